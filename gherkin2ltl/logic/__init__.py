@@ -1,0 +1,1 @@
+"""Finite-trace LTL with step and time bounds. Knows nothing of GUIs."""

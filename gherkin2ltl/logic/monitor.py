@@ -1,0 +1,193 @@
+"""An online monitor: progression, cached as an automaton that grows as the trace needs it."""
+
+import copy
+from bisect import bisect_left, bisect_right
+from collections.abc import Hashable, Iterable
+from enum import Enum
+from math import inf
+from typing import NamedTuple
+
+from gherkin2ltl.logic.formula import ANY, Formula, atoms_of, bounds_of, subformulas, time_limits, to_core
+from gherkin2ltl.logic.progression import (
+    BROKEN,
+    MET,
+    NO_CLOCK,
+    Duty,
+    Options,
+    Phase,
+    Progression,
+    step_phase,
+    time_phase,
+)
+
+MAX_CACHED_MOVES = 20_000  # then the cache starts afresh, which keeps memory flat
+_ROUNDING = 1e-6  # alarms ring this much early, and the exact comparison decides
+
+
+class Verdict(Enum):
+    PENDING = "pending"
+    TRUE = "true"
+    FALSE = "false"
+
+
+class _State:
+    __slots__ = ("clocks", "moves", "options", "rephased", "verdict", "windows")
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self.verdict = Verdict.TRUE if options == MET else Verdict.FALSE if options == BROKEN else Verdict.PENDING
+        running = {duty for option in options for duty in option if duty.clock != NO_CLOCK}
+        self.windows = [(duty, *bounds_of(duty.formula)) for duty in running]
+        self.clocks = len({duty.clock for duty in running})
+        self.moves: dict[Hashable, tuple[_State, _ClockChange | None]] = {}
+        self.rephased: dict[tuple[tuple[Phase, Phase], ...], _State] = {}
+
+
+class _ClockChange(NamedTuple):
+    kept: tuple[int, ...] | None  # the old number of each clock, if any has moved
+    started: int
+    steps_to_alarm: float
+    seconds_to_alarm: float
+
+
+class Monitor:
+    """Judges a trace one position at a time."""
+
+    def __init__(self, formula: Formula) -> None:
+        core = to_core(formula)
+        self._alphabet = frozenset(atom.name for atom in atoms_of(core))
+        timed = any(bounds_of(node).seconds != ANY for node in subformulas(core))
+        self._time_limits = [0.0, *time_limits(core)] if timed else None
+        self._states: dict[Options, _State] = {}
+        self._cached_moves = 0
+        self._state = self._intern(frozenset({frozenset({Duty(core, positive=True, strong=True)})}))
+        self._index = -1
+        self._clocks: dict[int, tuple[int, float]] = {}  # the position and the time at which each started
+        self._step_alarm = self._time_alarm = inf
+        self._time = self._sent = -inf
+        self._sent_in_order = True
+
+    def step(self, atoms: Iterable[str], time: float | None = None, sent: float | None = None) -> Verdict:
+        """Add a position at which exactly `atoms` hold. `sent` is when its action began."""
+        index = self._index + 1
+        true_atoms = key = self._alphabet.intersection(atoms)
+        if self._time_limits is not None:
+            return self._timed_step(true_atoms, time, sent)
+        self._index = index
+        if index >= self._step_alarm:
+            self._rephase()
+        self._state, change = self._state.moves.get(key) or self._learn(key, true_atoms, 0.0)
+        if change:
+            self._change_clocks(change)
+        return self._state.verdict
+
+    def finish(self) -> bool:
+        """Whether the formula holds on the trace as it stands. More positions may follow."""
+        if self._index < 0:
+            raise ValueError("a trace needs at least one position")
+        return any(not any(duty.strong for duty in option) for option in self._state.options)
+
+    def _timed_step(self, atoms: frozenset[str], time: float | None, sent: float | None) -> Verdict:
+        if time is None:
+            raise ValueError("the formula has time bounds, so each position needs a time")
+        sent = time if sent is None else sent
+        if not self._time <= time >= sent:
+            raise ValueError(f"time runs backwards at {time}")
+        self._index += 1
+        self._sent_in_order &= sent >= self._sent
+        self._time, self._sent = time, sent
+        if self._index >= self._step_alarm or time >= self._time_alarm:
+            self._rephase()
+        limits, elapsed = self._time_limits or (), round(time - sent, 9)
+        key = (atoms, bisect_left(limits, elapsed) + bisect_right(limits, elapsed), self._sent_in_order)
+        self._state, change = self._state.moves.get(key) or self._learn(key, atoms, elapsed)
+        if change:
+            self._change_clocks(change)
+        return self._state.verdict
+
+    def _change_clocks(self, change: _ClockChange) -> None:
+        kept, started, steps, seconds = change
+        if kept is not None:
+            self._clocks = {new: self._clocks[old] for new, old in enumerate(kept)}
+        if started != NO_CLOCK:
+            self._clocks[started] = (self._index, self._sent)
+            if self._index + steps < self._step_alarm:
+                self._step_alarm = self._index + steps
+            if seconds != inf:
+                self._time_alarm = min(self._time_alarm, self._sent + seconds - _ROUNDING)
+        elif not self._state.clocks:
+            self._step_alarm = self._time_alarm = inf
+
+    def _rephase(self) -> None:
+        """Move each window to the phase that it has at this position, and set the next alarms."""
+        state, phases = self._state, []
+        self._step_alarm = self._time_alarm = inf
+        for duty, steps, seconds in state.windows:
+            index, sent = self._clocks[duty.clock]
+            by_steps = step_phase(steps, self._index - index)
+            by_time = Phase.OPEN if seconds == ANY else time_phase(seconds, self._time - sent)
+            phases.append((by_steps, by_time))
+            self._step_alarm = min(self._step_alarm, index + _next_end(steps, by_steps))
+            if seconds != ANY:
+                self._time_alarm = min(self._time_alarm, sent + _next_end(seconds, by_time) - _ROUNDING)
+        key = tuple(phases)
+        if key not in state.rephased:
+            moved = {d: d._replace(steps=s, time=t) for (d, _, _), (s, t) in zip(state.windows, key, strict=True)}
+            state.rephased[key] = self._intern(_substitute(state.options, moved))
+        self._state = state.rephased[key]
+
+    def _learn(self, key: Hashable, atoms: frozenset[str], elapsed: float) -> tuple[_State, _ClockChange | None]:
+        state, new_clock = self._state, self._state.clocks
+        options = Progression(atoms, elapsed, new_clock, self._sent_in_order).of(state.options)
+        running = {duty for option in options for duty in option if duty.clock != NO_CLOCK}
+        number = {old: new for new, old in enumerate(sorted({duty.clock for duty in running}))}
+        kept = tuple(old for old in number if old != new_clock)
+        started = [(duty, bounds_of(duty.formula)) for duty in running if duty.clock == new_clock]
+        change = _ClockChange(
+            None if kept == tuple(range(len(kept))) else kept,
+            number.get(new_clock, NO_CLOCK),
+            min((_next_end(bounds.steps, duty.steps) for duty, bounds in started), default=inf),
+            min((_next_end(bounds.seconds, duty.time) for duty, bounds in started), default=inf),
+        )
+        after = self._intern(_substitute(options, {duty: duty._replace(clock=number[duty.clock]) for duty in running}))
+        state.moves[key] = (after, change if started or len(kept) < state.clocks else None)
+        return state.moves[key]
+
+    def _intern(self, options: Options) -> _State:
+        self._cached_moves += 1
+        if self._cached_moves > MAX_CACHED_MOVES:
+            for state in self._states.values():
+                state.moves.clear()
+                state.rephased.clear()
+            self._states.clear()
+            self._cached_moves = 0
+        if options not in self._states:
+            self._states[options] = _State(options)
+        return self._states[options]
+
+
+class BranchingMonitor(Monitor):
+    """For a search, which looks ahead along many traces."""
+
+    def after(self, atoms: Iterable[str]) -> "BranchingMonitor":
+        branch = copy.copy(self)
+        branch._clocks = dict(self._clocks)
+        branch.step(atoms)
+        return branch
+
+    @property
+    def owed(self) -> Options:
+        return self._state.options
+
+    @property
+    def ages(self) -> tuple[int, ...]:
+        """With `owed`, all that the future depends on in a formula with no time bounds."""
+        return tuple(self._index - self._clocks[clock][0] for clock in range(self._state.clocks))
+
+
+def _next_end(window: tuple[float, float], phase: Phase) -> float:
+    return window[phase] if phase <= Phase.OPEN else inf
+
+
+def _substitute(options: Options, changes: dict[Duty, Duty]) -> Options:
+    return frozenset(frozenset(changes.get(duty, duty) for duty in option) for option in options)

@@ -1,0 +1,141 @@
+"""Formula to text: our own syntax, Spot's, LaTeX, and a Graphviz tree."""
+
+import json
+import math
+from collections.abc import Callable, Mapping
+
+from gherkin2ltl.errors import UsageError
+from gherkin2ltl.logic import formula as ltl
+from gherkin2ltl.logic.formula import ANY, Bounds, Formula, bounds_of, fold, operands_of
+
+MAX_SPOT_STEPS = 1000  # Spot has no bounded U, so a bound is unrolled for it
+
+_TIGHTEST = 4
+_BINDING: Mapping[type, int] = {ltl.Implies: 0, ltl.Or: 1, ltl.And: 2, ltl.Until: 3, ltl.Release: 3}
+_SYMBOLS: Mapping[type, tuple[str, str]] = {
+    ltl.Not: ("!", r"\lnot"),
+    ltl.Next: ("X", r"\mathsf{X}"),
+    ltl.WeakNext: ("WX", r"\mathsf{WX}"),
+    ltl.Eventually: ("F", r"\mathsf{F}"),
+    ltl.Always: ("G", r"\mathsf{G}"),
+    ltl.Until: ("U", r"\mathsf{U}"),
+    ltl.Release: ("R", r"\mathsf{R}"),
+    ltl.And: ("&", r"\land"),
+    ltl.Or: ("|", r"\lor"),
+    ltl.Implies: ("->", r"\rightarrow"),
+}
+_LATEX_ESCAPES = str.maketrans(
+    {char: "\\" + char for char in "#$%&_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+)
+
+
+def to_text(formula: Formula) -> str:
+    return _layout(formula, _text_symbol, gap="")
+
+
+def to_latex(formula: Formula) -> str:
+    """For maths mode."""
+    return _layout(formula, _latex_symbol, gap=r"\,")
+
+
+def _layout(formula: Formula, symbol: Callable[[Formula], str], gap: str) -> str:
+    pieces: list[str] = []
+    stack: list[Formula | str] = [formula]
+
+    def push(operand: Formula, binding: int) -> None:
+        stack.extend((")", operand, "(") if _BINDING.get(type(operand), _TIGHTEST) < binding else (operand,))
+
+    while stack:
+        item = stack.pop()
+        if isinstance(item, str):
+            pieces.append(item)
+        elif isinstance(item, ltl.Binary):
+            push(item.right, _BINDING[type(item)])
+            stack.append(f" {gap}{symbol(item)}{gap} ")
+            push(item.left, _BINDING[type(item)] + 1)
+        elif isinstance(item, ltl.Unary):
+            touches = isinstance(item, ltl.Not) or isinstance(item.operand, ltl.Binary)
+            pieces.append(symbol(item) + (gap or ("" if touches else " ")))
+            push(item.operand, _TIGHTEST)
+        else:
+            pieces.append(symbol(item))
+    return "".join(pieces)
+
+
+def _number(value: float) -> str:
+    return str(int(value)) if math.isfinite(value) and value == int(value) else repr(value)
+
+
+def _duration(seconds: float) -> str:
+    milliseconds = round(seconds * 1000) if seconds < 1 else 0
+    if milliseconds and milliseconds / 1000 == seconds:
+        return f"{milliseconds}ms"
+    return _number(seconds) + ("s" if 0 < seconds < math.inf else "")
+
+
+def _bounds_text(bounds: Bounds) -> str:
+    steps, seconds = bounds
+    text = "" if steps == ANY else "{" + ",".join(map(_number, dict.fromkeys(steps))) + "}"
+    return text if seconds == ANY else f"{text}[{_duration(seconds.low)},{_duration(seconds.high)}]"
+
+
+def _text_symbol(node: Formula) -> str:
+    if isinstance(node, ltl.Atom):
+        return node.name
+    if isinstance(node, ltl.Constant):
+        return str(node.value).lower()
+    return _SYMBOLS[type(node)][0] + _bounds_text(bounds_of(node))
+
+
+def _latex_symbol(node: Formula) -> str:
+    if not node.operands:
+        return rf"\texttt{{{_text_symbol(node).translate(_LATEX_ESCAPES)}}}"
+    bounds = _bounds_text(bounds_of(node)).translate(_LATEX_ESCAPES).replace("inf", r"\infty")
+    return _SYMBOLS[type(node)][1] + (rf"_{{\mathrm{{{bounds}}}}}" if bounds else "")
+
+
+def to_spot(formula: Formula) -> str:
+    """For Spot's finite-trace translation, where a plain `X` is weak."""
+
+    def spell(node: Formula, below: list[str]) -> str:
+        match node:
+            case ltl.Atom():
+                return json.dumps(node.name.replace('"', "'"), ensure_ascii=False)
+            case ltl.Next():
+                return f"X[!]({below[0]})"
+            case ltl.Not():
+                return f"!({below[0]})"
+            case ltl.Until():
+                return _spot_until(below[0], below[1], node.bounds)
+            case ltl.Binary():
+                return f"({below[0]} {_text_symbol(node)} {below[1]})"
+        return _text_symbol(node)
+
+    return fold(ltl.to_core(formula), operands_of, spell)
+
+
+def _spot_until(left: str, right: str, bounds: Bounds) -> str:
+    low, high = bounds.steps
+    if bounds.seconds != ANY:
+        raise UsageError("Spot has no time bounds")
+    if (low if high == math.inf else high) > MAX_SPOT_STEPS:
+        raise UsageError(f"a bound of more than {MAX_SPOT_STEPS} steps is too large for Spot")
+    # f U{a,b} g  =  f & X(f U{a-1,b-1} g)   and   f U{0,b} g  =  g | (f & X(f U{0,b-1} g))
+    if high == math.inf:
+        text = f"F({right})" if left == "true" else f"({left} U {right})"
+    else:
+        text = f"({right} | ({left} & X[!](" * int(high - low) + right + ")))" * int(high - low)
+    return f"({left} & X[!](" * int(low) + text + "))" * int(low)
+
+
+def to_dot(formula: Formula, title: str) -> str:
+    lines = [f"digraph {{\n  label={json.dumps(title, ensure_ascii=False)}; labelloc=t; ordering=out;"]
+    queue = [formula]
+    for number, node in enumerate(queue):
+        label = json.dumps(_text_symbol(node), ensure_ascii=False)
+        lines.append(f"  n{number} [label={label}, shape={'ellipse' if node.operands else 'box'}];")
+        for operand in node.operands:
+            lines.append(f"  n{number} -> n{len(queue)};")
+            queue.append(operand)
+    return "\n".join([*lines, "}"])

@@ -1,0 +1,146 @@
+"""Formula progression: what the rest of a trace still owes after one more position.
+
+A bound is never unrolled. A duty names a clock and the phase of its window, and the monitor holds the
+clocks' values. So one state serves for a bound of 10 as for one of 100,000, and its moves can be cached.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from enum import IntEnum
+from typing import NamedTuple, TypeVar
+
+from gherkin2ltl.logic import formula as ltl
+from gherkin2ltl.logic.formula import ANY, UNBOUNDED, Formula, Interval, bounds_of, fold
+
+NO_CLOCK = -1
+Item = TypeVar("Item")
+
+
+class Phase(IntEnum):
+    EARLY = 0
+    OPEN = 1
+    LAST = 2  # steps only: the window closes with this position
+    OVER = 3  # time only
+
+
+def step_phase(window: Interval, age: int) -> Phase:
+    return Phase.EARLY if age < window.low else Phase.OPEN if age < window.high else Phase.LAST
+
+
+def time_phase(window: Interval, elapsed: float) -> Phase:
+    elapsed = round(elapsed, 9)  # so that 0.4 - 0.1 is within 0.3
+    return Phase.EARLY if elapsed < window.low else Phase.OPEN if elapsed <= window.high else Phase.OVER
+
+
+class Duty(NamedTuple):
+    """`formula` must have the value `positive` at the next position. If there is none, a strong duty fails."""
+
+    formula: Formula
+    positive: bool
+    strong: bool
+    clock: int = NO_CLOCK  # a lower number was started earlier
+    steps: Phase = Phase.OPEN
+    time: Phase = Phase.OPEN
+
+
+Option = frozenset[Duty]  # all of these
+Options = frozenset[Option]  # any of these
+MET: Options = frozenset({frozenset()})
+BROKEN: Options = frozenset()
+_Signed = tuple[Formula, bool]
+
+
+class Progression:
+    """One position's effect. `elapsed` is the time that its own action took."""
+
+    def __init__(self, atoms: frozenset[str], elapsed: float, new_clock: int, sent_in_order: bool) -> None:
+        self._atoms, self._elapsed, self._new_clock = atoms, elapsed, new_clock
+        self._sent_in_order = sent_in_order
+        self._known: dict[_Signed, Options] = {}
+
+    def of(self, options: Options) -> Options:
+        return self._any([self._all([self._of_duty(duty) for duty in option]) for option in options])
+
+    def _of_duty(self, duty: Duty) -> Options:
+        if duty.clock == NO_CLOCK:
+            return self._of_formula((duty.formula, duty.positive))
+        left, right = (self._of_formula((operand, duty.positive)) for operand in duty.formula.operands)
+        return self._until(duty, left, right, then=duty)
+
+    def _of_formula(self, signed: _Signed) -> Options:
+        return fold(signed, _judged_now, self._combine, self._known)
+
+    def _combine(self, signed: _Signed, below: list[Options]) -> Options:
+        node, positive = signed
+        match node:
+            case ltl.Constant():
+                return MET if node.value == positive else BROKEN
+            case ltl.Atom():
+                return MET if (node.name in self._atoms) == positive else BROKEN
+            case ltl.Not():
+                return below[0]
+            case ltl.Next():  # !X f  =  WX !f
+                return _only(Duty(node.operand, positive, strong=positive))
+            case ltl.Until() if node.bounds == UNBOUNDED:
+                duty = Duty(node, positive, strong=positive)
+                return self._until(duty, below[0], below[1], then=duty)
+            case ltl.Until():
+                steps, time = node.bounds.steps, time_phase(node.bounds.seconds, self._elapsed)
+                duty = Duty(node, positive, positive, self._new_clock, step_phase(steps, 0), time)
+                return self._until(duty, below[0], below[1], then=duty._replace(steps=step_phase(steps, 1)))
+        return self._all(below) if isinstance(node, ltl.And) == positive else self._any(below)
+
+    def _until(self, duty: Duty, left: Options, right: Options, then: Duty) -> Options:
+        # f U g  =  g | (f & X(f U g)), and its dual under negation
+        either, both = (self._any, self._all) if duty.positive else (self._all, self._any)
+        ways = []
+        if duty.steps != Phase.EARLY and duty.time == Phase.OPEN:
+            ways.append(right)
+        if duty.steps != Phase.LAST and duty.time != Phase.OVER:
+            ways.append(both([left, _only(then)]))
+        return either(ways)
+
+    def _any(self, parts: Sequence[Options]) -> Options:
+        return _needed({option for part in parts for option in part}, lambda kept, other: self._entails(other, kept))
+
+    def _all(self, parts: Sequence[Options]) -> Options:
+        whole = MET
+        for part in parts:
+            whole = self._any([frozenset(_needed(one | two, self._implies) for one in whole for two in part)])
+        return whole
+
+    def _entails(self, option: Option, other: Option) -> bool:
+        return all(goal in option or any(self._implies(duty, goal) for duty in option) for goal in other)
+
+    def _implies(self, duty: Duty, other: Duty) -> bool:
+        """Of two runs of one bounded `U`, the one whose remaining window lies inside the other's is the stronger."""
+        if NO_CLOCK in (duty.clock, other.clock) or duty[:2] != other[:2]:
+            return False
+        steps, seconds = bounds_of(duty.formula)
+        if seconds != ANY and not self._sent_in_order:
+            return False
+        inner, outer = (duty, other) if duty.positive else (other, duty)
+        if inner.clock < outer.clock:
+            return Phase.EARLY not in (outer.steps, outer.time)
+        return steps.high == seconds.high == math.inf
+
+
+def _judged_now(signed: _Signed) -> list[_Signed]:
+    node, positive = signed
+    if isinstance(node, ltl.Next):
+        return []
+    return [(operand, positive != isinstance(node, ltl.Not)) for operand in node.operands]
+
+
+def _only(duty: Duty) -> Options:
+    return frozenset({frozenset({duty})})
+
+
+def _needed(items: Iterable[Item], covers: Callable[[Item, Item], bool]) -> frozenset[Item]:
+    """Without the items that another covers. Of two that cover each other, one stays."""
+    kept: list[Item] = []
+    for item in items:
+        if not any(covers(other, item) for other in kept):
+            kept = [other for other in kept if not covers(item, other)]
+            kept.append(item)
+    return frozenset(kept)
