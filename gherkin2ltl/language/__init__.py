@@ -1,0 +1,1 @@
+"""Gherkin in, formulas out."""

@@ -1,0 +1,158 @@
+"""Actions and observations as atoms, and back. An atom's text says all that the runner tests."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+
+from gherkin2ltl.language.meaning import LAST, OPPOSITE_OPERATORS, STATES, Action, Aspect, Observation, Target, Verb
+from gherkin2ltl.logic.formula import Atom, Clause, Formula, all_of
+
+LOOK = Atom("look")
+WAIT = Atom("wait")
+IDLE = Atom("idle")  # the FARLEAD paper's word for a wait
+APP_GONE = Atom.of(Clause("app", "=", "gone", quoted=False))
+BUILT_IN = frozenset({LOOK, WAIT, IDLE, APP_GONE})
+
+# The paper's words, and the other names that people give to an action.
+_KEY_SYNONYMS = {"actionDetail": "target", "actionType": "action"}
+_VERB_SYNONYMS = {"click": "tap", "idle": "wait", "text": "type", "pauseresume": "pause_resume", "longclick": "long_press"}
+_FLAGS = {Aspect.UNCHANGED: ("screen", "unchanged"), Aspect.AWAKE: ("device", "awake")}
+_QUOTES = str.maketrans("‘’“”", "''\"\"")
+_TARGET_KEY = re.compile(r"(in_)*(in|role|nth|containing|selector)|of")
+
+
+class AtomError(ValueError):
+    """An atom in a stated formula means nothing."""
+
+
+def _word(key: str, value: str, operator: str = "=") -> Clause:
+    return Clause(key, operator, value, quoted=False)
+
+
+def _name(text: str) -> str:
+    return " ".join(text.translate(_QUOTES).split())
+
+
+def _target_clauses(target: Target | None, name_key: str, prefix: str = "") -> Iterator[Clause]:
+    if target is None:
+        return
+    if target.name is not None:
+        yield Clause(name_key, "~", target.name if target.selector else _name(target.name))
+    if target.role:
+        yield _word(prefix + "role", target.role)
+    if target.partial:
+        yield _word(prefix + "containing", "true")
+    if target.selector:
+        yield _word(prefix + "selector", "true")
+    if target.nth:
+        yield _word(prefix + "nth", "last" if target.nth == LAST else str(target.nth))
+    yield from _target_clauses(target.inside, prefix + "in", prefix + "in_")
+
+
+def _read_target(clauses: Mapping[str, Clause], name_key: str, prefix: str = "") -> Target | None:
+    values = {key: clauses[prefix + key].value for key in ("role", "nth") if prefix + key in clauses}
+    name = clauses[name_key].value if name_key in clauses else None
+    if not name and not values:
+        return None
+    if not re.fullmatch(r"last|[1-9]\d{0,5}", values.get("nth", "1")):
+        raise AtomError('nth is a number from 1, or "last"')
+    nth = None if "nth" not in values else LAST if values["nth"] == "last" else int(values["nth"])
+    flags = prefix + "containing" in clauses, prefix + "selector" in clauses
+    return Target(name or None, values.get("role"), *flags, nth, _read_target(clauses, prefix + "in", prefix + "in_"))
+
+
+def _about(key: str, target: Target | None) -> Atom:
+    unnamed = [Clause(key, "~", "")] if target and target.name is None else []
+    return Atom.of(*unnamed, *_target_clauses(target, key))
+
+
+def verb_atom(verb: Verb) -> Atom:
+    return Atom.of(_word("action", verb))
+
+
+@lru_cache(maxsize=4096)
+def action_formula(action: Action) -> Formula:
+    atoms = [verb_atom(action.verb)]
+    if action.target:
+        atoms.append(_about("target", action.target))
+    if action.value is not None:
+        atoms.append(Atom.of(Clause("wish" if action.described else "input", "=", action.value)))
+    if action.to:
+        atoms.append(_about("destination", action.to))
+    return all_of(*atoms)
+
+
+@lru_cache(maxsize=4096)
+def observation_atom(observation: Observation) -> Atom:
+    aspect, target = observation.aspect, observation.target
+    if aspect in _FLAGS:
+        return Atom.of(_word(*_FLAGS[aspect]))
+    if aspect == Aspect.SHOWN:
+        return _about("widget" if target and (target.role or target.selector) else "text", target)
+    if aspect == Aspect.ORDER:
+        items = [Clause("then" if index else "order", "~", _name(item)) for index, item in enumerate(observation.items)]
+        return Atom.of(*items, *_target_clauses(target, "of"))
+    value = _name(observation.value or "")
+    is_word = aspect in (Aspect.NUMBER, Aspect.CHANGE, Aspect.COUNT, Aspect.STATE) and re.fullmatch(r"-?[\w.]+", value)
+    return Atom.of(Clause(aspect.value, observation.operator, value, not is_word), *_target_clauses(target, "of"))
+
+
+def appeared_atom(observation: Observation) -> Atom:
+    """True once the observation has turned from false to true on any reading since the last action."""
+    return Atom.of(*observation_atom(observation).clauses, _word("appeared", "true"))
+
+
+def offered_atom(index: int) -> Atom:
+    """For a search's own use: the screen takes the action that it is after."""
+    return Atom.of(_word("offered", str(index)))
+
+
+def has_appeared_clause(atom: Atom) -> bool:
+    return any(clause.key == "appeared" for clause in atom.clauses)
+
+
+@lru_cache(maxsize=4096)
+def read_atom(atom: Atom) -> Observation | tuple[str, Verb | Target | str]:
+    """An observation, or one facet of an action: ("action", verb), ("target", target), ("input", text) and so on."""
+    head, clauses = atom.clauses[0], {clause.key: clause for clause in atom.clauses}
+    key = _KEY_SYNONYMS.get(head.key, head.key)
+    for clause in atom.clauses[1:]:
+        if not _TARGET_KEY.fullmatch(clause.key) and clause.key not in ("then", "appeared"):
+            raise AtomError(f"{clause.key!r} is not a detail that an atom can have")
+    if key == "action":
+        return key, _read_verb(head.value)
+    if key in ("input", "wish"):
+        return key, head.value
+    if key in ("target", "destination", "text", "widget"):
+        target = _read_target(clauses, head.key)
+        if target is None or head.operator not in ("~", "="):
+            raise AtomError(f'write it as [{key} ~ "…"]')
+        return (key, target) if key in ("target", "destination") else Observation(Aspect.SHOWN, target)
+    return _read_observation(head, atom.clauses, _read_target(clauses, "of"))
+
+
+def _read_verb(word: str) -> Verb:
+    try:
+        return Verb(_VERB_SYNONYMS.get(word.lower(), word.lower()))
+    except ValueError:
+        raise AtomError(f"{word!r} is not one of the actions: {', '.join(Verb)}") from None
+
+
+def _read_observation(head: Clause, clauses: tuple[Clause, ...], target: Target | None) -> Observation:
+    for aspect, flag in _FLAGS.items():
+        if head == _word(*flag):
+            return Observation(aspect)
+    if head.key == "order":
+        return Observation(Aspect.ORDER, target, items=tuple(c.value for c in clauses if c.key in ("order", "then")))
+    if head.key not in set(Aspect) - {*_FLAGS, Aspect.SHOWN}:
+        raise AtomError(f"{head.key!r} is not something that the runner can observe; see the page on formulas")
+    aspect = Aspect(head.key)
+    numeric = aspect in (Aspect.NUMBER, Aspect.CHANGE, Aspect.COUNT)
+    operators = OPPOSITE_OPERATORS.keys() - {"~", "!~"} if numeric else {"~", "="}
+    if head.operator not in operators | ({"!~", "!="} if aspect == Aspect.VALUE else set()):
+        raise AtomError(f"{head.key} cannot be compared with {head.operator}")
+    if target is None and (numeric or aspect in (Aspect.VALUE, Aspect.STATE)):
+        raise AtomError(f'say which widget: [{head}, of ~ "…"]')
+    if aspect == Aspect.STATE and head.value not in STATES:
+        raise AtomError(f"{head.value!r} is not one of the states: {', '.join(STATES)}")
+    return Observation(aspect, target, head.operator, head.value)

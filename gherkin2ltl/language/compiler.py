@@ -1,0 +1,139 @@
+"""Feature files in; scenarios with their stages and formulas, and all problems, out."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import cached_property
+from pathlib import Path
+
+from gherkin2ltl.errors import Problem, UsageError
+from gherkin2ltl.language.definitions import Definition, Glossary, read_glossary, steps_folders
+from gherkin2ltl.language.documents import Document, Step, StepError, Written, read_document
+from gherkin2ltl.language.meaning import Stated
+from gherkin2ltl.language.reading import Reading, StepReader, Undefined
+from gherkin2ltl.language.stages import Stage, Witnessed, to_stages
+from gherkin2ltl.language.suggestions import advice_for
+from gherkin2ltl.language.translation import Piece, join, translate
+from gherkin2ltl.logic.formula import Formula, rewrite
+
+MAX_ADVISED = 200  # undefined steps; for more, the nearest phrases cost more time than they save
+
+
+class Mode(Enum):
+    PLAINEST = "plainest"
+    ALWAYS = "always"
+    POSSIBLE = "possible"
+    PAPER = "paper"
+
+
+@dataclass(frozen=True)
+class Scenario:
+    written: Written
+    readings: tuple[Reading, ...]
+    mode: Mode
+    stages: tuple[Stage, ...] = ()
+    compiled: bool = False
+    meanings: Mapping[Formula, Formula] = field(default_factory=dict)  # of the bare atoms in a stated formula
+    undefined: tuple[Problem, ...] = ()
+
+    @cached_property
+    def pieces(self) -> list[Piece]:
+        return translate(self.stages, paper=self.mode == Mode.PAPER)
+
+    @cached_property
+    def formula(self) -> Formula:
+        return join(self.pieces)
+
+    def expanded(self, formula: Formula) -> Formula:
+        return rewrite(formula, lambda node: self.meanings.get(node, node)) if self.meanings else formula
+
+
+@dataclass
+class Compilation:
+    scenarios: list[Scenario] = field(default_factory=list)
+    documents: list[Document] = field(default_factory=list)
+    glossaries: dict[tuple[Path, ...], Glossary] = field(default_factory=dict)
+    malformed: list[Problem] = field(default_factory=list)  # these stop a run; an undefined step stops one scenario
+
+    @property
+    def problems(self) -> list[Problem]:
+        found = [*self.malformed, *(problem for scenario in self.scenarios for problem in scenario.undefined)]
+        return sorted(dict.fromkeys(found), key=lambda problem: (problem.file, problem.line))
+
+
+def feature_files(paths: Iterable[Path]) -> list[Path]:
+    files: list[Path] = []
+    for path in paths:
+        if not path.exists():
+            raise UsageError(f"{path}: no such file or folder")
+        found = sorted(path.rglob("*.feature")) if path.is_dir() else [path]
+        files += [file for file in found if not any(part.startswith(".") for part in file.relative_to(path).parts)]
+    return list(dict.fromkeys(files))
+
+
+class Compiler:
+    def __init__(
+        self,
+        paper: bool = False,
+        predicates: Callable[[tuple[Path, ...]], Iterable[Definition]] = lambda _folders: (),
+        is_foreign: Callable[[Step], bool] = lambda _step: False,
+    ) -> None:
+        self._paper, self._predicates, self._is_foreign = paper, predicates, is_foreign
+        self._advice: dict[str, str] = {}
+
+    def compile(self, paths: Iterable[Path]) -> Compilation:
+        result = Compilation()
+        for path in feature_files(paths):
+            folders = steps_folders(path)
+            if folders not in result.glossaries:
+                result.glossaries[folders] = self.glossary(folders)
+                result.malformed += result.glossaries[folders].problems
+            self.add(read_document(path), result.glossaries[folders], result)
+        return result
+
+    def glossary(self, folders: tuple[Path, ...]) -> Glossary:
+        return read_glossary(folders, self._predicates(folders))
+
+    def add(self, document: Document, glossary: Glossary, result: Compilation) -> None:
+        result.documents.append(document)
+        result.malformed += document.problems
+        reader = StepReader(glossary, self._is_foreign)
+        result.scenarios += [self._scenario(each, reader, glossary, result.malformed) for each in document.scenarios]
+
+    def _scenario(self, written: Written, reader: StepReader, glossary: Glossary, errors: list[Problem]) -> Scenario:
+        known_errors, undefined, readings = len(errors), [], []
+        meanings: dict[Formula, Formula] = {}
+        for step in written.steps:
+            try:
+                reading = reader.read(step)
+                for part in reading.parts:
+                    if isinstance(part, Stated):
+                        meanings |= reader.meanings_in(part.formula)
+            except Undefined as error:
+                reading, advice = Reading(step), self._advise(error.text, glossary)
+                undefined.append(Problem(written.file, step.line, str(error), column=step.column, advice=advice))
+            except StepError as error:
+                reading = Reading(step)
+                errors.append(Problem(written.file, error.line or step.line, str(error), column=error.column))
+            readings.append(reading)
+        mode, stages = Mode.PLAINEST, tuple[Stage, ...]()
+        try:
+            stages = to_stages(readings)
+            mode = self._mode(written, stages)
+        except StepError as error:
+            errors.append(Problem(written.file, error.line or written.line, str(error)))
+        compiled = not (written.malformed or undefined or len(errors) > known_errors)
+        return Scenario(written, tuple(readings), mode, stages, compiled, meanings, tuple(undefined))
+
+    def _mode(self, written: Written, stages: tuple[Stage, ...]) -> Mode:
+        tags = {tag.lower() for tag in written.tags}
+        if "@always" in tags and ("@possible" in tags or any(isinstance(stage, Witnessed) for stage in stages)):
+            raise StepError("@always asks for every way, so it cannot go with @possible or a stated formula")
+        if self._paper:
+            return Mode.PAPER
+        return Mode.ALWAYS if "@always" in tags else Mode.POSSIBLE if "@possible" in tags else Mode.PLAINEST
+
+    def _advise(self, text: str, glossary: Glossary) -> str:
+        if text not in self._advice and len(self._advice) < MAX_ADVISED:
+            self._advice[text] = advice_for(text, glossary)
+        return self._advice.get(text, "")

@@ -1,0 +1,27 @@
+"""The grammar's examples. The tests run them, and `phrases` and the manual's page print them."""
+
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+
+class Example(NamedTuple):
+    section: str
+    text: str
+    note: str
+    argument: tuple[str, ...]  # the lines of a table or doc string
+
+
+@cache
+def examples() -> tuple[Example, ...]:
+    found: list[Example] = []
+    section = ""
+    for line in files(__package__).joinpath("examples.txt").read_text("utf-8").splitlines():
+        if line.startswith("# "):
+            section = line[2:]
+        elif line.startswith(" "):
+            found[-1] = found[-1]._replace(argument=(*found[-1].argument, line.strip()))
+        elif line:
+            text, _, note = line.partition(" -- ")
+            found.append(Example(section, text, note, ()))
+    return tuple(found)

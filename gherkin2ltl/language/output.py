@@ -1,0 +1,86 @@
+"""A compilation as JSON."""
+
+from typing import Any
+
+from gherkin2ltl.errors import Problem
+from gherkin2ltl.language.compiler import Compilation, Scenario
+from gherkin2ltl.language.meaning import Action, Aspect, Do, Expect, Stated, Target, Verb
+from gherkin2ltl.language.reading import Reading
+from gherkin2ltl.language.wording import describe_target
+
+_VERB_KINDS = {Verb.SET: "type", Verb.SWIPE: "scroll", Verb.OPEN: "navigate"}
+Summary = tuple[str, str | None, str | None]
+
+
+def to_json(compilation: Compilation) -> dict[str, Any]:
+    return {
+        "scenarios": [_scenario(scenario) for scenario in compilation.scenarios],
+        "problems": [problem_json(problem) for problem in compilation.problems],
+    }
+
+
+def problem_json(problem: Problem) -> dict[str, Any]:
+    message = f"{problem.message}\n{problem.advice}".rstrip()
+    return {"file": problem.file, "line": problem.line, "severity": problem.severity, "message": message}
+
+
+def _scenario(scenario: Scenario) -> dict[str, Any]:
+    written = scenario.written
+    return {
+        "file": written.file,
+        "line": written.line,
+        "name": written.name,
+        "tags": list(written.tags),
+        "formula": str(scenario.formula) if scenario.compiled else None,
+        "where": {str(atom): str(meaning) for atom, meaning in scenario.meanings.items()},
+        "steps": [_step(reading) for reading in scenario.readings],
+    }
+
+
+def _step(reading: Reading) -> dict[str, Any]:
+    kind, target, value = summary(reading)
+    return {"line": reading.step.line, "text": reading.step.text, "kind": kind, "target": target, "value": value}
+
+
+def summary(reading: Reading) -> Summary:
+    """A step's kind, target and value. A step with several parts goes by its first."""
+    if not reading.parts or reading.definition:
+        return ("defined" if reading.parts else "undefined"), None, None
+    part = reading.parts[0]
+    if isinstance(part, Do):
+        return _action(part.action)
+    if isinstance(part, Expect):
+        return _expectation(part)
+    return ("formula" if isinstance(part, Stated) else "python"), None, None
+
+
+def _name(target: Target | None) -> str | None:
+    if target is None:
+        return None
+    return target.name or _name(target.inside) or describe_target(target).removeprefix("the ")
+
+
+def _action(action: Action) -> Summary:
+    kind = _VERB_KINDS.get(action.verb, action.verb.value)
+    if action.verb == Verb.OPEN:
+        return kind, action.value, None
+    if action.verb == Verb.KEY:
+        return kind, action.value, action.value
+    return kind, _name(action.target), _name(action.to) or action.value
+
+
+def _expectation(expect: Expect) -> Summary:
+    observation = expect.observation
+    target, value = _name(observation.target), observation.value
+    match observation.aspect:
+        case Aspect.SHOWN:
+            return ("hidden" if expect.absent else "shown"), target, None
+        case Aspect.SCREEN | Aspect.ACTIVITY:
+            return ("navigate" if expect.travels else "screen"), value, None
+        case Aspect.URL | Aspect.TITLE:
+            return "value", "URL" if observation.aspect == Aspect.URL else "title", value
+        case Aspect.VALUE | Aspect.NUMBER:
+            return "value", target, value or None
+        case Aspect.STATE:
+            return value or "", target, None
+    return observation.aspect.value, target, value

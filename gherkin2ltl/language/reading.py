@@ -1,0 +1,162 @@
+"""Gives a step its meaning: by the team's definitions first, then by the grammar."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from gherkin2ltl.language import atoms
+from gherkin2ltl.language.actions import field_rows
+from gherkin2ltl.language.definitions import Definition, Glossary, normal_form
+from gherkin2ltl.language.documents import Step, StepError
+from gherkin2ltl.language.grammar import Guess, parse
+from gherkin2ltl.language.meaning import Aspect, Do, Expect, Foreign, Observation, Part, Stated
+from gherkin2ltl.language.phrases import read_phrase, with_timing
+from gherkin2ltl.language.tokens import tidy
+from gherkin2ltl.logic.formula import Atom, Formula, Not, all_of, atoms_of
+
+MAX_NESTING = 20
+MAX_PARTS = 2_000  # of one step, with its definitions and tables written out
+
+_TIMING_STARTS = re.compile(r"\s(?=within|in\s|for\s|no later|eventually|later|twice|\d+ times)", re.IGNORECASE)
+_LEADING = re.compile(r"(later|eventually),?\s+", re.IGNORECASE)
+
+
+class Undefined(StepError):  # noqa: N818
+    def __init__(self, text: str, used_in: Definition | None = None, line: int = 0) -> None:
+        where = f" (at {used_in.file}:{line}, in the definition of '{used_in.phrase}')" if used_in else ""
+        super().__init__(f"this step is not understood: {text}{where}")
+        self.text = text
+
+
+@dataclass(frozen=True)
+class Reading:
+    step: Step
+    parts: tuple[Part, ...] = ()  # none if it was not understood
+    definition: Definition | None = None
+
+
+class StepReader:
+    def __init__(self, glossary: Glossary, is_foreign: Callable[[Step], bool] = lambda _step: False) -> None:
+        self._glossary, self._is_foreign = glossary, is_foreign
+        self._known: dict[tuple[object, ...], tuple[tuple[Part, ...], Definition | None]] = {}
+
+    def read(self, step: Step) -> Reading:
+        if self._is_foreign(step):
+            return Reading(step, (Foreign(),))
+        key = (step.phrase, step.table, step.doc_string)
+        if key not in self._known:
+            parts, definition = self._parts(step, ())
+            self._known[key] = tuple(parts), definition
+        return Reading(step, *self._known[key])
+
+    def _parts(self, step: Step, using: tuple[Definition, ...]) -> tuple[list[Part], Definition | None]:
+        for phrase, timing in self._splits(step):
+            found = self._glossary.matches(phrase)
+            sentence = parse(timing, "timing") if found and timing else None
+            if not found or (timing and not sentence):
+                continue
+            if len(found) > 1:
+                places = " and ".join(f"'{each.phrase}' ({each.file}:{each.line})" for each, _ in found)
+                raise StepError(f"this step matches more than one definition: {places}")
+            parts = self._expand(*found[0], replace(step, phrase=phrase), using)
+            try:
+                return with_timing(parts, sentence) if sentence else parts, found[0][0]
+            except Guess:
+                raise StepError(f"'{timing}' does not fit what '{found[0][0].phrase}' means") from None
+        if (phrased := read_phrase(step)) is None:
+            raise Undefined(step.text, using[-1] if using else None, step.line)
+        return phrased, None
+
+    def _splits(self, step: Step) -> list[tuple[str, str]]:
+        """The step as a phrase, with whatever words around it might speak of time."""
+        if not self._glossary.definitions:
+            return []
+        text = tidy(step.phrase)
+        splits = [(text[: cut.start()], text[cut.end() :]) for cut in _TIMING_STARTS.finditer(text)]
+        if leading := _LEADING.match(text):
+            splits.append((text[leading.end() :], leading[1]))
+        # A placeholder with no quotes would swallow "within 2 seconds", so the whole step comes first only if exact.
+        exact = any(not each.phrase.endswith(">") for each, _ in self._glossary.matches(text))
+        return [(text, ""), *splits] if exact else [*splits, (text, "")]
+
+    def _expand(
+        self, definition: Definition, values: dict[str, str], step: Step, using: tuple[Definition, ...]
+    ) -> list[Part]:
+        if definition in using:
+            circle = " → ".join(f"'{each.phrase}'" for each in (*using[using.index(definition) :], definition))
+            raise StepError(f"these definitions form a cycle: {circle}")
+        if len(using) >= MAX_NESTING:
+            raise StepError(f"definitions are nested more than {MAX_NESTING} deep")
+        self._glossary.used.add(definition)
+        if not definition.steps:
+            return [Expect(Observation(Aspect.PREDICATE, value=normal_form(step.phrase)))]
+        parts: list[Part] = []
+        for inner in _instances(definition, values, step):
+            try:
+                parts += self._parts(inner, (*using, definition))[0]
+            except StepError as error:
+                error.line = error.column = 0  # the place is in another file
+                raise
+            if len(parts) > MAX_PARTS:
+                raise StepError(f"this step comes to more than {MAX_PARTS} actions and observations")
+        if any(isinstance(part, Do) for part in parts):
+            return [replace(part, awaited=True) if isinstance(part, Expect) else part for part in parts]
+        return parts
+
+    def meanings_in(self, formula: Formula) -> dict[Formula, Formula]:
+        """What each bare atom of a stated formula stands for."""
+        meanings: dict[Formula, Formula] = {}
+        for atom in atoms_of(formula):
+            if atom in atoms.BUILT_IN:
+                continue
+            if not atom.clauses:
+                meanings[atom] = self._at_one_position(atom)
+                continue
+            try:
+                atoms.read_atom(atom)
+            except atoms.AtomError as error:
+                raise StepError(f"in {atom}: {error}") from None
+        return meanings
+
+    def _at_one_position(self, atom: Atom) -> Formula:
+        definition = self._glossary.named(atom.name)
+        if definition is None or definition.parameters:
+            raise Undefined(atom.name)
+        parts = self._expand(definition, {}, Step(0, "", definition.phrase, "then", definition.phrase), ())
+        if any(isinstance(part, Do) for part in parts[1:]):
+            raise StepError(f"{atom} stands for one position, so its definition can have one action, as its first step")
+        return all_of(*(self._part_formula(part, atom) for part in parts))
+
+    def _part_formula(self, part: Part, atom: Atom) -> Formula:
+        if isinstance(part, Do):
+            return atoms.action_formula(part.action)
+        if isinstance(part, Expect) and part.within is None and part.lasting is None:
+            seen = atoms.observation_atom(part.observation)
+            return all_of(Not(seen), Not(atoms.APP_GONE)) if part.absent else seen
+        if isinstance(part, Stated) and all(each.clauses for each in atoms_of(part.formula)):
+            self.meanings_in(part.formula)
+            return part.formula
+        raise StepError(f"the definition of {atom} cannot name a time or another bare atom")
+
+
+def _instances(definition: Definition, values: dict[str, str], step: Step) -> list[Step]:
+    """The definition's steps with values filled in: once, or for each row of a table that names placeholders."""
+    missing = {name for inner in definition.steps for name in inner.placeholders} - values.keys()
+    steps, rows = list(definition.steps), [values]
+    if missing and step.table and missing <= set(step.table[0]):
+        rows = [values | dict(zip(step.table[0], row, strict=True)) for row in step.table[1:]]
+    elif missing and step.table and len(step.table[0]) == 2:
+        rows = [values | dict(field_rows(step))]
+    elif step.table or step.doc_string is not None:
+        # It goes to the one step that asks for it with a colon.
+        asking = [i for i, s in enumerate(steps) if s.text.endswith(":") and not s.table and s.doc_string is None]
+        if len(asking) != 1:
+            raise StepError(f"the definition of '{definition.phrase}' has no use for what is under this step")
+        steps = [inner.filled(values) for inner in steps]
+        steps[asking[0]] = replace(steps[asking[0]], table=step.table, doc_string=step.doc_string)
+        if not missing:
+            return steps
+    if not rows or (unfilled := sorted(missing - rows[0].keys())):
+        what = f"no value for <{unfilled[0]}>" if rows else "no rows"
+        raise StepError(f"this step gives {what} to '{definition.phrase}' ({definition.file}:{definition.line})")
+    return [inner.filled(row) for row in rows for inner in steps]

@@ -1,0 +1,148 @@
+"""Groups a scenario's steps into stages, and decides where the runner may search."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from typing import NamedTuple
+
+from gherkin2ltl.language.documents import Step, StepError
+from gherkin2ltl.language.meaning import Action, Aspect, Do, Expect, Stated
+from gherkin2ltl.language.reading import Reading
+from gherkin2ltl.logic.formula import Formula
+
+
+class Check(NamedTuple):
+    step: Step
+    expect: Expect
+
+
+@dataclass(frozen=True)
+class Goal:
+    """Observations that the runner seeks, and that hold together."""
+
+    checks: tuple[Check, ...]
+
+    @property
+    def step(self) -> Step:
+        return self.checks[0].step
+
+
+class Gap(Enum):
+    NONE = auto()  # the runner may only look
+    FREE = auto()
+    HELD = auto()  # it may search while the goal before holds
+
+
+@dataclass(frozen=True)
+class Act:
+    step: Step
+    action: Action
+    gap: Gap
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """Observations that the runner judges and does not seek: in written order, with the absences last."""
+
+    checks: tuple[Check, ...]
+
+    @property
+    def step(self) -> Step:
+        return self.checks[0].step
+
+
+@dataclass(frozen=True)
+class Witnessed:
+    """A formula that the scenario states itself. Any trace that satisfies it will do."""
+
+    step: Step
+    formula: Formula
+
+
+@dataclass(frozen=True)
+class Handover:
+    """The user's own Python step runs here."""
+
+    step: Step
+
+
+Stage = Goal | Act | Outcomes | Witnessed | Handover
+
+
+def to_stages(readings: Iterable[Reading]) -> tuple[Stage, ...]:
+    builder = _Builder()
+    for reading in readings:
+        for part in reading.parts:
+            if isinstance(builder.last, Witnessed) and isinstance(part, Do | Expect):
+                raise StepError("a stated formula must come after the other steps", reading.step.line)
+            if isinstance(part, Do):
+                builder.add_action(reading.step, part)
+            elif isinstance(part, Expect):
+                builder.add_check(Check(reading.step, part))
+            elif isinstance(part, Stated):
+                builder.stages.append(Witnessed(reading.step, part.formula))
+            elif builder.stages:
+                builder.stages.append(Handover(reading.step))
+    while isinstance(builder.last, Handover):
+        builder.stages.pop()
+    return tuple(_absences_last(stage) if isinstance(stage, Outcomes) else stage for stage in builder.stages)
+
+
+def _absences_last(run: Outcomes) -> Outcomes:
+    return Outcomes(tuple(sorted(run.checks, key=lambda check: check.expect.absent)))
+
+
+class _Builder:
+    def __init__(self) -> None:
+        self.stages: list[Stage] = []
+        self._last_acting: Step | None = None
+
+    @property
+    def last(self) -> Stage | None:
+        return self.stages[-1] if self.stages else None
+
+    def add_action(self, step: Step, do: Do) -> None:
+        self.stages.append(Act(step, do.action, self._gap_before(step, do)))
+        self._last_acting = step
+
+    def _gap_before(self, step: Step, do: Do) -> Gap:
+        last, acted = self.last, self._last_acting
+        if do.later:
+            return Gap.FREE
+        if isinstance(last, Goal) and _is_given_observation(last.checks[-1]) and not last.step.background:
+            return Gap.HELD
+        if acted is None or acted.background != step.background:
+            return Gap.FREE
+        return Gap.FREE if step.role == "when" and acted.role == "given" else Gap.NONE
+
+    def add_check(self, check: Check) -> None:
+        step, expect = check
+        last = self.last
+        timed = expect.awaited or expect.within is not None or expect.lasting is not None
+        if not expect.sought and (step.role != "given" or timed):
+            if isinstance(last, Outcomes):
+                self.stages[-1] = Outcomes((*last.checks, check))
+            else:
+                self.stages.append(Outcomes((check,)))
+        elif isinstance(last, Goal) and _holds_together(last, check):
+            self.stages[-1] = replace(last, checks=(*last.checks, check))
+        else:
+            self.stages.append(Goal((check,)))
+        if expect.travels:
+            self._last_acting = step
+
+
+def _is_given_observation(check: Check) -> bool:
+    return check.step.role == "given" and not check.expect.travels
+
+
+def _names_screen(check: Check) -> bool:
+    return check.expect.observation.aspect in (Aspect.SCREEN, Aspect.ACTIVITY) and not check.expect.absent
+
+
+def _holds_together(goal: Goal, check: Check) -> bool:
+    if _names_screen(check) and any(map(_names_screen, goal.checks)):
+        return False
+    if check.expect.sought or goal.checks[-1].expect.sought:
+        return goal.checks[-1].step is check.step and not check.expect.travels
+    return goal.step.background == check.step.background

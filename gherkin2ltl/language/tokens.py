@@ -1,0 +1,109 @@
+"""Cuts a step into tokens, each with a *shape*: the plain form that the grammar is written in.
+
+`The user clicked "Save" twice.` has the shape `the user click Q twice`. Steps of one shape share one parse.
+"""
+
+import re
+from collections.abc import Container
+from functools import lru_cache
+from typing import NamedTuple
+
+QUOTED, NUMBER, ORDINAL, CAPITALISED, OTHER = "Q", "9", "9th", "N", "_"
+
+_CLOSED = r"(?=[\s,.:;!?)]|$|['’]s\b)"
+_TOKEN = re.compile(
+    rf"""(?P<xpath>"\(?\.?//(?:[^\[\]"]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])*"{_CLOSED})  # it may hold bare quotes
+       | (?P<quoted>"(?:\\.|[^\\])*?"{_CLOSED} | ".*?"{_CLOSED} | [“”„].*?[”“"]{_CLOSED} | ['‘’].*?['’]{_CLOSED}
+                    | «.*?» | `.*?`)
+       | (?P<ordinal>\d+(?:st|nd|rd|th)\b)
+       | (?P<number>[-+−]?[$€£¥₹]?\d(?:[\d.,]*\d)?(?:%|\s?[€$£](?!\S))?(?=[\s,]|$|(?:ms|s|secs?|min)\b))
+       | (?P<word>,|[^\s,]+(?:,[^\s,]+)*)""",
+    re.VERBOSE | re.IGNORECASE | re.DOTALL,
+)
+_CONTRACTION = re.compile(r"(.+?)(n['’]t|['’](?:m|ve|re|ll))|(can)(not)", re.IGNORECASE)
+_IRREGULAR = {
+    form: plain
+    for plain, forms in {
+        "be": "am is are was were been being 'm 're",
+        "have": "has had having 've",
+        "do": "does did",
+        "will": "wo 'll",
+        "can": "ca could",
+        "not": "n't",
+        "a": "an",
+        "see": "saw seen seeing",
+        "go": "goes went gone",
+        "choose": "chose chosen",
+        "write": "wrote written",
+        "show": "shown",
+        "hold": "held",
+        "hide": "hid hidden",
+        "rise": "rose risen",
+        "fall": "fell fallen",
+        "grow": "grew grown",
+        "become": "became",
+        "come": "came",
+        "get": "got",
+        "find": "found",
+        "take": "took taken",
+        "bring": "brought",
+        "say": "said",
+    }.items()
+    for form in forms.split()
+}
+_ENDINGS = [("ies", "y"), ("ied", "y"), ("s", ""), ("es", ""), ("d", ""), ("ed", ""), ("ing", "e"), ("ing", "")]
+
+
+class Token(NamedTuple):
+    shape: str
+    text: str  # as written, without quotes
+    start: int
+    end: int
+
+
+def tidy(step: str) -> str:
+    """Without the spaces and the full stop or colon at its end."""
+    return re.sub(r"(?<=\S)\s*[.:!]$", "", step.strip())
+
+
+def quote(text: str) -> str:
+    return f'"{escape(text)}"'
+
+
+def escape(text: str) -> str:
+    return re.sub(r'\\(?=[\\"]|$)|"', r"\\\g<0>", text)
+
+
+def tokenize(step: str, vocabulary: Container[str]) -> list[Token]:
+    tokens = []
+    for match in _TOKEN.finditer(tidy(step)):
+        text, (start, end) = match[0], match.span()
+        if match.lastgroup in ("xpath", "quoted"):
+            inner = text[1:-1].strip() if text[0] == "«" else text[1:-1]
+            tokens.append(Token(QUOTED, re.sub(r'\\([\\"])', r"\1", inner), start, end))
+        elif match.lastgroup != "word":
+            tokens.append(Token(ORDINAL if match.lastgroup == "ordinal" else NUMBER, text, start, end))
+        else:
+            tokens += [Token(shape, text, start, end) for shape in _shapes(text, vocabulary)]
+    return tokens
+
+
+@lru_cache(maxsize=10_000)
+def _shapes(word: str, vocabulary: Container[str]) -> tuple[str, ...]:
+    if contraction := _CONTRACTION.fullmatch(word):
+        pieces = [piece for piece in contraction.groups() if piece]
+    elif re.fullmatch(r"(double|long|re|log|sign|drop|pop|check|mouse|text)-\w+", word, re.IGNORECASE):
+        pieces = [word.replace("-", "")]
+    else:
+        pieces = [word]
+    return tuple(_shape(piece, vocabulary) for piece in pieces)
+
+
+def _shape(word: str, vocabulary: Container[str]) -> str:
+    lower = word.lower().replace("’", "'")
+    if lower in _IRREGULAR:
+        return _IRREGULAR[lower]
+    stems = [lower, *(lower.removesuffix(ending) + plain for ending, plain in _ENDINGS if lower.endswith(ending))]
+    stems += [stem[:-1] for stem in stems[1:] if re.search(r"([pgtl])\1$", stem)]  # tapped, dragging
+    known = (stem for stem in stems if stem in vocabulary and (stem == lower or len(stem) > 2 or stem == "go"))
+    return next(known, CAPITALISED if word[0].isupper() else OTHER)
