@@ -9,9 +9,9 @@ from gherkin2ltl.logic.formula import Atom, Clause, Formula, all_of
 
 LOOK = Atom("look")
 WAIT = Atom("wait")
-IDLE = Atom("idle")  # the FARLEAD paper's word for a wait
+IDLE = Atom("idle")  # the FARLEAD paper's word: the step from this position is a wait
 APP_GONE = Atom.of(Clause("app", "=", "gone", quoted=False))
-BUILT_IN = frozenset({LOOK, WAIT, IDLE, APP_GONE})
+BUILT_IN = frozenset({LOOK, WAIT, APP_GONE})
 
 # The paper's words, and the other names that people give to an action.
 _KEY_SYNONYMS = {"actionDetail": "target", "actionType": "action"}
@@ -66,6 +66,10 @@ def _about(key: str, target: Target | None) -> Atom:
     return Atom.of(*unnamed, *_target_clauses(target, key))
 
 
+def same_target(one: Target, other: Target) -> bool:
+    return one == other or list(_target_clauses(one, "")) == list(_target_clauses(other, ""))
+
+
 def verb_atom(verb: Verb) -> Atom:
     return Atom.of(_word("action", verb))
 
@@ -100,11 +104,6 @@ def observation_atom(observation: Observation) -> Atom:
 def appeared_atom(observation: Observation) -> Atom:
     """True once the observation has turned from false to true on any reading since the last action."""
     return Atom.of(*observation_atom(observation).clauses, _word("appeared", "true"))
-
-
-def offered_atom(index: int) -> Atom:
-    """For a search's own use: the screen takes the action that it is after."""
-    return Atom.of(_word("offered", str(index)))
 
 
 def has_appeared_clause(atom: Atom) -> bool:

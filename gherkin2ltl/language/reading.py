@@ -12,7 +12,7 @@ from gherkin2ltl.language.grammar import Guess, parse
 from gherkin2ltl.language.meaning import Aspect, Do, Expect, Foreign, Observation, Part, Stated
 from gherkin2ltl.language.phrases import read_phrase, with_timing
 from gherkin2ltl.language.tokens import tidy
-from gherkin2ltl.logic.formula import Atom, Formula, Not, all_of, atoms_of
+from gherkin2ltl.logic.formula import Atom, Formula, Next, Not, all_of, atoms_of
 
 MAX_NESTING = 20
 MAX_PARTS = 2_000  # of one step, with its definitions and tables written out
@@ -110,7 +110,7 @@ class StepReader:
             if atom in atoms.BUILT_IN:
                 continue
             if not atom.clauses:
-                meanings[atom] = self._at_one_position(atom)
+                meanings[atom] = Next(atoms.WAIT) if atom == atoms.IDLE else self._at_one_position(atom)
                 continue
             try:
                 atoms.read_atom(atom)

@@ -11,7 +11,7 @@ from gherkin2ltl.language.numbers import read_number
 CONTAINERS = frozenset({"row", "form", "dialog", "list", "group"})
 
 _NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
-_ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
+ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
 _COMPARISONS = {"MORE": ">", "LESS": "<", "AT_LEAST": ">=", "AT_MOST": "<=", "EXACTLY": "="}
 _NO_ROLE = frozenset({"label", "message", "element"})
 # An unquoted name that starts with one of these describes a widget, and is not what the widget says.
@@ -98,7 +98,7 @@ def is_address(text: str) -> bool:
 def ordinal_of(node: Node) -> int:
     if node.plain == "last":
         return LAST
-    nth = _ORDINALS.index(node.plain) + 1 if node.plain in _ORDINALS else int(node.text[:-2])
+    nth = ORDINALS.index(node.plain) + 1 if node.plain in ORDINALS else int(node.text[:-2])
     if nth == 0:
         raise Guess
     return nth

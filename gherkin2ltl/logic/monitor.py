@@ -169,6 +169,12 @@ class Monitor:
 class BranchingMonitor(Monitor):
     """For a search, which looks ahead along many traces."""
 
+    @property
+    def next_time_bound(self) -> float:
+        """When the nearest time bound, lower or upper, passes."""
+        ends = (self._clocks[duty.clock][1] + _next_end(seconds, duty.time) for duty, _, seconds in self._state.windows)
+        return min(ends, default=inf)
+
     def after(self, atoms: Iterable[str]) -> "BranchingMonitor":
         branch = copy.copy(self)
         branch._clocks = dict(self._clocks)

@@ -1,0 +1,73 @@
+"""Finding and starting a browser, on a thread of its own.
+
+Playwright's event loop must not share a thread with a user's own steps, which may have a loop or a Playwright too.
+"""
+
+import asyncio
+import contextlib
+import shutil
+import threading
+from collections.abc import Coroutine, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from playwright.async_api import Browser, Error, Playwright, async_playwright
+
+from gherkin2ltl_runner.gui.driver import DeviceError
+
+Result = TypeVar("Result")
+_PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge")
+
+
+class BrowserThread:
+    def __init__(self, program: str | None, arguments: Sequence[str], server: str | None, headed: bool) -> None:
+        self._program, self._arguments, self._server, self._headed = program, list(arguments), server, headed
+        self._loop = asyncio.new_event_loop()
+        self._loop.set_exception_handler(lambda _loop, _context: None)  # calls that a dialog or a close cut short
+        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+        self._thread.start()
+        self._playwright: Playwright | None = None
+        self._browser: Browser | None = None
+
+    def call(self, work: Coroutine[Any, Any, Result]) -> Result:
+        return asyncio.run_coroutine_threadsafe(work, self._loop).result()
+
+    async def browser(self) -> Browser:
+        if self._browser is None or not self._browser.is_connected():
+            self._playwright = self._playwright or await async_playwright().start()
+            self._browser = await self._start(self._playwright)
+        return self._browser
+
+    async def _start(self, playwright: Playwright) -> Browser:
+        chromium = playwright.chromium
+        try:
+            if self._server:
+                return await chromium.connect(self._server, timeout=30_000)
+            program = self._program or next(filter(None, map(shutil.which, _PROGRAMS)), None)
+            channel = None if program or Path(chromium.executable_path).exists() else "chrome"
+            return await chromium.launch(
+                executable_path=program, channel=channel, args=self._arguments, headless=not self._headed, handle_sigint=False
+            )
+        except Error as error:
+            cure = (
+                f"Is `playwright run-server` listening at {self._server}?"
+                if self._server
+                else "Install Chromium or Chrome, or name its program with --browser."
+            )
+            raise DeviceError(f"the browser did not start: {first_line(error)}\n{cure}") from None
+
+    def close(self) -> None:
+        self.call(self._close())
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+
+    async def _close(self) -> None:
+        # After Ctrl-C, Playwright's own process may have gone first.
+        for stop in (self._browser and self._browser.close, self._playwright and self._playwright.stop):
+            with contextlib.suppress(Exception):
+                if stop:
+                    await asyncio.wait_for(stop(), 10)
+
+
+def first_line(error: Exception) -> str:
+    return str(error).partition("\n")[0]

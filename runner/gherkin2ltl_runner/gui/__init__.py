@@ -1,0 +1,1 @@
+"""One model of screens, widgets and actions, and how atoms resolve against it."""

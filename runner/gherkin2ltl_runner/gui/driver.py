@@ -1,0 +1,99 @@
+"""What a driver must do. Waiting, matching and judging are done once, above all drivers."""
+
+import time
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from gherkin2ltl.errors import Gherkin2LtlError
+from gherkin2ltl.language.meaning import Verb
+from gherkin2ltl_runner.gui.screen import Screen, Widget
+
+
+class DeviceError(Gherkin2LtlError):
+    """The device, server or browser failed. The message gives the cause and the cure."""
+
+
+class SessionLost(DeviceError):  # noqa: N818
+    """The app's state is unknown. The next reset connects anew."""
+
+
+class NotDone(Gherkin2LtlError):  # noqa: N818
+    """The action was not carried out: its widget has gone or is covered, or the driver has no such action."""
+
+
+class Clock(Protocol):
+    def now(self) -> float: ...
+
+    def sleep(self, seconds: float) -> None: ...
+
+
+class WallClock:
+    now = staticmethod(time.monotonic)
+    sleep = staticmethod(time.sleep)
+
+
+class VirtualClock:
+    def __init__(self) -> None:
+        self._now = 0.0
+
+    def now(self) -> float:
+        return self._now
+
+    def sleep(self, seconds: float) -> None:
+        self._now += seconds
+
+
+@dataclass(frozen=True)
+class Gesture:
+    """An action whose widgets are found and whose value is final."""
+
+    verb: Verb
+    widget: Widget | None = None
+    value: str | None = None
+    to: Widget | None = None
+    confined: bool = False  # the runner chose it, so it must not leave the app's origin
+
+
+class Watch(NamedTuple):
+    """What a reading must look for besides the widgets, since it costs extra."""
+
+    selectors: frozenset[str] = frozenset()
+    wake_lock: bool = False
+
+
+class Incident(NamedTuple):
+    kind: str  # crash, ANR, page error or failed request
+    detail: str
+
+    @property
+    def is_fatal(self) -> bool:
+        return self.kind in ("crash", "ANR")
+
+
+class Reading(NamedTuple):
+    screen: Screen
+    start: float
+    end: float
+
+
+class Driver(Protocol):
+    @property
+    def clock(self) -> Clock: ...
+
+    @property
+    def has_side_effects(self) -> bool: ...
+
+    def reset(self) -> None:
+        """Clear the app's data and launch it."""
+
+    def perform(self, gesture: Gesture) -> None:
+        """Carry it out once, or raise NotDone."""
+
+    def read(self, watch: Watch) -> Reading: ...
+
+    def incidents(self) -> list[Incident]:
+        """What has gone wrong out of sight since the last call."""
+
+    def screenshot(self) -> bytes | None: ...
+
+    def close(self) -> None: ...

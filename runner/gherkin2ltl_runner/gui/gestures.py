@@ -1,0 +1,147 @@
+"""From an action to the gesture that carries it out on a screen."""
+
+import re
+from dataclasses import replace
+
+from gherkin2ltl.language.meaning import LAST, Action, Target, Verb
+from gherkin2ltl.language.widgets import ORDINALS
+from gherkin2ltl.language.wording import describe_target
+from gherkin2ltl_runner.gui.driver import Gesture, NotDone
+from gherkin2ltl_runner.gui.names import as_name, id_words
+from gherkin2ltl_runner.gui.observing import is_shown
+from gherkin2ltl_runner.gui.screen import Presence, Screen, Widget
+from gherkin2ltl_runner.gui.targets import containers, find, takes
+from gherkin2ltl_runner.gui.values import shown_values
+
+_ACCEPTS = re.compile(r"ok(ay)?|yes\b.*|allow\b.*|while using the app|accept\b.*|confirm|agree|continue|got it")
+_DISMISSES = re.compile(r"cancel|no\b.*|deny|don't allow|dismiss|close|not now|decline|reject\b.*|[×x]")
+_SUBMITS = re.compile(
+    r"\b(save|submit|ok|done|add|create|sign (in|up)|log ?in|register|continue|next|search|apply|send|go|confirm"
+    r"|book|calculate|finish|update|join|verify|pay)\b"
+)
+_OFF = frozenset({"no", "false", "off", "unchecked", "0", ""})
+_WORK_ANYWHERE = frozenset({Verb.BACK, Verb.LAUNCH, Verb.RESTART, Verb.OPEN, Verb.RELOAD, Verb.WAIT})
+
+
+class Missing(NotDone):
+    """Nothing on the screen takes the action."""
+
+
+class Ambiguous(NotDone):
+    def __init__(self, target: Target, matches: list[Widget]) -> None:
+        super().__init__(f"{describe_target(target)} matches {len(matches)} things")
+        self.target, self.matches = target, matches
+
+
+def is_offered(screen: Screen, action: Action) -> bool:
+    """An ambiguous target counts: the step then fails, and the search does not go looking for a clearer screen."""
+    try:
+        gesture_for(screen, action)
+    except Missing:
+        return False
+    except Ambiguous:
+        pass
+    return True
+
+
+def gesture_for(screen: Screen, action: Action) -> Gesture:
+    verb, target = action.verb, action.target
+    if screen.presence == Presence.CRASHED and verb not in _WORK_ANYWHERE:
+        raise Missing("the app is not running")
+    if verb in (Verb.ACCEPT, Verb.DISMISS):
+        return Gesture(Verb.TAP, _dialog_button(screen, verb))
+    if verb in (Verb.SUBMIT, Verb.FILL_FORM):
+        fields = form_contents(screen, target or Target(role="form"))
+        button = submit_button(fields)
+        if verb == Verb.SUBMIT and button is None:
+            raise Missing("the form has no button that submits it")
+        return Gesture(Verb.TAP if verb == Verb.SUBMIT else verb, button)
+    if target is None:
+        if verb not in (Verb.TYPE, Verb.CLEAR):
+            return Gesture(verb, value=action.value)
+        field = next((widget for widget in screen.widgets if widget.focused and Verb.TYPE in widget.verbs), None)
+        if field is None:
+            raise Missing("no field has the focus")
+        return Gesture(Verb.TYPE, field, action.value or "")
+    if verb == Verb.REMEMBER:
+        found = shown_values(screen, target)
+        return Gesture(verb, _one([widget for widget, _ in found], target, "to read"), found[0][1])
+    if verb == Verb.SCROLL and action.value is None:  # "I scroll to": the looking before it has done the work
+        named = find(screen, target)
+        if not named and not is_shown(screen, target):
+            raise Missing(f"there is no {describe_target(target).removeprefix('the ')} to scroll to")
+        return Gesture(verb, named[0] if named else None)
+    if verb == Verb.SCROLL:
+        return Gesture(verb, _one(containers(screen, target), target, "to scroll"), action.value)
+    purpose = "to type into" if verb == Verb.TYPE else f"to {verb.replace('_', ' ')}"
+    widget = _one(find(screen, target, verb), target, purpose)
+    to = _one(containers(screen, action.to), action.to, "to drop it on") if action.to else None
+    return _for_widget(Gesture(verb, widget, action.value, to), widget, action.described)
+
+
+def _for_widget(gesture: Gesture, widget: Widget, described: bool) -> Gesture:
+    if gesture.verb == Verb.SET:
+        verb = next(verb for verb in (Verb.TYPE, Verb.SELECT, Verb.CHECK) if verb in widget.verbs)
+        is_off = verb == Verb.CHECK and as_name(gesture.value or "") in _OFF
+        gesture = replace(gesture, verb=Verb.UNCHECK if is_off else verb)
+    if gesture.verb == Verb.CLEAR:
+        return replace(gesture, verb=Verb.TYPE, value="")
+    if gesture.verb == Verb.SELECT and widget.options:
+        return replace(gesture, value=_option(widget, gesture.value or "", described))
+    return gesture
+
+
+def _option(widget: Widget, wanted: str, by_position: bool) -> str:
+    if by_position:
+        word = wanted.lower()
+        nth = LAST if word == "last" else ORDINALS.index(word) + 1 if word in ORDINALS else int(re.sub(r"\D", "", word) or 1)
+        found = widget.options[-1:] if nth == LAST else widget.options[nth - 1 : nth]
+    else:
+        found = tuple(option for option in widget.options if as_name(option) == as_name(wanted))
+    if not found:
+        raise Missing(f'"{widget.name}" has no option "{wanted}"; it offers {", ".join(widget.options[:12])}')
+    return found[0]
+
+
+def _one(found: list[Widget], target: Target, purpose: str) -> Widget:
+    if not found:
+        raise Missing(f"there is no {describe_target(target).removeprefix('the ')} {purpose}")
+    if len(found) > 1:
+        raise Ambiguous(target, found)
+    return found[0]
+
+
+def _dialog_button(screen: Screen, verb: Verb) -> Widget:
+    dialogs = [widget for widget in screen.widgets if widget.role == "dialog"]
+    buttons = [w for w in screen.contents(dialogs[-1]) if takes(w, Verb.TAP) and w.value is None] if dialogs else []
+    words, android_id = (_ACCEPTS, "button1") if verb == Verb.ACCEPT else (_DISMISSES, "button2")
+    found = [w for w in buttons if words.fullmatch(as_name(w.name)) or android_id in map(id_words, w.ids)]
+    others = [w for w in buttons if w.role == "button" and not _DISMISSES.fullmatch(as_name(w.name))]
+    if not found and len(others) == 1 and (verb == Verb.ACCEPT or len(buttons) == 1):
+        found = others
+    if not found:
+        raise Missing(f"there is no dialog to {verb}")
+    return found[0]
+
+
+def form_contents(screen: Screen, target: Target) -> list[Widget]:
+    """A screen with fields and no form element is one form."""
+    forms = [screen.contents(form) for form in find(screen, target)]
+    if not forms and target.name is None:
+        forms = [list(screen.widgets)]
+    forms = [widgets for widgets in forms if any(takes(widget, Verb.SET) for widget in widgets)]
+    in_use = [widgets for widgets in forms if any(widget.focused for widget in widgets)]
+    if len(forms) > 1 and len(in_use) != 1:
+        raise Ambiguous(target, [widgets[0] for widgets in forms])
+    if not forms:
+        raise Missing(f"there is no {describe_target(target).removeprefix('the ')}")
+    return (in_use or forms)[0]
+
+
+def submit_button(form: list[Widget]) -> Widget | None:
+    """It may be disabled until the form is filled in."""
+    buttons = [w for w in form if w.role == "button" and not w.concealed and not _DISMISSES.fullmatch(as_name(w.name))]
+    buttons = [w for w in buttons if Verb.TAP in w.verbs and not re.search(r"\b(back|reset|clear)\b", as_name(w.name))]
+    worded = [button for button in buttons if _SUBMITS.search(as_name(button.name))]
+    ranked = [w for w in worded if w.submits] + [w for w in buttons if w.submits] + worded
+    return ranked[0] if ranked else buttons[0] if len(buttons) == 1 else None

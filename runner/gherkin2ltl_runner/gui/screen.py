@@ -1,0 +1,205 @@
+"""What a driver reads: a screen of widgets."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+from gherkin2ltl.language.meaning import Verb
+from gherkin2ltl.language.widgets import CONTAINERS
+from gherkin2ltl_runner.gui.names import as_name, id_words, spellings
+
+_CLOCK = re.compile(r"\b\d{1,2}:\d\d(:\d\d)?\b")
+
+
+class Box(NamedTuple):
+    left: int = 0
+    top: int = 0
+    right: int = 0
+    bottom: int = 0
+
+    def point(self, across: float = 0.5, down: float = 0.5) -> tuple[int, int]:
+        x, y = self.left + (self.right - self.left) * across, self.top + (self.bottom - self.top) * down
+        return min(int(x), self.right - 1), min(int(y), self.bottom - 1)
+
+    @property
+    def area(self) -> int:
+        return max(self.right - self.left, 0) * max(self.bottom - self.top, 0)
+
+
+class Rules(NamedTuple):
+    """What a field's attributes say about its value."""
+
+    kind: str = "text"  # as in HTML's input types
+    required: bool = False
+    low: str = ""
+    high: str = ""
+    step: str = ""
+    min_length: int = 0
+    max_length: int = 0
+    pattern: str = ""
+    purpose: str = ""  # HTML's autocomplete
+
+
+@dataclass(frozen=True, slots=True)
+class Widget:
+    """A control, a passage of text, or a container (a row, list, form, dialog or group)."""
+
+    index: int  # in reading order
+    role: str
+    text: str = ""  # what a person reads on it
+    glue: str | None = None  # what joins its text to the text before, in one sentence
+    label: str = ""  # its accessible name, or the text of its label
+    hint: str = ""
+    nearby: str = ""  # for a control with no name: the text beside it
+    ids: tuple[str, ...] = ()
+    verbs: frozenset[Verb] = frozenset()
+    value: str | None = None
+    checked: bool | None = None
+    enabled: bool = True
+    focused: bool = False
+    box: Box = Box()  # noqa: RUF009
+    parent: int | None = None
+    handle: str = ""  # the driver's own
+    place: str = ""  # where it is in the page's structure; the same when only its text changes
+    concealed: bool = False  # it shows only on hover
+    message: bool = False  # a toast, snackbar or alert
+    submits: bool = False
+    options: tuple[str, ...] = ()
+    rules: Rules = Rules()  # noqa: RUF009
+    invalid: bool = False
+    error: str = ""
+    help: str = ""
+    link: str = ""
+    leaves_app: bool = False
+    selectors: frozenset[str] = frozenset()  # those of the watched selectors that it matches
+
+    @property
+    def is_container(self) -> bool:
+        return self.role in CONTAINERS or self.role == "header"
+
+    @property
+    def readable(self) -> str:
+        """What "I see" can find in it."""
+        if self.concealed or (self.is_container and not self.verbs - {Verb.SCROLL}):
+            return ""
+        shown = [self.text or self.label, self.hint if not self.value else "", self.error]
+        return "\n".join(dict.fromkeys(filter(None, shown)))
+
+    @property
+    def name(self) -> str:
+        """The name that a person would call it by, if it has any."""
+        own = self.label if self.role in ("field", "select", "file") else self.text or self.label
+        names = (own, self.hint, self.nearby, *map(id_words, self.ids))
+        return next((" ".join(name.strip().split("\n")[0].split()) for name in names if name.strip()), "")
+
+    def names(self) -> Iterator[tuple[str, int]]:
+        """Each name with its rank: a lower one wins."""
+        for text in (self.text if self.role != "select" else "", self.label, self.hint):
+            if text:
+                yield from ((name, 0) for name in spellings(text))
+                yield from ((name, 0) for line in text.split("\n") for name in spellings(line))
+        yield from ((name, 1) for line in self.nearby.split("\n") for name in spellings(line))
+        for identifier in self.ids:
+            yield from ((name, 2) for name in (as_name(identifier), as_name(identifier.rpartition("/")[2])))
+            yield id_words(identifier), 2
+
+
+class Presence(StrEnum):
+    IN_APP = auto()
+    BLANK = auto()
+    OUTSIDE = auto()  # the launcher, another app, another site
+    CRASHED = auto()
+
+
+class Motion(StrEnum):
+    """Whether the screen will change by itself."""
+
+    STILL = auto()  # the driver knows of nothing scheduled
+    UNKNOWN = auto()
+    EXPECTED = auto()  # a spinner, a long timer or a long request
+    UNDER_WAY = auto()  # the action's own work is not done
+    LOADING = auto()  # the same, and a server may yet overrule what is shown
+
+
+@dataclass(frozen=True)
+class Screen:
+    widgets: tuple[Widget, ...] = ()
+    activity: str = ""
+    title: str = ""
+    heading: str = ""
+    url: str = ""
+    presence: Presence = Presence.IN_APP
+    motion: Motion = Motion.STILL
+    crash: str = ""
+    partial: bool = False  # scrolling may bring in more widgets
+    can_go_back: bool = True
+    awake: bool = False
+    size: tuple[int, int] = (400, 800)
+
+    @cached_property
+    def content(self) -> str:
+        """Equal for screens that show the same, wherever it is drawn and whatever the time of day."""
+        shown = [
+            (w.role, _CLOCK.sub("", w.text), w.label, w.value, w.checked, w.enabled, w.error) for w in self.widgets
+        ]
+        return digest(self.activity, self.heading, re.sub(r"^\w+://[^/]*", "", self.url), self.presence.value, shown)
+
+    @cached_property
+    def by_name(self) -> dict[str, dict[int, int]]:
+        """For each name, the widgets that have it, and its rank there."""
+        index: dict[str, dict[int, int]] = {}
+        for widget in self.widgets:
+            for name, rank in widget.names():
+                index.setdefault(name, {}).setdefault(widget.index, rank)
+        return index
+
+    @cached_property
+    def _children(self) -> dict[int | None, list[Widget]]:
+        children: dict[int | None, list[Widget]] = {}
+        for widget in self.widgets:
+            children.setdefault(widget.parent, []).append(widget)
+        return children
+
+    def ancestors(self, widget: Widget) -> Iterator[Widget]:
+        while widget.parent is not None:
+            widget = self.widgets[widget.parent]
+            yield widget
+
+    def enclosing(self, widget: Widget, *roles: str) -> Widget | None:
+        return next((outer for outer in self.ancestors(widget) if outer.role in roles), None)
+
+    def contents(self, widget: Widget) -> list[Widget]:
+        """The widget and all inside it, in reading order."""
+        found, stack = [], [widget]
+        while stack:
+            found.append(stack.pop())
+            stack += reversed(self._children.get(found[-1].index, []))
+        return found
+
+    @cached_property
+    def passages(self) -> list[str]:
+        return passages(self.widgets)
+
+
+def passages(widgets: Iterable[Widget]) -> list[str]:
+    """The readable texts in order, with those that stand on one line joined."""
+    lines: list[str] = []
+    last: Widget | None = None
+    for widget in widgets:
+        if text := widget.readable:
+            if last and widget.glue is not None:
+                lines[-1] += widget.glue + text
+            elif last and last.box.right <= widget.box.left + 2 and last.box.top < widget.box.point()[1] < last.box.bottom:
+                lines[-1] += " " + text
+            else:
+                lines.append(text)
+            last = widget
+    return lines
+
+
+def digest(*parts: object) -> str:
+    return hashlib.blake2b(ascii(parts).encode(), digest_size=10).hexdigest()

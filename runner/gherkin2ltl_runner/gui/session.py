@@ -1,0 +1,200 @@
+"""Drives an app and writes down the trace: every action, reading and reset goes through here."""
+
+import subprocess
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from pathlib import Path
+
+from gherkin2ltl.language.meaning import Action, Target, Verb
+from gherkin2ltl_runner.gui.driver import DeviceError, Driver, Gesture, Incident, NotDone, Reading, Watch
+from gherkin2ltl_runner.gui.gestures import Missing, gesture_for
+from gherkin2ltl_runner.gui.screen import Presence, Screen, Widget
+from gherkin2ltl_runner.gui.secrets import resolved
+from gherkin2ltl_runner.gui.settling import settle, settled_screen, stitched
+from gherkin2ltl_runner.gui.targets import find
+from gherkin2ltl_runner.gui.trace import LOOKS, Position
+
+MAX_RESET_SECONDS = 300
+MAX_SCROLLS = 30  # an endless feed has no bottom
+WAIT_POLL = 0.05
+FRESH_FOR = 0.5  # seconds after which a screen is read again before a widget on it is touched
+
+WAIT = Action(Verb.WAIT)
+
+
+class Session:
+    def __init__(self, driver: Driver, patience: float = 5.0, reset_command: str | None = None) -> None:
+        self.driver, self.clock, self.patience = driver, driver.clock, patience
+        self._reset_command = reset_command
+        self.trace: list[Position] = []
+        self.actions = self.resets = 0
+        self.watch = Watch()
+        self.files = Path()  # where attachments are
+        self.after_reset_command: Callable[[], None] = lambda: None
+        self.picture_of: Callable[[Screen], bytes | None] = lambda _screen: None
+        self.listeners: list[Callable[[Position], None]] = []
+
+    @property
+    def here(self) -> Position:
+        return self.trace[-1]
+
+    @property
+    def screen(self) -> Screen:
+        return self.trace[-1].screen
+
+    def reset(self) -> Position:
+        self.resets += 1
+        if self._reset_command:
+            self._run_reset_command(self._reset_command)
+            self.after_reset_command()
+        self.trace = []
+        sent = self.clock.now()
+        self.driver.reset()
+        return self._record(Position(Screen(), sent=sent))
+
+    def _run_reset_command(self, command: str) -> None:
+        try:
+            done = subprocess.run(
+                command, shell=True, capture_output=True, text=True, errors="replace", timeout=MAX_RESET_SECONDS
+            )
+        except subprocess.TimeoutExpired:
+            raise DeviceError(f"the reset command did not end within {MAX_RESET_SECONDS} seconds") from None
+        if done.returncode:
+            raise DeviceError(f"the reset command failed with exit code {done.returncode}: {done.stderr.strip()[-500:]}")
+
+    def act(self, action: Action, added: bool = False, concrete: Callable[[Gesture], list[Gesture]] | None = None) -> Position:
+        """Raises NotDone, with nothing done, if the screen does not take it."""
+        if action.verb == Verb.WAIT and action.value is None:
+            return self.wait(self.clock.now() + self.patience, lambda screen: screen.content)
+        try:
+            return self._act_on(self._current_screen(), action, added, concrete)
+        except Missing:
+            raise
+        except NotDone:  # it moved or was redrawn under the finger
+            return self._act_on(self._settle()[-1].screen, action, added, concrete)
+
+    def _current_screen(self) -> Screen:
+        last = self.here.readings[-1]
+        return self._read().screen if self.clock.now() - last.end > FRESH_FOR else last.screen
+
+    def _act_on(
+        self, screen: Screen, action: Action, added: bool, concrete: Callable[[Gesture], list[Gesture]] | None
+    ) -> Position:
+        remembered = self.here.remembered
+        gesture = gesture_for(screen, resolved(action, remembered))
+        position = Position(screen, action, screen, gesture.widget, added, sent=self.clock.now(), remembered=remembered)
+        if added and action.verb in LOOKS:
+            self._make_look(position)
+        if action.verb == Verb.REMEMBER:
+            position.remembered = {**remembered, action.value or "": gesture.value or ""}
+        elif action.verb == Verb.WAIT:
+            self.actions += 1
+            position.done = position.sent
+            position.readings = self._watch_until(position.sent + float(action.value or 0), lambda _screen: None)
+            return self._record(position, position.readings)
+        else:
+            for each in concrete(gesture) if concrete else [gesture]:
+                self._perform(replace(each, confined=added))
+        return self._record(position)
+
+    def _perform(self, gesture: Gesture) -> None:
+        widget = gesture.widget
+        if gesture.verb in (Verb.CHECK, Verb.UNCHECK) and widget:
+            if widget.checked == (gesture.verb == Verb.CHECK):
+                return
+            gesture = replace(gesture, verb=Verb.TAP)
+        elif gesture.verb == Verb.LAUNCH:
+            if self.screen.presence == Presence.IN_APP:
+                return
+            gesture = Gesture(Verb.RESTART)
+        elif gesture.verb == Verb.ATTACH:
+            gesture = replace(gesture, value=str(self.files / (gesture.value or "")))
+        elif gesture.verb == Verb.SELECT and widget and not widget.options:
+            gesture = Gesture(Verb.TAP, self._unfolded_option(widget, gesture.value or ""))
+        self.driver.perform(gesture)
+        self.actions += 1
+
+    def _unfolded_option(self, select: Widget, option: str) -> Widget | None:
+        """A list that shows its options only once it is opened."""
+        self._perform(Gesture(Verb.TAP, select))
+        shown = None
+        for _ in range(MAX_SCROLLS):
+            last, shown = shown, self._settle()[-1].screen
+            if found := find(shown, Target(option), Verb.TAP, among=lambda widget: widget.role != "select"):
+                return found[-1]
+            if not shown.partial or (last and last.content == shown.content):
+                break
+            self._perform(Gesture(Verb.SCROLL, value="down"))
+        raise Missing(f'"{select.name}" has no option "{option}"')
+
+    def wait(self, until: float, watched: Callable[[Screen], Hashable]) -> Position:
+        """One step, however often it polls: until what is watched changes, or the time comes."""
+        now, here = self.clock.now(), self.here
+        position = Position(here.screen, WAIT, here.screen, None, True, sent=now, done=now, remembered=here.remembered)
+        self._make_look(position)
+        self.actions += 1
+        return self._record(position, self._watch_until(until, watched))
+
+    def _watch_until(self, until: float, watched: Callable[[Screen], Hashable]) -> list[Reading]:
+        last, readings = self.screen, list[Reading]()
+        at_first = watched(last)
+        while True:
+            reading = self._read()
+            if reading.screen != last and (watched(reading.screen) != at_first or reading.screen.crash):
+                return readings + self._settle(reading)
+            if len(readings) > 1 and readings[-2].screen == reading.screen == last:
+                readings.pop()  # of a run of equal readings, the first and the last say all
+            readings.append(reading)
+            last = reading.screen
+            if reading.start >= until:
+                return readings
+            self.clock.sleep(max(min(WAIT_POLL, until - self.clock.now()), 0.001))
+
+    def _make_look(self, position: Position) -> None:
+        position.anchor, position.earlier_readings = self.here.cause, tuple(self.here.readings_since_action)
+
+    def resume(self) -> Position:
+        """Take up the trace again after someone else has had the app."""
+        here = self.here
+        return self._record(Position(here.screen, None, here.screen, sent=self.clock.now(), remembered=here.remembered))
+
+    def survey(self) -> None:
+        """Read all of a screen that is longer than the device, and leave it scrolled as it was, or nearly."""
+        if not self.screen.partial or self.here.survey:
+            return
+        above = self._scroll_through("up")
+        pages = self._scroll_through("down")
+        for _ in range(len(pages) - len(above)):
+            self._perform(Gesture(Verb.SCROLL, value="up"))
+        self.here.survey = stitched(pages)
+        self.here.readings.append(self._settle()[-1])
+
+    def _scroll_through(self, direction: str) -> list[Screen]:
+        pages = [self._settle()[-1].screen]
+        while len(pages) <= MAX_SCROLLS:
+            self._perform(Gesture(Verb.SCROLL, value=direction))
+            page = self._settle()[-1].screen
+            if page.content == pages[-1].content:
+                break
+            pages.append(page)
+        return pages
+
+    def incidents(self) -> list[Incident]:
+        return self.driver.incidents()
+
+    def _read(self) -> Reading:
+        return self.driver.read(self.watch)
+
+    def _settle(self, first: Reading | None = None) -> list[Reading]:
+        return settle(self._read, self.clock, self.patience, first)
+
+    def _record(self, position: Position, readings: list[Reading] | None = None) -> Position:
+        if readings is None:
+            position.done = self.clock.now()
+        position.readings = readings or self._settle()
+        position.screen = settled_screen(position.readings, position.previous)
+        position.picture = self.picture_of(position.screen)
+        self.trace.append(position)
+        for listener in self.listeners:
+            listener(position)
+        return position

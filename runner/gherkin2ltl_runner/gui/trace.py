@@ -1,0 +1,88 @@
+"""Positions, and whether an atom holds at one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from types import MappingProxyType
+
+from gherkin2ltl.language import atoms
+from gherkin2ltl.language.meaning import Action, Aspect, Observation, Target, Verb
+from gherkin2ltl.logic.formula import Atom
+from gherkin2ltl_runner.gui.driver import Reading
+from gherkin2ltl_runner.gui.observing import holds
+from gherkin2ltl_runner.gui.screen import Presence, Screen, Widget
+from gherkin2ltl_runner.gui.secrets import resolved
+from gherkin2ltl_runner.gui.targets import find
+
+LOOKS = frozenset({Verb.WAIT, Verb.SCROLL, Verb.HOVER})
+
+
+@dataclass(slots=True)
+class Position:
+    """An action and the screen after it. The launch has no action, and nor has a user's Python step."""
+
+    screen: Screen
+    action: Action | None = None
+    previous: Screen | None = None
+    widget: Widget | None = None
+    added: bool = False  # the runner chose it
+    anchor: "Position | None" = None  # for one of the runner's looks: the action that it follows
+    sent: float = 0.0
+    done: float = 0.0  # when the action returned
+    readings: list[Reading] = field(default_factory=list)  # settled or not
+    earlier_readings: tuple[Reading, ...] = ()  # of a look: those since its anchor
+    remembered: Mapping[str, str] = field(default_factory=lambda: MappingProxyType({}))
+    survey: Screen | None = None  # the screen with all that scrolling brings in
+    picture: bytes | None = None
+
+    @property
+    def cause(self) -> "Position":
+        """The last action, not counting the runner's looks."""
+        return self.anchor or self
+
+    @property
+    def readings_since_action(self) -> list[Reading]:
+        return [*self.earlier_readings, *self.readings]
+
+    def observes(self, observation: Observation, screen: Screen | None = None) -> bool:
+        """On this position's screen, or on one of its readings."""
+        whole = self.survey if observation.aspect in (Aspect.SHOWN, Aspect.COUNT, Aspect.ORDER) else None
+        return holds(resolved(observation, self.remembered), screen or whole or self.screen, self.cause.previous)
+
+    def appearance(self, observation: Observation) -> Screen | None:
+        """The first reading since the action on which the observation holds, having not held on the one before."""
+        before = self.cause.previous
+        # A page that is still being built at its launch shows things that no user is meant to read.
+        screens = [reading.screen for reading in self.readings_since_action[0 if before else len(self.cause.readings) :]]
+        held = before is not None and self.observes(observation, before)
+        for screen in [*screens, self.screen] if before else [self.cause.screen, *screens]:
+            held, was = self.observes(observation, screen), held
+            if held and not was:
+                return screen
+        return None
+
+    def has(self, atom: Atom) -> bool:
+        verb = self.action.verb if self.action else None
+        if atom == atoms.LOOK:
+            return verb in LOOKS
+        if atom == atoms.WAIT:
+            return verb == Verb.WAIT
+        if atom == atoms.APP_GONE:
+            return self.screen.presence != Presence.IN_APP
+        meaning = atoms.read_atom(atom)
+        if not isinstance(meaning, Observation):
+            return self.action is not None and self._acted(self.action, *meaning)
+        return self.appearance(meaning) is not None if atoms.has_appeared_clause(atom) else self.observes(meaning)
+
+    def _acted(self, action: Action, facet: str, wanted: Verb | Target | str) -> bool:
+        if facet == "action":
+            return action.verb == wanted
+        if not isinstance(wanted, Target):
+            return action.value == wanted and action.described == (facet == "wish")
+        own = action.target if facet == "target" else action.to
+        if own is None or self.previous is None:
+            return False
+        if atoms.same_target(own, wanted):
+            return True
+        verb = action.verb if facet == "target" else None
+        acted_on = find(self.previous, resolved(own, self.remembered), verb)
+        return len(acted_on) == 1 and acted_on[0] in find(self.previous, resolved(wanted, self.remembered), verb)
