@@ -15,7 +15,14 @@ KEYS = {"enter": "Enter", "return": "Enter", "escape": "Escape", "esc": "Escape"
 KEYS |= {"spacebar": "Space", "backspace": "Backspace"}
 _SIDES = ("up", "down", "left", "right")
 KEYS |= {name: f"Arrow{side.title()}" for side in _SIDES for name in (f"arrow {side}", f"{side} arrow", f"arrow{side}")}
-_MORE_KEYS = {"delete": "Delete", "home": "Home", "end": "End", "menu": "Menu", "pageup": "PageUp", "pagedown": "PageDown"}
+_MORE_KEYS = {
+    "delete": "Delete",
+    "home": "Home",
+    "end": "End",
+    "menu": "Menu",
+    "pageup": "PageUp",
+    "pagedown": "PageDown",
+}
 _TABLE_HEADERS = frozenset({"field", "name", "label", "key", "input"})
 
 

@@ -15,7 +15,13 @@ BUILT_IN = frozenset({LOOK, WAIT, APP_GONE})
 
 # The paper's words, and the other names that people give to an action.
 _KEY_SYNONYMS = {"actionDetail": "target", "actionType": "action"}
-_VERB_SYNONYMS = {"click": "tap", "idle": "wait", "text": "type", "pauseresume": "pause_resume", "longclick": "long_press"}
+_VERB_SYNONYMS = {
+    "click": "tap",
+    "idle": "wait",
+    "text": "type",
+    "pauseresume": "pause_resume",
+    "longclick": "long_press",
+}
 _FLAGS = {Aspect.UNCHANGED: ("screen", "unchanged"), Aspect.AWAKE: ("device", "awake")}
 _QUOTES = str.maketrans("‘’“”", "''\"\"")
 _TARGET_KEY = re.compile(r"(in_)*(in|role|nth|containing|selector)|of")

@@ -203,12 +203,14 @@ class _Reader:
                 if name not in columns and not re.fullmatch(r"/?(b|i|p|a|em|div|span|script|br ?/?)", name):
                     known = ", ".join(f"<{column}>" for column in columns)
                     self._problem(step.line, f"<{name}> is not a column of the examples, which has {known}")
-        for row, source in list(zip(rows, examples["tableBody"], strict=True))[: MAX_STEPS_IN_FILE // max(len(steps), 1) + 1]:
+        for row, source in list(zip(rows, examples["tableBody"], strict=True))[
+            : MAX_STEPS_IN_FILE // max(len(steps), 1) + 1
+        ]:
             values = dict(reversed(list(zip(columns, row, strict=True))))
             yield replace(
                 outline,
                 line=source["location"]["line"],
-                name=PLACEHOLDER.sub(lambda match, values=values: values.get(match[1], match[0]), outline.name),
+                name=Step(0, "", outline.name, "given", "").filled(values).text,
                 tags=outline.tags + _tags(examples),
                 steps=tuple(step if step.background else step.filled(values) for step in outline.steps),
             )
@@ -259,7 +261,9 @@ class _Reader:
         """Gherkin reads a mistyped step or heading as description, and the scenario then passes without it."""
         line = node["location"]["line"]
         for text in filter(str.strip, node["description"].split("\n")):
-            line = next((n for n in range(line + 1, len(self._lines) + 1) if text.split() == self._lines[n - 1].split()), line)
+            line = next(
+                (n for n in range(line + 1, len(self._lines) + 1) if text.split() == self._lines[n - 1].split()), line
+            )
             word, *rest = text.split()
             if strict and rest and self._resembles_keyword(word, text):
                 reason = "a keyword starts with a capital, is spelt exactly, and has a plain space after it"

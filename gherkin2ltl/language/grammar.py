@@ -16,7 +16,7 @@ from gherkin2ltl.language.tokens import QUOTED, Token, tidy, tokenize
 MAX_WORDS = 60  # outside quotes. Earley parsing is cubic, and no GUI step comes near this
 
 
-class Guess(Exception):  # noqa: N818
+class Guess(Exception):
     """The step parses, but acting on it would mean guessing what it says."""
 
 

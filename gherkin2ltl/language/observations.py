@@ -122,7 +122,7 @@ def _at(node: Node, _step: Step) -> list[Expect]:
 
 def _state(node: Node, _step: Step) -> list[Expect]:
     widget, word = node["widget"], node["STATE"].plain.split()[-1]
-    if widgets.is_unquoted(widget) and not widget.text[0].isupper() or "descriptor" in widget:
+    if (widgets.is_unquoted(widget) and not widget.text[0].isupper()) or "descriptor" in widget:
         raise Guess  # "the terms of use are enabled"
     state = next((state for state, words in _STATE_WORDS.items() if word in words), word)
     return _one(Aspect.STATE, target_of(widget), "=", state)

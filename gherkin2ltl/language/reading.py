@@ -21,7 +21,7 @@ _TIMING_STARTS = re.compile(r"\s(?=within|in\s|for\s|no later|eventually|later|t
 _LEADING = re.compile(r"(later|eventually),?\s+", re.IGNORECASE)
 
 
-class Undefined(StepError):  # noqa: N818
+class Undefined(StepError):
     def __init__(self, text: str, used_in: Definition | None = None, line: int = 0) -> None:
         where = f" (at {used_in.file}:{line}, in the definition of '{used_in.phrase}')" if used_in else ""
         super().__init__(f"this step is not understood: {text}{where}")

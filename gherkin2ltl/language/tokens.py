@@ -4,7 +4,6 @@
 """
 
 import re
-from collections.abc import Container
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -74,7 +73,7 @@ def escape(text: str) -> str:
     return re.sub(r'\\(?=[\\"]|$)|"', r"\\\g<0>", text)
 
 
-def tokenize(step: str, vocabulary: Container[str]) -> list[Token]:
+def tokenize(step: str, vocabulary: frozenset[str]) -> list[Token]:
     tokens = []
     for match in _TOKEN.finditer(tidy(step)):
         text, (start, end) = match[0], match.span()
@@ -89,7 +88,7 @@ def tokenize(step: str, vocabulary: Container[str]) -> list[Token]:
 
 
 @lru_cache(maxsize=10_000)
-def _shapes(word: str, vocabulary: Container[str]) -> tuple[str, ...]:
+def _shapes(word: str, vocabulary: frozenset[str]) -> tuple[str, ...]:
     if contraction := _CONTRACTION.fullmatch(word):
         pieces = [piece for piece in contraction.groups() if piece]
     elif re.fullmatch(r"(double|long|re|log|sign|drop|pop|check|mouse|text)-\w+", word, re.IGNORECASE):
@@ -99,7 +98,7 @@ def _shapes(word: str, vocabulary: Container[str]) -> tuple[str, ...]:
     return tuple(_shape(piece, vocabulary) for piece in pieces)
 
 
-def _shape(word: str, vocabulary: Container[str]) -> str:
+def _shape(word: str, vocabulary: frozenset[str]) -> str:
     lower = word.lower().replace("’", "'")
     if lower in _IRREGULAR:
         return _IRREGULAR[lower]

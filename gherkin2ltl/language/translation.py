@@ -17,8 +17,7 @@ class Piece(NamedTuple):
     wrap: Callable[[Formula], Formula]
 
 
-def join(pieces: Sequence[Piece]) -> Formula:
-    formula: Formula = TRUE
+def join(pieces: Sequence[Piece], formula: Formula = TRUE) -> Formula:
     for piece in reversed(pieces):
         formula = piece.wrap(formula)
     return formula
@@ -50,8 +49,8 @@ def translate(stages: Sequence[Stage], paper: bool = False) -> list[Piece]:
                 pieces += [_paper_outcomes(stage)] if paper else _outcomes(stage)
             case Witnessed():
                 pieces.append(_also(stage.step, stage.formula))
-            case _:  # what a Python step does to the app is one position
-                pieces.append(Piece((stage.step,), Next))
+            case _:  # a Python step may do anything to the app
+                pieces.append(Piece((stage.step,), lambda k: Next(Eventually(k))))
     return pieces
 
 

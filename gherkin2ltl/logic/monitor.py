@@ -7,7 +7,7 @@ from enum import Enum
 from math import inf
 from typing import NamedTuple
 
-from gherkin2ltl.logic.formula import ANY, Formula, atoms_of, bounds_of, subformulas, time_limits, to_core
+from gherkin2ltl.logic.formula import ANY, Atom, Formula, atoms_of, bounds_of, subformulas, time_limits, to_core
 from gherkin2ltl.logic.progression import (
     BROKEN,
     MET,
@@ -16,6 +16,7 @@ from gherkin2ltl.logic.progression import (
     Options,
     Phase,
     Progression,
+    atoms_judged_next,
     step_phase,
     time_phase,
 )
@@ -180,6 +181,10 @@ class BranchingMonitor(Monitor):
         branch._clocks = dict(self._clocks)
         branch.step(atoms)
         return branch
+
+    def awaited(self) -> list[Atom]:
+        """The atoms whose values matter at the next position."""
+        return atoms_judged_next(self._state.options)
 
     @property
     def owed(self) -> Options:

@@ -132,6 +132,13 @@ def _judged_now(signed: _Signed) -> list[_Signed]:
     return [(operand, positive != isinstance(node, ltl.Not)) for operand in node.operands]
 
 
+def atoms_judged_next(options: Options) -> list[ltl.Atom]:
+    reached: dict[_Signed, None] = {}
+    for duty in (duty for option in options for duty in option):
+        fold((duty.formula, True), _judged_now, lambda _node, _below: None, reached)
+    return list({node for node, _ in reached if isinstance(node, ltl.Atom)})
+
+
 def _only(duty: Duty) -> Options:
     return frozenset({frozenset({duty})})
 

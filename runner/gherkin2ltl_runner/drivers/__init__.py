@@ -1,0 +1,66 @@
+"""The drivers. Each is imported only when an app needs it."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from gherkin2ltl.errors import UsageError
+from gherkin2ltl_runner.gui.driver import Driver
+from gherkin2ltl_runner.settings import Settings
+
+DEFAULT_APPIUM_SERVER = "http://127.0.0.1:4723"
+_FORMS = "a URL such as http://localhost:8000, android:PACKAGE, an .apk, sample:notes, or a recording's .json"
+
+
+def is_web(app: str) -> bool:
+    return app.startswith(("http://", "https://"))
+
+
+def is_android(app: str) -> bool:
+    return app.startswith("android:") or (app.lower().endswith(".apk") and not is_web(app))
+
+
+def open_driver(settings: Settings) -> Driver:
+    """Nothing is started until the first reset."""
+    app = settings.app
+    if app is None:
+        raise UsageError(f"say which app to test, with --app (under behave, -D app=…): {_FORMS}")
+    if is_web(app):
+        from gherkin2ltl_runner.drivers.web.browser import BrowserThread
+        from gherkin2ltl_runner.drivers.web.driver import WebDriver
+
+        _check_address(app)
+        return WebDriver(app, BrowserThread(settings.browser, settings.browser_arg, settings.server, settings.headed))
+    if is_android(app):
+        from gherkin2ltl_runner.drivers.android.appium import AppiumHandset
+        from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
+
+        _check_address(settings.server or DEFAULT_APPIUM_SERVER)
+        capabilities = settings.capabilities | ({"udid": settings.device[0]} if settings.device else {})
+        target = app.removeprefix("android:") if app.startswith("android:") else _file(app, settings).absolute()
+        return AndroidDriver(AppiumHandset(settings.server or DEFAULT_APPIUM_SERVER, target, capabilities))
+    if app.startswith("sample:"):
+        from gherkin2ltl_runner.drivers.simulated import simulated_driver
+
+        return simulated_driver(app.removeprefix("sample:"))
+    if app.lower().endswith(".json"):
+        from gherkin2ltl_runner.drivers.recording import RecordingDriver, read_recording
+
+        return RecordingDriver(read_recording(_file(app, settings)))
+    raise UsageError(f"{app!r} is not an app that can be tested. Give {_FORMS}")
+
+
+def _file(name: str, settings: Settings) -> Path:
+    path = next((path for path in (Path(name), settings.root / name) if path.is_file()), None)
+    if path is None:
+        raise UsageError(f"{name}: no such file")
+    return path
+
+
+def _check_address(url: str) -> None:
+    try:
+        parts = urlsplit(url)
+        is_valid = bool(parts.hostname) and parts.port != 0 and parts.scheme in ("http", "https")
+    except ValueError:
+        is_valid = False
+    if not is_valid:
+        raise UsageError(f"{url!r} is not a web address")

@@ -78,7 +78,9 @@ class RecordingDriver:
         if self._at not in self._screens:
             recorded = self._recording.screens[self._at]
             widgets = tuple(_widget(index, widget) for index, widget in enumerate(recorded.widgets))
-            self._screens[self._at] = Screen(widgets, title=recorded.name or "", size=(400, max(800, 48 * len(widgets))))
+            self._screens[self._at] = Screen(
+                widgets, title=recorded.name or "", size=(400, max(800, 48 * len(widgets)))
+            )
         return Reading(self._screens[self._at], self.clock.now(), self.clock.now())
 
     def incidents(self) -> list[Incident]:

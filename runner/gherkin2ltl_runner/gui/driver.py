@@ -13,11 +13,11 @@ class DeviceError(Gherkin2LtlError):
     """The device, server or browser failed. The message gives the cause and the cure."""
 
 
-class SessionLost(DeviceError):  # noqa: N818
+class SessionLost(DeviceError):
     """The app's state is unknown. The next reset connects anew."""
 
 
-class NotDone(Gherkin2LtlError):  # noqa: N818
+class NotDone(Gherkin2LtlError):
     """The action was not carried out: its widget has gone or is covered, or the driver has no such action."""
 
 

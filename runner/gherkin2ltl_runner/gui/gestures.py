@@ -94,7 +94,13 @@ def _for_widget(gesture: Gesture, widget: Widget, described: bool) -> Gesture:
 def _option(widget: Widget, wanted: str, by_position: bool) -> str:
     if by_position:
         word = wanted.lower()
-        nth = LAST if word == "last" else ORDINALS.index(word) + 1 if word in ORDINALS else int(re.sub(r"\D", "", word) or 1)
+        nth = (
+            LAST
+            if word == "last"
+            else ORDINALS.index(word) + 1
+            if word in ORDINALS
+            else int(re.sub(r"\D", "", word) or 1)
+        )
         found = widget.options[-1:] if nth == LAST else widget.options[nth - 1 : nth]
     else:
         found = tuple(option for option in widget.options if as_name(option) == as_name(wanted))

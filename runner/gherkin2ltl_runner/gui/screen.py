@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from functools import cached_property
 from typing import NamedTuple
@@ -164,6 +164,11 @@ class Screen:
             children.setdefault(widget.parent, []).append(widget)
         return children
 
+    def with_enabled(self, widget: Widget) -> "Screen":
+        if widget.enabled:
+            return self
+        return replace(self, widgets=tuple(replace(w, enabled=True) if w is widget else w for w in self.widgets))
+
     def ancestors(self, widget: Widget) -> Iterator[Widget]:
         while widget.parent is not None:
             widget = self.widgets[widget.parent]
@@ -193,7 +198,11 @@ def passages(widgets: Iterable[Widget]) -> list[str]:
         if text := widget.readable:
             if last and widget.glue is not None:
                 lines[-1] += widget.glue + text
-            elif last and last.box.right <= widget.box.left + 2 and last.box.top < widget.box.point()[1] < last.box.bottom:
+            elif (
+                last
+                and last.box.right <= widget.box.left + 2
+                and last.box.top < widget.box.point()[1] < last.box.bottom
+            ):
                 lines[-1] += " " + text
             else:
                 lines.append(text)

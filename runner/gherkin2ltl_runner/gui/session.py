@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from gherkin2ltl.language.meaning import Action, Target, Verb
-from gherkin2ltl_runner.gui.driver import DeviceError, Driver, Gesture, Incident, NotDone, Reading, Watch
+from gherkin2ltl_runner.gui.driver import Clock, DeviceError, Driver, Gesture, Incident, NotDone, Reading, Watch
 from gherkin2ltl_runner.gui.gestures import Missing, gesture_for
 from gherkin2ltl_runner.gui.screen import Presence, Screen, Widget
 from gherkin2ltl_runner.gui.secrets import resolved
@@ -22,17 +22,26 @@ FRESH_FOR = 0.5  # seconds after which a screen is read again before a widget on
 WAIT = Action(Verb.WAIT)
 
 
+class Interrupted(BaseException):
+    """Another thread has asked this session to stop."""
+
+
 class Session:
     def __init__(self, driver: Driver, patience: float = 5.0, reset_command: str | None = None) -> None:
-        self.driver, self.clock, self.patience = driver, driver.clock, patience
+        self.driver, self.patience = driver, patience
         self._reset_command = reset_command
         self.trace: list[Position] = []
         self.actions = self.resets = 0
         self.watch = Watch()
+        self.interrupted = False
         self.files = Path()  # where attachments are
         self.after_reset_command: Callable[[], None] = lambda: None
         self.picture_of: Callable[[Screen], bytes | None] = lambda _screen: None
         self.listeners: list[Callable[[Position], None]] = []
+
+    @property
+    def clock(self) -> Clock:
+        return self.driver.clock
 
     @property
     def here(self) -> Position:
@@ -60,9 +69,13 @@ class Session:
         except subprocess.TimeoutExpired:
             raise DeviceError(f"the reset command did not end within {MAX_RESET_SECONDS} seconds") from None
         if done.returncode:
-            raise DeviceError(f"the reset command failed with exit code {done.returncode}: {done.stderr.strip()[-500:]}")
+            raise DeviceError(
+                f"the reset command failed with exit code {done.returncode}: {done.stderr.strip()[-500:]}"
+            )
 
-    def act(self, action: Action, added: bool = False, concrete: Callable[[Gesture], list[Gesture]] | None = None) -> Position:
+    def act(
+        self, action: Action, added: bool = False, concrete: Callable[[Gesture], list[Gesture]] | None = None
+    ) -> Position:
         """Raises NotDone, with nothing done, if the screen does not take it."""
         if action.verb == Verb.WAIT and action.value is None:
             return self.wait(self.clock.now() + self.patience, lambda screen: screen.content)
@@ -82,7 +95,9 @@ class Session:
     ) -> Position:
         remembered = self.here.remembered
         gesture = gesture_for(screen, resolved(action, remembered))
+        picture = self.picture_of(screen) if action.verb != Verb.WAIT else None
         position = Position(screen, action, screen, gesture.widget, added, sent=self.clock.now(), remembered=remembered)
+        position.picture = picture
         if added and action.verb in LOOKS:
             self._make_look(position)
         if action.verb == Verb.REMEMBER:
@@ -183,6 +198,8 @@ class Session:
         return self.driver.incidents()
 
     def _read(self) -> Reading:
+        if self.interrupted:
+            raise Interrupted
         return self.driver.read(self.watch)
 
     def _settle(self, first: Reading | None = None) -> list[Reading]:
@@ -193,7 +210,6 @@ class Session:
             position.done = self.clock.now()
         position.readings = readings or self._settle()
         position.screen = settled_screen(position.readings, position.previous)
-        position.picture = self.picture_of(position.screen)
         self.trace.append(position)
         for listener in self.listeners:
             listener(position)

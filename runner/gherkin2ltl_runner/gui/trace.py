@@ -32,7 +32,7 @@ class Position:
     earlier_readings: tuple[Reading, ...] = ()  # of a look: those since its anchor
     remembered: Mapping[str, str] = field(default_factory=lambda: MappingProxyType({}))
     survey: Screen | None = None  # the screen with all that scrolling brings in
-    picture: bytes | None = None
+    picture: bytes | None = None  # of the screen before the action
 
     @property
     def cause(self) -> "Position":
@@ -52,7 +52,9 @@ class Position:
         """The first reading since the action on which the observation holds, having not held on the one before."""
         before = self.cause.previous
         # A page that is still being built at its launch shows things that no user is meant to read.
-        screens = [reading.screen for reading in self.readings_since_action[0 if before else len(self.cause.readings) :]]
+        screens = [
+            reading.screen for reading in self.readings_since_action[0 if before else len(self.cause.readings) :]
+        ]
         held = before is not None and self.observes(observation, before)
         for screen in [*screens, self.screen] if before else [self.cause.screen, *screens]:
             held, was = self.observes(observation, screen), held

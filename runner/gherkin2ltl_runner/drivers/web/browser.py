@@ -46,7 +46,11 @@ class BrowserThread:
             program = self._program or next(filter(None, map(shutil.which, _PROGRAMS)), None)
             channel = None if program or Path(chromium.executable_path).exists() else "chrome"
             return await chromium.launch(
-                executable_path=program, channel=channel, args=self._arguments, headless=not self._headed, handle_sigint=False
+                executable_path=program,
+                channel=channel,
+                args=self._arguments,
+                headless=not self._headed,
+                handle_sigint=False,
             )
         except Error as error:
             cure = (

@@ -17,7 +17,16 @@ from gherkin2ltl_runner.drivers.web.browser import BrowserThread, first_line
 from gherkin2ltl_runner.drivers.web.input import Input, frame_corner
 from gherkin2ltl_runner.drivers.web.screens import FrameReport
 from gherkin2ltl_runner.drivers.web.tabs import Tabs, origin_of
-from gherkin2ltl_runner.gui.driver import DeviceError, Gesture, Incident, NotDone, Reading, SessionLost, WallClock, Watch
+from gherkin2ltl_runner.gui.driver import (
+    DeviceError,
+    Gesture,
+    Incident,
+    NotDone,
+    Reading,
+    SessionLost,
+    WallClock,
+    Watch,
+)
 from gherkin2ltl_runner.gui.screen import Motion, Presence, Screen
 
 UNRESPONSIVE_AFTER = 30.0  # seconds
@@ -173,7 +182,11 @@ class WebDriver:
     async def _answer(self, tabs: Tabs, gesture: Gesture) -> None:
         assert tabs.dialog
         handle = gesture.widget.handle if gesture.widget else None
-        choice = {"Enter": screens.ACCEPT, "Escape": screens.DISMISS}.get(gesture.value or "") if gesture.verb == Verb.KEY else handle
+        choice = (
+            {"Enter": screens.ACCEPT, "Escape": screens.DISMISS}.get(gesture.value or "")
+            if gesture.verb == Verb.KEY
+            else handle
+        )
         if choice == screens.ANSWER:
             tabs.answer = gesture.value or ""
         elif choice in (screens.ACCEPT, screens.DISMISS):
@@ -187,7 +200,9 @@ class WebDriver:
         while True:
             tabs = self._open_tabs
             if tabs.unreachable:
-                raise DeviceError(f"the app's server has stopped answering at {origin_of(tabs.unreachable)}\nStart it again.")
+                raise DeviceError(
+                    f"the app's server has stopped answering at {origin_of(tabs.unreachable)}\nStart it again."
+                )
             if tabs.crash:
                 return Screen(presence=Presence.CRASHED, crash=tabs.crash)
             if tabs.dialog:
@@ -210,14 +225,20 @@ class WebDriver:
         for frame in [frame for frame in tabs.page.frames if frame.url][:MAX_FRAMES] or [tabs.page.main_frame]:
             if corner := await frame_corner(frame):
                 report = await frame.evaluate("given => window.__gherkin2ltl?.read(given)", arguments)
-                foreign = frame.parent_frame is not None and frame.url.startswith("http") and origin_of(frame.url) not in self._origins
+                foreign = (
+                    frame.parent_frame is not None
+                    and frame.url.startswith("http")
+                    and origin_of(frame.url) not in self._origins
+                )
                 arguments["afterFrame"] = False
                 if report:
                     frames.append(frame)
                     reports.append((report, *corner, foreign))
         if reports != self._reports:
-            parsed = [FrameReport(json.loads(report), *place) for report, *place in reports]
-            self._page_screen = screens.to_screen(parsed) if parsed else Screen(url=tabs.page.url, presence=Presence.BLANK)
+            parsed = [FrameReport(json.loads(report), left, top, foreign) for report, left, top, foreign in reports]
+            self._page_screen = (
+                screens.to_screen(parsed) if parsed else Screen(url=tabs.page.url, presence=Presence.BLANK)
+            )
         self._frames, self._reports = frames, reports
         return True
 

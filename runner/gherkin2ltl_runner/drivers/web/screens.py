@@ -69,10 +69,18 @@ def dialog_screen(behind: Screen, message: str, answer: str | None) -> Screen:
     first = len(behind.widgets)
     parts = [Widget(0, "text", message)]
     if answer is not None:
-        parts.append(Widget(0, "field", label=message, value=answer, verbs=frozenset({Verb.TYPE}), focused=True, handle=ANSWER))
-    parts += [Widget(0, "button", "OK", verbs=_TAP, handle=ACCEPT), Widget(0, "button", "Cancel", verbs=_TAP, handle=DISMISS)]
+        parts.append(
+            Widget(0, "field", label=message, value=answer, verbs=frozenset({Verb.TYPE}), focused=True, handle=ANSWER)
+        )
+    parts += [
+        Widget(0, "button", "OK", verbs=_TAP, handle=ACCEPT),
+        Widget(0, "button", "Cancel", verbs=_TAP, handle=DISMISS),
+    ]
     widgets = [replace(widget, verbs=frozenset(), focused=False) for widget in behind.widgets]
-    widgets += [Widget(first, "dialog", message=True), *(replace(w, index=first + n, parent=first) for n, w in enumerate(parts, 1))]
+    widgets += [
+        Widget(first, "dialog", message=True),
+        *(replace(w, index=first + n, parent=first) for n, w in enumerate(parts, 1)),
+    ]
     return replace(behind, widgets=tuple(widgets), motion=Motion.STILL, presence=Presence.IN_APP, can_go_back=False)
 
 
@@ -83,5 +91,7 @@ def with_alerts(screen: Screen, alerts: Sequence[str]) -> Screen:
         first = len(widgets)
         widgets.append(Widget(first, "dialog", message=True))
         widgets.append(Widget(first + 1, "text", alert, parent=first, message=True))
-        widgets.append(Widget(first + 2, "button", ids=("ok",), verbs=_TAP, parent=first, message=True, handle=ALREADY_CLOSED))
+        widgets.append(
+            Widget(first + 2, "button", ids=("ok",), verbs=_TAP, parent=first, message=True, handle=ALREADY_CLOSED)
+        )
     return replace(screen, widgets=tuple(widgets)) if alerts else screen

@@ -22,7 +22,9 @@ def origin_of(url: str) -> str:
 
 @cache
 def _script() -> str:
-    parts = (files(__package__).joinpath(f"{name}.js").read_text("utf-8") for name in ("hooks", "elements", "read", "aim"))
+    parts = (
+        files(__package__).joinpath(f"{name}.js").read_text("utf-8") for name in ("hooks", "elements", "read", "aim")
+    )
     return "(() => {\nif (window.__gherkin2ltl) return;\n" + "\n".join(parts) + "})();"
 
 
@@ -140,7 +142,9 @@ class Tabs:
     def _on_failure(self, request: Request) -> None:
         self._on_end(request)
         if origin_of(request.url) in self._origins and "ERR_ABORTED" not in (request.failure or ""):
-            self.incidents.append(Incident("failed request", f"{request.method} {urlsplit(request.url).path}: {request.failure}"))
+            self.incidents.append(
+                Incident("failed request", f"{request.method} {urlsplit(request.url).path}: {request.failure}")
+            )
             if "ERR_CONNECTION_REFUSED" in (request.failure or ""):
                 self.unreachable = request.url
 

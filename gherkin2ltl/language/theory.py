@@ -1,0 +1,78 @@
+"""What is true of any screen, as z3 axioms over the atoms of one position."""
+
+from collections.abc import Iterator, Mapping
+from itertools import permutations
+from typing import Any
+
+import z3
+
+from gherkin2ltl.language import atoms
+from gherkin2ltl.language.meaning import STATES, Aspect, Observation, Verb
+from gherkin2ltl.language.numbers import COMPARISONS, numbers_in
+from gherkin2ltl.logic.formula import Atom
+
+
+def axioms(values: Mapping[Atom, Any], position: str) -> Iterator[Any]:
+    plain = [atom for atom in values if atom.clauses and atom != atoms.APP_GONE and not atoms.has_appeared_clause(atom)]
+    meanings = [(atoms.read_atom(atom), values[atom]) for atom in plain]
+    verbs = [
+        (meaning[1], value) for meaning, value in meanings if isinstance(meaning, tuple) and meaning[0] == "action"
+    ]
+    verbs += [(Verb.WAIT, values[atoms.WAIT])] if atoms.WAIT in values else []
+    for (verb, one), (other_verb, other) in permutations(verbs, 2):
+        yield one == other if verb == other_verb else z3.Not(z3.And(one, other))
+    observed = [(meaning, value) for meaning, value in meanings if isinstance(meaning, Observation)]
+    for observation, value in observed:
+        yield from _quantities(observation, value, position)
+    for (observation, one), (other_observation, other) in permutations(observed, 2):
+        if _excludes(observation, other_observation):
+            yield z3.Not(z3.And(one, other))
+        elif _implies(observation, other_observation):
+            yield z3.Implies(one, other)
+
+
+def _quantities(observation: Observation, value: Any, position: str) -> Iterator[Any]:
+    aspect, limits = observation.aspect, numbers_in(observation.value or "")
+    subject = f"{observation.target!r} {position}".casefold()
+    if aspect == Aspect.SHOWN:
+        yield value == (z3.Int(f"count {subject}") > 0)
+    elif aspect == Aspect.COUNT and limits:
+        count = z3.Int(f"count {subject}")
+        yield z3.And(count >= 0, value == COMPARISONS[observation.operator](count, z3.RealVal(str(limits[0]))))
+    elif aspect in (Aspect.NUMBER, Aspect.CHANGE) and limits:
+        holds = COMPARISONS[observation.operator](z3.Real(f"{aspect} {subject}"), z3.RealVal(str(limits[0])))
+        yield value == z3.And(z3.Bool(f"shown {subject}"), holds)
+
+
+def _same_subject(one: Observation, other: Observation) -> bool:
+    return one.aspect == other.aspect and repr(one.target).casefold() == repr(other.target).casefold()
+
+
+def _excludes(one: Observation, other: Observation) -> bool:
+    if not _same_subject(one, other):
+        return False
+    first, second = (one.value or "").casefold(), (other.value or "").casefold()
+    if one.aspect == Aspect.STATE:
+        return STATES[first] == second
+    if one.aspect == Aspect.ORDER:
+        return len(one.items) == 2 and one.items == other.items[::-1]
+    if one.aspect == Aspect.ACTIVITY:
+        return first not in second and second not in first
+    if one.aspect not in (Aspect.VALUE, Aspect.TITLE):
+        return False
+    return {
+        ("=", "="): first != second,
+        ("=", "~"): second not in first,
+        ("=", "!="): first == second,
+        ("=", "!~"): first == second != "",
+        ("~", "!~"): first == second,
+    }.get((one.operator, other.operator), False)
+
+
+def _implies(one: Observation, other: Observation) -> bool:
+    """Who sees "Note saved" sees "saved"."""
+    if not (one.aspect == other.aspect == Aspect.SHOWN and one.target and other.target):
+        return False
+    is_text = not any(each.role or each.selector or each.nth for each in (one.target, other.target))
+    words, part = (f" {(each.name or '').casefold()} " for each in (one.target, other.target))
+    return is_text and part in words and other.target.inside in (None, one.target.inside)

@@ -1,0 +1,5 @@
+"""Import this in a behave steps file, and every step that gherkin2ltl understands is defined."""
+
+from gherkin2ltl_runner.under_behave.matching import register
+
+register()

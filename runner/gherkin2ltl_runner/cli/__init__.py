@@ -1,0 +1,47 @@
+"""The command line. A command imports what it needs when it runs, so that `compile` loads no browser or solver."""
+
+import io
+import signal
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from gherkin2ltl.errors import SpecError, UsageError
+from gherkin2ltl_runner.cli import apps, specs
+from gherkin2ltl_runner.cli.exits import Exit
+from gherkin2ltl_runner.gui.driver import DeviceError
+from gherkin2ltl_runner.reports.printer import Printer
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (specs.compile_, specs.check, apps.run, specs.monitor, specs.phrases, apps.inspect, apps.init):
+    app.command(command.__name__.rstrip("_"))(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(version("gherkin2ltl"))
+        raise typer.Exit
+
+
+@app.callback()
+def _about(
+    _version: Annotated[bool, typer.Option("--version", callback=_print_version, is_eager=True)] = False,
+) -> None:
+    """Test Android and web apps from Given/When/Then, with no step code."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # CI cancels a job with it
+    try:
+        app()
+    except SpecError as error:
+        Printer(stderr=True).problems(error.problems)
+        sys.exit(Exit.BAD_SPEC)
+    except (UsageError, DeviceError) as error:
+        Printer(apps.SECRETS, stderr=True).line(("error", "bold red"), f": {error}")
+        sys.exit(Exit.BAD_SPEC if isinstance(error, UsageError) else Exit.ENVIRONMENT)

@@ -1,0 +1,3 @@
+from gherkin2ltl_runner.cli import main
+
+main()

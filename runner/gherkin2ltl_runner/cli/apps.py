@@ -1,0 +1,56 @@
+"""The commands that drive an app."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gherkin2ltl_runner.cli.options import DEVICE, MODEL, SEARCH, with_settings
+from gherkin2ltl_runner.cli.selection import Paths
+from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.settings import Settings
+
+SECRETS = Secrets()  # one for the process, so that even its last error message is masked
+
+
+@with_settings(
+    *DEVICE,
+    *SEARCH,
+    "ways",
+    "tags",
+    "template",
+    "frozen",
+    "jobs",
+    "shard",
+    "witnesses",
+    "json",
+    "junit",
+    "report",
+    *MODEL,
+)
+def run(settings: Settings, paths: Paths = None) -> None:
+    """Find a way through each scenario, judge it, and store its witness."""
+    from gherkin2ltl_runner.cli.running import run_features
+
+    raise typer.Exit(run_features(paths, settings, SECRETS))
+
+
+@with_settings(*DEVICE, *SEARCH)
+def inspect(
+    settings: Settings,
+    after: Annotated[list[str] | None, typer.Option(metavar="STEP", help="A step to take first. Repeatable.")] = None,
+) -> None:
+    """Print what the runner sees on a screen, with the sentences that would act on it."""
+    from gherkin2ltl_runner.cli.inspecting import inspect_app
+
+    raise typer.Exit(inspect_app(after or [], settings, SECRETS))
+
+
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER")] = Path(),
+    app: Annotated[str, typer.Option(metavar="APP", help="The app to test.")] = "sample:notes",
+) -> None:
+    """Write a starter project that passes at once."""
+    from gherkin2ltl_runner.cli.starter import write_starter
+
+    write_starter(folder, app)

@@ -1,0 +1,63 @@
+"""All that `check` looks for: the compiler's problems, z3's, and names that the app has never shown."""
+
+from collections.abc import Iterator
+
+from gherkin2ltl.errors import Problem
+from gherkin2ltl.language import checks
+from gherkin2ltl.language.compiler import Compilation
+from gherkin2ltl.language.meaning import Aspect, Do, Expect, Part, Verb
+from gherkin2ltl_runner.gui.names import as_name, find_words, letters
+from gherkin2ltl_runner.gui.observing import screen_names
+from gherkin2ltl_runner.gui.screen import Screen
+from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.judge.accounts import listed, nearest
+from gherkin2ltl_runner.search.map_store import MapStore
+from gherkin2ltl_runner.settings import Settings
+
+
+def all_problems(compilation: Compilation, settings: Settings) -> list[Problem]:
+    screens = MapStore(settings.root / settings.cache, "", Secrets()).stored_screens()
+    problems = [
+        *compilation.problems,
+        *checks.check(compilation),
+        *(_unseen_names(compilation, screens) if screens else ()),
+    ]
+    return sorted(dict.fromkeys(problems), key=lambda problem: (problem.file, problem.line))
+
+
+def _unseen_names(compilation: Compilation, screens: list[Screen]) -> Iterator[Problem]:
+    names = {name for screen in screens for name in screen.by_name}
+    titles = {letters(name) for screen in screens for name in screen_names(screen)}
+    texts = "\n".join({text for screen in screens for text in screen.passages})
+    shown = sorted({name for screen in screens for name in (*(w.name for w in screen.widgets), *screen_names(screen))})
+    for scenario in compilation.scenarios:
+        parts = [(reading.step, part) for reading in scenario.readings for part in reading.parts]
+        typed = " | ".join(
+            part.action.value or ""
+            for _, part in parts
+            if isinstance(part, Do) and part.action.verb in (Verb.TYPE, Verb.SET)
+        )
+        for step, part in parts:
+            name = _name_in(part)
+            if name and not (
+                as_name(name) in names or letters(name) in titles or find_words(name, f"{texts}\n{typed}")
+            ):
+                near = nearest(name, shown)
+                advice = f"The nearest names seen: {listed(near)}" if near else ""
+                yield Problem(
+                    scenario.written.file,
+                    step.line,
+                    f'"{name}" has never been seen in the app',
+                    "warning",
+                    advice=advice,
+                )
+
+
+def _name_in(part: Part) -> str | None:
+    if isinstance(part, Expect) and part.observation.aspect in (Aspect.SCREEN, Aspect.ACTIVITY):
+        return part.observation.value
+    target = (
+        part.action.target if isinstance(part, Do) else part.observation.target if isinstance(part, Expect) else None
+    )
+    is_literal = target and not (target.selector or target.partial or "${" in (target.name or ""))
+    return target.name if target and is_literal else None

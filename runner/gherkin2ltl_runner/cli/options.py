@@ -1,0 +1,82 @@
+"""The options that stand for settings. A command names those that it takes, and gets the Settings."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from gherkin2ltl_runner.settings import load_settings
+
+_OPTIONS: dict[str, tuple[Any, str, str]] = {
+    "app": (str, "APP", "A URL, android:PACKAGE, an .apk, sample:NAME or a recording's .json."),
+    "server": (
+        str,
+        "URL",
+        "The Appium server (default http://127.0.0.1:4723), or a Playwright server's ws:// address.",
+    ),
+    "capability": (list[str], "NAME=VALUE", "An Appium capability. Repeatable."),
+    "device": (list[str], "UDID", "An Android device; one for each job. Repeatable."),
+    "browser": (str, "PROGRAM", "The Chromium or Chrome to use."),
+    "browser_arg": (list[str], "FLAG", "A flag for the browser. Repeatable."),
+    "headed": (bool, "", "Show the browser's window."),
+    "reset": (str, "COMMAND", "A shell command that restores state on a server, run before each launch."),
+    "timeout": (float, "SECONDS", "How long to look for an outcome (default 5)."),
+    "seed": (int, "N", "The same seed gives the same search."),
+    "strategy": (str, "NAME", "planner (default), farlead or random."),
+    "max_actions": (int, "N", "The budget of a scenario's search, or of an exploration (default 2000)."),
+    "episode_length": (int, "N", "For farlead and random: actions between restarts (default 30)."),
+    "ways": (int, "N", "How many ways @always tries (default 12)."),
+    "allow": (list[str], "WORDS", "Let the runner use controls with these words, against its care rules. Repeatable."),
+    "avoid": (list[str], "WORDS", "Keep the runner off controls with these words. Repeatable."),
+    "values": (list[str], "FIELD=VALUE", "What the runner types into a field of that name. Repeatable."),
+    "tags": (str, "EXPR", 'Select scenarios, as in "@smoke and not @slow".'),
+    "template": (str, "paper", "Use the FARLEAD paper's translation, under which any witness passes."),
+    "frozen": (bool, "", "Only replay stored witnesses; never search or repair."),
+    "jobs": (int, "N", "Run this many browsers or devices at once."),
+    "shard": (str, "I/N", "Run only the I-th of N parts of the scenarios."),
+    "witnesses": (Path, "DIR", "Where witnesses are stored (default witnesses)."),
+    "cache": (Path, "DIR", "Where the map and the last report are kept (default .gherkin2ltl)."),
+    "json": (Path, "FILE", "Write the results as JSON."),
+    "junit": (Path, "FILE", "Write the results as JUnit XML."),
+    "report": (Path, "FILE", "Write an HTML report, with screenshots."),
+    "model_url": (str, "URL", "An OpenAI-compatible endpoint, to turn the language model on."),
+    "model": (str, "NAME", "The model at that endpoint."),
+    "model_calls": (int, "N", "The most calls to the model in a run (default 200)."),
+    "model_timeout": (float, "SECONDS", "How long to wait for the model (default 30)."),
+}
+DEVICE = ("app", "server", "capability", "device", "browser", "browser_arg", "headed", "reset", "timeout")
+SEARCH = ("seed", "strategy", "max_actions", "episode_length", "allow", "avoid", "values", "cache")
+MODEL = ("model_url", "model", "model_calls", "model_timeout")
+Command = Callable[..., None]
+
+
+def with_settings(*names: str) -> Callable[[Command], Command]:
+    """Replaces the command's `settings` parameter with these options."""
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def with_options(**arguments: Any) -> None:
+            given = {name: arguments.pop(name) for name in names}
+            command(settings=load_settings(given), **arguments)
+
+        own = [each for each in inspect.signature(command).parameters.values() if each.name != "settings"]
+        parameters = [*own, *map(_parameter, names)]
+        with_options.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        with_options.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return with_options
+
+    return decorate
+
+
+def _parameter(name: str) -> inspect.Parameter:
+    kind, metavar, description = _OPTIONS[name]
+    flag = name.replace("_", "-")
+    option = typer.Option(
+        f"--{flag}/--no-{flag}" if kind is bool else f"--{flag}", metavar=metavar or None, help=description
+    )
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, option]
+    )

@@ -1,0 +1,64 @@
+"""`gherkin2ltl run`."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from gherkin2ltl.errors import SpecError
+from gherkin2ltl.language.compiler import Compilation, Compiler, Scenario
+from gherkin2ltl.language.definitions import steps_folders
+from gherkin2ltl.language.documents import Document, Step, Written
+from gherkin2ltl_runner.cli.exits import Exit
+from gherkin2ltl_runner.cli.selection import compile_paths, require_some, shard_of
+from gherkin2ltl_runner.equipment import equip
+from gherkin2ltl_runner.gui.predicates import definitions_in
+from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.judge.results import Result, Status
+from gherkin2ltl_runner.judge.team import Team, settings_for_workers
+from gherkin2ltl_runner.judge.workbench import unset_secrets
+from gherkin2ltl_runner.reports.console import print_result, print_summary
+from gherkin2ltl_runner.reports.printer import Printer
+from gherkin2ltl_runner.reports.writing import report_path, write_reports
+from gherkin2ltl_runner.settings import Settings
+
+
+def run_features(paths: Sequence[Path] | None, settings: Settings, secrets: Secrets) -> Exit:
+    began, printer = time.monotonic(), Printer(secrets)
+    compilation = compile_paths(paths, settings)
+    require_some(compilation, settings)
+    scenarios = shard_of(compilation.scenarios, settings.shard)
+    if unrunnable := [*compilation.malformed, *(problem for each in scenarios for problem in unset_secrets(each))]:
+        raise SpecError(dict.fromkeys([*compilation.problems, *unrunnable]))
+    benches = [equip(each, secrets) for each in settings_for_workers(settings)[: max(len(scenarios), 1)]]
+    team, interrupted = Team(benches, lambda result: print_result(printer, result)), False
+    try:
+        team.run(scenarios)
+    except KeyboardInterrupt:
+        interrupted = True
+    print_summary(printer, team.results, time.monotonic() - began)
+    write_reports(team.results, benches, settings, secrets)
+    if interrupted or settings.report or exit_code(team.results):
+        printer.line((f"{'Interrupted. ' * interrupted}Report: {report_path(settings)}", "dim"))
+    return Exit.INTERRUPTED if interrupted else exit_code(team.results)
+
+
+def exit_code(results: Sequence[Result]) -> Exit:
+    def code(result: Result) -> Exit:
+        if result.status in (Status.ERROR, Status.UNDEFINED):
+            return Exit.ENVIRONMENT if result.device_lost else Exit.BAD_SPEC
+        return Exit.PASSED if result.status == Status.PASSED else Exit.NOT_PASSED
+
+    return max(map(code, results), default=Exit.PASSED)
+
+
+def scenario_of(texts: Sequence[str], option: str, settings: Settings) -> Scenario:
+    """Steps from the command line, as a scenario's Given."""
+    steps = tuple(
+        Step(line, "Given", text, "given", text) for line, text in enumerate(texts or ["I launch the app"], 1)
+    )
+    compiler, compilation = Compiler(predicates=definitions_in), Compilation()
+    glossary = compiler.glossary(steps_folders(settings.root / "features" / "any.feature"))
+    compiler.add(Document(option, [Written(option, 1, option, "", (), steps)]), glossary, compilation)
+    if problems := [*glossary.problems, *compilation.problems, *unset_secrets(compilation.scenarios[0])]:
+        raise SpecError(problems)
+    return compilation.scenarios[0]

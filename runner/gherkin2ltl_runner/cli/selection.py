@@ -1,0 +1,67 @@
+"""Which scenarios a command is about."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from cucumber_tag_expressions import TagExpressionError, parse
+
+from gherkin2ltl.errors import UsageError
+from gherkin2ltl.language.compiler import Compilation, Compiler, Scenario
+from gherkin2ltl_runner.gui.predicates import definitions_in
+from gherkin2ltl_runner.settings import Settings
+
+Paths = Annotated[
+    list[Path] | None,
+    typer.Argument(metavar="PATH...", help="Feature files or folders (default features). FILE:LINE picks a scenario."),
+]
+
+
+def compile_paths(paths: Sequence[Path] | None, settings: Settings) -> Compilation:
+    """Only the scenarios that the paths, --tags and --shard select."""
+    default = settings.root / "features"
+    places = [
+        _split(path)
+        for path in paths or [default.relative_to(Path.cwd()) if default.is_relative_to(Path.cwd()) else default]
+    ]
+    compilation = Compiler(settings.template == "paper", definitions_in).compile(path for path, _ in places)
+    scenarios = compilation.scenarios
+    if any(line for _, line in places):
+        scenarios = [each for each in scenarios if any(_is_at(each, path, line) for path, line in places)]
+    if settings.tags:
+        try:
+            expression = parse(settings.tags)
+        except (TagExpressionError, IndexError, AssertionError) as error:
+            raise UsageError(
+                f"--tags {settings.tags!r} is not a tag expression: {str(error).splitlines()[0]}"
+            ) from None
+        scenarios = [
+            s for s in scenarios if expression.evaluate([*s.written.tags, *(tag[1:] for tag in s.written.tags)])
+        ]
+    compilation.scenarios = scenarios
+    return compilation
+
+
+def require_some(compilation: Compilation, settings: Settings) -> None:
+    if not compilation.scenarios and not compilation.malformed:
+        raise UsageError("no scenario was selected" + (f" by --tags {settings.tags!r}" if settings.tags else ""))
+
+
+def shard_of(scenarios: list[Scenario], shard: str | None) -> list[Scenario]:
+    number, total = map(int, (shard or "1/1").split("/"))
+    if number > total:
+        raise UsageError(f"--shard {shard}: shards count from 1 to {total}")
+    return scenarios[number - 1 :: total]
+
+
+def _split(path: Path) -> tuple[Path, int | None]:
+    match = None if path.exists() else re.fullmatch(r"(.+):(\d+)", str(path))
+    return (Path(match[1]), int(match[2])) if match else (path, None)
+
+
+def _is_at(scenario: Scenario, path: Path, line: int | None) -> bool:
+    written = scenario.written
+    lines = [written.line, *(step.line for step in written.steps if not step.background)]
+    return Path(written.file).is_relative_to(path) and line in (None, *lines)

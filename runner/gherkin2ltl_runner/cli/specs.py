@@ -1,0 +1,143 @@
+"""The commands that need no app."""
+
+import json
+import textwrap
+from enum import StrEnum, auto
+from itertools import groupby
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gherkin2ltl.errors import Problem, UsageError
+from gherkin2ltl.language.account import PASSES_WHEN, parts_by_step
+from gherkin2ltl.language.compiler import Compilation, Scenario
+from gherkin2ltl.language.examples import examples
+from gherkin2ltl.language.output import problem_json, to_json
+from gherkin2ltl.logic.parsing import parse_formula
+from gherkin2ltl.logic.printing import to_dot, to_latex, to_spot
+from gherkin2ltl.logic.traces import judge_trace
+from gherkin2ltl_runner.cli.exits import Exit
+from gherkin2ltl_runner.cli.options import MODEL, with_settings
+from gherkin2ltl_runner.cli.selection import Paths, compile_paths, require_some
+from gherkin2ltl_runner.reports.printer import Printer
+from gherkin2ltl_runner.settings import Settings
+
+
+class Notation(StrEnum):
+    TEXT = auto()
+    JSON = auto()
+    SPOT = auto()
+    LATEX = auto()
+    DOT = auto()
+
+
+class Listing(StrEnum):
+    TEXT = auto()
+    JSON = auto()
+
+
+@with_settings("template", "tags")
+def compile_(
+    settings: Settings, paths: Paths = None, notation: Annotated[Notation, typer.Option("--format")] = Notation.TEXT
+) -> None:
+    """Print each scenario's formula, and which step gave which part."""
+    compilation, printer = compile_paths(paths, settings), Printer()
+    if notation == Notation.JSON:
+        print(json.dumps(to_json(compilation), indent=2 if len(compilation.scenarios) < 500 else None))
+    else:
+        for scenario in (each for each in compilation.scenarios if each.compiled):
+            _print_scenario(scenario, notation, printer, compilation)
+        Printer(stderr=True).problems(compilation.problems)
+    require_some(compilation, settings)
+    raise typer.Exit(Exit.BAD_SPEC if compilation.problems else Exit.PASSED)
+
+
+def _print_scenario(scenario: Scenario, notation: Notation, printer: Printer, compilation: Compilation) -> None:
+    written = scenario.written
+    if notation == Notation.DOT:
+        printer.line(to_dot(scenario.formula, written.name))
+    elif notation == Notation.LATEX:
+        printer.line(
+            f"% {written.file}:{written.line} {' '.join(written.name.split())}\n\\[ {to_latex(scenario.formula)} \\]"
+        )
+    elif notation == Notation.SPOT:
+        try:
+            printer.line(to_spot(scenario.expanded(scenario.formula)))
+        except UsageError as error:
+            compilation.malformed.append(Problem(written.file, written.line, str(error)))
+    else:
+        lines: list[str | tuple[str, str]] = [
+            (f"Scenario: {written.name}", "bold"),
+            (f"  {written.file}:{written.line}\n", "dim"),
+        ]
+        for step, formula, english in parts_by_step(scenario):
+            lines += [(f"{step.line:>5}  ", "dim"), (step.keyword, "bold"), f" {step.text}\n"]
+            lines += [(f"{' ' * 11}{english}\n", "dim"), (textwrap.indent(formula, " " * 11) + "\n", "cyan")]
+        lines += ["  Formula: ", (f"{scenario.formula}\n", "cyan")]
+        lines += [f"    where {atom} is {meaning}\n" for atom, meaning in scenario.meanings.items()]
+        printer.line(*lines, f"  {PASSES_WHEN[scenario.mode]}\n")
+
+
+@with_settings("template", "tags", "cache", *MODEL)
+def check(
+    settings: Settings, paths: Paths = None, listing: Annotated[Listing, typer.Option("--format")] = Listing.TEXT
+) -> None:
+    """Find problems in the feature files, with no app."""
+    from gherkin2ltl_runner.cli.checking import all_problems
+
+    compilation = compile_paths(paths, settings)
+    require_some(compilation, settings)
+    problems = all_problems(compilation, settings)
+    errors = sum(problem.severity == "error" for problem in problems)
+    if listing == Listing.JSON:
+        print(json.dumps({"problems": list(map(problem_json, problems))}, indent=2))
+    else:
+        Printer().problems(problems)
+        counts = ((len(compilation.scenarios), "scenario"), (errors, "error"), (len(problems) - errors, "warning"))
+        print(", ".join(f"{count} {noun}{'s' * (count != 1)}" for count, noun in counts))
+    raise typer.Exit(Exit.BAD_SPEC if errors else Exit.PASSED)
+
+
+def monitor(
+    formula: Annotated[str, typer.Argument(metavar="FORMULA")],
+    trace: Annotated[
+        Path, typer.Argument(metavar="TRACE", help='JSON Lines: {"time": 0.4, "atoms": ["p"]}. - is standard input.')
+    ],
+) -> None:
+    """Judge a trace against a formula."""
+    parsed = parse_formula(formula)
+    try:
+        with Path("/dev/stdin" if str(trace) == "-" else trace).open(encoding="utf-8-sig") as lines:
+            holds, decided_at = judge_trace(parsed, lines, str(trace))
+    except (OSError, UnicodeDecodeError) as error:
+        raise UsageError(f"{trace}: cannot be read: {error}") from None
+    print(f"{str(holds).lower()}, decided at {f'line {decided_at}' if decided_at else 'the end of the trace'}")
+    raise typer.Exit(Exit.PASSED if holds else Exit.NOT_PASSED)
+
+
+@with_settings()
+def phrases(
+    settings: Settings, markdown: Annotated[bool, typer.Option("--markdown", help="As a page of the manual.")] = False
+) -> None:
+    """List the sentences that one can write, with the team's own."""
+    from gherkin2ltl.language.compiler import Compiler
+    from gherkin2ltl.language.definitions import steps_folders
+    from gherkin2ltl_runner.gui.predicates import definitions_in
+
+    printer = Printer()
+    for section, group in groupby(examples(), key=lambda example: example.section):
+        printer.line((f"## {section}\n\n```" if markdown else section, "bold"))
+        for example in group:
+            text, margin = example.text.ljust(50 if example.note else 0), "" if markdown else "  "
+            printer.line(
+                margin + text,
+                (example.note and f" # {example.note}", "dim"),
+                *(f"\n{margin}  {line}" for line in example.argument),
+            )
+        printer.line("```\n" if markdown else "")
+    glossary = Compiler(predicates=definitions_in).glossary(steps_folders(settings.root / "features" / "any.feature"))
+    if glossary.definitions and not markdown:
+        printer.line(("This project's own", "bold"))
+        for definition in glossary.definitions:
+            printer.line(f"  {definition.phrase:<50}", (f" # {definition.file}:{definition.line}", "dim"))

@@ -1,0 +1,12 @@
+"""Sets a workbench up as the settings ask."""
+
+from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.judge.workbench import Workbench
+from gherkin2ltl_runner.reports.console import show_progress
+from gherkin2ltl_runner.settings import Settings
+
+
+def equip(settings: Settings, secrets: Secrets) -> Workbench:
+    bench = Workbench(settings, secrets)
+    show_progress(bench)
+    return bench

@@ -1,0 +1,22 @@
+"""Writing a file so that it is never seen half written."""
+
+import os
+import threading
+from pathlib import Path
+
+from gherkin2ltl.errors import UsageError
+
+
+def write_atomically(path: Path, text: str) -> None:
+    """A file that already has this text is left alone."""
+    data = text.encode("utf-8", "backslashreplace")
+    draft = path.with_name(f".{path.name}.{os.getpid()}-{threading.get_ident()}.tmp")
+    try:
+        if path.exists() and not path.is_file():  # such as /dev/stdout
+            path.write_bytes(data)
+        elif not path.exists() or path.read_bytes() != data:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(data)
+            draft.replace(path)
+    except OSError as error:
+        raise UsageError(f"{path}: cannot be written: {error.strerror}") from None

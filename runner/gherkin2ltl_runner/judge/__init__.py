@@ -1,0 +1,1 @@
+"""From a compiled scenario to a verdict, and the store of witnesses."""

@@ -1,0 +1,166 @@
+"""Sentences for a product owner: what was expected, and what was there instead."""
+
+from collections.abc import Iterable
+
+from rapidfuzz import fuzz
+
+from gherkin2ltl.language.meaning import Action, Aspect, Expect, Observation, Target, Verb
+from gherkin2ltl.language.tokens import quote
+from gherkin2ltl.language.wording import describe, describe_target
+from gherkin2ltl_runner.gui.gestures import Ambiguous
+from gherkin2ltl_runner.gui.names import fold
+from gherkin2ltl_runner.gui.observing import count, is_shown, lasting_content, screen_names, with_state
+from gherkin2ltl_runner.gui.screen import Presence, Screen, Widget
+from gherkin2ltl_runner.gui.targets import containers, describe_widget, find, row_name
+from gherkin2ltl_runner.gui.trace import Position
+from gherkin2ltl_runner.gui.values import shown_value, shown_values
+
+MAX_LISTED = 12
+MAX_TEXT = 80
+
+
+def seconds(amount: float) -> str:
+    return f"{round(amount, 2):g} second{'' if amount == 1 else 's'}"
+
+
+def listed(texts: Iterable[str]) -> str:
+    """Quoted, and cut to a length that fits a message. A text is cut between words, so that a secret stays whole."""
+    lines = list(dict.fromkeys(" ".join(text.split()) for text in texts))
+    shown = [quote(line if len(line) <= MAX_TEXT else line[:MAX_TEXT].rpartition(" ")[0] + " …") for line in lines]
+    return ", ".join(shown[:MAX_LISTED]) + (f" and {len(lines) - MAX_LISTED} more" if len(lines) > MAX_LISTED else "")
+
+
+def name_of(screen: Screen) -> str:
+    names = screen_names(screen)
+    return f"the {quote(names[0])} screen" if names else "the screen"
+
+
+def on_screen(screen: Screen) -> str:
+    if screen.presence == Presence.CRASHED:
+        return f"The app had crashed: {screen.crash}"
+    if screen.presence != Presence.IN_APP:
+        return (
+            "The screen was blank."
+            if screen.presence == Presence.BLANK
+            else f"The app had been left for {name_of(screen)}."
+        )
+    name = name_of(screen)
+    return f"{name[0].upper()}{name[1:]} showed: {listed(screen.passages)}."
+
+
+def nearest(wanted: str, names: Iterable[str], limit: int = 3) -> list[str]:
+    """By spelling, or by shared words."""
+
+    def likeness(name: str) -> float:
+        return max(fuzz.ratio(fold(wanted), fold(name)), 0.8 * fuzz.token_set_ratio(fold(wanted), fold(name)))
+
+    ranked = sorted(((likeness(name), name) for name in dict.fromkeys(names)), key=lambda scored: -scored[0])
+    return [name for score, name in ranked[:limit] if score >= 55]
+
+
+def _nearest_on(screen: Screen, wanted: str | None) -> str:
+    names = [line for w in screen.widgets for line in (w.readable or w.name).split("\n") if len(line) > 2]
+    found = nearest(wanted, names) if wanted else []
+    return f" Nearest to it: {listed(found)}." if found else ""
+
+
+def no_target(action: Action, reason: str, screen: Screen) -> str:
+    target = action.target
+    others = [w for w in find(screen, target) if not w.is_container] if target else []
+    if target and others and not find(screen, target, action.verb):
+        why = "it is disabled" if not others[0].enabled else "something covers it, or it does not take that action"
+        reason = f"{describe_target(target)} is there, but {why}"
+    hint = "" if others or not target else _missing_container(screen, target) or _nearest_on(screen, target.name)
+    return f"This step could not be done: {reason}.{hint}\n{on_screen(screen)}"
+
+
+def _missing_container(screen: Screen, target: Target) -> str:
+    if target.inside and not containers(screen, target.inside):
+        return f" There was no {describe_target(target.inside).removeprefix('the ')}."
+    return ""
+
+
+def ambiguity(error: Ambiguous, screen: Screen, action: Action | None = None) -> str:
+    lines = [f"{error} on {name_of(screen)}. Say which one:"]
+    for widget in error.matches[:MAX_LISTED]:
+        target = describe_widget(screen, widget, action.verb if action else Verb.HOVER) or error.target
+        choice = describe(Action(action.verb, target, action.value, action.to, action.described)) if action else None
+        lines.append(f"  {choice or describe_target(target)}  ({_whereabouts(screen, widget)})")
+    return "\n".join(lines)
+
+
+def _whereabouts(screen: Screen, widget: Widget) -> str:
+    before = next((other.text for other in reversed(screen.widgets[: widget.index]) if other.text), None)
+    beside = row_name(screen, widget) or before
+    return f"a {widget.role}" + (f" near {listed([beside])}" if beside else "")
+
+
+def rivals(observation: Observation, screen: Screen) -> list[Widget]:
+    """The matches of an observation that must be about one widget."""
+    if observation.target and observation.aspect == Aspect.STATE:
+        return with_state(screen, observation.target, observation.value or "")
+    if observation.target and observation.aspect in (Aspect.VALUE, Aspect.NUMBER, Aspect.CHANGE):
+        return [widget for widget, _ in shown_values(screen, observation.target)]
+    return []
+
+
+def instead(expect: Expect, observation: Observation, position: Position) -> str:
+    """What was so, where an outcome did not hold."""
+    screen, before = position.survey or position.screen, position.cause.previous
+    if screen.presence == Presence.CRASHED or (expect.absent and screen.presence != Presence.IN_APP):
+        return on_screen(screen)
+    return f"{_finding(expect, observation, screen, before)}\n{on_screen(screen)}"
+
+
+def _finding(expect: Expect, observation: Observation, screen: Screen, before: Screen | None) -> str:
+    target, value = observation.target or Target(), observation.value or ""
+    thing = describe_target(target)
+    thing = thing[0].upper() + thing[1:]
+    missing = f"{thing} was not on the screen.{_missing_container(screen, target) or _nearest_on(screen, target.name)}"
+    match observation.aspect:
+        case Aspect.SHOWN:
+            elsewhere = target.inside and is_shown(screen, Target(target.name)) and " It was elsewhere on the screen."
+            return f"{thing} was still there." if expect.absent else missing + (elsewhere or "")
+        case Aspect.SCREEN | Aspect.ACTIVITY:
+            return f"The screen went by the names {listed(screen_names(screen)[:4]) or '(none)'}."
+        case Aspect.URL | Aspect.TITLE:
+            return (
+                f"It was {quote(screen.url if observation.aspect == Aspect.URL else screen.title or screen.heading)}."
+            )
+        case Aspect.VALUE | Aspect.NUMBER:
+            actual = shown_value(screen, target)
+            return missing if actual is None else f"{thing} was {listed([actual]) if actual else 'empty'}."
+        case Aspect.CHANGE:
+            old, new = shown_value(before, target) if before else None, shown_value(screen, target)
+            was = "was not on the screen before the action, and then went" if old is None else f"went from {quote(old)}"
+            return missing if new is None else f"{thing} {was} to {quote(new)}."
+        case Aspect.COUNT:
+            return f"The count was {count(screen, target)}, where the step asks for {observation.operator} {value}.".replace(
+                "for = ", "for "
+            )
+        case Aspect.STATE:
+            return f"{thing} was not {value}." if with_state(screen, target, value) else missing
+        case Aspect.ORDER:
+            return f"{listed(observation.items)} were not all there in that order."
+        case Aspect.UNCHANGED:
+            return _differences(before, screen)
+        case Aspect.AWAKE:
+            return (
+                "The app kept the device awake."
+                if expect.absent
+                else "The app held no wake lock, so the device may sleep."
+            )
+    return f"The Python observation {quote(value)} returned {expect.absent}."
+
+
+def _differences(before: Screen | None, screen: Screen) -> str:
+    if before is None:
+        return "No action came before this step, so there is nothing to compare with."
+    old, new = (
+        [" ".join(str(part) for part in item[1:4] if part) for item in lasting_content(each)[1:]]
+        for each in (before, screen)
+    )
+    gone, came = [text for text in old if text not in new], [text for text in new if text not in old]
+    if not gone and not came:
+        return "The screen had not changed." if old == new else "The screen had changed."
+    return f"The screen had changed. Gone: {listed(gone) or 'nothing'}. New: {listed(came) or 'nothing'}."

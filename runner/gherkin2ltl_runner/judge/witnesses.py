@@ -1,0 +1,101 @@
+"""Stored witnesses: one small file a scenario, with the actions that the runner added in each gap."""
+
+import json
+import re
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+from gherkin2ltl.errors import UsageError
+from gherkin2ltl.language.compiler import Mode, Scenario
+from gherkin2ltl.language.documents import Step, StepError
+from gherkin2ltl.language.meaning import Action, Do
+from gherkin2ltl.language.phrases import read_phrase
+from gherkin2ltl.language.wording import describe
+from gherkin2ltl_runner.files import write_atomically
+from gherkin2ltl_runner.gui.screen import digest
+from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.gui.session import WAIT
+from gherkin2ltl_runner.search.shrinking import Way
+
+FORMAT = "gherkin2ltl-witness/1"
+_WAIT = "(wait)"
+
+
+class Counterexample(BaseModel):
+    gap: int
+    detour: list[str]
+
+
+class Witness(BaseModel):
+    format: Literal["gherkin2ltl-witness/1"]
+    scenario: str
+    formula: str
+    gaps: list[list[str]]
+    whole_formula: bool = False  # one gap, which holds the written actions too
+    counterexample: Counterexample | None = None
+
+
+def key_formula(scenario: Scenario) -> str:
+    return str(scenario.expanded(scenario.formula))
+
+
+class WitnessFile:
+    def __init__(self, folder: Path, scenario: Scenario, secrets: Secrets) -> None:
+        self._scenario, self._secrets = scenario, secrets
+        reading = "any" if scenario.mode in (Mode.POSSIBLE, Mode.PAPER) else scenario.mode.value
+        key = digest(key_formula(scenario), reading)[:12]
+        name = re.sub(r"[\W_]+", "-", secrets.mask(scenario.written.name).lower()).strip("-")[:50]
+        own = folder / f"{name}-{key}.json".lstrip("-")
+        # The name is for people: a scenario that is renamed keeps its witness.
+        self.path = own if own.exists() else min(folder.glob(f"*{key}.json"), default=own)
+
+    def read(self) -> Witness | None:
+        if not self.path.exists():
+            return None
+        try:
+            data = json.loads(self.path.read_text("utf-8-sig"))
+            version = (
+                re.fullmatch(r"gherkin2ltl-witness/(\d+)", str(data.get("format"))) if isinstance(data, dict) else None
+            )
+            if version and version[0] != FORMAT:
+                raise UsageError(f"{self.path}: this witness is from a newer gherkin2ltl. Upgrade to use it.")
+            witness = Witness.model_validate(data)
+            for texts in (*witness.gaps, witness.counterexample.detour if witness.counterexample else []):
+                to_way(texts)
+        except (OSError, ValueError, StepError, RecursionError) as error:
+            cause = error.errors()[0]["msg"] if isinstance(error, ValidationError) else str(error)
+            raise UsageError(
+                f"{self.path}: this witness is damaged ({cause}). Restore it, or delete it to search anew."
+            ) from None
+        return witness
+
+    def write(self, gaps: list[Way], whole_formula: bool = False, counterexample: Counterexample | None = None) -> None:
+        witness = Witness(
+            format="gherkin2ltl-witness/1",
+            scenario=self._scenario.written.name,
+            formula=key_formula(self._scenario),
+            gaps=[to_texts(way) for way in gaps],
+            whole_formula=whole_formula,
+            counterexample=counterexample,
+        )
+        data = self._secrets.mask_all(witness.model_dump(exclude_defaults=True), keep=frozenset({"format"}))
+        stored = self.read()
+        if stored is None or stored.model_dump(exclude_defaults=True) | {"scenario": data["scenario"]} != data:
+            write_atomically(self.path, json.dumps(data, indent=2, ensure_ascii=False) + "\n")
+
+
+def to_texts(way: Way) -> list[str]:
+    return [_WAIT if action == WAIT else describe(action) for action in way]
+
+
+def to_way(texts: list[str]) -> Way:
+    return tuple(WAIT if text == _WAIT else _action(text) for text in texts)
+
+
+def _action(text: str) -> Action:
+    parts = read_phrase(Step(0, "When", text, "when", text))
+    if not parts or len(parts) > 1 or not isinstance(parts[0], Do):
+        raise ValueError(f"{text!r} is not an action")
+    return parts[0].action

@@ -1,0 +1,167 @@
+"""One browser or device, and all that is learnt on it from scenario to scenario."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import unquote
+
+from gherkin2ltl.errors import Problem
+from gherkin2ltl.language import atoms
+from gherkin2ltl.language.compiler import Scenario
+from gherkin2ltl.language.meaning import Aspect, Do, Observation, Target, Verb
+from gherkin2ltl.logic.formula import atoms_of
+from gherkin2ltl_runner.drivers import open_driver
+from gherkin2ltl_runner.gui.driver import Driver, Watch
+from gherkin2ltl_runner.gui.names import as_name, fold
+from gherkin2ltl_runner.gui.screen import Screen
+from gherkin2ltl_runner.gui.secrets import REFERENCE, Secrets
+from gherkin2ltl_runner.gui.session import Session
+from gherkin2ltl_runner.judge.deadlines import SlowResponses
+from gherkin2ltl_runner.judge.legs import words_of
+from gherkin2ltl_runner.judge.results import Result
+from gherkin2ltl_runner.search.care import Care
+from gherkin2ltl_runner.search.crossing import SearchOptions
+from gherkin2ltl_runner.search.forms.filler import Filler
+from gherkin2ltl_runner.search.map_store import MapStore
+from gherkin2ltl_runner.search.walker import Kit
+from gherkin2ltl_runner.settings import Settings
+
+_CREDENTIAL = re.compile(r"key|token|secret|password|credential", re.IGNORECASE)
+
+
+def _add_credentials(settings: Settings, secrets: Secrets) -> None:
+    secrets.add_from_environment(REFERENCE.findall(" ".join(settings.values.values())))
+    for url in (settings.app, settings.server, settings.model_url):
+        for credential in re.findall(r"://[^/:@]*:([^/@]+)@|[?&]\w*(?:key|token)=([^&]+)", url or "", re.IGNORECASE):
+            secrets.add(unquote("".join(credential)))
+    for credential in _credentials(settings.capabilities):
+        secrets.add(credential)
+
+
+def _credentials(capabilities: object) -> Iterator[str]:
+    for name, value in capabilities.items() if isinstance(capabilities, dict) else ():
+        if isinstance(value, str) and _CREDENTIAL.search(name):
+            yield value
+        yield from _credentials(value)
+
+
+def unset_secrets(scenario: Scenario, already_remembered: Iterable[str] = ()) -> Iterator[Problem]:
+    remembered: set[str | None] = set(already_remembered)
+    for reading in scenario.readings:
+        for name in dict.fromkeys(REFERENCE.findall(repr(reading.parts))):
+            if name not in remembered and name not in os.environ:
+                message = f"${{{name}}} is not set in the environment, and no step before has remembered it"
+                yield Problem(scenario.written.file, reading.step.line, message)
+        remembered |= {
+            part.action.value for part in reading.parts if isinstance(part, Do) and part.action.verb == Verb.REMEMBER
+        }
+
+
+class Workbench:
+    def __init__(
+        self, settings: Settings, secrets: Secrets, driver: Driver | None = None, remembers: bool = True
+    ) -> None:
+        self.settings, self.secrets = settings, secrets
+        _add_credentials(settings, secrets)
+        session = Session(driver or open_driver(settings), settings.timeout, settings.reset)
+        care = Care(tuple(settings.allow), tuple(settings.avoid), session.driver.has_side_effects)
+        self.kit = Kit(session, Filler(settings.seed, settings.values), care)
+        self.options = SearchOptions(settings.strategy, settings.episode_length)
+        self.slow_responses = SlowResponses()
+        self.notices: list[str] = []  # for the next result's warnings
+        session.listeners += [self.kit.trials.note, self.slow_responses.note]
+        if settings.report:
+            session.picture_of = self.picture
+        self._app, self._remembers = settings.app or "", remembers and settings.strategy == "planner"
+        self._store = self._open_store()
+        self._counts = (0, 0)
+
+    def _open_store(self) -> MapStore | None:
+        app = re.sub(r":\d+(?=/|$)|\?.*", "", self._app)  # neither a port nor a sample's switches make it another app
+        return MapStore(self.settings.root / self.settings.cache, app, self.secrets) if self._remembers else None
+
+    def _use_sample_of(self, scenario: Scenario) -> None:
+        """While the app is a sample, a tag such as @app=sample:chess picks another."""
+        given = self.settings.app or ""
+        app = next((tag[5:] for tag in reversed(scenario.written.tags) if tag.startswith("@app=sample:")), given)
+        if not given.startswith("sample:") or given.startswith(app.partition("?")[0] + "?"):
+            app = given
+        if app != self._app:
+            self.kit.session.driver = open_driver(self.settings.model_copy(update={"app": app}))
+            self.kit.forget()
+            self._app = app
+            self._store = self._open_store()
+
+    @property
+    def actions_spent(self) -> int:
+        """On this scenario."""
+        return self.kit.session.actions - self._counts[0]
+
+    def picture(self, screen: Screen | None = None) -> bytes | None:
+        """None of a screen that shows a secret; the report draws that from its masked widgets."""
+        screen = screen or self.kit.session.screen
+        shown = "\n".join(f"{w.readable} {w.value if w.rules.kind != 'password' else ''}" for w in screen.widgets)
+        return self.kit.session.driver.screenshot() if self.secrets.mask(shown) == shown else None
+
+    def begin(self, scenario: Scenario | None, on_crash: Callable[[], None]) -> None:
+        kit, session = self.kit, self.kit.session
+        if scenario:
+            self._use_sample_of(scenario)
+        parts = [part for reading in scenario.readings for part in reading.parts] if scenario else []
+        self.secrets.add_from_environment(REFERENCE.findall(repr(parts)))
+        actions = [part.action for part in parts if isinstance(part, Do)]
+        watch = _watch_for(scenario) if scenario else Watch()
+        if watch != session.watch:
+            session.watch = watch
+            kit.trials.forget()
+        session.files = Path(scenario.written.file).parent if scenario else Path()
+        named = frozenset(as_name(action.target.name) for action in actions if action.target and action.target.name)
+        kit.care = replace(kit.care, named=named)
+        kit.action_limit, kit.on_crash = session.actions + self.settings.max_actions, on_crash
+        kit.filler.begin_scenario(words_of(scenario) if scenario else ())
+        kit.filler.typed |= {
+            fold(action.value)
+            for action in actions
+            if action.verb == Verb.TYPE and len(action.value or "") > 3 and action.value
+        }
+        if self.settings.strategy != "planner":
+            kit.forget()
+        kit.recall = self._load_map
+        self._counts = session.actions, session.resets
+
+    def _load_map(self) -> None:
+        if self._store:
+            self.kit.filler.recall(self._store.load(self.kit.app_map))
+
+    def end(self, result: Result) -> Result:
+        session = self.kit.session
+        self.save_map()
+        result.warnings += self.notices
+        self.notices.clear()
+        result.actions, result.resets = self.actions_spent, session.resets - self._counts[1]
+        return result
+
+    def save_map(self) -> None:
+        if self._store:
+            self._store.save(self.kit.app_map, self.kit.filler.lessons)
+
+    def close(self) -> None:
+        self.kit.session.driver.close()
+
+
+def _watch_for(scenario: Scenario) -> Watch:
+    clauses = [
+        atom for atom in atoms_of(scenario.expanded(scenario.formula)) if atom.clauses and atom != atoms.APP_GONE
+    ]
+    meanings = [atoms.read_atom(atom) for atom in clauses]
+    targets = [each.target if isinstance(each, Observation) else each[1] for each in meanings]
+    selectors = set()
+    for target in targets:
+        while isinstance(target, Target):
+            selectors |= {target.name} if target.selector and target.name else set()
+            target = target.inside
+    return Watch(
+        frozenset(selectors), any(isinstance(each, Observation) and each.aspect == Aspect.AWAKE for each in meanings)
+    )

@@ -1,0 +1,86 @@
+"""The learnt map, laid out for drawing: a column for each distance from the start."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from gherkin2ltl_runner.gui.observing import screen_names
+from gherkin2ltl_runner.gui.screen import Presence, Screen
+from gherkin2ltl_runner.search.app_map import AppMap
+
+MAX_PLACES = 60
+WIDTH, HEIGHT, COLUMN, ROW = 150, 26, 200, 36
+
+
+class Spot(NamedTuple):
+    x: int
+    y: int
+    name: str
+    on_way: bool
+
+
+class Link(NamedTuple):
+    path: str
+    on_way: bool
+
+
+@dataclass(frozen=True)
+class Drawing:
+    spots: list[Spot]
+    links: list[Link]
+    width: int
+    height: int
+    left_out: int
+
+
+def title_of(screen: Screen) -> str:
+    if screen.presence == Presence.CRASHED:
+        return "(crash)"
+    words = [widget.name for widget in screen.widgets if widget.readable and not widget.message]
+    return screen.heading or (
+        " / ".join(words[:3]) if screen.activity or not screen_names(screen) else screen_names(screen)[0]
+    )
+
+
+def draw_map(maps: Iterable[AppMap], way: Sequence[tuple[str, Screen]] = ()) -> Drawing:
+    screens, onward = dict(way), dict[str, dict[str, None]]()
+    taken = [(one, other) for (one, _), (other, _) in pairwise(way)]
+    pairs = list(taken)
+    for app_map in maps:
+        screens = app_map.names | screens
+        pairs += [(step.source.look, step.result.look) for step in app_map.evidence]
+    for source, result in pairs:
+        onward.setdefault(source, {})[result] = None
+    on_way = dict(way)
+    depths = dict.fromkeys([*on_way, *onward][:1], 0)
+    queue = list(depths)
+    for look in queue:
+        for result in onward.get(look, ()):
+            if result not in depths and (len(depths) < MAX_PLACES or result in on_way):
+                depths[result] = depths[look] + 1
+                queue.append(result)
+    rows, spots = Counter[int](), dict[str, Spot]()
+    for look, depth in depths.items():
+        name = title_of(screens[look]) if look in screens else "Start"
+        spots[look] = Spot(4 + depth * COLUMN, 4 + rows[depth] * ROW, name, look in on_way)
+        rows[depth] += 1
+    links = [
+        Link(_curve(spots[source], spots[result]), (source, result) in taken)
+        for source, result in dict.fromkeys(reversed(pairs))
+        if source != result and source in spots and result in spots
+        if depths[result] > depths[source] or (source, result) in taken  # the ways back would hide the rest
+    ]
+    size = len(rows) * COLUMN, max(rows.values(), default=0) * ROW + 8
+    return Drawing(
+        list(spots.values()), sorted(links, key=lambda link: link.on_way), *size, len(screens.keys() - spots.keys())
+    )
+
+
+def _curve(start: Spot, end: Spot) -> str:
+    x, y, to_y = start.x + WIDTH, start.y + HEIGHT // 2, end.y + HEIGHT // 2
+    if end.x > start.x:
+        return f"M{x},{y} C{x + 25},{y} {end.x - 25},{to_y} {end.x},{to_y}"
+    from_x = x if end.x == start.x else start.x
+    return f"M{from_x},{y + 6} C{end.x + WIDTH + 30},{y + 6} {end.x + WIDTH + 30},{to_y + 6} {end.x + WIDTH},{to_y + 6}"

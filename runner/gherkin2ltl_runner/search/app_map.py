@@ -1,0 +1,172 @@
+"""The learnt map of an app, after SwiftHand (Choi, Necula and Sen, 2013).
+
+Screens that look alike are hopefully taken for one place. When one move there turns out to have two results, the
+stored steps are searched for a circumstance that tells the cases apart, and the place is split by it. What nothing
+explains, such as a pop-up at a random time, stays a move with several results.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple
+
+from gherkin2ltl_runner.gui.screen import Screen
+
+MAX_SPLITS = 3  # circumstances for one look
+MAX_CASES = 8  # values of one circumstance; more would be noise
+
+Place = tuple[str, ...]  # a look, its mode, and the value of each circumstance that it is split by
+
+
+class Effect(IntEnum):
+    """What a move does to the app's data, as far as can be told."""
+
+    NONE = 0
+    SETS = 1
+    COUNTS = 2  # a tap that stays on its screen and changes it
+    SUBMITS = 3
+
+
+class Situation(NamedTuple):
+    look: str
+    circumstances: tuple[tuple[str, str], ...] = ()
+    mode: str = ""  # a surface shows nothing of its state, so the words around it stand in for that
+
+
+class Transition(NamedTuple):
+    source: Situation
+    move: str
+    label: str
+    kind: str
+    result: Situation
+    effect: Effect = Effect.NONE
+
+
+@dataclass(slots=True)
+class Evidence:
+    screen: Screen  # the last that the transition led to
+    controls: str  # of that screen's look
+    changed: bool  # whether anything on the screen did
+    count: int = 1
+    fresh: bool = True  # seen by this process, and not only stored by an earlier one
+
+
+@dataclass(slots=True)
+class Record:
+    """How a label, or a kind of row, has fared."""
+
+    tries: int = 0
+    inert: int = 0
+    results: set[str] = field(default_factory=set)
+
+
+class AppMap:
+    def __init__(self) -> None:
+        self.evidence: dict[Transition, Evidence] = {}
+        self.unsaved: dict[Transition, None] = {}
+        self.retracted: list[Transition] = []
+        self.edges: dict[Place, dict[str, dict[Place, Evidence]]] = {}
+        self.tried: dict[str, dict[str, Evidence]] = {}  # by look, whatever the circumstances
+        self.labels: dict[str, Record] = defaultdict(Record)
+        self.kinds: dict[tuple[str, str], Record] = defaultdict(Record)
+        self.names: dict[str, Screen] = {}  # a screen for each look
+        self.revision = 0  # rises when places are split
+        self._splits: dict[str, tuple[str, ...]] = {}
+        self._leaving: dict[str, dict[Transition, None]] = defaultdict(dict)
+        self._entering: dict[str, dict[Transition, None]] = defaultdict(dict)
+
+    def place(self, situation: Situation) -> Place:
+        splits = self._splits.get(situation.look)
+        return (situation.look, situation.mode, *(_case(situation, splits) if splits else ()))
+
+    def changes(self) -> list[tuple[str, str]]:
+        """The moves that change the app's state, as a look and a key: first those that submit something."""
+        found = {step.move: step for step, seen in self.evidence.items() if seen.changed and step.effect}
+        return [(step.source.look, key) for key, step in sorted(found.items(), key=lambda item: -item[1].effect)]
+
+    def record(self, step: Transition, seen: Evidence) -> None:
+        look = step.source.look
+        earlier = self.tried.setdefault(look, {}).get(step.move)
+        if seen.fresh:
+            self.unsaved[step] = None
+            if earlier and not earlier.fresh:
+                self._retract_contradicted(step)
+        if earlier is None:
+            for record in (self.labels[step.label], self.kinds[look, step.kind]):
+                record.tries += 1
+                record.inert += not seen.changed
+        self.labels[step.label].results.add(step.result.look if step.result.look != look else "")
+        self.kinds[look, step.kind].results.add(seen.controls)
+        self.names.setdefault(step.result.look, seen.screen)
+        if known := self.evidence.get(step):
+            known.screen, known.changed, known.fresh = seen.screen, seen.changed, known.fresh or seen.fresh
+            known.count += seen.fresh
+        evidence = self.tried[look][step.move] = self.evidence.setdefault(step, seen)
+        self._leaving[look][step] = self._entering[step.result.look][step] = None
+        results = self.edges.setdefault(self.place(step.source), {}).setdefault(step.move, {})
+        is_surprise = bool(results) and self.place(step.result) not in results
+        results[self.place(step.result)] = evidence
+        if is_surprise:
+            self._relearn(look)
+
+    def _retract_contradicted(self, step: Transition) -> None:
+        """The app has changed since the map was stored."""
+        look, place = step.source.look, self.place(step.source)
+        stored = [old for old in self._leaving[look] if old.move == step.move and self.place(old.source) == place]
+        if any(self.evidence[old].fresh or old.result.look == step.result.look for old in stored):
+            return
+        for old in stored:
+            del self.evidence[old], self._leaving[look][old], self._entering[old.result.look][old]
+            self.retracted.append(old)
+        self.edges.get(place, {}).pop(step.move, None)
+
+    def _relearn(self, first: str) -> None:
+        """A split makes the moves into that look ambiguous in turn, so it may spread upstream."""
+        queue = [first]
+        for look in queue:
+            splits = self._best_splits(look)
+            if splits != self._splits.get(look, ()):
+                upstream = [step.source.look for step in self._entering[look]]
+                stale = {self.place(step.source) for each in {look, *upstream} for step in self._leaving[each]}
+                self._splits[look] = splits
+                self._rebuild(stale, dict.fromkeys([look, *upstream]))
+                queue += [each for each in dict.fromkeys(upstream) if each not in queue]
+                self.revision += 1
+
+    def _rebuild(self, stale: set[Place], looks: Iterable[str]) -> None:
+        for place in stale:
+            self.edges.pop(place, None)
+        for look in looks:
+            for step in self._leaving[look]:
+                results = self.edges.setdefault(self.place(step.source), {}).setdefault(step.move, {})
+                results[self.place(step.result)] = self.evidence[step]
+
+    def _best_splits(self, look: str) -> tuple[str, ...]:
+        by_move: dict[tuple[str, str], list[tuple[Situation, Place]]] = defaultdict(list)
+        for step in self._leaving[look]:
+            by_move[step.move, step.source.mode].append((step.source, (look, step.result.mode) if step.result.look == look else self.place(step.result)))
+        torn = [cases for cases in by_move.values() if len({result for _, result in cases}) > 1]
+        values = Counter(
+            name for name, _ in {each for step in self._leaving[look] for each in step.source.circumstances}
+        )
+        candidates = sorted({name for cases in torn for source, _ in cases for name, _ in source.circumstances})
+        candidates = [name for name in candidates if values[name] <= MAX_CASES]
+        splits: tuple[str, ...] = ()
+        while torn and candidates and len(splits) < MAX_SPLITS:
+            left = {name: [cases for cases in torn if not _explains((*splits, name), cases)] for name in candidates}
+            best = min(candidates, key=lambda name: len(left[name]))
+            if len(left[best]) == len(torn):
+                break
+            splits, torn = (*splits, best), left[best]
+        return splits
+
+
+def _case(situation: Situation, splits: tuple[str, ...]) -> tuple[str, ...]:
+    known = dict(situation.circumstances)
+    return tuple(known.get(name, "") for name in splits)
+
+
+def _explains(splits: tuple[str, ...], cases: list[tuple[Situation, Place]]) -> bool:
+    results: dict[tuple[str, ...], Place] = {}
+    return all(results.setdefault(_case(source, splits), result) == result for source, result in cases)

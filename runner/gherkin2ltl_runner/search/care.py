@@ -1,0 +1,59 @@
+"""What the runner does not do on its own."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from gherkin2ltl_runner.gui.names import as_name, find_words, id_words
+from gherkin2ltl_runner.gui.screen import Screen, Widget
+
+_RISKY = re.compile(
+    r"""\b(log|sign)[\ -]?(me\ )?(out|off)\b | \b(abmelden|ausloggen|déconnexion|se\ déconnecter|cerrar\ sesión|sair)\b
+      | \b(delete|close|deactivate|remove|erase|cancel|terminate)\b.{0,20}\b(account|profile|membership|users?)\b
+      | \b(pay|buy|purchase|donate|subscribe|order\ now|transfer|withdraw|factory\ reset|erase\ all)\b
+      | \b(place|confirm|complete|submit|make)\b.{0,12}\b(order|payment)\b
+      | \b((re)?send|invite|call|dial)\b""",
+    re.VERBOSE,
+)
+_RISKY_ADDRESS = re.compile(r"(log|sign)[-_]?(out|off)|(account|user)s?/([\w-]+/)?delete", re.IGNORECASE)
+_BACKS_OUT = re.compile(r"cancel|no\b.*|close|not now|back|dismiss|stay\b.*|keep\b.*|[×x]")
+_ABOUT_AN_ACCOUNT = re.compile(r"\b(account|profile|user)\b")
+
+
+@dataclass(frozen=True)
+class Care:
+    allow: tuple[str, ...] = ()
+    avoid: tuple[str, ...] = ()
+    has_side_effects: bool = True
+    named: frozenset[str] = frozenset()  # the targets of the scenario's own actions
+
+    def permits(self, screen: Screen, widget: Widget, option: str = "") -> bool:
+        names = [option] if option else [widget.text, widget.label, widget.nearby if widget.checked is None else ""]
+        names = [as_name(name) for name in names if name] or [id_words(each) for each in widget.ids]
+        if any(name in self.named for name in names) or _mentions(names, self.allow):
+            return True
+        address = re.sub(r"^\w+://[^/]*", "", widget.link)
+        if _mentions([*names, address], self.avoid):
+            return False
+        if not self.has_side_effects:
+            return True
+        if widget.leaves_app or _RISKY_ADDRESS.search(address):
+            return False
+        if widget.checked is not None or widget.role == "field":  # "Send me news" only sets an option
+            return True
+        return not any(map(_RISKY.search, names)) and not _confirms_a_risk(screen, widget, names)
+
+
+def _mentions(names: Iterable[str], listed: tuple[str, ...]) -> bool:
+    return any(find_words(words, name) for name in names for words in listed)
+
+
+def _confirms_a_risk(screen: Screen, widget: Widget, names: list[str]) -> bool:
+    """A plain "OK" under "Delete your account?", or a plain "Delete" on an account's own page."""
+    if any(map(_BACKS_OUT.fullmatch, names)):
+        return False
+    if "delete" in names and _ABOUT_AN_ACCOUNT.search(as_name(screen.heading)):
+        return True
+    dialog = screen.enclosing(widget, "dialog")
+    questions = [as_name(each.text) for each in screen.contents(dialog) if "?" in each.text] if dialog else []
+    return any(map(_RISKY.search, questions))

@@ -1,0 +1,232 @@
+"""Decides what goes into each field of a form, and learns from what the app says to it."""
+
+import datetime
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
+from itertools import count
+
+from gherkin2ltl.language.meaning import Action, Target, Verb
+from gherkin2ltl_runner.gui.driver import Gesture
+from gherkin2ltl_runner.gui.gestures import form_contents
+from gherkin2ltl_runner.gui.names import as_name, find_words, fold
+from gherkin2ltl_runner.gui.screen import Screen, Widget, digest
+from gherkin2ltl_runner.gui.secrets import resolved
+from gherkin2ltl_runner.gui.session import Session
+from gherkin2ltl_runner.gui.targets import describe_widget, takes
+from gherkin2ltl_runner.search.forms import constraints, sheet
+from gherkin2ltl_runner.search.forms.lessons import Lesson, is_complaint, remarks
+from gherkin2ltl_runner.search.forms.plausible import kind_named, kind_of, plausible
+from gherkin2ltl_runner.search.forms.solver import Contradiction
+
+MAX_LESSONS = 12  # for one form; then it is not going to be passed
+CHECKED = "checked"
+_CONSENT = re.compile(r"\b(agree|accept|terms|consent|confirm|i have read|i understand|i am)\b")
+_PLACEHOLDER = re.compile(r"\W*|\W*(please )?(select|choose|pick)\b.*|none")
+
+Suggest = Callable[[Screen, Widget, Sequence[Lesson]], str | None]
+
+
+def forms_on(screen: Screen) -> list[list[Widget]]:
+    """Fields outside any form element make one form, with the rest of the screen."""
+    fields = [widget for widget in screen.widgets if takes(widget, Verb.SET) and not widget.concealed]
+    outers = dict.fromkeys(screen.enclosing(field, "form", "dialog") for field in fields)
+    loose = [widget for widget in screen.widgets if not screen.enclosing(widget, "form")] if None in outers else []
+    return [screen.contents(outer) if outer else loose for outer in outers]
+
+
+def _fields(form: Sequence[Widget]) -> list[Widget]:
+    return [widget for widget in form if takes(widget, Verb.SET) and not widget.concealed]
+
+
+def _form_key(form: Sequence[Widget]) -> str:
+    return digest([field.name for field in _fields(form) if field.checked is None])
+
+
+class Filler:
+    def __init__(self, seed: int = 0, pinned: Mapping[str, str] | None = None, suggest: Suggest | None = None) -> None:
+        self._seed, self._suggest = seed, suggest
+        self._pinned = {as_name(name): value for name, value in (pinned or {}).items()}
+        self._taboo: Collection[str] = ()
+        self._solved: dict[object, dict[str, str]] = {}
+        self._made: set[str] = set()
+        self.lessons: list[Lesson] = []
+        self.lessons_of_scenario: list[Lesson] = []
+        self.typed: set[str] = set()  # folded; the map ignores these words wherever they come back
+        self.contradictions: dict[Contradiction, None] = {}
+        self.version = 0  # rises whenever the values may have changed
+
+    def begin_scenario(self, taboo: Collection[str]) -> None:
+        """No value will hold any of the words in `taboo`."""
+        self._taboo, self.contradictions, self.lessons_of_scenario = taboo, {}, []
+        self._solved.clear()
+        self.version += 1
+
+    def recall(self, lessons: Sequence[Lesson]) -> None:
+        self.lessons += [lesson for lesson in lessons if lesson not in self.lessons]
+
+    def value_for(self, screen: Screen, form: Sequence[Widget], field: Widget) -> str | None:
+        return self._values(screen, form).get(_key(field))
+
+    def entries(self, screen: Screen, form: Sequence[Widget]) -> list[tuple[Widget, str]]:
+        """What the form should hold. What someone else has put there stays, unless the app has refused it."""
+        values, refused = self._values(screen, form), {(each.field, each.value) for each in self._lessons(form)}
+        blamed = {field for field, _ in refused}
+        entries = []
+        for field in _fields(form):
+            key = _key(field)
+            if takes(field, Verb.TYPE):
+                is_ours = not field.value or field.value in self._made or (key, field.value) in refused
+                entries += [(field, values[key])] if is_ours or (field.rules.kind == "range" and key in blamed) else []
+            elif field.options:
+                usable = [o for o in field.options if not _PLACEHOLDER.fullmatch(fold(o)) and (key, o) not in refused]
+                choice = self._pinned.get(as_name(field.name)) or next(iter(usable), None)
+                entries += [(field, choice)] if choice and (field.value not in usable or field.value == choice) else []
+            elif field.role == "radio":
+                group = [other for other in _fields(form) if other.role == "radio" and other.ids[-1:] == field.ids[-1:]]
+                entries += (
+                    [(field, CHECKED)] if field is group[0] and not any(other.checked for other in group[1:]) else []
+                )
+            elif field.checked is not None and (
+                field.rules.required or key in blamed or _CONSENT.search(fold(field.name))
+            ):
+                entries.append((field, CHECKED))
+        return entries
+
+    def actions(self, screen: Screen, entries: Sequence[tuple[Widget, str]]) -> list[Action]:
+        gestures = _gestures(entries)
+        targets = [describe_widget(screen, each.widget, each.verb) if each.widget else None for each in gestures]
+        return [Action(each.verb, target, each.value) for each, target in zip(gestures, targets, strict=True) if target]
+
+    def concrete(self, session: Session, action: Action) -> Callable[[Gesture], list[Gesture]] | None:
+        """For the steps that leave the values to the runner."""
+        screen, remembered = session.screen, session.here.remembered
+        if action.verb == Verb.FILL_FORM:
+            form = form_contents(screen, resolved(action.target or Target(role="form"), remembered))
+            entries = [
+                (field, resolved(Target(value), remembered).name or "") for field, value in self.entries(screen, form)
+            ]
+            return lambda _gesture: _gestures(entries)
+        if action.described and action.verb != Verb.SELECT:
+            return lambda gesture: [replace(gesture, value=self._wished(screen, gesture.widget, action.value or ""))]
+        return None
+
+    def _wished(self, screen: Screen, field: Widget | None, wish: str) -> str:
+        assert field
+        form = next((form for form in forms_on(screen) if field in form), [field])
+        entries = self._entries(screen, form)
+        entry, today = entries[_key(field)], datetime.date.today()
+        wanted = list(constraints.from_words(wish, [], today))
+        kind = "amount" if wanted else kind_named(fold(wish)) or entry.kind
+        value = self._plausible(kind, field, 0)
+        entries[_key(field)] = sheet.Entry(field, kind, value, constraints=wanted or entry.constraints)
+        return sheet.solve(entries, today)[0][_key(field)]
+
+    def learn(self, submitted: Screen, answer: Screen) -> None:
+        """If the form is still there, whatever is newly said about a field is a refusal of its value."""
+        sent = {_form_key(form): form for form in forms_on(submitted)}
+        for form in forms_on(answer):
+            key, fields = _form_key(form), _fields(form)
+            if key not in sent or len(self._lessons(form)) >= MAX_LESSONS:
+                continue
+            values = {_key(field): field.value or "" for field in _fields(sent[key])}
+            said_before = {(_key(field), text) for field, text in remarks(submitted, sent[key], _fields(sent[key]))}
+            refusals = {(lesson.field, lesson.message) for lesson in self._lessons(form)}
+            for field, text in remarks(answer, form, fields):
+                remark = (_key(field), text)
+                if (remark not in said_before or remark in refusals) and (field.invalid or is_complaint(text)):
+                    self._add(Lesson(key, *remark, values.get(_key(field), "")))
+
+    def _add(self, lesson: Lesson) -> None:
+        self.lessons_of_scenario.append(lesson)
+        if lesson not in self.lessons:
+            self.lessons.append(lesson)
+            self._solved.clear()
+            self.version += 1
+
+    def _lessons(self, form: Sequence[Widget]) -> list[Lesson]:
+        key = _form_key(form)
+        return [lesson for lesson in self.lessons if lesson.form == key]
+
+    def _values(self, screen: Screen, form: Sequence[Widget]) -> dict[str, str]:
+        key = tuple((_key(f), f.rules, f.help, f.value if f.value not in self._made else "") for f in _fields(form))
+        if key not in self._solved:
+            values, contradictions = sheet.solve(self._entries(screen, form), datetime.date.today())
+            self._solved[key] = values | self._suggestions(screen, form, values)
+            self._made |= set(self._solved[key].values())
+            self.typed |= {
+                fold(value) for value in self._solved[key].values() if len(value) > 3 and not value.isdigit()
+            }
+            self.contradictions |= dict.fromkeys(contradictions)
+        return self._solved[key]
+
+    def _suggestions(self, screen: Screen, form: Sequence[Widget], values: Mapping[str, str]) -> dict[str, str]:
+        """For a field that was refused again, or for a reason that the rules cannot read."""
+        suggested = {}
+        for field in _fields(form):
+            lessons = [lesson for lesson in self._lessons(form) if lesson.field == _key(field)]
+            if self._suggest and _key(field) in values and len({lesson.value for lesson in lessons}) > 1:
+                value = self._suggest(screen, field, lessons)
+                if value and not self._is_taboo(value) and all(value != lesson.value for lesson in lessons):
+                    suggested[_key(field)] = value
+        return suggested
+
+    def _entries(self, screen: Screen, form: Sequence[Widget]) -> dict[str, sheet.Entry]:
+        fields, today = _fields(form), datetime.date.today()
+        said, lessons = remarks(screen, list(form), fields), self._lessons(form)
+        entries = {}
+        for field in (field for field in fields if takes(field, Verb.TYPE)):
+            others = [other for other in fields if other is not field]
+            own = [lesson for lesson in lessons if lesson.field == _key(field)]
+            helps = [field.label, field.hint, *(text for about, text in said if about is field)]
+            texts = dict.fromkeys([*helps, *(lesson.message for lesson in own)])
+            known = [*constraints.from_attributes(field)]
+            known += [each for text in texts for each in constraints.from_words(text, others, today)]
+            # A refusal that yields no constraint, such as "already taken", calls for another value.
+            unread = {each.value for each in own if not any(constraints.from_words(each.message, others, today))}
+            repeated = len({each.value for each in own}) - len({each.message for each in own})
+            kind = _kind(field, known)
+            entry = sheet.Entry(
+                field, kind, self._plausible(kind, field, len(unread) + max(repeated, 0)), constraints=known
+            )
+            theirs = (
+                field.value if field.value not in self._made and all(field.value != each.value for each in own) else ""
+            )
+            if fixed := self._pinned.get(as_name(field.name)) or (theirs if field.rules.kind != "range" else ""):
+                entry.value, entry.fixed = fixed, True
+            entries[_key(field)] = entry
+        return entries
+
+    def _plausible(self, kind: str, field: Widget, variant: int) -> str:
+        values = (plausible(kind, f"{self._seed} {_key(field)} {variant} {n}", datetime.date.today()) for n in count())
+        return next(value for n, value in enumerate(values) if n > 20 or not self._is_taboo(value))
+
+    def _is_taboo(self, value: str) -> bool:
+        return any(find_words(words, value) for words in self._taboo)
+
+
+def _key(field: Widget) -> str:
+    return field.name or f"field {field.handle}"
+
+
+def _kind(field: Widget, known: Sequence[constraints.Constraint]) -> str:
+    """By its context, unless the app's words say otherwise."""
+    kind, abouts = kind_of(field), {each.about for each in known}
+    stated = next((each.value for each in reversed(known) if each.about == "kind"), None)
+    if stated in ("email", "url", "phone"):
+        return stated
+    if (stated == "date" or abouts & {"date", "layout"}) and kind != "birthday":
+        return "date"
+    is_vague = kind in ("words", "name", "paragraph", "time")
+    compares = any(each.about == "field" and each.operator not in ("=", "!=") for each in known)
+    return "count" if is_vague and (stated or compares or abouts & {"amount", "multiple"}) else kind
+
+
+def _gestures(entries: Sequence[tuple[Widget, str]]) -> list[Gesture]:
+    gestures = []
+    for field, value in entries:
+        if field.checked is not None:
+            gestures += [] if field.checked else [Gesture(Verb.CHECK, field)]
+        elif field.value != value:
+            gestures.append(Gesture(Verb.SELECT if field.options else Verb.TYPE, field, value))
+    return gestures

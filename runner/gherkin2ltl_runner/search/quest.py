@@ -1,0 +1,133 @@
+"""What a search is after: a formula, and how far along it a trace has come."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from math import inf
+
+from gherkin2ltl.language import atoms
+from gherkin2ltl.language.meaning import Action, Aspect, Observation, Target, Verb
+from gherkin2ltl.logic import formula as ltl
+from gherkin2ltl.logic.formula import Atom, Formula, atoms_of, conjuncts, fold, operands_of, subformulas, without_time
+from gherkin2ltl.logic.monitor import BranchingMonitor
+from gherkin2ltl.logic.progression import BROKEN, Options
+from gherkin2ltl_runner.gui.gestures import is_offered
+from gherkin2ltl_runner.gui.secrets import resolved
+from gherkin2ltl_runner.gui.session import WAIT
+from gherkin2ltl_runner.gui.trace import Position
+
+OFFERED = Atom("offered")  # the screen takes the action that ends the gap
+Valuation = frozenset[str]
+_NEED_A_TARGET = frozenset(
+    {Verb.TAP, Verb.DOUBLE_TAP, Verb.LONG_PRESS, Verb.HOVER, Verb.CHECK, Verb.UNCHECK, Verb.DRAG}
+)
+_NEED_A_VALUE = frozenset({Verb.TYPE, Verb.SET, Verb.SELECT, Verb.KEY, Verb.OPEN, Verb.ATTACH, Verb.REMEMBER})
+
+
+class Cursor:
+    """A state of the formula without its time bounds, which a search cannot foresee."""
+
+    def __init__(self, quest: "Quest", monitor: BranchingMonitor, started: bool = True) -> None:
+        self._quest, self._monitor = quest, monitor
+        self._next: dict[Valuation, Cursor] = {}
+        self.accepting = started and monitor.finish()
+        self.dead = monitor.owed == BROKEN
+        self.stage = quest.stages.setdefault(monitor.owed, len(quest.stages))
+        options = [sorted({duty.formula for duty in option}, key=str) for option in monitor.owed]
+        sizes = [(sum(map(quest.size, option)), list(map(str, option)), option) for option in options]
+        self.remaining: float = min(sizes)[0] if sizes else inf
+        self._nearest = min(sizes)[2] if sizes else []
+        self.atom_count = sum(map(quest.size, {formula for option in options for formula in option}))
+
+    def after(self, valuation: Valuation) -> "Cursor":
+        if valuation not in self._next:
+            monitor = self._monitor.after(valuation)
+            key = (monitor.owed, monitor.ages)
+            if key not in self._quest.cursors:
+                self._quest.cursors[key] = Cursor(self._quest, monitor)
+            self._next[valuation] = self._quest.cursors[key]
+        return self._next[valuation]
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        """What the formula still mentions, soonest first."""
+        named = (self._quest.words_of(atom) for formula in self._nearest for atom in atoms_of(formula))
+        return tuple(dict.fromkeys(filter(None, named)))
+
+
+class Quest:
+    def __init__(self, formula: Formula, ending: Action | None = None, milestones: tuple[Formula, ...] = ()) -> None:
+        """`milestones` are the formula's prefixes: a search that fails is blamed on the first one not reached."""
+        self.formula, self.ending, self.milestones = formula, ending, milestones
+        self.atoms = atoms_of(formula)
+        self.is_timed = without_time(formula) != formula
+        self.stages: dict[Options, int] = {}
+        self.cursors: dict[tuple[Options, tuple[int, ...]], Cursor] = {}
+        self._sizes: dict[Formula, int] = {}
+        self.start = Cursor(self, BranchingMonitor(without_time(formula)), started=False)
+
+    def valuation(self, position: Position) -> Valuation:
+        return frozenset(atom.name for atom in self.atoms if self._has(position, atom))
+
+    def _has(self, position: Position, atom: Atom) -> bool:
+        if atom == OFFERED:
+            return self.ending is not None and is_offered(position.screen, resolved(self.ending, position.remembered))
+        return position.has(atom)
+
+    def size(self, formula: Formula) -> int:
+        """FARLEAD's N: how many times atoms occur."""
+        return fold(formula, operands_of, lambda node, below: sum(below) + isinstance(node, Atom), self._sizes)
+
+    def words_of(self, atom: Atom) -> str:
+        if atom == OFFERED:
+            return " ".join(_names(self.ending.target)) if self.ending else ""
+        return " ".join(clause.value for clause in atom.clauses if clause.quoted and clause.key != "input")
+
+    @cached_property
+    def looks_back(self) -> bool:
+        """Whether an atom depends on more than the screen that a position shows."""
+        return any(
+            atom != OFFERED and (not atom.clauses or atoms.has_appeared_clause(atom) or not _is_about_one_screen(atom))
+            for atom in self.atoms
+        )
+
+    @cached_property
+    def observations(self) -> list[Observation]:
+        meanings = (atoms.read_atom(atom) for atom in self.atoms if atom.clauses and atom != atoms.APP_GONE)
+        return [meaning for meaning in meanings if isinstance(meaning, Observation)]
+
+    @cached_property
+    def wanted(self) -> list[Action]:
+        """The actions that the formula spells out."""
+        nodes = subformulas(self.formula)
+        inner = {operand for node in nodes if isinstance(node, ltl.And) for operand in node.operands}
+        groups = [conjuncts(node) for node in nodes if node not in inner]
+        actions = [action for group in groups for action in _actions_in(group)]
+        return list(dict.fromkeys([*actions, *([WAIT] if {atoms.WAIT, atoms.LOOK} & {*self.atoms} else [])]))
+
+
+def _is_about_one_screen(atom: Atom) -> bool:
+    meaning = None if atom == atoms.APP_GONE else atoms.read_atom(atom)
+    return meaning is None or (
+        isinstance(meaning, Observation) and meaning.aspect not in (Aspect.CHANGE, Aspect.UNCHANGED)
+    )
+
+
+def _names(target: Target | None) -> Iterator[str]:
+    while target:
+        yield target.name or ""
+        target = target.inside
+
+
+def _actions_in(group: list[Formula]) -> Iterator[Action]:
+    meanings = [
+        atoms.read_atom(each) for each in group if isinstance(each, Atom) and each.clauses and each != atoms.APP_GONE
+    ]
+    facets: Mapping[str, object] = {each[0]: each[1] for each in meanings if not isinstance(each, Observation)}
+    verb, target, to = facets.get("action", Verb.TAP), facets.get("target"), facets.get("destination")
+    value = facets.get("input", facets.get("wish"))
+    assert isinstance(verb, Verb) and isinstance(target, Target | None) and isinstance(to, Target | None)
+    if (target or verb not in _NEED_A_TARGET) and (value is not None or verb not in _NEED_A_VALUE):
+        if verb in (Verb.SCROLL, Verb.SWIPE) and not target and value is None:
+            yield from (Action(verb, value=direction) for direction in ("down", "up", "left", "right"))
+        else:
+            yield Action(verb, target, None if value is None else str(value), to, described="wish" in facets)

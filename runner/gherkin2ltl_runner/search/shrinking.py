@@ -1,0 +1,49 @@
+"""Makes a way shorter until no contiguous run of its actions can be dropped."""
+
+from collections.abc import Callable, Iterator
+from enum import Enum, auto
+
+from gherkin2ltl.language.meaning import Action
+from gherkin2ltl_runner.gui.session import WAIT
+
+Way = tuple[Action, ...]
+
+
+class Forecast(Enum):
+    WORKS = auto()
+    UNKNOWN = auto()
+    FAILS = auto()
+
+
+def length(way: Way) -> int:
+    return sum(action != WAIT for action in way)
+
+
+def shrink(way: Way, attempt: Callable[[Way], Way | None], foresee: Callable[[Way], Forecast]) -> Way:
+    """`attempt` runs a candidate and gives the actions that it took, or None if it did not work."""
+    failed: set[Way] = set()
+    while True:
+        for candidate in _in_order_of_hope(way, failed, foresee):
+            taken = attempt(candidate)
+            if taken is not None and length(taken) < length(way):
+                way = taken
+                break
+            failed.add(candidate)
+        else:
+            return way
+
+
+def _in_order_of_hope(way: Way, failed: set[Way], foresee: Callable[[Way], Forecast]) -> Iterator[Way]:
+    """The largest cuts first, and those that are expected to work before those that are not known to."""
+    cuts = ((start, size) for size in range(len(way), 0, -1) for start in range(len(way) - size + 1))
+    candidates = dict.fromkeys(way[:start] + way[start + size :] for start, size in cuts)
+    unknown = []
+    for candidate in candidates:
+        if candidate not in failed and length(candidate) < length(way):
+            forecast = foresee(candidate)
+            if forecast == Forecast.WORKS:
+                yield candidate
+            elif forecast == Forecast.UNKNOWN:
+                unknown.append(candidate)
+    # Each run teaches something, so the forecast is made again.
+    yield from (candidate for candidate in unknown if foresee(candidate) != Forecast.FAILS)

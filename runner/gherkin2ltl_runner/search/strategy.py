@@ -1,0 +1,24 @@
+"""What a search strategy must do."""
+
+from enum import Enum
+from typing import Protocol
+
+from gherkin2ltl_runner.search.moves import Move
+from gherkin2ltl_runner.search.walker import Whereabouts
+
+RESET_COST = 5  # actions
+
+
+class Choice(Enum):
+    RESTART = "restart"
+    NOTHING_LEFT = "nothing left"
+
+
+class Strategy(Protocol):
+    @property
+    def has_tried_everything_once(self) -> bool: ...
+
+    def choose(self) -> Move | Choice: ...
+
+    def observe(self, before: Whereabouts, move: Move) -> None:
+        """The walker has made the move."""

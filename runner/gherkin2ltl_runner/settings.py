@@ -1,0 +1,113 @@
+"""Settings: from pyproject.toml, overridden by the command line or by behave's -D."""
+
+import json
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from rapidfuzz import process
+
+from gherkin2ltl.errors import UsageError
+
+
+def _as_list(value: object) -> object:
+    return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
+
+
+def _as_pairs(value: object) -> object:
+    pairs = [value] if isinstance(value, str) else value
+    if not isinstance(pairs, list):
+        return value
+    if not all(isinstance(pair, str) and "=" in pair for pair in pairs):
+        raise ValueError("write it as name=value")
+    return dict(pair.split("=", 1) for pair in pairs)
+
+
+Words = Annotated[list[str], BeforeValidator(_as_list)]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, populate_by_name=True, coerce_numbers_to_str=True)
+
+    root: Path = Field(default_factory=Path.cwd, description="the project's folder")
+    app: str | None = None
+    server: str | None = None
+    capability: Annotated[dict[str, Any], BeforeValidator(_as_pairs)] = {}
+    device: Words = []
+    browser: str | None = None
+    browser_arg: Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)] = []
+    headed: bool = False
+    reset: str | None = None
+
+    seed: int = 0
+    strategy: Literal["planner", "farlead", "random"] = "planner"
+    max_actions: int = Field(2000, ge=0)
+    episode_length: int = Field(30, ge=1)
+    ways: int = Field(12, ge=1)
+    timeout: float = Field(5.0, ge=0, le=3600)
+    allow: Words = []
+    avoid: Words = []
+    values: Annotated[dict[str, str], BeforeValidator(_as_pairs)] = {}
+
+    tags: str | None = None
+    template: Literal["default", "paper"] = "default"
+    frozen: bool = False
+    jobs: int = Field(1, ge=1, le=64)
+    shard: str | None = Field(None, pattern=r"^[1-9]\d*/[1-9]\d*$")
+
+    witnesses: Path = Path("witnesses")
+    cache: Path = Path(".gherkin2ltl")
+    json_file: Path | None = Field(None, alias="json")
+    junit: Path | None = None
+    report: Path | None = None
+
+    model_url: str | None = None
+    model: str | None = None
+    model_calls: int = Field(200, ge=0)
+    model_timeout: float = Field(30.0, gt=0)
+
+    @property
+    def capabilities(self) -> dict[str, Any]:
+        """`noReset=true` on a command line means a boolean."""
+        is_json = re.compile(r"true|false|[1-9]\d{0,8}|0|\{.*\}|\[.*\]", re.DOTALL).fullmatch
+        is_text = re.compile(r"(?i).*(udid|version|name|key|password|token)$").fullmatch
+        try:
+            return {
+                name: json.loads(value) if isinstance(value, str) and is_json(value) and not is_text(name) else value
+                for name, value in self.capability.items()
+            }
+        except ValueError as error:
+            raise UsageError(f"a capability is not valid JSON: {error}") from None
+
+
+KEYS = [field.alias or name for name, field in Settings.model_fields.items() if name != "root"]
+
+
+def load_settings(given: Mapping[str, object]) -> Settings:
+    project = next(
+        (folder for folder in (Path.cwd(), *Path.cwd().parents) if (folder / "pyproject.toml").is_file()), None
+    )
+    stored = _read_table(project / "pyproject.toml") if project else {}
+    root = project if project and stored else Path.cwd()
+    chosen = {key.replace("-", "_"): value for key, value in given.items() if value not in (None, [], ())}
+    for key in sorted((stored | chosen).keys() - set(KEYS)):
+        nearest = process.extractOne(key, KEYS)
+        raise UsageError(
+            f"pyproject.toml: [tool.gherkin2ltl] has no key {key!r}; the nearest is {nearest and nearest[0]!r}"
+        )
+    try:
+        return Settings.model_validate({**stored, **chosen, "root": root})
+    except ValidationError as errors:
+        key, reason = str(errors.errors()[0]["loc"][0]), errors.errors()[0]["msg"]
+        raise UsageError(f"{'' if key in chosen else 'pyproject.toml: '}{key.replace('_', '-')}: {reason}") from None
+
+
+def _read_table(path: Path) -> dict[str, Any]:
+    try:
+        table = tomllib.loads(path.read_text("utf-8-sig")).get("tool", {}).get("gherkin2ltl", {})
+        return {key.replace("-", "_"): value for key, value in table.items()}
+    except (OSError, ValueError, AttributeError) as error:
+        raise UsageError(f"{path}: {error}") from None

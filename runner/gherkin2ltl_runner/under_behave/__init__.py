@@ -1,0 +1,1 @@
+"""How scenarios run under behave."""

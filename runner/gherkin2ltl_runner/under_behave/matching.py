@@ -1,0 +1,71 @@
+"""One step definition for all that we understand. This is the only module that touches behave's registry."""
+
+import traceback
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import behave.runner
+from behave.matchers import Match, Matcher
+
+from gherkin2ltl.language.compiler import Compiler
+from gherkin2ltl.language.definitions import Glossary
+from gherkin2ltl.language.documents import Step, StepError
+from gherkin2ltl.language.reading import StepReader, Undefined
+from gherkin2ltl_runner.gui.predicates import definitions_in
+from gherkin2ltl_runner.under_behave.running import run_step
+
+
+def _registry() -> Any:
+    return behave.runner.the_step_registry  # behave.step_registry.registry is an empty stand-in during a run
+
+
+@cache
+def _glossary(folder: Path) -> Glossary:
+    """Read at the first step, when behave has loaded every steps file and so every predicate."""
+    return Compiler(predicates=definitions_in).glossary((folder,))
+
+
+def users_match(step: Any) -> Match | None:
+    """The user's own definition of a behave step, which wins over ours."""
+    match = _registry().find_match(step)
+    return None if match is None or isinstance(_registry().find_step_definition(step), _Phrases) else match
+
+
+class _Phrases(Matcher):  # type: ignore[misc]
+    def __init__(self, folder: Path) -> None:
+        def gherkin2ltl(context: Any) -> None:
+            run_step(context, self._text, _glossary(folder), users_match)
+
+        super().__init__(gherkin2ltl, "any step that gherkin2ltl understands", "step")
+        self._folder, self._text = folder, ""
+
+    def compile(self) -> "_Phrases":
+        return self
+
+    def matches(self, step_text: str) -> bool:
+        return False  # keeps us out of behave's check for ambiguous definitions
+
+    def check_match(self, step_text: str) -> list[Any] | None:
+        if any(other is not self and other.match(step_text) for other in _registry().steps["step"]):
+            return None
+        try:
+            StepReader(_glossary(self._folder)).read(Step(0, "When", step_text, "when", step_text))
+        except Undefined as error:
+            if error.text == step_text:
+                return None
+        except StepError:
+            pass  # it may lack its table here; any real fault is reported when it runs
+        self._text = step_text
+        return []
+
+
+def register() -> None:
+    """The folder of the steps file that imports us is where the team's `.steps` files are."""
+    package = Path(__file__).parents[1]
+    files = (
+        Path(frame.filename) for frame in reversed(traceback.extract_stack()) if not frame.filename.startswith("<")
+    )
+    importer = next(file for file in files if not file.is_relative_to(package))
+    folder = importer.parent if importer.name != "environment.py" else importer.parent / "steps"
+    _registry().steps["step"].append(_Phrases(folder.absolute()))
