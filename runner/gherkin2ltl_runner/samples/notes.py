@@ -11,7 +11,7 @@ PERMISSIONS = "com.android.permissioncontroller"
 
 class Notes(App):
     package = "org.example.notes"
-    bugs = ("no-black", "saves-on-cancel", "dead-save", "miscounts-many", "crash-on-export")
+    bugs = ("no-black", "saves-on-cancel", "dead-save", "full-at-three", "crash-on-export")
 
     def start(self) -> None:
         self.notes: list[dict[str, Any]] = self.data.setdefault("notes", [])
@@ -30,7 +30,7 @@ class Notes(App):
         notes = self._live()
         if self.data.get("Sort by") == "Title":
             notes.sort(key=lambda note: note["title"])
-        count = min(len(notes), 2) if "miscounts-many" in self.switches and self.data.get("deleted") else len(notes)
+        count = len(notes)
         listed = [row(n["title"], partial(self._edit, n), on_long_press=partial(self._note_menu, n)) for n in notes]
         kinds = {
             "Text note": self._edit,
@@ -51,7 +51,7 @@ class Notes(App):
 
     def _note_menu(self, note: dict[str, Any]) -> None:
         def delete() -> None:
-            note["in trash"] = self.data["deleted"] = True
+            note["in trash"] = True
 
         self.menu(
             {
@@ -65,7 +65,8 @@ class Notes(App):
         self.fields, self.errors = {"Title": note.get("title", ""), "Text": note.get("text", "")}, {}
 
         def store() -> None:
-            if self.fields["Title"] or self.fields["Text"]:
+            is_full = "full-at-three" in self.switches and len(self.notes) >= 3
+            if (self.fields["Title"] or self.fields["Text"]) and not is_full:
                 self.notes += [] if note else [note]
                 note.update(title=self.fields["Title"] or "Untitled", text=self.fields["Text"])
 

@@ -54,10 +54,11 @@ class Evidence:
 
 @dataclass(slots=True)
 class Record:
-    """How a label, or a kind of row, has fared."""
+    """How a label, a kind of row, or all moves of a look have fared."""
 
     tries: int = 0
     inert: int = 0
+    left: int = 0  # tries that led to another look
     results: set[str] = field(default_factory=set)
 
 
@@ -70,6 +71,7 @@ class AppMap:
         self.tried: dict[str, dict[str, Evidence]] = {}  # by look, whatever the circumstances
         self.labels: dict[str, Record] = defaultdict(Record)
         self.kinds: dict[tuple[str, str], Record] = defaultdict(Record)
+        self.looks: dict[str, Record] = defaultdict(Record)
         self.names: dict[str, Screen] = {}  # a screen for each look
         self.revision = 0  # rises when places are split
         self._splits: dict[str, tuple[str, ...]] = {}
@@ -93,9 +95,10 @@ class AppMap:
             if earlier and not earlier.fresh:
                 self._retract_contradicted(step)
         if earlier is None:
-            for record in (self.labels[step.label], self.kinds[look, step.kind]):
+            for record in (self.labels[step.label], self.kinds[look, step.kind], self.looks[look]):
                 record.tries += 1
                 record.inert += not seen.changed
+                record.left += step.result.look != look
         self.labels[step.label].results.add(step.result.look if step.result.look != look else "")
         self.kinds[look, step.kind].results.add(seen.controls)
         self.names.setdefault(step.result.look, seen.screen)

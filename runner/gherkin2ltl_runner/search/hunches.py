@@ -23,7 +23,7 @@ _LIVES_BEHIND = {
 }
 _OPENS_MORE = re.compile(r"\b(settings?|preferences|options|menu|more|drawer|advanced|manage|customi[sz]e)\b")
 _GOES_ON = re.compile(r"yes|next|continue|proceed|(i )?(accept|agree)\b.*|allow|skip|get started|start|got it")
-_TURNS_BACK = re.compile(r"cancel|no|close|back|navigate up|dismiss|decline|reject|not now|home|[×x]")
+_TURNS_BACK = re.compile(r"cancel|no|close|back|navigate up|dismiss|decline|reject|not now|[×x]")
 _ENDS_THINGS = re.compile(r"\b(delete|remove|reset|clear|quit|exit|discard|share|print|rate)\b")
 _INTERRUPTION = re.compile(
     r"close( ad\w*)?|not now|no,? thanks|(maybe |remind me )?later|skip( ad\w*)?|dismiss|got it|[×x✕]"
@@ -35,6 +35,15 @@ def label_prior(name: str) -> float:
     if _OPENS_MORE.search(name) or _GOES_ON.fullmatch(name):
         return 1.8
     return 0.35 if _TURNS_BACK.fullmatch(name) else 0.6 if _ENDS_THINGS.search(name) else 1.0
+
+
+def turns_back(name: str) -> bool:
+    return _TURNS_BACK.fullmatch(as_name(name)) is not None
+
+
+def is_an_answer(name: str) -> bool:
+    """What OK did in one dialog says nothing of what it does in another."""
+    return as_name(name) in ("ok", "yes", "done", "next", "continue", "save", "apply")
 
 
 def goes_on(name: str) -> bool:

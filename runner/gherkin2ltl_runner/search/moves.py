@@ -2,19 +2,19 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gherkin2ltl.language.meaning import Action, Target, Verb
-from gherkin2ltl.language.wording import describe
+from gherkin2ltl.language.wording import describe, describe_target
 from gherkin2ltl_runner.gui.driver import NotDone
 from gherkin2ltl_runner.gui.gestures import gesture_for, submit_button
 from gherkin2ltl_runner.gui.names import as_name, fold
-from gherkin2ltl_runner.gui.screen import Motion, Presence, Screen, Widget, digest
+from gherkin2ltl_runner.gui.screen import Motion, Presence, Screen, Widget
 from gherkin2ltl_runner.gui.session import WAIT
 from gherkin2ltl_runner.gui.targets import describe_widget, row_name, takes
 from gherkin2ltl_runner.search.care import Care
 from gherkin2ltl_runner.search.forms.filler import Filler, forms_on
-from gherkin2ltl_runner.search.hunches import label_prior
+from gherkin2ltl_runner.search.hunches import is_an_answer, label_prior, turns_back
 from gherkin2ltl_runner.search.looks import Look, blurred, look_of
 
 MAX_OPTIONS = 6  # of one select, besides those that the goal mentions
@@ -45,6 +45,19 @@ class Move:
     @property
     def on_surface(self) -> bool:
         return self.actions[0].verb == Verb.TAP and self.actions[0].value is not None
+
+    @property
+    def tapped(self) -> str:
+        last = self.actions[-1]
+        return last.target.name or "" if last.verb == Verb.TAP and last.target else ""
+
+    @property
+    def turns_back(self) -> bool:
+        return self.actions[0] == BACK or turns_back(self.tapped)
+
+    @property
+    def answers(self) -> bool:
+        return is_an_answer(self.tapped)
 
     @property
     def changes_data(self) -> bool:
@@ -173,9 +186,12 @@ class Repertoire:
         own = self._filler.value_for(screen, form, field)
         for value in [*([own] if own else []), *(self._to_type if field.rules.kind != "password" else ())]:
             typing, eagerness = Action(Verb.TYPE, target, value), 3 if value != own else 0.4 if field.value else 1
+            moves = [self._move(screen, field, (typing,), 0.12 * eagerness)]
             if may_submit and field.rules.kind != "textarea":
-                yield self._move(screen, field, (typing, ENTER), (0.1 if button else 0.6) * eagerness)
-            yield self._move(screen, field, (typing,), 0.12 * eagerness)
+                moves.insert(0, self._move(screen, field, (typing, ENTER), (0.1 if button else 0.6) * eagerness))
+            for move in moves:  # a made-up value differs from seed to seed, and the move is the same
+                key = f"{len(move.actions)} {describe_target(target)} {self._filler.attempt(form)}"
+                yield replace(move, key=key, label=key) if value == own else move
 
     def _on_form(self, screen: Screen, form: list[Widget]) -> Iterator[Move]:
         button = submit_button(form)
@@ -194,7 +210,7 @@ class Repertoire:
         for field, words in [(None, ""), *((field, words) for words in self._to_type for field in texts[:3])]:
             chosen = [(each, words if each is field else value) for each, value in entries]
             actions = (*self._filler.actions(screen, chosen), Action(Verb.TAP, submit))
-            key = f"fill in and tap {button.name} {digest([(each.name, value) for each, value in chosen])}"
+            key = f"fill in and tap {button.name} {self._filler.attempt(form)} {field and field.name} {words}"
             about = " ".join([button.name, screen.heading, words, *(each.name for each, _ in entries)])
             yield Move(key, actions, key, about, key, 3.0 if field else 1.0, button.index)
 

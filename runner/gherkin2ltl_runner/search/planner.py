@@ -17,7 +17,7 @@ from gherkin2ltl_runner.search.walker import Walker, Whereabouts
 
 NEARBY = 40  # places weighed for an ordinary choice, which keeps it quick on a map of any size
 BACKLOG = 200  # far places found by one wide look, which then serve many choices
-INERTIA = 1.0  # added to every distance: the higher, the further a better move is worth travelling to
+AT_HAND = 0.6  # the distance of a move on this very screen: trying it now saves coming back for it
 
 
 class Prospect(NamedTuple):
@@ -103,12 +103,21 @@ class Planner:
         if best is None:
             return None
         self.has_tried_everything_once |= best.promise < FIRST_PASS
+        if best.trail.restarts and (way_out := self._untried_way_out()):
+            best = best._replace(trail=Trail(self._walker.here), move=way_out)
         self._adopt(best.trail)
         self._plan.append((best.move.key, None))
         if self.promise.may_need_repeating(best.trail.at, best.move):
             self._plan.pop()
             self._plan += [(best.move.key, best.trail.at)] * MAX_REPEATS
         return best.trail
+
+    def _untried_way_out(self) -> Move | None:
+        """Back or Cancel may save the restart, now and every time that the search is here again."""
+        app_map, here = self._walker.kit.app_map, self._walker.here
+        moves = self._walker.repertoire.moves(here.screen).values()
+        exits = [move for move in moves if move.turns_back and move.key not in app_map.tried.get(here.place[0], {})]
+        return None if here.cursor.dead else min(exits, key=lambda move: move.actions[0].target is None, default=None)
 
     def _will_do(self, prospect: Prospect | None) -> bool:
         return prospect is not None and (prospect.promise >= FIRST_PASS or self.has_tried_everything_once)
@@ -141,7 +150,7 @@ class Planner:
         weight = 0.2 if at.cursor.dead else 3.0 ** min(self._walker.start_cursor.remaining - at.cursor.remaining, 8)
         for move in self._walker.repertoire.moves(at.screen).values():
             promise = self.promise.of(at, move)
-            score = promise * weight / (trail.cost + len(move.actions) ** 0.5 + INERTIA)
+            score = promise * weight / (trail.cost + AT_HAND * len(move.actions))
             if score > (best.score if best else 0):
                 best = Prospect(score, promise, trail, move)
         return best

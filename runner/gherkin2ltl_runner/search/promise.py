@@ -16,6 +16,7 @@ from gherkin2ltl_runner.search.walker import Walker, Whereabouts
 FIRST_PASS = 0.011  # untried moves promise at least this; second tries, when no goal words favour them, less
 MAX_REPEATS = 4  # in a row, of a move that may work only when repeated
 MAX_RETRIES = 8  # of a move that keeps bringing something new
+BENEFIT_OF_THE_DOUBT = 15  # tries that a new screen is credited with having led somewhere
 LIKE_ROWS = 3  # tried with one result, they speak for the rest
 
 Advice = Callable[[Screen, list[Move], tuple[str, ...]], Mapping[str, float]]
@@ -51,7 +52,7 @@ class Promise:
     def of(self, at: Whereabouts, move: Move) -> float:
         look = at.place[0]
         seen = self._map.tried.get(look, {}).get(move.key)
-        worth = self._untried(look, move) if seen is None else self._again(at, move, seen)
+        worth = self._untried(look, move) * self._yield_of(look) if seen is None else self._again(at, move, seen)
         if not worth:
             return 0.0
         appeal = self._appeal_of(at, move)
@@ -60,16 +61,23 @@ class Promise:
         worth *= (
             appeal * self._advised.get(look, {}).get(move.key, 1.0) * (1 + 4 * self._label_values.get(move.label, 0.0))
         )
-        return max(worth, FIRST_PASS) if seen is None else worth
+        return FIRST_PASS + worth if seen is None else worth
 
     def _untried(self, look: str, move: Move) -> float:
         record = self._map.labels.get(move.label)
         if record is None or not self._tuning.labels or move.actions[0].verb in (Verb.BACK, Verb.SCROLL, Verb.WAIT):
             return move.prior
+        if move.answers:
+            return move.prior
         if record.inert == record.tries:
             return move.prior * 0.3**record.tries
         # A label that always leads to one place is a menu bar; one that does not, such as OK, is worth each try.
         return move.prior * (0.7 if len(record.results) > 1 else 0.4**record.tries)
+
+    def _yield_of(self, look: str) -> float:
+        """A screen whose moves keep leading nowhere, such as a list of languages, is left for last."""
+        record = self._map.looks.get(look)
+        return (record.left + BENEFIT_OF_THE_DOUBT) / (record.tries + BENEFIT_OF_THE_DOUBT) if record else 1.0
 
     def _is_like_the_rest(self, look: str, move: Move) -> bool:
         record = self._map.kinds.get((look, move.kind))

@@ -65,6 +65,10 @@ class Filler:
     def recall(self, lessons: Sequence[Lesson]) -> None:
         self.lessons += [lesson for lesson in lessons if lesson not in self.lessons]
 
+    def attempt(self, form: Sequence[Widget]) -> str:
+        """It changes with each refusal, which makes filling the form in a new move."""
+        return f"{_form_key(form)}/{len(self._lessons(form))}"
+
     def value_for(self, screen: Screen, form: Sequence[Widget], field: Widget) -> str | None:
         return self._values(screen, form).get(_key(field))
 

@@ -1,0 +1,64 @@
+BIN := $(CURDIR)/.venv/bin
+UV_INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints constraints.txt
+NODE_TOOLS := todomvc@0.1.1 appium@3.9.0 appium-uiautomator2-driver@8.7.0
+export PATH := $(BIN):$(PATH)
+
+.PHONY: demo test lint browser test-oracles test-model bench constraints
+
+demo: .venv/installed  ## compile two features, and run all of features/ on the simulated device
+	gherkin2ltl compile features/notes.feature:3 features/chess.feature:48
+	behave --format progress2 -D report=.gherkin2ltl/report.html
+	@echo "The report is .gherkin2ltl/report.html"
+
+test: lint browser .tools/node/installed
+	pytest --numprocesses 2 --dist loadfile
+
+lint: .venv/dev-installed
+	ruff check .
+	ruff format --check .
+	mypy
+	lint-imports
+
+test-oracles: .venv/dev-installed .tools/oracles  ## Spot checks the monitor; actionlint checks the starter workflows
+	pytest -m oracle
+
+test-model: .venv/dev-installed browser .tools/llama  ## every use of a language model, against a real one
+	$(UV_INSTALL) --group model-server
+	pytest -m model --capture=no
+
+bench: .venv/dev-installed browser .tools/node/installed  ## RECORDINGS=folder adds that folder's recordings
+	$(UV_INSTALL) --group bench
+	for name in monitor compiling search choosing replay appium_calls forms summaries exploring workers; do \
+		python -m benchmarks.$$name || exit; done
+	$(if $(RECORDINGS),python -m benchmarks.recordings $(RECORDINGS))
+
+constraints: .venv/installed  ## pin the newest versions
+	uv pip compile pyproject.toml --all-extras --group dev --group bench --group model-server \
+		--no-header --no-annotate --quiet --output-file constraints.txt
+
+.venv/installed: pyproject.toml constraints.txt
+	test -x $(BIN)/python || python3 -m venv .venv
+	test -x $(BIN)/uv || $(BIN)/python -m pip install --quiet --constraint constraints.txt uv
+	$(UV_INSTALL) --editable .
+	touch $@
+
+.venv/dev-installed: .venv/installed
+	$(UV_INSTALL) --editable '.[model]' --group dev
+	touch $@
+
+browser:
+	@command -v chromium || command -v chromium-browser || command -v google-chrome || \
+		test -d "/Applications/Google Chrome.app" || { \
+		sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); \
+		$$sudo apt-get update -qq && $$sudo apt-get install -y -qq chromium fonts-dejavu-core; }
+
+.tools/node/installed:
+	mkdir -p .tools/node
+	npm install --prefix .tools/node --ignore-scripts --no-audit --no-fund --save-exact $(NODE_TOOLS)
+	touch $@
+
+.tools/oracles:
+	micromamba create --quiet --yes --prefix $@ --channel conda-forge spot actionlint
+
+.tools/llama:
+	micromamba create --quiet --yes --prefix $@ --channel conda-forge 'llama.cpp=*=cpu*'

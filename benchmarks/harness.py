@@ -1,0 +1,58 @@
+"""What the benchmarks share: running scenarios in this process, from nothing."""
+
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from gherkin2ltl.language.compiler import Compiler
+from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.judge.trial import judge
+from gherkin2ltl_runner.judge.workbench import Workbench
+from gherkin2ltl_runner.search.promise import Tuning
+from gherkin2ltl_runner.search.strategy import RESET_COST
+from gherkin2ltl_runner.settings import Settings
+
+ROOT = Path(__file__).parents[1]
+ABLATIONS = {
+    "planner, no word priors": {"tuning": Tuning(words=False)},
+    "planner, no label records": {"tuning": Tuning(labels=False)},
+    "planner, a new map each scenario": {"forgets": True},
+}
+
+
+def scenarios_in(path):
+    compilation = Compiler().compile([path])
+    assert not compilation.problems, compilation.problems
+    return compilation.scenarios
+
+
+def scenarios_from(text):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "benchmark.feature")
+        path.write_text(text, "utf-8")
+        return scenarios_in(path)
+
+
+def run(scenarios, app, tuning=None, forgets=False, second_run=False, driver=None, **settings):
+    with tempfile.TemporaryDirectory() as folder:
+        for _ in range(1 + second_run):
+            chosen = Settings(root=Path(folder), app=app, **settings)
+            bench = Workbench(chosen, Secrets(), driver, remembers=second_run)
+            bench.options = replace(bench.options, tuning=tuning or Tuning())
+            results = []
+            for scenario in scenarios:
+                results.append(judge(scenario, bench))
+                if forgets:
+                    bench.kit.forget()
+            bench.close()
+        return results
+
+
+def cost(results):
+    return sum(result.actions + RESET_COST * result.resets for result in results)
+
+
+def table(headings, rows):
+    print()
+    for row in (headings, ["---"] * len(headings), *rows):
+        print("| " + " | ".join(map(str, row)) + " |", flush=True)

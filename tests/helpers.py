@@ -1,0 +1,60 @@
+"""Running scenarios as the product does, in this process or as a user's command."""
+
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+from gherkin2ltl.language.compiler import Compiler
+from gherkin2ltl_runner.equipment import equip
+from gherkin2ltl_runner.gui.predicates import definitions_in
+from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.judge.trial import judge
+from gherkin2ltl_runner.settings import Settings
+
+ROOT = Path(__file__).parents[1]
+
+
+def write(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(textwrap.dedent(text).lstrip("\n"), "utf-8")
+    return path
+
+
+def feature(folder, steps, tags=""):
+    """One scenario, whose first step is on line 3."""
+    return write(folder / "features" / "test.feature", f"Feature: Test\n{tags and tags + chr(10)}Scenario: Test\n{textwrap.dedent(steps).strip()}\n")
+
+
+def compiled(path, paper=False):
+    compilation = Compiler(paper, definitions_in).compile([path])
+    assert not compilation.problems, compilation.problems
+    return compilation.scenarios
+
+
+def verdicts(scenarios, root, app, driver=None, **settings):
+    """A driver that is passed in stays open, for the next test."""
+    bench = equip(Settings(root=root, app=app, **settings), Secrets(), driver)
+    try:
+        return [judge(scenario, bench) for scenario in scenarios]
+    finally:
+        if driver is None:
+            bench.close()
+
+
+def verdict(root, app, steps, tags="", **settings):
+    return verdicts(compiled(feature(root, steps, tags)), root, app, **settings)[0]
+
+
+def way(result):
+    return [step.text for step in result.way]
+
+
+def command(folder, *arguments, program="gherkin2ltl", env=None):
+    environment = {name: value for name, value in os.environ.items() if name != "GITHUB_ACTIONS"} | (env or {})
+    words = [Path(sys.executable).with_name(program), *map(str, arguments)]
+    done = subprocess.run(words, cwd=folder, env=environment, capture_output=True, text=True, timeout=300)
+    done.output = done.stdout + done.stderr
+    assert "Traceback" not in done.output, done.output
+    return done
