@@ -58,7 +58,7 @@ browser:
 	touch $@
 
 .tools/oracles:
-	micromamba create --quiet --yes --prefix $@ --channel conda-forge spot actionlint
+	micromamba create --quiet --yes --prefix $(CURDIR)/$@ --channel conda-forge spot actionlint
 
 .tools/llama:
-	micromamba create --quiet --yes --prefix $@ --channel conda-forge 'llama.cpp=*=cpu*'
+	micromamba create --quiet --yes --prefix $(CURDIR)/$@ --channel conda-forge 'llama.cpp=*=cpu*'

@@ -50,4 +50,6 @@ def licence_screens():
 
     screens = {"1": licence("2"), "2": licence("3"), "3": licence("main"), "quit": {"widgets": []}}
     screens["main"] = {"widgets": [{"role": "text", "label": "Welcome"}]}
-    return RecordingDriver(Recording.model_validate({"format": "gherkin2ltl-recording/1", "start": "1", "screens": screens}))
+    return RecordingDriver(
+        Recording.model_validate({"format": "gherkin2ltl-recording/1", "start": "1", "screens": screens})
+    )

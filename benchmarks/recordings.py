@@ -38,8 +38,12 @@ def main():
     table(
         ["", *(path.stem for path in apps), "geometric mean", "found"],
         [
-            [name, *(f"{c:.0f} ± {spread:.0f}" for c, spread, _ in cells)]
-            + [f"{geometric_mean(c for c, _, _ in cells):.0f}", f"{mean(found for _, _, found in cells):.0%}"]
+            [
+                name,
+                *(f"{c:.0f} ± {spread:.0f}" for c, spread, _ in cells),
+                f"{geometric_mean(c for c, _, _ in cells):.0f}",
+                f"{mean(found for _, _, found in cells):.0%}",
+            ]
             for name, cells in rows.items()
             if cells
         ],

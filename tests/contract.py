@@ -18,22 +18,45 @@ CONTRACT = [
     (WRITE + 'And I clear "Title"\nThen the "Title" field is empty', "passed"),
     (WRITE + 'And I tap "Save"\nAnd I restart the app\nThen I see "Milk"', "passed"),
     ('Then I do not see "Milk"', "passed"),  # a reset has wiped it
-    ('When I tap "More options"\nAnd I tap "Settings"\nAnd I check "Dark theme"\nThen "Dark theme" is checked', "passed"),
-    (MENU + "And I pause and resume the app\nAnd I rotate the device\nThen I see \"Version 1.4\"", "passed"),
+    (
+        'When I tap "More options"\nAnd I tap "Settings"\nAnd I check "Dark theme"\nThen "Dark theme" is checked',
+        "passed",
+    ),
+    (MENU + 'And I pause and resume the app\nAnd I rotate the device\nThen I see "Version 1.4"', "passed"),
 ]
 NEW = 'When I tap "New note"\nAnd I tap "{}"\n'.format
 ON_ANDROID = [
     (NEW("Text note") + 'And I tap "Save"\nThen I see "Note saved"', "passed"),
     ('Then I see "Note saved"', "failed"),  # the toast of the run before does not leak
-    (NEW("Text note") + f'And I type "{"x" * 41}" into "Title"\nAnd I tap "Save"\nThen the "Title" field is invalid\nAnd I see "at most 40"', "passed"),
+    (
+        NEW("Text note")
+        + f'And I type "{"x" * 41}" into "Title"\nAnd I tap "Save"\nThen the "Title" field is invalid\nAnd I see "at most 40"',
+        "passed",
+    ),
     (NEW("Voice note") + 'And I accept the dialog\nThen I see "Ready to record"', "passed"),
     (NEW("Checklist") + 'And I type "Tea" into "New item"\nAnd I press Enter\nThen "Tea" is not checked', "passed"),
-    (NEW("Sketch") + 'And I double tap "Canvas" at 10%, 10%\nAnd I swipe left on "Canvas"\nAnd I drag "Canvas" to "Undo"\nThen "Strokes" is 4', "passed"),
+    (
+        NEW("Sketch")
+        + 'And I double tap "Canvas" at 10%, 10%\nAnd I swipe left on "Canvas"\nAnd I drag "Canvas" to "Undo"\nThen "Strokes" is 4',
+        "passed",
+    ),
     (NEW("Text note") + 'And I tap "Save"\nAnd I long press "Untitled"\nThen I see "Duplicate"', "passed"),
     ('When I open "notes://about"\nThen the activity is "About"', "passed"),
-    ('When I tap "More options"\nAnd I tap "Settings"\nAnd I select "Large" from "Font size"\nThen "Large" is selected in "Font size"', "passed"),
-    ('When I tap "More options"\nAnd I tap "Help"\nAnd I tap "Troubleshooting"\nThen I see "All about troubleshooting"', "passed"),
-    ('When I tap "More options"\nAnd I tap "Help"\nThen I see 18 rows\nAnd "Writing" comes before "Shortcuts"', "passed"),
-    ('When I tap "More options"\nAnd I tap "Help"\nThen I do not see "Troubleshooting"', "failed"),  # it is below the fold
+    (
+        'When I tap "More options"\nAnd I tap "Settings"\nAnd I select "Large" from "Font size"\nThen "Large" is selected in "Font size"',
+        "passed",
+    ),
+    (
+        'When I tap "More options"\nAnd I tap "Help"\nAnd I tap "Troubleshooting"\nThen I see "All about troubleshooting"',
+        "passed",
+    ),
+    (
+        'When I tap "More options"\nAnd I tap "Help"\nThen I see 18 rows\nAnd "Writing" comes before "Shortcuts"',
+        "passed",
+    ),
+    (
+        'When I tap "More options"\nAnd I tap "Help"\nThen I do not see "Troubleshooting"',
+        "failed",
+    ),  # it is below the fold
     ('When I go back\nThen I do not see "Error"', "failed"),  # the launcher is not the app
 ]

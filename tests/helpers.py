@@ -24,7 +24,10 @@ def write(path, text):
 
 def feature(folder, steps, tags=""):
     """One scenario, whose first step is on line 3."""
-    return write(folder / "features" / "test.feature", f"Feature: Test\n{tags and tags + chr(10)}Scenario: Test\n{textwrap.dedent(steps).strip()}\n")
+    return write(
+        folder / "features" / "test.feature",
+        f"Feature: Test\n{tags and tags + chr(10)}Scenario: Test\n{textwrap.dedent(steps).strip()}\n",
+    )
 
 
 def compiled(path, paper=False):

@@ -36,10 +36,14 @@ def test_a_browser(tmp_path, site, web, steps, status):
 def test_a_recording(tmp_path, steps, status):
     screens = {
         "main": {"widgets": [{"role": "button", "label": "More options", "to": "menu"}]},
-        "menu": {"widgets": [{"role": "button", "label": "Settings"}, {"role": "button", "label": "About", "to": "about"}]},
+        "menu": {
+            "widgets": [{"role": "button", "label": "Settings"}, {"role": "button", "label": "About", "to": "about"}]
+        },
         "about": {"name": "About", "back": "main", "widgets": [{"role": "text", "label": "Version 1.4"}]},
     }
     path = tmp_path / "app.json"
-    path.write_text(json.dumps({"format": "gherkin2ltl-recording/1", "name": "Notes", "start": "main", "screens": screens}))
+    path.write_text(
+        json.dumps({"format": "gherkin2ltl-recording/1", "name": "Notes", "start": "main", "screens": screens})
+    )
     result = verdict(tmp_path, str(path), steps)
     assert result.status == status, result.message

@@ -13,7 +13,12 @@ from tests.android.stand_in import Refusal, StandIn
 from tests.apps.server import NODE_TOOLS, free_port, wait_for_port
 
 # The stand-in has no Appium helper apps to install or start.
-CAPABILITIES = {"skipServerInstallation": True, "skipDeviceInitialization": True, "skipUnlock": True, "mockLocationApp": ""}
+CAPABILITIES = {
+    "skipServerInstallation": True,
+    "skipDeviceInitialization": True,
+    "skipUnlock": True,
+    "mockLocationApp": "",
+}
 ADB = """#!{python} -SE
 import _socket, sys
 link = _socket.socket()
@@ -67,7 +72,9 @@ def real_appium(folder, devices=2):
     arguments = ["--address", "127.0.0.1", "--port", str(port), "--allow-insecure", "uiautomator2:adb_shell"]
     environment = os.environ | {"ANDROID_HOME": str(folder), "APPIUM_HOME": str(NODE_TOOLS)}
     with (folder / "appium.log").open("w") as log:
-        server = subprocess.Popen([NODE_TOOLS / "node_modules/.bin/appium", *arguments], env=environment, stdout=log, stderr=log)
+        server = subprocess.Popen(
+            [NODE_TOOLS / "node_modules/.bin/appium", *arguments], env=environment, stdout=log, stderr=log
+        )
     try:
         wait_for_port(port, server)
         yield SimpleNamespace(url=f"http://127.0.0.1:{port}", devices=adb.devices, device=everyone[0])

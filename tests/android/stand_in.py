@@ -102,7 +102,9 @@ class StandIn:
         front = f"{device.window.package or package}/{device.activity()}"
         running = f"ProcessRecord{{1 4242:{package}/u0a123}}" if device.app else ""
         locks = ["SCREEN_BRIGHT_WAKE_LOCK 'UiAutomator2:ScreenKeeper' ON_AFTER_RELEASE (uid=10100 pid=77)"]
-        locks += [f"SCREEN_BRIGHT_WAKE_LOCK 'WindowManager' (uid=1000 ws=WorkSource{{10123 {package}}})"] * device.holds_wake_lock()
+        locks += [
+            f"SCREEN_BRIGHT_WAKE_LOCK 'WindowManager' (uid=1000 ws=WorkSource{{10123 {package}}})"
+        ] * device.holds_wake_lock()
         answers = FIXED | {
             "dumpsys window displays": f"mFocusedApp=ActivityRecord{{1 u0 {front} t7}}\nmCurrentFocus=Window{{1 u0 {front}}}",
             "dumpsys power": "\n  ".join([f"mWakefulness=Awake\nWake Locks: size={len(locks)}", *locks]),
@@ -165,7 +167,11 @@ class StandIn:
             "GET /sessions": lambda: [{"id": "1"}],
             "POST /session": lambda: {"sessionId": "1", "capabilities": {}},
             "DELETE": self.instrumentation.set,
-            "GET /appium/device/info": lambda: {"apiVersion": "34", "platformVersion": "14", "realDisplaySize": f"{width}x{height}"},
+            "GET /appium/device/info": lambda: {
+                "apiVersion": "34",
+                "platformVersion": "14",
+                "realDisplaySize": f"{width}x{height}",
+            },
             "GET /appium/device/pixel_ratio": lambda: 1,
             "GET /appium/device/system_bars": lambda: {"statusBar": 0},
             "GET /window/current/size": lambda: {"width": width, "height": height},

@@ -14,7 +14,12 @@ from tests.contract import CONTRACT, ON_ANDROID
 from tests.helpers import ROOT, command, compiled, feature, verdicts
 
 SAVING = 'When I type "Milk" into "Title"\nAnd I tap "Save"\nThen I see "Milk"\nAnd I see "1 note"'
-NINE = [s for name in ("chess", "notes") for s in compiled(ROOT / f"features/{name}.feature") if "@farlead" in str(s.written.tags)]
+NINE = [
+    s
+    for name in ("chess", "notes")
+    for s in compiled(ROOT / f"features/{name}.feature")
+    if "@farlead" in str(s.written.tags)
+]
 BUGS = {3: "resets-on-pause", 4: "sleeps", 5: "forgets-settings", 7: "old-moves", 8: "no-black", 9: "saves-on-cancel"}
 
 
@@ -28,7 +33,9 @@ def drivers(appium):
         if key not in held:
             for old in list(held):
                 held.pop(old).close()
-            held[key] = open_driver(Settings(app=f"android:{package}", server=appium.url, capability=CAPABILITIES | capabilities))
+            held[key] = open_driver(
+                Settings(app=f"android:{package}", server=appium.url, capability=CAPABILITIES | capabilities)
+            )
         return held[key]
 
     yield driver_for
@@ -78,7 +85,10 @@ def test_the_opponents_time_is_measured(on):
 
 
 def test_a_crash_on_the_way_fails_with_the_log(on):
-    result = on("notes?bug=crash-on-export", 'When I tap "More options"\nAnd I tap "Settings"\nAnd I tap "Backup"\nAnd I tap "Export notes"\nThen I do not see "Error"')
+    result = on(
+        "notes?bug=crash-on-export",
+        'When I tap "More options"\nAnd I tap "Settings"\nAnd I tap "Backup"\nAnd I tap "Export notes"\nThen I do not see "Error"',
+    )
     assert (result.status, result.step.line) == ("failed", 6)
     assert "storage is not mounted" in result.message
 
@@ -108,7 +118,9 @@ def shown_once(xml):
 
 def error_dialog(title):
     node = '<node class="android.widget.{}" package="android" text="{}" resource-id="android:id/{}" bounds="[0,{}][9,{}]"/>'
-    inside = node.format("TextView", title, "alertTitle", 1900, 1905) + node.format("Button", "Wait", "aerr_wait", 1910, 1915)
+    inside = node.format("TextView", title, "alertTitle", 1900, 1905) + node.format(
+        "Button", "Wait", "aerr_wait", 1910, 1915
+    )
     return shown_once(f'<node package="android" bounds="[0,0][1080,1920]">{inside}</node>')
 
 
@@ -116,12 +128,22 @@ FAILURES = {
     "the on-device server dies": lambda device: device.fail_once("click", die(device), skip=2),
     "a hang-up after the tap has run": lambda device: device.fail_once("click", done_then(HangUp()), skip=2),
     "a hang-up on a reading": lambda device: device.fail_once("source", done_then(HangUp()), skip=6),
-    "no root node": lambda device: device.fail_once("source", refuse("unknown error", "Timed out after 10000ms waiting for the root AccessibilityNodeInfo"), skip=6),
-    "a stale element": lambda device: device.fail_once("/value", refuse("stale element reference", "Cached elements do not exist in DOM anymore")),
-    "an illegal character": lambda device: device.fail_once("source", refuse("unknown error", "java.lang.IllegalArgumentException: Illegal character (d83d)"), skip=4),
+    "no root node": lambda device: device.fail_once(
+        "source", refuse("unknown error", "Timed out after 10000ms waiting for the root AccessibilityNodeInfo"), skip=6
+    ),
+    "a stale element": lambda device: device.fail_once(
+        "/value", refuse("stale element reference", "Cached elements do not exist in DOM anymore")
+    ),
+    "an illegal character": lambda device: device.fail_once(
+        "source", refuse("unknown error", "java.lang.IllegalArgumentException: Illegal character (d83d)"), skip=4
+    ),
     "a splash screen": lambda device: device.fail_once("source", shown_once("")),
-    "a secure window": lambda device: device.fail_once("screenshot", refuse("unknown error", "Failed to capture a screenshot")),
-    "System UI is not responding": lambda device: device.fail_once("source", error_dialog("System UI isn't responding"), skip=3),
+    "a secure window": lambda device: device.fail_once(
+        "screenshot", refuse("unknown error", "Failed to capture a screenshot")
+    ),
+    "System UI is not responding": lambda device: device.fail_once(
+        "source", error_dialog("System UI isn't responding"), skip=3
+    ),
 }
 
 
@@ -147,7 +169,9 @@ def test_a_time_out_and_an_expired_session_lead_to_a_clean_start(appium, on):
 def test_an_anr_fails_the_scenario(on):
     def freeze(device):
         def fault(handler):
-            device.log.put("01-01 00:00:00.000  600  700 E ActivityManager: ANR in org.example.notes (org.example.notes/.MainActivity)")
+            device.log.put(
+                "01-01 00:00:00.000  600  700 E ActivityManager: ANR in org.example.notes (org.example.notes/.MainActivity)"
+            )
             time.sleep(0.3)
             device.fail_once("source", error_dialog("Notes isn't responding"))
 
@@ -160,7 +184,11 @@ def test_an_anr_fails_the_scenario(on):
 
 def run_cli(tmp_path, app, server, *more):
     feature(tmp_path, SAVING)
-    capabilities = [word for name, value in CAPABILITIES.items() for word in ("--capability", f"{name}={json.dumps(value).strip(chr(34))}")]
+    capabilities = [
+        word
+        for name, value in CAPABILITIES.items()
+        for word in ("--capability", f"{name}={json.dumps(value).strip(chr(34))}")
+    ]
     return command(tmp_path, "run", "--app", app, "--server", server, *capabilities, *more)
 
 
@@ -177,7 +205,10 @@ def test_what_is_missing_comes_with_its_cure(appium, drivers, tmp_path):
         done = run_cli(tmp_path, *arguments)
         assert (done.returncode, cure in done.output) == (3, True), done.output
     appium.device.unknown.clear()
-    appium.device.fail_once("pm clear", refuse("", "SecurityException: PID 1 does not have permission android.permission.CLEAR_APP_USER_DATA"))
+    appium.device.fail_once(
+        "pm clear",
+        refuse("", "SecurityException: PID 1 does not have permission android.permission.CLEAR_APP_USER_DATA"),
+    )
     appium.device.faults *= 3  # adb tries again
     done = run_cli(tmp_path, "android:org.example.notes", appium.url)
     assert (done.returncode, "forbids clearing" in done.output) == (3, True), done.output
@@ -185,7 +216,10 @@ def test_what_is_missing_comes_with_its_cure(appium, drivers, tmp_path):
 
 def test_two_devices_give_the_verdicts_of_one_and_take_over_from_each_other(appium, drivers, tmp_path):
     drivers("none")
-    more = "".join(f'Scenario: {n}\nWhen I tap "New note"\nThen I see "{text}"\n' for n, text in enumerate(["Sketch", "Video", "Checklist"]))
+    more = "".join(
+        f'Scenario: {n}\nWhen I tap "New note"\nThen I see "{text}"\n'
+        for n, text in enumerate(["Sketch", "Video", "Checklist"])
+    )
     (tmp_path / "features").mkdir()
     (tmp_path / "features" / "more.feature").write_text(f"Feature: More\n{more}")
     for breaks in (False, True):
@@ -194,7 +228,18 @@ def test_two_devices_give_the_verdicts_of_one_and_take_over_from_each_other(appi
         for _ in range(20 * breaks):
             appium.devices[1].fail_once("click", done_then(HangUp()))
         devices = [word for device in appium.devices for word in ("--device", device.udid)]
-        run_cli(tmp_path, "android:org.example.notes", appium.url, "--jobs", 2, *devices, "--timeout", 1, "--json", "out.json")
+        run_cli(
+            tmp_path,
+            "android:org.example.notes",
+            appium.url,
+            "--jobs",
+            2,
+            *devices,
+            "--timeout",
+            1,
+            "--json",
+            "out.json",
+        )
         statuses = [each["status"] for each in json.loads((tmp_path / "out.json").read_text())["scenarios"]]
         assert statuses == ["passed", "failed", "passed", "passed"]
         assert all("POST /appium/gestures/click" in device.http_calls for device in appium.devices)

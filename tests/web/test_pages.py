@@ -18,14 +18,17 @@ PASSING = {
         'When I tap "New note"\nAnd I type "Milk" into "Title"\nAnd I tap "Save"\nThen I see "1 item left"',
     ),
     "a pop-up": (
-        """<button onclick="open('/help')">Go</button>""",
+        """<button onclick="window.open('/help')">Go</button>""",
         'When I tap "Go"\nThen I am on the "Help" screen\nWhen I go back\nThen I see "Go"',
     ),
     "native dialogs": (
         f"""<button onclick="alert('Hello'); confirm('Sure?') && {SAID("prompt('Name?')")}">Go</button>""",
         'When I tap "Go"\nThen I see "Sure?"\nWhen I accept the dialog\nAnd I type "Ada" into the prompt\nAnd I accept the dialog\nThen I see "Ada"',
     ),
-    "an alert": (f"""<button onclick="alert('Hello'); {DONE}">Go</button>""", 'When I tap "Go"\nThen I see "Hello"\nAnd I see "Done"\nAnd I accept the dialog'),
+    "an alert": (
+        f"""<button onclick="alert('Hello'); {DONE}">Go</button>""",
+        'When I tap "Go"\nThen I see "Hello"\nAnd I see "Done"\nAnd I accept the dialog',
+    ),
     "hover by style": (
         f"""<style>li ul {{display: none}} li:hover ul {{display: block}}</style><ul><li>File<ul><li><button onclick="{DONE}">Go</button></ul></ul>""",
         'Then I do not see "Go"\nWhen I tap "Go"\nThen I see "Done"',
@@ -69,12 +72,27 @@ PASSING = {
         '<p>Total: <span id=n>1,980</span></p><button onclick="n.textContent = `2,000`">Go</button>',
         'When I remember "Total" as "old"\nAnd I tap "Go"\nThen "Total" rose by 20\nAnd "Total" is greater than "${old}"',
     ),
-    "a wake lock": ("""<button onclick="navigator.wakeLock.request().catch(() => {})">Go</button>""", 'Then the device does not stay awake'),
+    "a wake lock": (
+        """<button onclick="navigator.wakeLock.request().catch(() => {})">Go</button>""",
+        "Then the device does not stay awake",
+    ),
 }
 FAILING = {
-    "a slow page against a deadline": ('<a href="/slow?1.2">Go</a>', 'When I tap "Go"\nThen I see "Slow page" within 500 ms', "Too late"),
-    "two equal matches": ("<ul><li>Milk <button>Go</button><li>Eggs <button>Go</button></ul>", 'When I tap "Go"', 'I tap "Go" in the row with "Eggs"'),
-    "a disabled button": ("<button>Start</button><button disabled>Go</button>", 'When I tap "Start"\nAnd I tap "Go"', "it is disabled"),
+    "a slow page against a deadline": (
+        '<a href="/slow?1.2">Go</a>',
+        'When I tap "Go"\nThen I see "Slow page" within 500 ms',
+        "Too late",
+    ),
+    "two equal matches": (
+        "<ul><li>Milk <button>Go</button><li>Eggs <button>Go</button></ul>",
+        'When I tap "Go"',
+        'I tap "Go" in the row with "Eggs"',
+    ),
+    "a disabled button": (
+        "<button>Start</button><button disabled>Go</button>",
+        'When I tap "Start"\nAnd I tap "Go"',
+        "it is disabled",
+    ),
     "a wrong order": ("<p>Eggs</p><p>Milk</p><p>Eggs again</p>", 'Then "Milk" comes before "Eggs"', "in that order"),
     "another row": ("<ul><li>Milk 2<li>Eggs 6</ul>", 'Then I see "6" in the row with "Milk"', "elsewhere"),
     "part of a number": ("<p>Total 5.50, was -5</p>", 'Then I see "5"', "was not on the screen"),
@@ -85,7 +103,13 @@ FAILING = {
     ),
 }
 ON_A_PHONE_ONLY = ("the activity is", "the device stays awake")
-BEFORE = {"I accept": "Ask", "I dismiss": "Ask", "I go back": "Help", '"Total" rose': "More", "the screen is unch": "Save"}
+BEFORE = {
+    "I accept": "Ask",
+    "I dismiss": "Ask",
+    "I go back": "Help",
+    '"Total" rose': "More",
+    "the screen is unch": "Save",
+}
 
 
 @pytest.fixture(scope="module")
@@ -113,7 +137,9 @@ def test_what_fails_and_why(run, tmp_path, name):
     assert (result.status, words in result.message) == ("failed", True), result.message
 
 
-@pytest.mark.parametrize("example", [each for each in examples() if not each.text.startswith(ON_A_PHONE_ONLY)], ids=lambda each: each.text)
+@pytest.mark.parametrize(
+    "example", [each for each in examples() if not each.text.startswith(ON_A_PHONE_ONLY)], ids=lambda each: each.text
+)
 def test_every_example_phrase_runs(run, tmp_path, example):
     (tmp_path / "features").mkdir()
     (tmp_path / "features" / "photo.png").write_bytes(b"")

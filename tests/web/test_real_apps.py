@@ -33,7 +33,9 @@ def test_the_lost_draft_is_found_in_four_actions(tmp_path, open_page, example):
     assert "was empty" in draft.message
 
 
-@pytest.mark.parametrize(("example", "scenario"), [("backbone_marionette", EDITED), ("knockoutjs_require", FILTERS), ("dijon", FILTERS)])
+@pytest.mark.parametrize(
+    ("example", "scenario"), [("backbone_marionette", EDITED), ("knockoutjs_require", FILTERS), ("dijon", FILTERS)]
+)
 def test_the_other_bugs_are_found(tmp_path, open_page, example, scenario):
     [result] = on_todomvc(example, [scenario], tmp_path, open_page)
     assert (result.status, result.step) == ("failed", scenario.written.steps[-1])
@@ -53,7 +55,9 @@ def admin(tmp_path, open_page, monkeypatch):
 
 
 def test_the_runner_finds_add_group_by_itself(admin):
-    result = admin('When I tap "Add group"\nAnd I type "Cooks" into "Name"\nAnd I tap "Save"\nThen I see "was added successfully"')
+    result = admin(
+        'When I tap "Add group"\nAnd I type "Cooks" into "Name"\nAnd I tap "Save"\nThen I see "was added successfully"'
+    )
     assert result.status == "passed", result.message
     assert [step.text for step in result.way if step.added] == ['I tap "Groups"']
 
@@ -61,4 +65,9 @@ def test_the_runner_finds_add_group_by_itself(admin):
 def test_the_add_user_form_is_passed_with_the_real_validators(admin):
     result = admin('Given I see "was added successfully"', avoid=["group", "groups"])
     assert result.status == "passed", result.message
-    assert [step.text.rpartition(" into ")[2] for step in result.way[4:]] == ['"Username:"', '"Password:"', '"Password confirmation:"', 'I tap "Save"']
+    assert [step.text.rpartition(" into ")[2] for step in result.way[4:]] == [
+        '"Username:"',
+        '"Password:"',
+        '"Password confirmation:"',
+        'I tap "Save"',
+    ]

@@ -15,7 +15,17 @@ from gherkin2ltl_runner.gui.driver import DeviceError
 from gherkin2ltl_runner.reports.printer import Printer
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (specs.compile_, specs.check, apps.run, specs.monitor, specs.phrases, apps.inspect, apps.init):
+for command in (
+    specs.compile_,
+    specs.check,
+    apps.run,
+    specs.monitor,
+    specs.phrases,
+    apps.inspect,
+    apps.init,
+    apps.explore,
+    apps.reduce,
+):
     app.command(command.__name__.rstrip("_"))(command)
 
 

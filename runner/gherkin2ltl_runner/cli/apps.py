@@ -54,3 +54,29 @@ def init(
     from gherkin2ltl_runner.cli.starter import write_starter
 
     write_starter(folder, app)
+
+
+Out = Annotated[Path, typer.Option(metavar="DIR", help="Where to write the feature file.")]
+
+
+@with_settings(*DEVICE, *SEARCH, "json", "report", *MODEL)
+def explore(
+    settings: Settings,
+    out: Out,
+    set_up: Annotated[
+        list[str] | None, typer.Option(metavar="STEP", help="A step to start each test with. Repeatable.")
+    ] = None,
+    unusual: Annotated[bool, typer.Option("--unusual", help="Spend half the budget on unusual inputs.")] = False,
+) -> None:
+    """Crawl an app with no spec, and write what it does as scenarios, with what looks wrong."""
+    from gherkin2ltl_runner.cli.suites import explore_app
+
+    raise typer.Exit(explore_app(out, set_up or [], unusual, settings, SECRETS))
+
+
+@with_settings(*DEVICE, "seed", "json")
+def reduce(settings: Settings, folder: Annotated[Path, typer.Argument(metavar="DIR")], out: Out) -> None:
+    """Make an explored suite small, and keep what it covers."""
+    from gherkin2ltl_runner.cli.suites import reduce_suite
+
+    raise typer.Exit(reduce_suite(folder, out, settings, SECRETS))

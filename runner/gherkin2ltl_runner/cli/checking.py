@@ -1,11 +1,13 @@
 """All that `check` looks for: the compiler's problems, z3's, and names that the app has never shown."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from gherkin2ltl.errors import Problem
 from gherkin2ltl.language import checks
 from gherkin2ltl.language.compiler import Compilation
 from gherkin2ltl.language.meaning import Aspect, Do, Expect, Part, Verb
+from gherkin2ltl_runner.equipment import assistant_for
 from gherkin2ltl_runner.gui.names import as_name, find_words, letters
 from gherkin2ltl_runner.gui.observing import screen_names
 from gherkin2ltl_runner.gui.screen import Screen
@@ -18,11 +20,29 @@ from gherkin2ltl_runner.settings import Settings
 def all_problems(compilation: Compilation, settings: Settings) -> list[Problem]:
     screens = MapStore(settings.root / settings.cache, "", Secrets()).stored_screens()
     problems = [
-        *compilation.problems,
+        *_with_proposals(compilation, settings),
         *checks.check(compilation),
         *(_unseen_names(compilation, screens) if screens else ()),
     ]
     return sorted(dict.fromkeys(problems), key=lambda problem: (problem.file, problem.line))
+
+
+def _with_proposals(compilation: Compilation, settings: Settings) -> list[Problem]:
+    assistant = assistant_for(settings, Secrets())
+    if assistant is None:
+        return compilation.problems
+    from gherkin2ltl_runner.assist.defining import propose_definition
+
+    steps = {
+        problem: next(step for step in scenario.written.steps if step.line == problem.line)
+        for scenario in compilation.scenarios
+        for problem in scenario.undefined
+    }
+    proposals = {problem: propose_definition(assistant.model, step) for problem, step in steps.items()}
+    return [
+        replace(problem, advice=f"{problem.advice}\n{proposals[problem]}") if proposals.get(problem) else problem
+        for problem in compilation.problems
+    ]
 
 
 def _unseen_names(compilation: Compilation, screens: list[Screen]) -> Iterator[Problem]:

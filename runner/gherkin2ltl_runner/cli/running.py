@@ -6,11 +6,10 @@ from pathlib import Path
 
 from gherkin2ltl.errors import SpecError
 from gherkin2ltl.language.compiler import Compilation, Compiler, Scenario
-from gherkin2ltl.language.definitions import steps_folders
 from gherkin2ltl.language.documents import Document, Step, Written
 from gherkin2ltl_runner.cli.exits import Exit
-from gherkin2ltl_runner.cli.selection import compile_paths, require_some, shard_of
-from gherkin2ltl_runner.equipment import equip
+from gherkin2ltl_runner.cli.selection import compile_paths, project_glossary, require_some, shard_of
+from gherkin2ltl_runner.equipment import assistant_for, equip
 from gherkin2ltl_runner.gui.predicates import definitions_in
 from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.judge.results import Result, Status
@@ -29,7 +28,10 @@ def run_features(paths: Sequence[Path] | None, settings: Settings, secrets: Secr
     scenarios = shard_of(compilation.scenarios, settings.shard)
     if unrunnable := [*compilation.malformed, *(problem for each in scenarios for problem in unset_secrets(each))]:
         raise SpecError(dict.fromkeys([*compilation.problems, *unrunnable]))
-    benches = [equip(each, secrets) for each in settings_for_workers(settings)[: max(len(scenarios), 1)]]
+    assistant = assistant_for(settings, secrets)
+    benches = [
+        equip(each, secrets, assistant=assistant) for each in settings_for_workers(settings)[: max(len(scenarios), 1)]
+    ]
     team, interrupted = Team(benches, lambda result: print_result(printer, result)), False
     try:
         team.run(scenarios)
@@ -57,7 +59,7 @@ def scenario_of(texts: Sequence[str], option: str, settings: Settings) -> Scenar
         Step(line, "Given", text, "given", text) for line, text in enumerate(texts or ["I launch the app"], 1)
     )
     compiler, compilation = Compiler(predicates=definitions_in), Compilation()
-    glossary = compiler.glossary(steps_folders(settings.root / "features" / "any.feature"))
+    glossary = project_glossary(settings)
     compiler.add(Document(option, [Written(option, 1, option, "", (), steps)]), glossary, compilation)
     if problems := [*glossary.problems, *compilation.problems, *unset_secrets(compilation.scenarios[0])]:
         raise SpecError(problems)

@@ -10,6 +10,7 @@ from cucumber_tag_expressions import TagExpressionError, parse
 
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl.language.compiler import Compilation, Compiler, Scenario
+from gherkin2ltl.language.definitions import Glossary, steps_folders
 from gherkin2ltl_runner.gui.predicates import definitions_in
 from gherkin2ltl_runner.settings import Settings
 
@@ -42,6 +43,10 @@ def compile_paths(paths: Sequence[Path] | None, settings: Settings) -> Compilati
         ]
     compilation.scenarios = scenarios
     return compilation
+
+
+def project_glossary(settings: Settings) -> Glossary:
+    return Compiler(predicates=definitions_in).glossary(steps_folders(settings.root / "features" / "any.feature"))
 
 
 def require_some(compilation: Compilation, settings: Settings) -> None:

@@ -19,7 +19,7 @@ from gherkin2ltl.logic.printing import to_dot, to_latex, to_spot
 from gherkin2ltl.logic.traces import judge_trace
 from gherkin2ltl_runner.cli.exits import Exit
 from gherkin2ltl_runner.cli.options import MODEL, with_settings
-from gherkin2ltl_runner.cli.selection import Paths, compile_paths, require_some
+from gherkin2ltl_runner.cli.selection import Paths, compile_paths, project_glossary, require_some
 from gherkin2ltl_runner.reports.printer import Printer
 from gherkin2ltl_runner.settings import Settings
 
@@ -121,10 +121,6 @@ def phrases(
     settings: Settings, markdown: Annotated[bool, typer.Option("--markdown", help="As a page of the manual.")] = False
 ) -> None:
     """List the sentences that one can write, with the team's own."""
-    from gherkin2ltl.language.compiler import Compiler
-    from gherkin2ltl.language.definitions import steps_folders
-    from gherkin2ltl_runner.gui.predicates import definitions_in
-
     printer = Printer()
     for section, group in groupby(examples(), key=lambda example: example.section):
         printer.line((f"## {section}\n\n```" if markdown else section, "bold"))
@@ -136,7 +132,7 @@ def phrases(
                 *(f"\n{margin}  {line}" for line in example.argument),
             )
         printer.line("```\n" if markdown else "")
-    glossary = Compiler(predicates=definitions_in).glossary(steps_folders(settings.root / "features" / "any.feature"))
+    glossary = project_glossary(settings)
     if glossary.definitions and not markdown:
         printer.line(("This project's own", "bold"))
         for definition in glossary.definitions:

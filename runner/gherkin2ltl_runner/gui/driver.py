@@ -2,7 +2,7 @@
 
 import time
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from gherkin2ltl.errors import Gherkin2LtlError
 from gherkin2ltl.language.meaning import Verb
@@ -97,3 +97,13 @@ class Driver(Protocol):
     def screenshot(self) -> bytes | None: ...
 
     def close(self) -> None: ...
+
+
+Call = tuple[tuple[str, int], tuple[tuple[int, int, bool], ...]]  # a function, and whether each range of it ran
+
+
+@runtime_checkable
+class RunsScripts(Protocol):
+    def count_script_calls(self) -> None: ...
+
+    def script_calls(self) -> list[Call]: ...

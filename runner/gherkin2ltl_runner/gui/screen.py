@@ -196,7 +196,9 @@ def passages(widgets: Iterable[Widget]) -> list[str]:
     last: Widget | None = None
     for widget in widgets:
         if text := widget.readable:
-            if last and widget.glue is not None:
+            if last and not (widget.text and last.text) and text == last.readable:
+                pass  # a control and its visible label
+            elif last and widget.glue is not None:
                 lines[-1] += widget.glue + text
             elif (
                 last

@@ -24,7 +24,7 @@ CROSSING_ACTIONS = 40  # to cross a gap from a state that the map has not seen
 MANY = (3, 5)
 RESTART = Action(Verb.RESTART)
 
-Change = tuple[str, str]  # a look, and a move there
+Change = str  # the key of a move
 Recipe = tuple[Change | None, ...]  # None restarts the app
 
 
@@ -79,7 +79,7 @@ class Variations:
 
     def _prepare(self, index: int, recipe: Recipe) -> Way:
         walker = self._wanderer(index)
-        routes = Routes(walker)
+        routes = Routes(walker, hopeful=True)
         for change in recipe:
             if change is None:
                 walker.take(RESTART)
@@ -167,35 +167,17 @@ class Variations:
 _STATEFUL = (Verb.CHECK, Verb.UNCHECK, Verb.SELECT, Verb.RESTART)
 
 
-def _make(walker: Walker, routes: Routes, change: Change) -> bool:
-    look, key = change
+def _make(walker: Walker, routes: Routes, key: Change) -> bool:
     for _ in range(CROSSING_ACTIONS):
         if move := walker.repertoire.moves(walker.screen).get(key):
             walker.make(move)
             return True
         trail = routes.to([Trail(walker.here)], lambda at: key in walker.repertoire.moves(at.screen))
-        if trail is None:  # a new state makes new places, so first go anywhere that is known
-            back = next(
-                (
-                    m
-                    for m in walker.repertoire.moves(walker.screen).values()
-                    if _is_tried_elsewhere(walker, m.key, look)
-                ),
-                None,
-            )
-            if back is None:
-                return False
-            walker.make(back)
-        else:
-            walker.make(trail.moves()[0])
+        ways_out = (move for move in walker.repertoire.moves(walker.screen).values() if move.turns_back)
+        if (move := trail.moves()[0] if trail else next(ways_out, None)) is None:
+            return False
+        walker.make(move)
     return False
-
-
-def _is_tried_elsewhere(walker: Walker, key: str, look: str) -> bool:
-    """Whether the move has led to that look from some other place."""
-    return key not in walker.kit.app_map.tried.get(walker.situation.look, {}) and any(
-        step.move == key and step.result.look == look for step in walker.kit.app_map.evidence
-    )
 
 
 def _recipes(changes: list[Change]) -> Iterator[Recipe]:

@@ -81,7 +81,10 @@ class Trial:
         kit, scenario = self._bench.kit, self._scenario
         performance = Performance(kit.session, kit.filler, self._bench.slow_responses)
         rng = Random(f"{self._settings.seed} {scenario.written.name}")
-        self._course = Course(segments, kit, performance, rng, self._bench.options)
+        options = self._bench.options
+        if self._is_whole_formula:  # this search sees the outcomes, and a model never does
+            options = replace(options, tuning=replace(options.tuning, advice=None))
+        self._course = Course(segments, kit, performance, rng, options)
         self._course.frozen = self._settings.frozen
         return self._course
 

@@ -70,7 +70,6 @@ class Workbench:
         self.kit = Kit(session, Filler(settings.seed, settings.values), care)
         self.options = SearchOptions(settings.strategy, settings.episode_length)
         self.slow_responses = SlowResponses()
-        self.notices: list[str] = []  # for the next result's warnings
         session.listeners += [self.kit.trials.note, self.slow_responses.note]
         if settings.report:
             session.picture_of = self.picture
@@ -138,8 +137,6 @@ class Workbench:
     def end(self, result: Result) -> Result:
         session = self.kit.session
         self.save_map()
-        result.warnings += self.notices
-        self.notices.clear()
         result.actions, result.resets = self.actions_spent, session.resets - self._counts[1]
         return result
 

@@ -1,12 +1,12 @@
 """A result as plain text, for the console, behave and JUnit alike."""
 
-from gherkin2ltl_runner.judge.results import Result, Status
+from gherkin2ltl_runner.judge.results import Result, Status, WayStep
 
 
-def way_lines(result: Result) -> list[str]:
+def way_lines(way: list[WayStep]) -> list[str]:
     return [
         f"{'And' if number else 'When'} {step.text}{'  # added by the runner' if step.added else ''}"
-        for number, step in enumerate(result.way)
+        for number, step in enumerate(way)
     ]
 
 
@@ -16,7 +16,7 @@ def account(result: Result) -> list[str]:
     lines = [f"line {step.line}: {step.keyword} {step.text}"] if step else []
     lines += result.message.splitlines()
     if result.way and (result.status != Status.PASSED or any(step.added for step in result.way)):
-        lines += ["The way:", *(f"  {line}" for line in way_lines(result))]
+        lines += ["The way:", *(f"  {line}" for line in way_lines(result.way))]
     if result.status == Status.PASSED:
         lines += [
             f"line {t.line}: it took between {t.earliest:.2f} and {t.latest:.2f} of {t.limit:g} seconds"

@@ -72,6 +72,7 @@ class AppMap:
         self.labels: dict[str, Record] = defaultdict(Record)
         self.kinds: dict[tuple[str, str], Record] = defaultdict(Record)
         self.looks: dict[str, Record] = defaultdict(Record)
+        self.latest: dict[str, Transition] = {}  # of each move that has led to another look, from anywhere
         self.names: dict[str, Screen] = {}  # a screen for each look
         self.revision = 0  # rises when places are split
         self._splits: dict[str, tuple[str, ...]] = {}
@@ -82,10 +83,10 @@ class AppMap:
         splits = self._splits.get(situation.look)
         return (situation.look, situation.mode, *(_case(situation, splits) if splits else ()))
 
-    def changes(self) -> list[tuple[str, str]]:
-        """The moves that change the app's state, as a look and a key: first those that submit something."""
-        found = {step.move: step for step, seen in self.evidence.items() if seen.changed and step.effect}
-        return [(step.source.look, key) for key, step in sorted(found.items(), key=lambda item: -item[1].effect)]
+    def changes(self) -> list[str]:
+        """The moves that change the app's state: first those that submit something."""
+        effects = {step.move: step.effect for step, seen in self.evidence.items() if seen.changed and step.effect}
+        return sorted(effects, key=lambda move: -effects[move])
 
     def record(self, step: Transition, seen: Evidence) -> None:
         look = step.source.look
@@ -101,6 +102,8 @@ class AppMap:
                 record.left += step.result.look != look
         self.labels[step.label].results.add(step.result.look if step.result.look != look else "")
         self.kinds[look, step.kind].results.add(seen.controls)
+        if step.result.look != look:
+            self.latest[step.move] = step
         self.names.setdefault(step.result.look, seen.screen)
         if known := self.evidence.get(step):
             known.screen, known.changed, known.fresh = seen.screen, seen.changed, known.fresh or seen.fresh
@@ -148,7 +151,9 @@ class AppMap:
     def _best_splits(self, look: str) -> tuple[str, ...]:
         by_move: dict[tuple[str, str], list[tuple[Situation, Place]]] = defaultdict(list)
         for step in self._leaving[look]:
-            by_move[step.move, step.source.mode].append((step.source, (look, step.result.mode) if step.result.look == look else self.place(step.result)))
+            by_move[step.move, step.source.mode].append(
+                (step.source, (look, step.result.mode) if step.result.look == look else self.place(step.result))
+            )
         torn = [cases for cases in by_move.values() if len({result for _, result in cases}) > 1]
         values = Counter(
             name for name, _ in {each for step in self._leaving[look] for each in step.source.circumstances}

@@ -27,7 +27,6 @@ class RandomWalk:
         moves = list(self._walker.repertoire.moves(self._walker.screen).values())
         is_over = not moves or self._walker.cursor.dead or self._steps >= self._episode_length
         if is_over and self._can_restart and self._steps:
-            self._end_episode()
             return Choice.RESTART
         self._steps += 1
         return self._pick(moves) if moves else Choice.NOTHING_LEFT
@@ -35,7 +34,7 @@ class RandomWalk:
     def _pick(self, moves: list[Move]) -> Move:
         return self._rng.choice(moves)
 
-    def _end_episode(self) -> None:
+    def restarted(self) -> None:
         self._steps = 0
 
     def observe(self, before: Whereabouts, move: Move) -> None:
@@ -85,6 +84,6 @@ class Farlead(RandomWalk):
         self._eligible = {each: weight * decay for each, weight in self._eligible.items() if weight > 0.01}
         self._label_values[move.label] += self.LEARNING_RATE * (reward - self._label_values[move.label])
 
-    def _end_episode(self) -> None:
-        super()._end_episode()
+    def restarted(self) -> None:
+        super().restarted()
         self._tail, self._eligible = (), {}

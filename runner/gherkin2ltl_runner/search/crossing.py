@@ -18,12 +18,14 @@ from gherkin2ltl_runner.gui.trace import Position
 from gherkin2ltl_runner.search.baselines import Farlead, RandomWalk
 from gherkin2ltl_runner.search.planner import Planner
 from gherkin2ltl_runner.search.promise import Tuning
+from gherkin2ltl_runner.search.reckoning.reckoner import Reckoner
 from gherkin2ltl_runner.search.routes import Routes, Trail
 from gherkin2ltl_runner.search.shrinking import Forecast, Way, length, shrink
 from gherkin2ltl_runner.search.strategy import RESET_COST, Choice, Strategy
 from gherkin2ltl_runner.search.walker import OutOfBudget, Walker
 
 MAX_FALSE_STARTS = 3  # ways that were found and then did not run again, or did but too slowly
+RECKON_AFTER = 150  # actions, if the search has not been everywhere once by then
 MAX_MAP_ROUTES = 3  # tried for a shorter way before shrinking takes over
 
 
@@ -68,6 +70,8 @@ class Crossing:
         if not walker.arrived:
             walker.kit.recall()
         self._strategy = self._new_strategy()
+        has_use = restart and options.strategy == "planner" and options.tuning.summaries
+        self._reckoner = Reckoner(walker, self.restart, rng) if has_use else None
         self._is_at_the_end = False  # of the best way so far
 
     @property
@@ -109,6 +113,10 @@ class Crossing:
                 spent = self._session.actions - began
                 if first_pass is None and self._strategy.has_tried_everything_once:
                     first_pass = spent
+                if self._reckoner and (first_pass is not None or spent > RECKON_AFTER) and self._reckoner.can_try:
+                    self._reckoner.try_to_reach()
+                    self._strategy.restarted()
+                    continue
                 has_failed = first_pass is not None and spent > 2 * first_pass + 20
                 if self._words and (has_failed or spent > (walker.kit.action_limit - began) / 3):
                     self._start_typing_words()
@@ -157,6 +165,7 @@ class Crossing:
         self._is_at_the_end = False
         self._restart_app()
         self._walker.begin()
+        self._strategy.restarted()
 
     def plainest(self, way: Way) -> Way:
         if not length(way):
@@ -185,6 +194,8 @@ class Crossing:
 
     def _foresee(self, way: Way) -> Forecast:
         walker = self._walker
+        if self._reckoner and self._reckoner.rules_out(way):
+            return Forecast.FAILS
         screen, cursor, remembered = walker.start.screen, walker.start_cursor, walker.start.remembered
         screens = walker.kit.trials.foresee(walker.start_branch, way)
         for action in way:

@@ -159,7 +159,7 @@ class Repertoire:
         elif Verb.TAP in widget.verbs and widget.role != "field":
             # A row with a switch in it mostly does what the switch does.
             has_switch = any(inner.checked is not None for inner in screen.contents(widget)[1:])
-            prior = 0.05 if has_switch else _PRIORS.get(widget.role, 1.0) * label_prior(widget.name)
+            prior = 0.03 if has_switch else _PRIORS.get(widget.role, 1.0) * label_prior(widget.name)
             gestures.append((Verb.TAP, None, prior))
         if widget.role != "field":
             gestures += [

@@ -32,6 +32,7 @@ class Planner:
         self._walker, self._restart_cost = walker, restart_cost
         self.routes, self.promise = Routes(walker), Promise(walker, rng, tuning)
         self._plan: deque[tuple[str, Whereabouts | None]] = deque()
+        self._after_restart: deque[tuple[str, Whereabouts | None]] = deque()
         self._backlog: deque[Trail] = deque()
         self._expected: Whereabouts | None = None
         self._goal_search_due = 0  # in moves from now
@@ -50,7 +51,7 @@ class Planner:
             if trail is None:
                 return Choice.NOTHING_LEFT
             if trail.restarts:
-                self.promise.restarted()
+                self._after_restart = self._plan
                 return Choice.RESTART
         key, self._expected = self._plan.popleft()
         return moves[key]
@@ -64,6 +65,10 @@ class Planner:
                 self.routes.letdowns[before.place, move.key, expected.place] += 1
             self._plan.clear()
             self._goal_search_due = 0
+
+    def restarted(self) -> None:
+        self._plan, self._after_restart = self._after_restart, deque()
+        self.promise.restarted()
 
     def _starts(self) -> list[Trail]:
         starts = [Trail(self._walker.here)]

@@ -1,12 +1,13 @@
 """How much a move is worth trying: optimism for what is untried, tempered by what the app has shown."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
 from gherkin2ltl.language.meaning import Verb
 from gherkin2ltl_runner.gui.screen import Screen, digest
+from gherkin2ltl_runner.gui.session import WAIT
 from gherkin2ltl_runner.search.app_map import Evidence
 from gherkin2ltl_runner.search.baselines import shaped_reward
 from gherkin2ltl_runner.search.hunches import goes_on, relevance
@@ -19,7 +20,7 @@ MAX_RETRIES = 8  # of a move that keeps bringing something new
 BENEFIT_OF_THE_DOUBT = 15  # tries that a new screen is credited with having led somewhere
 LIKE_ROWS = 3  # tried with one result, they speak for the rest
 
-Advice = Callable[[Screen, list[Move], tuple[str, ...]], Mapping[str, float]]
+Advice = Callable[[Screen, Sequence[Move], Sequence[str], Sequence[str]], Mapping[str, float]]
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,8 @@ class Promise:
     def of(self, at: Whereabouts, move: Move) -> float:
         look = at.place[0]
         seen = self._map.tried.get(look, {}).get(move.key)
+        if move.actions == (WAIT,) and move.prior < 1:  # nothing says that the screen will change, and waiting is slow
+            return 0.0 if seen else FIRST_PASS / 2
         worth = self._untried(look, move) * self._yield_of(look) if seen is None else self._again(at, move, seen)
         if not worth:
             return 0.0
@@ -128,7 +131,10 @@ class Promise:
         if self._tuning.advice and look not in self._advised:
             moves = self._walker.repertoire.moves(at.screen).values()
             untried = [move for move in moves if move.key not in self._map.tried.get(look, {})]
-            self._advised[look] = self._tuning.advice(at.screen, untried, at.cursor.words) if len(untried) > 1 else {}
+            tried = [key for _, key in self._tries if key.startswith("I tap")][-8:]
+            self._advised[look] = (
+                self._tuning.advice(at.screen, untried, at.cursor.words, tried) if len(untried) > 1 else {}
+            )
 
     def restarted(self) -> None:
         self._in_force = frozenset()

@@ -37,7 +37,11 @@ class Trail(NamedTuple):
 
 
 class Routes:
-    def __init__(self, walker: Walker) -> None:
+    def __init__(
+        self, walker: Walker, hopeful: bool = False, passable: Callable[[Move], bool] = lambda _move: True
+    ) -> None:
+        """A `hopeful` route expects a move that is untried here to do what it did elsewhere."""
+        self._hopeful, self._passable = hopeful, passable
         self._walker, self._map = walker, walker.kit.app_map
         self._valuations: dict[tuple[str, str, str], Valuation] = {}
         self.letdowns: Counter[tuple[Place, str, Place]] = Counter()
@@ -72,12 +76,17 @@ class Routes:
         return next((trail for trail in self.nearest_first(starts, tie_break) if is_goal(trail.at)), None)
 
     def _known_results(self, at: Whereabouts) -> Iterator[tuple[Move, Whereabouts, float]]:
-        edges = self._map.edges.get(at.place)
+        edges = self._map.edges.get(at.place, {})
+        if self._hopeful:
+            moves = self._walker.repertoire.moves(at.screen)
+            elsewhere = (self._map.latest.get(key) for key, move in moves.items() if not move.turns_back)
+            known = [step for step in elsewhere if step in self._map.evidence and step]
+            edges = {step.move: {self._map.place(step.result): self._map.evidence[step]} for step in known} | edges
         if not edges:
             return
         moves = self._walker.repertoire.moves(at.screen)
         for key, results in edges.items():
-            if (move := moves.get(key)) is None:
+            if (move := moves.get(key)) is None or not self._passable(move):
                 continue
             total = sum(seen.count for seen in results.values()) if len(results) > 1 else 0
             for place, seen in results.items():

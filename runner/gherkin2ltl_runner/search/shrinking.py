@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from enum import Enum, auto
+from itertools import accumulate
 
 from gherkin2ltl.language.meaning import Action
 from gherkin2ltl_runner.gui.session import WAIT
+from gherkin2ltl_runner.search.moves import CHANGING
 
 Way = tuple[Action, ...]
 
@@ -34,8 +36,10 @@ def shrink(way: Way, attempt: Callable[[Way], Way | None], foresee: Callable[[Wa
 
 
 def _in_order_of_hope(way: Way, failed: set[Way], foresee: Callable[[Way], Forecast]) -> Iterator[Way]:
-    """The largest cuts first, and those that are expected to work before those that are not known to."""
-    cuts = ((start, size) for size in range(len(way), 0, -1) for start in range(len(way) - size + 1))
+    """Those that are expected to work come first; then cuts that only drop navigation; then the largest."""
+    changes = list(accumulate((action.verb in CHANGING for action in way), initial=0))
+    cuts = [(start, size) for size in range(len(way), 0, -1) for start in range(len(way) - size + 1)]
+    cuts.sort(key=lambda cut: changes[cut[0] + cut[1]] > changes[cut[0]])
     candidates = dict.fromkeys(way[:start] + way[start + size :] for start, size in cuts)
     unknown = []
     for candidate in candidates:

@@ -22,3 +22,6 @@ class Strategy(Protocol):
 
     def observe(self, before: Whereabouts, move: Move) -> None:
         """The walker has made the move."""
+
+    def restarted(self) -> None:
+        """The walker is no longer where the strategy left it."""

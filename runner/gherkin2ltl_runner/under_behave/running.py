@@ -13,7 +13,7 @@ from gherkin2ltl.language.compiler import Compilation, Compiler, Scenario
 from gherkin2ltl.language.definitions import Glossary
 from gherkin2ltl.language.documents import Document, Step, Written, read_document
 from gherkin2ltl.language.stages import Act, Gap
-from gherkin2ltl_runner.equipment import equip
+from gherkin2ltl_runner.equipment import assistant_for, equip
 from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.judge.results import Result, Status
 from gherkin2ltl_runner.judge.trial import Trial
@@ -34,7 +34,7 @@ class _TestRun:
         given = {key: value for key, value in context.config.userdata.items() if key.replace("-", "_") in KEYS}
         self.settings = load_settings(given)
         self.secrets = Secrets()
-        self.bench = equip(self.settings, self.secrets)
+        self.bench = equip(self.settings, self.secrets, assistant=assistant_for(self.settings, self.secrets))
         self.results: list[Result] = []
         context.add_cleanup(self._finish, layer="testrun")
 

@@ -42,7 +42,7 @@ _CURES = {
     r"requested resource could not be found": "Leave /wd/hub out of --server: Appium 2 and later do not use it.",
     r"adb_shell": "To read wake locks, start Appium with `--allow-insecure uiautomator2:adb_shell`.",
     r"CLEAR_APP_USER_DATA": "This phone forbids clearing an app's data. Give --app the APK, which is then reinstalled.",
-    r"not installed|unable to (find|resolve) (an active|the launchable)": "Install the app, or give --app its APK.",
+    r"not installed|resolve-activity|unable to (find|resolve) (an active|the launchable)": "Install the app, or give --app its APK.",
 }
 
 

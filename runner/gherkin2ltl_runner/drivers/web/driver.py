@@ -7,7 +7,7 @@ import time
 from collections.abc import Coroutine
 from dataclasses import replace
 from typing import Any, TypeVar
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 from playwright.async_api import CDPSession, Error, Frame
 
@@ -18,6 +18,7 @@ from gherkin2ltl_runner.drivers.web.input import Input, frame_corner
 from gherkin2ltl_runner.drivers.web.screens import FrameReport
 from gherkin2ltl_runner.drivers.web.tabs import Tabs, origin_of
 from gherkin2ltl_runner.gui.driver import (
+    Call,
     DeviceError,
     Gesture,
     Incident,
@@ -46,7 +47,7 @@ class WebDriver:
         self._frames: list[Frame] = []
         self._reports: object = None
         self._page_screen = Screen()
-        self._just_acted = False
+        self._just_acted = self._counts_calls = False
 
     def reset(self) -> None:
         self._call(self._reset())
@@ -72,6 +73,24 @@ class WebDriver:
         with contextlib.suppress(Error):
             return self._thread.call(tabs.page.screenshot(type="jpeg", quality=60, timeout=3000, caret="initial"))
         return None
+
+    def count_script_calls(self) -> None:
+        """From the next reset on."""
+        self._counts_calls = True
+
+    def script_calls(self) -> list[Call]:
+        """The app's own functions that have run since the last time, from the browser's block coverage."""
+        if self._devtools is None or self._open_tabs.dialog or self._open_tabs.is_navigating:
+            return []
+        scripts = self._call(self._devtools.send("Profiler.takePreciseCoverage"))["result"]
+        return [
+            ((urlsplit(script["url"]).path, ranges[0][0]), ranges)
+            for script in scripts
+            if origin_of(script["url"]) in self._origins
+            and script["url"].partition("?")[0].endswith((".js", ".mjs", ".html", "/"))
+            for function in script["functions"]
+            if (ranges := tuple((r["startOffset"], r["endOffset"], r["count"] > 0) for r in function["ranges"]))[0][2]
+        ]
 
     def close(self) -> None:
         self._thread.close()
@@ -109,6 +128,10 @@ class WebDriver:
             tabs = self._tabs = await Tabs.open(await self._thread.browser(), self._origins)
             self._devtools = await tabs.context.new_cdp_session(tabs.page)
             await self._devtools.send("Page.enable")
+        if self._counts_calls:
+            await self._devtools.send("Profiler.enable")
+            await self._devtools.send("Profiler.startPreciseCoverage", {"callCount": True, "detailed": True})
+            await self._devtools.send("Profiler.takePreciseCoverage")
         tabs.incidents, tabs.unreachable = [], ""
         await self._launch(tabs)
         self._origins.add(origin_of(tabs.page.url))  # the start address may redirect

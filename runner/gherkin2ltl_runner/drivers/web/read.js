@@ -237,7 +237,7 @@ async function read({ selectors, afterFrame }) {
     title: squeeze(document.title),
     heading: mainHeading(),
     motion: motion(),
-    scrolls: document.documentElement.scrollHeight > innerHeight + 1,
+    scrolls: document.documentElement?.scrollHeight > innerHeight + 1,
     canGoBack: window.navigation?.canGoBack ?? history.length > 1,
     awake: [...state.wakeLocks].some((lock) => !lock.released),
     size: [innerWidth, innerHeight],

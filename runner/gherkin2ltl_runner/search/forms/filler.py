@@ -14,9 +14,10 @@ from gherkin2ltl_runner.gui.screen import Screen, Widget, digest
 from gherkin2ltl_runner.gui.secrets import resolved
 from gherkin2ltl_runner.gui.session import Session
 from gherkin2ltl_runner.gui.targets import describe_widget, takes
-from gherkin2ltl_runner.search.forms import constraints, sheet
+from gherkin2ltl_runner.search.forms import constraints
 from gherkin2ltl_runner.search.forms.lessons import Lesson, is_complaint, remarks
 from gherkin2ltl_runner.search.forms.plausible import kind_named, kind_of, plausible
+from gherkin2ltl_runner.search.forms.sheet import Entry, solve
 from gherkin2ltl_runner.search.forms.solver import Contradiction
 
 MAX_LESSONS = 12  # for one form; then it is not going to be passed
@@ -44,10 +45,11 @@ def _form_key(form: Sequence[Widget]) -> str:
 
 
 class Filler:
-    def __init__(self, seed: int = 0, pinned: Mapping[str, str] | None = None, suggest: Suggest | None = None) -> None:
-        self._seed, self._suggest = seed, suggest
+    def __init__(self, seed: int = 0, pinned: Mapping[str, str] | None = None) -> None:
+        self._seed = seed
+        self.suggest: Suggest | None = None
         self._pinned = {as_name(name): value for name, value in (pinned or {}).items()}
-        self._taboo: Collection[str] = ()
+        self.taboo: Collection[str] = ()
         self._solved: dict[object, dict[str, str]] = {}
         self._made: set[str] = set()
         self.lessons: list[Lesson] = []
@@ -58,7 +60,7 @@ class Filler:
 
     def begin_scenario(self, taboo: Collection[str]) -> None:
         """No value will hold any of the words in `taboo`."""
-        self._taboo, self.contradictions, self.lessons_of_scenario = taboo, {}, []
+        self.taboo, self.contradictions, self.lessons_of_scenario = taboo, {}, []
         self._solved.clear()
         self.version += 1
 
@@ -118,13 +120,13 @@ class Filler:
     def _wished(self, screen: Screen, field: Widget | None, wish: str) -> str:
         assert field
         form = next((form for form in forms_on(screen) if field in form), [field])
-        entries = self._entries(screen, form)
+        entries = self.sheet(screen, form)
         entry, today = entries[_key(field)], datetime.date.today()
         wanted = list(constraints.from_words(wish, [], today))
         kind = "amount" if wanted else kind_named(fold(wish)) or entry.kind
         value = self._plausible(kind, field, 0)
-        entries[_key(field)] = sheet.Entry(field, kind, value, constraints=wanted or entry.constraints)
-        return sheet.solve(entries, today)[0][_key(field)]
+        entries[_key(field)] = Entry(field, kind, value, constraints=wanted or entry.constraints)
+        return solve(entries, today)[0][_key(field)]
 
     def learn(self, submitted: Screen, answer: Screen) -> None:
         """If the form is still there, whatever is newly said about a field is a refusal of its value."""
@@ -155,7 +157,7 @@ class Filler:
     def _values(self, screen: Screen, form: Sequence[Widget]) -> dict[str, str]:
         key = tuple((_key(f), f.rules, f.help, f.value if f.value not in self._made else "") for f in _fields(form))
         if key not in self._solved:
-            values, contradictions = sheet.solve(self._entries(screen, form), datetime.date.today())
+            values, contradictions = solve(self.sheet(screen, form), datetime.date.today())
             self._solved[key] = values | self._suggestions(screen, form, values)
             self._made |= set(self._solved[key].values())
             self.typed |= {
@@ -169,13 +171,13 @@ class Filler:
         suggested = {}
         for field in _fields(form):
             lessons = [lesson for lesson in self._lessons(form) if lesson.field == _key(field)]
-            if self._suggest and _key(field) in values and len({lesson.value for lesson in lessons}) > 1:
-                value = self._suggest(screen, field, lessons)
+            if self.suggest and _key(field) in values and len({lesson.value for lesson in lessons}) > 1:
+                value = self.suggest(screen, field, lessons)
                 if value and not self._is_taboo(value) and all(value != lesson.value for lesson in lessons):
                     suggested[_key(field)] = value
         return suggested
 
-    def _entries(self, screen: Screen, form: Sequence[Widget]) -> dict[str, sheet.Entry]:
+    def sheet(self, screen: Screen, form: Sequence[Widget]) -> dict[str, Entry]:
         fields, today = _fields(form), datetime.date.today()
         said, lessons = remarks(screen, list(form), fields), self._lessons(form)
         entries = {}
@@ -190,9 +192,7 @@ class Filler:
             unread = {each.value for each in own if not any(constraints.from_words(each.message, others, today))}
             repeated = len({each.value for each in own}) - len({each.message for each in own})
             kind = _kind(field, known)
-            entry = sheet.Entry(
-                field, kind, self._plausible(kind, field, len(unread) + max(repeated, 0)), constraints=known
-            )
+            entry = Entry(field, kind, self._plausible(kind, field, len(unread) + max(repeated, 0)), constraints=known)
             theirs = (
                 field.value if field.value not in self._made and all(field.value != each.value for each in own) else ""
             )
@@ -206,7 +206,7 @@ class Filler:
         return next(value for n, value in enumerate(values) if n > 20 or not self._is_taboo(value))
 
     def _is_taboo(self, value: str) -> bool:
-        return any(find_words(words, value) for words in self._taboo)
+        return any(find_words(words, value) for words in self.taboo)
 
 
 def _key(field: Widget) -> str:

@@ -22,6 +22,7 @@ _BY_TYPE |= {"month": "month", "week": "week", "datetime-local": "moment", "colo
 _NUMERIC_TYPES = ("number", "range", "numeric", "decimal")
 # The first that fits wins.
 _BY_WORDS = {
+    "words": r"search|filter",
     "email": r"e-?mail",
     "pin": r"\bpin\b|\botp\b|verification code",
     "password": r"pass(word|phrase|code)",

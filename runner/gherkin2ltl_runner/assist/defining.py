@@ -1,0 +1,33 @@
+"""A definition for a step that is not understood."""
+
+from gherkin2ltl.language.definitions import Glossary, normal_form
+from gherkin2ltl.language.documents import Step, StepError
+from gherkin2ltl.language.examples import examples
+from gherkin2ltl.language.reading import StepReader
+from gherkin2ltl_runner.assist import replies
+from gherkin2ltl_runner.assist.client import Model
+
+_STARTS = (
+    'I tap "S',
+    'I type "Milk" into "Name"',
+    'I select "',
+    'I check "',
+    "I go to",
+    'I see "Milk"',
+    "I do not see",
+)
+
+
+def propose_definition(model: Model, step: Step) -> str | None:
+    """None unless every step of it compiles."""
+    phrases = [next(each.text for each in examples() if each.text.startswith(start)) for start in _STARTS]
+    reply = model.ask("definition", replies.Steps, step=step.text, phrases=phrases)
+    if reply is None or not all(text.isprintable() and "${" not in text for text in reply.steps):
+        return None
+    try:
+        for text in reply.steps:
+            StepReader(Glossary()).read(Step(0, "*", text, "when", text))
+    except StepError:
+        return None
+    lines = [f"  Scenario: {normal_form(step.text)}", *(f"    * {text}" for text in reply.steps)]
+    return "\n".join(["A model, which has not seen your app, proposes:", *lines])

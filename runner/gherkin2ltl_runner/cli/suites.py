@@ -1,0 +1,213 @@
+"""`gherkin2ltl explore` and `gherkin2ltl reduce`."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from gherkin2ltl.errors import SpecError, UsageError
+from gherkin2ltl.language.compiler import Mode, Scenario
+from gherkin2ltl.language.definitions import Glossary
+from gherkin2ltl.language.stages import Act, Gap, Goal, Witnessed
+from gherkin2ltl_runner.cli.exits import Exit
+from gherkin2ltl_runner.cli.running import scenario_of
+from gherkin2ltl_runner.cli.selection import compile_paths, project_glossary, require_some
+from gherkin2ltl_runner.equipment import assistant_for, equip
+from gherkin2ltl_runner.files import write_atomically
+from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.judge.results import NotPassed
+from gherkin2ltl_runner.judge.trial import Trial
+from gherkin2ltl_runner.judge.workbench import unset_secrets
+from gherkin2ltl_runner.reports.drawing import title_of
+from gherkin2ltl_runner.reports.html import map_picture, to_html
+from gherkin2ltl_runner.reports.printer import Printer, safe
+from gherkin2ltl_runner.reports.text import way_lines
+from gherkin2ltl_runner.settings import Settings
+from gherkin2ltl_runner.suites.coverage import Run, Track
+from gherkin2ltl_runner.suites.exploring import Exploration
+from gherkin2ltl_runner.suites.findings import Finding, Findings
+from gherkin2ltl_runner.suites.reducing import Reducer, Test, cost
+from gherkin2ltl_runner.suites.writing import PREAMBLE, Author
+
+JSON_FORMAT = "gherkin2ltl-suite/1"
+
+
+def explore_app(out: Path, set_up: Sequence[str], unusual: bool, settings: Settings, secrets: Secrets) -> Exit:
+    _require_ours(out / "explored.feature")
+    opening, printer = scenario_of(set_up, "--set-up", settings) if set_up else None, Printer(secrets)
+    assistant = assistant_for(settings, secrets)
+    bench = equip(settings, secrets, assistant=assistant, remembers=False)
+    track = Track(bench, opening)
+    exploration = Exploration(track, Findings(track))
+    steps = [f"{'And' if number else 'Given'} {text}" for number, text in enumerate(set_up)]
+    runs, unvisited, suspicions, code = list[Run](), list[str](), list[Finding](), Exit.PASSED
+    try:
+        bench.begin(opening, lambda: None)
+        if assistant:
+            bench.kit.session.picture_of = bench.picture
+        exploration.crawl(unusual, assistant.unusual_values if assistant else None)
+        runs = exploration.runs()
+        author = Author(runs, steps, secrets)
+        exploration.findings.shrink_all()
+        if assistant:
+            from gherkin2ltl_runner.assist import reviewing
+
+            reviewing.propose_hints(assistant, exploration)
+            suspicions = reviewing.suspicions(assistant, exploration)
+        bench.kit.session.picture_of = lambda _screen: None
+        runs = _verified(runs, author, track, project_glossary(settings))
+        unvisited = _unvisited(runs, track, out)
+    except KeyboardInterrupt:
+        runs, code = runs or exploration.runs(), Exit.INTERRUPTED
+        author = Author(runs, steps, secrets)
+        printer.line("Interrupted. What was found is kept, but not all of it has been replayed.")
+    except NotPassed as error:
+        raise UsageError(f"the set-up step '{error.step.text}' did not pass: {error}") from None
+    finally:
+        bench.close()
+    findings, figures, maps = list(exploration.findings), track.figures(runs), [bench.kit.app_map]
+    summary = f"{_summary(figures)}; {len(findings)} findings."
+    write_atomically(out / "explored.feature", author.feature("What the app does now", runs))
+    write_atomically(out / "map.svg", map_picture(maps, secrets))
+    lines = [line for finding in findings for line in _finding_lines(finding)]
+    lines += [line for suspicion in suspicions for line in _finding_lines(suspicion)]
+    lines += [f"No existing feature visits: {', '.join(unvisited)}"] if unvisited else []
+    write_atomically(out / "findings.txt", safe("\n".join(lines or ["Nothing was found wrong."]), secrets) + "\n")
+    page = to_html(
+        [],
+        maps,
+        settings.app or "",
+        secrets,
+        summary=summary,
+        findings=findings,
+        suspicions=suspicions,
+        unvisited=unvisited,
+    )
+    write_atomically(settings.report or out / "report.html", page)
+    more = {
+        "findings": list(map(_finding_json, findings)),
+        "suspicions": list(map(_finding_json, suspicions)),
+        "unvisited": unvisited,
+    }
+    _write_json(settings, secrets, figures | more)
+    for line in (*lines, summary, f"They are in {out}. `gherkin2ltl reduce` makes the suite smaller."):
+        printer.line(line)
+    return code
+
+
+def _verified(runs: Sequence[Run], author: Author, track: Track, glossary: Glossary) -> list[Run]:
+    return [kept for run in runs if (kept := author.verified(run, track.bench, glossary))]
+
+
+def _unvisited(runs: Sequence[Run], track: Track, out: Path) -> list[str]:
+    """By running the team's features, which the map makes cheap now."""
+    bench = track.bench
+    if not (bench.settings.root / "features").is_dir():
+        return []
+    scenarios = compile_paths(None, bench.settings).scenarios
+    own = [
+        each
+        for each in scenarios
+        if each.compiled and not Path(each.written.file).resolve().is_relative_to(out.resolve())
+    ]
+    own = [
+        each
+        for each in own
+        if not any(unset_secrets(each)) and not any(tag.startswith("@app=") for tag in each.written.tags)
+    ]
+    results = [Trial(replace(each, mode=Mode.PLAINEST), bench, keeps_witness=False).advance() for each in own]
+    visited = {title_of(screen) for result in results if result for _, screen in result.places}
+    titles = dict.fromkeys(title_of(stop.position.screen) for run in runs for stop in run.stops)
+    return [title for title in titles if title not in visited] if own else []
+
+
+def reduce_suite(folder: Path, out: Path, settings: Settings, secrets: Secrets) -> Exit:
+    if out.resolve().is_relative_to(folder.resolve()) or (out / "reduced.feature").resolve() == folder.resolve():
+        raise UsageError("reduce never changes its input: give --out a folder outside it")
+    _require_ours(out / "reduced.feature")
+    compilation = compile_paths([folder], settings)
+    require_some(compilation, settings)
+    scenarios, printer = compilation.scenarios, Printer(secrets)
+    if problems := [*compilation.problems, *(problem for each in scenarios for problem in unset_secrets(each))]:
+        raise SpecError(problems)
+    backgrounds = {tuple(f"{s.keyword} {s.text}" for s in each.written.steps if s.background) for each in scenarios}
+    if len(backgrounds) > 1:
+        raise UsageError(
+            "these tests have different Backgrounds, so they cannot be spliced. Reduce one file at a time."
+        )
+    opening = replace(scenarios[0], stages=tuple(stage for stage in scenarios[0].stages if stage.step.background))
+    tests = list(map(_actions, scenarios))
+    bench = equip(settings, secrets, remembers=False)
+    track = Track(bench, opening, counts_blocks=True)
+    reducer = Reducer(track, tests)
+    try:
+        for scenario in (*scenarios, opening):
+            bench.begin(scenario, lambda: None)
+        reducer.reduce()
+        author = Author(reducer.original, backgrounds.pop(), secrets)
+        runs = _verified(reducer.suite, author, track, next(iter(compilation.glossaries.values())))
+    except NotPassed as error:
+        raise UsageError(f"the Background step '{error.step.text}' did not pass: {error}") from None
+    finally:
+        bench.close()
+    before, after = track.figures(reducer.original), track.figures(runs)
+    after["blocks"] = sum(item[0] == "block" for item in track.items(*runs) & track.items(*reducer.original))
+    set_aside = [
+        f"{scenarios[index].written.file}:{scenarios[index].written.line}" for index in sorted(reducer.set_aside)
+    ]
+    write_atomically(out / "reduced.feature", author.feature("What the app does now", runs))
+    _write_json(
+        settings, secrets, after | {"before": before, "set_aside": set_aside, "cost_of_reducing": reducer.spent}
+    )
+    for place in set_aside:
+        printer.line(f"{place}: set aside, since it does not replay the same")
+    printer.line(f"Before: {_summary(before)}\nAfter:  {_summary(after)}")
+    printer.line(
+        f"It costs {cost(tests) / max(cost([run.actions for run in runs]), 1):.1f} times less to run, and is in {out}."
+    )
+    return Exit.PASSED if runs else Exit.NOT_PASSED
+
+
+def _actions(scenario: Scenario) -> Test:
+    own = [stage for stage in scenario.stages if not stage.step.background]
+    acts = [stage for stage in own if isinstance(stage, Act)]
+    if any(isinstance(stage, Goal | Witnessed) for stage in own) or any(act.gap != Gap.NONE for act in acts[1:]):
+        place = f"{scenario.written.file}:{scenario.written.line}"
+        raise UsageError(f"{place}: reduce takes tests that spell out every action, as explore writes them")
+    return tuple(act.action for act in acts)
+
+
+def _require_ours(path: Path) -> None:
+    if path.is_file() and PREAMBLE.split("\n")[0] not in path.read_text("utf-8", "replace"):
+        raise UsageError(
+            f"{path} is there already, and was not left as it was recorded. Move it, or give another --out."
+        )
+
+
+def _summary(figures: dict[str, int]) -> str:
+    return ", ".join(f"{count} {name}" for name, count in figures.items() if count or name != "blocks")
+
+
+def _finding_lines(finding: Finding) -> list[str]:
+    way = [f"    {line}" for line in way_lines([step._replace(added=False) for step in finding.way])] or [
+        "    (at the start)"
+    ]
+    doubt = [] if finding.replays else ["    (not confirmed by a replay)"]
+    return [f"{finding.kind}: " + "\n  ".join(finding.detail.splitlines()), *way, *doubt, ""]
+
+
+def _finding_json(finding: Finding) -> dict[str, Any]:
+    return {
+        "kind": finding.kind,
+        "detail": finding.detail,
+        "way": [step.text for step in finding.way],
+        "replays": finding.replays,
+    }
+
+
+def _write_json(settings: Settings, secrets: Secrets, data: dict[str, Any]) -> None:
+    if settings.json_file:
+        write_atomically(
+            settings.json_file, json.dumps({"format": JSON_FORMAT, **secrets.mask_all(data)}, indent=2) + "\n"
+        )

@@ -1,0 +1,1 @@
+"""Goals on numbers, after Collider (Jensen, Prasad and Møller, 2013), with summaries inferred from the screens."""

@@ -1,0 +1,161 @@
+"""What each event does to the figures, and how the other figures derive from those, inferred from the traces."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import combinations
+from typing import NamedTuple
+
+from gherkin2ltl.language.meaning import Action, Verb
+from gherkin2ltl_runner.gui.trace import Position
+from gherkin2ltl_runner.search.reckoning.figures import Figures, figures_on
+
+MAX_TERMS = 3  # of a linear derivation
+ROUNDING = Fraction(1, 200)  # shown figures are rounded to cents
+
+
+class Effect(NamedTuple):
+    """`kind` is set, add, append (a digit), toggle, copy (from `source`) or input (what is typed)."""
+
+    kind: str
+    amount: Fraction = Fraction(0)
+    source: str = ""
+
+    def apply(self, old: Fraction, figures: Figures, typed: Fraction = Fraction(0)) -> Fraction:
+        results = {"set": self.amount, "add": old + self.amount, "append": old * 10 + self.amount, "toggle": 1 - old}
+        return (results | {"input": typed, "copy": figures.get(self.source, Fraction(0))})[self.kind]
+
+
+class Line(NamedTuple):
+    """constant + Σ weight × figure, where each switch in `guard` has its value."""
+
+    guard: tuple[tuple[str, Fraction], ...]
+    constant: Fraction
+    weights: dict[str, Fraction]
+    never_negative: bool
+
+    def at(self, figures: Figures) -> Fraction:
+        value = self.constant + sum(weight * figures[name] for name, weight in self.weights.items())
+        return max(value, Fraction(0)) if self.never_negative else value
+
+
+def event_of(action: Action) -> Action:
+    """All typing into one field is one event."""
+    return replace(action, value=None) if action.verb == Verb.TYPE else action
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self.initial: Figures = {}
+        self.switches: set[str] = set()
+        self.tried: dict[Action, None] = {}
+        self._now: Figures = {}
+        self._changes: dict[tuple[Action, str], list[tuple[Figures, Fraction]]] = defaultdict(list)
+        self._sightings: dict[str, list[tuple[Figures, Fraction]]] = defaultdict(list)
+
+    def note(self, position: Position, is_first: bool) -> None:
+        assert position.previous and position.action
+        before, after = figures_on(position.previous), figures_on(position.screen)
+        self._now = ({} if is_first else self._now) | before
+        self.initial = before | self.initial  # a figure is seen before any event on its screen changes it
+        event = event_of(position.action)
+        self.tried[event] = None
+        for name in after:
+            if name in before and before[name] != after[name]:
+                self._changes[event, name].append((before, after[name]))
+                self.switches |= {name} if event.verb in (Verb.CHECK, Verb.UNCHECK) else set()
+        self._now |= after
+        for name in after.keys() - before.keys():
+            self._sightings[name].append((dict(self._now), after[name]))
+
+    @property
+    def written(self) -> list[str]:
+        """The figures that some event changes before one's eyes. The rest are taken to derive from them."""
+        return list(dict.fromkeys(name for _, name in self._changes))
+
+    def effects(self) -> dict[Action, dict[str, Effect]]:
+        effects: dict[Action, dict[str, Effect]] = defaultdict(dict)
+        for (event, name), samples in self._changes.items():
+            fits = (
+                e
+                for e in _hypotheses(event, name, *samples[0])
+                if all(e.apply(b[name], b, new) == new for b, new in samples)
+            )
+            if effect := next(fits, None):
+                effects[event][name] = effect
+        # A keypad's key does nothing while the display is full, or 0 while it is 0, so it is easily missed.
+        appended = sorted(
+            {name for each in effects.values() for name, effect in each.items() if effect.kind == "append"}
+        )
+        for event in self.tried:
+            label = event.target.name or "" if event.target else ""
+            if event not in effects and event.verb == Verb.TAP and re.fullmatch(r"\d", label):
+                effects[event] = dict.fromkeys(appended, Effect("append", Fraction(label)))
+        return {event: each for event, each in effects.items() if each}
+
+    def derivation(self, name: str) -> list[Line]:
+        """The simplest lines that explain every sighting: one, or one for each state of a switch."""
+        written = self.written
+        rows = [
+            ({each: known.get(each, self.initial.get(each, Fraction(0))) for each in written}, value)
+            for known, value in self._sightings[name]
+        ]
+        rows = list({(tuple(figures.values()), value): (figures, value) for figures, value in rows}.values())
+        terms = [each for each in written if each not in self.switches]
+        if line := _fit(rows, terms, ()):
+            return [line]
+        for switch in (each for each in written if each in self.switches):
+            cases = [[row for row in rows if row[0][switch] == state] for state in (0, 1)]
+            lines = [_fit(case, terms, ((switch, Fraction(state)),)) for state, case in enumerate(cases)]
+            if all(lines):
+                return [line for line in lines if line]
+        return []
+
+
+def _hypotheses(event: Action, name: str, before: Figures, new: Fraction) -> Iterator[Effect]:
+    """The likeliest first, since one sample often fits several."""
+    old, label = before[name], event.target.name or "" if event.target else ""
+    if event.verb == Verb.TYPE:
+        yield Effect("input")
+        return
+    if re.fullmatch(r"\d", label):
+        yield Effect("append", Fraction(label))
+    if event.verb != Verb.TAP or (new == 0 and abs(old) > 3):
+        yield Effect("set", new)
+    yield from (Effect("add", new - old), Effect("set", new), Effect("toggle"))
+    yield from (Effect("copy", source=other) for other in before if other != name)
+
+
+def _fit(
+    rows: Sequence[tuple[Figures, Fraction]], terms: Sequence[str], guard: tuple[tuple[str, Fraction], ...]
+) -> Line | None:
+    """It must rest on more sightings than it has unknowns."""
+    positive = [row for row in rows if row[1] != 0]
+    for size in range(1, MAX_TERMS + 1):
+        for names in combinations(terms, size):
+            for basis, never_negative in ((rows, False), (positive, True)):
+                solution = _solve([[Fraction(1), *(figures[n] for n in names), value] for figures, value in basis])
+                if solution and len(basis) > size + 1:
+                    weights = {n: weight.limit_denominator(1000) for n, weight in zip(names, solution[1:], strict=True)}
+                    line = Line(guard, solution[0].limit_denominator(100), weights, never_negative)
+                    if all(abs(line.at(figures) - value) <= ROUNDING for figures, value in rows):
+                        return line
+    return None
+
+
+def _solve(matrix: list[list[Fraction]]) -> list[Fraction] | None:
+    """Gauss-Jordan on the rows that are independent. None if they do not settle every unknown."""
+    unknowns = len(matrix[0]) - 1 if matrix else 1
+    for column in range(unknowns):
+        pivot = max(range(column, len(matrix)), key=lambda row: abs(matrix[row][column]), default=None)
+        if pivot is None or matrix[pivot][column] == 0:
+            return None
+        matrix[column], matrix[pivot] = matrix[pivot], matrix[column]
+        top = [cell / matrix[column][column] for cell in matrix[column]]
+        matrix = [
+            top if index == column else [a - row[column] * b for a, b in zip(row, top, strict=True)]
+            for index, row in enumerate(matrix)
+        ]
+    return [row[-1] for row in matrix[:unknowns]]

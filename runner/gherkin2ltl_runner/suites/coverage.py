@@ -1,0 +1,174 @@
+"""Running a test's actions, and what each of them covers."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from typing import NamedTuple
+
+from gherkin2ltl.language.compiler import Scenario
+from gherkin2ltl.language.documents import Step
+from gherkin2ltl.language.meaning import Action, Verb
+from gherkin2ltl.language.stages import Act, Gap
+from gherkin2ltl_runner.gui.driver import Call, RunsScripts
+from gherkin2ltl_runner.gui.gestures import is_offered
+from gherkin2ltl_runner.gui.names import fold
+from gherkin2ltl_runner.gui.screen import Motion, Presence
+from gherkin2ltl_runner.gui.session import WAIT
+from gherkin2ltl_runner.gui.trace import Position
+from gherkin2ltl_runner.judge.course import Course
+from gherkin2ltl_runner.judge.legs import segments_of
+from gherkin2ltl_runner.judge.performance import Performance
+from gherkin2ltl_runner.judge.results import NotPassed
+from gherkin2ltl_runner.judge.workbench import Workbench
+from gherkin2ltl_runner.search.looks import blurred, look_of
+from gherkin2ltl_runner.search.trials import Branch
+
+Item = tuple[Hashable, ...]  # starts with "screen", "transition" or "block"
+
+
+class Stop(NamedTuple):
+    """A test after one of its actions, or at its start."""
+
+    position: Position
+    look: str
+    transition: Item | None
+    calls: frozenset[Call] = frozenset()
+
+    @property
+    def action(self) -> Action:
+        assert self.position.action
+        return self.position.action
+
+
+@dataclass
+class Run:
+    stops: list[Stop] = field(default_factory=list)
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        return tuple(stop.action for stop in self.stops[1:])
+
+    @property
+    def looks(self) -> list[str]:
+        return [stop.look for stop in self.stops]
+
+
+class Track:
+    """Starts the app, with the set-up steps done, and notes what the actions taken from there cover."""
+
+    def __init__(self, bench: Workbench, set_up: Scenario | None, counts_blocks: bool = False) -> None:
+        self.bench, self._session, kit = bench, bench.kit.session, bench.kit
+        self._performance = Performance(kit.session, kit.filler, bench.slow_responses)
+        self._course = Course(
+            segments_of(set_up) if set_up else [], kit, self._performance, Random(0), bench.options.planning
+        )
+        driver = kit.session.driver
+        self._scripts = driver if counts_blocks and isinstance(driver, RunsScripts) else None
+        if self._scripts:
+            self._scripts.count_script_calls()
+        self._looks: dict[str, str] = {}
+        self._edges: dict[tuple[str, int], set[int]] = defaultdict(set)
+        self._blocks: dict[Call, frozenset[Item]] = {}
+        self._interned: dict[Call, Call] = {}
+        self._has_started = False
+        self.start_index = 0
+        self.start_branch: Branch | None = None
+
+    def start(self) -> None:
+        if self._has_started:
+            self._course.replay_up_to(len(self._course.segments))
+        else:
+            self._course.start()
+            self._course.play(0)
+        self._has_started, self.start_index = True, len(self._session.trace) - 1
+        self.start_branch = self.bench.kit.trials.here
+
+    def know_typed(self, actions: Iterable[Action]) -> None:
+        typed = {fold(action.value or "") for action in actions if action.verb in (Verb.TYPE, Verb.SET)}
+        self.bench.kit.filler.typed |= {words for words in typed if len(words) > 3 and not words.isdigit()}
+        self._looks.clear()
+
+    def stop_at(self, position: Position, before: Stop | None) -> Stop:
+        screen, typed = position.screen, self.bench.kit.filler.typed
+        if screen.content not in self._looks:
+            self._looks[screen.content] = look_of(screen, typed).key
+        look, transition = self._looks[screen.content], None
+        if before and position.action:
+            name = blurred(position.widget.name, typed) if position.widget else position.action.value
+            transition = ("transition", before.look, position.action.verb, name, look)
+        return Stop(position, look, transition)
+
+    def run_of(self, trace: Sequence[Position]) -> Run:
+        """Up to where the app is left or crashes. A wait counts with the action before it."""
+        run = Run()
+        for position in trace:
+            if position.screen.presence != Presence.IN_APP:
+                break
+            if run.stops and position.action and position.action.verb == Verb.WAIT:
+                last = run.stops.pop().position
+                position = Position(position.screen, last.action, last.previous, last.widget, picture=last.picture)
+            run.stops.append(self.stop_at(position, run.stops[-1] if run.stops else None))
+        return run
+
+    def replay(self, actions: Sequence[Action], each: Callable[[], bool] = lambda: True) -> Run:
+        """As `run` would take them. It is cut short where one cannot be done, or once `each` says no."""
+        session = self._session
+        self.start()
+        run = Run([self.stop_at(session.here, None)._replace(calls=self._calls())])
+        for action in actions:
+            patience, began = session.patience, len(session.trace)
+            session.patience = (
+                patience if session.screen.motion != Motion.STILL or is_offered(session.screen, action) else 0
+            )
+            try:
+                self._performance.act(Act(_NO_STEP, action, Gap.NONE))
+            except NotPassed:
+                each()
+                break
+            finally:
+                session.patience = patience
+            if session.screen.presence != Presence.IN_APP or any(
+                p.added and p.action != WAIT for p in session.trace[began:]
+            ):
+                each()
+                break
+            run.stops.append(self.stop_at(session.here, run.stops[-1])._replace(calls=self._calls()))
+            if not each():
+                break
+        return run
+
+    def _calls(self) -> frozenset[Call]:
+        calls = self._scripts.script_calls() if self._scripts else []
+        return frozenset(self._interned.setdefault(call, call) for call in calls)
+
+    def fix_blocks(self) -> None:
+        """Cut each function at every edge seen so far. The browser merges ranges that ran equally often, so its own are unsteady."""
+        for function, ranges in self._interned:
+            self._edges[function] |= {edge for start, end, _ in ranges for edge in (start, end) if edge < ranges[0][1]}
+        self._blocks.clear()
+
+    def items_at(self, stop: Stop) -> set[Item]:
+        items: set[Item] = {("screen", stop.look), *filter(None, [stop.transition])}
+        for call in stop.calls:
+            if call not in self._blocks:
+                function, ranges = call
+                ran = (
+                    edge
+                    for edge in self._edges[function]
+                    if [did for start, end, did in ranges if start <= edge < end][-1:] == [True]
+                )
+                self._blocks[call] = frozenset(("block", function, edge) for edge in ran)
+            items |= self._blocks[call]
+        return items
+
+    def items(self, *runs: Run) -> set[Item]:
+        return {item for run in runs for stop in run.stops for item in self.items_at(stop)}
+
+    def figures(self, runs: Sequence[Run]) -> dict[str, int]:
+        kinds = [item[0] for item in self.items(*runs)]
+        counts = {f"{kind}s": kinds.count(kind) for kind in ("screen", "transition", "block")}
+        return {"tests": len(runs), "actions": sum(len(run.actions) for run in runs), **counts}
+
+
+_NO_STEP = Step(0, "When", "", "when", "")

@@ -1,0 +1,56 @@
+"""Crawls an app within a budget, under the care rules."""
+
+import contextlib
+from dataclasses import dataclass, field
+from random import Random
+
+from gherkin2ltl.logic.formula import FALSE, Eventually
+from gherkin2ltl_runner.gui.trace import Position
+from gherkin2ltl_runner.search.crossing import Crossing
+from gherkin2ltl_runner.search.quest import Quest
+from gherkin2ltl_runner.search.walker import OutOfBudget, Walker
+from gherkin2ltl_runner.suites.coverage import Run, Track
+from gherkin2ltl_runner.suites.findings import Findings
+from gherkin2ltl_runner.suites.unusual import Extra, try_unusual_inputs
+
+
+@dataclass
+class Exploration:
+    """It is whole at every moment, so that Ctrl-C loses nothing."""
+
+    track: Track
+    findings: Findings
+    episodes: list[list[Position]] = field(default_factory=list)
+
+    def crawl(self, unusual: bool = False, extra: Extra | None = None) -> None:
+        bench, session = self.track.bench, self.track.bench.kit.session
+        self._start()
+        walker = Walker(bench.kit, Quest(Eventually(FALSE)))
+
+        def note() -> None:
+            self.episodes[-1].append(session.here)
+            self.findings.look(walker.taken)
+
+        walker.after_each_action = note
+        crossing = Crossing(walker, self._start, Random(bench.settings.seed), bench.options)
+        limit = bench.kit.action_limit
+        bench.kit.action_limit -= bench.settings.max_actions // 2 * unusual
+        with contextlib.suppress(OutOfBudget):
+            while crossing.step():
+                if len(walker.taken) >= bench.settings.episode_length:  # a test that a person can still read
+                    crossing.restart()
+        if unusual:
+            bench.kit.action_limit, kept = limit, len(self.episodes)
+            with contextlib.suppress(OutOfBudget):
+                try_unusual_inputs(walker, crossing.restart, extra)
+            del self.episodes[kept:]  # they are for findings, not for the suite
+
+    def _start(self) -> None:
+        self.track.start()
+        self.episodes.append([self.track.bench.kit.session.here])
+        self.findings.look(())
+
+    def runs(self) -> list[Run]:
+        self.track.know_typed(position.action for episode in self.episodes for position in episode if position.action)
+        runs = [run for run in map(self.track.run_of, self.episodes) if run.stops]
+        return [run for run in runs if run.actions] or runs[:1]

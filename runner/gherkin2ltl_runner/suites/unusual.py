@@ -1,0 +1,81 @@
+"""Unusual inputs, after InputBlaster: values just outside each constraint, and values that are odd anywhere."""
+
+import datetime
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from decimal import Decimal
+
+from gherkin2ltl.language.meaning import Action, Verb
+from gherkin2ltl_runner.gui.driver import NotDone
+from gherkin2ltl_runner.gui.gestures import submit_button
+from gherkin2ltl_runner.gui.screen import Screen, Widget
+from gherkin2ltl_runner.gui.targets import describe_widget
+from gherkin2ltl_runner.search.forms.filler import forms_on
+from gherkin2ltl_runner.search.forms.plausible import DATE_KINDS, NUMERIC_KINDS
+from gherkin2ltl_runner.search.forms.sheet import Entry
+from gherkin2ltl_runner.search.moves import ENTER
+from gherkin2ltl_runner.search.routes import Routes, Trail
+from gherkin2ltl_runner.search.walker import Walker
+
+TEXTS = ["", " ", "x" * 1000, "日本語 العربية Ωж", "😀", "O'Brien \"<b>&%\\"]
+NUMBERS = ["0", "-1", "0.5", "2147483648", "1e99", "abc"]
+DATES = ["2024-02-29", "2023-02-30", "0001-01-01", "9999-12-31"]
+Extra = Callable[[Screen, Widget, str], Sequence[str]]  # more values for a field, given a valid one
+
+
+def unusual_values(entry: Entry, valid: Mapping[str, str]) -> Iterator[str]:
+    for constraint in entry.about("length", "amount", "date", "field"):
+        limit = valid.get(constraint.value, "") if constraint.about == "field" else constraint.value
+        if constraint.about == "length":
+            yield from ("x" * max(int(Decimal(limit)) + step, 0) for step in (-1, 0, 1) if Decimal(limit) < 10_000)
+        else:
+            yield from _around(limit)
+    # Two fields of one kind often hide a rule between them that nothing states.
+    yield from (value for value in valid.values() if entry.kind in (*NUMERIC_KINDS, *DATE_KINDS))
+    yield from NUMBERS if entry.kind in NUMERIC_KINDS else DATES if entry.kind in DATE_KINDS else ()
+    yield from TEXTS
+
+
+def _around(limit: str) -> list[str]:
+    try:
+        if limit.count("-") == 2:
+            return [str(datetime.date.fromisoformat(limit) + datetime.timedelta(days)) for days in (-1, 0, 1)]
+        return [str(Decimal(limit) + step) for step in (-1, 0, 1)]
+    except (ValueError, ArithmeticError):
+        return [limit + "x"]
+
+
+def try_unusual_inputs(walker: Walker, restart: Callable[[], None], extra: Extra | None) -> None:
+    """One odd value at a time, in a form that is otherwise valid."""
+    routes, done = Routes(walker), set()
+    for screen in (walker.start.screen, *list(walker.kit.app_map.names.values())):
+        for form in forms_on(screen):
+            names = tuple(widget.name for widget in form if Verb.TYPE in widget.verbs)
+            if names not in done:
+                done.add(names)
+                look = walker.repertoire.look(screen).key
+                for attempt in _attempts(walker, screen, form, extra):
+                    restart()
+                    trail = routes.to([Trail(walker.here)], lambda at, look=look: at.place[0] == look)  # type: ignore[misc]
+                    try:
+                        for action in (
+                            *(action for move in (trail.moves() if trail else []) for action in move.actions),
+                            *attempt,
+                        ):
+                            walker.take(action)
+                    except NotDone:
+                        continue
+
+
+def _attempts(walker: Walker, screen: Screen, form: list[Widget], extra: Extra | None) -> Iterator[list[Action]]:
+    filler, care, button = walker.kit.filler, walker.kit.care, submit_button(form)
+    if not all(care.permits(screen, each) for each in form if each is button or (each.role == "button" and not button)):
+        return
+    target = describe_widget(screen, button, Verb.TAP) if button else None
+    entries = filler.entries(screen, form)
+    valid = {field.name: value for field, value in entries}
+    for entry in filler.sheet(screen, form).values():
+        field = entry.widget
+        values = [*unusual_values(entry, valid), *(extra(screen, field, valid.get(field.name, "")) if extra else ())]
+        for value in dict.fromkeys(each for each in values if each != valid.get(field.name)):
+            odd = [(other, value if other is field else usual) for other, usual in entries]
+            yield [*filler.actions(screen, odd), Action(Verb.TAP, target) if target else ENTER]

@@ -1,0 +1,141 @@
+"""Runs as a feature file: with names that say where they go, and outcomes that are distinctive and stable."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from gherkin2ltl.language.compiler import Compilation, Compiler, Scenario
+from gherkin2ltl.language.definitions import Glossary
+from gherkin2ltl.language.documents import parse_document
+from gherkin2ltl.language.meaning import Verb
+from gherkin2ltl.language.tokens import quote
+from gherkin2ltl.language.wording import describe
+from gherkin2ltl_runner.gui.names import find_words
+from gherkin2ltl_runner.gui.screen import Screen
+from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.judge.results import Status
+from gherkin2ltl_runner.judge.trial import Trial
+from gherkin2ltl_runner.judge.workbench import Workbench
+from gherkin2ltl_runner.suites.coverage import Run, Stop
+
+MAX_REWRITES = 3  # of a test whose outcome turns out not to be stable
+PREAMBLE = """\
+  These scenarios were recorded from the app. They say what it does now, which may not be what it should do.
+  Review them: keep what is right, rename what is unclear, and report what is wrong."""
+_UNSTEADY = re.compile(
+    r"\d|\$\{|[<>|]|\b(today|yesterday|tomorrow|ago|just now|morning|afternoon|evening|(mon|tues|wednes|thurs|fri|satur|sun)day)\b",
+    re.IGNORECASE,
+)
+
+
+class Author:
+    def __init__(self, runs: Iterable[Run], set_up: Sequence[str], secrets: Secrets) -> None:
+        self._set_up, self._secrets = set_up, secrets
+        self._banned: set[str] = set()
+        # A text is stable if every visit to a look showed it, and the fewer looks show it, the more it says.
+        self._always: dict[str, dict[str, None]] = {}
+        for stop in (stop for run in runs for stop in run.stops):
+            texts = dict.fromkeys(self._texts(stop.position.screen))
+            self._always[stop.look] = {text: None for text in self._always.get(stop.look, texts) if text in texts}
+        self._spread = Counter(text for texts in self._always.values() for text in texts)
+
+    def _texts(self, screen: Screen) -> Iterator[str]:
+        shown = (widget for widget in screen.widgets if not widget.message and not widget.value)
+        for line in (" ".join(line.split()) for widget in shown for line in widget.readable.split("\n")):
+            if (
+                2 < len(line) <= 50
+                and line.isprintable()
+                and not _UNSTEADY.search(line)
+                and self._secrets.mask(line) == line
+            ):
+                yield line
+
+    def _telling_text(self, stop: Stop, before: Stop | None) -> str | None:
+        screen = stop.position.screen
+        earlier = before.position.screen.passages if before else []
+        texts = [
+            text
+            for text in self._texts(screen)
+            if text not in self._banned and not any(find_words(text, old) for old in earlier)
+        ]
+        always = self._always.get(stop.look, {})
+        return min(
+            texts, key=lambda text: (text not in always, text != screen.heading, self._spread[text]), default=None
+        )
+
+    def _outcome(self, stop: Stop, before: Stop) -> str | None:
+        action, screen = stop.action, stop.position.screen
+        if (
+            action.verb in (Verb.CHECK, Verb.UNCHECK)
+            and action.target
+            and action.target.name
+            and not action.target.inside
+        ):
+            step = f"{quote(action.target.name)} is {'' if action.verb == Verb.CHECK else 'not '}checked"
+            alike = [w for w in screen.widgets if w.name == action.target.name and w.checked is not None]
+            if [w.checked for w in alike] == [action.verb == Verb.CHECK] and step not in self._banned:
+                return step
+        text = self._telling_text(stop, before) if action.verb != Verb.TYPE else None
+        return text and f"I see {quote(text)}"
+
+    def steps(self, run: Run) -> list[str]:
+        lines, has_judged = [], True
+        for before, stop in zip(run.stops, run.stops[1:], strict=False):
+            lines.append(f"{'When' if has_judged else 'And'} {describe(stop.action)}")
+            outcome = self._outcome(stop, before)
+            has_judged = outcome is not None
+            lines += [f"Then {outcome}"] * has_judged
+        if (not has_judged or not lines) and (text := self._telling_text(run.stops[-1], None)):
+            lines.append(f"Then I see {quote(text)}")
+        return lines
+
+    def name(self, run: Run) -> str:
+        titles = [stop.position.screen.heading or self._telling_text(stop, None) or "" for stop in run.stops]
+        places = [
+            title for title in dict.fromkeys(titles) if title and title != titles[0] and not _UNSTEADY.search(title)
+        ]
+        touched = list(
+            dict.fromkeys(
+                stop.action.target.name for stop in run.stops[1:] if stop.action.target and stop.action.target.name
+            )
+        )
+        verb, names = ("Visit", places) if places else ("Use", touched) if touched else ("Start on", titles[:1])
+        more = f" and {len(names) - 3} more" if len(names) > 3 else ""
+        return " ".join(f"{verb} {', '.join(name[:30] for name in names[:3])}{more}".split())
+
+    def feature(self, title: str, runs: Sequence[Run]) -> str:
+        blocks, used = [f"Feature: {title}\n{PREAMBLE}"], Counter[str]()
+        if self._set_up:
+            blocks.append("\n    ".join(["  Background:", *self._set_up]))
+        for run in runs:
+            used[name := self.name(run)] += 1
+            blocks.append(
+                "\n    ".join([f"  Scenario: {name}{f' ({used[name]})' * (used[name] > 1)}", *self.steps(run)])
+            )
+        return self._secrets.mask("\n\n".join(blocks)) + "\n"
+
+    def verified(self, run: Run, bench: Workbench, glossary: Glossary) -> Run | None:
+        """As much of the run as passes when it is judged like any other scenario."""
+        for _ in range(MAX_REWRITES + 1):
+            if not self.steps(run):
+                return None
+            scenario = self._compiled(run, glossary)
+            result = Trial(scenario, bench, keeps_witness=False).advance()
+            if result and result.status == Status.PASSED:
+                return run
+            if result is None or result.step is None or result.step.background:
+                return None
+            if result.step.role == "then":
+                self._banned |= {result.step.text, result.step.text.removeprefix("I see ")[1:-1]}
+            else:
+                done = sum(
+                    step.role == "when" and not step.background and step.line < result.step.line
+                    for step in scenario.written.steps
+                )
+                run = Run(run.stops[: done + 1])
+        return None
+
+    def _compiled(self, run: Run, glossary: Glossary) -> Scenario:
+        compilation = Compilation()
+        Compiler().add(parse_document(self.feature("Draft", [run]), "draft.feature"), glossary, compilation)
+        return compilation.scenarios[0]
