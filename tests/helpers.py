@@ -54,10 +54,10 @@ def way(result):
     return [step.text for step in result.way]
 
 
-def command(folder, *arguments, program="gherkin2ltl", env=None):
+def command(folder, *arguments, program="gherkin2ltl", env=None, timeout=300):
     environment = {name: value for name, value in os.environ.items() if name != "GITHUB_ACTIONS"} | (env or {})
     words = [Path(sys.executable).with_name(program), *map(str, arguments)]
-    done = subprocess.run(words, cwd=folder, env=environment, capture_output=True, text=True, timeout=300)
+    done = subprocess.run(words, cwd=folder, env=environment, capture_output=True, text=True, timeout=timeout)
     done.output = done.stdout + done.stderr
     assert "Traceback" not in done.output, done.output
     return done

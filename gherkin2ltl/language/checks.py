@@ -79,7 +79,7 @@ def _weak_outcomes(file: str, run: Outcomes, before: Sequence[Stage]) -> Iterato
     for step, expect in run.checks:
         assumed = [condition(check.expect) for check in sought]
         core = _clash((Not(condition(expect)), Not(APP_GONE), *assumed), 1) if expect.lasting is None else None
-        if core:
+        if core and 0 in core:
             lines = [str(sought[index - 2].step.line) for index in core if index >= 2]
             reason = (
                 f"the runner has just searched for it, at line {' and '.join(lines)}"

@@ -16,6 +16,7 @@ from gherkin2ltl.language.suggestions import advice_for
 from gherkin2ltl.language.translation import Piece, join, translate
 from gherkin2ltl.logic.formula import Formula, rewrite
 
+MAX_STEP_LENGTH = 5_000
 MAX_ADVISED = 200  # undefined steps; for more, the nearest phrases cost more time than they save
 
 
@@ -105,6 +106,8 @@ class Compiler:
         meanings: dict[Formula, Formula] = {}
         for step in written.steps:
             try:
+                if len(step.text) > MAX_STEP_LENGTH:
+                    raise StepError(f"a step can have at most {MAX_STEP_LENGTH} characters")
                 reading = reader.read(step)
                 for part in reading.parts:
                     if isinstance(part, Stated):

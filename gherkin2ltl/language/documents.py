@@ -15,7 +15,6 @@ from gherkin2ltl.errors import Problem
 from gherkin2ltl.language.tokens import escape
 
 MAX_FILE_BYTES = 10_000_000
-MAX_STEP_LENGTH = 5_000
 MAX_STEPS_IN_FILE = 500_000  # with outlines and backgrounds written out
 
 Role = Literal["given", "when", "then"]
@@ -225,9 +224,6 @@ class _Reader:
                 role = "when"
             role = _ROLES.get(step["keywordType"], role)
             line, column, text = step["location"]["line"], step["location"]["column"], step["text"]
-            if len(text) > MAX_STEP_LENGTH:
-                self._problem(line, f"a step can have at most {MAX_STEP_LENGTH} characters")
-                text = text[:100]
             doc = step.get("docString")
             if doc and doc["delimiter"] == "```":
                 self._behave_problem(doc["location"]["line"], 'behave takes doc strings only between """')

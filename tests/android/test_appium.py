@@ -182,14 +182,14 @@ def test_an_anr_fails_the_scenario(on):
     assert "ANR in org.example.notes" in result.message
 
 
-def run_cli(tmp_path, app, server, *more):
+def run_cli(tmp_path, app, server, *more, words=("run",)):
     feature(tmp_path, SAVING)
     capabilities = [
         word
         for name, value in CAPABILITIES.items()
         for word in ("--capability", f"{name}={json.dumps(value).strip(chr(34))}")
     ]
-    return command(tmp_path, "run", "--app", app, "--server", server, *capabilities, *more)
+    return command(tmp_path, *words, "--app", app, "--server", server, *capabilities, *more)
 
 
 def test_what_is_missing_comes_with_its_cure(appium, drivers, tmp_path):
@@ -243,3 +243,20 @@ def test_two_devices_give_the_verdicts_of_one_and_take_over_from_each_other(appi
         statuses = [each["status"] for each in json.loads((tmp_path / "out.json").read_text())["scenarios"]]
         assert statuses == ["passed", "failed", "passed", "passed"]
         assert all("POST /appium/gestures/click" in device.http_calls for device in appium.devices)
+
+
+def test_an_export_runs_alone(appium, drivers, tmp_path):
+    drivers("none")
+    appium.device.install("notes")
+    run_cli(tmp_path, "android:org.example.notes", appium.url)
+    run_cli(
+        tmp_path,
+        "android:org.example.notes",
+        appium.url,
+        "--out",
+        "test_exported.py",
+        words=("export", "features/test.feature"),
+    )
+    assert "1 passed" in command(tmp_path, "-q", program="pytest").stdout
+    appium.device.install("notes?bug=dead-save")
+    assert "1 failed" in command(tmp_path, "-q", "--tb=no", program="pytest").stdout

@@ -25,6 +25,7 @@ for command in (
     apps.init,
     apps.explore,
     apps.reduce,
+    apps.export,
 ):
     app.command(command.__name__.rstrip("_"))(command)
 

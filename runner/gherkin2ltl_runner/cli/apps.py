@@ -80,3 +80,15 @@ def reduce(settings: Settings, folder: Annotated[Path, typer.Argument(metavar="D
     from gherkin2ltl_runner.cli.suites import reduce_suite
 
     raise typer.Exit(reduce_suite(folder, out, settings, SECRETS))
+
+
+@with_settings(*DEVICE, "witnesses")
+def export(
+    settings: Settings,
+    scenario: Annotated[Path, typer.Argument(metavar="FILE[:LINE]", help="One scenario that has a stored witness.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The pytest file to write.")],
+) -> None:
+    """Turn a witness into a pytest file for Playwright or Appium that runs without this package."""
+    from gherkin2ltl_runner.cli.exporting import export_witness
+
+    raise typer.Exit(export_witness(scenario, out, settings, SECRETS))

@@ -59,6 +59,7 @@ class Watch(NamedTuple):
 
     selectors: frozenset[str] = frozenset()
     wake_lock: bool = False
+    locators: bool = False
 
 
 class Incident(NamedTuple):

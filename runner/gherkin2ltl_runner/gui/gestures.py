@@ -147,7 +147,11 @@ def form_contents(screen: Screen, target: Target) -> list[Widget]:
 def submit_button(form: list[Widget]) -> Widget | None:
     """It may be disabled until the form is filled in."""
     buttons = [w for w in form if w.role == "button" and not w.concealed and not _DISMISSES.fullmatch(as_name(w.name))]
-    buttons = [w for w in buttons if Verb.TAP in w.verbs and not re.search(r"\b(back|reset|clear)\b", as_name(w.name))]
+    buttons = [
+        w
+        for w in buttons
+        if Verb.TAP in w.verbs and not re.search(r"\b(back|up|reset|clear|menu|options)\b", as_name(w.name))
+    ]
     worded = [button for button in buttons if _SUBMITS.search(as_name(button.name))]
     ranked = [w for w in worded if w.submits] + [w for w in buttons if w.submits] + worded
     return ranked[0] if ranked else buttons[0] if len(buttons) == 1 else None

@@ -8,7 +8,9 @@ _TAKE_A_VALUE = ("field", "select", "slider", "file", "checkbox", "radio")
 
 
 def with_nearby_labels(screen: Screen) -> Screen:
-    unlabelled = [widget for widget in screen.widgets if widget.role in _TAKE_A_VALUE and not widget.label]
+    unlabelled = [
+        widget for widget in screen.widgets if widget.role in _TAKE_A_VALUE and not (widget.label or widget.hint)
+    ]
     if not unlabelled:
         return screen
     widgets = list(screen.widgets)

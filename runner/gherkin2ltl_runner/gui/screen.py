@@ -64,6 +64,7 @@ class Widget:
     box: Box = Box()  # noqa: RUF009
     parent: int | None = None
     handle: str = ""  # the driver's own
+    locator: str = ""  # an XPath, for an exported test
     place: str = ""  # where it is in the page's structure; the same when only its text changes
     concealed: bool = False  # it shows only on hover
     message: bool = False  # a toast, snackbar or alert

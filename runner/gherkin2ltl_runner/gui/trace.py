@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from types import MappingProxyType
 
 from gherkin2ltl.language import atoms
-from gherkin2ltl.language.meaning import Action, Aspect, Observation, Target, Verb
+from gherkin2ltl.language.meaning import Action, Aspect, Expect, Observation, Target, Verb
 from gherkin2ltl.logic.formula import Atom
 from gherkin2ltl_runner.gui.driver import Reading
 from gherkin2ltl_runner.gui.observing import holds
@@ -32,6 +32,7 @@ class Position:
     earlier_readings: tuple[Reading, ...] = ()  # of a look: those since its anchor
     remembered: Mapping[str, str] = field(default_factory=lambda: MappingProxyType({}))
     survey: Screen | None = None  # the screen with all that scrolling brings in
+    judged: list[Expect] = field(default_factory=list)  # the goals and outcomes that were met here
     picture: bytes | None = None  # of the screen before the action
 
     @property

@@ -17,7 +17,7 @@ from gherkin2ltl_runner.search.crossing import Crossing, NotCrossed
 from gherkin2ltl_runner.search.quest import Quest
 from gherkin2ltl_runner.search.routes import Routes, Trail
 from gherkin2ltl_runner.search.shrinking import Forecast, Way, shrink
-from gherkin2ltl_runner.search.walker import OutOfBudget, Walker
+from gherkin2ltl_runner.search.walker import OutOfBudget, Walker, Whereabouts
 
 SURVEY_ACTIONS = 12  # for each way asked for, to learn which moves change the app's state
 CROSSING_ACTIONS = 40  # to cross a gap from a state that the map has not seen
@@ -168,26 +168,34 @@ _STATEFUL = (Verb.CHECK, Verb.UNCHECK, Verb.SELECT, Verb.RESTART)
 
 
 def _make(walker: Walker, routes: Routes, key: Change) -> bool:
-    for _ in range(CROSSING_ACTIONS):
-        if move := walker.repertoire.moves(walker.screen).get(key):
-            walker.make(move)
-            return True
-        trail = routes.to([Trail(walker.here)], lambda at: key in walker.repertoire.moves(at.screen))
-        ways_out = (move for move in walker.repertoire.moves(walker.screen).values() if move.turns_back)
-        if (move := trail.moves()[0] if trail else next(ways_out, None)) is None:
-            return False
+    """By the route from the start where it can: the nearest Save button may edit an item instead of adding one."""
+
+    def offers(at: Whereabouts) -> bool:
+        return key in walker.repertoire.moves(at.screen)
+
+    first = routes.to([Trail(walker.origin)], offers)
+    keys = [key, *(move.key for move in reversed(first.moves() if first else []))]
+    for _ in range(CROSSING_ACTIONS if first else 0):
+        moves = walker.repertoire.moves(walker.screen)
+        move = next((moves[each] for each in keys if each in moves), None)
+        if move is None and (trail := routes.to([Trail(walker.here)], offers)):
+            move = trail.moves()[0]
+        if (move := move or next((each for each in moves.values() if each.turns_back), None)) is None:
+            break
         walker.make(move)
+        if move.key == key:
+            return True
     return False
 
 
 def _recipes(changes: list[Change]) -> Iterator[Recipe]:
-    """One item, many, a restart, then other settings and mixtures."""
-    yield from ((change,) * count for change in changes[:2] for count in (1, MANY[0]))
+    """Many items, one, a restart, then other settings and mixtures."""
+    yield from ((change,) * MANY[0] for change in changes[:4])
+    yield from ((change,) for change in changes[:1])
     yield (*changes[:1], None)
-    yield from ((change,) for change in changes[2:6])
+    yield from ((change,) for change in reversed(changes[1:][-3:]))
     yield from ((change,) * MANY[1] for change in changes[:1])
     yield from ((one,) * 2 + (other,) for one, other in combinations(changes[:6], 2))
-    yield from ((change,) for change in changes[6:])
     yield from ((change,) * MANY[0] + (None,) for change in changes)
 
 

@@ -45,6 +45,7 @@ class Course:
             if isinstance(segment, Leg):
                 self.ways[index] = self._cross(index, segment)
                 self.performance.require_running(segment.steps[-1])
+                self.kit.session.here.judged += segment.goals
             else:
                 self.perform(index)
         return len(self.segments)

@@ -20,6 +20,7 @@ class Leg:
     milestones: tuple[Formula, ...]  # for each step, the formula up to and with it
     ending: Action | None = None
     given_words: tuple[str, ...] = ()
+    goals: tuple[Expect, ...] = ()  # those that hold at its end
 
     def quest(self) -> Quest:
         return Quest(self.milestones[-1], self.ending, self.milestones[:-1])
@@ -59,7 +60,11 @@ def _leg(scenario: Scenario, sought: Sequence[Stage], ending: Act | None) -> Leg
         milestones.append(join(pieces, formula))
     words = [words for stage in sought if isinstance(stage, Goal) for words in _given_words(stage)]
     steps = tuple(stage.step for stage in (*sought, ending) if stage)
-    return Leg(steps, tuple(milestones), ending.action if ending else None, tuple(dict.fromkeys(words)))
+    ends_on_goal = sought and isinstance(sought[-1], Goal) and (ending is None or ending.gap == Gap.HELD)
+    goals = tuple(
+        check.expect for stage in sought[-1:] if ends_on_goal and isinstance(stage, Goal) for check in stage.checks
+    )
+    return Leg(steps, tuple(milestones), ending.action if ending else None, tuple(dict.fromkeys(words)), goals)
 
 
 def whole_formula_leg(scenario: Scenario) -> Leg:

@@ -106,6 +106,7 @@ class Performance:
             raise self._failure(check)
         if expect.lasting is not None:
             self._require_lasting(check, test, expect.lasting)
+        session.here.judged.append(expect)
         shows_nothing = not expect.absent and expect.observation.aspect not in (Aspect.UNCHANGED, Aspect.CHANGE)
         if shows_nothing and cause.previous and not cause.added and test(cause.previous):
             self._warn(step, "this already held before the action, so it shows little about what the action does")

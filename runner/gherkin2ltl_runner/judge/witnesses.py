@@ -17,6 +17,7 @@ from gherkin2ltl_runner.files import write_atomically
 from gherkin2ltl_runner.gui.screen import digest
 from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.gui.session import WAIT
+from gherkin2ltl_runner.judge.legs import segments_of
 from gherkin2ltl_runner.search.shrinking import Way
 
 FORMAT = "gherkin2ltl-witness/1"
@@ -45,7 +46,9 @@ class WitnessFile:
     def __init__(self, folder: Path, scenario: Scenario, secrets: Secrets) -> None:
         self._scenario, self._secrets = scenario, secrets
         reading = "any" if scenario.mode in (Mode.POSSIBLE, Mode.PAPER) else scenario.mode.value
-        key = digest(key_formula(scenario), reading)[:12]
+        # One formula can come from steps in other roles, and a way that may type a Given's words must not serve a Then.
+        roles = [(type(each).__name__, getattr(each, "given_words", ())) for each in segments_of(scenario)]
+        key = digest(key_formula(scenario), reading, roles)[:12]
         name = re.sub(r"[\W_]+", "-", secrets.mask(scenario.written.name).lower()).strip("-")[:50]
         own = folder / f"{name}-{key}.json".lstrip("-")
         # The name is for people: a scenario that is renamed keeps its witness.

@@ -76,6 +76,7 @@ class Workbench:
         self._app, self._remembers = settings.app or "", remembers and settings.strategy == "planner"
         self._store = self._open_store()
         self._counts = (0, 0)
+        self.wants_locators = False
 
     def _open_store(self) -> MapStore | None:
         app = re.sub(r":\d+(?=/|$)|\?.*", "", self._app)  # neither a port nor a sample's switches make it another app
@@ -111,7 +112,7 @@ class Workbench:
         parts = [part for reading in scenario.readings for part in reading.parts] if scenario else []
         self.secrets.add_from_environment(REFERENCE.findall(repr(parts)))
         actions = [part.action for part in parts if isinstance(part, Do)]
-        watch = _watch_for(scenario) if scenario else Watch()
+        watch = (_watch_for(scenario) if scenario else Watch())._replace(locators=self.wants_locators)
         if watch != session.watch:
             session.watch = watch
             kit.trials.forget()

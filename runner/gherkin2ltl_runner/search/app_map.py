@@ -83,6 +83,14 @@ class AppMap:
         splits = self._splits.get(situation.look)
         return (situation.look, situation.mode, *(_case(situation, splits) if splits else ()))
 
+    def comes_by_chance(self, look: str) -> bool:
+        """Whether a move that has led to the look has also led elsewhere."""
+        return any(
+            other.move == step.move and other.result.look not in (look, step.source.look)
+            for step in self._entering.get(look, ())
+            for other in self._leaving[step.source.look]
+        )
+
     def changes(self) -> list[str]:
         """The moves that change the app's state: first those that submit something."""
         effects = {step.move: step.effect for step, seen in self.evidence.items() if seen.changed and step.effect}

@@ -10,8 +10,9 @@ from enum import Enum
 from random import Random
 
 from gherkin2ltl.errors import Gherkin2LtlError
+from gherkin2ltl.language.meaning import Action, Verb
 from gherkin2ltl_runner.gui.gestures import is_offered
-from gherkin2ltl_runner.gui.screen import Motion
+from gherkin2ltl_runner.gui.screen import Motion, Screen
 from gherkin2ltl_runner.gui.secrets import resolved
 from gherkin2ltl_runner.gui.session import WAIT
 from gherkin2ltl_runner.gui.trace import Position
@@ -125,7 +126,7 @@ class Crossing:
         except OutOfBudget:
             raise NotCrossed(Stop.TOO_SLOW if too_slow else Stop.BUDGET) from None
         self._is_at_the_end = True
-        return tuple(walker.taken)
+        return walker.way
 
     def step(self) -> bool:
         """One choice of the strategy's. False if it has none."""
@@ -184,13 +185,13 @@ class Crossing:
             assert last.before and last.move
             routes.letdowns[last.before.at.place, last.move.key, last.at.place] += MAX_MAP_ROUTES
         way = shrink(way, self._attempt, self._foresee)
-        self._is_at_the_end &= tuple(self._walker.taken) == way
+        self._is_at_the_end &= self._walker.way == way
         return way
 
     def _attempt(self, way: Way, patient: bool = False) -> Way | None:
         self.restart()
         self._is_at_the_end = self._walker.follow(way, patient)
-        return tuple(self._walker.taken) if self._is_at_the_end else None
+        return self._walker.way if self._is_at_the_end else None
 
     def _foresee(self, way: Way) -> Forecast:
         walker = self._walker
@@ -199,7 +200,9 @@ class Crossing:
         screen, cursor, remembered = walker.start.screen, walker.start_cursor, walker.start.remembered
         screens = walker.kit.trials.foresee(walker.start_branch, way)
         for action in way:
-            if not is_offered(screen, resolved(action, remembered)):
+            if walker.is_popup(screen):
+                return Forecast.UNKNOWN
+            if not is_offered(screen, resolved(action, remembered)) or _is_idle(action, screen):
                 break
             after = next(screens, None)
             if after is None:
@@ -209,4 +212,11 @@ class Crossing:
             if cursor.accepting:
                 return Forecast.WORKS
         may_yet_change = screen.motion not in (Motion.STILL, Motion.UNKNOWN) and WAIT not in way[-1:]
-        return Forecast.UNKNOWN if may_yet_change and not cursor.dead else Forecast.FAILS
+        return Forecast.UNKNOWN if (may_yet_change or walker.is_popup(screen)) and not cursor.dead else Forecast.FAILS
+
+
+def _is_idle(action: Action, screen: Screen) -> bool:
+    """A scroll where nothing scrolls, or Back where it leaves the app."""
+    if action.verb == Verb.SCROLL:
+        return not any(Verb.SCROLL in widget.verbs for widget in screen.widgets)
+    return action.verb == Verb.BACK and not screen.can_go_back

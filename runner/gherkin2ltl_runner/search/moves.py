@@ -40,6 +40,7 @@ class Move:
     prior: float
     order: int = NO_WIDGET
     on_data: bool = False
+    flips: str = ""  # the name of the switch that it works, if any
     wanted: bool = False  # the formula asks for it
 
     @property
@@ -225,7 +226,8 @@ class Repertoire:
         words += " " + re.sub(r"^\w+://[^/]*", "", widget.link)
         on_data = "#" in name or name == "…" or (row is not None and row.index in self.look(screen).data_rows)
         label = f"{how} {as_name(widget.name)} {first.value or ''} {widget.link}"
-        return Move(", ".join(map(describe, actions)), actions, label, words, kind, prior, widget.index, on_data)
+        flips = next((each.name for each in screen.contents(widget) if each.role == "checkbox"), "")
+        return Move(", ".join(map(describe, actions)), actions, label, words, kind, prior, widget.index, on_data, flips)
 
 
 def _plain(action: Action, prior: float) -> Move:

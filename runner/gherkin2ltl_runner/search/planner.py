@@ -57,7 +57,7 @@ class Planner:
         return moves[key]
 
     def observe(self, before: Whereabouts, move: Move) -> None:
-        self.promise.observe(before, move)
+        self.promise.observe(before, move, was_chosen=self._expected is None)
         self._goal_search_due -= 1
         here, expected = self._walker.here, self._expected
         if expected and (here.place, here.cursor.stage) != (expected.place, expected.cursor.stage):

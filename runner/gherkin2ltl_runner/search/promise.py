@@ -12,6 +12,7 @@ from gherkin2ltl_runner.search.app_map import Evidence
 from gherkin2ltl_runner.search.baselines import shaped_reward
 from gherkin2ltl_runner.search.hunches import goes_on, relevance
 from gherkin2ltl_runner.search.moves import Move
+from gherkin2ltl_runner.search.sweep import Sweep
 from gherkin2ltl_runner.search.walker import Walker, Whereabouts
 
 FIRST_PASS = 0.011  # untried moves promise at least this; second tries, when no goal words favour them, less
@@ -45,14 +46,13 @@ class Promise:
         self._seen: set[str] = {walker.screen.content}
         self._looks: set[str] = set()
         self._productive: dict[tuple[str, str], bool] = {}
-        # Moves that change data or settings, and which of them were in force when each move was tried.
-        self.changes: dict[tuple[str, str], int] = {}
-        self._in_force: frozenset[tuple[str, str]] = frozenset()
-        self._tried_under: dict[tuple[str, str], frozenset[tuple[str, str]]] = {}
+        self._sweep = Sweep()
 
     def of(self, at: Whereabouts, move: Move) -> float:
         look = at.place[0]
         seen = self._map.tried.get(look, {}).get(move.key)
+        if move.flips and f"setting {move.flips}" in self._walker.settings and at.cursor is self._walker.start_cursor:
+            return 0.0  # it would only put the switch back
         if move.actions == (WAIT,) and move.prior < 1:  # nothing says that the screen will change, and waiting is slow
             return 0.0 if seen else FIRST_PASS / 2
         worth = self._untried(look, move) * self._yield_of(look) if seen is None else self._again(at, move, seen)
@@ -107,11 +107,7 @@ class Promise:
             and at.cursor.stage != self._walker.start_cursor.stage
         ):
             return 0.008
-        if move.changes_data or key in self.changes:
-            return 0.004 if seen.changed and key not in self._in_force and self.changes.get(key, 0) < 2 else 0.0
-        if self._in_force and not self._in_force <= self._tried_under.get(key, frozenset()):
-            return 0.003 if seen.changed else 0.001
-        return 0.0
+        return self._sweep.promise(key, move, seen.changed)
 
     def may_need_repeating(self, at: Whereabouts, move: Move) -> bool:
         target = move.actions[0].target
@@ -137,13 +133,12 @@ class Promise:
             )
 
     def restarted(self) -> None:
-        self._in_force = frozenset()
+        self._sweep.restarted()
 
-    def observe(self, before: Whereabouts, move: Move) -> None:
+    def observe(self, before: Whereabouts, move: Move, was_chosen: bool) -> None:
         walker, key = self._walker, (before.place[0], move.key)
         self._tries[key] += 1
         self._tried_at_stage.add((*key, before.cursor.stage))
-        self._tried_under[key] = self._tried_under.get(key, frozenset()) | self._in_force
         if walker.cursor.remaining < before.cursor.remaining:
             self._label_values[move.label] = max(shaped_reward(before.cursor, walker.cursor), 0.0)
         look, changed = walker.repertoire.look(walker.screen), walker.screen.content != before.screen.content
@@ -154,6 +149,5 @@ class Promise:
         self._productive[key] = has_effect
         self._seen.add(walker.screen.content)
         self._looks |= {look.key, before.place[0]}
-        if changed and move.actions[0].verb != Verb.SCROLL and (has_effect or move.changes_data or key in self.changes):
-            self.changes[key] = self.changes.get(key, 0) + 1
-            self._in_force |= {key}
+        is_change = changed and move.actions[0].verb != Verb.SCROLL and (has_effect or move.changes_data)
+        self._sweep.observe(key, is_change, walker.settings, was_chosen)

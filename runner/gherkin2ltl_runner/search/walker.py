@@ -1,5 +1,6 @@
 """One walk across a gap: takes actions, follows the formula, and teaches the map."""
 
+import contextlib
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -113,23 +114,50 @@ class Walker:
         else:
             if move.actions[-1].verb in (Verb.TAP, Verb.KEY) and len(move.actions) > 1:
                 self.kit.filler.learn(submitted, self.screen)
+        self._close_any_popup()
         self._teach(source, before, move)
+
+    def is_popup(self, screen: Screen) -> bool:
+        """One that comes at random times: the same move has been seen with it and without."""
+        look = self.repertoire.look(screen).key
+        return self._closer(screen) is not None and self.kit.app_map.comes_by_chance(look)
+
+    def _close_any_popup(self) -> None:
+        if not self.arrived and self.is_popup(self.screen) and (closer := self._closer(self.screen)):
+            with contextlib.suppress(NotDone):
+                self.take(closer.actions[0])
+
+    @property
+    def way(self) -> tuple[Action, ...]:
+        """What was taken, without what only dealt with pop-ups: any run closes those as they come."""
+        positions = self._session.trace[len(self._session.trace) - len(self.taken) :]
+        return tuple(p.action for p in positions if p.action and not (p.previous and self.is_popup(p.previous)))
 
     def _teach(self, source: Situation, before: Screen, move: Move) -> None:
         look = self.repertoire.look(self.screen)
         stayed = look.key == source.look
         self._streak = min(self._streak + 1 if move.key == self._last_move else 1, MAX_STREAK) if stayed else 0
         self._last_move, self._came_from = move.key, self._came_from if stayed else source.look
-        first, changed = move.actions[0], self.screen.content != before.content
-        if changed and first.verb in (Verb.CHECK, Verb.UNCHECK, Verb.SELECT) and first.target and not move.on_data:
-            name = f"setting {first.target.name}"
-            if first.verb != Verb.SELECT and name in self.settings:
-                del self.settings[name]  # it is as it was
-            elif len(self.settings) < MAX_SETTINGS:
-                self.settings[name] = first.value or first.verb
+        changed = self.screen.content != before.content
+        if changed and not move.on_data:
+            self._note_settings(before, move.actions[0])
         self.situation = self._situation(self.screen)
         step = Transition(source, move.key, move.label, move.kind, self.situation, _effect(move, stayed))
         self.kit.app_map.record(step, Evidence(self.screen, look.controls, changed))
+
+    def _note_settings(self, before: Screen, action: Action) -> None:
+        """The switches and choices that are no longer as they were at the start."""
+        was = {widget.name: widget.checked for widget in before.widgets if widget.role == "checkbox"}
+        changes = {
+            w.name: "flipped"
+            for w in self.screen.widgets
+            if w.role == "checkbox" and was.get(w.name) == (not w.checked)
+        }
+        if action.target and (action.verb == Verb.SELECT or (action.verb == Verb.CHECK and not changes)):
+            changes[action.target.name or ""] = action.value or "chosen"
+        for name, value in changes.items():
+            if self.settings.pop(f"setting {name}", None) != "flipped" and len(self.settings) < MAX_SETTINGS:
+                self.settings[f"setting {name}"] = value
 
     def _situation(self, screen: Screen) -> Situation:
         look = self.repertoire.look(screen)
@@ -183,6 +211,7 @@ class Walker:
         for action in way:
             if eager and self.arrived:
                 return True
+            self._close_any_popup()
             wanted = resolved(action, self._session.here.remembered)
             if (
                 action.target
@@ -215,7 +244,7 @@ class Walker:
         for _ in range(MAX_STREAK):
             if ready() or self.cursor.dead or self.screen.presence == Presence.CRASHED:
                 break
-            if closer := self._interruption_closer():
+            if closer := self._closer(self.screen):
                 self.make(closer)
                 continue
             patience = {Motion.STILL: 0.0, Motion.UNKNOWN: BRIEF_PATIENCE}.get(
@@ -227,12 +256,12 @@ class Walker:
             self.take(WAIT, max(left, 0))
         return ready()
 
-    def _interruption_closer(self) -> Move | None:
-        """Pop-ups come at random times, so a way cannot list them."""
-        moves = self.repertoire.moves(self.screen).values()
-        closers = [m for m in moves if m.actions[0].target and closes_an_interruption(m.actions[0].target.name or "")]
-        is_popup = len(moves) <= 4 or any(widget.role == "dialog" for widget in self.screen.widgets)
-        return closers[0] if closers and is_popup else None
+    def _closer(self, screen: Screen) -> Move | None:
+        if not any(closes_an_interruption(widget.name) for widget in screen.widgets if widget.verbs):
+            return None
+        moves = self.repertoire.moves(screen).values()
+        is_small = len(moves) <= 4 or any(widget.role == "dialog" for widget in screen.widgets)
+        return next((move for move in moves if is_small and closes_an_interruption(move.tapped)), None)
 
 
 def _effect(move: Move, stayed: bool) -> Effect:

@@ -161,5 +161,7 @@ class _ScenarioRun:
 def _attach(context: Any, picture: bytes) -> None:
     kind = "png" if picture[1:4] == b"PNG" else "jpeg"
     context.attach(f"image/{kind}", picture)
-    if allure := sys.modules.get("allure"):  # its formatter has imported it, and does not see behave's attachments
+    if "allure_behave" in sys.modules:  # its formatter does not see behave's attachments
+        import allure
+
         allure.attach(picture, "What was on the screen", f"image/{kind}", kind)

@@ -200,7 +200,8 @@ class _Reader:
             "focused": _is(node, "focused") and role == "field",
             "box": _box(node),
             "parent": parent,
-            "handle": node.getroottree().getpath(node),
+            "handle": (path := node.getroottree().getpath(node)),
+            "locator": path,
             "message": "snackbar" in identifier,
         }
         if role == "field":

@@ -5,6 +5,7 @@ Playwright's event loop must not share a thread with a user's own steps, which m
 
 import asyncio
 import contextlib
+import json
 import shutil
 import threading
 from collections.abc import Coroutine, Sequence
@@ -42,7 +43,12 @@ class BrowserThread:
         chromium = playwright.chromium
         try:
             if self._server:
-                return await chromium.connect(self._server, timeout=30_000)
+                # The server launches the browser. It heeds these only if it was started with --unsafe.
+                options = {"executablePath": self._program, "args": self._arguments or None}
+                launch = json.dumps({name: value for name, value in options.items() if value})
+                return await chromium.connect(
+                    self._server, timeout=30_000, headers={"x-playwright-launch-options": launch}
+                )
             program = self._program or next(filter(None, map(shutil.which, _PROGRAMS)), None)
             channel = None if program or Path(chromium.executable_path).exists() else "chrome"
             return await chromium.launch(

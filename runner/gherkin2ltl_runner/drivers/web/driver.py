@@ -242,7 +242,11 @@ class WebDriver:
                 await asyncio.sleep(0.01)
 
     async def _read_page(self, tabs: Tabs, watch: Watch) -> bool:
-        arguments = {"selectors": sorted(watch.selectors), "afterFrame": not self._just_acted}
+        arguments = {
+            "selectors": sorted(watch.selectors),
+            "locators": watch.locators,
+            "afterFrame": not self._just_acted,
+        }
         self._just_acted = False
         frames, reports = [], []
         for frame in [frame for frame in tabs.page.frames if frame.url][:MAX_FRAMES] or [tabs.page.main_frame]:
@@ -253,7 +257,7 @@ class WebDriver:
                     and frame.url.startswith("http")
                     and origin_of(frame.url) not in self._origins
                 )
-                arguments["afterFrame"] = False
+                arguments |= {"afterFrame": False, "locators": False}  # an XPath does not reach into a frame
                 if report:
                     frames.append(frame)
                     reports.append((report, *corner, foreign))

@@ -151,3 +151,12 @@ function select(selector) {
     return []; // not a selector after all, so it is matched as a name
   }
 }
+
+// From the nearest id. Empty inside a shadow tree, where no XPath reaches.
+function xpathOf(element) {
+  if (element.getRootNode() !== document) return "";
+  if (/^[\w-]+$/.test(element.id) && document.querySelectorAll(`[id="${element.id}"]`).length === 1) return `//*[@id="${element.id}"]`;
+  if (!element.parentElement) return "/html";
+  const alike = [...element.parentElement.children].filter((other) => other.localName === element.localName);
+  return `${xpathOf(element.parentElement)}/${element.localName}[${alike.indexOf(element) + 1}]`;
+}

@@ -223,7 +223,7 @@ function mainHeading() {
   return squeeze(heading?.innerText);
 }
 
-async function read({ selectors, afterFrame }) {
+async function read({ selectors, locators, afterFrame }) {
   const pause = (ms, start) => new Promise((done) => { start(done); plainTimeout(done, ms); });
   if (document.readyState !== "complete") await pause(1000, (done) => listen.call(window, "load", () => plainTimeout(done)));
   if (afterFrame) await pause(50, (done) => requestAnimationFrame(() => plainTimeout(done)));
@@ -231,6 +231,7 @@ async function read({ selectors, afterFrame }) {
   const page = { left: document.dir === "rtl" ? -Infinity : -scrollX, top: -scrollY, right: Infinity, bottom: Infinity };
   const root = { parent: null, place: "", clip: page, positionedClip: page, hearsClicks: hears(document, ["click"]) };
   if (document.body) reader.element(document.body, root);
+  if (locators) for (const widget of reader.widgets) widget.locator = xpathOf(elementAt(widget.handle));
   return JSON.stringify({
     widgets: reader.widgets,
     url: location.href,

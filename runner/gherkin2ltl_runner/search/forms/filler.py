@@ -51,6 +51,7 @@ class Filler:
         self._pinned = {as_name(name): value for name, value in (pinned or {}).items()}
         self.taboo: Collection[str] = ()
         self._solved: dict[object, dict[str, str]] = {}
+        self._help: dict[str, set[tuple[str, str]]] = {}  # what each form said when it was first seen
         self._made: set[str] = set()
         self.lessons: list[Lesson] = []
         self.lessons_of_scenario: list[Lesson] = []
@@ -129,18 +130,16 @@ class Filler:
         return solve(entries, today)[0][_key(field)]
 
     def learn(self, submitted: Screen, answer: Screen) -> None:
-        """If the form is still there, whatever is newly said about a field is a refusal of its value."""
+        """If the form is still there, a complaint that was not there at first is a refusal of a value."""
         sent = {_form_key(form): form for form in forms_on(submitted)}
         for form in forms_on(answer):
             key, fields = _form_key(form), _fields(form)
             if key not in sent or len(self._lessons(form)) >= MAX_LESSONS:
                 continue
             values = {_key(field): field.value or "" for field in _fields(sent[key])}
-            said_before = {(_key(field), text) for field, text in remarks(submitted, sent[key], _fields(sent[key]))}
-            refusals = {(lesson.field, lesson.message) for lesson in self._lessons(form)}
             for field, text in remarks(answer, form, fields):
                 remark = (_key(field), text)
-                if (remark not in said_before or remark in refusals) and (field.invalid or is_complaint(text)):
+                if remark not in self._help.get(key, ()) and (field.invalid or is_complaint(text)):
                     self._add(Lesson(key, *remark, values.get(_key(field), "")))
 
     def _add(self, lesson: Lesson) -> None:
@@ -157,6 +156,8 @@ class Filler:
     def _values(self, screen: Screen, form: Sequence[Widget]) -> dict[str, str]:
         key = tuple((_key(f), f.rules, f.help, f.value if f.value not in self._made else "") for f in _fields(form))
         if key not in self._solved:
+            said = remarks(screen, list(form), _fields(form))
+            self._help.setdefault(_form_key(form), {(_key(field), text) for field, text in said if text != field.error})
             values, contradictions = solve(self.sheet(screen, form), datetime.date.today())
             self._solved[key] = values | self._suggestions(screen, form, values)
             self._made |= set(self._solved[key].values())

@@ -8,7 +8,7 @@ from gherkin2ltl_runner.gui.screen import Screen, Widget
 
 _COMPLAINT = re.compile(
     r"\b(must|should|needs?|cannot|can't|invalid|not|isn't|don't|didn't|required?|too|please|at (least|most)|only"
-    r"|already|taken|exists|enter|error|wrong|incorrect|between|choose|select|use|minimum|maximum)\b",
+    r"|already|taken|exists|enter|error|wrong|incorrect|between|choose|select|use|minimum|maximum|no|than|exceeds?|sorry)\b",
     re.IGNORECASE,
 )
 

@@ -122,6 +122,7 @@ class AnchorPlan:
             if effect.amount < 0 and event in self._counts
         ]
         self._solver.minimize((events + z3.Sum(visits)) * MAX_COUNT + z3.Sum(undoing))
+        self._solver.minimize(z3.Sum([z3.IntVal(0, self._context), *self._inputs.values()]))
         if self._solver.check() != z3.sat:
             return None
         return self._sequence(self._solver.model())

@@ -1,0 +1,56 @@
+"""For a goal that depends on a change made elsewhere: make the changes, then visit the known moves again under them."""
+
+from collections import Counter
+from collections.abc import Collection
+
+from gherkin2ltl_runner.search.moves import Move
+
+MAX_REVISITS = 3  # of one move under changed settings, or the sweeps would never end
+MAX_REMAKES = 6  # of one change, since each restart undoes it
+Key = tuple[str, str]  # a look and a move
+_DEFAULTS = ("", "")  # in force while no setting is changed, since a change may also hide something
+
+
+class Sweep:
+    def __init__(self) -> None:
+        self._made: Counter[Key] = Counter()
+        self._revisits: Counter[Key] = Counter()
+        self._in_force = {_DEFAULTS}
+        self._makers: dict[str, Key] = {}  # of each setting that is in force
+        self._undoing: set[Key] = set()
+        self._unfinished: set[Key] = set()  # changes whose last making was followed by a new visit
+        self._tried_under: dict[Key, set[Key]] = {}
+
+    def promise(self, key: Key, move: Move, has_changed_the_screen: bool) -> float:
+        """All of these are below the promise of anything untried."""
+        if move.changes_data or key in self._made:
+            is_due = self._made.get(key, 0) < 2 or (key in self._unfinished and self._made[key] < MAX_REMAKES)
+            is_useful = has_changed_the_screen and key not in self._in_force and key not in self._undoing
+            return 0.006 if is_due and is_useful else 0.0
+        if self._in_force <= self._tried_under.get(key, set()) or self._revisits.get(key, 0) >= MAX_REVISITS:
+            return 0.0
+        return 0.002 if has_changed_the_screen else 0.0005
+
+    def observe(self, key: Key, is_change: bool, settings: Collection[str], was_chosen: bool) -> None:
+        """A move that was only on the route to another was not chosen."""
+        tried_under = self._tried_under.setdefault(key, set())
+        self._revisits[key] += was_chosen and bool(tried_under) and not self._in_force <= tried_under
+        self._unfinished |= self._in_force - tried_under
+        tried_under |= self._in_force
+        undone = [self._makers.pop(name) for name in list(self._makers) if name not in settings]
+        if undone:
+            self._in_force.difference_update(undone)
+            self._undoing |= {key} - set(undone)
+            return
+        new_settings = dict.fromkeys((name for name in settings if name not in self._makers), key)
+        if not (is_change or new_settings or key in self._made):
+            return
+        self._makers |= new_settings
+        self._in_force -= {_DEFAULTS} if new_settings else set()
+        self._made[key] += 1
+        self._in_force.add(key)
+        self._unfinished.discard(key)
+
+    def restarted(self) -> None:
+        self._in_force = {_DEFAULTS}
+        self._makers.clear()

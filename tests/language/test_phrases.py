@@ -1,0 +1,143 @@
+from decimal import Decimal
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gherkin2ltl.language import atoms
+from gherkin2ltl.language.documents import Step, StepError
+from gherkin2ltl.language.examples import examples
+from gherkin2ltl.language.meaning import LAST, Action, Do, Expect, Target, Verb
+from gherkin2ltl.language.numbers import numbers_in
+from gherkin2ltl.language.phrases import read_phrase
+from gherkin2ltl.language.wording import describe
+
+
+def read(text):
+    return read_phrase(Step(1, "When", text, "when", text))
+
+
+ALIKE = {
+    'I tap the "Save" button': [
+        "the user clicks on the Save button",
+        "The Save button is clicked",
+        "Alice has pressed the button labelled 'Save'",
+        "she is tapping “Save” button",
+    ],
+    'I type "Ada" into "name"': [
+        'I enter name "Ada"',
+        'user enters name as "Ada"',
+        '"Ada" is entered in "name"',
+        "I write Ada into name",
+    ],
+    'I see "Saved"': [
+        'I should be able to see the text "Saved"',
+        '"Saved" is displayed',
+        'the page contains "Saved"',
+        'I expect that "Saved" is visible',
+    ],
+    'I do not see "Saved"': [
+        "I can't see 'Saved'",
+        '"Saved" should not be shown',
+        'there is no "Saved"',
+        'I see no "Saved"',
+    ],
+    'I see "A" within 2 seconds': [
+        'within two seconds I see "A"',
+        '"A" appears in under 2000 ms',
+        'I see "A" no later than 2s',
+    ],
+    'I am on the "login" screen': ["I should be redirected to the login page", 'the "login" screen is displayed'],
+    '"Dark" is not checked': ['"Dark" should be unchecked', '"Dark" is switched off'],
+    'I check "Dark"': ['I turn "Dark" on', 'I tick "Dark"'],
+    "I go back": ["I press the back button", "the user navigates back"],
+    'I tap the "Sign in" button in the "Join" form': ["I click the Sign in button in the Join form"],
+    'I type "A" into the "first name" field': ['I type "A" into the first name field'],
+}
+
+
+@pytest.mark.parametrize(("core", "other"), [(core, other) for core, others in ALIKE.items() for other in others])
+def test_other_wordings_mean_the_same(core, other):
+    assert read(other) == read(core) is not None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I log in as admin",
+        "I should see the current time",
+        "I see an error message",
+        'the app opens the "Cart" screen',
+        'a published guide "Beards" exists',
+        "the job is updated",
+        "I go to add a translation",
+        'the cookie "test" contains "x"',
+        'I see "A" within 3 seconds of saving',
+        'I tap "Save" within 2 seconds',
+    ],
+)
+def test_what_needs_knowledge_of_the_app_is_not_guessed(text):
+    assert read(text) is None
+
+
+names = st.text(st.characters(categories=["L", "N", "P", "S"]), min_size=1, max_size=6) | st.sampled_from(
+    ['a "b" c', "C:\\", "in the row"]
+)
+names = names.filter(lambda name: name[0] not in "#.[/(:" and "." not in name)
+rows = st.none() | st.builds(Target, names, st.just("row"))
+roles = st.sampled_from([None, "button", "link", "field", "checkbox", "radio", "select", "tab", "option", "row"])
+targets = st.builds(Target, names, roles, nth=st.sampled_from([None, 1, 3, 12, LAST]), inside=rows)
+
+
+@settings(max_examples=150)
+@given(
+    st.builds(Action, st.sampled_from([Verb.LONG_PRESS, Verb.TAP, Verb.UNCHECK]), targets)
+    | st.builds(Action, st.just(Verb.TYPE), st.builds(Target, names, inside=rows), names)
+)
+def test_the_runners_own_sentences_read_back_as_the_same_action(action):
+    assert read(describe(action)) == [Do(action)]
+
+
+@pytest.mark.parametrize("example", [each for each in examples() if not each.argument], ids=lambda each: each.text)
+def test_an_example_survives_printing_and_its_atom_says_it_all(example):
+    for part in read(example.text):
+        if isinstance(part, Expect):
+            assert atoms.read_atom(atoms.observation_atom(part.observation)) == part.observation
+        else:
+            assert read(describe(part.action)) == [Do(part.action)]
+
+
+WORDS = sorted(
+    {word for example in examples() for word in example.text.split()} | {'""', "0", "-1", "0th", "1e9", "1.2.3"}
+)
+
+
+@settings(max_examples=400)
+@given(
+    st.sampled_from([each.text.split() for each in examples()]),
+    st.integers(0, 9),
+    st.integers(0, 2),
+    st.lists(st.sampled_from(WORDS) | st.text(max_size=4), max_size=3),
+)
+def test_junk_is_read_or_refused_and_never_raises(words, at, dropped, added):
+    try:
+        parts = read(" ".join([*words[:at], *added, *words[at + dropped :]]))
+    except StepError as error:
+        parts = str(error)
+    assert parts is None or len(parts) > 0
+
+
+@pytest.mark.parametrize(
+    ("text", "number"),
+    [
+        ("$1,200.50", "1200.5"),
+        ("1.200,50 €", "1200.5"),
+        ("1 200", "1200"),
+        ("−€5", "-5"),
+        ("0,5", "0.5"),
+        ("1.234", "1.234"),
+        ("A-1", "1"),
+    ],
+)
+def test_numbers_as_apps_show_them(text, number):
+    assert numbers_in(text) == [Decimal(number)]

@@ -1,0 +1,58 @@
+"""The manual's examples run, and its lists match the product."""
+
+import re
+import shlex
+
+import pytest
+
+from gherkin2ltl_runner.settings import KEYS
+from tests.helpers import ROOT, command, compiled, verdicts, write
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"(?s)```{language}\n(.*?)```", page.read_text("utf-8"))
+
+
+@pytest.mark.parametrize("name", ["tutorial.md", "exploring.md"])
+def test_a_pages_commands_print_what_it_says(tmp_path, name):
+    text = (ROOT / "docs" / name).read_text("utf-8")
+    for file, language, block in re.findall(
+        r"(?s)(?:`(features/\w+\.feature)`:\n\n)?```(gherkin|console)\n(.*?)```", text
+    ):
+        if language == "gherkin":
+            write(tmp_path / file, block)
+        for line, *printed in (call.splitlines() for call in block.split("$ ")[1:] if language == "console"):
+            program, *arguments = shlex.split(line)
+            output = command(tmp_path, *arguments, program=program).output
+            assert all(words in output for words in printed), output
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/writing.md", "docs/formulas.md"])
+def test_a_pages_first_feature_passes_on_the_sample(tmp_path, page):
+    first, *definitions = blocks(ROOT / page, "gherkin")
+    write(tmp_path / "steps/words.steps", "".join(definitions))
+    [result] = verdicts(compiled(write(tmp_path / "a.feature", first)), tmp_path, "sample:notes")
+    assert result.status == "passed", result.message
+    if page == "README.md":
+        assert "".join(str(result.scenario.formula).split()) in "".join((ROOT / page).read_text("utf-8").split())
+
+
+def test_the_other_examples_compile_and_run(tmp_path):
+    for block in (block for page in PAGES for block in blocks(page, "python")):
+        exec(block, {})
+    assert compiled(write(tmp_path / "a.feature", blocks(ROOT / "docs/web.md", "gherkin")[0]))
+    assert compiled(ROOT / "docs/settings-smoke.feature")
+    recording = write(tmp_path / "a.json", blocks(ROOT / "docs/android.md", "json")[0])
+    scenarios = compiled(write(tmp_path / "a.feature", 'Feature: F\nScenario: S\nThen I can find "Version 1"'))
+    assert verdicts(scenarios, tmp_path, str(recording))[0].status == "passed"
+
+
+def test_the_phrases_settings_and_links_are_up_to_date(tmp_path):
+    assert command(tmp_path, "phrases", "--markdown").stdout.strip() in (ROOT / "docs/phrases.md").read_text("utf-8")
+    assert [
+        key for key in KEYS if f"`{key.replace('_', '-')}`" not in (ROOT / "docs/settings.md").read_text("utf-8")
+    ] == []
+    links = [page.parent / link for page in PAGES for link in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))]
+    assert [link for link in links if not link.exists()] == []
