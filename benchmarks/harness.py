@@ -56,3 +56,19 @@ def table(headings, rows):
     print()
     for row in (headings, ["---"] * len(headings), *rows):
         print("| " + " | ".join(map(str, row)) + " |", flush=True)
+
+
+def plot(name, quantity, labels, series, log=False):
+    """Bars, into docs/."""
+    from matplotlib.figure import Figure
+
+    axes = Figure(figsize=(9, 3), layout="constrained").subplots()
+    for number, (label, values) in enumerate(series.items()):
+        width = 0.8 / len(series)
+        axes.bar(
+            [index - 0.4 + width * (number + 0.5) for index in range(len(labels))], values, width, label=label, log=log
+        )
+    axes.set_xticks(range(len(labels)), labels)
+    axes.set_ylabel(quantity)
+    axes.legend(ncols=len(series), loc="lower center", bbox_to_anchor=(0.5, 1), frameon=False)
+    axes.figure.savefig(ROOT / "docs" / f"{name}.png", dpi=90)

@@ -39,7 +39,8 @@ def _pointing(verb: Verb) -> Callable[[Node, Step], Meaning]:
         point = node.get("point")
         if point and not all(part.text.endswith("%") and 0 <= widgets.amount_of(part) <= 100 for part in point):
             raise StepError('give a point as two percentages of the widget, as in: I tap "Board" at 30%, 70%')
-        return _do(verb, _widget(node), ",".join(str(widgets.amount_of(part)) for part in point) if point else None)
+        at = ",".join(str(widgets.amount_of(part)) for part in point) if point else None
+        return [Do(Action(verb, target_of(widget), at)) for widget in node.all("widget")]
 
     return meaning
 

@@ -7,7 +7,7 @@ from gherkin2ltl.errors import Problem
 from gherkin2ltl.language.atoms import APP_GONE
 from gherkin2ltl.language.compiler import Compilation, Scenario
 from gherkin2ltl.language.documents import Step
-from gherkin2ltl.language.meaning import Aspect
+from gherkin2ltl.language.meaning import Aspect, Foreign
 from gherkin2ltl.language.stages import Act, Check, Goal, Handover, Outcomes, Stage, Witnessed
 from gherkin2ltl.language.theory import axioms
 from gherkin2ltl.language.translation import condition
@@ -17,13 +17,13 @@ from gherkin2ltl.logic.satisfiability import clashing, enough_positions
 MAX_POSITIONS = 40
 
 
-def check(compilation: Compilation) -> list[Problem]:
+def check(compilation: Compilation, is_whole_project: bool = True) -> list[Problem]:
     problems = [problem for document in compilation.documents for problem in document.behave_problems]
     for scenario in compilation.scenarios:
         problems += _check_scenario(scenario) if scenario.compiled else []
     used = {definition for glossary in compilation.glossaries.values() for definition in glossary.used}
     for definition in (each for glossary in compilation.glossaries.values() for each in glossary.definitions):
-        if definition not in used:
+        if is_whole_project and definition not in used:
             problems.append(Problem(definition.file, definition.line, f"no step uses '{definition.phrase}'", "warning"))
     return list(dict.fromkeys(problems))
 
@@ -36,7 +36,8 @@ def _clash(formulas: tuple[Formula, ...], length: int) -> list[int] | None:
 def _check_scenario(scenario: Scenario) -> Iterator[Problem]:
     file, stages = scenario.written.file, scenario.stages
     own = [stage for stage in stages if not stage.step.background]
-    if not any(
+    ends_in_python = scenario.readings[-1].parts == (Foreign(),)
+    if not ends_in_python and not any(
         isinstance(stage, Outcomes | Witnessed) or (isinstance(stage, Goal) and stage.step.role == "then")
         for stage in own
     ):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from gherkin2ltl.errors import Problem, UsageError
@@ -77,7 +77,7 @@ class Compiler:
         self,
         paper: bool = False,
         predicates: Callable[[tuple[Path, ...]], Iterable[Definition]] = lambda _folders: (),
-        is_foreign: Callable[[Step], bool] = lambda _step: False,
+        is_foreign: Callable[[str, Step], bool] = lambda _file, _step: False,
     ) -> None:
         self._paper, self._predicates, self._is_foreign = paper, predicates, is_foreign
         self._advice: dict[str, str] = {}
@@ -98,7 +98,7 @@ class Compiler:
     def add(self, document: Document, glossary: Glossary, result: Compilation) -> None:
         result.documents.append(document)
         result.malformed += document.problems
-        reader = StepReader(glossary, self._is_foreign)
+        reader = StepReader(glossary, partial(self._is_foreign, document.file))
         result.scenarios += [self._scenario(each, reader, glossary, result.malformed) for each in document.scenarios]
 
     def _scenario(self, written: Written, reader: StepReader, glossary: Glossary, errors: list[Problem]) -> Scenario:

@@ -15,7 +15,7 @@ _STATE_WORDS = {
     "checked": ("check", "tick", "on", "select"),
     "unchecked": ("uncheck", "untick", "off", "unselect"),
     "enabled": ("enable", "clickable"),
-    "disabled": ("disable",),
+    "disabled": ("disable", "out"),
     "focused": ("focus",),
     "required": ("require",),
 }
@@ -56,13 +56,15 @@ def _seen(widget: Node, container: Target | None) -> Observation:
     return Observation(Aspect.SHOWN, widgets.within(target, container))
 
 
-def _sight(node: Node, _step: Step) -> list[Expect]:
+def _sight(node: Node, step: Step) -> list[Expect]:
     sight, container = node["sight"], widgets.container_of(node)
     if origin := node.get("widget"):  # "disappears from the list"
         container = target_of(origin)
     if "exist" in node.plain.split() and any("descriptor" in w or "words" in w for w in sight.all("widget")):
         raise Guess  # 'a published guide "Beards" exists' is about data, not the screen
     seen = [Expect(_seen(widget, container)) for widget in sight.all("widget")]
+    if "none" in node:  # "A but not B"
+        seen += _absent(node["none"], step)
     if screen := sight.get("screen"):
         if seen and ("no" in node or node.name not in ("see", "shown", "there")):
             raise Guess
@@ -79,12 +81,10 @@ def _count(node: Node, _step: Step) -> list[Expect]:
     if "noun" not in counted and "quoted" not in counted and "selector" not in counted:
         raise Guess  # "I see 3 products": nothing says what a product looks like
     target = widgets.within(target_of(counted), target_of(owner[0]) if owner else None)
-    return _one(Aspect.COUNT, target, widgets.operator_of(node), str(widgets.whole_number_of(node["NUMBER"])))
+    return _one(Aspect.COUNT, target, widgets.operator_of(node), str(widgets.times_of(node)))
 
 
 def _there(node: Node, step: Step) -> list[Expect]:
-    if "NUMBER" in node:
-        return _count(node, step)
     return _absent(node["none"], step) if "none" in node else _sight(node, step)
 
 
@@ -137,6 +137,8 @@ def _holds(node: Node, _step: Step) -> list[Expect]:
     target = target_of(widget)
     if target.role in (*CONTAINERS, "alert") and "CONTAINS" in node:
         return _one(Aspect.SHOWN, Target(value.text, inside=target if target.role != "alert" else None))
+    if target.role == "select" and "CONTAINS" in node and node["CONTAINS"].plain == "include":
+        return _one(Aspect.SHOWN, Target(value.text, "option", inside=target))
     if "CONTAINS" in node and node["CONTAINS"].plain.endswith(("error", "message")):
         return _one(Aspect.STATE, target, "=", "invalid") + _one(Aspect.SHOWN, Target(value.text))
     if value.plain == "9" and read_number(value.text) is not None:

@@ -8,6 +8,7 @@ from gherkin2ltl.language.documents import Step, StepError
 from gherkin2ltl.language.grammar import Guess, Node, parse
 from gherkin2ltl.language.meaning import Do, Expect, Part, Stated
 from gherkin2ltl.language.observations import OBSERVATIONS, negated
+from gherkin2ltl.language.tokens import unclosed_quote
 from gherkin2ltl.logic.parsing import FormulaError, parse_formula
 
 MAX_REPEATS = 500
@@ -16,6 +17,8 @@ _TAKE_AN_ARGUMENT = ("fill_table", "fill_form", "see_table")
 
 def read_phrase(step: Step) -> list[Part] | None:
     """The step's meaning, or None if the grammar would have to guess."""
+    if quote := unclosed_quote(step.phrase):
+        raise StepError(f"the quotation mark in {quote} has no partner")
     tree = parse(step.phrase)
     if tree is None:
         return None
@@ -53,6 +56,9 @@ def _observed(node: Node, sentence: Node, step: Step) -> list[Expect]:
         if node.name != "find":
             raise Guess
         expectations = [replace(expect, sought=False) for expect in expectations]  # "I cannot find": it is not here
+    sight = node.get("sight")
+    if (sight and "EITHER" in sight and not (negations or node.name == "see_none")) or (negations and "none" in node):
+        raise Guess  # 'I see "A" or "B"' is not a list of things to see
     if negations:
         expectations = [negated(expect) for expect in expectations]
     return [replace(expect, eventually=True) for expect in expectations] if "eventually" in node else expectations
@@ -70,8 +76,7 @@ def with_timing(parts: list[Part], sentence: Node) -> list[Part]:
     if "times" in words:
         if not acts:
             raise Guess
-        node = words["times"]
-        count = widgets.whole_number_of(node["NUMBER"]) if "NUMBER" in node else 1 + (node.plain == "twice")
+        count = widgets.times_of(words["times"])
         if not 1 <= count <= MAX_REPEATS:
             raise StepError(f"a step can be repeated from 1 to {MAX_REPEATS} times")
         parts = parts * count

@@ -73,6 +73,11 @@ def escape(text: str) -> str:
     return re.sub(r'\\(?=[\\"]|$)|"', r"\\\g<0>", text)
 
 
+def unclosed_quote(step: str) -> str | None:
+    words = (match[0] for match in _TOKEN.finditer(tidy(step)) if match.lastgroup == "word")
+    return next((word for word in words if re.fullmatch(r'["“][^"”]*|[^\d"“]*["”]', word)), None)
+
+
 def tokenize(step: str, vocabulary: frozenset[str]) -> list[Token]:
     tokens = []
     for match in _TOKEN.finditer(tidy(step)):

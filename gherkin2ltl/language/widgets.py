@@ -118,6 +118,10 @@ def whole_number_of(node: Node) -> int:
     return int(amount)
 
 
+def times_of(owner: Node) -> int:
+    return whole_number_of(owner["NUMBER"]) if "NUMBER" in owner else 1 + (owner["TIMES"].plain == "twice")
+
+
 def seconds_of(duration: Node) -> float:
     amount, unit = duration
     count = {"a": Decimal(1), "half a": Decimal("0.5")}.get(amount.plain) or amount_of(amount)

@@ -96,7 +96,7 @@ def load_settings(given: Mapping[str, object]) -> Settings:
     for key in sorted((stored | chosen).keys() - set(KEYS)):
         nearest = process.extractOne(key, KEYS)
         raise UsageError(
-            f"pyproject.toml: [tool.gherkin2ltl] has no key {key!r}; the nearest is {nearest and nearest[0]!r}"
+            f"{'' if key in chosen else 'pyproject.toml: '}there is no setting {key!r}; the nearest is {nearest and nearest[0]!r}"
         )
     try:
         return Settings.model_validate({**stored, **chosen, "root": root})

@@ -101,3 +101,10 @@ def test_a_mistyped_keyword_is_not_passed_over(behave):
 def test_the_projects_own_features_pass_under_a_bare_behave(tmp_path):
     done = command(ROOT, "-D", f"witnesses={tmp_path}", "-D", f"cache={tmp_path}", program="behave")
     assert (done.returncode, "0 failed" in done.stdout) == (0, True), done.output
+
+
+def test_check_knows_the_projects_python_steps_and_run_leaves_them_to_behave(tmp_path):
+    write(tmp_path / "steps" / "own.py", OWN_STEPS)
+    feature(tmp_path, 'Given I have a note\nWhen I tap "Tea"\nThen I note "done"')
+    assert command(tmp_path, "check").returncode == 0
+    assert "only under behave" in command(tmp_path, "run", "--app", "sample:notes").stderr

@@ -30,6 +30,7 @@ def problems(folder, body, steps=""):
         ('Scenario: S\nGiven\u00a0I see "a"\nThen I see "b"', 3, "error", "looks like a step"),
         ('Scenaro: S\nThen I see "a"', 3, "error", "under no scenario"),
         ('Scenario: S\nWhen I tap "a"\nthen I see "b"', 4, "error", "expected a step"),
+        ('Scenario: S\nWhen I tap "New note', 3, "error", "no partner"),
         ("Scenario: S", 2, "error", "no steps"),
         (OUTLINE("n") + "| n |", 2, "error", "no rows"),
         (OUTLINE("n") + "| n |\n| 2 | 250", 6, "error", 'does not end with "|"'),

@@ -17,11 +17,11 @@ from gherkin2ltl_runner.search.map_store import MapStore
 from gherkin2ltl_runner.settings import Settings
 
 
-def all_problems(compilation: Compilation, settings: Settings) -> list[Problem]:
+def all_problems(compilation: Compilation, settings: Settings, is_whole_project: bool) -> list[Problem]:
     screens = MapStore(settings.root / settings.cache, "", Secrets()).stored_screens()
     problems = [
         *_with_proposals(compilation, settings),
-        *checks.check(compilation),
+        *checks.check(compilation, is_whole_project),
         *(_unseen_names(compilation, screens) if screens else ()),
     ]
     return sorted(dict.fromkeys(problems), key=lambda problem: (problem.file, problem.line))
@@ -59,6 +59,8 @@ def _unseen_names(compilation: Compilation, screens: list[Screen]) -> Iterator[P
         )
         for step, part in parts:
             name = _name_in(part)
+            if isinstance(part, Expect) and step.role != "given" and part.observation.aspect == Aspect.SHOWN:
+                continue  # the search, which draws the map, does not look for outcomes
             if name and not (
                 as_name(name) in names or letters(name) in titles or find_words(name, f"{texts}\n{typed}")
             ):

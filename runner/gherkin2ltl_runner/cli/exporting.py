@@ -6,14 +6,13 @@ from gherkin2ltl.errors import SpecError, UsageError
 from gherkin2ltl.language.compiler import Mode
 from gherkin2ltl.language.stages import Witnessed
 from gherkin2ltl_runner.cli.exits import Exit
-from gherkin2ltl_runner.cli.running import exit_code
+from gherkin2ltl_runner.cli.running import exit_code, unrunnable
 from gherkin2ltl_runner.cli.selection import compile_paths
 from gherkin2ltl_runner.equipment import equip
 from gherkin2ltl_runner.files import write_atomically
 from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.judge.results import Status
 from gherkin2ltl_runner.judge.trial import judge
-from gherkin2ltl_runner.judge.workbench import unset_secrets
 from gherkin2ltl_runner.reports.console import print_result
 from gherkin2ltl_runner.reports.export import to_pytest
 from gherkin2ltl_runner.reports.printer import Printer
@@ -24,7 +23,7 @@ def export_witness(path: Path, out: Path, settings: Settings, secrets: Secrets) 
     compilation = compile_paths([path], settings)
     if problems := [
         *compilation.problems,
-        *(problem for each in compilation.scenarios for problem in unset_secrets(each)),
+        *unrunnable(compilation.scenarios),
     ]:
         raise SpecError(problems)
     if len(compilation.scenarios) != 1:

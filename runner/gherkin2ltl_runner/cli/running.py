@@ -4,9 +4,10 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from gherkin2ltl.errors import SpecError
+from gherkin2ltl.errors import Problem, SpecError
 from gherkin2ltl.language.compiler import Compilation, Compiler, Scenario
 from gherkin2ltl.language.documents import Document, Step, Written
+from gherkin2ltl.language.meaning import Foreign
 from gherkin2ltl_runner.cli.exits import Exit
 from gherkin2ltl_runner.cli.selection import compile_paths, project_glossary, require_some, shard_of
 from gherkin2ltl_runner.equipment import assistant_for, equip
@@ -26,8 +27,8 @@ def run_features(paths: Sequence[Path] | None, settings: Settings, secrets: Secr
     compilation = compile_paths(paths, settings)
     require_some(compilation, settings)
     scenarios = shard_of(compilation.scenarios, settings.shard)
-    if unrunnable := [*compilation.malformed, *(problem for each in scenarios for problem in unset_secrets(each))]:
-        raise SpecError(dict.fromkeys([*compilation.problems, *unrunnable]))
+    if problems := [*compilation.malformed, *unrunnable(scenarios)]:
+        raise SpecError(dict.fromkeys([*compilation.problems, *problems]))
     assistant = assistant_for(settings, secrets)
     benches = [
         equip(each, secrets, assistant=assistant) for each in settings_for_workers(settings)[: max(len(scenarios), 1)]
@@ -42,6 +43,16 @@ def run_features(paths: Sequence[Path] | None, settings: Settings, secrets: Secr
     if interrupted or settings.report or exit_code(team.results):
         printer.line((f"{'Interrupted. ' * interrupted}Report: {report_path(settings)}", "dim"))
     return Exit.INTERRUPTED if interrupted else exit_code(team.results)
+
+
+def _python_steps_in(scenario: Scenario) -> list[Problem]:
+    message = "this step is defined in Python, so its scenario runs only under behave. Leave it out with --tags"
+    foreign = (reading.step for reading in scenario.readings if reading.parts == (Foreign(),))
+    return [Problem(scenario.written.file, step.line, message) for step in foreign]
+
+
+def unrunnable(scenarios: Sequence[Scenario]) -> list[Problem]:
+    return [problem for each in scenarios for problem in (*_python_steps_in(each), *unset_secrets(each))]
 
 
 def exit_code(results: Sequence[Result]) -> Exit:

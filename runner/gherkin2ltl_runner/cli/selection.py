@@ -11,6 +11,7 @@ from cucumber_tag_expressions import TagExpressionError, parse
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl.language.compiler import Compilation, Compiler, Scenario
 from gherkin2ltl.language.definitions import Glossary, steps_folders
+from gherkin2ltl_runner.cli.python_steps import is_python_step
 from gherkin2ltl_runner.gui.predicates import definitions_in
 from gherkin2ltl_runner.settings import Settings
 
@@ -27,7 +28,9 @@ def compile_paths(paths: Sequence[Path] | None, settings: Settings) -> Compilati
         _split(path)
         for path in paths or [default.relative_to(Path.cwd()) if default.is_relative_to(Path.cwd()) else default]
     ]
-    compilation = Compiler(settings.template == "paper", definitions_in).compile(path for path, _ in places)
+    compilation = Compiler(settings.template == "paper", definitions_in, is_python_step).compile(
+        path for path, _ in places
+    )
     scenarios = compilation.scenarios
     if any(line for _, line in places):
         scenarios = [each for each in scenarios if any(_is_at(each, path, line) for path, line in places)]

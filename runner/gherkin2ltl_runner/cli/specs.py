@@ -88,7 +88,9 @@ def check(
 
     compilation = compile_paths(paths, settings)
     require_some(compilation, settings)
-    problems = all_problems(compilation, settings)
+    problems = all_problems(
+        compilation, settings, is_whole_project=not settings.tags and not _has_other_features(compilation)
+    )
     errors = sum(problem.severity == "error" for problem in problems)
     if listing == Listing.JSON:
         print(json.dumps({"problems": list(map(problem_json, problems))}, indent=2))
@@ -97,6 +99,12 @@ def check(
         counts = ((len(compilation.scenarios), "scenario"), (errors, "error"), (len(problems) - errors, "warning"))
         print(", ".join(f"{count} {noun}{'s' * (count != 1)}" for count, noun in counts))
     raise typer.Exit(Exit.BAD_SPEC if errors else Exit.PASSED)
+
+
+def _has_other_features(compilation: Compilation) -> bool:
+    """Files that were not checked may use a definition."""
+    files = {Path(document.file).resolve() for document in compilation.documents}
+    return any(other not in files for folder in {file.parent for file in files} for other in folder.glob("*.feature"))
 
 
 def monitor(

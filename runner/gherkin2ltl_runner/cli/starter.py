@@ -11,6 +11,7 @@ from gherkin2ltl_runner.files import write_atomically
 _FILES = {
     "features/first.feature": "first.feature",
     "steps/gherkin2ltl_steps.py": "steps.txt",
+    ".gherkin2ltl/.gitignore": "gitignore.txt",
     "steps/words.steps": "words.steps",
     ".github/workflows/gherkin2ltl-web.yml": "web.yml",
     ".github/workflows/gherkin2ltl-android.yml": "android.yml",

@@ -11,14 +11,13 @@ from gherkin2ltl.language.compiler import Mode, Scenario
 from gherkin2ltl.language.definitions import Glossary
 from gherkin2ltl.language.stages import Act, Gap, Goal, Witnessed
 from gherkin2ltl_runner.cli.exits import Exit
-from gherkin2ltl_runner.cli.running import scenario_of
+from gherkin2ltl_runner.cli.running import scenario_of, unrunnable
 from gherkin2ltl_runner.cli.selection import compile_paths, project_glossary, require_some
 from gherkin2ltl_runner.equipment import assistant_for, equip
 from gherkin2ltl_runner.files import write_atomically
 from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.judge.results import NotPassed
 from gherkin2ltl_runner.judge.trial import Trial
-from gherkin2ltl_runner.judge.workbench import unset_secrets
 from gherkin2ltl_runner.reports.drawing import title_of
 from gherkin2ltl_runner.reports.html import map_picture, to_html
 from gherkin2ltl_runner.reports.printer import Printer, safe
@@ -112,9 +111,7 @@ def _unvisited(runs: Sequence[Run], track: Track, out: Path) -> list[str]:
         if each.compiled and not Path(each.written.file).resolve().is_relative_to(out.resolve())
     ]
     own = [
-        each
-        for each in own
-        if not any(unset_secrets(each)) and not any(tag.startswith("@app=") for tag in each.written.tags)
+        each for each in own if not unrunnable([each]) and not any(tag.startswith("@app=") for tag in each.written.tags)
     ]
     results = [Trial(replace(each, mode=Mode.PLAINEST), bench, keeps_witness=False).advance() for each in own]
     visited = {title_of(screen) for result in results if result for _, screen in result.places}
@@ -129,7 +126,7 @@ def reduce_suite(folder: Path, out: Path, settings: Settings, secrets: Secrets) 
     compilation = compile_paths([folder], settings)
     require_some(compilation, settings)
     scenarios, printer = compilation.scenarios, Printer(secrets)
-    if problems := [*compilation.problems, *(problem for each in scenarios for problem in unset_secrets(each))]:
+    if problems := [*compilation.problems, *unrunnable(scenarios)]:
         raise SpecError(problems)
     backgrounds = {tuple(f"{s.keyword} {s.text}" for s in each.written.steps if s.background) for each in scenarios}
     if len(backgrounds) > 1:

@@ -53,6 +53,8 @@ def holds(observation: Observation, screen: Screen, before: Screen | None = None
 
 
 def is_shown(screen: Screen, target: Target) -> bool:
+    if target.role == "option" and target.inside and (selects := [w for w in find(screen, target.inside) if w.options]):
+        return as_name(target.name or "") in map(as_name, selects[0].options)
     if target.role or target.nth or (target.selector and find(screen, target)):
         return bool(find(screen, target))
     name = target.name or ""

@@ -1,6 +1,7 @@
 """Sentences for a product owner: what was expected, and what was there instead."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from rapidfuzz import fuzz
 
@@ -10,7 +11,7 @@ from gherkin2ltl.language.wording import describe, describe_target
 from gherkin2ltl_runner.gui.gestures import Ambiguous
 from gherkin2ltl_runner.gui.names import fold
 from gherkin2ltl_runner.gui.observing import count, is_shown, lasting_content, screen_names, with_state
-from gherkin2ltl_runner.gui.screen import Presence, Screen, Widget
+from gherkin2ltl_runner.gui.screen import Box, Presence, Screen, Widget, passages
 from gherkin2ltl_runner.gui.targets import containers, describe_widget, find, row_name
 from gherkin2ltl_runner.gui.trace import Position
 from gherkin2ltl_runner.gui.values import shown_value, shown_values
@@ -45,7 +46,14 @@ def on_screen(screen: Screen) -> str:
             else f"The app had been left for {name_of(screen)}."
         )
     name = name_of(screen)
-    return f"{name[0].upper()}{name[1:]} showed: {listed(screen.passages)}."
+    return f"{name[0].upper()}{name[1:]} showed: {listed(_texts(screen))}."
+
+
+def _texts(screen: Screen) -> list[str]:
+    """A sentence stays whole, and things that merely stand on one line do not run together."""
+    return passages(
+        replace(widget, box=Box(), glue=widget.glue if widget.role == "text" else None) for widget in screen.widgets
+    )
 
 
 def nearest(wanted: str, names: Iterable[str], limit: int = 3) -> list[str]:

@@ -5,8 +5,10 @@ from random import Random
 
 from gherkin2ltl.language.documents import Step
 from gherkin2ltl.language.stages import Act, Handover, Outcomes
+from gherkin2ltl.language.wording import describe_target
 from gherkin2ltl_runner.gui.observing import screen_names
 from gherkin2ltl_runner.gui.screen import Presence
+from gherkin2ltl_runner.gui.targets import containers
 from gherkin2ltl_runner.judge import accounts
 from gherkin2ltl_runner.judge.legs import Leg, Segment, step_of
 from gherkin2ltl_runner.judge.performance import Performance
@@ -145,7 +147,12 @@ class Course:
                 + "; ".join(f"{accounts.listed([name])} on {accounts.name_of(places[name])}" for name in near)
                 + "."
             )
+        inside = walker.quest.ending and walker.quest.ending.target and walker.quest.ending.target.inside
+        if inside and not any(containers(screen, inside) for screen in looks):
+            lines.append(f"It never saw {describe_target(inside)}.")
         if avoided := list(walker.repertoire.avoided):
-            lines.append(f"Out of care it left {accounts.listed(avoided[:6])} alone; the setting `allow` lifts that.")
+            lines.append(
+                f"To be safe it did not tap {accounts.listed(avoided[:6])}. If the way needs one of those, list it under `allow`."
+            )
         status = Status.INCONCLUSIVE if stop in (Stop.TOO_CLOSE, Stop.UNSTEADY) else Status.NOT_FOUND
         return NotPassed(status, step, "\n".join(lines))

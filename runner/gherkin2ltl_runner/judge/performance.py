@@ -141,7 +141,7 @@ class Performance:
     def _require_no_appearance(self, check: Check) -> None:
         if screen := self._session.here.appearance(check.expect.observation):
             raise NotPassed(
-                Status.FAILED, check.step, f"What must not be there had appeared.\n{accounts.on_screen(screen)}"
+                Status.FAILED, check.step, f"It appeared, if only for a moment.\n{accounts.on_screen(screen)}"
             )
 
     def _require_in_time(self, check: Check, test: Test, came: bool) -> None:

@@ -8,6 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from rapidfuzz.distance import OSA
+
 from gherkin2ltl.errors import Gherkin2LtlError, SpecError, UsageError
 from gherkin2ltl.language.compiler import Compilation, Compiler, Scenario
 from gherkin2ltl.language.definitions import Glossary
@@ -31,7 +33,8 @@ class _TestRun:
     current: "_TestRun | None" = None
 
     def __init__(self, context: Any) -> None:
-        given = {key: value for key, value in context.config.userdata.items() if key.replace("-", "_") in KEYS}
+        # -D also carries the user's own data, so only what is a setting, or a slip away from one, is taken.
+        given = {key: value for key, value in context.config.userdata.items() if _is_a_setting(key.replace("-", "_"))}
         self.settings = load_settings(given)
         self.secrets = Secrets()
         self.bench = equip(self.settings, self.secrets, assistant=assistant_for(self.settings, self.secrets))
@@ -44,6 +47,10 @@ class _TestRun:
             write_reports(self.results, [self.bench], self.settings, self.secrets)
         finally:
             self.bench.close()
+
+
+def _is_a_setting(key: str) -> bool:
+    return key in KEYS or any(len(known) > 6 and OSA.distance(key, known) == 1 for known in KEYS)
 
 
 def run_step(context: Any, text: str, glossary: Glossary, users_match: UsersMatch) -> None:
@@ -101,7 +108,7 @@ class _ScenarioRun:
     def _compile(self, written: Written, is_nested: bool = False) -> Scenario:
         compilation = Compilation()
         paper = self._run.settings.template == "paper" and not is_nested
-        compiler = Compiler(paper, is_foreign=lambda step: not is_nested and step.line in self._users)
+        compiler = Compiler(paper, is_foreign=lambda _file, step: not is_nested and step.line in self._users)
         compiler.add(Document(written.file, [written]), self._glossary, compilation)
         remembered = self._run.bench.kit.session.here.remembered if self._has_launched else {}
         if problems := [*compilation.malformed, *unset_secrets(compilation.scenarios[0], remembered)]:
@@ -155,7 +162,9 @@ class _ScenarioRun:
         if result.last and result.last.picture:
             _attach(self._context, result.last.picture)
         lines = account(result)[1 if result.step else 0 :]
-        raise AssertionError(safe(f"{result.status}: " + "\n".join(lines), self._run.secrets))
+        raise AssertionError(
+            safe(f"{result.status}: " * (result.status != Status.FAILED) + "\n".join(lines), self._run.secrets)
+        )
 
 
 def _attach(context: Any, picture: bytes) -> None:

@@ -16,6 +16,7 @@ jobs:
       - run: pip install "${GHERKIN2LTL:?set the repository variable GHERKIN2LTL}"
         env:
           GHERKIN2LTL: ${{ vars.GHERKIN2LTL }}
+      - run: gherkin2ltl check
       - name: Start Appium
         run: |
           npm install --global appium@3.9.0

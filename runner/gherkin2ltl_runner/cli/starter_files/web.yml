@@ -13,6 +13,7 @@ jobs:
       - run: pip install "${GHERKIN2LTL:?set the repository variable GHERKIN2LTL}"
         env:
           GHERKIN2LTL: ${{ vars.GHERKIN2LTL }}
+      - run: gherkin2ltl check
       # Start your app here, in the background, at the address in pyproject.toml.
       - run: behave -D report=report.html -D junit=junit.xml
       - uses: actions/upload-artifact@v4

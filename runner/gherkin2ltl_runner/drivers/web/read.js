@@ -185,7 +185,7 @@ class Reader {
     const verbs = [...(isTapped ? ["tap"] : VERBS[role] ?? [])].filter((verb) => verb !== "type" || !element.readOnly);
     const blocked = verbs.length && !inner.concealed && isSeen && isBlocked(element, box, this);
     return this.add(element, role, box, { ...inner, concealed: inner.concealed || !isSeen }, {
-      ids: role === "group" && TAG_ROLES[element.localName] ? [...ids, element.localName] : ids,
+      ids: role === "group" && TAG_ROLES[element.localName] ? [...ids, ...(element.localName === "nav" ? ["navigation", "menu"] : [element.localName])] : ids,
       selectors,
       label: labelOf(element),
       verbs: blocked ? [] : [...verbs, ...(hovers ? ["hover"] : []), ...(hears(element, ["dblclick"]) && verbs.length ? ["double_tap"] : [])],

@@ -1,0 +1,36 @@
+"""The calls that one tap and its reading cost, under the real Appium server with a stand-in device."""
+
+import tempfile
+from pathlib import Path
+
+from appium.webdriver import Remote
+
+from benchmarks.harness import table
+from gherkin2ltl.language.meaning import Action, Target, Verb
+from gherkin2ltl_runner.drivers import open_driver
+from gherkin2ltl_runner.gui.session import Session
+from gherkin2ltl_runner.settings import Settings
+from tests.android.stack import CAPABILITIES, real_appium
+
+
+def main():
+    calls, execute = [], Remote.execute
+    Remote.execute = lambda driver, command, params=None: calls.append(command) or execute(driver, command, params)
+    with tempfile.TemporaryDirectory() as folder, real_appium(Path(folder), devices=1) as appium:
+        appium.device.install("scores")
+        session = Session(
+            open_driver(Settings(app="android:org.example.scores", server=appium.url, capability=CAPABILITIES))
+        )
+        session.reset()
+        rows = []
+        for what, name in (("stays in its window", "Home basket"), ("opens another window", "More options")):
+            calls.clear()
+            appium.device.adb_calls.clear()
+            session.act(Action(Verb.TAP, Target(name)))
+            rows.append([what, len(calls), len(appium.device.adb_calls)])
+        session.driver.close()
+    table(["A tap that", "Appium calls", "Through adb"], rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,44 @@
+"""Compiling many scenarios, against the time that Gherkin's own parser takes on them."""
+
+import tempfile
+import time
+from pathlib import Path
+
+from gherkin.parser import Parser
+
+from benchmarks.harness import scenarios_in, table
+
+SCENARIO = """
+  Scenario: Number {0}
+    Given I am on the "List {0}" screen
+    When I type "Item {0}" into the "Name {0}" field
+    And the user clicks the "Save {0}" button
+    Then I should see "Saved {0}" within 2 seconds
+    And I do not see "Error {0}"
+"""
+
+
+def seconds(work):
+    began = time.process_time()
+    work()
+    return time.process_time() - began
+
+
+def measure(count, folder):
+    """No two steps are the same, so nothing but their shape is cached."""
+    path, text = (
+        folder / f"{count}.feature",
+        "Feature: Many\n" + "".join(SCENARIO.format(count + n) for n in range(count)),
+    )
+    path.write_text(text)
+    return seconds(lambda: [str(each.formula) for each in scenarios_in(path)]), seconds(lambda: Parser().parse(text))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        _, (small, _), (large, parser) = (measure(count, Path(scratch)) for count in (1, 1000, 10_000))
+    rows = [
+        ["10,000 scenarios, over Gherkin's parser", f"{large / parser:.1f}"],
+        ["10,000 scenarios, over 1,000", f"{large / small:.1f}"],
+    ]
+    table(["Compiling", "Ratio"], rows)

@@ -1,0 +1,42 @@
+"""Four workers against one, on simulated devices that take real time over each tap."""
+
+import tempfile
+import time
+from pathlib import Path
+
+from benchmarks.harness import scenarios_from, table
+from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
+from gherkin2ltl_runner.drivers.simulated import SimulatedHandset
+from gherkin2ltl_runner.gui.driver import VirtualClock
+from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.judge.team import Team
+from gherkin2ltl_runner.judge.workbench import Workbench
+from gherkin2ltl_runner.samples import open_sample
+from gherkin2ltl_runner.settings import Settings
+
+LATENCY = 0.1
+SCENARIO = 'Scenario: {0}\nWhen I type "Note {0}" into "Title"\nAnd I tap "Save"\nThen I see "Note {0}"\n'
+
+
+class SlowHandset(SimulatedHandset):
+    def tap(self, point):
+        time.sleep(LATENCY)
+        super().tap(point)
+
+
+def seconds(jobs):
+    scenarios = scenarios_from("Feature: Many\n" + "".join(map(SCENARIO.format, range(60))))
+    with tempfile.TemporaryDirectory() as folder:
+        drivers = [AndroidDriver(SlowHandset(*open_sample("notes"), VirtualClock())) for _ in range(jobs)]
+        team = Team(
+            [Workbench(Settings(root=Path(folder), app="sample:notes"), Secrets(), each) for each in drivers],
+            lambda _result: None,
+        )
+        began = time.monotonic()
+        team.run(scenarios)
+        assert {result.status for result in team.results} == {"passed"}
+        return time.monotonic() - began
+
+
+if __name__ == "__main__":
+    table(["Workers", "Ratio"], [["the time of four, over one", f"{seconds(4) / seconds(1):.2f}"]])
