@@ -36,6 +36,25 @@ def test_a_random_suite_is_reduced_with_its_coverage_and_its_input_intact(tmp_pa
     assert (suite["screens"], suite["transitions"]) == (suite["before"]["screens"], suite["before"]["transitions"])
     assert suite["actions"] < suite["before"]["actions"] / 8
     assert command(tmp_path, "reduce", "explored", "--app", "sample:scores", "--out", "explored").returncode == 2
+    assert command(tmp_path, "explore", "--app", "sample:scores", "--out", "explored").returncode == 2
+    assert path.read_text() == before
+
+
+def test_a_background_keeps_its_table_through_reducing(tmp_path):
+    write(
+        tmp_path / "explored" / "own.feature",
+        """
+        Feature: Own
+          Background:
+            Given I fill in the following:
+              | Title | A \\| B |
+          Scenario: Saving
+            When I tap "Save"
+        """,
+    )
+    for _ in range(2):  # the second time, over its own output
+        reduced(tmp_path, "sample:notes")
+    assert "| Title | A \\| B |" in (tmp_path / "reduced" / "reduced.feature").read_text()
 
 
 def test_a_crash_is_shrunk_and_unvisited_screens_are_named(tmp_path):

@@ -2,10 +2,20 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 
-from gherkin2ltl.language.meaning import LAST, OPPOSITE_OPERATORS, STATES, Action, Aspect, Observation, Target, Verb
-from gherkin2ltl.logic.formula import Atom, Clause, Formula, all_of
+from gherkin2ltl.language.meaning import (
+    LAST,
+    OPPOSITE_OPERATORS,
+    STATES,
+    Action,
+    Aspect,
+    Expect,
+    Observation,
+    Target,
+    Verb,
+)
+from gherkin2ltl.logic.formula import Atom, Clause, Formula, Not, all_of
 
 LOOK = Atom("look")
 WAIT = Atom("wait")
@@ -36,7 +46,7 @@ def _word(key: str, value: str, operator: str = "=") -> Clause:
 
 
 def _name(text: str) -> str:
-    return " ".join(text.translate(_QUOTES).split())
+    return " ".join((text if text.isascii() else text.translate(_QUOTES)).split())
 
 
 def _target_clauses(target: Target | None, name_key: str, prefix: str = "") -> Iterator[Clause]:
@@ -76,6 +86,7 @@ def same_target(one: Target, other: Target) -> bool:
     return one == other or list(_target_clauses(one, "")) == list(_target_clauses(other, ""))
 
 
+@cache
 def verb_atom(verb: Verb) -> Atom:
     return Atom.of(_word("action", verb))
 
@@ -110,6 +121,11 @@ def observation_atom(observation: Observation) -> Atom:
 def appeared_atom(observation: Observation) -> Atom:
     """True once the observation has turned from false to true on any reading since the last action."""
     return Atom.of(*observation_atom(observation).clauses, _word("appeared", "true"))
+
+
+def condition(expect: Expect) -> Formula:
+    seen = observation_atom(expect.observation)
+    return all_of(Not(seen), Not(APP_GONE)) if expect.absent else seen
 
 
 def has_appeared_clause(atom: Atom) -> bool:

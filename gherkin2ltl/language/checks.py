@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from gherkin2ltl.errors import Problem
-from gherkin2ltl.language.atoms import APP_GONE
+from gherkin2ltl.language.atoms import APP_GONE, condition
 from gherkin2ltl.language.compiler import Compilation, Scenario
 from gherkin2ltl.language.documents import Step
 from gherkin2ltl.language.meaning import Aspect, Foreign
 from gherkin2ltl.language.stages import Act, Check, Goal, Handover, Outcomes, Stage, Witnessed
 from gherkin2ltl.language.theory import axioms
-from gherkin2ltl.language.translation import condition
 from gherkin2ltl.logic.formula import Formula, Not, all_of, conjuncts
 from gherkin2ltl.logic.satisfiability import clashing, enough_positions
 

@@ -11,7 +11,7 @@ from gherkin2ltl.language.definitions import Definition, Glossary, read_glossary
 from gherkin2ltl.language.documents import Document, Step, StepError, Written, read_document
 from gherkin2ltl.language.meaning import Stated
 from gherkin2ltl.language.reading import Reading, StepReader, Undefined
-from gherkin2ltl.language.stages import Stage, Witnessed, to_stages
+from gherkin2ltl.language.stages import Act, Goal, Stage, Witnessed, to_stages
 from gherkin2ltl.language.suggestions import advice_for
 from gherkin2ltl.language.translation import Piece, join, translate
 from gherkin2ltl.logic.formula import Formula, rewrite
@@ -132,6 +132,18 @@ class Compiler:
         tags = {tag.lower() for tag in written.tags}
         if "@always" in tags and ("@possible" in tags or any(isinstance(stage, Witnessed) for stage in stages)):
             raise StepError("@always asks for every way, so it cannot go with @possible or a stated formula")
+        own = [stage for stage in stages if not stage.step.background]
+        if "@always" in tags and not any(isinstance(stage, Act) for stage in own):
+            seeks = [
+                each.step
+                for n, each in enumerate(own)
+                if isinstance(each, Goal)
+                and (each.step.role != "given" or not all(isinstance(earlier, Goal) for earlier in own[:n]))
+            ]
+            if seeks:
+                raise StepError(
+                    "@always with no action looks at each screen, so only its Given can search", seeks[0].line
+                )
         if self._paper:
             return Mode.PAPER
         return Mode.ALWAYS if "@always" in tags else Mode.POSSIBLE if "@possible" in tags else Mode.PLAINEST

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from gherkin2ltl.errors import Problem
 from gherkin2ltl.language.documents import PLACEHOLDER, Step, read_document
-from gherkin2ltl.language.tokens import QUOTED, escape, tidy, tokenize
+from gherkin2ltl.language.tokens import QUOTED, escape, tidy, tokenize, unescape
 
 _QUOTED_TEXT = r'(?:\\.|[^"\\])*'
 
 
 def normal_form(phrase: str) -> str:
     """One kind of quote and of space. What is inside quotes stays."""
-    tokens = {token.start: token for token in tokenize(phrase, frozenset())}.values()
+    tokens = {token.start: token for token in tokenize(tidy(phrase), frozenset())}.values()
     words = (f'"{escape(t.text)}"' if t.shape == QUOTED else t.text.replace("’", "'") for t in tokens)
     return " ".join(words)
 
@@ -37,6 +37,11 @@ class Definition:
         return PLACEHOLDER.sub("<>", normal_form(self.phrase)).casefold()
 
     @cached_property
+    def cue(self) -> str:
+        """A word that every step that matches has."""
+        return max(re.findall(r"[a-z]+", PLACEHOLDER.sub(" ", self.phrase.lower())), key=len, default="")
+
+    @cached_property
     def _pattern(self) -> re.Pattern[str]:
         pieces = re.split(r'("<[^<>]+>"|<[^<>]+>)', normal_form(self.phrase))
         wildcards = {'"': f'"({_QUOTED_TEXT})"', "<": rf'("{_QUOTED_TEXT}"|[^"]+?)'}
@@ -48,7 +53,7 @@ class Definition:
         if found is None:
             return None
         values = (value[1:-1] if re.fullmatch(f'"{_QUOTED_TEXT}"', value) else value for value in found.groups())
-        return {name: re.sub(r'\\([\\"])', r"\1", value) for name, value in zip(self.parameters, values, strict=False)}
+        return {name: unescape(value) for name, value in zip(self.parameters, values, strict=False)}
 
 
 @dataclass
@@ -64,10 +69,13 @@ class Glossary:
         else:
             self.definitions.append(definition)
 
+    def may_match(self, phrase: str) -> bool:
+        """A quick test that spares most steps the real one."""
+        lower = phrase.lower()
+        return any(definition.cue in lower for definition in self.definitions)
+
     def matches(self, phrase: str) -> list[tuple[Definition, dict[str, str]]]:
         """A phrase with no placeholders wins over those that have some."""
-        if not self.definitions:
-            return []
         normal = normal_form(phrase)
         found = [(each, values) for each in self.definitions if (values := each.match(normal)) is not None]
         return [match for match in found if not match[0].parameters] or found

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from itertools import accumulate
 
@@ -29,6 +29,10 @@ class _Shape:
     last: int
     children: tuple["_Shape", ...] = ()
 
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(child.name for child in self.children)
+
 
 class Node:
     __slots__ = ("_shape", "_step", "_tokens", "name")
@@ -41,16 +45,21 @@ class Node:
         return (Node(child, self._step, self._tokens) for child in self._shape.children)
 
     def __contains__(self, name: str) -> bool:
-        return any(child.name == name for child in self._shape.children)
+        return name in self._shape.names
 
     def __getitem__(self, name: str) -> "Node":
         return self.all(name)[0]
+
+    @property
+    def names(self) -> frozenset[str]:
+        """Of its children."""
+        return self._shape.names
 
     def all(self, *names: str) -> list["Node"]:
         return [Node(child, self._step, self._tokens) for child in self._shape.children if child.name in names]
 
     def get(self, *names: str) -> "Node | None":
-        return next(iter(self.all(*names)), None)
+        return None if self._shape.names.isdisjoint(names) else self.all(*names)[0]
 
     @property
     def text(self) -> str:
@@ -72,7 +81,7 @@ def parse(step: str, start: str = "start") -> Node | None:
     tokens = tokenize(step, _vocabulary())
     if len(tokens) > MAX_WORDS:
         return None
-    shape = _parse_shape(tuple(token.shape for token in tokens), start)
+    shape = _parse_shape(tuple([token.shape for token in tokens]), start)
     return Node(shape, step, tokens) if shape else None
 
 

@@ -19,6 +19,11 @@ class Target:
     nth: int | None = None  # from 1, or LAST
     inside: "Target | None" = None
 
+    @property
+    def names(self) -> list[str]:
+        """Its own, and those of what it is inside."""
+        return [*filter(None, [self.name]), *(self.inside.names if self.inside else ())]
+
 
 class Verb(StrEnum):
     TAP = auto()

@@ -12,6 +12,7 @@ from gherkin2ltl.language.tokens import unclosed_quote
 from gherkin2ltl.logic.parsing import FormulaError, parse_formula
 
 MAX_REPEATS = 500
+_OF_TIME = ("within", "lasting", "steps", "times", "awaited", "eventually", "later")
 _TAKE_AN_ARGUMENT = ("fill_table", "fill_form", "see_table")
 
 
@@ -66,6 +67,8 @@ def _observed(node: Node, sentence: Node, step: Step) -> list[Expect]:
 
 def with_timing(parts: list[Part], sentence: Node) -> list[Part]:
     """Apply "later", "3 times", "within 2 seconds" and the like to a step's meaning."""
+    if sentence.names.isdisjoint(_OF_TIME):
+        return parts
     words = {node.name: node for node in sentence}
     acts = any(isinstance(part, Do) for part in parts)
     judges = any(isinstance(part, Expect) for part in parts)
@@ -82,8 +85,6 @@ def with_timing(parts: list[Part], sentence: Node) -> list[Part]:
         parts = parts * count
     if isinstance(parts[0], Do) and ("later" in words or ("eventually" in words and not judges)):
         parts = [replace(parts[0], later=True), *parts[1:]]
-    if not words.keys() & {"within", "lasting", "steps", "awaited", "eventually", "later"}:
-        return parts
     return [_timed(part, words, acts) if isinstance(part, Expect) else part for part in parts]
 
 
@@ -100,5 +101,5 @@ def _timed(expect: Expect, words: dict[str, Node], after_action: bool) -> Expect
             raise StepError('a number of steps bounds a search. Write: I can find "…" within 4 steps')
         expect = replace(expect, steps=widgets.whole_number_of(words["steps"]["NUMBER"]))
     if "awaited" in words or "eventually" in words or ("later" in words and not after_action):
-        expect = replace(expect, eventually=expect.within is None, awaited="awaited" in words)
+        expect = replace(expect, eventually=expect.within is None, awaited=expect.awaited or "awaited" in words)
     return expect

@@ -12,7 +12,7 @@ from gherkin2ltl.language.grammar import Guess, parse
 from gherkin2ltl.language.meaning import Aspect, Do, Expect, Foreign, Observation, Part, Stated
 from gherkin2ltl.language.phrases import read_phrase, with_timing
 from gherkin2ltl.language.tokens import tidy
-from gherkin2ltl.logic.formula import Atom, Formula, Next, Not, all_of, atoms_of
+from gherkin2ltl.logic.formula import Atom, Formula, Next, all_of, atoms_of
 
 MAX_NESTING = 20
 MAX_PARTS = 2_000  # of one step, with its definitions and tables written out
@@ -69,7 +69,7 @@ class StepReader:
 
     def _splits(self, step: Step) -> list[tuple[str, str]]:
         """The step as a phrase, with whatever words around it might speak of time."""
-        if not self._glossary.definitions:
+        if not self._glossary.may_match(step.phrase):
             return []
         text = tidy(step.phrase)
         splits = [(text[: cut.start()], text[cut.end() :]) for cut in _TIMING_STARTS.finditer(text)]
@@ -131,8 +131,7 @@ class StepReader:
         if isinstance(part, Do):
             return atoms.action_formula(part.action)
         if isinstance(part, Expect) and part.within is None and part.lasting is None:
-            seen = atoms.observation_atom(part.observation)
-            return all_of(Not(seen), Not(atoms.APP_GONE)) if part.absent else seen
+            return atoms.condition(part)
         if isinstance(part, Stated) and all(each.clauses for each in atoms_of(part.formula)):
             self.meanings_in(part.formula)
             return part.formula

@@ -61,7 +61,7 @@ class Witnessed:
 
 @dataclass(frozen=True)
 class Handover:
-    """The user's own Python step runs here."""
+    """The user's own Python steps run here, one or several."""
 
     step: Step
 
@@ -81,7 +81,7 @@ def to_stages(readings: Iterable[Reading]) -> tuple[Stage, ...]:
                 builder.add_check(Check(reading.step, part))
             elif isinstance(part, Stated):
                 builder.stages.append(Witnessed(reading.step, part.formula))
-            elif builder.stages:
+            elif builder.stages and not isinstance(builder.last, Handover):
                 builder.stages.append(Handover(reading.step))
     while isinstance(builder.last, Handover):
         builder.stages.pop()
@@ -118,7 +118,7 @@ class _Builder:
     def add_check(self, check: Check) -> None:
         step, expect = check
         last = self.last
-        timed = expect.awaited or expect.within is not None or expect.lasting is not None
+        timed = expect.awaited or expect.eventually or expect.within is not None or expect.lasting is not None
         if not expect.sought and (step.role != "given" or timed):
             if isinstance(last, Outcomes):
                 self.stages[-1] = Outcomes((*last.checks, check))

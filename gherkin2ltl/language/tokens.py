@@ -19,6 +19,7 @@ _TOKEN = re.compile(
        | (?P<word>,|[^\s,]+(?:,[^\s,]+)*)""",
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
+_PLAINLY_QUOTED = re.compile(r'\w+(?: \w+| "[\w ]*")*')
 _CONTRACTION = re.compile(r"(.+?)(n['’]t|['’](?:m|ve|re|ll))|(can)(not)", re.IGNORECASE)
 _IRREGULAR = {
     form: plain
@@ -62,7 +63,8 @@ class Token(NamedTuple):
 
 def tidy(step: str) -> str:
     """Without the spaces and the full stop or colon at its end."""
-    return re.sub(r"(?<=\S)\s*[.:!]$", "", step.strip())
+    step = step.strip()
+    return step[:-1].rstrip() if step[1:].endswith((".", ":", "!")) else step
 
 
 def quote(text: str) -> str:
@@ -73,22 +75,28 @@ def escape(text: str) -> str:
     return re.sub(r'\\(?=[\\"]|$)|"', r"\\\g<0>", text)
 
 
+def unescape(text: str) -> str:
+    return re.sub(r'\\([\\"])', r"\1", text) if "\\" in text else text
+
+
 def unclosed_quote(step: str) -> str | None:
+    if _PLAINLY_QUOTED.fullmatch(step):
+        return None
     words = (match[0] for match in _TOKEN.finditer(tidy(step)) if match.lastgroup == "word")
     return next((word for word in words if re.fullmatch(r'["“][^"”]*|[^\d"“]*["”]', word)), None)
 
 
 def tokenize(step: str, vocabulary: frozenset[str]) -> list[Token]:
     tokens = []
-    for match in _TOKEN.finditer(tidy(step)):
-        text, (start, end) = match[0], match.span()
-        if match.lastgroup in ("xpath", "quoted"):
-            inner = text[1:-1].strip() if text[0] == "«" else text[1:-1]
-            tokens.append(Token(QUOTED, re.sub(r'\\([\\"])', r"\1", inner), start, end))
-        elif match.lastgroup != "word":
-            tokens.append(Token(ORDINAL if match.lastgroup == "ordinal" else NUMBER, text, start, end))
+    for match in _TOKEN.finditer(step):
+        kind, text, (start, end) = match.lastgroup, match[0], match.span()
+        if kind == "word":
+            for shape in _shapes(text, vocabulary):
+                tokens.append(Token(shape, text, start, end))
+        elif kind in ("xpath", "quoted"):
+            tokens.append(Token(QUOTED, unescape(text[1:-1].strip() if text[0] == "«" else text[1:-1]), start, end))
         else:
-            tokens += [Token(shape, text, start, end) for shape in _shapes(text, vocabulary)]
+            tokens.append(Token(ORDINAL if kind == "ordinal" else NUMBER, text, start, end))
     return tokens
 
 

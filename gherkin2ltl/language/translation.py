@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from gherkin2ltl.language import atoms
-from gherkin2ltl.language.atoms import APP_GONE, LOOK, WAIT
+from gherkin2ltl.language.atoms import LOOK, WAIT, condition
 from gherkin2ltl.language.documents import Step
 from gherkin2ltl.language.meaning import Expect
 from gherkin2ltl.language.stages import Act, Check, Gap, Goal, Outcomes, Stage, Witnessed
@@ -21,11 +21,6 @@ def join(pieces: Sequence[Piece], formula: Formula = TRUE) -> Formula:
     for piece in reversed(pieces):
         formula = piece.wrap(formula)
     return formula
-
-
-def condition(expect: Expect) -> Formula:
-    seen = atoms.observation_atom(expect.observation)
-    return all_of(Not(seen), Not(APP_GONE)) if expect.absent else seen
 
 
 def conditions(checks: Sequence[Check]) -> Formula:

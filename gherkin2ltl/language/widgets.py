@@ -24,9 +24,10 @@ _CSS_TAG = re.compile(r"a|button|div|span|input|select|textarea|form|table|t[drh
 
 def looks_like_selector(name: str) -> bool:
     """A name such as "#save". It is tried as a selector and as a name, since ".NET" may be either."""
-    tags = re.findall(r"[^\s>+~]+", _CSS_DETAIL.sub(" ", name))
-    is_css = re.search(r"[#.\[]", name) is not None and all(_CSS_TAG.fullmatch(tag) for tag in tags)
-    return is_css or _PATH_OR_ID.fullmatch(name) is not None
+    if _PATH_OR_ID.fullmatch(name):
+        return True
+    has_detail = not {"#", ".", "["}.isdisjoint(name)
+    return has_detail and all(map(_CSS_TAG.fullmatch, re.findall(r"[^\s>+~]+", _CSS_DETAIL.sub(" ", name))))
 
 
 def noun_of(widget: Node) -> str | None:

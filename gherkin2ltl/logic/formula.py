@@ -9,6 +9,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar
 
+_quoted = json.JSONEncoder(ensure_ascii=False).encode
 Node = TypeVar("Node", bound=Hashable)
 Result = TypeVar("Result")
 
@@ -114,7 +115,7 @@ class Clause(NamedTuple):
     quoted: bool = True
 
     def __str__(self) -> str:
-        return f"{self.key} {self.operator} {json.dumps(self.value, ensure_ascii=False) if self.quoted else self.value}"
+        return f"{self.key} {self.operator} {_quoted(self.value) if self.quoted else self.value}"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -202,13 +203,11 @@ class Release(BoundedBinary): ...
 
 def all_of(*formulas: Formula) -> Formula:
     """A conjunction nested to the right, which prints with no brackets, and without `true`."""
-    parts: list[Formula] = []
-    for formula in formulas[:-1]:
-        parts += conjuncts(formula)
-    parts = [part for part in (*parts, *formulas[-1:]) if part is not TRUE]
-    whole = parts.pop() if parts else TRUE
-    for part in reversed(parts):
-        whole = And(part, whole)
+    whole: Formula = TRUE
+    for position, formula in enumerate(reversed(formulas)):
+        for part in reversed(conjuncts(formula)) if position and isinstance(formula, And) else (formula,):
+            if part is not TRUE:
+                whole = part if whole is TRUE else And(part, whole)
     return whole
 
 

@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl.logic import formula as ltl
@@ -74,6 +75,7 @@ def _duration(seconds: float) -> str:
     return _number(seconds) + ("s" if 0 < seconds < math.inf else "")
 
 
+@lru_cache(maxsize=1000)
 def _bounds_text(bounds: Bounds) -> str:
     steps, seconds = bounds
     text = "" if steps == ANY else "{" + ",".join(map(_number, dict.fromkeys(steps))) + "}"

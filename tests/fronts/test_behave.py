@@ -26,6 +26,10 @@ def nested(context):
 def mine(context):
     note(context, "mine")
 
+@step("I break")
+def broken(context):
+    assert False, "broken on purpose"
+
 @observation("there are <count> texts or more")
 def enough(screen, count):
     return len(screen.texts) >= int(count)
@@ -80,6 +84,18 @@ def test_own_steps_run_before_between_and_after_ours(behave):
     done = behave(steps, "-D", "reset=echo reset >> log.txt")
     assert done.returncode == 0, done.output
     assert done.log[-5:] == ["reset", "before", "mine", "between", "after"]
+
+
+def test_what_follows_several_own_steps_is_still_judged(behave):
+    done = behave('When I tap "New note"\nAnd I note "one"\nAnd I note "two"\nThen I see "Unicorn"')
+    assert (done.returncode, done.statuses) == (1, ["passed", "passed", "passed", "failed"])
+
+
+@pytest.mark.parametrize("ending", ["", '\nThen I see "Text note"'])
+def test_a_failure_in_an_own_step_reaches_our_reports(behave, tmp_path, ending):
+    behave(f'When I tap "New note"\nAnd I break{ending}', "-D", "json=ours.json")
+    [scenario] = json.loads((tmp_path / "ours.json").read_text())["scenarios"]
+    assert (scenario["status"], "broken on purpose" in scenario["message"]) == ("failed", True)
 
 
 def test_nested_steps_are_not_wiped_by_a_reset(behave):

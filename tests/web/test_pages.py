@@ -4,7 +4,8 @@ import pytest
 
 from gherkin2ltl.language.examples import examples
 from gherkin2ltl_runner.drivers.web.driver import WebDriver
-from tests.helpers import verdict
+from tests.apps.server import BROWSER_ARGS
+from tests.helpers import command, feature, verdict
 
 SAID = "document.body.append(Object.assign(document.createElement('p'), {{textContent: {}}}))".format
 DONE = SAID("'Done'")
@@ -72,6 +73,37 @@ PASSING = {
         '<p>Total: <span id=n>1,980</span></p><button onclick="n.textContent = `2,000`">Go</button>',
         'When I remember "Total" as "old"\nAnd I tap "Go"\nThen "Total" rose by 20\nAnd "Total" is greater than "${old}"',
     ),
+    "text that is out of sight": (
+        """<p>Shown</p><label>Name <span style="display: none">B1</span><input></label><p style="clip-path: inset(100%)">B2</p>
+        <div style="opacity: 0"><iframe srcdoc="B3"></iframe></div><p style="backface-visibility: hidden; transform: rotateY(180deg)">B4</p>""",
+        'Then I see "Shown"\nAnd I do not see "B1", "B2", "B3" and "B4"',
+    ),
+    "text that is in sight": (
+        """<style>.late::after {content: "Overdue"}</style><div style="position: fixed; inset: 0; z-index: -1; background: white"></div>
+        <p class=late>Bill</p><div style="overflow-x: clip; height: 5px"><p style="margin-top: 40px">Below</p></div><p style="font-family: 'Awesome Sans'">Plain</p>""",
+        'Then I see "Overdue", "Below" and "Plain"',
+    ),
+    "what stands in front of an opaque layer": (
+        """<p>Behind</p><div style="position: fixed; inset: 0; z-index: 2; background: white">Sheet</div>
+        <p style="position: fixed; bottom: 0; z-index: 3; pointer-events: none">Note</p>""",
+        'Then I see "Sheet" and "Note"\nAnd I do not see "Behind"',
+    ),
+    "figures over their captions, and under column headings": (
+        """<div><div><h2>12</h2><p>Open</p></div><div><h2>3</h2><p>Closed</p></div></div><h3>Bill</h3>
+        <table><tr><th>Quantity<th>Price<tr><td>2<td>40</table><dl><dt>Net<dd>7<dt>Gross<dd>9</dl><p>1&nbsp;250 €</p>""",
+        'Then "Open" is 12\nAnd "Closed" is 3\nAnd "Price" is 40\nAnd "Net" is 7\nAnd "Gross" is 9\nAnd I see "1 250 €"',
+    ),
+    "fields that shadow their form's properties": (
+        """<form><input name=labels><input name=children><input name=id>
+        <label>Email <small>We keep it private</small><input></label><label>Age <i>(optional)</i><input></label></form><div><b>x</b></div>""",
+        'When I type "a" into "Email"\nAnd I type "3" into "Age"\nThen the "Email" field contains "a"',
+    ),
+    "a card laid out in rows": (
+        f"""<div class=card><div class=row><b>Tea</b></div><div class=row><button onclick="{DONE}">Add</button></div></div>
+        <div class=card><div class=row><b>Rice</b></div><div class=row><button>Add</button></div></div>""",
+        'When I tap "Add" in the row with "Tea"\nThen I see "Done"',
+    ),
+    "a page that the server lacks": ('<a href="/nowhere">Go</a>', 'When I tap "Go"\nThen I see "File not found"'),
     "a wake lock": (
         """<button onclick="navigator.wakeLock.request().catch(() => {})">Go</button>""",
         "Then the device does not stay awake",
@@ -96,6 +128,53 @@ FAILING = {
     "a wrong order": ("<p>Eggs</p><p>Milk</p><p>Eggs again</p>", 'Then "Milk" comes before "Eggs"', "in that order"),
     "another row": ("<ul><li>Milk 2<li>Eggs 6</ul>", 'Then I see "6" in the row with "Milk"', "elsewhere"),
     "part of a number": ("<p>Total 5.50, was -5</p>", 'Then I see "5"', "was not on the screen"),
+    "a negative amount": ("<p>Balance -$50.00</p>", 'Then I see "$50.00"', "was not on the screen"),
+    "the end of a grouped number": ("<p>1&nbsp;250 €</p>", 'Then I see "250 €"', "was not on the screen"),
+    "the next label's figure": ("<p>Total</p><p></p><p>Items 3</p>", 'Then "Total" is greater than 2', "Items 3"),
+    "an order that the style turns round": (
+        '<div style="display: flex; flex-direction: column-reverse"><p>Milk</p><p>Eggs</p></div>',
+        'Then "Milk" comes before "Eggs"',
+        "in that order",
+    ),
+    "a row with a longer name": (
+        "<ul><li>Oat Milk <b>6</b></ul>",
+        'Then I see "6" in the row with "Milk"',
+        "There was no row",
+    ),
+    "one of two like rows": ("<ul><li>Milk 2<li>Milk 6</ul>", 'Then I see "6" in the row with "Milk"', "matches 2"),
+    "an absence in a place that is not there": (
+        "<ul><li>Eggs, late</ul>",
+        'Then I do not see "late" in the row with "Milk"',
+        "never showed",
+    ),
+    "an absence on a missing page": (
+        '<a href="/about">Go</a>',
+        'When I tap "Go"\nThen I do not see "Go"',
+        "had no page",
+    ),
+    "a missing page's address as its name": (
+        '<a href="/about">Go</a>',
+        'When I tap "Go"\nThen I am on the "About" screen',
+        "had no page",
+    ),
+    "an absence after an error has emptied the app": (
+        """<h1>Shop</h1><div id=root>Milk <button onclick="root.replaceChildren(); nothing()">Go</button></div>""",
+        'When I tap "Go"\nThen I do not see "Milk"',
+        "blank",
+    ),
+    **{
+        f"a row that comes back: {step}": (
+            """<ul id=list><li>Milk</ul><button onclick="list.innerHTML = ''; setTimeout(() => list.innerHTML = '<li>Milk', 700)">Go</button>""",
+            f'When I tap "Go"\nThen {step}',
+            "only for a moment",
+        )
+        for step in ('"Milk" disappears', "I see 0 rows")
+    },
+    "an id in place of a disabled button": (
+        f"""<button>Start</button><button disabled>Save</button><span id=save onclick="{DONE}">Tip</span>""",
+        'When I tap "Start"\nAnd I tap "Save"',
+        "it is disabled",
+    ),
     "an optimistic message": (
         """<button onclick="s.textContent = 'Saved'; fetch('/slow?0.3').then(() => s.textContent = '')">Go</button><p id=s></p>""",
         'When I tap "Go"\nThen I see "Saved"',
@@ -148,9 +227,36 @@ def test_every_example_phrase_runs(run, tmp_path, example):
     assert result.status == "passed", result.message
 
 
+def test_an_absence_on_a_page_too_long_to_read_is_inconclusive(run, tmp_path):
+    result = run(tmp_path, "<p>Line</p>" * 5100 + "<p>Error</p>", 'Then I do not see "Error"')
+    assert (result.status, "too long" in result.message) == ("inconclusive", True)
+
+
+@pytest.mark.parametrize(
+    ("html", "steps", "warning"),
+    [
+        ("<label><input type=checkbox onclick='return false'>Go</label>", 'When I check "Go"', "did not become"),
+        (f"""<p onmouseenter="{DONE}">Tip</p><button>Go</button>""", 'When I tap "Go"\nThen I see "Done"', "hovered"),
+    ],
+)
+def test_a_doubtful_pass_warns(run, tmp_path, html, steps, warning):
+    assert warning in " ".join(run(tmp_path, html, steps).warnings)
+
+
+@pytest.mark.parametrize("field", ["<input maxlength=9>", "<input>"])
+def test_a_secret_that_is_cut_short_stays_masked(site, tmp_path, field):
+    site.pages["/secret"] = f"<label>Key {field}</label>"
+    feature(tmp_path, 'When I type "${KEY}" into "Key"\nThen the "Key" field is empty')
+    flags = [f"--browser-arg={each}" for each in BROWSER_ARGS]
+    secret = {"KEY": "zq81-xk44 " * 12 + "end"}
+    done = command(tmp_path, "run", "--app", f"{site.url}secret", "--timeout", "0.2", *flags, env=secret)
+    assert (done.returncode, "zq81" in done.output) == (1, False), done.output
+
+
 def test_the_runner_stays_off_what_is_risky(run, site, tmp_path):
-    buttons = ["Log out", "Delete my account", "Pay now", "Send", "Call us"]
+    buttons = ["Log out", "Delete my account", "Pay now", "Send", "Call us", "Log\u2011out", "Refund", "Delete my data"]
     html = "".join(f"""<button onclick="fetch('/risky')">{name}</button>""" for name in buttons)
+    html += """<button id=logout onclick="fetch('/risky')">⏻</button>"""
     html += f"""<a href="{site.url.replace("127.0.0.1", "localhost")}risky">Partner</a><a href="/risky/logout">Bye</a>
         <form action="/risky"><input aria-label="Message"><button>Send message</button></form>"""
     result = run(tmp_path, html, 'Then I can find "Unicorn"')

@@ -16,7 +16,7 @@ from gherkin2ltl_runner.gui.screen import digest
 from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.settings import Settings
 
-KEY_VARIABLES = ("GHERKIN2LTL_MODEL_KEY", "OPENAI_API_KEY")
+KEY_VARIABLE = "GHERKIN2LTL_MODEL_KEY"  # its own, so that a key for one service never goes to another
 MAX_REPLY_TOKENS = 300
 MAX_NONSENSE = 5  # replies in a row, before the model is left alone
 Reply = TypeVar("Reply", bound=BaseModel)
@@ -30,7 +30,7 @@ class Model:
             import openai
         except ImportError:
             raise UsageError("the language model needs the extra: install gherkin2ltl[model]") from None
-        key = next(filter(None, map(os.environ.get, KEY_VARIABLES)), "")
+        key = os.environ.get(KEY_VARIABLE, "")
         secrets.add(key)
         self._client = openai.OpenAI(
             base_url=settings.model_url, api_key=key or "none", timeout=settings.model_timeout, max_retries=0

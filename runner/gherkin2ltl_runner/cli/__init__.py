@@ -1,5 +1,6 @@
 """The command line. A command imports what it needs when it runs, so that `compile` loads no browser or solver."""
 
+import gc
 import io
 import signal
 import sys
@@ -47,6 +48,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    gc.set_threshold(
+        100_000
+    )  # a large suite is millions of objects that stay, and collecting would scan them all again
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # CI cancels a job with it
     try:
         app()

@@ -34,7 +34,7 @@ _OPTIONS: dict[str, tuple[Any, str, str]] = {
     "values": (list[str], "FIELD=VALUE", "What the runner types into a field of that name. Repeatable."),
     "tags": (str, "EXPR", 'Select scenarios, as in "@smoke and not @slow".'),
     "template": (str, "paper", "Use the FARLEAD paper's translation, under which any witness passes."),
-    "frozen": (bool, "", "Only replay stored witnesses; never search or repair."),
+    "frozen": (bool, "", "Only replay stored witnesses, with no search or repair. @always still tries other ways."),
     "jobs": (int, "N", "Run this many browsers or devices at once."),
     "shard": (str, "I/N", "Run only the I-th of N parts of the scenarios."),
     "witnesses": (Path, "DIR", "Where witnesses are stored (default witnesses)."),

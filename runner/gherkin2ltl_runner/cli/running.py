@@ -15,7 +15,7 @@ from gherkin2ltl_runner.gui.predicates import definitions_in
 from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.judge.results import Result, Status
 from gherkin2ltl_runner.judge.team import Team, settings_for_workers
-from gherkin2ltl_runner.judge.workbench import unset_secrets
+from gherkin2ltl_runner.judge.workbench import add_secrets_in, unset_secrets
 from gherkin2ltl_runner.reports.console import print_result, print_summary
 from gherkin2ltl_runner.reports.printer import Printer
 from gherkin2ltl_runner.reports.writing import report_path, write_reports
@@ -26,6 +26,7 @@ def run_features(paths: Sequence[Path] | None, settings: Settings, secrets: Secr
     began, printer = time.monotonic(), Printer(secrets)
     compilation = compile_paths(paths, settings)
     require_some(compilation, settings)
+    add_secrets_in(compilation.documents, compilation.glossaries.values(), secrets)
     scenarios = shard_of(compilation.scenarios, settings.shard)
     if problems := [*compilation.malformed, *unrunnable(scenarios)]:
         raise SpecError(dict.fromkeys([*compilation.problems, *problems]))

@@ -22,7 +22,7 @@ Paths = Annotated[
 
 
 def compile_paths(paths: Sequence[Path] | None, settings: Settings) -> Compilation:
-    """Only the scenarios that the paths, --tags and --shard select."""
+    """Only the scenarios that the paths and --tags select."""
     default = settings.root / "features"
     places = [
         _split(path)
@@ -32,6 +32,9 @@ def compile_paths(paths: Sequence[Path] | None, settings: Settings) -> Compilati
         path for path, _ in places
     )
     scenarios = compilation.scenarios
+    for path, line in places:
+        if line and not compilation.malformed and not any(_is_at(each, path, line) for each in scenarios):
+            raise UsageError(f"{path}:{line}: there is no scenario at this line")
     if any(line for _, line in places):
         scenarios = [each for each in scenarios if any(_is_at(each, path, line) for path, line in places)]
     if settings.tags:

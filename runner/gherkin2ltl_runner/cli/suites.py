@@ -27,7 +27,7 @@ from gherkin2ltl_runner.suites.coverage import Run, Track
 from gherkin2ltl_runner.suites.exploring import Exploration
 from gherkin2ltl_runner.suites.findings import Finding, Findings
 from gherkin2ltl_runner.suites.reducing import Reducer, Test, cost
-from gherkin2ltl_runner.suites.writing import PREAMBLE, Author
+from gherkin2ltl_runner.suites.writing import Author, is_as_recorded, lines_of
 
 JSON_FORMAT = "gherkin2ltl-suite/1"
 
@@ -128,7 +128,9 @@ def reduce_suite(folder: Path, out: Path, settings: Settings, secrets: Secrets) 
     scenarios, printer = compilation.scenarios, Printer(secrets)
     if problems := [*compilation.problems, *unrunnable(scenarios)]:
         raise SpecError(problems)
-    backgrounds = {tuple(f"{s.keyword} {s.text}" for s in each.written.steps if s.background) for each in scenarios}
+    backgrounds = {
+        tuple(line for s in each.written.steps if s.background for line in lines_of(s)) for each in scenarios
+    }
     if len(backgrounds) > 1:
         raise UsageError(
             "these tests have different Backgrounds, so they cannot be spliced. Reduce one file at a time."
@@ -176,7 +178,7 @@ def _actions(scenario: Scenario) -> Test:
 
 
 def _require_ours(path: Path) -> None:
-    if path.is_file() and PREAMBLE.split("\n")[0] not in path.read_text("utf-8", "replace"):
+    if path.is_file() and not is_as_recorded(path.read_text("utf-8-sig", "replace")):
         raise UsageError(
             f"{path} is there already, and was not left as it was recorded. Move it, or give another --out."
         )

@@ -4,9 +4,10 @@ import re
 import unicodedata
 from functools import lru_cache
 
-_PLAIN = str.maketrans("‘’‚“”„–—−", "'''\"\"\"---")
+_PLAIN = str.maketrans("‘’‚“”„‐–—−", "'''\"\"\"----")
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"  # Thai, Khmer, Japanese, Chinese…
 _LETTER = rf"[^\W_{_UNSPACED}]"
+_GROUPER = "\0"  # stands for the no-break space in 1 250
 _GLYPHS = ("So", "Co")
 
 
@@ -28,9 +29,9 @@ def as_name(text: str) -> str:
 
 
 def spellings(text: str) -> set[str]:
-    """A name, and the same without a sign that stands apart at either end, as in "+ Add" or "Next ›"."""
+    """A name, and the same without a sign that stands apart at either end ("+ Add", "Next ›") or an "(optional)"."""
     name = as_name(text)
-    return {name, re.sub(r"^[^\w\s]+ | [^\w\s]+$", "", name)} - {""}
+    return {name, re.sub(r"^[^\w\s]+ | [^\w\s]+$| \((optional|required)\)$", "", name)} - {""}
 
 
 @lru_cache(maxsize=100_000)
@@ -45,18 +46,29 @@ def id_words(identifier: str) -> str:
 @lru_cache(maxsize=10_000)
 def _words_pattern(words: str) -> re.Pattern[str]:
     phrase = as_name(words)
+    body = re.sub(r"(?<=\d)\\ (?=\d)", f"[ {_GROUPER}]", re.escape(phrase))
     before = f"(?<!{_LETTER})" if re.match(_LETTER, phrase) else ""
     after = f"(?!{_LETTER})" if re.search(_LETTER + "$", phrase) else ""
-    if phrase[:1].isdigit():  # 5 is not in 1.5 or in -5
-        before += r"(?<!\d[.,])(?<!\W-)(?<!^-)"
+    if re.match(r"[$€£¥₹]? ?\d", phrase):  # 5 is not in 1.5, nor $5 in -$5
+        before += rf"(?<!\d[.,{_GROUPER}])(?<!\W-)(?<!^-)"
     if phrase[-1:].isdigit():
-        after += r"(?![.,]\d)"
-    return re.compile(before + re.escape(phrase) + after)
+        after += rf"(?![.,{_GROUPER}]\d)"
+    return re.compile(before + body + after)
 
 
 def find_words(words: str, text: str) -> re.Match[str] | None:
     """Whole words only, except in scripts that have no spaces."""
-    return _words_pattern(words).search(fold(text)) if words.strip() else None
+    grouped = text if text.isascii() else re.sub(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3})", _GROUPER, text)
+    return _words_pattern(words).search(fold(grouped)) if words.strip() else None
+
+
+def stands_apart(words: str, text: str) -> bool:
+    """With no other word up against them: "Milk" does in "Milk (2)" and "2 × Milk", and not in "Oat Milk"."""
+    found = find_words(words, text)
+    if found is None:
+        return False
+    before, after = found.string[: found.start()], found.string[found.end() :]
+    return not re.search(r"[^\W\d]{2}[ -]$", before) and not re.match(r"[ -][^\W\d]{2}", after)
 
 
 def letters(text: str) -> str:

@@ -77,7 +77,7 @@ def count(screen: Screen, target: Target) -> int:
 def screen_names(screen: Screen) -> list[str]:
     names = [screen.heading, screen.title, re.split(r" [|·•:–—-] ", screen.title)[0]]
     names += _activity_names(screen.activity)
-    if screen.url:
+    if screen.url and screen.presence != Presence.MISSING:
         url = urlsplit(unquote(screen.url))
         path, fragment = re.sub(r"(index)?\.(html?|php|aspx?)$", "", url.path), url.fragment.partition("?")[0]
         names += [screen.url, path, path.rstrip("/").rpartition("/")[2], fragment, fragment.rpartition("/")[2]]

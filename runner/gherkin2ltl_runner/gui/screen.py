@@ -12,6 +12,7 @@ from gherkin2ltl.language.meaning import Verb
 from gherkin2ltl.language.widgets import CONTAINERS
 from gherkin2ltl_runner.gui.names import as_name, id_words, spellings
 
+ID_RANK = 2  # of a name that only an id gives
 _CLOCK = re.compile(r"\b\d{1,2}:\d\d(:\d\d)?\b")
 
 
@@ -105,13 +106,14 @@ class Widget:
                 yield from ((name, 0) for line in text.split("\n") for name in spellings(line))
         yield from ((name, 1) for line in self.nearby.split("\n") for name in spellings(line))
         for identifier in self.ids:
-            yield from ((name, 2) for name in (as_name(identifier), as_name(identifier.rpartition("/")[2])))
-            yield id_words(identifier), 2
+            yield from ((name, ID_RANK) for name in (as_name(identifier), as_name(identifier.rpartition("/")[2])))
+            yield id_words(identifier), ID_RANK
 
 
 class Presence(StrEnum):
     IN_APP = auto()
     BLANK = auto()
+    MISSING = auto()  # the server's page for an address that it does not have
     OUTSIDE = auto()  # the launcher, another app, another site
     CRASHED = auto()
 
@@ -137,6 +139,7 @@ class Screen:
     motion: Motion = Motion.STILL
     crash: str = ""
     partial: bool = False  # scrolling may bring in more widgets
+    truncated: bool = False  # it has more widgets than a driver reads
     can_go_back: bool = True
     awake: bool = False
     size: tuple[int, int] = (400, 800)

@@ -27,6 +27,7 @@ class Secrets:
     def add(self, secret: str, placeholder: str = "***") -> None:
         forms = {secret, " ".join(secret.split()), quote(secret), quote(secret, safe=""), quote_plus(secret)}
         forms |= {html.escape(secret), json.dumps(secret)[1:-1], json.dumps(secret, ensure_ascii=False)[1:-1]}
+        forms |= {f"{secret[: gap.start()]} …" for gap in re.finditer(" ", secret)}  # as a message cuts a long text
         self._placeholders |= {form.lower(): placeholder for form in forms if form.strip()}
         if self._placeholders:
             known = [*self._placeholders.values(), *sorted(self._placeholders, key=len, reverse=True)]

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from gherkin2ltl.language.meaning import LAST, Target, Verb
-from gherkin2ltl_runner.gui.names import as_name, find_words
-from gherkin2ltl_runner.gui.screen import Screen, Widget, passages
+from gherkin2ltl_runner.gui.names import as_name, find_words, stands_apart
+from gherkin2ltl_runner.gui.screen import ID_RANK, Screen, Widget, passages
 
 MAX_NAME_LENGTH = 80  # of a name that the runner writes into a step
 
@@ -48,7 +48,10 @@ def find(
     screen: Screen, target: Target, verb: Verb | None = None, among: Callable[[Widget], bool] = lambda _widget: True
 ) -> list[Widget]:
     """The best matches, among the widgets that take the verb. More than one means that the target is ambiguous."""
-    ranked = [(rank, widget) for widget, rank in _candidates(screen, target) if takes(widget, verb) and among(widget)]
+    candidates = [(rank, widget) for widget, rank in _candidates(screen, target) if among(widget)]
+    ranked = [(rank, widget) for rank, widget in candidates if takes(widget, verb)]
+    if any(rank[1] == 0 and widget.verbs and not widget.enabled for rank, widget in candidates):
+        ranked = [(rank, widget) for rank, widget in ranked if rank[1] != ID_RANK]  # an id is no stand-in for it
     if verb == Verb.TAP and not target.nth:
         ranked = [((*rank, _TAP_ORDER.get(widget.role, 0)), widget) for rank, widget in ranked]
     best = min((rank for rank, _ in ranked), default=None)
@@ -109,14 +112,21 @@ def _by_contents(screen: Screen, target: Target, named: dict[int, int]) -> dict[
         outer.index: 0 if target.role == "row" else 3
         for index, rank in named.items()
         for outer in screen.ancestors(screen.widgets[index])
-        if rank < 2 and (target.role not in ("group", "list") or screen.widgets[index].role == "heading")
+        if rank < ID_RANK and (target.role not in ("group", "list") or screen.widgets[index].role == "heading")
     }
     if target.role in ("row", "dialog"):
         for outer in screen.widgets:
             if outer.role == target.role and outer.index not in ranks:
-                texts = passages(screen.contents(outer))
-                ranks |= {outer.index: 4} if any(find_words(target.name or "", text) for text in texts) else {}
+                ranks |= {outer.index: 4} if _has_words(screen.contents(outer), target) else {}
     return ranks
+
+
+def _has_words(contents: list[Widget], target: Target) -> bool:
+    words = target.name or ""
+    if target.role == "row" and not target.partial:
+        texts = [line for widget in contents for line in widget.readable.split("\n")]
+        return any(stands_apart(words, text) for text in [*texts, *passages(contents)])
+    return any(find_words(words, text) for text in passages(contents))
 
 
 def _innermost(screen: Screen, widgets: list[Widget]) -> list[Widget]:

@@ -39,12 +39,12 @@ def name_of(screen: Screen) -> str:
 def on_screen(screen: Screen) -> str:
     if screen.presence == Presence.CRASHED:
         return f"The app had crashed: {screen.crash}"
-    if screen.presence != Presence.IN_APP:
-        return (
-            "The screen was blank."
-            if screen.presence == Presence.BLANK
-            else f"The app had been left for {name_of(screen)}."
-        )
+    if screen.presence == Presence.BLANK:
+        return "The screen was blank."
+    if screen.presence == Presence.MISSING:
+        return f"The server had no page at {screen.url}, and showed: {listed(_texts(screen))}."
+    if screen.presence == Presence.OUTSIDE:
+        return f"The app had been left for {name_of(screen)}."
     name = name_of(screen)
     return f"{name[0].upper()}{name[1:]} showed: {listed(_texts(screen))}."
 

@@ -1,6 +1,7 @@
 """`@always`: the outcomes must hold on every way tried, and the ways are spread over states of the app."""
 
 import contextlib
+import math
 from collections.abc import Iterator
 from itertools import combinations, islice
 
@@ -38,17 +39,25 @@ class Variations:
         self.counterexample: tuple[int, Way] | None = None
 
     def replay(self, leg: int, detour: Way) -> None:
-        self._try(leg, detour, can_shrink=False)
+        with self._own_budget(math.inf):
+            self._try(leg, detour, can_shrink=False)
 
     def spread(self) -> None:
         course = self._course
         open_legs = [index for index in course.legs if self._can_vary(index)]
-        with contextlib.suppress(OutOfBudget):
+        try:
             for index in open_legs:
                 share = max((self._ways - 1) // len(open_legs), 1)
                 for recipe in islice(_recipes(self._find_changes(index)), share):
                     if detour := self._prepare(index, recipe):
                         self._try(index, detour, can_shrink=True, recipe=recipe)
+        except OutOfBudget:
+            message = (
+                f"The budget of actions ran out after {self.ways_tried} of {self._ways} ways. Raise --max-actions."
+            )
+            if self.ways_tried == 1:
+                raise NotPassed(Status.NOT_FOUND, course.last_step, message) from None
+            course.notes[message] = None
 
     def _leg(self, index: int) -> Leg:
         leg = self._course.segments[index]
@@ -102,7 +111,7 @@ class Variations:
             with self._own_budget(), contextlib.suppress(OutOfBudget):
                 detour = shrink(detour, fails_too, self._foresee)
             self.counterexample = index, detour
-            with self._own_budget():
+            with self._own_budget(math.inf):
                 again = self._run(index, detour, counts=False)
             if again is None:
                 raise NotPassed(

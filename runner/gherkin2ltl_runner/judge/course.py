@@ -1,9 +1,11 @@
 """Runs a scenario's segments in order, finding a way across each leg or following the one that is known."""
 
+import re
 from collections.abc import Sequence
 from random import Random
 
 from gherkin2ltl.language.documents import Step
+from gherkin2ltl.language.meaning import Action, Verb
 from gherkin2ltl.language.stages import Act, Handover, Outcomes
 from gherkin2ltl.language.wording import describe_target
 from gherkin2ltl_runner.gui.observing import screen_names
@@ -16,6 +18,13 @@ from gherkin2ltl_runner.judge.results import NotPassed, Status
 from gherkin2ltl_runner.search.crossing import Crossing, NotCrossed, SearchOptions, Stop
 from gherkin2ltl_runner.search.shrinking import Way
 from gherkin2ltl_runner.search.walker import Kit, Walker
+
+_COMMITS = re.compile(r"\b(save|add|create|submit|apply|delete|remove|clear)\b", re.IGNORECASE)
+
+
+def _changes_data(action: Action) -> bool:
+    name = action.target.name if action.target else None
+    return action.verb in (Verb.TYPE, Verb.CHECK, Verb.UNCHECK, Verb.SELECT) or bool(_COMMITS.search(name or ""))
 
 
 class Course:
@@ -104,6 +113,10 @@ class Course:
             self.notes[
                 f"line {leg.steps[0].line}: no other way was found, so the runner typed {accounts.listed(typed)}"
             ] = None
+        if (step := leg.steps[-1]).role == "then" and not leg.ending and any(map(_changes_data, way)):
+            self.notes[f"line {step.line}: the runner changed data on its way here, so it may have made this true"] = (
+                None
+            )
         if way and not self.may_reset:
             self.notes[
                 f"line {leg.steps[-1].line}: after a Python step the app is not reset, so this way is not the plainest"

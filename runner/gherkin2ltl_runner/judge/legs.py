@@ -94,11 +94,5 @@ def words_of(scenario: Scenario) -> set[str]:
         if isinstance(part, Do) and part.action.verb in (Verb.TYPE, Verb.SET) and not part.action.described:
             words.add(part.action.value)
         elif isinstance(part, Expect):
-            words |= {part.observation.value, *part.observation.items, *_names(part.observation.target)}
+            words |= {part.observation.value, *part.observation.items, *(part.observation.target or Target()).names}
     return {each for each in words if each}
-
-
-def _names(target: Target | None) -> Iterator[str | None]:
-    while target:
-        yield target.name
-        target = target.inside

@@ -5,11 +5,14 @@ from collections.abc import Callable
 from gherkin2ltl.language.documents import Step
 from gherkin2ltl.language.meaning import Aspect, Expect, Verb
 from gherkin2ltl.language.stages import Act, Check, Outcomes
+from gherkin2ltl.language.wording import describe_target
 from gherkin2ltl_runner.gui.driver import NotDone
 from gherkin2ltl_runner.gui.gestures import Ambiguous, is_offered
-from gherkin2ltl_runner.gui.screen import Motion, Presence
+from gherkin2ltl_runner.gui.observing import holds
+from gherkin2ltl_runner.gui.screen import Motion, Presence, Screen
 from gherkin2ltl_runner.gui.secrets import resolved
 from gherkin2ltl_runner.gui.session import Session
+from gherkin2ltl_runner.gui.targets import containers, find
 from gherkin2ltl_runner.gui.trace import Position
 from gherkin2ltl_runner.judge import accounts
 from gherkin2ltl_runner.judge.accounts import seconds
@@ -21,6 +24,12 @@ from gherkin2ltl_runner.search.forms.filler import Filler
 EVENTUALLY_SECONDS = 60.0
 _NEEDS_THE_WHOLE_SCREEN = (Aspect.COUNT, Aspect.ORDER)
 _SCROLLING_CANNOT_HELP = (Aspect.SCREEN, Aspect.ACTIVITY, Aspect.URL, Aspect.TITLE, Aspect.UNCHANGED, Aspect.AWAKE)
+
+
+def _is_met_by_nothing(expect: Expect) -> bool:
+    """An absence, or a count that an empty screen would meet."""
+    observation = expect.observation
+    return expect.absent or (observation.aspect == Aspect.COUNT and holds(observation, Screen()))
 
 
 class Performance:
@@ -50,12 +59,12 @@ class Performance:
                     raise NotPassed(
                         Status.FAILED, step, accounts.no_target(action, str(error), session.screen)
                     ) from None
-        if (
-            action.verb in (Verb.CHECK, Verb.UNCHECK)
-            and position.widget
-            and position.widget.checked == (action.verb == Verb.CHECK)
-        ):
-            self._warn(step, f"the box was already {action.verb}ed, so this step did nothing")
+        if action.verb in (Verb.CHECK, Verb.UNCHECK) and action.target and position.widget:
+            wanted = action.verb == Verb.CHECK
+            if position.widget.checked == wanted:
+                self._warn(step, f"the box was already {action.verb}ed, so this step did nothing")
+            elif [box.checked for box in find(position.screen, action.target, action.verb)] == [not wanted]:
+                self._warn(step, f"the box was tapped, but it did not become {action.verb}ed")
         self.require_running(step)
 
     def require_running(self, step: Step, thorough: bool = False) -> None:
@@ -69,20 +78,22 @@ class Performance:
     def judge(self, run: Outcomes, is_last: bool) -> None:
         for check in run.checks:
             self._outcome(check)
-        absences = [check for check in run.checks if check.expect.must_not_appear]
+        absences = [check for check in run.checks if _is_met_by_nothing(check.expect)]
         if absences and is_last:
-            self._linger()
+            self._linger(absences)
         for check in absences:
-            self._require_no_appearance(check)
+            if check.expect.must_not_appear:
+                self._require_no_appearance(check)
 
-    def _linger(self) -> None:
+    def _linger(self, absences: list[Check]) -> None:
         """Nothing follows, so let whatever the action has scheduled come before saying that nothing came."""
         session = self._session
-        wait_for(
-            session,
-            lambda screen: screen.motion in (Motion.STILL, Motion.UNKNOWN),
-            session.clock.now() + session.patience,
-        )
+        held = [check for check in absences if self._test(check.expect, lambda: session.here)(session.screen)]
+        give_up = session.clock.now() + session.patience
+        wait_for(session, lambda screen: screen.motion in (Motion.STILL, Motion.UNKNOWN), give_up)
+        for check in held:
+            if not self._test(check.expect, lambda: session.here)(session.screen):
+                raise self._failure(check, "It held only for a moment.\n")
 
     def _test(self, expect: Expect, position: Callable[[], Position]) -> Test:
         if expect.absent:
@@ -104,12 +115,31 @@ class Performance:
             self._require_in_time(check, test, came)
         if not came:
             raise self._failure(check)
+        self._require_a_clear_view(check)
+        if session.here.added and session.here.action and session.here.action.verb == Verb.HOVER:
+            self._warn(step, "this showed only once the runner hovered over something")
         if expect.lasting is not None:
             self._require_lasting(check, test, expect.lasting)
         session.here.judged.append(expect)
         shows_nothing = not expect.absent and expect.observation.aspect not in (Aspect.UNCHANGED, Aspect.CHANGE)
         if shows_nothing and cause.previous and not cause.added and test(cause.previous):
             self._warn(step, "this already held before the action, so it shows little about what the action does")
+
+    def _require_a_clear_view(self, check: Check) -> None:
+        """An outcome that holds for want of a place to look, or in one of two places, shows nothing."""
+        session, (step, expect) = self._session, check
+        screen = session.here.survey or session.screen
+        if screen.truncated and (expect.absent or expect.observation.aspect in _NEEDS_THE_WHOLE_SCREEN):
+            raise NotPassed(Status.INCONCLUSIVE, step, "This needs the whole page, and the page is too long to read.")
+        target = resolved(expect.observation, session.here.remembered).target
+        if target is None or target.inside is None or target.inside.name is None:
+            return
+        place, found = target.inside, containers(screen, target.inside)
+        if not expect.absent and place.role == "row" and len(found) > 1:
+            raise NotPassed(Status.FAILED, step, accounts.ambiguity(Ambiguous(place, found), screen), ambiguous=True)
+        if not found and not any(containers(position.screen, place) for position in session.trace):
+            message = f"There was no place to look: {describe_target(place)} never showed."
+            raise NotPassed(Status.FAILED, step, f"{message}\n{accounts.on_screen(screen)}")
 
     def _comes(self, expect: Expect, test: Test, give_up: float) -> bool:
         session, aspect = self._session, expect.observation.aspect

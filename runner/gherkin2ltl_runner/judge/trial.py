@@ -55,6 +55,8 @@ class Trial:
             problem = scenario.undefined[0]
             step = next(step for step in scenario.written.steps if step.line == problem.line)
             return Result(scenario, Status.UNDEFINED, step, f"{problem.message}\n{problem.advice}".rstrip())
+        if not scenario.compiled:
+            raise UsageError(f"{scenario.written.file}:{scenario.written.line}: this scenario does not compile")
         try:
             if self._course is None:
                 self._bench.kit.session.trace = self._bench.kit.session.trace if self._continues else []
@@ -185,6 +187,8 @@ class Trial:
             except NotPassed as verdict:
                 if found := variations.counterexample:
                     self._store(course, Counterexample(gap=course.legs.index(found[0]), detour=to_texts(found[1])))
+                else:
+                    raise
                 message = f"{verdict}\nThe plainest way passes; this was way {variations.ways_tried} of those tried."
                 raise NotPassed(verdict.status, verdict.step, message) from None
             self._summary = f"It held on all {variations.ways_tried} ways tried, in {len(variations.states)} different states of the app."

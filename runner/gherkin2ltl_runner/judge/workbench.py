@@ -10,6 +10,8 @@ from urllib.parse import unquote
 from gherkin2ltl.errors import Problem
 from gherkin2ltl.language import atoms
 from gherkin2ltl.language.compiler import Scenario
+from gherkin2ltl.language.definitions import Glossary
+from gherkin2ltl.language.documents import Document
 from gherkin2ltl.language.meaning import Aspect, Do, Observation, Target, Verb
 from gherkin2ltl.logic.formula import atoms_of
 from gherkin2ltl_runner.drivers import open_driver
@@ -18,6 +20,7 @@ from gherkin2ltl_runner.gui.names import as_name, fold
 from gherkin2ltl_runner.gui.screen import Screen
 from gherkin2ltl_runner.gui.secrets import REFERENCE, Secrets
 from gherkin2ltl_runner.gui.session import Session
+from gherkin2ltl_runner.gui.trace import Position
 from gherkin2ltl_runner.judge.deadlines import SlowResponses
 from gherkin2ltl_runner.judge.legs import words_of
 from gherkin2ltl_runner.judge.results import Result
@@ -28,6 +31,7 @@ from gherkin2ltl_runner.search.map_store import MapStore
 from gherkin2ltl_runner.search.walker import Kit
 from gherkin2ltl_runner.settings import Settings
 
+MIN_REMNANT = 4  # characters. Masking fewer would garble ordinary words
 _CREDENTIAL = re.compile(r"key|token|secret|password|credential", re.IGNORECASE)
 
 
@@ -45,6 +49,13 @@ def _credentials(capabilities: object) -> Iterator[str]:
         if isinstance(value, str) and _CREDENTIAL.search(name):
             yield value
         yield from _credentials(value)
+
+
+def add_secrets_in(documents: Iterable[Document], glossaries: Iterable[Glossary], secrets: Secrets) -> None:
+    """Before any scenario runs, since one may show what only a later one types."""
+    steps = [step for document in documents for written in document.scenarios for step in written.steps]
+    steps += [step for glossary in glossaries for definition in glossary.definitions for step in definition.steps]
+    secrets.add_from_environment(set(REFERENCE.findall(repr(steps))))
 
 
 def unset_secrets(scenario: Scenario, already_remembered: Iterable[str] = ()) -> Iterator[Problem]:
@@ -70,13 +81,27 @@ class Workbench:
         self.kit = Kit(session, Filler(settings.seed, settings.values), care)
         self.options = SearchOptions(settings.strategy, settings.episode_length)
         self.slow_responses = SlowResponses()
-        session.listeners += [self.kit.trials.note, self.slow_responses.note]
+        session.listeners += [self.kit.trials.note, self.slow_responses.note, self._mask_what_was_kept]
         if settings.report:
             session.picture_of = self.picture
         self._app, self._remembers = settings.app or "", remembers and settings.strategy == "planner"
         self._store = self._open_store()
         self._counts = (0, 0)
         self.wants_locators = False
+
+    def _mask_what_was_kept(self, position: Position) -> None:
+        """A field may cut a secret short or regroup it, and what is left is a secret too."""
+        action, field = position.action, position.widget
+        if (
+            action
+            and field
+            and (name := REFERENCE.fullmatch(action.value or ""))
+            and name[1] not in position.remembered
+        ):
+            kept = (w.value for w in position.screen.widgets if (w.handle, w.name) == (field.handle, field.name))
+            for value in kept:
+                if value and value != field.value and len(value) >= MIN_REMNANT:
+                    self.secrets.add(value, name[0])
 
     def _open_store(self) -> MapStore | None:
         app = re.sub(r":\d+(?=/|$)|\?.*", "", self._app)  # neither a port nor a sample's switches make it another app

@@ -74,7 +74,6 @@ class AppMap:
         self.looks: dict[str, Record] = defaultdict(Record)
         self.latest: dict[str, Transition] = {}  # of each move that has led to another look, from anywhere
         self.names: dict[str, Screen] = {}  # a screen for each look
-        self.revision = 0  # rises when places are split
         self._splits: dict[str, tuple[str, ...]] = {}
         self._leaving: dict[str, dict[Transition, None]] = defaultdict(dict)
         self._entering: dict[str, dict[Transition, None]] = defaultdict(dict)
@@ -146,7 +145,6 @@ class AppMap:
                 self._splits[look] = splits
                 self._rebuild(stale, dict.fromkeys([look, *upstream]))
                 queue += [each for each in dict.fromkeys(upstream) if each not in queue]
-                self.revision += 1
 
     def _rebuild(self, stale: set[Place], looks: Iterable[str]) -> None:
         for place in stale:

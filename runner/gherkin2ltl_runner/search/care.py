@@ -10,9 +10,10 @@ from gherkin2ltl_runner.gui.screen import Screen, Widget
 _RISKY = re.compile(
     r"""\b(log|sign)[\ -]?(me\ )?(out|off)\b | \b(abmelden|ausloggen|déconnexion|se\ déconnecter|cerrar\ sesión|sair)\b
       | \b(delete|close|deactivate|remove|erase|cancel|terminate)\b.{0,20}\b(account|profile|membership|users?)\b
-      | \b(pay|buy|purchase|donate|subscribe|order\ now|transfer|withdraw|factory\ reset|erase\ all)\b
+      | \b(delete|erase|cancel)\b.{0,12}\b(data|workspace|organi[sz]ation|subscription)\b
+      | \b(pay|buy|purchase|donate|subscribe|(order|book|upgrade)\ now|transfer|withdraw|refund|charge|factory\ reset|erase\ all)\b
       | \b(place|confirm|complete|submit|make)\b.{0,12}\b(order|payment)\b
-      | \b((re)?send|invite|call|dial)\b""",
+      | \b((re)?send|invite|call|dial)\b | ^e-?mail\ (me|us|it|this|the|to|invoice|receipt|report)\b""",
     re.VERBOSE,
 )
 _RISKY_ADDRESS = re.compile(r"(log|sign)[-_]?(out|off)|(account|user)s?/([\w-]+/)?delete", re.IGNORECASE)
@@ -29,7 +30,9 @@ class Care:
 
     def permits(self, screen: Screen, widget: Widget, option: str = "") -> bool:
         names = [option] if option else [widget.text, widget.label, widget.nearby if widget.checked is None else ""]
-        names = [as_name(name) for name in names if name] or [id_words(each) for each in widget.ids]
+        names = [as_name(name) for name in names if name]
+        if not any(char.isalpha() for name in names for char in name):  # a bare glyph says less than its id
+            names += map(id_words, widget.ids)
         if any(name in self.named for name in names) or _mentions(names, self.allow):
             return True
         address = re.sub(r"^\w+://[^/]*", "", widget.link)

@@ -1,7 +1,7 @@
 """Crosses one gap by the plainest way, and leaves the app at its end.
 
 The action that ends the gap is not taken here and the steps after it are not known here, so nothing that is chosen
-can depend on an outcome.
+can depend on an outcome. The exceptions are the readings that accept any witness, which hand over the whole formula.
 """
 
 from collections.abc import Callable, Sequence

@@ -91,9 +91,11 @@ class MapStore:
 
     @contextlib.contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
+        folder = self._path.parent
         with contextlib.suppress(OSError):
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            (self._path.parent / ".gitignore").write_text("*\n")
+            folder.mkdir(parents=True, exist_ok=True)
+            if folder.name == ".gherkin2ltl" and not (folder / ".gitignore").exists():  # any other is the user's own
+                (folder / ".gitignore").write_text("*\n")
         # If it cannot even be opened, the caller works on an empty one.
         try:
             database = sqlite3.connect(self._path, timeout=30)

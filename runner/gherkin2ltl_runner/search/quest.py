@@ -79,7 +79,7 @@ class Quest:
 
     def words_of(self, atom: Atom) -> str:
         if atom == OFFERED:
-            return " ".join(_names(self.ending.target)) if self.ending else ""
+            return " ".join(self.ending.target.names) if self.ending and self.ending.target else ""
         return " ".join(clause.value for clause in atom.clauses if clause.quoted and clause.key != "input")
 
     @cached_property
@@ -110,12 +110,6 @@ def _is_about_one_screen(atom: Atom) -> bool:
     return meaning is None or (
         isinstance(meaning, Observation) and meaning.aspect not in (Aspect.CHANGE, Aspect.UNCHANGED)
     )
-
-
-def _names(target: Target | None) -> Iterator[str]:
-    while target:
-        yield target.name or ""
-        target = target.inside
 
 
 def _actions_in(group: list[Formula]) -> Iterator[Action]:

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from gherkin2ltl.language.compiler import Compilation, Compiler, Scenario
 from gherkin2ltl.language.definitions import Glossary
-from gherkin2ltl.language.documents import parse_document
+from gherkin2ltl.language.documents import Step, parse_document
 from gherkin2ltl.language.meaning import Verb
 from gherkin2ltl.language.tokens import quote
 from gherkin2ltl.language.wording import describe
 from gherkin2ltl_runner.gui.names import find_words
-from gherkin2ltl_runner.gui.screen import Screen
+from gherkin2ltl_runner.gui.screen import Screen, digest
 from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.judge.results import Status
 from gherkin2ltl_runner.judge.trial import Trial
@@ -26,6 +26,24 @@ _UNSTEADY = re.compile(
     r"\d|\$\{|[<>|]|\b(today|yesterday|tomorrow|ago|just now|morning|afternoon|evening|(mon|tues|wednes|thurs|fri|satur|sun)day)\b",
     re.IGNORECASE,
 )
+
+
+def _seal(text: str) -> str:
+    return f"\n# Recording {digest(text)}: once edited, this file is never overwritten.\n"
+
+
+def is_as_recorded(text: str) -> bool:
+    body = text.rpartition("\n# Recording ")[0]
+    return text == body + _seal(body)
+
+
+def lines_of(step: Step) -> list[str]:
+    """The step as Gherkin, with its table or doc string."""
+    escapes = str.maketrans({"\\": "\\\\", "|": "\\|", "\n": "\\n"})
+    lines = [f"  | {' | '.join(cell.translate(escapes) for cell in row)} |" for row in step.table]
+    if step.doc_string is not None:
+        lines += [f"  {line}" for line in ('"""', *step.doc_string.replace('"""', '\\"' * 3).split("\n"), '"""')]
+    return [f"{step.keyword} {step.text}", *lines]
 
 
 class Author:
@@ -101,7 +119,7 @@ class Author:
         )
         verb, names = ("Visit", places) if places else ("Use", touched) if touched else ("Start on", titles[:1])
         more = f" and {len(names) - 3} more" if len(names) > 3 else ""
-        return " ".join(f"{verb} {', '.join(name[:30] for name in names[:3])}{more}".split())
+        return " ".join(f"{verb} {', '.join(self._secrets.mask(name)[:30] for name in names[:3])}{more}".split())
 
     def feature(self, title: str, runs: Sequence[Run]) -> str:
         blocks, used = [f"Feature: {title}\n{PREAMBLE}"], Counter[str]()
@@ -112,7 +130,8 @@ class Author:
             blocks.append(
                 "\n    ".join([f"  Scenario: {name}{f' ({used[name]})' * (used[name] > 1)}", *self.steps(run)])
             )
-        return self._secrets.mask("\n\n".join(blocks)) + "\n"
+        text = self._secrets.mask("\n\n".join(blocks)) + "\n"
+        return text + _seal(text)
 
     def verified(self, run: Run, bench: Workbench, glossary: Glossary) -> Run | None:
         """As much of the run as passes when it is judged like any other scenario."""

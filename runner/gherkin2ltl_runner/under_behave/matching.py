@@ -9,7 +9,7 @@ import behave.runner
 from behave.matchers import Match, Matcher
 
 from gherkin2ltl.language.compiler import Compiler
-from gherkin2ltl.language.definitions import Glossary
+from gherkin2ltl.language.definitions import Glossary, steps_folders
 from gherkin2ltl.language.documents import Step, StepError
 from gherkin2ltl.language.reading import StepReader, Undefined
 from gherkin2ltl_runner.gui.predicates import definitions_in
@@ -23,7 +23,8 @@ def _registry() -> Any:
 @cache
 def _glossary(folder: Path) -> Glossary:
     """Read at the first step, when behave has loaded every steps file and so every predicate."""
-    return Compiler(predicates=definitions_in).glossary((folder,))
+    folders = dict.fromkeys(each.absolute() for each in (folder, *steps_folders(folder)))
+    return Compiler(predicates=definitions_in).glossary(tuple(folders))
 
 
 def users_match(step: Any) -> Match | None:

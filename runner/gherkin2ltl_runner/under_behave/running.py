@@ -19,7 +19,7 @@ from gherkin2ltl_runner.equipment import assistant_for, equip
 from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.judge.results import Result, Status
 from gherkin2ltl_runner.judge.trial import Trial
-from gherkin2ltl_runner.judge.workbench import unset_secrets
+from gherkin2ltl_runner.judge.workbench import add_secrets_in, unset_secrets
 from gherkin2ltl_runner.reports.printer import Printer, safe
 from gherkin2ltl_runner.reports.text import account
 from gherkin2ltl_runner.reports.writing import write_reports
@@ -32,11 +32,14 @@ _read_document = cache(read_document)
 class _TestRun:
     current: "_TestRun | None" = None
 
-    def __init__(self, context: Any) -> None:
+    def __init__(self, context: Any, glossary: Glossary) -> None:
         # -D also carries the user's own data, so only what is a setting, or a slip away from one, is taken.
         given = {key: value for key, value in context.config.userdata.items() if _is_a_setting(key.replace("-", "_"))}
         self.settings = load_settings(given)
         self.secrets = Secrets()
+        add_secrets_in(
+            (_read_document(Path(each.filename)) for each in context._runner.features), [glossary], self.secrets
+        )
         self.bench = equip(self.settings, self.secrets, assistant=assistant_for(self.settings, self.secrets))
         self.results: list[Result] = []
         context.add_cleanup(self._finish, layer="testrun")
@@ -55,7 +58,7 @@ def _is_a_setting(key: str) -> bool:
 
 def run_step(context: Any, text: str, glossary: Glossary, users_match: UsersMatch) -> None:
     try:
-        _TestRun.current = run = _TestRun.current or _TestRun(context)
+        _TestRun.current = run = _TestRun.current or _TestRun(context, glossary)
         if "gherkin2ltl_scenario" not in context:
             context.gherkin2ltl_scenario = _ScenarioRun(run, context, glossary, users_match)
         context.gherkin2ltl_scenario.step(text)
@@ -68,10 +71,13 @@ class _ScenarioRun:
         self._run, self._context, self._glossary = run, context, glossary
         self._steps = list(context.scenario.all_steps)
         self._users = {step.line: match for step in self._steps if (match := users_match(step))}
+        self._scenario: Scenario | None = None
         self._trial: Trial | None = None
         self._result: Result | None = None
         self._has_launched = False
         run.bench.kit.session.after_reset_command = self._repeat_set_up
+        self._first_result = len(run.results)
+        context.add_cleanup(self._record_own_failure, layer="scenario")
 
     def step(self, text: str) -> None:
         position = next(index for index, step in enumerate(self._steps) if step.status.name == "untested")
@@ -80,17 +86,29 @@ class _ScenarioRun:
             self._nested(text, line)
             return
         if self._trial is None:
-            self._trial = Trial(self._compile(self._written()), self._run.bench, continues=self._has_launched)
+            self._scenario = self._compile(self._written())
+            self._trial = Trial(self._scenario, self._run.bench, continues=self._has_launched)
         if self._result is None and (not position or self._steps[position - 1].line in self._users):
             self._result, self._has_launched = self._trial.advance(), True
             if self._result:
                 self._report(self._result)
         result = self._result
+        if result is None and all(step.line in self._users for step in self._steps[position + 1 :]):
+            raise UsageError("the scenario ended without a verdict")
         if result is None or result.status == Status.PASSED:
             return
         # If a step is undefined, behave says so itself when it gets there.
         if result.step is None or result.step.line <= line or position == len(self._steps) - 1:
             self._fail(result)
+
+    def _record_own_failure(self) -> None:
+        """Our reports say what behave says when it is one of the user's Python steps that fails."""
+        failed = next((step for step in self._steps if step.line in self._users and step.status.has_failed()), None)
+        if failed and self._scenario:
+            step = next(step for step in self._scenario.written.steps if step.line == failed.line)
+            result = self._result or Result(self._scenario, Status.FAILED)
+            failure = replace(result, status=Status.FAILED, step=step, message=failed.error_message or "")
+            self._run.results[self._first_result :] = [failure]
 
     def _written(self) -> Written:
         """We read the file ourselves, so that a scenario means the same as under `gherkin2ltl run`."""

@@ -7,7 +7,7 @@ function aim({ handle, across, down, confined }) {
   state.confined = confined;
   let element = elementAt(handle);
   if (!element?.isConnected) return { problem: "it is no longer on the page" };
-  const label = [...(element.labels ?? [])].find(isShown);
+  const label = labelsOf(element).find(isShown);
   if (label && !isShown(element)) element = label;
   let shown = element;
   while (shown && !isShown(shown)) shown = parentOf(shown);

@@ -280,4 +280,6 @@ class WebDriver:
             changes["presence"] = Presence.OUTSIDE
         elif tabs.server_error:
             changes |= {"presence": Presence.CRASHED, "crash": f"the server failed: {tabs.server_error}"}
+        elif screen.url.partition("#")[0] in tabs.missing_pages:
+            changes["presence"] = Presence.MISSING
         return screens.with_alerts(replace(screen, **changes) if changes else screen, tabs.alerts)

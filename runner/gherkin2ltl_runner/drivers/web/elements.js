@@ -23,6 +23,9 @@ const CLICKS = ["click", "mousedown", "mouseup", "pointerdown", "pointerup", "to
 const squeeze = (text) => (text ?? "").replace(/\s+/g, " ").trim();
 const classesOf = (element) => element.getAttribute("class") ?? "";
 const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host;
+// A form's fields shadow its properties by their names: <input name="labels">, <input name="children">.
+const labelsOf = (element) => (element.localName === "form" ? [] : [...(element.labels ?? [])]);
+const childElementsOf = (element) => [...element.querySelectorAll(":scope > *")];
 const testIdOf = (element) => ["data-testid", "data-test", "data-test-id", "data-cy", "data-qa"]
   .map((name) => element.getAttribute(name)).find(Boolean);
 
@@ -50,8 +53,9 @@ function roleOf(element, style, outerCursor) {
 
 function isRepeated(element, style) {
   if (element.childElementCount < 1 || element.localName === "p" || style.display.startsWith("inline")) return false;
-  if (/(^|[\s_-])(row|item|card)(\s|$)/.test(classesOf(element))) return true;
-  const outline = (each) => each && `${each.localName} ${classesOf(each)} ${[...each.children].map((child) => child.localName)}`;
+  const isCardLayout = element.classList.contains("row") && element.parentElement?.closest(".card, .item, li, article");
+  if (!isCardLayout && /(^|[\s_-])(row|item|card)(\s|$)/.test(classesOf(element))) return true;
+  const outline = (each) => each && `${each.localName} ${classesOf(each)} ${childElementsOf(each).map((child) => child.localName)}`;
   const alike = [element.previousElementSibling, element.nextElementSibling].some((other) => outline(other) === outline(element));
   return alike && element.textContent.trim() !== "" && element.querySelector("button, a[href], [type=checkbox]") !== null;
 }
@@ -60,7 +64,7 @@ function isClickable(element, style, outerCursor) {
   if (["body", "html"].includes(element.localName) || element.control) return false;
   if (style.cursor === "pointer" && outerCursor !== "pointer") return true;
   // A listener on something that holds controls or rows is there for their sake.
-  return hears(element, CLICKS) && !element.querySelector("a[href], button, input, select, textarea, li, tr, h1")
+  return (hears(element, CLICKS) || element.hasAttribute("data-action")) && !element.querySelector("a[href], button, input, select, textarea, li, tr, h1")
     && element.textContent.length < 300;
 }
 
@@ -69,16 +73,22 @@ function textOfIds(element, attribute) {
   return squeeze(ids.map((id) => element.getRootNode().getElementById?.(id)?.textContent).join(" "));
 }
 
+// A line for each block, since a label often holds a hint as well as the name.
 function labelText(label) {
-  const copy = label.cloneNode(true);
-  copy.querySelectorAll("select, textarea, button, [hidden]").forEach((inner) => inner.remove());
-  return squeeze(copy.textContent);
+  const wordsOf = (node) => {
+    if (node.nodeType !== Node.ELEMENT_NODE) return node.nodeType === Node.TEXT_NODE ? node.data.replace(/\s+/g, " ") : "";
+    const { display, visibility } = getComputedStyle(node);
+    if (node.matches("select, textarea, button") || display === "none" || visibility !== "visible") return "";
+    const words = [...node.childNodes].map(wordsOf).join("");
+    return display.startsWith("inline") && !node.matches("small, br") ? words : `\n${words}\n`;
+  };
+  return [...label.childNodes].map(wordsOf).join("").split("\n").map(squeeze).filter(Boolean).join("\n");
 }
 
 function labelOf(element) {
   const caption = element.querySelector(":scope > legend, :scope > caption, :scope > title");
   const names = [
-    ...[...(element.labels ?? [])].map(labelText),
+    ...labelsOf(element).map(labelText),
     textOfIds(element, "aria-labelledby"),
     squeeze(element.getAttribute("aria-label") ?? element.getAttribute("alt") ?? caption?.textContent),
   ];
@@ -120,27 +130,6 @@ function isMessage(element, style) {
   return role === "alert" || /toast|snack/i.test(`${classesOf(element)} ${element.id}`) || (live && style.position === "fixed");
 }
 
-// Selectors for what the style sheets show only on hover.
-let hoverRules = { count: -1, selector: "" };
-function hoverOnly() {
-  const sheets = [...document.styleSheets].flatMap((sheet) => {
-    try { return [sheet.cssRules]; } catch { return []; } // another origin's rules are closed to scripts
-  });
-  const count = sheets.reduce((sum, rules) => sum + rules.length, 0);
-  if (count === hoverRules.count) return hoverRules.selector;
-  const found = [];
-  const visit = (rules) => [...rules].forEach((rule) => {
-    if (rule.cssRules) visit(rule.cssRules);
-    const { display, visibility, opacity } = rule.style ?? {};
-    if (!rule.selectorText?.includes(":hover") || !((display && display !== "none") || visibility === "visible" || Number(opacity) > 0)) return;
-    const bare = rule.selectorText.split(/,(?![^(]*\))/).filter((part) => part.includes(":hover")).map((part) => part.replaceAll(":hover", ":is(*)"));
-    found.push(...bare.filter((part) => !part.includes("::") && CSS.supports(`selector(${part})`)));
-  });
-  sheets.forEach(visit);
-  hoverRules = { count, selector: found.join(",") };
-  return hoverRules.selector;
-}
-
 function select(selector) {
   const text = selector.replace(/^(css|xpath)=/, "");
   try {
@@ -157,6 +146,6 @@ function xpathOf(element) {
   if (element.getRootNode() !== document) return "";
   if (/^[\w-]+$/.test(element.id) && document.querySelectorAll(`[id="${element.id}"]`).length === 1) return `//*[@id="${element.id}"]`;
   if (!element.parentElement) return "/html";
-  const alike = [...element.parentElement.children].filter((other) => other.localName === element.localName);
+  const alike = childElementsOf(element.parentElement).filter((other) => other.localName === element.localName);
   return `${xpathOf(element.parentElement)}/${element.localName}[${alike.indexOf(element) + 1}]`;
 }

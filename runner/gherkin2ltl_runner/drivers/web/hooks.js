@@ -13,6 +13,7 @@ const state = {
   refused: null, // the field on which the browser shows its validation bubble
   inputAt: 0,
   leavingAt: -Infinity,
+  failedAt: -Infinity, // the last uncaught error
   confined: false,
 };
 const { setTimeout: plainTimeout, clearTimeout: plainClear, setInterval: plainInterval, open: plainOpen } = window;
@@ -61,6 +62,7 @@ for (const type of ["pointerdown", "pointerup", "keydown", "input"]) {
     state.refused = null;
   }, true);
 }
+for (const type of ["error", "unhandledrejection"]) listen.call(window, type, () => { state.failedAt = performance.now(); });
 listen.call(window, "invalid", (event) => {
   const field = event.target;
   // checkValidity() fires this too, but only a bubble moves the focus.

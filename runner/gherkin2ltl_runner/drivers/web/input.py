@@ -125,7 +125,8 @@ async def frame_corner(frame: Frame) -> tuple[int, int] | None:
         return 0, 0
     element = await frame.frame_element()
     box = await element.bounding_box()
-    if not box or box["width"] < 2 or box["height"] < 2 or not await element.is_visible():
+    if not box or box["width"] < 2 or box["height"] < 2:
         return None
-    left, top = await element.evaluate("frame => [frame.clientLeft, frame.clientTop]")
-    return round(box["x"] + left), round(box["y"] + top)
+    is_shown = "frame.checkVisibility({ opacityProperty: true, visibilityProperty: true })"
+    border = await element.evaluate(f"frame => {is_shown} && [frame.clientLeft, frame.clientTop]")
+    return (round(box["x"] + border[0]), round(box["y"] + border[1])) if border else None

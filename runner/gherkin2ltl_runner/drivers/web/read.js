@@ -1,6 +1,6 @@
 // One reading: the page as a list of widgets, in reading order.
 const MAX_WIDGETS = 5000;
-const EVERYWHERE = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
+const SPACES = /(?!(?<=\d)[\u00a0\u2009\u202f]\d)\s+/g; // but not one that groups digits
 const UNREAD = new Set(["script", "style", "noscript", "template", "head", "iframe", "datalist", "title", "desc"]);
 const LEAVES = new Set(["input", "select", "textarea", "img", "canvas", "progress"]);
 const VERBS = { field: ["type", "tap"], slider: ["type"], select: ["select", "tap"], checkbox: ["check", "tap"],
@@ -16,55 +16,12 @@ function handleOf(element) {
   return handles.get(element);
 }
 
-const overlap = (a, b) => ({ left: Math.max(a.left, b.left), top: Math.max(a.top, b.top), right: Math.min(a.right, b.right), bottom: Math.min(a.bottom, b.bottom) });
-const hasArea = (box) => box.right - box.left > 1 && box.bottom - box.top > 1;
-const corners = (box) => [box.left, box.top, box.right, box.bottom].map(Math.round);
-const viewport = () => ({ left: 0, top: 0, right: innerWidth, bottom: innerHeight });
-
-function childrenOf(element) {
-  const root = element.shadowRoot ?? state.shadowRoots.get(element);
-  const slotted = element.localName === "slot" ? element.assignedNodes() : [];
-  if (element.localName === "details" && !element.open) return element.querySelectorAll(":scope > summary");
-  return root ? root.childNodes : slotted.length ? slotted : element.childNodes;
-}
-
-function topmostAt(x, y) {
-  let top = document.elementFromPoint(x, y);
-  for (let inner; top && (inner = (top.shadowRoot ?? state.shadowRoots.get(top))?.elementFromPoint(x, y)) && inner !== top;) top = inner;
-  return top;
-}
-
-function isWithin(node, outer) {
-  while (node && node !== outer) node = parentOf(node);
-  return Boolean(node);
-}
-
-const reaches = (top, element) => isWithin(top, element) || [...(element.labels ?? [])].some((label) => isWithin(top, label));
-
-function fixedLayerOf(node) {
-  while (node && getComputedStyle(node).position !== "fixed") node = parentOf(node);
-  return node;
-}
-
-// Behind a modal layer. What merely lies under a sticky bar can still be scrolled clear.
-function isBlocked(element, box, page) {
-  if (element.closest("[inert]") || (page.modal && !isWithin(element, page.modal))) return true;
-  const seen = overlap(box, viewport());
-  const [x, y] = hasArea(seen) ? [(seen.left + seen.right) / 2, (seen.top + seen.bottom) / 2] : [2, innerHeight / 2];
-  const top = topmostAt(x, y);
-  if (!top || reaches(top, element)) return false;
-  for (let layer = fixedLayerOf(top); layer; layer = fixedLayerOf(parentOf(layer))) {
-    const { width, height } = layer.getBoundingClientRect();
-    if (width * height > 0.9 * innerWidth * innerHeight && !isWithin(element, layer)) return true;
-  }
-  return false;
-}
-
 class Reader {
   constructor(selectors) {
     this.widgets = [];
     this.matched = selectors.map((selector) => [selector, new Set(select(selector))]);
-    this.hoverOnly = hoverOnly();
+    this.styled = styleSheetSelectors();
+    this.curtain = curtain();
     this.modal = [...document.querySelectorAll("dialog:modal, [aria-modal=true]")].findLast((each) => each.checkVisibility({ visibilityProperty: true, opacityProperty: true }));
     this.passage = null; // the text widget that is being written
     this.last = null; // the last piece of text in this line of flow
@@ -85,7 +42,7 @@ class Reader {
   }
 
   text(node, outer) {
-    const words = node.data.replace(outer.keepsLines ? /[^\S\n]+/g : /\s+/g, " ");
+    const words = node.data.replace(outer.keepsLines ? /[^\S\n]+/g : SPACES, " ");
     if (!words.trim()) return void (this.space ||= words !== "");
     this.range.selectNodeContents(node);
     const boxes = [...this.range.getClientRects()].filter((box) => hasArea(overlap(box, outer.clip)));
@@ -108,6 +65,14 @@ class Reader {
     this.space = words.endsWith(" ");
   }
 
+  // Words that a style sheet puts before or after an element's own.
+  generated(element, pseudo, inner) {
+    const words = this.styled.worded && element.matches(this.styled.worded) && generatedWords(element, pseudo);
+    if (!words || inner.invisible || !hasArea(overlap(inner.box, inner.own))) return;
+    this.breakLine();
+    this.add(element, "text", inner.box, inner, { text: words, verbs: [] });
+  }
+
   element(element, outer) {
     if (UNREAD.has(element.localName) || this.widgets.length > MAX_WIDGETS) return;
     if (element.localName === "br") return void (this.passage || outer.owner ? (this.last = null) : this.breakLine());
@@ -124,10 +89,12 @@ class Reader {
       if (widget.unseen) inner.owner = widget;
     }
     if (!LEAVES.has(element.localName) && widget?.role !== "field") {
-      for (const child of childrenOf(element)) {
+      this.generated(element, "::before", inner);
+      for (const child of inVisualOrder(childrenOf(element), style)) {
         if (child.nodeType === Node.TEXT_NODE) this.text(child, inner);
         else if (child.nodeType === Node.ELEMENT_NODE) this.element(child, inner);
       }
+      this.generated(element, "::after", inner);
     }
     if (widget) this.finish(widget, element);
     if (isBlock || (widget && LEAVES.has(element.localName))) this.breakLine();
@@ -135,25 +102,27 @@ class Reader {
 
   // What holds for the element's contents, or null if nobody can see or reveal them.
   contextInside(element, style, outer) {
-    const onHover = Boolean(this.hoverOnly) && element.matches(this.hoverOnly);
+    const onHover = Boolean(this.styled.onHover) && element.matches(this.styled.onHover);
     const unseen = style.visibility !== "visible" || style.opacity === "0";
     const isCustomInput = element.localName === "input" && ["checkbox", "radio", "file"].includes(element.type);
-    if (style.display === "none" && !onHover && !isCustomInput) return null;
+    if ((style.display === "none" && !onHover && !isCustomInput) || facesAway(element, style)) return null;
+    const inFront = !this.curtain || outer.inFront || isInFrontOf(this.curtain, element, style);
     const box = element.getBoundingClientRect();
     let clip = style.position === "fixed" ? viewport() : style.position === "absolute" ? outer.positionedClip : outer.clip;
     const own = clip;
-    if (style.clip !== "auto" || style.clipPath.startsWith("inset(50%") || style.contentVisibility === "hidden") clip = overlap(clip, hasArea(box) && style.clip !== "auto" && !/rect\((\d)px, \1px/.test(style.clip) ? box : { ...box, right: box.left });
+    if (style.clip !== "auto" || CLIPS_ALL.test(style.clipPath) || style.contentVisibility === "hidden") clip = overlap(clip, hasArea(box) && style.clip !== "auto" && !/rect\((\d)px, \1px/.test(style.clip) ? box : { ...box, right: box.left });
     if (!["body", "html"].includes(element.localName) && !/^(inline|contents)$/.test(style.display) && style.overflow !== "visible") {
       const scrolls = /auto|scroll/.test(style.overflow) && hasArea(overlap(clip, box));
-      clip = scrolls ? EVERYWHERE : overlap(clip, box);
+      const open = { ...(style.overflowX === "visible" && { left: -Infinity, right: Infinity }), ...(style.overflowY === "visible" && { top: -Infinity, bottom: Infinity }) };
+      clip = scrolls ? EVERYWHERE : overlap(clip, { ...box.toJSON(), ...open });
     }
     return {
-      ...outer, element, box, clip, own,
+      ...outer, element, box, clip, own, inFront,
       positionedClip: style.position === "static" && style.transform === "none" ? outer.positionedClip : clip,
       concealed: outer.concealed || (onHover && (unseen || style.display === "none")),
       transparent: outer.transparent || style.opacity === "0",
-      invisible: outer.transparent || unseen || style.display === "none",
-      icon: /icons|symbols|awesome/i.test(style.fontFamily.split(",")[0]) || style.color === "rgba(0, 0, 0, 0)" && style.backgroundClip !== "text",
+      invisible: outer.transparent || unseen || style.display === "none" || !inFront,
+      icon: isIconFont(style) || style.color === "rgba(0, 0, 0, 0)" && style.backgroundClip !== "text",
       keepsLines: style.whiteSpace.startsWith("pre"),
       cursor: style.cursor,
       heading: outer.heading || /^h[1-6]$/.test(element.localName) || element.getAttribute("role") === "heading",
@@ -167,7 +136,7 @@ class Reader {
 
   widgetFor(element, style, outer, inner) {
     const selectors = this.matched.filter(([, found]) => found.has(element)).map(([selector]) => selector);
-    const label = element.labels?.[0];
+    const [label] = labelsOf(element);
     let box = inner.box;
     let isSeen = !inner.invisible && (hasArea(overlap(box, inner.own)) || (element.childElementCount > 0 && style.overflow === "visible"));
     if (!isSeen && ["checkbox", "radio"].includes(element.type) && label?.checkVisibility({ opacityProperty: true, visibilityProperty: true })) {
@@ -230,10 +199,16 @@ async function read({ selectors, locators, afterFrame }) {
   const reader = new Reader(selectors);
   const page = { left: document.dir === "rtl" ? -Infinity : -scrollX, top: -scrollY, right: Infinity, bottom: Infinity };
   const root = { parent: null, place: "", clip: page, positionedClip: page, hearsClicks: hears(document, ["click"]) };
-  if (document.body) reader.element(document.body, root);
+  try {
+    if (document.body) reader.element(document.body, root);
+  } catch (error) {
+    return JSON.stringify({ failure: String(error) });
+  }
   if (locators) for (const widget of reader.widgets) widget.locator = xpathOf(elementAt(widget.handle));
   return JSON.stringify({
     widgets: reader.widgets,
+    truncated: reader.widgets.length > MAX_WIDGETS,
+    collapsed: hasCollapsed(),
     url: location.href,
     title: squeeze(document.title),
     heading: mainHeading(),

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from gherkin2ltl.language.meaning import Verb
+from gherkin2ltl_runner.gui.driver import DeviceError
 from gherkin2ltl_runner.gui.labels import with_nearby_labels
 from gherkin2ltl_runner.gui.screen import Box, Motion, Presence, Rules, Screen, Widget
 
@@ -23,9 +24,11 @@ class FrameReport(NamedTuple):
 def to_screen(frames: Sequence[FrameReport]) -> Screen:
     widgets: list[Widget] = []
     for number, frame in enumerate(frames):
+        if failure := frame.data.get("failure"):
+            raise DeviceError(f"this page could not be read: {failure}")
         widgets += list(_widgets(frame, number, len(widgets)))
     page = frames[0].data
-    is_blank = not any(widget.readable or widget.verbs for widget in widgets)
+    is_blank = page["collapsed"] or not any(widget.readable or widget.verbs for widget in widgets)
     if page["scrolls"]:
         widgets.append(Widget(len(widgets), "group", verbs=frozenset({Verb.SCROLL})))
     screen = Screen(
@@ -35,6 +38,7 @@ def to_screen(frames: Sequence[FrameReport]) -> Screen:
         url=page["url"],
         presence=Presence.BLANK if is_blank else Presence.IN_APP,
         motion=busiest(*(Motion(frame.data["motion"]) for frame in frames if not frame.foreign)),
+        truncated=any(frame.data["truncated"] for frame in frames),
         can_go_back=page["canGoBack"],
         awake=page["awake"],
         size=tuple(page["size"]),

@@ -22,9 +22,8 @@ def origin_of(url: str) -> str:
 
 @cache
 def _script() -> str:
-    parts = (
-        files(__package__).joinpath(f"{name}.js").read_text("utf-8") for name in ("hooks", "elements", "read", "aim")
-    )
+    names = ("hooks", "elements", "sight", "read", "aim")
+    parts = (files(__package__).joinpath(f"{name}.js").read_text("utf-8") for name in names)
     return "(() => {\nif (window.__gherkin2ltl) return;\n" + "\n".join(parts) + "})();"
 
 
@@ -40,6 +39,7 @@ class Tabs:
         self.visited: set[str] = set()
         self.interrupted = asyncio.Event()  # a call into the page will not return for now
         self._statuses: dict[Page, str] = {}
+        self.missing_pages: set[str] = set()
         self._pending: dict[Request, float] = {}
         self._navigations: set[Request] = set()
         self._long_polls: set[str] = set()
@@ -130,6 +130,9 @@ class Tabs:
         failure = f"{request.method} {urlsplit(request.url).path} answered {response.status}"
         if page := self._page_of(request):
             self._statuses[page] = failure if response.status >= 500 else ""
+            self.missing_pages.discard(response.url)
+            if response.status in (404, 410):
+                self.missing_pages.add(response.url)
             if response.status < 300:  # the old page's requests end without a word
                 self._pending = {request: time.monotonic()} if request in self._pending else {}
         if response.status >= 400 and origin_of(request.url) in self._origins and "favicon" not in request.url:

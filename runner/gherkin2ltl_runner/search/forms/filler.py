@@ -60,7 +60,7 @@ class Filler:
         self.version = 0  # rises whenever the values may have changed
 
     def begin_scenario(self, taboo: Collection[str]) -> None:
-        """No value will hold any of the words in `taboo`."""
+        """Made-up values stay clear of the words in `taboo`. Only a field's own rules can force one of them."""
         self.taboo, self.contradictions, self.lessons_of_scenario = taboo, {}, []
         self._solved.clear()
         self.version += 1
