@@ -1,5 +1,6 @@
 """Compiling many scenarios, against the time that Gherkin's own parser takes on them."""
 
+import gc
 import tempfile
 import time
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from gherkin.parser import Parser
 
 from benchmarks.harness import scenarios_in, table
+from gherkin2ltl_runner.cli import COLLECT_AFTER
 
 SCENARIO = """
   Scenario: Number {0}
@@ -19,6 +21,7 @@ SCENARIO = """
 
 
 def seconds(work):
+    gc.collect()
     began = time.process_time()
     work()
     return time.process_time() - began
@@ -35,6 +38,7 @@ def measure(count, folder):
 
 
 if __name__ == "__main__":
+    gc.set_threshold(COLLECT_AFTER)  # as the command does; the parser gains by it too
     with tempfile.TemporaryDirectory() as scratch:
         _, (small, _), (large, parser) = (measure(count, Path(scratch)) for count in (1, 1000, 10_000))
     rows = [

@@ -119,6 +119,98 @@ FORMS = {
         button="Save",
     ),
 }
+# Written once the filler was finished. docs/benchmarks.md gives their first score.
+LATER_FORMS = {
+    "table booking": page(
+        "inline",
+        ("Name for the booking", TEXT, *NEEDED),
+        ("Guests", NUMBER, "v >= 2 && v <= 8", "We seat parties of 2 to 8"),
+        ("Day", DATE, "new Date(v) > new Date()", "Please pick a date in the future"),
+        ("Time", '<input type="time">', *NEEDED),
+        button="Reserve",
+    ),
+    "job application": page(
+        "summary",
+        ("Full name", TEXT, "v.includes(' ')", "Give your first and last name"),
+        ("Portfolio", '<input type="url">', "v.startsWith('https://')", "Portfolio must begin with https://"),
+        ("Years of experience", NUMBER, "v !== '' && v >= 0 && v < 50", "Years of experience must be under 50"),
+        ("Cover letter", AREA, "v.length > 200", "Cover letter is too short (minimum is 201 characters)"),
+        button="Apply",
+    ),
+    "change of email": page(
+        "alert",
+        ("New email address", EMAIL, *IS_EMAIL),
+        ("Confirm email address", EMAIL, "v === f[0]", "The two addresses differ"),
+        button="Update",
+    ),
+    "loan": page(
+        "inline",
+        ("Amount", TEXT, "v >= 1000", "The minimum amount is £1,000", "v <= 25000", "The maximum amount is £25,000"),
+        ("Term", select("12 months", "24 months"), *NEEDED),
+        ("Deposit", TEXT, "v !== '' && +v < +f[0]", "Deposit must be less than the amount"),
+        button="Get a quote",
+    ),
+    "PIN": page(
+        "inline",
+        ("Choose a PIN", PASSWORD, r"/^\d{6}$/.test(v)", "Your PIN should be 6 digits long"),
+        ("Type it again", PASSWORD, "v === f[0]", "PINs don't match"),
+        button="Continue",
+    ),
+    "corporate password": page(
+        "summary",
+        ("User ID", TEXT, r"/^\w+$/.test(v)", "User ID can only contain letters, numbers and underscores"),
+        (
+            "New password",
+            PASSWORD,
+            r"/[A-Z]/.test(v) && /\d/.test(v) && /[^\w\s]/.test(v)",
+            "New password needs an uppercase letter, a number and a special character",
+            "v.length >= 16",
+            "New password must be 16 characters or longer",
+        ),
+        button="Create account",
+    ),
+    "product": page(
+        "inline",
+        ("SKU", r'<input required pattern="[A-Z]{2}[0-9]{6}" title="Two capitals and six digits">'),
+        ("Price", '<input type="number" required min="0.5" max="9.99" step="0.01">'),
+        ("Summary", '<input required maxlength="12">'),
+        ("Category", select("Books", "Toys"), *NEEDED),
+        button="Add product",
+    ),
+    "adult": page(
+        "inline",
+        ("Birthday", DATE, "Date.now() - new Date(v) > 18 * 365.25 * 864e5", "You must be 18 or older"),
+        ("I have read the privacy notice", BOX, "v", "Tick the box to go on"),
+        button="Join",
+    ),
+    "blog post": page(
+        "alert",
+        ("Headline", TEXT, "v && v.length <= 15", "Headline cannot be longer than 15 characters"),
+        ("Slug", TEXT, "/^[a-z0-9-]+$/.test(v)", "Slug may not contain spaces or capital letters"),
+        ("Body", AREA, *NEEDED),
+        button="Save draft",
+    ),
+    "discount": page(
+        "inline",
+        ("Percent off", NUMBER, "v > 0 && v <= 15", "Enter a value from 1 to 15"),
+        ("Valid from", DATE, *NEEDED),
+        ("Valid until", DATE, "v && v >= f[1]", "Cannot be earlier than Valid from"),
+        button="Create",
+    ),
+    "vehicle": page(
+        "summary",
+        ("Make", TEXT, "v", "Make can't be blank"),
+        ("Year", TEXT, "v >= 1990 && v <= 2010", "Year must be in the range 1990-2010"),
+        ("Mileage", TEXT, r"/^\d+$/.test(v)", "Mileage is not a whole number"),
+        button="Next",
+    ),
+    "survey": page(
+        "inline",
+        ("Rating", "".join(f"<input type=radio name=r aria-label={n}>" for n in range(1, 6)), *NEEDED),
+        ("What could be better?", AREA, "v.split(' ').length >= 25", "Tell us in at least 25 words"),
+        button="Finish",
+    ),
+}
 CONTRADICTORY = page("inline", ("Level", NUMBER, "v >= 50", "Must be at least 50", "v <= 10", "Must be at most 10"))
 # No rule can read these; they call for knowledge of the world.
 FOR_A_MODEL = {

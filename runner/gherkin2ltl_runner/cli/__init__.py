@@ -15,6 +15,8 @@ from gherkin2ltl_runner.cli.exits import Exit
 from gherkin2ltl_runner.gui.driver import DeviceError
 from gherkin2ltl_runner.reports.printer import Printer
 
+COLLECT_AFTER = 100_000  # new objects. A large suite is millions that stay, and each collection scans them again
+
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
     specs.compile_,
@@ -48,9 +50,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    gc.set_threshold(
-        100_000
-    )  # a large suite is millions of objects that stay, and collecting would scan them all again
+    gc.set_threshold(COLLECT_AFTER)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # CI cancels a job with it
     try:
         app()

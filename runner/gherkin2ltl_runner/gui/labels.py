@@ -1,10 +1,12 @@
 """Names for controls that their app left unnamed, from the text beside them."""
 
+import re
 from dataclasses import replace
 
 from gherkin2ltl_runner.gui.screen import Screen, Widget
 
 _TAKE_A_VALUE = ("field", "select", "slider", "file", "checkbox", "radio")
+_ASIDE = re.compile(r"\(.*\)|\*|required|optional", re.IGNORECASE)  # between a label and its field
 
 
 def with_nearby_labels(screen: Screen) -> Screen:
@@ -22,7 +24,7 @@ def with_nearby_labels(screen: Screen) -> Screen:
 
 def _text_beside(screen: Screen, widget: Widget) -> str:
     before, after = (
-        next((other for other in side if not other.is_container or other.text), None)
+        next((each for each in side if (each.text or not each.is_container) and not _ASIDE.fullmatch(each.text)), None)
         for side in (reversed(screen.widgets[: widget.index]), screen.widgets[widget.index + 1 :])
     )
     row = screen.enclosing(widget, "row")

@@ -100,8 +100,10 @@ def _with_switches_named(screen: Screen) -> Screen:
     widgets = list(screen.widgets)
     for switch in screen.widgets:
         outer = screen.widgets[switch.parent] if switch.parent is not None else None
-        is_bare = switch.checked is not None and not switch.label and switch.text.lower() in ("on", "off", "")
-        if is_bare and outer and Verb.TAP in outer.verbs and outer.text:
+        is_bare = switch.checked is not None and switch.text.lower() in ("on", "off", "")
+        if is_bare and switch.label:
+            widgets[switch.index] = replace(switch, text="")
+        elif is_bare and outer and Verb.TAP in outer.verbs and outer.text:
             enabled = switch.enabled and outer.enabled
             widgets[switch.index] = replace(switch, text="", nearby=outer.text, enabled=enabled)
     return replace(screen, widgets=tuple(widgets))
@@ -119,7 +121,10 @@ class _Reader:
             return
         role, selectors = self._role(node), frozenset(each for each, nodes in self._matches.items() if node in nodes)
         text, label = node.get("text", "").strip(), node.get("content-desc", "").strip()
-        self._note_title(node, text, label)
+        if owner is None:
+            self._note_title(node, text, label)
+        elif role == "button" and not (_is(node, "clickable") or _is(node, "long-clickable")):
+            role = "text"  # Compose says that something clickable is a button with a child like this
         if owner is not None and role in ("text", "heading", "image"):
             caption = self.widgets[owner]
             key = "text" if text else "label"
@@ -171,7 +176,11 @@ class _Reader:
         is_large = _box(node).area > self._size[0] * self._size[1] / 6
         if not len(node) and is_large and not node.get("text") and _CANVASES.search(kind):
             return "surface" if has_words or _is(node, "clickable") or node.get("resource-id") else None
-        if _is(node, "clickable") or _is(node, "long-clickable") or kind.endswith("Button"):
+        takes_focus = _is(node, "focusable") and len(node) > 0 and self._can_own(node)
+        if takes_focus and _is(node, "selected") and not _is(node, "clickable"):
+            return "tab"  # the one that is open stops being clickable
+        is_touchable = takes_focus and kind.endswith("ViewGroup")  # in React Native
+        if _is(node, "clickable") or _is(node, "long-clickable") or kind.endswith("Button") or is_touchable:
             return "button" if self._can_own(node) or has_words else None
         if has_words:
             return (
@@ -189,7 +198,7 @@ class _Reader:
             "role": role,
             "text": text,
             "label": label,
-            "ids": (identifier,) if identifier else (),
+            "ids": (identifier,) if identifier and "obfuscated" not in identifier else (),
             "verbs": _verbs(node, role),
             "checked": _is(node, "checked")
             if role in ("checkbox", "radio")
