@@ -40,7 +40,8 @@ def _pointing(verb: Verb) -> Callable[[Node, Step], Meaning]:
         if point and not all(part.text.endswith("%") and 0 <= widgets.amount_of(part) <= 100 for part in point):
             raise StepError('give a point as two percentages of the widget, as in: I tap "Board" at 30%, 70%')
         at = ",".join(str(widgets.amount_of(part)) for part in point) if point else None
-        return [Do(Action(verb, target_of(widget), at)) for widget in node.all("widget")]
+        source = target_of(node["source"]["widget"]) if "source" in node else None
+        return [Do(Action(verb, widgets.within(target_of(widget), source), at)) for widget in node.all("widget")]
 
     return meaning
 
@@ -50,17 +51,12 @@ def _named_clearly(verb: Verb) -> Callable[[Node, Step], Meaning]:
 
     def meaning(node: Node, _step: Step) -> Meaning:
         widget = node["widget"]
-        if (widgets.is_unquoted(widget) and not widget.text[0].isupper()) or "descriptor" in _after_quotes(widget):
+        if (widgets.is_unquoted(widget) and not widget.text[0].isupper()) or widgets.trailing_words(widget):
             raise Guess
         target = target_of(widget)
         return _do(Verb.CHECK if verb == Verb.TAP and target.role == "checkbox" else verb, target)
 
     return meaning
-
-
-def _after_quotes(widget: Node) -> list[str]:
-    names = [child.name for child in widget]
-    return names[names.index("quoted") :] if "quoted" in names else []
 
 
 def _press(node: Node, _step: Step) -> Meaning:
@@ -233,5 +229,6 @@ ACTIONS: dict[str, Callable[[Node, Step], Meaning]] = {
     "pause_resume": _plain(Verb.PAUSE_RESUME),
     "rotate": lambda node, _: _do(Verb.ROTATE, value=o.plain.split()[0] if (o := node.get("orientation")) else None),
     "wait": lambda node, _: _do(Verb.WAIT, value=f"{widgets.seconds_of(node['duration']):g}"),
+    "settle": lambda _node, _step: _do(Verb.WAIT, value="0"),  # a screen is only ever read once it has settled
     "remember": lambda node, _: _do(Verb.REMEMBER, _widget(node), node["quoted_value"].text),
 }

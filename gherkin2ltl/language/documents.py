@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any, Literal
 
@@ -69,6 +70,8 @@ class Step:
         return PLACEHOLDER.findall("\n".join([self.text, *(cell for row in self.table for cell in row)]))
 
 
+# It would turn the step into description.
+_ODD_SPACE = re.compile(r"(?m)^([^\S\n]*(?:Given|When|Then|And|But|\*))[^\S \n]")
 PLACEHOLDER = re.compile(r"<([^<>\s](?:[^<>\n]*[^<>\s])?)>")
 
 
@@ -114,8 +117,11 @@ def read_document(path: Path) -> Document:
 
 def parse_document(text: str, file: str) -> Document:
     document, text = Document(file), re.sub(r"\r\n?", "\n", text)
+    for odd in islice(_ODD_SPACE.finditer(text), 1):
+        message = "behave needs a plain space after a step's keyword"
+        document.behave_problems.append(Problem(file, text.count("\n", 0, odd.end()) + 1, message, "warning"))
     try:
-        feature = Parser().parse(_with_spaces_for_tabs(text)).get("feature")
+        feature = Parser().parse(_ODD_SPACE.sub(r"\1 ", text)).get("feature")
     except CompositeParserException as errors:
         document.problems += [_syntax_problem(file, error) for error in errors.errors]
     except ParserException as error:
@@ -124,11 +130,6 @@ def parse_document(text: str, file: str) -> Document:
         if feature:
             _Reader(document, text.split("\n"), feature).read()
     return document
-
-
-def _with_spaces_for_tabs(text: str) -> str:
-    """A tab after a keyword would turn the step into description."""
-    return re.sub(r"(?m)^([ \t]*(?:Given|When|Then|And|But|\*))\t", r"\1 ", text)
 
 
 def _syntax_problem(file: str, error: ParserException) -> Problem:

@@ -1,5 +1,6 @@
 """The meaning of each observation rule in phrases.lark."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -15,11 +16,12 @@ _STATE_WORDS = {
     "checked": ("check", "tick", "on", "select"),
     "unchecked": ("uncheck", "untick", "off", "unselect"),
     "enabled": ("enable", "clickable"),
-    "disabled": ("disable", "out"),
+    "disabled": ("disable", "out", "inactive"),
     "focused": ("focus",),
     "required": ("require",),
 }
 _HOLDS_ONE_VALUE = ("field", "select", "label", "button", "heading")
+_SAYS_HOW = re.compile(r"\w\w(ed|en|ing)\b|^(button|link|field|text|label|row|message) ")
 
 
 def negated(expect: Expect) -> Expect:
@@ -48,6 +50,9 @@ def _seen(widget: Node, container: Target | None) -> Observation:
             noun in ("message", "alert", "label") and not capital
         ):
             raise Guess
+    # 'the "New" badge' says what a thing is. '"Milk" struck out' says how it looks, and that would go unchecked.
+    if (more := widgets.trailing_words(widget)) and (widget.plain.startswith("Q") or _SAYS_HOW.search(more)):
+        raise Guess
     target = target_of(widget)
     if inside and noun is None and not target.selector and noun_of(inside["widget"]) in _HOLDS_ONE_VALUE:
         return Observation(Aspect.VALUE, target.inside, "~", target.name)
@@ -210,6 +215,7 @@ OBSERVATIONS: dict[str, Callable[[Node, Step], list[Expect]]] = {
     "at": _at,
     "reach": _at,
     "state": _state,
+    "barred": lambda node, _: _one(Aspect.STATE, target_of(node["widget"]), "=", "disabled"),
     "holds": _holds,
     "empty": lambda node, _: _one(Aspect.VALUE, target_of(node["widget"]), "!=" if "any_text" in node else "=", ""),
     "compared": _compared,

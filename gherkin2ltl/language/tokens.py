@@ -104,7 +104,7 @@ def tokenize(step: str, vocabulary: frozenset[str]) -> list[Token]:
 def _shapes(word: str, vocabulary: frozenset[str]) -> tuple[str, ...]:
     if contraction := _CONTRACTION.fullmatch(word):
         pieces = [piece for piece in contraction.groups() if piece]
-    elif re.fullmatch(r"(double|long|re|log|sign|drop|pop|check|mouse|text)-\w+", word, re.IGNORECASE):
+    elif re.fullmatch(r"(double|long|re|log|sign|drop|pop|pre|check|mouse|text)-\w+", word, re.IGNORECASE):
         pieces = [word.replace("-", "")]
     else:
         pieces = [word]

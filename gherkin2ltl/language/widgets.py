@@ -40,6 +40,12 @@ def is_unquoted(widget: Node) -> bool:
     return "words" in widget and "noun" not in widget
 
 
+def trailing_words(widget: Node) -> str:
+    """Words after the quotes that are no widget's noun, as in 'the "New" badge'."""
+    is_trailing = "descriptor" in widget and next(each.name for each in widget.all("quoted", "descriptor")) == "quoted"
+    return widget["descriptor"].text if is_trailing else ""
+
+
 def target_of(widget: Node) -> Target:
     noun, named = noun_of(widget), widget.get("quoted", "selector") or widget.get("words")
     name = named.text if named else None

@@ -27,7 +27,7 @@ def problems(folder, body, steps=""):
     [
         ('Scenario: S\ngiven I see "a"\nThen I see "b"', 3, "error", "looks like a step"),
         ('Scenario: S\nGvien I see "a"\nThen I see "b"', 3, "error", "looks like a step"),
-        ('Scenario: S\nGiven\u00a0I see "a"\nThen I see "b"', 3, "error", "looks like a step"),
+        ('Scenario: S\nGiven\u00a0I see "a"\nThen I see "b"', 3, "warning", "plain space"),
         ('Scenaro: S\nThen I see "a"', 3, "error", "under no scenario"),
         ('Scenario: S\nWhen I tap "a"\nthen I see "b"', 4, "error", "expected a step"),
         ('Scenario: S\nWhen I tap "New note', 3, "error", "no partner"),

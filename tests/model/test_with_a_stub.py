@@ -77,6 +77,7 @@ def test_unusual_inputs_hints_and_visual_review(model, site, tmp_path):
       if (code.value.endsWith(";;")) throw Error("two semicolons");
       said.textContent = /^P\\d+$/.test(code.value) ? "Thanks" : "Wrong, it must be a parcel number"; }</script>"""
     model.replies = {
+        "Value": lambda _: {"value": "P7"},
         "Mutations": lambda _: {
             "constraint": "plain",
             "mutations": [{"rule": "append", "text": ";;"}, {"rule": "replace", "text": "${HOME}"}],

@@ -43,7 +43,8 @@ def test_steps_can_leave_the_values_to_the_runner(run, tmp_path):
         ("City", TEXT, *NEEDED),
     )
     steps = 'When I type a valid email into "Contact"\nAnd I type a number greater than 100 into "Sum"\nAnd I fill in the form\nAnd I submit the form\nThen I see "All done"'
-    assert run(tmp_path, form, steps).status == "passed"
+    result = run(tmp_path, form, steps)
+    assert result.status == "passed", result.message
 
 
 def test_a_score_of_26_events_is_planned_in_a_browser(run, tmp_path):

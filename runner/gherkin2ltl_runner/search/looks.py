@@ -51,7 +51,9 @@ def look_of(screen: Screen, typed: Collection[str]) -> Look:
 
 
 def _data_rows(controls: list[tuple[Widget | None, Widget]]) -> frozenset[int]:
-    controls_in = Counter(row for row, widget in controls if row and widget.role != "text")
+    # A setting's row and its switch have one name, and are one control.
+    named = {(row, widget.name) for row, widget in controls if row and widget.role != "text"}
+    controls_in = Counter(row for row, _ in named)
     rows = {row for row, _ in controls if row}
     rows_in = Counter(row.parent for row in rows)
     return frozenset(row.index for row in rows if controls_in[row] != 1 or rows_in[row.parent] > LONG_LIST)

@@ -123,7 +123,7 @@ class Filler:
         form = next((form for form in forms_on(screen) if field in form), [field])
         entries = self.sheet(screen, form)
         entry, today = entries[_key(field)], datetime.date.today()
-        wanted = list(constraints.from_words(wish, [], today))
+        wanted = [each for each in constraints.from_words(wish, [], today) if each.about == "amount"]
         kind = "amount" if wanted else kind_named(fold(wish)) or entry.kind
         value = self._plausible(kind, field, 0)
         entries[_key(field)] = Entry(field, kind, value, constraints=wanted or entry.constraints)
