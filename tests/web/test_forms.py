@@ -1,7 +1,7 @@
 import pytest
 
 from gherkin2ltl_runner.drivers.web.driver import WebDriver
-from tests.apps.forms import CONTRADICTORY, FORMS, NEEDED, TEXT, page
+from tests.apps.forms import CONTRADICTORY, FORMS, LATER_FORMS, NEEDED, TEXT, page
 from tests.helpers import verdict, way
 
 
@@ -16,9 +16,9 @@ def run(site, browser):
     return run
 
 
-@pytest.mark.parametrize("name", FORMS)
+@pytest.mark.parametrize("name", [*FORMS, "product"])
 def test_a_form_is_passed_with_no_help(run, tmp_path, name):
-    result = run(tmp_path, FORMS[name])
+    result = run(tmp_path, (FORMS | LATER_FORMS)[name])
     assert result.status == "passed", result.message
 
 

@@ -36,18 +36,29 @@ def shrink(way: Way, attempt: Callable[[Way], Way | None], foresee: Callable[[Wa
 
 
 def _in_order_of_hope(way: Way, failed: set[Way], foresee: Callable[[Way], Forecast]) -> Iterator[Way]:
-    """Those that are expected to work come first; then cuts that only drop navigation; then the largest."""
+    """Those that are expected to work come first."""
+    unknown = []
+    for candidate in _shorter(way, failed):
+        forecast = foresee(candidate)
+        if forecast == Forecast.WORKS:
+            yield from dict.fromkeys((_shortest_foreseen(candidate, failed, foresee), candidate))
+        elif forecast == Forecast.UNKNOWN:
+            unknown.append(candidate)
+    # Each run teaches something, so the forecast is made again.
+    yield from (candidate for candidate in unknown if foresee(candidate) != Forecast.FAILS)
+
+
+def _shortest_foreseen(way: Way, failed: set[Way], foresee: Callable[[Way], Forecast]) -> Way:
+    """Cuts that are expected to work can all be tried in one run."""
+    while (cut := next((each for each in _shorter(way, failed) if foresee(each) == Forecast.WORKS), None)) is not None:
+        way = cut
+    return way
+
+
+def _shorter(way: Way, failed: set[Way]) -> Iterator[Way]:
+    """Cuts that only drop navigation come first, and the largest of those."""
     changes = list(accumulate((action.verb in CHANGING for action in way), initial=0))
     cuts = [(start, size) for size in range(len(way), 0, -1) for start in range(len(way) - size + 1)]
     cuts.sort(key=lambda cut: changes[cut[0] + cut[1]] > changes[cut[0]])
     candidates = dict.fromkeys(way[:start] + way[start + size :] for start, size in cuts)
-    unknown = []
-    for candidate in candidates:
-        if candidate not in failed and length(candidate) < length(way):
-            forecast = foresee(candidate)
-            if forecast == Forecast.WORKS:
-                yield candidate
-            elif forecast == Forecast.UNKNOWN:
-                unknown.append(candidate)
-    # Each run teaches something, so the forecast is made again.
-    yield from (candidate for candidate in unknown if foresee(candidate) != Forecast.FAILS)
+    return (each for each in candidates if each not in failed and length(each) < length(way))

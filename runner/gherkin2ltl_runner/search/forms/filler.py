@@ -186,7 +186,8 @@ class Filler:
             others = [other for other in fields if other is not field]
             own = [lesson for lesson in lessons if lesson.field == _key(field)]
             helps = [field.label, field.hint, *(text for about, text in said if about is field)]
-            texts = dict.fromkeys([*helps, *(lesson.message for lesson in own)])
+            # A pattern says exactly what its help text says loosely.
+            texts = dict.fromkeys([*([] if field.rules.pattern else helps), *(lesson.message for lesson in own)])
             known = [*constraints.from_attributes(field)]
             known += [each for text in texts for each in constraints.from_words(text, others, today)]
             # A refusal that yields no constraint, such as "already taken", calls for another value.
