@@ -11,7 +11,12 @@ from gherkin2ltl_runner.gui.driver import Gesture, Incident, Reading, VirtualClo
 from gherkin2ltl_runner.gui.screen import Box, Screen, Widget
 
 SECONDS_AN_ACTION = 0.1
-_VERBS = {"button": {Verb.TAP}, "text": set(), "field": {Verb.TYPE}, "checkbox": {Verb.TAP, Verb.CHECK}}
+_VERBS = {
+    "button": frozenset({Verb.TAP}),
+    "text": frozenset[Verb](),
+    "field": frozenset({Verb.TYPE}),
+    "checkbox": frozenset({Verb.TAP, Verb.CHECK}),
+}
 
 
 class RecordedWidget(BaseModel):
@@ -100,7 +105,7 @@ def _widget(index: int, recorded: RecordedWidget) -> Widget:
         role,
         text="" if is_field else recorded.label,
         label=recorded.label if is_field else "",
-        verbs=frozenset(_VERBS[role]),
+        verbs=_VERBS[role],
         value="" if is_field else None,
         checked=recorded.checked if role == "checkbox" else None,
         box=Box(0, 48 * index, 400, 48 * (index + 1)),

@@ -44,11 +44,12 @@ def id_words(identifier: str) -> str:
 
 
 @lru_cache(maxsize=10_000)
-def _words_pattern(words: str) -> re.Pattern[str]:
+def _words_pattern(words: str, in_ascii: bool) -> re.Pattern[str]:
     phrase = as_name(words)
+    letter = r"[^\W_]" if in_ascii else _LETTER  # the wide ranges take milliseconds to compile
     body = re.sub(r"(?<=\d)\\ (?=\d)", f"[ {_GROUPER}]", re.escape(phrase))
-    before = f"(?<!{_LETTER})" if re.match(_LETTER, phrase) else ""
-    after = f"(?!{_LETTER})" if re.search(_LETTER + "$", phrase) else ""
+    before = f"(?<!{letter})" if re.match(_LETTER, phrase) else ""
+    after = f"(?!{letter})" if re.search(_LETTER + "$", phrase) else ""
     if re.match(r"[$€£¥₹]? ?\d", phrase):  # 5 is not in 1.5, nor $5 in -$5
         before += rf"(?<!\d[.,{_GROUPER}])(?<!\W-)(?<!^-)"
     if phrase[-1:].isdigit():
@@ -59,7 +60,8 @@ def _words_pattern(words: str) -> re.Pattern[str]:
 def find_words(words: str, text: str) -> re.Match[str] | None:
     """Whole words only, except in scripts that have no spaces."""
     grouped = text if text.isascii() else re.sub(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3})", _GROUPER, text)
-    return _words_pattern(words).search(fold(grouped)) if words.strip() else None
+    folded = fold(grouped)
+    return _words_pattern(words, folded.isascii()).search(folded) if words.strip() else None
 
 
 def stands_apart(words: str, text: str) -> bool:
