@@ -170,9 +170,9 @@ class Performance:
 
     def _require_no_appearance(self, check: Check) -> None:
         if screen := self._session.here.appearance(check.expect.observation):
-            raise NotPassed(
-                Status.FAILED, check.step, f"It appeared, if only for a moment.\n{accounts.on_screen(screen)}"
-            )
+            is_gone = self._test(check.expect, lambda: self._session.here)(self._session.screen)
+            opening = "It appeared, if only for a moment." if is_gone else "It appeared."
+            raise NotPassed(Status.FAILED, check.step, f"{opening}\n{accounts.on_screen(screen)}")
 
     def _require_in_time(self, check: Check, test: Test, came: bool) -> None:
         session, (step, expect) = self._session, check

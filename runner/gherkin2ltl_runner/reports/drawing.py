@@ -61,9 +61,11 @@ def draw_map(maps: Iterable[AppMap], way: Sequence[tuple[str, Screen]] = ()) -> 
             if result not in depths and (len(depths) < MAX_PLACES or result in on_way):
                 depths[result] = depths[look] + 1
                 queue.append(result)
-    rows, spots = Counter[int](), dict[str, Spot]()
+    rows, names, spots = Counter[int](), Counter[str](), dict[str, Spot]()
     for look, depth in depths.items():
         name = title_of(screens[look]) if look in screens else "Start"
+        names[name] += 1
+        name += f" ({names[name]})" if names[name] > 1 else ""  # the same title over other controls
         spots[look] = Spot(4 + depth * COLUMN, 4 + rows[depth] * ROW, name, look in on_way)
         rows[depth] += 1
     links = [

@@ -7,6 +7,7 @@ from typing import Any
 
 import behave.runner
 from behave.matchers import Match, Matcher
+from behave.model_type import FileLocation
 
 from gherkin2ltl.language.compiler import Compiler
 from gherkin2ltl.language.definitions import Glossary, steps_folders
@@ -34,15 +35,20 @@ def users_match(step: Any) -> Match | None:
 
 
 class _Phrases(Matcher):  # type: ignore[misc]
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, imported_at: FileLocation) -> None:
         def gherkin2ltl(context: Any) -> None:
             run_step(context, self._text, _glossary(folder), users_match)
 
         super().__init__(gherkin2ltl, "any step that gherkin2ltl understands", "step")
-        self._folder, self._text = folder, ""
+        self._folder, self._imported_at, self._text = folder, imported_at, ""
 
     def compile(self) -> "_Phrases":
         return self
+
+    def match(self, step_text: str) -> Match | None:
+        if found := super().match(step_text):
+            found.location = self._imported_at  # behave prints it beside each step
+        return found
 
     def matches(self, step_text: str) -> bool:
         return False  # keeps us out of behave's check for ambiguous definitions
@@ -64,9 +70,8 @@ class _Phrases(Matcher):  # type: ignore[misc]
 def register() -> None:
     """The folder of the steps file that imports us is where the team's `.steps` files are."""
     package = Path(__file__).parents[1]
-    files = (
-        Path(frame.filename) for frame in reversed(traceback.extract_stack()) if not frame.filename.startswith("<")
-    )
-    importer = next(file for file in files if not file.is_relative_to(package))
+    frames = (frame for frame in reversed(traceback.extract_stack()) if not frame.filename.startswith("<"))
+    frame = next(frame for frame in frames if not Path(frame.filename).is_relative_to(package))
+    importer = Path(frame.filename)
     folder = importer.parent if importer.name != "environment.py" else importer.parent / "steps"
-    _registry().steps["step"].append(_Phrases(folder.absolute()))
+    _registry().steps["step"].append(_Phrases(folder.absolute(), FileLocation(frame.filename, frame.lineno)))
