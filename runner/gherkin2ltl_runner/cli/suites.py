@@ -21,7 +21,7 @@ from gherkin2ltl_runner.judge.trial import Trial
 from gherkin2ltl_runner.reports.drawing import title_of
 from gherkin2ltl_runner.reports.html import map_picture, to_html
 from gherkin2ltl_runner.reports.printer import Printer, safe
-from gherkin2ltl_runner.reports.text import way_lines
+from gherkin2ltl_runner.reports.text import counted, way_lines
 from gherkin2ltl_runner.settings import Settings
 from gherkin2ltl_runner.suites.coverage import Run, Track
 from gherkin2ltl_runner.suites.exploring import Exploration
@@ -66,7 +66,7 @@ def explore_app(out: Path, set_up: Sequence[str], unusual: bool, settings: Setti
     finally:
         bench.close()
     findings, figures, maps = list(exploration.findings), track.figures(runs), [bench.kit.app_map]
-    summary = f"{_summary(figures)}; {len(findings)} findings."
+    summary = f"{_summary(figures)}; {counted(len(findings), 'finding')}."
     write_atomically(out / "explored.feature", author.feature("What the app does now", runs))
     write_atomically(out / "map.svg", map_picture(maps, secrets))
     lines = [line for finding in findings for line in _finding_lines(finding)]
@@ -185,7 +185,9 @@ def _require_ours(path: Path) -> None:
 
 
 def _summary(figures: dict[str, int]) -> str:
-    return ", ".join(f"{count} {name}" for name, count in figures.items() if count or name != "blocks")
+    return ", ".join(
+        counted(count, name.removesuffix("s")) for name, count in figures.items() if count or name != "blocks"
+    )
 
 
 def _finding_lines(finding: Finding) -> list[str]:

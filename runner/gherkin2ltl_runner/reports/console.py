@@ -9,7 +9,7 @@ from gherkin2ltl_runner.gui.trace import Position
 from gherkin2ltl_runner.judge.results import Result, Status
 from gherkin2ltl_runner.judge.workbench import Workbench
 from gherkin2ltl_runner.reports.printer import Printer
-from gherkin2ltl_runner.reports.text import account, cost
+from gherkin2ltl_runner.reports.text import account, cost, counted
 
 PROGRESS_EVERY = 5.0  # seconds
 _COLOURS = {Status.PASSED: "green", Status.FAILED: "red", Status.ERROR: "red"}
@@ -41,7 +41,7 @@ def print_summary(printer: Printer, results: Sequence[Result], seconds: float) -
     tally = ", ".join(f"{counts[status]} {status}" for status in Status if counts[status]) or "none finished"
     total = cost(sum(result.actions for result in results), sum(result.resets for result in results), seconds)
     printer.line()
-    printer.line((f"{len(results)} scenario{'s' * (len(results) != 1)}: {tally}", "bold"), (f"  ({total})", "dim"))
+    printer.line((f"{counted(len(results), 'scenario')}: {tally}", "bold"), (f"  ({total})", "dim"))
 
 
 def show_progress(bench: Workbench) -> None:

@@ -26,4 +26,8 @@ def account(result: Result) -> list[str]:
 
 
 def cost(actions: int, resets: int, seconds: float) -> str:
-    return f"{actions} action{'s' * (actions != 1)}, {resets} reset{'s' * (resets != 1)}, {seconds:.1f} s"
+    return f"{counted(actions, 'action')}, {counted(resets, 'reset')}, {seconds:.1f} s"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
