@@ -28,7 +28,7 @@ test-model: .venv/dev-installed browser .tools/llama  ## every use of a language
 
 bench: .venv/dev-installed browser .tools/node/installed  ## RECORDINGS=folder adds that folder's recordings
 	$(UV_INSTALL) --group bench
-	for name in faults monitor compiling search choosing replay appium_calls forms summaries exploring workers stress; do \
+	for name in faults monitor compiling search choosing replay appium_calls forms summaries exploring reducing first_suite workers stress; do \
 		python -m benchmarks.$$name || exit; done
 	$(if $(RECORDINGS),python -m benchmarks.recordings $(RECORDINGS))
 

@@ -4,6 +4,7 @@ import gc
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 from gherkin.parser import Parser
 
@@ -40,9 +41,10 @@ def measure(count, folder):
 if __name__ == "__main__":
     gc.set_threshold(COLLECT_AFTER)  # as the command does; the parser gains by it too
     with tempfile.TemporaryDirectory() as scratch:
-        _, (small, _), (large, parser) = (measure(count, Path(scratch)) for count in (1, 1000, 10_000))
+        measure(1, Path(scratch))  # builds the grammar
+        rounds = [(*measure(10_000, Path(scratch)), measure(1000, Path(scratch))[0]) for _ in range(5)]
     rows = [
-        ["10,000 scenarios, over Gherkin's parser", f"{large / parser:.1f}"],
-        ["10,000 scenarios, over 1,000", f"{large / small:.1f}"],
+        ["10,000 scenarios, over Gherkin's parser", f"{median(large / parser for large, parser, _ in rounds):.1f}"],
+        ["10,000 scenarios, over 1,000", f"{median(large / small for large, _, small in rounds):.1f}"],
     ]
     table(["Compiling", "Ratio"], rows)

@@ -1,89 +1,53 @@
-"""What exploring covers for its cost, and what reducing a random suite saves.
-
-python -m benchmarks.exploring [APP...]    sample:NAME, or todomvc
-"""
+"""The transitions that the planner and a random walk cover for the same cost."""
 
 import contextlib
-import sys
 
-from benchmarks.harness import plot, table
+from benchmarks import apps
+from benchmarks.harness import plot, scenarios_from, table
 from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.judge.workbench import Workbench
+from gherkin2ltl_runner.search.strategy import RESET_COST
 from gherkin2ltl_runner.settings import Settings
 from gherkin2ltl_runner.suites.coverage import Track
 from gherkin2ltl_runner.suites.exploring import Exploration
 from gherkin2ltl_runner.suites.findings import Findings
-from gherkin2ltl_runner.suites.reducing import Reducer, cost
-from tests.apps.server import BROWSER_ARGS, TODOMVC, serve
+from gherkin2ltl_runner.suites.reducing import cost
+from tests.apps.server import BROWSER_ARGS
 
-APPS = ["sample:notes", "sample:chess", "sample:tax", "sample:scores", "todomvc"]
-RANDOM_ACTIONS = 5000
+BUDGET = 300
 
 
 @contextlib.contextmanager
-def track_on(app, counts_blocks=False, **settings):
-    bench = Workbench(Settings(app=app, browser_arg=BROWSER_ARGS, **settings), Secrets(), remembers=False)
-    bench.begin(None, lambda: None)
+def track_on(settings, set_up, counts_blocks=False, **more):
+    opening = scenarios_from("\nGiven ".join(["Feature: F\nScenario: S", *set_up]))[0] if set_up else None
+    bench = Workbench(Settings(browser_arg=BROWSER_ARGS, **settings, **more), Secrets(), remembers=False)
+    bench.begin(opening, lambda: None)
     with contextlib.closing(bench):
-        yield Track(bench, None, counts_blocks)
+        yield Track(bench, opening, counts_blocks)
 
 
 def explore(app, strategy, actions):
-    with track_on(app, strategy=strategy, max_actions=actions) as track:
+    with track_on(*app, strategy=strategy, max_actions=actions) as track:
         exploration = Exploration(track, Findings(track))
         exploration.crawl()
         return exploration.runs()
 
 
 def transitions_within(runs, budget):
-    stops = [stop for run in runs for stop in (*[run.stops[0]] * 5, *run.stops[1:])]  # a reset costs five
+    stops = [stop for run in runs for stop in (*[run.stops[0]] * RESET_COST, *run.stops[1:])]
     return len({stop.transition for stop in stops[:budget] if stop.transition})
 
 
-def measure(name, app):
-    planned, random = explore(app, "planner", 300), explore(app, "random", RANDOM_ACTIONS)
-    budget, tests = min(cost([run.actions for run in planned]), 300), [run.actions for run in random]
-    with track_on(app, counts_blocks=True) as track:
-        reducer = Reducer(track, tests)
-        reducer.reduce()
-        before, after = track.items(*reducer.original), track.items(*reducer.suite)
-    kinds = [{item for item in before if item[0] == kind} for kind in ("screen", "transition", "block")]
-    kept = [f"{len(items & after)} of {len(items)}" if items else "" for items in kinds]
-    ratios = cost(tests) / cost([run.actions for run in reducer.suite]), reducer.spent / cost(tests)
-    return [
-        name,
-        budget,
-        transitions_within(planned, budget),
-        transitions_within(random, budget),
-        *(f"{r:.1f}" for r in ratios),
-        *kept,
-    ]
-
-
-def main():
-    with serve(TODOMVC / "backbone") as site:
-        rows = [measure(name, site.url if name == "todomvc" else name) for name in sys.argv[1:] or APPS]
-    table(
-        [
-            "App",
-            "Cost",
-            "Transitions: planner",
-            "random",
-            "Reduced, times less",
-            "Reducing, times the input",
-            "Screens kept",
-            "Transitions",
-            "Blocks",
-        ],
-        rows,
-    )
-    plot(
-        "exploring",
-        "transitions covered at equal cost",
-        [row[0] for row in rows],
-        {"planner": [row[2] for row in rows], "random": [row[3] for row in rows]},
-    )
+def measure(name):
+    """The planner stops when nothing is left to try, and the random walk is then cut off at the same cost."""
+    with apps.started(name) as app:
+        suites = [explore(app, strategy, BUDGET) for strategy in ("planner", "random")]
+    budget = min(BUDGET, *(cost([run.actions for run in runs]) for runs in suites))
+    return [name, budget, *(transitions_within(runs, budget) for runs in suites)]
 
 
 if __name__ == "__main__":
-    main()
+    rows = list(map(measure, apps.NAMES))
+    table(["App", "Cost", "Transitions: planner", "random"], rows)
+    series = {"planner": [row[2] for row in rows], "random": [row[3] for row in rows]}
+    plot("exploring", "transitions covered at equal cost", apps.NAMES, series)

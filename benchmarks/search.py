@@ -52,7 +52,7 @@ def generated_app(job):
 
 def main():
     seeds = int(sys.argv[1]) if sys.argv[1:] else 100
-    counts = dict(zip(STRATEGIES, (seeds, max(seeds // 20, 1), max(seeds // 50, 1)), strict=True))
+    counts = dict(zip(STRATEGIES, (seeds, max(seeds // 10, 1), max(seeds // 50, 1)), strict=True))
     with ProcessPoolExecutor() as pool:
         nine = {
             s: list(pool.map(one_of_nine, [(index, s, counts[s]) for index in range(len(NINE))])) for s in STRATEGIES

@@ -24,19 +24,21 @@ class SlowHandset(SimulatedHandset):
         super().tap(point)
 
 
-def seconds(jobs):
+def seconds(jobs, folder):
     scenarios = scenarios_from("Feature: Many\n" + "".join(map(SCENARIO.format, range(60))))
-    with tempfile.TemporaryDirectory() as folder:
-        drivers = [AndroidDriver(SlowHandset(*open_sample("notes"), VirtualClock())) for _ in range(jobs)]
-        team = Team(
-            [Workbench(Settings(root=Path(folder), app="sample:notes"), Secrets(), each) for each in drivers],
-            lambda _result: None,
-        )
-        began = time.monotonic()
-        team.run(scenarios)
-        assert {result.status for result in team.results} == {"passed"}
-        return time.monotonic() - began
+    drivers = [AndroidDriver(SlowHandset(*open_sample("notes"), VirtualClock())) for _ in range(jobs)]
+    team = Team(
+        [Workbench(Settings(root=Path(folder), app="sample:notes"), Secrets(), each) for each in drivers],
+        lambda _result: None,
+    )
+    began = time.monotonic()
+    team.run(scenarios)
+    assert {result.status for result in team.results} == {"passed"}
+    return time.monotonic() - began
 
 
 if __name__ == "__main__":
-    table(["Workers", "Ratio"], [["the time of four, over one", f"{seconds(4) / seconds(1):.2f}"]])
+    with tempfile.TemporaryDirectory() as team, tempfile.TemporaryDirectory() as alone:
+        runs = ("a first run, from an empty map", "the next, with stored witnesses")
+        rows = [[run, f"{seconds(4, team) / seconds(1, alone):.2f}"] for run in runs]
+    table(["Workers", "The time of four, over one"], rows)

@@ -12,7 +12,9 @@ from benchmarks.harness import cost, run, scenarios_from
 from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
 from gherkin2ltl_runner.drivers.simulated import SimulatedHandset
 from gherkin2ltl_runner.gui.driver import VirtualClock
+from gherkin2ltl_runner.gui.screen import Screen
 from gherkin2ltl_runner.samples.toolkit import App, Page, button, row, rows, text
+from gherkin2ltl_runner.search.looks import look_of
 from tests.helpers import ROOT, compiled, verdict, verdicts, way
 
 BUGS = {3: "resets-on-pause", 4: "sleeps", 5: "forgets-settings", 7: "old-moves", 8: "no-black", 9: "saves-on-cancel"}
@@ -99,6 +101,15 @@ def test_a_crash_while_searching_is_reported_and_the_search_goes_on(tmp_path):
 def test_goals_on_numbers_are_reached_by_a_short_way(tmp_path, sample, goal, shortest):
     result = verdict(tmp_path, f"sample:{sample}", f"Given {goal}")
     assert (result.status, len(result.way) <= shortest + 2) == ("passed", True), way(result)
+
+
+def test_a_form_that_keeps_giving_one_refusal_does_not_hold_up_the_search(tmp_path):
+    assert verdict(tmp_path, "sample:chess", 'Then I can find "Resign"').actions < 35
+
+
+def test_a_routers_first_page_is_one_place_with_and_without_its_fragment():
+    looks = [look_of(Screen((), url=f"http://app.example/{end}"), ()).key for end in ("", "#", "#/", "#!/", "#/done")]
+    assert [look == looks[0] for look in looks] == [True, True, True, True, False]
 
 
 def test_the_licence_screens():

@@ -19,6 +19,7 @@ from gherkin2ltl_runner.gui.trace import Position
 from gherkin2ltl_runner.search.baselines import Farlead, RandomWalk
 from gherkin2ltl_runner.search.planner import Planner
 from gherkin2ltl_runner.search.promise import Tuning
+from gherkin2ltl_runner.search.quest import Valuation
 from gherkin2ltl_runner.search.reckoning.reckoner import Reckoner
 from gherkin2ltl_runner.search.routes import Routes, Trail
 from gherkin2ltl_runner.search.shrinking import Forecast, Way, length, shrink
@@ -71,6 +72,7 @@ class Crossing:
         if not walker.arrived:
             walker.kit.recall()
         self._strategy = self._new_strategy()
+        self._foreseen: dict[tuple[str, Action, str], Valuation] = {}
         has_use = restart and options.strategy == "planner" and options.tuning.summaries
         self._reckoner = Reckoner(walker, self.restart, rng) if has_use else None
         self._is_at_the_end = False  # of the best way so far
@@ -207,8 +209,9 @@ class Crossing:
             after = next(screens, None)
             if after is None:
                 return Forecast.UNKNOWN
-            cursor = cursor.after(walker.quest.valuation(Position(after, action, screen, remembered=remembered)))
-            screen = after
+            if (step := (screen.content, action, after.content)) not in self._foreseen:
+                self._foreseen[step] = walker.quest.valuation(Position(after, action, screen, remembered=remembered))
+            screen, cursor = after, cursor.after(self._foreseen[step])
             if cursor.accepting:
                 return Forecast.WORKS
         may_yet_change = screen.motion not in (Motion.STILL, Motion.UNKNOWN) and WAIT not in way[-1:]

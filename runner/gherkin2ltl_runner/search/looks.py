@@ -44,7 +44,8 @@ def look_of(screen: Screen, typed: Collection[str]) -> Look:
     texts = [w for w in screen.widgets if w.readable and not w.message]
     wording = sorted({blurred(widget.readable, typed) for widget in texts})
     address = urlsplit(screen.url)
-    names = [blurred(name, typed) for name in (screen.activity, screen.heading, address.path, address.fragment)]
+    route = address.fragment.strip("#!/")  # a router's "#/" is the page that it opened on
+    names = [blurred(name, typed) for name in (screen.activity, screen.heading, address.path, route)]
     opening = [blurred(widget.text, typed) for widget in texts if widget.role in ("text", "heading")][:1]
     key = digest(screen.presence.value, names, offered, opening if len(offered) <= FEW_CONTROLS else "")
     return Look(key, digest(offered), digest(wording), data_rows)

@@ -213,7 +213,7 @@ class Repertoire:
             actions = (*self._filler.actions(screen, chosen), Action(Verb.TAP, submit))
             key = f"fill in and tap {button.name} {self._filler.attempt(form)} {field and field.name} {words}"
             about = " ".join([button.name, screen.heading, words, *(each.name for each, _ in entries)])
-            yield Move(key, actions, key, about, key, 3.0 if field else 1.0, button.index)
+            yield Move(key, actions, key, about, key, (3.0 if field else 1.0) * self._filler.hope(form), button.index)
 
     def _move(self, screen: Screen, widget: Widget, actions: tuple[Action, ...], prior: float) -> Move:
         first = actions[0]

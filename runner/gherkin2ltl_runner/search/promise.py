@@ -41,7 +41,8 @@ class Promise:
         self._appeal: dict[tuple[str, tuple[str, ...]], float] = {}
         self._label_values: dict[str, float] = defaultdict(float)
         self._tries: Counter[tuple[str, str]] = Counter()
-        self._tried_at_stage: set[tuple[str, str, int]] = set()
+        self._tried_at_stage: dict[tuple[str, str, int], set[int]] = defaultdict(set)  # after which restarts
+        self._restarts = 0
         self._advised: dict[str, Mapping[str, float]] = {}
         self._seen: set[str] = {walker.screen.content}
         self._looks: set[str] = set()
@@ -89,7 +90,9 @@ class Promise:
     def _again(self, at: Whereabouts, move: Move, seen: Evidence) -> float:
         key = (at.place[0], move.key)
         tries = self._tries.get(key, 0)
-        if move.wanted and (*key, at.cursor.stage) not in self._tried_at_stage:
+        attempts = self._tried_at_stage.get((*key, at.cursor.stage), ())
+        # A move that the formula names may have missed only because of data that the search itself had made.
+        if move.wanted and self._restarts not in attempts and len(attempts) < MAX_REPEATS:
             return 1.0
         if not seen.fresh:
             return 0.01 if seen.changed else 0.002
@@ -101,11 +104,7 @@ class Promise:
             return 0.02 / (1 + tries)
         if seen.changed and move.key not in self._map.edges.get(at.place, {}):
             return 0.01
-        if (
-            seen.changed
-            and (*key, at.cursor.stage) not in self._tried_at_stage
-            and at.cursor.stage != self._walker.start_cursor.stage
-        ):
+        if seen.changed and not attempts and at.cursor.stage != self._walker.start_cursor.stage:
             return 0.008
         return self._sweep.promise(key, move, seen.changed)
 
@@ -133,12 +132,13 @@ class Promise:
             )
 
     def restarted(self) -> None:
+        self._restarts += 1
         self._sweep.restarted()
 
     def observe(self, before: Whereabouts, move: Move, was_chosen: bool) -> None:
         walker, key = self._walker, (before.place[0], move.key)
         self._tries[key] += 1
-        self._tried_at_stage.add((*key, before.cursor.stage))
+        self._tried_at_stage[*key, before.cursor.stage].add(self._restarts)
         if walker.cursor.remaining < before.cursor.remaining:
             self._label_values[move.label] = max(shaped_reward(before.cursor, walker.cursor), 0.0)
         look, changed = walker.repertoire.look(walker.screen), walker.screen.content != before.screen.content

@@ -120,7 +120,7 @@ class Walker:
     def is_popup(self, screen: Screen) -> bool:
         """One that comes at random times: the same move has been seen with it and without."""
         look = self.repertoire.look(screen).key
-        return self._closer(screen) is not None and self.kit.app_map.comes_by_chance(look)
+        return self.kit.app_map.comes_by_chance(look) and self._closer(screen) is not None
 
     def _close_any_popup(self) -> None:
         if not self.arrived and self.is_popup(self.screen) and (closer := self._closer(self.screen)):

@@ -138,8 +138,8 @@ class Reducer:
 
     def _splice(self) -> None:
         """Join two tests: the first up to its last needed stop, a fragment that leads across, and the rest of the second."""
-        failures = 0
-        while failures < MAX_TRIES * 5:
+        while True:
+            failures = 0
             for _, old, stops in sorted(self._joins(), key=lambda join: -join[0]):
                 test = Run(stops).actions
                 if any(test[:size] in self._infeasible for size in range(len(test) + 1)):

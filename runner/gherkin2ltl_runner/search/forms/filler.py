@@ -72,6 +72,11 @@ class Filler:
         """It changes with each refusal, which makes filling the form in a new move."""
         return f"{_form_key(form)}/{len(self._lessons(form))}"
 
+    def hope(self, form: Sequence[Widget]) -> float:
+        """It halves each time that other values bring the same refusal."""
+        said = [(lesson.field, lesson.message) for lesson in self._lessons(form)]
+        return 0.5 ** (len(said) - len(set(said)))
+
     def value_for(self, screen: Screen, form: Sequence[Widget], field: Widget) -> str | None:
         return self._values(screen, form).get(_key(field))
 
