@@ -104,7 +104,7 @@ def main():
         for folder in (ours, theirs):
             shutil.copy(PAGES.with_name("todomvc.feature"), folder / "features")
             timed(folder, site.url)
-        ratio = median(timed(ours, site.url) / timed(theirs, site.url) for _ in range(5))
+        ratio = median(timed(ours, site.url) / timed(theirs, site.url) for _ in range(9))
     table(["Replay", "Ratio"], [["five TodoMVC witnesses, over Playwright steps", f"{ratio:.2f}"]])
 
 

@@ -1,12 +1,13 @@
-"""Goals on numbers, with and without event summaries, on the simulated device."""
+"""Goals on numbers, with and without event summaries, on the simulated device.
 
-from statistics import mean
+A run may stop with nothing left to try, so the cost is that of all the seeds, for each goal found.
+"""
 
 from benchmarks.harness import cost, run, scenarios_from, table
 from gherkin2ltl_runner.search.promise import Tuning
 
 BUDGET = 5000
-SEEDS = 3
+SEEDS = 5
 # Each with the length of its shortest way, worked out from the sample's code.
 GOALS = [
     ("tax", '"Taxable" is less than 0', 6),
@@ -16,23 +17,21 @@ GOALS = [
 ]
 
 
-def measure(sample, goal, summaries):
+def measure(sample, goal, **options):
     scenarios = scenarios_from(f"Feature: Figures\nScenario: Goal\nGiven {goal}")
-    tuning = Tuning(summaries=summaries)
-    runs = [run(scenarios, f"sample:{sample}", tuning, seed=seed, max_actions=BUDGET)[0] for seed in range(SEEDS)]
-    found = [result for result in runs if result.status == "passed"]
-    return [
-        f"{mean(cost([result]) for result in runs):.0f}",
-        f"{len(found)}/{SEEDS}",
-        max((len(r.way) for r in found), default=""),
-    ]
+    runs = [run(scenarios, f"sample:{sample}", seed=seed, max_actions=BUDGET, **options)[0] for seed in range(SEEDS)]
+    ways = [len(result.way) for result in runs if result.status == "passed"]
+    return (
+        f"{cost(runs) / len(ways):.0f}, {len(ways)} found, way {max(ways)}" if ways else f"none found in {cost(runs)}"
+    )
 
 
 if __name__ == "__main__":
+    variants = [{}, {"tuning": Tuning(summaries=False)}, {"strategy": "farlead"}]
     table(
-        ["Goal", "Shortest", "Cost with summaries", "Found", "Longest way", "Cost without", "Found", "Longest way"],
+        ["Goal", "Shortest way", "With summaries", "Without", "farlead"],
         [
-            [f"`{goal}`", shortest, *measure(sample, goal, True), *measure(sample, goal, False)]
+            [f"`{goal}`", shortest, *(measure(sample, goal, **options) for options in variants)]
             for sample, goal, shortest in GOALS
         ],
     )

@@ -2,6 +2,7 @@
 
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
 from random import Random
 from statistics import mean
 
@@ -9,12 +10,16 @@ import pytest
 
 from benchmarks import generated
 from benchmarks.harness import cost, run, scenarios_from
+from gherkin2ltl.language.meaning import Action, Target, Verb
 from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
 from gherkin2ltl_runner.drivers.simulated import SimulatedHandset
 from gherkin2ltl_runner.gui.driver import VirtualClock
 from gherkin2ltl_runner.gui.screen import Screen
 from gherkin2ltl_runner.samples.toolkit import App, Page, button, row, rows, text
 from gherkin2ltl_runner.search.looks import look_of
+from gherkin2ltl_runner.search.reckoning.anchors import AnchorPlan
+from gherkin2ltl_runner.search.reckoning.figures import Condition
+from gherkin2ltl_runner.search.reckoning.summaries import Effect
 from tests.helpers import ROOT, compiled, verdict, verdicts, way
 
 BUGS = {3: "resets-on-pause", 4: "sleeps", 5: "forgets-settings", 7: "old-moves", 8: "no-black", 9: "saves-on-cancel"}
@@ -101,6 +106,13 @@ def test_a_crash_while_searching_is_reported_and_the_search_goes_on(tmp_path):
 def test_goals_on_numbers_are_reached_by_a_short_way(tmp_path, sample, goal, shortest):
     result = verdict(tmp_path, f"sample:{sample}", f"Given {goal}")
     assert (result.status, len(result.way) <= shortest + 2) == ("passed", True), way(result)
+
+
+def test_a_plan_uses_only_the_keys_that_the_keypad_has():
+    keys = {Action(Verb.TAP, Target(key)): {"pin": Effect("append", Fraction(key))} for key in "137"}
+    plan = AnchorPlan(keys, {"pin": Fraction(0)}, ())
+    assert plan.require(Condition("pin", ">", Fraction(773)), [])
+    assert [action.target.name for action in plan.solve({})] == ["7", "7", "7"]
 
 
 def test_a_form_that_keeps_giving_one_refusal_does_not_hold_up_the_search(tmp_path):

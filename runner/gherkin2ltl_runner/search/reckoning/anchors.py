@@ -71,13 +71,15 @@ class AnchorPlan:
             )
             value = z3.If(self._counts[event] > 0, result, value)
         if keys := [effect.amount for _, written, effect in self._of_kind("append") if written == name]:
-            self._digits[name] = [(self._unknown(0, 1), self._unknown(0, 9)) for _ in range(MAX_DIGITS)]
-            typed, scale = self._number(Fraction(0)), value
+            # One unknown for the whole number: with one for each digit, z3 takes seconds over an inequality.
+            typed, scale = self._unknown(0, 10**MAX_DIGITS - 1), value
+            self._digits[name] = [(self._unknown(0, 1), typed / 10**place % 10) for place in range(MAX_DIGITS)]
             for place, (used, digit) in enumerate(self._digits[name]):  # from the last digit back
-                self._solver.add(z3.If(used > 0, z3.Or([digit == int(key) for key in keys]), digit == 0))
+                self._solver.add(z3.Or(used > 0, typed < 10**place))
+                self._solver.add([z3.Or(used == 0, digit != key) for key in range(10) if key not in keys])
                 self._solver.add(used <= self._digits[name][max(place - 1, 0)][0])
-                typed, scale = typed + z3.ToReal(digit) * 10**place, z3.If(used > 0, value * 10 ** (place + 1), scale)
-            value = scale + typed
+                scale = z3.If(used > 0, value * 10 ** (place + 1), scale)
+            value = scale + z3.ToReal(typed)
         for event, written, effect in self._of_kind("add"):
             if written == name and event in self._counts:
                 value = value + z3.ToReal(self._counts[event]) * self._number(effect.amount)
