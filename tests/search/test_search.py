@@ -108,6 +108,12 @@ def test_goals_on_numbers_are_reached_by_a_short_way(tmp_path, sample, goal, sho
     assert (result.status, len(result.way) <= shortest + 2) == ("passed", True), way(result)
 
 
+def test_a_wrong_summary_is_corrected_when_its_plan_fails():
+    # On this seed, Clear is first seen to take 2 to 0, which looks like subtracting.
+    goal = scenarios_from('Feature: Figures\nScenario: Goal\nGiven "Taxable" is less than 0')
+    assert run(goal, "sample:tax", seed=4)[0].status == "passed"
+
+
 def test_a_plan_uses_only_the_keys_that_the_keypad_has():
     keys = {Action(Verb.TAP, Target(key)): {"pin": Effect("append", Fraction(key))} for key in "137"}
     plan = AnchorPlan(keys, {"pin": Fraction(0)}, ())

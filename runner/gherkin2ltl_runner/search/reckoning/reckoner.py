@@ -52,7 +52,7 @@ class Reckoner:
                 return
             anchors = self._plan()
             if anchors is None or anchors in failed:
-                self._run(self._experiment())
+                self._run(self._experiment(anchors or ()))
                 continue
             self._restart()
             self._run(self._in_cheapest_order(anchors))
@@ -86,8 +86,8 @@ class Reckoner:
         trails = {event: self._route(Trail(self._walker.origin), event) for event in effects}
         return plan.solve({event: (trail.at.place[0], 2 * trail.cost) for event, trail in trails.items() if trail})
 
-    def _experiment(self) -> list[Action]:
-        """Give each figure a new value, to see how the goal's figure answers."""
+    def _experiment(self, suspects: Iterable[Action]) -> list[Action]:
+        """Give each figure a new value, to see how the goal's figure answers, and what a failed plan's events do."""
         self._restart()
         effects, actions = self._ledger.effects(), []
         for name in self._ledger.written:
@@ -102,7 +102,7 @@ class Reckoner:
                 actions.append(replace(typing[0], value=str(self._rng.randrange(1, 12))))
             elif growing:
                 actions += self._rng.choices(growing, k=self._rng.randint(2, 3))
-        return self._in_cheapest_order(actions)
+        return self._in_cheapest_order([*actions, *dict.fromkeys(suspects)])
 
     def _route(self, start: Trail, action: Action | None) -> Trail | None:
         """To a screen that takes the action or, with none, shows the goal."""
