@@ -72,7 +72,8 @@ class Crossing:
         if not walker.arrived:
             walker.kit.recall()
         self._strategy = self._new_strategy()
-        self._foreseen: dict[tuple[str, Action, str], Valuation] = {}
+        # By the screens' ids, which the position keeps from reuse: equal content may hide another focus or wake lock.
+        self._foreseen: dict[tuple[int, Action, int], tuple[Position, Valuation]] = {}
         has_use = restart and options.strategy == "planner" and options.tuning.summaries
         self._reckoner = Reckoner(walker, self.restart, rng) if has_use else None
         self._is_at_the_end = False  # of the best way so far
@@ -209,9 +210,10 @@ class Crossing:
             after = next(screens, None)
             if after is None:
                 return Forecast.UNKNOWN
-            if (step := (screen.content, action, after.content)) not in self._foreseen:
-                self._foreseen[step] = walker.quest.valuation(Position(after, action, screen, remembered=remembered))
-            screen, cursor = after, cursor.after(self._foreseen[step])
+            if (step := (id(screen), action, id(after))) not in self._foreseen:
+                position = Position(after, action, screen, remembered=remembered)
+                self._foreseen[step] = position, walker.quest.valuation(position)
+            screen, cursor = after, cursor.after(self._foreseen[step][1])
             if cursor.accepting:
                 return Forecast.WORKS
         may_yet_change = screen.motion not in (Motion.STILL, Motion.UNKNOWN) and WAIT not in way[-1:]
