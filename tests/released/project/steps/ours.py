@@ -1,0 +1,1 @@
+import gherkin2ltl_runner.behave_steps  # noqa: F401
