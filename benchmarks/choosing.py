@@ -8,23 +8,23 @@ from statistics import quantiles
 from benchmarks import generated
 from benchmarks.harness import table
 from gherkin2ltl import parse_formula
+from gherkin2ltl_runner.execution.worker import Worker
 from gherkin2ltl_runner.gui.secrets import Secrets
-from gherkin2ltl_runner.judge.workbench import Workbench
-from gherkin2ltl_runner.search.crossing import Crossing
-from gherkin2ltl_runner.search.planner import Planner
-from gherkin2ltl_runner.search.quest import Quest
-from gherkin2ltl_runner.search.walker import Walker
+from gherkin2ltl_runner.search.environment import Environment
+from gherkin2ltl_runner.search.goal_search import GoalSearch
+from gherkin2ltl_runner.search.objective import Objective
+from gherkin2ltl_runner.search.policy.planner import Planner
 from gherkin2ltl_runner.settings import Settings
 
 SCREENS, CHOICES = 10_000, 5000
 
 
 def main():
-    bench = Workbench(
+    worker = Worker(
         Settings(app="a.json", max_actions=10**7), Secrets(), generated.generate(SCREENS + 2000, 0)[0], remembers=False
     )
-    bench.begin(None, lambda: None)
-    session, times, choose = bench.kit.session, [], Planner.choose
+    worker.begin(None, lambda: None)
+    session, times, choose = worker.context.session, [], Planner.choose
 
     def timed(planner):
         began = time.thread_time()
@@ -33,14 +33,17 @@ def main():
         return choice
 
     session.reset()
-    crossing = Crossing(
-        Walker(bench.kit, Quest(parse_formula('F [text ~ "nowhere"]'))), session.reset, Random(0), bench.options
+    search = GoalSearch(
+        Environment(worker.context, Objective(parse_formula('F [text ~ "nowhere"]'))),
+        session.reset,
+        Random(0),
+        worker.options,
     )
-    while len(bench.kit.app_map.names) < SCREENS:
-        crossing.step()
+    while len(worker.context.app_model.names) < SCREENS:
+        search.step()
     Planner.choose = timed
     while len(times) < CHOICES:
-        crossing.step()
+        search.step()
     centiles = quantiles(times, n=100)
     memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     table(

@@ -4,9 +4,9 @@ import contextlib
 
 from benchmarks import apps
 from benchmarks.harness import plot, scenarios_from, table
+from gherkin2ltl_runner.execution.worker import Worker
 from gherkin2ltl_runner.gui.secrets import Secrets
-from gherkin2ltl_runner.judge.workbench import Workbench
-from gherkin2ltl_runner.search.strategy import RESET_COST
+from gherkin2ltl_runner.search.policy.strategy import RESET_COST
 from gherkin2ltl_runner.settings import Settings
 from gherkin2ltl_runner.suites.coverage import Track
 from gherkin2ltl_runner.suites.exploring import Exploration
@@ -20,10 +20,10 @@ BUDGET = 300
 @contextlib.contextmanager
 def track_on(settings, set_up, counts_blocks=False, **more):
     opening = scenarios_from("\nGiven ".join(["Feature: F\nScenario: S", *set_up]))[0] if set_up else None
-    bench = Workbench(Settings(browser_arg=BROWSER_ARGS, **settings, **more), Secrets(), remembers=False)
-    bench.begin(opening, lambda: None)
-    with contextlib.closing(bench):
-        yield Track(bench, opening, counts_blocks)
+    worker = Worker(Settings(browser_arg=BROWSER_ARGS, **settings, **more), Secrets(), remembers=False)
+    worker.begin(opening, lambda: None)
+    with contextlib.closing(worker):
+        yield Track(worker, opening, counts_blocks)
 
 
 def explore(app, strategy, actions):

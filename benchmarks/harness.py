@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from gherkin2ltl.language.compiler import Compiler
+from gherkin2ltl_runner.execution.run import judge
+from gherkin2ltl_runner.execution.worker import Worker
 from gherkin2ltl_runner.gui.secrets import Secrets
-from gherkin2ltl_runner.judge.trial import judge
-from gherkin2ltl_runner.judge.workbench import Workbench
-from gherkin2ltl_runner.search.promise import Tuning
-from gherkin2ltl_runner.search.strategy import RESET_COST
+from gherkin2ltl_runner.search.policy.strategy import RESET_COST
+from gherkin2ltl_runner.search.policy.values import Tuning
 from gherkin2ltl_runner.settings import Settings
 
 ROOT = Path(__file__).parents[1]
@@ -37,14 +37,14 @@ def run(scenarios, app, tuning=None, forgets=False, second_run=False, driver=Non
     with tempfile.TemporaryDirectory() as folder:
         for _ in range(1 + second_run):
             chosen = Settings(root=Path(folder), app=app, **settings)
-            bench = Workbench(chosen, Secrets(), driver, remembers=second_run)
-            bench.options = replace(bench.options, tuning=tuning or Tuning())
+            worker = Worker(chosen, Secrets(), driver, remembers=second_run)
+            worker.options = replace(worker.options, tuning=tuning or Tuning())
             results = []
             for scenario in scenarios:
-                results.append(judge(scenario, bench))
+                results.append(judge(scenario, worker))
                 if forgets:
-                    bench.kit.forget()
-            bench.close()
+                    worker.context.forget()
+            worker.close()
         return results
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from benchmarks.harness import scenarios_from, table
 from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
 from gherkin2ltl_runner.drivers.simulated import SimulatedHandset
+from gherkin2ltl_runner.execution.pool import WorkerPool
+from gherkin2ltl_runner.execution.worker import Worker
 from gherkin2ltl_runner.gui.driver import VirtualClock
 from gherkin2ltl_runner.gui.secrets import Secrets
-from gherkin2ltl_runner.judge.team import Team
-from gherkin2ltl_runner.judge.workbench import Workbench
 from gherkin2ltl_runner.samples import open_sample
 from gherkin2ltl_runner.settings import Settings
 
@@ -27,18 +27,18 @@ class SlowHandset(SimulatedHandset):
 def seconds(jobs, folder):
     scenarios = scenarios_from("Feature: Many\n" + "".join(map(SCENARIO.format, range(60))))
     drivers = [AndroidDriver(SlowHandset(*open_sample("notes"), VirtualClock())) for _ in range(jobs)]
-    team = Team(
-        [Workbench(Settings(root=Path(folder), app="sample:notes"), Secrets(), each) for each in drivers],
+    pool = WorkerPool(
+        [Worker(Settings(root=Path(folder), app="sample:notes"), Secrets(), each) for each in drivers],
         lambda _result: None,
     )
     began = time.monotonic()
-    team.run(scenarios)
-    assert {result.status for result in team.results} == {"passed"}
+    pool.run(scenarios)
+    assert {result.status for result in pool.results} == {"passed"}
     return time.monotonic() - began
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as team, tempfile.TemporaryDirectory() as alone:
+    with tempfile.TemporaryDirectory() as pool, tempfile.TemporaryDirectory() as alone:
         runs = ("a first run, from an empty map", "the next, with stored witnesses")
-        rows = [[run, f"{seconds(4, team) / seconds(1, alone):.2f}"] for run in runs]
+        rows = [[run, f"{seconds(4, pool) / seconds(1, alone):.2f}"] for run in runs]
     table(["Workers", "The time of four, over one"], rows)

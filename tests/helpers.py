@@ -8,9 +8,9 @@ from pathlib import Path
 
 from gherkin2ltl.language.compiler import Compiler
 from gherkin2ltl_runner.equipment import equip
+from gherkin2ltl_runner.execution.run import judge
 from gherkin2ltl_runner.gui.predicates import definitions_in
 from gherkin2ltl_runner.gui.secrets import Secrets
-from gherkin2ltl_runner.judge.trial import judge
 from gherkin2ltl_runner.settings import Settings
 
 ROOT = Path(__file__).parents[1]
@@ -38,12 +38,12 @@ def compiled(path, paper=False):
 
 def verdicts(scenarios, root, app, driver=None, **settings):
     """A driver that is passed in stays open, for the next test."""
-    bench = equip(Settings(root=root, app=app, **settings), Secrets(), driver)
+    worker = equip(Settings(root=root, app=app, **settings), Secrets(), driver)
     try:
-        return [judge(scenario, bench) for scenario in scenarios]
+        return [judge(scenario, worker) for scenario in scenarios]
     finally:
         if driver is None:
-            bench.close()
+            worker.close()
 
 
 def verdict(root, app, steps, tags="", **settings):

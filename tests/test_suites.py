@@ -117,9 +117,9 @@ class Brittle(App):
 
 def test_five_crashes_behind_unusual_inputs_are_found_with_their_smallest_input(tmp_path):
     driver = AndroidDriver(SimulatedHandset(Brittle, {}, VirtualClock()))
-    bench = equip(Settings(root=tmp_path, app="sample:brittle", max_actions=1500), Secrets(), driver)
-    bench.begin(None, lambda: None)
-    track = Track(bench, None)
+    worker = equip(Settings(root=tmp_path, app="sample:brittle", max_actions=1500), Secrets(), driver)
+    worker.begin(None, lambda: None)
+    track = Track(worker, None)
     exploration = Exploration(track, Findings(track))
     exploration.crawl(unusual=True)
     exploration.findings.shrink_all()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gherkin2ltl.language.compiler import Mode, Scenario
 from gherkin2ltl.language.documents import Step
 from gherkin2ltl.language.meaning import Expect
-from gherkin2ltl.language.stages import Act, Gap, Goal, Outcomes, Stage, Witnessed
+from gherkin2ltl.language.stages import Act, Gap, Goal, Outcomes, Stage, StatedFormula
 from gherkin2ltl.logic.formula import Atom
 
 REST = Atom("…")  # stands for the steps that follow
@@ -63,7 +63,9 @@ def _explain(stage: Stage, mode: Mode) -> Iterator[tuple[Step, str]]:
     else:
         yield (
             stage.step,
-            "the runner searches for any way that satisfies this" if isinstance(stage, Witnessed) else "your code runs",
+            "the runner searches for any way that satisfies this"
+            if isinstance(stage, StatedFormula)
+            else "your code runs",
         )
 
 

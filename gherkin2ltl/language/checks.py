@@ -8,7 +8,7 @@ from gherkin2ltl.language.atoms import APP_GONE, condition
 from gherkin2ltl.language.compiler import Compilation, Scenario
 from gherkin2ltl.language.documents import Step
 from gherkin2ltl.language.meaning import Aspect, Foreign
-from gherkin2ltl.language.stages import Act, Check, Goal, Handover, Outcomes, Stage, Witnessed
+from gherkin2ltl.language.stages import Act, Check, ExternalStep, Goal, Outcomes, Stage, StatedFormula
 from gherkin2ltl.language.theory import axioms
 from gherkin2ltl.logic.formula import Formula, Not, all_of, conjuncts
 from gherkin2ltl.logic.satisfiability import clashing, enough_positions
@@ -35,9 +35,9 @@ def _clash(formulas: tuple[Formula, ...], length: int) -> list[int] | None:
 def _check_scenario(scenario: Scenario) -> Iterator[Problem]:
     file, stages = scenario.written.file, scenario.stages
     own = [stage for stage in stages if not stage.step.background]
-    ends_in_python = scenario.readings[-1].parts == (Foreign(),)
+    ends_in_python = scenario.parsed_steps[-1].parts == (Foreign(),)
     if not ends_in_python and not any(
-        isinstance(stage, Outcomes | Witnessed) or (isinstance(stage, Goal) and stage.step.role == "then")
+        isinstance(stage, Outcomes | StatedFormula) or (isinstance(stage, Goal) and stage.step.role == "then")
         for stage in own
     ):
         message = "this scenario has no outcome, so it only shows that its actions can be done. Add a Then"
@@ -47,7 +47,7 @@ def _check_scenario(scenario: Scenario) -> Iterator[Problem]:
             yield from _contradictions(file, stage)
         if isinstance(stage, Outcomes):
             yield from _weak_outcomes(file, stage, stages[:index])
-        if isinstance(stage, Witnessed):
+        if isinstance(stage, StatedFormula):
             yield from _stated(file, stage.step, scenario.expanded(stage.formula))
 
 
@@ -75,7 +75,7 @@ def _contradictions(file: str, stage: Goal | Outcomes) -> Iterator[Problem]:
 
 def _weak_outcomes(file: str, run: Outcomes, before: Sequence[Stage]) -> Iterator[Problem]:
     sought = before[-1].checks if before and isinstance(before[-1], Goal) else ()
-    has_acted = any(isinstance(stage, Act | Handover | Goal) for stage in before)
+    has_acted = any(isinstance(stage, Act | ExternalStep | Goal) for stage in before)
     for step, expect in run.checks:
         assumed = [condition(check.expect) for check in sought]
         core = _clash((Not(condition(expect)), Not(APP_GONE), *assumed), 1) if expect.lasting is None else None

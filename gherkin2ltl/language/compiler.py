@@ -10,8 +10,8 @@ from gherkin2ltl.errors import Problem, UsageError
 from gherkin2ltl.language.definitions import Definition, Glossary, read_glossary, steps_folders
 from gherkin2ltl.language.documents import Document, Step, StepError, Written, read_document
 from gherkin2ltl.language.meaning import Stated
-from gherkin2ltl.language.reading import Reading, StepReader, Undefined
-from gherkin2ltl.language.stages import Act, Goal, Stage, Witnessed, to_stages
+from gherkin2ltl.language.reading import ParsedStep, StepReader, Undefined
+from gherkin2ltl.language.stages import Act, Goal, Stage, StatedFormula, to_stages
 from gherkin2ltl.language.suggestions import advice_for
 from gherkin2ltl.language.translation import Piece, join, translate
 from gherkin2ltl.logic.formula import Formula, rewrite
@@ -30,7 +30,7 @@ class Mode(Enum):
 @dataclass(frozen=True)
 class Scenario:
     written: Written
-    readings: tuple[Reading, ...]
+    parsed_steps: tuple[ParsedStep, ...]
     mode: Mode
     stages: tuple[Stage, ...] = ()
     compiled: bool = False
@@ -102,35 +102,35 @@ class Compiler:
         result.scenarios += [self._scenario(each, reader, glossary, result.malformed) for each in document.scenarios]
 
     def _scenario(self, written: Written, reader: StepReader, glossary: Glossary, errors: list[Problem]) -> Scenario:
-        known_errors, undefined, readings = len(errors), [], []
+        known_errors, undefined, parsed_steps = len(errors), [], []
         meanings: dict[Formula, Formula] = {}
         for step in written.steps:
             try:
                 if len(step.text) > MAX_STEP_LENGTH:
                     raise StepError(f"a step can have at most {MAX_STEP_LENGTH} characters")
-                reading = reader.read(step)
-                for part in reading.parts:
+                parsed = reader.read(step)
+                for part in parsed.parts:
                     if isinstance(part, Stated):
                         meanings |= reader.meanings_in(part.formula)
             except Undefined as error:
-                reading, advice = Reading(step), self._advise(error.text, glossary)
+                parsed, advice = ParsedStep(step), self._advise(error.text, glossary)
                 undefined.append(Problem(written.file, step.line, str(error), column=step.column, advice=advice))
             except StepError as error:
-                reading = Reading(step)
+                parsed = ParsedStep(step)
                 errors.append(Problem(written.file, error.line or step.line, str(error), column=error.column))
-            readings.append(reading)
+            parsed_steps.append(parsed)
         mode, stages = Mode.PLAINEST, tuple[Stage, ...]()
         try:
-            stages = to_stages(readings)
+            stages = to_stages(parsed_steps)
             mode = self._mode(written, stages)
         except StepError as error:
             errors.append(Problem(written.file, error.line or written.line, str(error)))
         compiled = not (written.malformed or undefined or len(errors) > known_errors)
-        return Scenario(written, tuple(readings), mode, stages, compiled, meanings, tuple(undefined))
+        return Scenario(written, tuple(parsed_steps), mode, stages, compiled, meanings, tuple(undefined))
 
     def _mode(self, written: Written, stages: tuple[Stage, ...]) -> Mode:
         tags = {tag.lower() for tag in written.tags}
-        if "@always" in tags and ("@possible" in tags or any(isinstance(stage, Witnessed) for stage in stages)):
+        if "@always" in tags and ("@possible" in tags or any(isinstance(stage, StatedFormula) for stage in stages)):
             raise StepError("@always asks for every way, so it cannot go with @possible or a stated formula")
         own = [stage for stage in stages if not stage.step.background]
         if "@always" in tags and not any(isinstance(stage, Act) for stage in own):

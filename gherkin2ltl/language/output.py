@@ -5,7 +5,7 @@ from typing import Any
 from gherkin2ltl.errors import Problem
 from gherkin2ltl.language.compiler import Compilation, Scenario
 from gherkin2ltl.language.meaning import Action, Aspect, Do, Expect, Stated, Target, Verb
-from gherkin2ltl.language.reading import Reading
+from gherkin2ltl.language.reading import ParsedStep
 from gherkin2ltl.language.wording import describe_target
 
 _VERB_KINDS = {Verb.SET: "type", Verb.SWIPE: "scroll", Verb.OPEN: "navigate"}
@@ -33,20 +33,20 @@ def _scenario(scenario: Scenario) -> dict[str, Any]:
         "tags": list(written.tags),
         "formula": str(scenario.formula) if scenario.compiled else None,
         "where": {str(atom): str(meaning) for atom, meaning in scenario.meanings.items()},
-        "steps": [_step(reading) for reading in scenario.readings],
+        "steps": [_step(parsed) for parsed in scenario.parsed_steps],
     }
 
 
-def _step(reading: Reading) -> dict[str, Any]:
-    kind, target, value = summary(reading)
-    return {"line": reading.step.line, "text": reading.step.text, "kind": kind, "target": target, "value": value}
+def _step(parsed: ParsedStep) -> dict[str, Any]:
+    kind, target, value = summary(parsed)
+    return {"line": parsed.step.line, "text": parsed.step.text, "kind": kind, "target": target, "value": value}
 
 
-def summary(reading: Reading) -> Summary:
+def summary(parsed: ParsedStep) -> Summary:
     """A step's kind, target and value. A step with several parts goes by its first."""
-    if not reading.parts or reading.definition:
-        return ("defined" if reading.parts else "undefined"), None, None
-    part = reading.parts[0]
+    if not parsed.parts or parsed.definition:
+        return ("defined" if parsed.parts else "undefined"), None, None
+    part = parsed.parts[0]
     if isinstance(part, Do):
         return _action(part.action)
     if isinstance(part, Expect):

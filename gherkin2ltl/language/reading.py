@@ -29,7 +29,7 @@ class Undefined(StepError):
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParsedStep:
     step: Step
     parts: tuple[Part, ...] = ()  # none if it was not understood
     definition: Definition | None = None
@@ -40,14 +40,14 @@ class StepReader:
         self._glossary, self._is_foreign = glossary, is_foreign
         self._known: dict[tuple[object, ...], tuple[tuple[Part, ...], Definition | None]] = {}
 
-    def read(self, step: Step) -> Reading:
+    def read(self, step: Step) -> ParsedStep:
         if self._is_foreign(step):
-            return Reading(step, (Foreign(),))
+            return ParsedStep(step, (Foreign(),))
         key = (step.phrase, step.table, step.doc_string)
         if key not in self._known:
             parts, definition = self._parts(step, ())
             self._known[key] = tuple(parts), definition
-        return Reading(step, *self._known[key])
+        return ParsedStep(step, *self._known[key])
 
     def _parts(self, step: Step, using: tuple[Definition, ...]) -> tuple[list[Part], Definition | None]:
         for phrase, timing in self._splits(step):

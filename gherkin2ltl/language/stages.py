@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gherkin2ltl.language.documents import Step, StepError
 from gherkin2ltl.language.meaning import Action, Aspect, Do, Expect, Stated
-from gherkin2ltl.language.reading import Reading
+from gherkin2ltl.language.reading import ParsedStep
 from gherkin2ltl.logic.formula import Formula
 
 
@@ -52,7 +52,7 @@ class Outcomes:
 
 
 @dataclass(frozen=True)
-class Witnessed:
+class StatedFormula:
     """A formula that the scenario states itself. Any trace that satisfies it will do."""
 
     step: Step
@@ -60,30 +60,30 @@ class Witnessed:
 
 
 @dataclass(frozen=True)
-class Handover:
+class ExternalStep:
     """The user's own Python steps run here, one or several."""
 
     step: Step
 
 
-Stage = Goal | Act | Outcomes | Witnessed | Handover
+Stage = Goal | Act | Outcomes | StatedFormula | ExternalStep
 
 
-def to_stages(readings: Iterable[Reading]) -> tuple[Stage, ...]:
+def to_stages(parsed_steps: Iterable[ParsedStep]) -> tuple[Stage, ...]:
     builder = _Builder()
-    for reading in readings:
-        for part in reading.parts:
-            if isinstance(builder.last, Witnessed) and isinstance(part, Do | Expect):
-                raise StepError("a stated formula must come after the other steps", reading.step.line)
+    for parsed in parsed_steps:
+        for part in parsed.parts:
+            if isinstance(builder.last, StatedFormula) and isinstance(part, Do | Expect):
+                raise StepError("a stated formula must come after the other steps", parsed.step.line)
             if isinstance(part, Do):
-                builder.add_action(reading.step, part)
+                builder.add_action(parsed.step, part)
             elif isinstance(part, Expect):
-                builder.add_check(Check(reading.step, part))
+                builder.add_check(Check(parsed.step, part))
             elif isinstance(part, Stated):
-                builder.stages.append(Witnessed(reading.step, part.formula))
-            elif builder.stages and not isinstance(builder.last, Handover):
-                builder.stages.append(Handover(reading.step))
-    while isinstance(builder.last, Handover):
+                builder.stages.append(StatedFormula(parsed.step, part.formula))
+            elif builder.stages and not isinstance(builder.last, ExternalStep):
+                builder.stages.append(ExternalStep(parsed.step))
+    while isinstance(builder.last, ExternalStep):
         builder.stages.pop()
     return tuple(_absences_last(stage) if isinstance(stage, Outcomes) else stage for stage in builder.stages)
 

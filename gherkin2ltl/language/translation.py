@@ -8,7 +8,7 @@ from gherkin2ltl.language import atoms
 from gherkin2ltl.language.atoms import LOOK, WAIT, condition
 from gherkin2ltl.language.documents import Step
 from gherkin2ltl.language.meaning import Expect
-from gherkin2ltl.language.stages import Act, Check, Gap, Goal, Outcomes, Stage, Witnessed
+from gherkin2ltl.language.stages import Act, Check, Gap, Goal, Outcomes, Stage, StatedFormula
 from gherkin2ltl.logic.formula import TRUE, Bounds, Eventually, Formula, Interval, Next, Not, Until, all_of
 
 
@@ -42,7 +42,7 @@ def translate(stages: Sequence[Stage], paper: bool = False) -> list[Piece]:
                 pieces.append(_action(stage, stages[index - 1], paper))
             case Outcomes():
                 pieces += [_paper_outcomes(stage)] if paper else _outcomes(stage)
-            case Witnessed():
+            case StatedFormula():
                 pieces.append(_also(stage.step, stage.formula))
             case _:  # a Python step may do anything to the app
                 pieces.append(Piece((stage.step,), lambda k: Next(Eventually(k))))

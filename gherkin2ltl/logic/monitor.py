@@ -12,7 +12,7 @@ from gherkin2ltl.logic.progression import (
     BROKEN,
     MET,
     NO_CLOCK,
-    Duty,
+    Obligation,
     Options,
     Phase,
     Progression,
@@ -37,9 +37,9 @@ class _State:
     def __init__(self, options: Options) -> None:
         self.options = options
         self.verdict = Verdict.TRUE if options == MET else Verdict.FALSE if options == BROKEN else Verdict.PENDING
-        running = {duty for option in options for duty in option if duty.clock != NO_CLOCK}
-        self.windows = [(duty, *bounds_of(duty.formula)) for duty in running]
-        self.clocks = len({duty.clock for duty in running})
+        running = {obligation for option in options for obligation in option if obligation.clock != NO_CLOCK}
+        self.windows = [(obligation, *bounds_of(obligation.formula)) for obligation in running]
+        self.clocks = len({obligation.clock for obligation in running})
         self.moves: dict[Hashable, tuple[_State, _ClockChange | None]] = {}
         self.rephased: dict[tuple[tuple[Phase, Phase], ...], _State] = {}
 
@@ -61,7 +61,7 @@ class Monitor:
         self._time_limits = [0.0, *time_limits(core)] if timed else None
         self._states: dict[Options, _State] = {}
         self._cached_moves = 0
-        self._state = self._intern(frozenset({frozenset({Duty(core, positive=True, strong=True)})}))
+        self._state = self._intern(frozenset({frozenset({Obligation(core, positive=True, strong=True)})}))
         self._index = -1
         self._clocks: dict[int, tuple[int, float]] = {}  # the position and the time at which each started
         self._step_alarm = self._time_alarm = inf
@@ -86,7 +86,7 @@ class Monitor:
         """Whether the formula holds on the trace as it stands. More positions may follow."""
         if self._index < 0:
             raise ValueError("a trace needs at least one position")
-        return any(not any(duty.strong for duty in option) for option in self._state.options)
+        return any(not any(obligation.strong for obligation in option) for option in self._state.options)
 
     def _timed_step(self, atoms: frozenset[str], time: float | None, sent: float | None) -> Verdict:
         if time is None:
@@ -123,8 +123,8 @@ class Monitor:
         """Move each window to the phase that it has at this position, and set the next alarms."""
         state, phases = self._state, []
         self._step_alarm = self._time_alarm = inf
-        for duty, steps, seconds in state.windows:
-            index, sent = self._clocks[duty.clock]
+        for obligation, steps, seconds in state.windows:
+            index, sent = self._clocks[obligation.clock]
             by_steps = step_phase(steps, self._index - index)
             by_time = Phase.OPEN if seconds == ANY else time_phase(seconds, self._time - sent)
             phases.append((by_steps, by_time))
@@ -140,17 +140,23 @@ class Monitor:
     def _learn(self, key: Hashable, atoms: frozenset[str], elapsed: float) -> tuple[_State, _ClockChange | None]:
         state, new_clock = self._state, self._state.clocks
         options = Progression(atoms, elapsed, new_clock, self._sent_in_order).of(state.options)
-        running = {duty for option in options for duty in option if duty.clock != NO_CLOCK}
-        number = {old: new for new, old in enumerate(sorted({duty.clock for duty in running}))}
+        running = {obligation for option in options for obligation in option if obligation.clock != NO_CLOCK}
+        number = {old: new for new, old in enumerate(sorted({obligation.clock for obligation in running}))}
         kept = tuple(old for old in number if old != new_clock)
-        started = [(duty, bounds_of(duty.formula)) for duty in running if duty.clock == new_clock]
+        started = [
+            (obligation, bounds_of(obligation.formula)) for obligation in running if obligation.clock == new_clock
+        ]
         change = _ClockChange(
             None if kept == tuple(range(len(kept))) else kept,
             number.get(new_clock, NO_CLOCK),
-            min((_next_end(bounds.steps, duty.steps) for duty, bounds in started), default=inf),
-            min((_next_end(bounds.seconds, duty.time) for duty, bounds in started), default=inf),
+            min((_next_end(bounds.steps, obligation.steps) for obligation, bounds in started), default=inf),
+            min((_next_end(bounds.seconds, obligation.time) for obligation, bounds in started), default=inf),
         )
-        after = self._intern(_substitute(options, {duty: duty._replace(clock=number[duty.clock]) for duty in running}))
+        after = self._intern(
+            _substitute(
+                options, {obligation: obligation._replace(clock=number[obligation.clock]) for obligation in running}
+            )
+        )
         state.moves[key] = (after, change if started or len(kept) < state.clocks else None)
         return state.moves[key]
 
@@ -173,7 +179,10 @@ class BranchingMonitor(Monitor):
     @property
     def next_time_bound(self) -> float:
         """When the nearest time bound, lower or upper, passes."""
-        ends = (self._clocks[duty.clock][1] + _next_end(seconds, duty.time) for duty, _, seconds in self._state.windows)
+        ends = (
+            self._clocks[obligation.clock][1] + _next_end(seconds, obligation.time)
+            for obligation, _, seconds in self._state.windows
+        )
         return min(ends, default=inf)
 
     def after(self, atoms: Iterable[str]) -> "BranchingMonitor":
@@ -187,7 +196,7 @@ class BranchingMonitor(Monitor):
         return atoms_judged_next(self._state.options)
 
     @property
-    def owed(self) -> Options:
+    def residual(self) -> Options:
         return self._state.options
 
     @property
@@ -200,5 +209,5 @@ def _next_end(window: tuple[float, float], phase: Phase) -> float:
     return window[phase] if phase <= Phase.OPEN else inf
 
 
-def _substitute(options: Options, changes: dict[Duty, Duty]) -> Options:
-    return frozenset(frozenset(changes.get(duty, duty) for duty in option) for option in options)
+def _substitute(options: Options, changes: dict[Obligation, Obligation]) -> Options:
+    return frozenset(frozenset(changes.get(obligation, obligation) for obligation in option) for option in options)

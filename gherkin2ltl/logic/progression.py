@@ -32,7 +32,7 @@ def time_phase(window: Interval, elapsed: float) -> Phase:
     return Phase.EARLY if elapsed < window.low else Phase.OPEN if elapsed <= window.high else Phase.OVER
 
 
-class Duty(NamedTuple):
+class Obligation(NamedTuple):
     """`formula` must have the value `positive` at the next position. If there is none, a strong duty fails."""
 
     formula: Formula
@@ -43,7 +43,7 @@ class Duty(NamedTuple):
     time: Phase = Phase.OPEN
 
 
-Option = frozenset[Duty]  # all of these
+Option = frozenset[Obligation]  # all of these
 Options = frozenset[Option]  # any of these
 MET: Options = frozenset({frozenset()})
 BROKEN: Options = frozenset()
@@ -59,13 +59,13 @@ class Progression:
         self._known: dict[_Signed, Options] = {}
 
     def of(self, options: Options) -> Options:
-        return self._any([self._all([self._of_duty(duty) for duty in option]) for option in options])
+        return self._any([self._all([self._of_obligation(obligation) for obligation in option]) for option in options])
 
-    def _of_duty(self, duty: Duty) -> Options:
-        if duty.clock == NO_CLOCK:
-            return self._of_formula((duty.formula, duty.positive))
-        left, right = (self._of_formula((operand, duty.positive)) for operand in duty.formula.operands)
-        return self._until(duty, left, right, then=duty)
+    def _of_obligation(self, obligation: Obligation) -> Options:
+        if obligation.clock == NO_CLOCK:
+            return self._of_formula((obligation.formula, obligation.positive))
+        left, right = (self._of_formula((operand, obligation.positive)) for operand in obligation.formula.operands)
+        return self._until(obligation, left, right, then=obligation)
 
     def _of_formula(self, signed: _Signed) -> Options:
         return fold(signed, _judged_now, self._combine, self._known)
@@ -80,23 +80,23 @@ class Progression:
             case ltl.Not():
                 return below[0]
             case ltl.Next():  # !X f  =  WX !f
-                return _only(Duty(node.operand, positive, strong=positive))
+                return _only(Obligation(node.operand, positive, strong=positive))
             case ltl.Until() if node.bounds == UNBOUNDED:
-                duty = Duty(node, positive, strong=positive)
-                return self._until(duty, below[0], below[1], then=duty)
+                obligation = Obligation(node, positive, strong=positive)
+                return self._until(obligation, below[0], below[1], then=obligation)
             case ltl.Until():
                 steps, time = node.bounds.steps, time_phase(node.bounds.seconds, self._elapsed)
-                duty = Duty(node, positive, positive, self._new_clock, step_phase(steps, 0), time)
-                return self._until(duty, below[0], below[1], then=duty._replace(steps=step_phase(steps, 1)))
+                obligation = Obligation(node, positive, positive, self._new_clock, step_phase(steps, 0), time)
+                return self._until(obligation, below[0], below[1], then=obligation._replace(steps=step_phase(steps, 1)))
         return self._all(below) if isinstance(node, ltl.And) == positive else self._any(below)
 
-    def _until(self, duty: Duty, left: Options, right: Options, then: Duty) -> Options:
+    def _until(self, obligation: Obligation, left: Options, right: Options, then: Obligation) -> Options:
         # f U g  =  g | (f & X(f U g)), and its dual under negation
-        either, both = (self._any, self._all) if duty.positive else (self._all, self._any)
+        either, both = (self._any, self._all) if obligation.positive else (self._all, self._any)
         ways = []
-        if duty.steps != Phase.EARLY and duty.time == Phase.OPEN:
+        if obligation.steps != Phase.EARLY and obligation.time == Phase.OPEN:
             ways.append(right)
-        if duty.steps != Phase.LAST and duty.time != Phase.OVER:
+        if obligation.steps != Phase.LAST and obligation.time != Phase.OVER:
             ways.append(both([left, _only(then)]))
         return either(ways)
 
@@ -110,16 +110,16 @@ class Progression:
         return whole
 
     def _entails(self, option: Option, other: Option) -> bool:
-        return all(goal in option or any(self._implies(duty, goal) for duty in option) for goal in other)
+        return all(goal in option or any(self._implies(obligation, goal) for obligation in option) for goal in other)
 
-    def _implies(self, duty: Duty, other: Duty) -> bool:
+    def _implies(self, obligation: Obligation, other: Obligation) -> bool:
         """Of two runs of one bounded `U`, the one whose remaining window lies inside the other's is the stronger."""
-        if NO_CLOCK in (duty.clock, other.clock) or duty[:2] != other[:2]:
+        if NO_CLOCK in (obligation.clock, other.clock) or obligation[:2] != other[:2]:
             return False
-        steps, seconds = bounds_of(duty.formula)
+        steps, seconds = bounds_of(obligation.formula)
         if seconds != ANY and not self._sent_in_order:
             return False
-        inner, outer = (duty, other) if duty.positive else (other, duty)
+        inner, outer = (obligation, other) if obligation.positive else (other, obligation)
         if inner.clock < outer.clock:
             return Phase.EARLY not in (outer.steps, outer.time)
         return steps.high == seconds.high == math.inf
@@ -134,13 +134,13 @@ def _judged_now(signed: _Signed) -> list[_Signed]:
 
 def atoms_judged_next(options: Options) -> list[ltl.Atom]:
     reached: dict[_Signed, None] = {}
-    for duty in (duty for option in options for duty in option):
-        fold((duty.formula, True), _judged_now, lambda _node, _below: None, reached)
+    for obligation in (obligation for option in options for obligation in option):
+        fold((obligation.formula, True), _judged_now, lambda _node, _below: None, reached)
     return list({node for node, _ in reached if isinstance(node, ltl.Atom)})
 
 
-def _only(duty: Duty) -> Options:
-    return frozenset({frozenset({duty})})
+def _only(obligation: Obligation) -> Options:
+    return frozenset({frozenset({obligation})})
 
 
 def _needed(items: Iterable[Item], covers: Callable[[Item, Item], bool]) -> frozenset[Item]:

@@ -4,12 +4,12 @@ import sys
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from gherkin2ltl_runner.execution.worker import Worker
 from gherkin2ltl_runner.gui.driver import Driver
 from gherkin2ltl_runner.gui.secrets import Secrets
-from gherkin2ltl_runner.judge.workbench import Workbench
 from gherkin2ltl_runner.reports.console import show_progress
 from gherkin2ltl_runner.reports.printer import safe
-from gherkin2ltl_runner.search.promise import Tuning
+from gherkin2ltl_runner.search.policy.values import Tuning
 from gherkin2ltl_runner.settings import Settings
 
 if TYPE_CHECKING:
@@ -35,10 +35,10 @@ def equip(
     driver: Driver | None = None,
     assistant: "Assistant | None" = None,
     remembers: bool = True,
-) -> Workbench:
-    bench = Workbench(settings, secrets, driver, remembers)
-    show_progress(bench)
+) -> Worker:
+    worker = Worker(settings, secrets, driver, remembers)
+    show_progress(worker)
     if assistant:
-        bench.kit.filler.suggest = assistant.field_value
-        bench.options = replace(bench.options, tuning=Tuning(advice=assistant.rank))
-    return bench
+        worker.context.filler.suggest = assistant.field_value
+        worker.options = replace(worker.options, tuning=Tuning(advice=assistant.rank))
+    return worker

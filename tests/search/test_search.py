@@ -16,10 +16,10 @@ from gherkin2ltl_runner.drivers.simulated import SimulatedHandset
 from gherkin2ltl_runner.gui.driver import VirtualClock
 from gherkin2ltl_runner.gui.screen import Screen
 from gherkin2ltl_runner.samples.toolkit import App, Page, button, row, rows, text
-from gherkin2ltl_runner.search.looks import look_of
-from gherkin2ltl_runner.search.reckoning.anchors import AnchorPlan
-from gherkin2ltl_runner.search.reckoning.figures import Condition
-from gherkin2ltl_runner.search.reckoning.summaries import Effect
+from gherkin2ltl_runner.search.model.abstraction import abstract_state
+from gherkin2ltl_runner.search.numeric.anchors import AnchorPlan
+from gherkin2ltl_runner.search.numeric.figures import Condition
+from gherkin2ltl_runner.search.numeric.summaries import Effect
 from tests.helpers import ROOT, compiled, verdict, verdicts, way
 
 BUGS = {3: "resets-on-pause", 4: "sleeps", 5: "forgets-settings", 7: "old-moves", 8: "no-black", 9: "saves-on-cancel"}
@@ -126,8 +126,10 @@ def test_a_form_that_keeps_giving_one_refusal_does_not_hold_up_the_search(tmp_pa
 
 
 def test_a_routers_first_page_is_one_place_with_and_without_its_fragment():
-    looks = [look_of(Screen((), url=f"http://app.example/{end}"), ()).key for end in ("", "#", "#/", "#!/", "#/done")]
-    assert [look == looks[0] for look in looks] == [True, True, True, True, False]
+    states = [
+        abstract_state(Screen((), url=f"http://app.example/{end}"), ()).key for end in ("", "#", "#/", "#!/", "#/done")
+    ]
+    assert [state == states[0] for state in states] == [True, True, True, True, False]
 
 
 def test_the_licence_screens():

@@ -9,9 +9,9 @@ from gherkin2ltl_runner.assist import replies
 from gherkin2ltl_runner.assist.client import Model
 from gherkin2ltl_runner.gui.screen import Screen, Widget
 from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.search.actions import MacroAction
 from gherkin2ltl_runner.search.forms.lessons import Lesson
 from gherkin2ltl_runner.search.forms.plausible import kind_of
-from gherkin2ltl_runner.search.moves import Move
 
 MAX_TEXTS = 25
 MAX_MOVES = 25
@@ -55,7 +55,7 @@ class Assistant:
         return None if is_real_number else value
 
     def rank(
-        self, screen: Screen, untried: Sequence[Move], goals: Sequence[str], tried: Sequence[str]
+        self, screen: Screen, untried: Sequence[MacroAction], goals: Sequence[str], tried: Sequence[str]
     ) -> Mapping[str, float]:
         """The reply is a list of numbers, so it can name nothing that is not on offer."""
         offered = untried[:MAX_MOVES]

@@ -11,12 +11,12 @@ from gherkin2ltl.language.meaning import Action, Verb
 from gherkin2ltl.language.wording import describe
 from gherkin2ltl_runner.assist import replies
 from gherkin2ltl_runner.assist.assistant import Assistant, harmless
+from gherkin2ltl_runner.execution.results import Frame
+from gherkin2ltl_runner.execution.run import way_of
 from gherkin2ltl_runner.gui.gestures import submit_button
 from gherkin2ltl_runner.gui.screen import Box, Screen, Widget
 from gherkin2ltl_runner.gui.targets import describe_widget
 from gherkin2ltl_runner.gui.trace import Position
-from gherkin2ltl_runner.judge.results import Frame
-from gherkin2ltl_runner.judge.trial import way_of
 from gherkin2ltl_runner.search.forms.filler import forms_on
 from gherkin2ltl_runner.search.forms.lessons import is_complaint
 from gherkin2ltl_runner.suites.exploring import Exploration
@@ -115,17 +115,17 @@ def propose_hints(assistant: Assistant, exploration: Exploration) -> None:
 def _complaint_about(
     exploration: Exploration, finding: Finding, screen: Screen, field: Widget, value: str
 ) -> str | None:
-    kit = exploration.track.bench.kit
+    context = exploration.track.worker.context
     form = next((form for form in forms_on(screen) if field in form), [field])
     button = submit_button(form)
-    actions = kit.filler.actions(
-        screen, [(each, value if each is field else usual) for each, usual in kit.filler.entries(screen, form)]
+    actions = context.filler.actions(
+        screen, [(each, value if each is field else usual) for each, usual in context.filler.entries(screen, form)]
     )
-    if button and kit.care.permits(screen, button) and (target := describe_widget(screen, button, Verb.TAP)):
+    if button and context.safety.permits(screen, button) and (target := describe_widget(screen, button, Verb.TAP)):
         actions.append(Action(Verb.TAP, target))
     run = exploration.track.replay([*finding.actions, *actions])
     if len(run.actions) < len(finding.actions) + len(actions):
         return "the form could not be sent"
     return next(
-        (text for text in kit.session.screen.passages if text not in screen.passages and is_complaint(text)), None
+        (text for text in context.session.screen.passages if text not in screen.passages and is_complaint(text)), None
     )

@@ -12,8 +12,8 @@ from gherkin2ltl_runner.gui.names import as_name, find_words, letters
 from gherkin2ltl_runner.gui.observing import screen_names
 from gherkin2ltl_runner.gui.screen import Screen
 from gherkin2ltl_runner.gui.secrets import Secrets
-from gherkin2ltl_runner.judge.accounts import listed, nearest
-from gherkin2ltl_runner.search.map_store import MapStore
+from gherkin2ltl_runner.oracle.sentences import listed, nearest
+from gherkin2ltl_runner.search.model.store import MapStore
 from gherkin2ltl_runner.settings import Settings
 
 
@@ -51,7 +51,7 @@ def _unseen_names(compilation: Compilation, screens: list[Screen]) -> Iterator[P
     texts = "\n".join({text for screen in screens for text in screen.passages})
     shown = sorted({name for screen in screens for name in (*(w.name for w in screen.widgets), *screen_names(screen))})
     for scenario in compilation.scenarios:
-        parts = [(reading.step, part) for reading in scenario.readings for part in reading.parts]
+        parts = [(parsed.step, part) for parsed in scenario.parsed_steps for part in parsed.parts]
         typed = " | ".join(
             part.action.value or ""
             for _, part in parts

@@ -4,15 +4,15 @@ from pathlib import Path
 
 from gherkin2ltl.errors import SpecError, UsageError
 from gherkin2ltl.language.compiler import Mode
-from gherkin2ltl.language.stages import Witnessed
+from gherkin2ltl.language.stages import StatedFormula
 from gherkin2ltl_runner.cli.exits import Exit
 from gherkin2ltl_runner.cli.running import exit_code, unrunnable
 from gherkin2ltl_runner.cli.selection import compile_paths
 from gherkin2ltl_runner.equipment import equip
+from gherkin2ltl_runner.execution.results import Status
+from gherkin2ltl_runner.execution.run import judge
 from gherkin2ltl_runner.files import write_atomically
 from gherkin2ltl_runner.gui.secrets import Secrets
-from gherkin2ltl_runner.judge.results import Status
-from gherkin2ltl_runner.judge.trial import judge
 from gherkin2ltl_runner.reports.console import print_result
 from gherkin2ltl_runner.reports.export import to_pytest
 from gherkin2ltl_runner.reports.printer import Printer
@@ -29,15 +29,15 @@ def export_witness(path: Path, out: Path, settings: Settings, secrets: Secrets) 
     if len(compilation.scenarios) != 1:
         raise UsageError(f"{path} has {len(compilation.scenarios)} scenarios; pick one, as FILE:LINE")
     [scenario] = compilation.scenarios
-    if scenario.mode != Mode.PLAINEST or any(isinstance(stage, Witnessed) for stage in scenario.stages):
+    if scenario.mode != Mode.PLAINEST or any(isinstance(stage, StatedFormula) for stage in scenario.stages):
         raise UsageError("export takes a plain scenario: with no @always, @possible or stated formula")
-    bench = equip(settings.model_copy(update={"frozen": True}), secrets)
-    session = bench.kit.session
+    worker = equip(settings.model_copy(update={"frozen": True}), secrets)
+    session = worker.context.session
     try:
-        bench.wants_locators = True
-        result = judge(scenario, bench)
+        worker.wants_locators = True
+        result = judge(scenario, worker)
     finally:
-        bench.close()
+        worker.close()
     if result.status != Status.PASSED:
         print_result(Printer(secrets), result)
         return exit_code([result])

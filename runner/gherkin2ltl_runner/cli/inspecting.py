@@ -8,13 +8,13 @@ from gherkin2ltl.language.wording import describe
 from gherkin2ltl_runner.cli.exits import Exit
 from gherkin2ltl_runner.cli.running import exit_code, scenario_of
 from gherkin2ltl_runner.equipment import equip
+from gherkin2ltl_runner.execution.results import Status
+from gherkin2ltl_runner.execution.run import ScenarioRun
 from gherkin2ltl_runner.gui.observing import screen_names
 from gherkin2ltl_runner.gui.screen import Screen, Widget
 from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.gui.targets import describe_widget
-from gherkin2ltl_runner.judge.accounts import listed
-from gherkin2ltl_runner.judge.results import Status
-from gherkin2ltl_runner.judge.trial import Trial
+from gherkin2ltl_runner.oracle.sentences import listed
 from gherkin2ltl_runner.reports.console import print_result
 from gherkin2ltl_runner.reports.printer import Printer
 from gherkin2ltl_runner.settings import Settings
@@ -22,16 +22,16 @@ from gherkin2ltl_runner.settings import Settings
 
 def inspect_app(steps: Sequence[str], settings: Settings, secrets: Secrets) -> Exit:
     scenario, printer = scenario_of(steps, "--after", settings), Printer(secrets)
-    bench = equip(settings, secrets)
+    worker = equip(settings, secrets)
     try:
-        result = Trial(scenario, bench, keeps_witness=False).advance()
+        result = ScenarioRun(scenario, worker, keeps_witness=False).advance()
     finally:
-        bench.close()
+        worker.close()
     assert result
     if result.status != Status.PASSED:
         print_result(printer, result)
         return exit_code([result])
-    screen = bench.kit.session.screen
+    screen = worker.context.session.screen
     names = screen_names(screen)
     printer.line(
         ("Screen: ", "bold"),
@@ -40,7 +40,7 @@ def inspect_app(steps: Sequence[str], settings: Settings, secrets: Secrets) -> E
     )
     for widget in screen.widgets:
         if sentences := list(sentences_for(screen, widget)):
-            cared = widget.verbs and not bench.kit.care.permits(screen, widget)
+            cared = widget.verbs and not worker.context.safety.permits(screen, widget)
             notes = [note for note, holds in (("on hover", widget.concealed), ("never tapped unasked", cared)) if holds]
             printer.line(
                 (f"{widget.role:<10}", "cyan"),

@@ -11,11 +11,11 @@ from gherkin2ltl.language.meaning import Foreign
 from gherkin2ltl_runner.cli.exits import Exit
 from gherkin2ltl_runner.cli.selection import compile_paths, project_glossary, require_some, shard_of
 from gherkin2ltl_runner.equipment import assistant_for, equip
+from gherkin2ltl_runner.execution.pool import WorkerPool, settings_for_workers
+from gherkin2ltl_runner.execution.results import Result, Status
+from gherkin2ltl_runner.execution.worker import add_secrets_in, unset_secrets
 from gherkin2ltl_runner.gui.predicates import definitions_in
 from gherkin2ltl_runner.gui.secrets import Secrets
-from gherkin2ltl_runner.judge.results import Result, Status
-from gherkin2ltl_runner.judge.team import Team, settings_for_workers
-from gherkin2ltl_runner.judge.workbench import add_secrets_in, unset_secrets
 from gherkin2ltl_runner.reports.console import print_result, print_summary
 from gherkin2ltl_runner.reports.printer import Printer
 from gherkin2ltl_runner.reports.writing import report_path, write_reports
@@ -31,24 +31,24 @@ def run_features(paths: Sequence[Path] | None, settings: Settings, secrets: Secr
     if problems := [*compilation.malformed, *unrunnable(scenarios)]:
         raise SpecError(dict.fromkeys([*compilation.problems, *problems]))
     assistant = assistant_for(settings, secrets)
-    benches = [
+    workers = [
         equip(each, secrets, assistant=assistant) for each in settings_for_workers(settings)[: max(len(scenarios), 1)]
     ]
-    team, interrupted = Team(benches, lambda result: print_result(printer, result)), False
+    pool, interrupted = WorkerPool(workers, lambda result: print_result(printer, result)), False
     try:
-        team.run(scenarios)
+        pool.run(scenarios)
     except KeyboardInterrupt:
         interrupted = True
-    print_summary(printer, team.results, time.monotonic() - began)
-    write_reports(team.results, benches, settings, secrets)
-    if interrupted or settings.report or exit_code(team.results):
+    print_summary(printer, pool.results, time.monotonic() - began)
+    write_reports(pool.results, workers, settings, secrets)
+    if interrupted or settings.report or exit_code(pool.results):
         printer.line((f"{'Interrupted. ' * interrupted}Report: {report_path(settings)}", "dim"))
-    return Exit.INTERRUPTED if interrupted else exit_code(team.results)
+    return Exit.INTERRUPTED if interrupted else exit_code(pool.results)
 
 
 def _python_steps_in(scenario: Scenario) -> list[Problem]:
     message = "this step is defined in Python, so its scenario runs only under behave. Leave it out with --tags"
-    foreign = (reading.step for reading in scenario.readings if reading.parts == (Foreign(),))
+    foreign = (parsed.step for parsed in scenario.parsed_steps if parsed.parts == (Foreign(),))
     return [Problem(scenario.written.file, step.line, message) for step in foreign]
 
 

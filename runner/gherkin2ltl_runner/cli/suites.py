@@ -9,15 +9,15 @@ from typing import Any
 from gherkin2ltl.errors import SpecError, UsageError
 from gherkin2ltl.language.compiler import Mode, Scenario
 from gherkin2ltl.language.definitions import Glossary
-from gherkin2ltl.language.stages import Act, Gap, Goal, Witnessed
+from gherkin2ltl.language.stages import Act, Gap, Goal, StatedFormula
 from gherkin2ltl_runner.cli.exits import Exit
 from gherkin2ltl_runner.cli.running import scenario_of, unrunnable
 from gherkin2ltl_runner.cli.selection import compile_paths, project_glossary, require_some
 from gherkin2ltl_runner.equipment import assistant_for, equip
+from gherkin2ltl_runner.execution.results import NotPassed
+from gherkin2ltl_runner.execution.run import ScenarioRun
 from gherkin2ltl_runner.files import write_atomically
 from gherkin2ltl_runner.gui.secrets import Secrets
-from gherkin2ltl_runner.judge.results import NotPassed
-from gherkin2ltl_runner.judge.trial import Trial
 from gherkin2ltl_runner.reports.drawing import title_of
 from gherkin2ltl_runner.reports.html import map_picture, to_html
 from gherkin2ltl_runner.reports.printer import Printer, safe
@@ -36,15 +36,15 @@ def explore_app(out: Path, set_up: Sequence[str], unusual: bool, settings: Setti
     _require_ours(out / "explored.feature")
     opening, printer = scenario_of(set_up, "--set-up", settings) if set_up else None, Printer(secrets)
     assistant = assistant_for(settings, secrets)
-    bench = equip(settings, secrets, assistant=assistant, remembers=False)
-    track = Track(bench, opening)
+    worker = equip(settings, secrets, assistant=assistant, remembers=False)
+    track = Track(worker, opening)
     exploration = Exploration(track, Findings(track))
     steps = [f"{'And' if number else 'Given'} {text}" for number, text in enumerate(set_up)]
     runs, unvisited, suspicions, code = list[Run](), list[str](), list[Finding](), Exit.PASSED
     try:
-        bench.begin(opening, lambda: None)
+        worker.begin(opening, lambda: None)
         if assistant:
-            bench.kit.session.picture_of = bench.picture
+            worker.context.session.picture_of = worker.picture
         exploration.crawl(unusual, assistant.unusual_values if assistant else None)
         runs = exploration.runs()
         author = Author(runs, steps, secrets)
@@ -54,7 +54,7 @@ def explore_app(out: Path, set_up: Sequence[str], unusual: bool, settings: Setti
 
             reviewing.propose_hints(assistant, exploration)
             suspicions = reviewing.suspicions(assistant, exploration)
-        bench.kit.session.picture_of = lambda _screen: None
+        worker.context.session.picture_of = lambda _screen: None
         runs = _verified(runs, author, track, project_glossary(settings))
         unvisited = _unvisited(runs, track, out)
     except KeyboardInterrupt:
@@ -64,8 +64,8 @@ def explore_app(out: Path, set_up: Sequence[str], unusual: bool, settings: Setti
     except NotPassed as error:
         raise UsageError(f"the set-up step '{error.step.text}' did not pass: {error}") from None
     finally:
-        bench.close()
-    findings, figures, maps = list(exploration.findings), track.figures(runs), [bench.kit.app_map]
+        worker.close()
+    findings, figures, maps = list(exploration.findings), track.figures(runs), [worker.context.app_model]
     summary = f"{_summary(figures)}; {counted(len(findings), 'finding')}."
     write_atomically(out / "explored.feature", author.feature("What the app does now", runs))
     write_atomically(out / "map.svg", map_picture(maps, secrets))
@@ -96,15 +96,15 @@ def explore_app(out: Path, set_up: Sequence[str], unusual: bool, settings: Setti
 
 
 def _verified(runs: Sequence[Run], author: Author, track: Track, glossary: Glossary) -> list[Run]:
-    return [kept for run in runs if (kept := author.verified(run, track.bench, glossary))]
+    return [kept for run in runs if (kept := author.verified(run, track.worker, glossary))]
 
 
 def _unvisited(runs: Sequence[Run], track: Track, out: Path) -> list[str]:
     """By running the team's features, which the map makes cheap now."""
-    bench = track.bench
-    if not (bench.settings.root / "features").is_dir():
+    worker = track.worker
+    if not (worker.settings.root / "features").is_dir():
         return []
-    scenarios = compile_paths(None, bench.settings).scenarios
+    scenarios = compile_paths(None, worker.settings).scenarios
     own = [
         each
         for each in scenarios
@@ -113,7 +113,7 @@ def _unvisited(runs: Sequence[Run], track: Track, out: Path) -> list[str]:
     own = [
         each for each in own if not unrunnable([each]) and not any(tag.startswith("@app=") for tag in each.written.tags)
     ]
-    results = [Trial(replace(each, mode=Mode.PLAINEST), bench, keeps_witness=False).advance() for each in own]
+    results = [ScenarioRun(replace(each, mode=Mode.PLAINEST), worker, keeps_witness=False).advance() for each in own]
     visited = {title_of(screen) for result in results if result for _, screen in result.places}
     titles = dict.fromkeys(title_of(stop.position.screen) for run in runs for stop in run.stops)
     return [title for title in titles if title not in visited] if own else []
@@ -137,19 +137,19 @@ def reduce_suite(folder: Path, out: Path, settings: Settings, secrets: Secrets) 
         )
     opening = replace(scenarios[0], stages=tuple(stage for stage in scenarios[0].stages if stage.step.background))
     tests = list(map(_actions, scenarios))
-    bench = equip(settings, secrets, remembers=False)
-    track = Track(bench, opening, counts_blocks=True)
+    worker = equip(settings, secrets, remembers=False)
+    track = Track(worker, opening, counts_blocks=True)
     reducer = Reducer(track, tests)
     try:
         for scenario in (*scenarios, opening):
-            bench.begin(scenario, lambda: None)
+            worker.begin(scenario, lambda: None)
         reducer.reduce()
         author = Author(reducer.original, backgrounds.pop(), secrets)
         runs = _verified(reducer.suite, author, track, next(iter(compilation.glossaries.values())))
     except NotPassed as error:
         raise UsageError(f"the Background step '{error.step.text}' did not pass: {error}") from None
     finally:
-        bench.close()
+        worker.close()
     before, after = track.figures(reducer.original), track.figures(runs)
     after["blocks"] = sum(item[0] == "block" for item in track.items(*runs) & track.items(*reducer.original))
     set_aside = [
@@ -171,7 +171,7 @@ def reduce_suite(folder: Path, out: Path, settings: Settings, secrets: Secrets) 
 def _actions(scenario: Scenario) -> Test:
     own = [stage for stage in scenario.stages if not stage.step.background]
     acts = [stage for stage in own if isinstance(stage, Act)]
-    if any(isinstance(stage, Goal | Witnessed) for stage in own) or any(act.gap != Gap.NONE for act in acts[1:]):
+    if any(isinstance(stage, Goal | StatedFormula) for stage in own) or any(act.gap != Gap.NONE for act in acts[1:]):
         place = f"{scenario.written.file}:{scenario.written.line}"
         raise UsageError(f"{place}: reduce takes tests that spell out every action, as explore writes them")
     return tuple(act.action for act in acts)

@@ -27,8 +27,8 @@ class Interrupted(BaseException):
 
 
 class Session:
-    def __init__(self, driver: Driver, patience: float = 5.0, reset_command: str | None = None) -> None:
-        self.driver, self.patience = driver, patience
+    def __init__(self, driver: Driver, timeout: float = 5.0, reset_command: str | None = None) -> None:
+        self.driver, self.timeout = driver, timeout
         self._reset_command = reset_command
         self.trace: list[Position] = []
         self.actions = self.resets = 0
@@ -78,7 +78,7 @@ class Session:
     ) -> Position:
         """Raises NotDone, with nothing done, if the screen does not take it."""
         if action.verb == Verb.WAIT and action.value is None:
-            return self.wait(self.clock.now() + self.patience, lambda screen: screen.content)
+            return self.wait(self.clock.now() + self.timeout, lambda screen: screen.content)
         try:
             return self._act_on(self._current_screen(), action, added, concrete)
         except Missing:
@@ -203,7 +203,7 @@ class Session:
         return self.driver.read(self.watch)
 
     def _settle(self, first: Reading | None = None) -> list[Reading]:
-        return settle(self._read, self.clock, self.patience, first)
+        return settle(self._read, self.clock, self.timeout, first)
 
     def _record(self, position: Position, readings: list[Reading] | None = None) -> Position:
         if readings is None:

@@ -12,14 +12,14 @@ MAX_ANIMATION = 1.0  # seconds for which a screen that merely keeps changing is 
 POLL = 0.02
 
 
-def settle(read: Callable[[], Reading], clock: Clock, patience: float, first: Reading | None = None) -> list[Reading]:
+def settle(read: Callable[[], Reading], clock: Clock, timeout: float, first: Reading | None = None) -> list[Reading]:
     """Until two readings agree and the action's own work is done. `patience` caps the wait for that work."""
     readings = [first or read()]
     began = working_at = readings[0].start
     while True:
         last = readings[-1]
         if last.screen.motion in (Motion.UNDER_WAY, Motion.LOADING):
-            if last.end - began > patience:
+            if last.end - began > timeout:
                 return readings
             working_at = last.end
             clock.sleep(POLL)

@@ -5,9 +5,9 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 
+from gherkin2ltl_runner.execution.results import Result, Status
+from gherkin2ltl_runner.execution.worker import Worker
 from gherkin2ltl_runner.gui.trace import Position
-from gherkin2ltl_runner.judge.results import Result, Status
-from gherkin2ltl_runner.judge.workbench import Workbench
 from gherkin2ltl_runner.reports.printer import Printer
 from gherkin2ltl_runner.reports.text import account, cost, counted
 
@@ -44,19 +44,19 @@ def print_summary(printer: Printer, results: Sequence[Result], seconds: float) -
     printer.line((f"{counted(len(results), 'scenario')}: {tally}", "bold"), (f"  ({total})", "dim"))
 
 
-def show_progress(bench: Workbench) -> None:
+def show_progress(worker: Worker) -> None:
     """A line now and then while a search is long. It goes to the real stderr, which behave does not capture."""
-    session, last = bench.kit.session, time.monotonic()
+    session, last = worker.context.session, time.monotonic()
 
     def note(position: Position) -> None:
         nonlocal last
-        if (not position.added and position.action) or bench.actions_spent == 0:
+        if (not position.added and position.action) or worker.actions_spent == 0:
             last = time.monotonic()
         elif time.monotonic() - last > PROGRESS_EVERY and session.trace:
             last = time.monotonic()
-            spent = f"{bench.actions_spent} of at most {bench.settings.max_actions} actions"
+            spent = f"{worker.actions_spent} of at most {worker.settings.max_actions} actions"
             print(
-                f"  searching: {spent}, {len(bench.kit.app_map.names)} screens on the map",
+                f"  searching: {spent}, {len(worker.context.app_model.names)} screens on the map",
                 file=sys.__stderr__,
                 flush=True,
             )

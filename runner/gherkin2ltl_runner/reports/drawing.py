@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from gherkin2ltl_runner.gui.observing import screen_names
 from gherkin2ltl_runner.gui.screen import Presence, Screen
-from gherkin2ltl_runner.search.app_map import AppMap
+from gherkin2ltl_runner.search.model.app_model import AppModel
 
 MAX_PLACES = 60
 WIDTH, HEIGHT, COLUMN, ROW = 150, 26, 200, 36
@@ -44,29 +44,29 @@ def title_of(screen: Screen) -> str:
     )
 
 
-def draw_map(maps: Iterable[AppMap], way: Sequence[tuple[str, Screen]] = ()) -> Drawing:
+def draw_map(maps: Iterable[AppModel], way: Sequence[tuple[str, Screen]] = ()) -> Drawing:
     screens, onward = dict(way), dict[str, dict[str, None]]()
     taken = [(one, other) for (one, _), (other, _) in pairwise(way)]
     pairs = list(taken)
-    for app_map in maps:
-        screens = app_map.names | screens
-        pairs += [(step.source.look, step.result.look) for step in app_map.evidence]
+    for app_model in maps:
+        screens = app_model.names | screens
+        pairs += [(step.source.state, step.result.state) for step in app_model.evidence]
     for source, result in pairs:
         onward.setdefault(source, {})[result] = None
     on_way = dict(way)
     depths = dict.fromkeys([*on_way, *onward][:1], 0)
     queue = list(depths)
-    for look in queue:
-        for result in onward.get(look, ()):
+    for state in queue:
+        for result in onward.get(state, ()):
             if result not in depths and (len(depths) < MAX_PLACES or result in on_way):
-                depths[result] = depths[look] + 1
+                depths[result] = depths[state] + 1
                 queue.append(result)
     rows, names, spots = Counter[int](), Counter[str](), dict[str, Spot]()
-    for look, depth in depths.items():
-        name = title_of(screens[look]) if look in screens else "Start"
+    for state, depth in depths.items():
+        name = title_of(screens[state]) if state in screens else "Start"
         names[name] += 1
         name += f" ({names[name]})" if names[name] > 1 else ""  # the same title over other controls
-        spots[look] = Spot(4 + depth * COLUMN, 4 + rows[depth] * ROW, name, look in on_way)
+        spots[state] = Spot(4 + depth * COLUMN, 4 + rows[depth] * ROW, name, state in on_way)
         rows[depth] += 1
     links = [
         Link(_curve(spots[source], spots[result]), (source, result) in taken)

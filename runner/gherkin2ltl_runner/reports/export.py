@@ -9,6 +9,7 @@ from gherkin2ltl.errors import UsageError
 from gherkin2ltl.language.meaning import Action, Aspect, Expect, Observation, Target, Verb
 from gherkin2ltl.language.wording import describe
 from gherkin2ltl_runner.drivers import DEFAULT_APPIUM_SERVER, is_android, is_web
+from gherkin2ltl_runner.execution.results import Result
 from gherkin2ltl_runner.gui.gestures import gesture_for
 from gherkin2ltl_runner.gui.names import fold
 from gherkin2ltl_runner.gui.observing import with_state
@@ -17,7 +18,6 @@ from gherkin2ltl_runner.gui.secrets import REFERENCE, Secrets, resolved
 from gherkin2ltl_runner.gui.targets import find
 from gherkin2ltl_runner.gui.trace import Position
 from gherkin2ltl_runner.gui.values import shown_values
-from gherkin2ltl_runner.judge.results import Result
 from gherkin2ltl_runner.settings import Settings
 
 _ON_A_WIDGET = (

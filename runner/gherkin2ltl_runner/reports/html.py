@@ -9,12 +9,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from gherkin2ltl.language.account import parts_by_step
+from gherkin2ltl_runner.execution.results import Result, Status
 from gherkin2ltl_runner.gui.secrets import Secrets
-from gherkin2ltl_runner.judge.results import Result, Status
 from gherkin2ltl_runner.reports.drawing import draw_map
 from gherkin2ltl_runner.reports.printer import safe
 from gherkin2ltl_runner.reports.text import cost
-from gherkin2ltl_runner.search.app_map import AppMap
+from gherkin2ltl_runner.search.model.app_model import AppModel
 
 MAX_DETAILED = 100  # scenarios that get a filmstrip and a map; failures come first
 
@@ -42,7 +42,7 @@ def _cut(text: str, size: int) -> str:
     return text if len(text) <= size else text[: max(size - 1, 0)] + "…"
 
 
-def to_html(results: Sequence[Result], maps: Sequence[AppMap], app: str, secrets: Secrets, **exploration: Any) -> str:
+def to_html(results: Sequence[Result], maps: Sequence[AppModel], app: str, secrets: Secrets, **exploration: Any) -> str:
     return _render(
         "report.html",
         secrets,
@@ -55,5 +55,5 @@ def to_html(results: Sequence[Result], maps: Sequence[AppMap], app: str, secrets
     )
 
 
-def map_picture(maps: Sequence[AppMap], secrets: Secrets) -> str:
+def map_picture(maps: Sequence[AppModel], secrets: Secrets) -> str:
     return _render("map.svg", secrets, drawing=draw_map(maps))

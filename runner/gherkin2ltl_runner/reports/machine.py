@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from gherkin2ltl_runner.execution.results import Result, Status
 from gherkin2ltl_runner.gui.secrets import Secrets
-from gherkin2ltl_runner.judge.results import Result, Status
 from gherkin2ltl_runner.reports.printer import safe
 from gherkin2ltl_runner.reports.text import account
 

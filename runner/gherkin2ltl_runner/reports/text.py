@@ -1,6 +1,6 @@
 """A result as plain text, for the console, behave and JUnit alike."""
 
-from gherkin2ltl_runner.judge.results import Result, Status, WayStep
+from gherkin2ltl_runner.execution.results import Result, Status, WayStep
 
 
 def way_lines(way: list[WayStep]) -> list[str]:

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from gherkin2ltl.language.meaning import Action
 from gherkin2ltl_runner.gui.session import WAIT
-from gherkin2ltl_runner.search.moves import CHANGING
+from gherkin2ltl_runner.search.actions import CHANGING
 
 Way = tuple[Action, ...]
 

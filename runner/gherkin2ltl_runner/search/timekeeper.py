@@ -9,15 +9,15 @@ from math import inf
 
 from gherkin2ltl.logic.monitor import BranchingMonitor, Verdict
 from gherkin2ltl_runner.gui.trace import Position
-from gherkin2ltl_runner.search.quest import Quest, Valuation
+from gherkin2ltl_runner.search.objective import Objective, Valuation
 
 _JUST_AFTER = 0.001
 
 
 class Timekeeper:
-    def __init__(self, quest: Quest) -> None:
-        self._quest = quest
-        self._early, self._late = BranchingMonitor(quest.formula), BranchingMonitor(quest.formula)
+    def __init__(self, objective: Objective) -> None:
+        self._objective = objective
+        self._early, self._late = BranchingMonitor(objective.formula), BranchingMonitor(objective.formula)
         self._dates = (-inf, -inf)
         self.lost = False
         self.last_change = (0.0, 0.0)  # in seconds after the last action was sent
@@ -31,10 +31,12 @@ class Timekeeper:
 
     def _bracket(self, position: Position, valuation: Valuation) -> tuple[float, float]:
         readings = position.readings
-        agree = [self._quest.valuation(replace(position, screen=reading.screen)) == valuation for reading in readings]
+        agree = [
+            self._objective.valuation(replace(position, screen=reading.screen)) == valuation for reading in readings
+        ]
         if all(agree) and position.anchor:  # a wait in which nothing happened ends when it ends
             earlier = position.earlier_readings[-1]
-            if self._quest.valuation(replace(position, screen=earlier.screen)) == valuation:
+            if self._objective.valuation(replace(position, screen=earlier.screen)) == valuation:
                 return readings[-1].start, readings[-1].end
             return max(earlier.start, position.sent), readings[0].end
         first = agree.index(True) if any(agree) else len(agree) - 1
@@ -48,7 +50,7 @@ class Timekeeper:
     def is_torn(self) -> bool:
         return self._late.finish() != self._early.finish()
 
-    def wait_until(self, patience_ends: float) -> float:
+    def wait_until(self, timeout_ends: float) -> float:
         """A wait lasts to the nearest time bound, however far, if there is one."""
         bound = self._early.next_time_bound
-        return patience_ends if bound == inf else bound + _JUST_AFTER
+        return timeout_ends if bound == inf else bound + _JUST_AFTER

@@ -10,19 +10,19 @@ from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl.language.documents import Step
 from gherkin2ltl.language.meaning import Action, Verb
 from gherkin2ltl.language.stages import Act, Gap
+from gherkin2ltl_runner.execution.executor import ScenarioExecutor
+from gherkin2ltl_runner.execution.plan import segments_of
+from gherkin2ltl_runner.execution.results import NotPassed
+from gherkin2ltl_runner.execution.steps import StepExecutor
+from gherkin2ltl_runner.execution.worker import Worker
 from gherkin2ltl_runner.gui.driver import Call, RunsScripts
 from gherkin2ltl_runner.gui.gestures import is_offered
 from gherkin2ltl_runner.gui.names import fold
 from gherkin2ltl_runner.gui.screen import Motion, Presence
 from gherkin2ltl_runner.gui.session import WAIT
 from gherkin2ltl_runner.gui.trace import Position
-from gherkin2ltl_runner.judge.course import Course
-from gherkin2ltl_runner.judge.legs import segments_of
-from gherkin2ltl_runner.judge.performance import Performance
-from gherkin2ltl_runner.judge.results import NotPassed
-from gherkin2ltl_runner.judge.workbench import Workbench
-from gherkin2ltl_runner.search.looks import blurred, look_of
-from gherkin2ltl_runner.search.trials import Branch
+from gherkin2ltl_runner.search.model.abstraction import abstract_state, blurred
+from gherkin2ltl_runner.search.model.execution_tree import TreeNode
 
 Item = tuple[Hashable, ...]  # starts with "screen", "transition" or "block"
 
@@ -31,7 +31,7 @@ class Stop(NamedTuple):
     """A test after one of its actions, or at its start."""
 
     position: Position
-    look: str
+    state: str
     transition: Item | None
     calls: frozenset[Call] = frozenset()
 
@@ -50,54 +50,54 @@ class Run:
         return tuple(stop.action for stop in self.stops[1:])
 
     @property
-    def looks(self) -> list[str]:
-        return [stop.look for stop in self.stops]
+    def states(self) -> list[str]:
+        return [stop.state for stop in self.stops]
 
 
 class Track:
     """Starts the app, with the set-up steps done, and notes what the actions taken from there cover."""
 
-    def __init__(self, bench: Workbench, set_up: Scenario | None, counts_blocks: bool = False) -> None:
-        self.bench, self._session, kit = bench, bench.kit.session, bench.kit
-        self._performance = Performance(kit.session, kit.filler, bench.slow_responses)
-        self._course = Course(
-            segments_of(set_up) if set_up else [], kit, self._performance, Random(0), bench.options.planning
+    def __init__(self, worker: Worker, set_up: Scenario | None, counts_blocks: bool = False) -> None:
+        self.worker, self._session, context = worker, worker.context.session, worker.context
+        self._step_executor = StepExecutor(context.session, context.filler, worker.slow_responses)
+        self._executor = ScenarioExecutor(
+            segments_of(set_up) if set_up else [], context, self._step_executor, Random(0), worker.options.planning
         )
-        driver = kit.session.driver
+        driver = context.session.driver
         self._scripts = driver if counts_blocks and isinstance(driver, RunsScripts) else None
         if self._scripts:
             self._scripts.count_script_calls()
-        self._looks: dict[str, str] = {}
+        self._states: dict[str, str] = {}
         self._edges: dict[tuple[str, int], set[int]] = defaultdict(set)
         self._blocks: dict[Call, frozenset[Item]] = {}
         self._interned: dict[Call, Call] = {}
         self._has_started = False
         self.start_index = 0
-        self.start_branch: Branch | None = None
+        self.start_node: TreeNode | None = None
 
     def start(self) -> None:
         if self._has_started:
-            self._course.replay_up_to(len(self._course.segments))
+            self._executor.replay_up_to(len(self._executor.segments))
         else:
-            self._course.start()
-            self._course.play(0)
+            self._executor.start()
+            self._executor.play(0)
         self._has_started, self.start_index = True, len(self._session.trace) - 1
-        self.start_branch = self.bench.kit.trials.here
+        self.start_node = self.worker.context.tree.here
 
     def know_typed(self, actions: Iterable[Action]) -> None:
         typed = {fold(action.value or "") for action in actions if action.verb in (Verb.TYPE, Verb.SET)}
-        self.bench.kit.filler.typed |= {words for words in typed if len(words) > 3 and not words.isdigit()}
-        self._looks.clear()
+        self.worker.context.filler.typed |= {words for words in typed if len(words) > 3 and not words.isdigit()}
+        self._states.clear()
 
     def stop_at(self, position: Position, before: Stop | None) -> Stop:
-        screen, typed = position.screen, self.bench.kit.filler.typed
-        if screen.content not in self._looks:
-            self._looks[screen.content] = look_of(screen, typed).key
-        look, transition = self._looks[screen.content], None
+        screen, typed = position.screen, self.worker.context.filler.typed
+        if screen.content not in self._states:
+            self._states[screen.content] = abstract_state(screen, typed).key
+        state, transition = self._states[screen.content], None
         if before and position.action:
             name = blurred(position.widget.name, typed) if position.widget else position.action.value
-            transition = ("transition", before.look, position.action.verb, name, look)
-        return Stop(position, look, transition)
+            transition = ("transition", before.state, position.action.verb, name, state)
+        return Stop(position, state, transition)
 
     def run_of(self, trace: Sequence[Position]) -> Run:
         """Up to where the app is left or crashes. A wait counts with the action before it."""
@@ -117,17 +117,17 @@ class Track:
         self.start()
         run = Run([self.stop_at(session.here, None)._replace(calls=self._calls())])
         for action in actions:
-            patience, began = session.patience, len(session.trace)
-            session.patience = (
-                patience if session.screen.motion != Motion.STILL or is_offered(session.screen, action) else 0
+            timeout, began = session.timeout, len(session.trace)
+            session.timeout = (
+                timeout if session.screen.motion != Motion.STILL or is_offered(session.screen, action) else 0
             )
             try:
-                self._performance.act(Act(_NO_STEP, action, Gap.NONE))
+                self._step_executor.act(Act(_NO_STEP, action, Gap.NONE))
             except NotPassed:
                 each()
                 break
             finally:
-                session.patience = patience
+                session.timeout = timeout
             if session.screen.presence != Presence.IN_APP or any(
                 p.added and p.action != WAIT for p in session.trace[began:]
             ):
@@ -149,7 +149,7 @@ class Track:
         self._blocks.clear()
 
     def items_at(self, stop: Stop) -> set[Item]:
-        items: set[Item] = {("screen", stop.look), *filter(None, [stop.transition])}
+        items: set[Item] = {("screen", stop.state), *filter(None, [stop.transition])}
         for call in stop.calls:
             if call not in self._blocks:
                 function, ranges = call

@@ -6,9 +6,9 @@ from random import Random
 
 from gherkin2ltl.logic.formula import FALSE, Eventually
 from gherkin2ltl_runner.gui.trace import Position
-from gherkin2ltl_runner.search.crossing import Crossing
-from gherkin2ltl_runner.search.quest import Quest
-from gherkin2ltl_runner.search.walker import OutOfBudget, Walker
+from gherkin2ltl_runner.search.environment import Environment, OutOfBudget
+from gherkin2ltl_runner.search.goal_search import GoalSearch
+from gherkin2ltl_runner.search.objective import Objective
 from gherkin2ltl_runner.suites.coverage import Run, Track
 from gherkin2ltl_runner.suites.findings import Findings
 from gherkin2ltl_runner.suites.unusual import Extra, try_unusual_inputs
@@ -23,31 +23,31 @@ class Exploration:
     episodes: list[list[Position]] = field(default_factory=list)
 
     def crawl(self, unusual: bool = False, extra: Extra | None = None) -> None:
-        bench, session = self.track.bench, self.track.bench.kit.session
+        worker, session = self.track.worker, self.track.worker.context.session
         self._start()
-        walker = Walker(bench.kit, Quest(Eventually(FALSE)))
+        env = Environment(worker.context, Objective(Eventually(FALSE)))
 
         def note() -> None:
             self.episodes[-1].append(session.here)
-            self.findings.look(walker.taken)
+            self.findings.look(env.taken)
 
-        walker.after_each_action = note
-        crossing = Crossing(walker, self._start, Random(bench.settings.seed), bench.options)
-        limit = bench.kit.action_limit
-        bench.kit.action_limit -= bench.settings.max_actions // 2 * unusual
+        env.after_each_action = note
+        search = GoalSearch(env, self._start, Random(worker.settings.seed), worker.options)
+        limit = worker.context.action_limit
+        worker.context.action_limit -= worker.settings.max_actions // 2 * unusual
         with contextlib.suppress(OutOfBudget):
-            while crossing.step():
-                if len(walker.taken) >= bench.settings.episode_length:  # a test that a person can still read
-                    crossing.restart()
+            while search.step():
+                if len(env.taken) >= worker.settings.episode_length:  # a test that a person can still read
+                    search.restart()
         if unusual:
-            bench.kit.action_limit, kept = limit, len(self.episodes)
+            worker.context.action_limit, kept = limit, len(self.episodes)
             with contextlib.suppress(OutOfBudget):
-                try_unusual_inputs(walker, crossing.restart, extra)
+                try_unusual_inputs(env, search.restart, extra)
             del self.episodes[kept:]  # they are for findings, not for the suite
 
     def _start(self) -> None:
         self.track.start()
-        self.episodes.append([self.track.bench.kit.session.here])
+        self.episodes.append([self.track.worker.context.session.here])
         self.findings.look(())
 
     def runs(self) -> list[Run]:

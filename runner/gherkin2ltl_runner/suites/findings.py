@@ -7,13 +7,13 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from gherkin2ltl.language.meaning import Action, Verb
+from gherkin2ltl_runner.execution.results import Frame, WayStep
+from gherkin2ltl_runner.execution.run import way_of
 from gherkin2ltl_runner.gui.screen import Screen
 from gherkin2ltl_runner.gui.session import WAIT
-from gherkin2ltl_runner.judge.accounts import name_of
-from gherkin2ltl_runner.judge.results import Frame, WayStep
-from gherkin2ltl_runner.judge.trial import way_of
+from gherkin2ltl_runner.oracle.sentences import name_of
+from gherkin2ltl_runner.search.environment import OutOfBudget
 from gherkin2ltl_runner.search.shrinking import Forecast, Way, shrink
-from gherkin2ltl_runner.search.walker import OutOfBudget
 from gherkin2ltl_runner.suites.coverage import Track
 
 MAX_FINDINGS = 50
@@ -47,7 +47,7 @@ def unnamed_on(screen: Screen) -> Iterator[tuple[str, str]]:
 
 class Findings:
     def __init__(self, track: Track) -> None:
-        self._track, self._session = track, track.bench.kit.session
+        self._track, self._session = track, track.worker.context.session
         self._found: dict[tuple[str, str], Finding] = {}
         self._limit = 0
 
@@ -79,7 +79,7 @@ class Findings:
         return replace(
             finding,
             way=way_of(trace[self._track.start_index + 1 :]),
-            last=Frame(trace[-1].screen, self._track.bench.picture()),
+            last=Frame(trace[-1].screen, self._track.worker.picture()),
         )
 
     def shrink_all(self) -> None:
@@ -90,8 +90,8 @@ class Findings:
                     self._shrink_inputs(key, shrink(shown, partial(self._shows, key), self._foresee))
 
     def _foresee(self, way: Way) -> Forecast:
-        start = self._track.start_branch
-        return Forecast.FAILS if start and self._track.bench.kit.trials.blocks(start, way) else Forecast.UNKNOWN
+        start = self._track.start_node
+        return Forecast.FAILS if start and self._track.worker.context.tree.blocks(start, way) else Forecast.UNKNOWN
 
     def _shows(self, key: tuple[str, str], way: Way) -> Way | None:
         """Replays the way, and keeps it if the finding comes up on it."""

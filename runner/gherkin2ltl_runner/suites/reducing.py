@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import pairwise, permutations
 
 from gherkin2ltl.language.meaning import Action
-from gherkin2ltl_runner.search.strategy import RESET_COST
+from gherkin2ltl_runner.search.policy.strategy import RESET_COST
 from gherkin2ltl_runner.suites.coverage import Item, Run, Stop, Track
 
 MAX_EFFORT = 5  # times the cost of the input; then what there is, is the result
@@ -13,7 +13,7 @@ MAX_TRIES = 6  # infeasible candidates for one test
 MAX_FRAGMENTS = 3
 
 Test = tuple[Action, ...]
-_BY_LOOK: Callable[[Stop], Hashable] = lambda stop: stop.look  # noqa: E731
+_BY_LOOK: Callable[[Stop], Hashable] = lambda stop: stop.state  # noqa: E731
 _BY_CONTENT: Callable[[Stop], Hashable] = lambda stop: stop.position.screen.content  # noqa: E731
 
 
@@ -25,7 +25,7 @@ class Reducer:
     """`suite` is whole at every moment, and holds only runs that have been replayed as they stand."""
 
     def __init__(self, track: Track, tests: Sequence[Test]) -> None:
-        self._track, self._tests, self._session = track, tests, track.bench.kit.session
+        self._track, self._tests, self._session = track, tests, track.worker.context.session
         self.suite: list[Run] = []
         self.original: list[Run] = []
         self.set_aside: list[int] = []  # indexes of the tests that do not replay the same
@@ -67,7 +67,7 @@ class Reducer:
             if not (own := covers.pop(index)) - chosen:
                 break
             again = self._track.replay(runs[index].actions)
-            if again.looks == runs[index].looks:
+            if again.states == runs[index].states:
                 self.suite.append(again)
                 chosen |= own
             else:
@@ -88,7 +88,7 @@ class Reducer:
             self.suite = [each for each in self.suite if not any(each is gone for gone in old)] + [run]
             return True
         strays = next(
-            (n for n, (got, wanted) in enumerate(zip(run.looks, expected, strict=False)) if got != wanted), None
+            (n for n, (got, wanted) in enumerate(zip(run.states, expected, strict=False)) if got != wanted), None
         )
         self._infeasible.add(test[: len(run.stops) if strays is None else strays])
         return False
@@ -101,7 +101,7 @@ class Reducer:
             for _ in range(MAX_TRIES):
                 candidates = (stops for stops in self._without_loops(run) if len(stops) < len(run.stops))
                 if not any(
-                    self._replace([run], Run(stops).actions, Run(stops).looks)
+                    self._replace([run], Run(stops).actions, Run(stops).states)
                     for _, stops in zip(range(MAX_TRIES), candidates, strict=False)
                 ):
                     break
@@ -144,7 +144,7 @@ class Reducer:
                 test = Run(stops).actions
                 if any(test[:size] in self._infeasible for size in range(len(test) + 1)):
                     continue
-                if self._replace(old, test, Run(stops).looks):
+                if self._replace(old, test, Run(stops).states):
                     break
                 failures += 1
                 if failures >= MAX_TRIES * 5 or self.spent > self._limit:
@@ -157,7 +157,7 @@ class Reducer:
         for run in self.original:
             for start, first in enumerate(run.stops):
                 for end in range(start, min(start + 5, len(run.stops))):
-                    key, fragment = (first.look, run.stops[end].look), run.stops[start + 1 : end + 1]
+                    key, fragment = (first.state, run.stops[end].state), run.stops[start + 1 : end + 1]
                     bridges[key] = min(bridges.get(key, fragment), fragment, key=len)
         firsts = {
             id(run): min(self._essential(run, self._needed_from(run)), default=len(run.stops)) for run in self.suite
@@ -167,7 +167,7 @@ class Reducer:
             ways = [
                 bridge + other.stops[at + 1 :]
                 for at in range(firsts[id(other)])
-                if (bridge := bridges.get((one.looks[-1], other.looks[at]))) is not None
+                if (bridge := bridges.get((one.states[-1], other.states[at]))) is not None
             ]
             rest = min(ways, key=len, default=None)
             if (

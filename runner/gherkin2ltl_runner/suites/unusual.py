@@ -9,12 +9,12 @@ from gherkin2ltl_runner.gui.driver import NotDone
 from gherkin2ltl_runner.gui.gestures import submit_button
 from gherkin2ltl_runner.gui.screen import Screen, Widget
 from gherkin2ltl_runner.gui.targets import describe_widget
+from gherkin2ltl_runner.search.actions import ENTER
+from gherkin2ltl_runner.search.environment import Environment
 from gherkin2ltl_runner.search.forms.filler import forms_on
 from gherkin2ltl_runner.search.forms.plausible import DATE_KINDS, NUMERIC_KINDS
 from gherkin2ltl_runner.search.forms.sheet import Entry
-from gherkin2ltl_runner.search.moves import ENTER
-from gherkin2ltl_runner.search.routes import Routes, Trail
-from gherkin2ltl_runner.search.walker import Walker
+from gherkin2ltl_runner.search.policy.routes import Route, Routes
 
 TEXTS = ["", " ", "x" * 1000, "日本語 العربية Ωж", "😀", "O'Brien \"<b>&%\\"]
 NUMBERS = ["0", "-1", "0.5", "2147483648", "1e99", "abc"]
@@ -44,31 +44,33 @@ def _around(limit: str) -> list[str]:
         return [limit + "x"]
 
 
-def try_unusual_inputs(walker: Walker, restart: Callable[[], None], extra: Extra | None) -> None:
+def try_unusual_inputs(env: Environment, restart: Callable[[], None], extra: Extra | None) -> None:
     """One odd value at a time, in a form that is otherwise valid."""
-    routes, done = Routes(walker), set()
-    for screen in (walker.start.screen, *list(walker.kit.app_map.names.values())):
+    routes, done = Routes(env), set()
+    for screen in (env.start.screen, *list(env.context.app_model.names.values())):
         for form in forms_on(screen):
             names = tuple(widget.name for widget in form if Verb.TYPE in widget.verbs)
             if names not in done:
                 done.add(names)
-                look = walker.repertoire.look(screen).key
-                for attempt in _attempts(walker, screen, form, extra):
+                look = env.action_space.state(screen).key
+                for attempt in _attempts(env, screen, form, extra):
                     restart()
-                    trail = routes.to([Trail(walker.here)], lambda at, look=look: at.place[0] == look)  # type: ignore[misc]
+                    route = routes.to([Route(env.here)], lambda at, look=look: at.place[0] == look)  # type: ignore[misc]
                     try:
                         for action in (
-                            *(action for move in (trail.moves() if trail else []) for action in move.actions),
+                            *(action for move in (route.moves() if route else []) for action in move.actions),
                             *attempt,
                         ):
-                            walker.take(action)
+                            env.take(action)
                     except NotDone:
                         continue
 
 
-def _attempts(walker: Walker, screen: Screen, form: list[Widget], extra: Extra | None) -> Iterator[list[Action]]:
-    filler, care, button = walker.kit.filler, walker.kit.care, submit_button(form)
-    if not all(care.permits(screen, each) for each in form if each is button or (each.role == "button" and not button)):
+def _attempts(env: Environment, screen: Screen, form: list[Widget], extra: Extra | None) -> Iterator[list[Action]]:
+    filler, safety, button = env.context.filler, env.context.safety, submit_button(form)
+    if not all(
+        safety.permits(screen, each) for each in form if each is button or (each.role == "button" and not button)
+    ):
         return
     target = describe_widget(screen, button, Verb.TAP) if button else None
     entries = filler.entries(screen, form)

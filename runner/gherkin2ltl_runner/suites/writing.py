@@ -10,12 +10,12 @@ from gherkin2ltl.language.documents import Step, parse_document
 from gherkin2ltl.language.meaning import Verb
 from gherkin2ltl.language.tokens import quote
 from gherkin2ltl.language.wording import describe
+from gherkin2ltl_runner.execution.results import Status
+from gherkin2ltl_runner.execution.run import ScenarioRun
+from gherkin2ltl_runner.execution.worker import Worker
 from gherkin2ltl_runner.gui.names import find_words
 from gherkin2ltl_runner.gui.screen import Screen, digest
 from gherkin2ltl_runner.gui.secrets import Secrets
-from gherkin2ltl_runner.judge.results import Status
-from gherkin2ltl_runner.judge.trial import Trial
-from gherkin2ltl_runner.judge.workbench import Workbench
 from gherkin2ltl_runner.suites.coverage import Run, Stop
 
 MAX_REWRITES = 3  # of a test whose outcome turns out not to be stable
@@ -54,7 +54,7 @@ class Author:
         self._always: dict[str, dict[str, None]] = {}
         for stop in (stop for run in runs for stop in run.stops):
             texts = dict.fromkeys(self._texts(stop.position.screen))
-            self._always[stop.look] = {text: None for text in self._always.get(stop.look, texts) if text in texts}
+            self._always[stop.state] = {text: None for text in self._always.get(stop.state, texts) if text in texts}
         self._spread = Counter(text for texts in self._always.values() for text in texts)
 
     def _texts(self, screen: Screen) -> Iterator[str]:
@@ -76,7 +76,7 @@ class Author:
             for text in self._texts(screen)
             if text not in self._banned and not any(find_words(text, old) for old in earlier)
         ]
-        always = self._always.get(stop.look, {})
+        always = self._always.get(stop.state, {})
         return min(
             texts, key=lambda text: (text not in always, text != screen.heading, self._spread[text]), default=None
         )
@@ -133,13 +133,13 @@ class Author:
         text = self._secrets.mask("\n\n".join(blocks)) + "\n"
         return text + _seal(text)
 
-    def verified(self, run: Run, bench: Workbench, glossary: Glossary) -> Run | None:
+    def verified(self, run: Run, worker: Worker, glossary: Glossary) -> Run | None:
         """As much of the run as passes when it is judged like any other scenario."""
         for _ in range(MAX_REWRITES + 1):
             if not self.steps(run):
                 return None
             scenario = self._compiled(run, glossary)
-            result = Trial(scenario, bench, keeps_witness=False).advance()
+            result = ScenarioRun(scenario, worker, keeps_witness=False).advance()
             if result and result.status == Status.PASSED:
                 return run
             if result is None or result.step is None or result.step.background:

@@ -16,10 +16,10 @@ from gherkin2ltl.language.definitions import Glossary
 from gherkin2ltl.language.documents import Document, Step, Written, read_document
 from gherkin2ltl.language.stages import Act, Gap
 from gherkin2ltl_runner.equipment import assistant_for, equip
+from gherkin2ltl_runner.execution.results import Result, Status
+from gherkin2ltl_runner.execution.run import ScenarioRun
+from gherkin2ltl_runner.execution.worker import add_secrets_in, unset_secrets
 from gherkin2ltl_runner.gui.secrets import Secrets
-from gherkin2ltl_runner.judge.results import Result, Status
-from gherkin2ltl_runner.judge.trial import Trial
-from gherkin2ltl_runner.judge.workbench import add_secrets_in, unset_secrets
 from gherkin2ltl_runner.reports.printer import Printer, safe
 from gherkin2ltl_runner.reports.text import account
 from gherkin2ltl_runner.reports.writing import write_reports
@@ -40,16 +40,16 @@ class _TestRun:
         add_secrets_in(
             (_read_document(Path(each.filename)) for each in context._runner.features), [glossary], self.secrets
         )
-        self.bench = equip(self.settings, self.secrets, assistant=assistant_for(self.settings, self.secrets))
+        self.worker = equip(self.settings, self.secrets, assistant=assistant_for(self.settings, self.secrets))
         self.results: list[Result] = []
         context.add_cleanup(self._finish, layer="testrun")
 
     def _finish(self) -> None:
         _TestRun.current = None
         try:
-            write_reports(self.results, [self.bench], self.settings, self.secrets)
+            write_reports(self.results, [self.worker], self.settings, self.secrets)
         finally:
-            self.bench.close()
+            self.worker.close()
 
 
 def _is_a_setting(key: str) -> bool:
@@ -60,22 +60,22 @@ def run_step(context: Any, text: str, glossary: Glossary, users_match: UsersMatc
     try:
         _TestRun.current = run = _TestRun.current or _TestRun(context, glossary)
         if "gherkin2ltl_scenario" not in context:
-            context.gherkin2ltl_scenario = _ScenarioRun(run, context, glossary, users_match)
+            context.gherkin2ltl_scenario = _BehaveScenario(run, context, glossary, users_match)
         context.gherkin2ltl_scenario.step(text)
     except Gherkin2LtlError as error:  # behave's formatters keep the message of an AssertionError only
         raise AssertionError(safe(str(error), _TestRun.current.secrets) if _TestRun.current else str(error)) from None
 
 
-class _ScenarioRun:
+class _BehaveScenario:
     def __init__(self, run: _TestRun, context: Any, glossary: Glossary, users_match: UsersMatch) -> None:
         self._run, self._context, self._glossary = run, context, glossary
         self._steps = list(context.scenario.all_steps)
         self._users = {step.line: match for step in self._steps if (match := users_match(step))}
         self._scenario: Scenario | None = None
-        self._trial: Trial | None = None
+        self._scenario_run: ScenarioRun | None = None
         self._result: Result | None = None
         self._has_launched = False
-        run.bench.kit.session.after_reset_command = self._repeat_set_up
+        run.worker.context.session.after_reset_command = self._repeat_set_up
         self._first_result = len(run.results)
         context.add_cleanup(self._record_own_failure, layer="scenario")
 
@@ -85,11 +85,11 @@ class _ScenarioRun:
         if line in self._users:
             self._nested(text, line)
             return
-        if self._trial is None:
+        if self._scenario_run is None:
             self._scenario = self._compile(self._written())
-            self._trial = Trial(self._scenario, self._run.bench, continues=self._has_launched)
+            self._scenario_run = ScenarioRun(self._scenario, self._run.worker, continues=self._has_launched)
         if self._result is None and (not position or self._steps[position - 1].line in self._users):
-            self._result, self._has_launched = self._trial.advance(), True
+            self._result, self._has_launched = self._scenario_run.advance(), True
             if self._result:
                 self._report(self._result)
         result = self._result
@@ -128,7 +128,7 @@ class _ScenarioRun:
         paper = self._run.settings.template == "paper" and not is_nested
         compiler = Compiler(paper, is_foreign=lambda _file, step: not is_nested and step.line in self._users)
         compiler.add(Document(written.file, [written]), self._glossary, compilation)
-        remembered = self._run.bench.kit.session.here.remembered if self._has_launched else {}
+        remembered = self._run.worker.context.session.here.remembered if self._has_launched else {}
         if problems := [*compilation.malformed, *unset_secrets(compilation.scenarios[0], remembered)]:
             raise SpecError(problems)
         return compilation.scenarios[0]
@@ -149,8 +149,8 @@ class _ScenarioRun:
         ):
             scenario = replace(scenario, stages=(replace(first, gap=Gap.NONE), *scenario.stages[1:]))
         if not self._has_launched:
-            self._run.bench.kit.session.after_reset_command = lambda: None
-        result = Trial(scenario, self._run.bench, continues=self._has_launched, keeps_witness=False).advance()
+            self._run.worker.context.session.after_reset_command = lambda: None
+        result = ScenarioRun(scenario, self._run.worker, continues=self._has_launched, keeps_witness=False).advance()
         self._has_launched = True
         if result and result.status != Status.PASSED:
             self._report(result)

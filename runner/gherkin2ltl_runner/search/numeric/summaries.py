@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from gherkin2ltl.language.meaning import Action, Verb
 from gherkin2ltl_runner.gui.trace import Position
-from gherkin2ltl_runner.search.reckoning.figures import Figures, figures_on
+from gherkin2ltl_runner.search.numeric.figures import Figures, figures_on
 
 MAX_TERMS = 3  # of a linear derivation
 ROUNDING = Fraction(1, 200)  # shown figures are rounded to cents
@@ -46,7 +46,7 @@ def event_of(action: Action) -> Action:
     return replace(action, value=None) if action.verb == Verb.TYPE else action
 
 
-class Ledger:
+class EffectLog:
     def __init__(self) -> None:
         self.initial: Figures = {}
         self.switches: set[str] = set()

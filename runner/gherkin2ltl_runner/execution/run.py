@@ -8,40 +8,38 @@ from gherkin2ltl.errors import UsageError
 from gherkin2ltl.language.compiler import Mode, Scenario
 from gherkin2ltl.language.documents import Step
 from gherkin2ltl.language.meaning import Verb
-from gherkin2ltl.language.stages import Act, Handover
+from gherkin2ltl.language.stages import Act, ExternalStep
 from gherkin2ltl.language.wording import describe
 from gherkin2ltl.logic.formula import without_time
 from gherkin2ltl.logic.monitor import BranchingMonitor
+from gherkin2ltl_runner.execution.executor import ScenarioExecutor
+from gherkin2ltl_runner.execution.modes import SURVEY_ACTIONS, Variations, check_everywhere
+from gherkin2ltl_runner.execution.plan import Segment, segments_of, whole_formula_segment
+from gherkin2ltl_runner.execution.results import Frame, NotPassed, Result, Status, WayStep
+from gherkin2ltl_runner.execution.steps import StepExecutor
+from gherkin2ltl_runner.execution.witnesses import Counterexample, Witness, WitnessFile, to_texts, to_way
+from gherkin2ltl_runner.execution.worker import Worker
 from gherkin2ltl_runner.gui.driver import DeviceError, SessionLost
 from gherkin2ltl_runner.gui.trace import Position
-from gherkin2ltl_runner.judge.always import SURVEY_ACTIONS, Variations, check_everywhere
-from gherkin2ltl_runner.judge.course import Course
-from gherkin2ltl_runner.judge.legs import Segment, segments_of, whole_formula_leg
-from gherkin2ltl_runner.judge.performance import Performance
-from gherkin2ltl_runner.judge.results import Frame, NotPassed, Result, Status, WayStep
-from gherkin2ltl_runner.judge.witnesses import Counterexample, Witness, WitnessFile, to_texts, to_way
-from gherkin2ltl_runner.judge.workbench import Workbench
-from gherkin2ltl_runner.search.looks import look_of
+from gherkin2ltl_runner.search.model.abstraction import abstract_state
 
 MAX_LOST_SESSIONS = 2  # for one scenario. Each is followed by a new session and a clean start
 _NEEDS_RESETS = "this reading needs resets, and the app is not reset once a Python step has had it"
 
 
-def judge(scenario: Scenario, bench: Workbench) -> Result:
-    result = Trial(scenario, bench).advance()
+def judge(scenario: Scenario, worker: Worker) -> Result:
+    result = ScenarioRun(scenario, worker).advance()
     assert result
     return result
 
 
-class Trial:
-    def __init__(
-        self, scenario: Scenario, bench: Workbench, continues: bool = False, keeps_witness: bool = True
-    ) -> None:
+class ScenarioRun:
+    def __init__(self, scenario: Scenario, worker: Worker, continues: bool = False, keeps_witness: bool = True) -> None:
         """With `continues`, it takes the app as other steps have left it: it does not reset it."""
         self._continues, self._keeps_witness = continues, keeps_witness and not continues
-        self._first_position = len(bench.kit.session.trace) - 1 if continues else 0
-        self._scenario, self._bench, self._settings = scenario, bench, bench.settings
-        self._course: Course | None = None
+        self._first_position = len(worker.context.session.trace) - 1 if continues else 0
+        self._scenario, self._worker, self._settings = scenario, worker, worker.settings
+        self._executor: ScenarioExecutor | None = None
         self._next = 0  # the segment to go on from
         self._began, self._summary = time.monotonic(), ""
         self._trace: list[Position] | None = None  # the one to show, if it is not the session's last
@@ -58,9 +56,9 @@ class Trial:
         if not scenario.compiled:
             raise UsageError(f"{scenario.written.file}:{scenario.written.line}: this scenario does not compile")
         try:
-            if self._course is None:
-                self._bench.kit.session.trace = self._bench.kit.session.trace if self._continues else []
-                self._bench.begin(scenario, self._note_crash)
+            if self._executor is None:
+                self._worker.context.session.trace = self._worker.context.session.trace if self._continues else []
+                self._worker.begin(scenario, self._note_crash)
             is_over = self._run_through_lost_sessions()
             return self._result(Status.PASSED, None, self._summary) if is_over else None
         except NotPassed as verdict:
@@ -79,25 +77,25 @@ class Trial:
                     raise
         raise AssertionError
 
-    def _new_course(self, segments: list[Segment]) -> Course:
-        kit, scenario = self._bench.kit, self._scenario
-        performance = Performance(kit.session, kit.filler, self._bench.slow_responses)
+    def _new_executor(self, segments: list[Segment]) -> ScenarioExecutor:
+        context, scenario = self._worker.context, self._scenario
+        step_executor = StepExecutor(context.session, context.filler, self._worker.slow_responses)
         rng = Random(f"{self._settings.seed} {scenario.written.name}")
-        options = self._bench.options
+        options = self._worker.options
         if self._is_whole_formula:  # this search sees the outcomes, and a model never does
             options = replace(options, tuning=replace(options.tuning, advice=None))
-        self._course = Course(segments, kit, performance, rng, options)
-        self._course.frozen = self._settings.frozen
-        return self._course
+        self._executor = ScenarioExecutor(segments, context, step_executor, rng, options)
+        self._executor.frozen = self._settings.frozen
+        return self._executor
 
     def _start(self) -> bool:
         scenario, settings = self._scenario, self._settings
         if self._continues:
-            self._new_course(segments_of(scenario)).may_reset = False
+            self._new_executor(segments_of(scenario)).may_reset = False
             return self._play(0)
         if not self._keeps_witness:
-            return self._begin_course(segments_of(scenario), None)
-        self._file = WitnessFile(settings.root / settings.witnesses, scenario, self._bench.secrets)
+            return self._begin(segments_of(scenario), None)
+        self._file = WitnessFile(settings.root / settings.witnesses, scenario, self._worker.secrets)
         self._witness = witness = self._file.read()
         first = scenario.written.steps[0]
         if witness is None and settings.frozen:
@@ -107,13 +105,13 @@ class Trial:
                 first,
                 "There is no stored witness, and --frozen forbids a search. Run once without it.",
             )
-        has_handovers = any(isinstance(stage, Handover) for stage in scenario.stages)
-        if has_handovers and scenario.mode != Mode.PLAINEST:
+        has_external_steps = any(isinstance(stage, ExternalStep) for stage in scenario.stages)
+        if has_external_steps and scenario.mode != Mode.PLAINEST:
             raise UsageError(_NEEDS_RESETS)
         if scenario.mode == Mode.PAPER or (witness and witness.whole_formula):
             return self._any_witness(witness)
         try:
-            return self._begin_course(segments_of(scenario), witness)
+            return self._begin(segments_of(scenario), witness)
         except NotPassed as verdict:
             if scenario.mode != Mode.POSSIBLE or settings.frozen or verdict.status == Status.NOT_FOUND:
                 raise
@@ -121,48 +119,48 @@ class Trial:
 
     def _any_witness(self, witness: Witness | None) -> bool:
         self._is_whole_formula = True
-        return self._begin_course([whole_formula_leg(self._scenario)], witness)
+        return self._begin([whole_formula_segment(self._scenario)], witness)
 
-    def _begin_course(self, segments: list[Segment], witness: Witness | None) -> bool:
-        course = self._new_course(segments)
-        if witness and len(witness.gaps) == len(course.legs):
-            course.stored = dict(zip(course.legs, map(to_way, witness.gaps), strict=True))
+    def _begin(self, segments: list[Segment], witness: Witness | None) -> bool:
+        executor = self._new_executor(segments)
+        if witness and len(witness.gaps) == len(executor.gaps):
+            executor.stored = dict(zip(executor.gaps, map(to_way, witness.gaps), strict=True))
         elif witness:
             raise UsageError(
                 f"{self._file.path}: this witness is damaged (its gaps are not the scenario's). Restore or delete it."
             )
-        course.start()
+        executor.start()
         return self._play(0)
 
     def _go_on(self) -> bool:
-        assert self._course
-        self._course.may_reset = False
-        self._bench.kit.session.resume()
+        assert self._executor
+        self._executor.may_reset = False
+        self._worker.context.session.resume()
         return self._play(self._next)
 
     def _play(self, start: int) -> bool:
-        course = self._course
-        assert course
-        stop = course.play(start)
-        if stop < len(course.segments):
+        executor = self._executor
+        assert executor
+        stop = executor.play(start)
+        if stop < len(executor.segments):
             self._next = stop + 1
             return False
-        course.performance.require_running(course.last_step, thorough=True)
-        self._require_formula(course.last_step)
+        executor.step_executor.require_running(executor.last_step, thorough=True)
+        self._require_formula(executor.last_step)
         if not self._keeps_witness:
             if self._scenario.mode == Mode.ALWAYS:
                 raise UsageError(_NEEDS_RESETS)
             return True
         if self._scenario.mode == Mode.ALWAYS:
-            self._try_other_ways(course)
-        self._store(course)
+            self._try_other_ways(executor)
+        self._store(executor)
         return True
 
     def _require_formula(self, step: Step) -> None:
         """The printed formula has the last word. Its time bounds have been judged already, on both dates."""
         formula = without_time(self._scenario.expanded(self._scenario.formula))
         monitor = BranchingMonitor(formula)
-        for position in self._bench.kit.session.trace[self._first_position :]:
+        for position in self._worker.context.session.trace[self._first_position :]:
             monitor.step(atom.name for atom in monitor.awaited() if position.has(atom))
         if not monitor.finish():
             raise NotPassed(
@@ -171,45 +169,45 @@ class Trial:
                 "Each step held in turn, yet the run as a whole does not satisfy the formula.",
             )
 
-    def _try_other_ways(self, course: Course) -> None:
-        plain = list(course.kit.session.trace), course.performance.warnings, course.performance.timings
+    def _try_other_ways(self, executor: ScenarioExecutor) -> None:
+        plain = list(executor.context.session.trace), executor.step_executor.warnings, executor.step_executor.timings
         own = [stage for stage in self._scenario.stages if not stage.step.background]
         if not any(isinstance(stage, Act) for stage in own):
-            screens = check_everywhere(course, own, 2 * SURVEY_ACTIONS * self._settings.ways)
+            screens = check_everywhere(executor, own, 2 * SURVEY_ACTIONS * self._settings.ways)
             self._summary = f"It held on every screen where it applies: {screens} tried."
         else:
-            variations = Variations(course, self._settings.ways)
+            variations = Variations(executor, self._settings.ways)
             stored = self._witness.counterexample if self._witness else None
             try:
-                if stored and 0 <= stored.gap < len(course.legs):
-                    variations.replay(course.legs[stored.gap], to_way(stored.detour))
+                if stored and 0 <= stored.gap < len(executor.gaps):
+                    variations.replay(executor.gaps[stored.gap], to_way(stored.detour))
                 variations.spread()
             except NotPassed as verdict:
                 if found := variations.counterexample:
-                    self._store(course, Counterexample(gap=course.legs.index(found[0]), detour=to_texts(found[1])))
+                    self._store(executor, Counterexample(gap=executor.gaps.index(found[0]), detour=to_texts(found[1])))
                 else:
                     raise
                 message = f"{verdict}\nThe plainest way passes; this was way {variations.ways_tried} of those tried."
                 raise NotPassed(verdict.status, verdict.step, message) from None
             self._summary = f"It held on all {variations.ways_tried} ways tried, in {len(variations.states)} different states of the app."
-        self._trace, course.performance.warnings, course.performance.timings = plain
+        self._trace, executor.step_executor.warnings, executor.step_executor.timings = plain
 
-    def _store(self, course: Course, counterexample: Counterexample | None = None) -> None:
+    def _store(self, executor: ScenarioExecutor, counterexample: Counterexample | None = None) -> None:
         if not self._settings.frozen:
             counterexample = counterexample or (self._witness.counterexample if self._witness else None)
-            self._file.write([course.ways[index] for index in course.legs], self._is_whole_formula, counterexample)
+            self._file.write([executor.ways[index] for index in executor.gaps], self._is_whole_formula, counterexample)
 
     def _note_crash(self) -> None:
-        session = self._bench.kit.session
+        session = self._worker.context.session
         way = ", ".join(step.text for step in way_of(session.trace))
         known = self._crashes.get(session.screen.crash)
         self._crashes[session.screen.crash] = min(way, known or way, key=len)
 
     def _result(self, status: Status, step: Step | None, message: str) -> Result:
-        bench, course = self._bench, self._course
-        trace = bench.kit.session.trace if self._trace is None else self._trace
+        worker, executor = self._worker, self._executor
+        trace = worker.context.session.trace if self._trace is None else self._trace
         way = way_of(trace) if status != Status.NOT_FOUND else []
-        warnings = [*course.performance.warnings, *course.notes] if course else []
+        warnings = [*executor.step_executor.warnings, *executor.notes] if executor else []
         warnings += [
             f"while searching, the app crashed after {way}: {crash}"
             for crash, way in self._crashes.items()
@@ -218,11 +216,11 @@ class Trial:
         result = Result(self._scenario, status, step, message, warnings, way=way)
         if trace and status != Status.NOT_FOUND:
             wants_picture = self._trace is None and (status != Status.PASSED or self._settings.report)
-            result.last = Frame(trace[-1].screen, bench.picture() if wants_picture else None)
-            result.places = [(look_of(p.screen, bench.kit.filler.typed).key, p.screen) for p in trace]
-        result.timings = course.performance.timings if course else []
+            result.last = Frame(trace[-1].screen, worker.picture() if wants_picture else None)
+            result.places = [(abstract_state(p.screen, worker.context.filler.typed).key, p.screen) for p in trace]
+        result.timings = executor.step_executor.timings if executor else []
         result.seconds = time.monotonic() - self._began
-        return bench.end(result)
+        return worker.end(result)
 
 
 def way_of(trace: list[Position]) -> list[WayStep]:

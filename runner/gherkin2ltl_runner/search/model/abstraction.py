@@ -15,7 +15,7 @@ LONG_LIST = 15  # rows. A longer list holds data, not a menu
 _FIGURES = re.compile(r"\b[\da-f-]{8,}\b|\d+([.,:/-]\d+)*( ?[ap]m\b)?")
 
 
-class Look(NamedTuple):
+class AbstractState(NamedTuple):
     key: str
     controls: str  # the same for two pages that differ only in their title, as two products do
     wording: str
@@ -31,7 +31,7 @@ def blurred(text: str, typed: Collection[str] = ()) -> str:
     return re.sub(r"(# \w+?)s\b", r"\1", _FIGURES.sub("#", text))
 
 
-def look_of(screen: Screen, typed: Collection[str]) -> Look:
+def abstract_state(screen: Screen, typed: Collection[str]) -> AbstractState:
     controls = [w for w in screen.widgets if w.verbs - {Verb.SCROLL} and w.enabled and not w.message]
     rows = {widget.index: widget if widget.role == "row" else screen.enclosing(widget, "row") for widget in controls}
     data_rows = _data_rows([(rows[widget.index], widget) for widget in controls])
@@ -48,7 +48,7 @@ def look_of(screen: Screen, typed: Collection[str]) -> Look:
     names = [blurred(name, typed) for name in (screen.activity, screen.heading, address.path, route)]
     opening = [blurred(widget.text, typed) for widget in texts if widget.role in ("text", "heading")][:1]
     key = digest(screen.presence.value, names, offered, opening if len(offered) <= FEW_CONTROLS else "")
-    return Look(key, digest(offered), digest(wording), data_rows)
+    return AbstractState(key, digest(offered), digest(wording), data_rows)
 
 
 def _data_rows(controls: list[tuple[Widget | None, Widget]]) -> frozenset[int]:

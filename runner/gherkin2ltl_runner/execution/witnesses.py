@@ -12,16 +12,19 @@ from gherkin2ltl.language.compiler import Mode, Scenario
 from gherkin2ltl.language.documents import Step, StepError
 from gherkin2ltl.language.meaning import Action, Do
 from gherkin2ltl.language.phrases import read_phrase
+from gherkin2ltl.language.stages import Act, ExternalStep, Outcomes
 from gherkin2ltl.language.wording import describe
+from gherkin2ltl_runner.execution.plan import SearchSegment, segments_of
 from gherkin2ltl_runner.files import write_atomically
 from gherkin2ltl_runner.gui.screen import digest
 from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.gui.session import WAIT
-from gherkin2ltl_runner.judge.legs import segments_of
 from gherkin2ltl_runner.search.shrinking import Way
 
 FORMAT = "gherkin2ltl-witness/1"
 _WAIT = "(wait)"
+# These words are hashed into the names of committed files, so they never change.
+_KEY_NAMES = {SearchSegment: "Leg", Act: "Act", Outcomes: "Outcomes", ExternalStep: "Handover"}
 
 
 class Counterexample(BaseModel):
@@ -47,7 +50,7 @@ class WitnessFile:
         self._scenario, self._secrets = scenario, secrets
         reading = "any" if scenario.mode in (Mode.POSSIBLE, Mode.PAPER) else scenario.mode.value
         # One formula can come from steps in other roles, and a way that may type a Given's words must not serve a Then.
-        roles = [(type(each).__name__, getattr(each, "given_words", ())) for each in segments_of(scenario)]
+        roles = [(_KEY_NAMES[type(each)], getattr(each, "given_words", ())) for each in segments_of(scenario)]
         key = digest(key_formula(scenario), reading, roles)[:12]
         name = re.sub(r"[\W_]+", "-", secrets.mask(scenario.written.name).lower()).strip("-")[:50]
         own = folder / f"{name}-{key}.json".lstrip("-")

@@ -6,6 +6,9 @@ from gherkin2ltl.language.documents import Step
 from gherkin2ltl.language.meaning import Aspect, Expect, Verb
 from gherkin2ltl.language.stages import Act, Check, Outcomes
 from gherkin2ltl.language.wording import describe_target
+from gherkin2ltl_runner.execution.deadlines import SlowResponses, bracket, meets
+from gherkin2ltl_runner.execution.looking import Test, look_for, wait_for
+from gherkin2ltl_runner.execution.results import NotPassed, Status, Timing
 from gherkin2ltl_runner.gui.driver import NotDone
 from gherkin2ltl_runner.gui.gestures import Ambiguous, is_offered
 from gherkin2ltl_runner.gui.observing import holds
@@ -14,11 +17,8 @@ from gherkin2ltl_runner.gui.secrets import resolved
 from gherkin2ltl_runner.gui.session import Session
 from gherkin2ltl_runner.gui.targets import containers, find
 from gherkin2ltl_runner.gui.trace import Position
-from gherkin2ltl_runner.judge import accounts
-from gherkin2ltl_runner.judge.accounts import seconds
-from gherkin2ltl_runner.judge.deadlines import SlowResponses, bracket, meets
-from gherkin2ltl_runner.judge.looking import Test, look_for, wait_for
-from gherkin2ltl_runner.judge.results import NotPassed, Status, Timing
+from gherkin2ltl_runner.oracle import sentences
+from gherkin2ltl_runner.oracle.sentences import seconds
 from gherkin2ltl_runner.search.forms.filler import Filler
 
 EVENTUALLY_SECONDS = 60.0
@@ -32,7 +32,7 @@ def _is_met_by_nothing(expect: Expect) -> bool:
     return expect.absent or (observation.aspect == Aspect.COUNT and holds(observation, Screen()))
 
 
-class Performance:
+class StepExecutor:
     def __init__(self, session: Session, filler: Filler, slow_responses: SlowResponses) -> None:
         self._session, self._filler, self._slow_responses = session, filler, slow_responses
         self.warnings: dict[str, None] = {}
@@ -44,20 +44,20 @@ class Performance:
     def act(self, stage: Act) -> None:
         session, step = self._session, stage.step
         action = resolved(stage.action, session.here.remembered)
-        give_up = session.clock.now() + session.patience
+        give_up = session.clock.now() + session.timeout
         look_for(session, lambda screen: is_offered(screen, action), give_up)
         while True:
             try:
                 position = session.act(stage.action, concrete=self._filler.concrete(session, stage.action))
                 break
             except Ambiguous as error:
-                message = accounts.ambiguity(error, session.screen, action)
+                message = sentences.ambiguity(error, session.screen, action)
                 raise NotPassed(Status.FAILED, step, message, ambiguous=True) from None
             except NotDone as error:
                 covered = session.screen.content  # it may be uncovered in time
                 if not wait_for(session, lambda screen, covered=covered: screen.content != covered, give_up):  # type: ignore[misc]
                     raise NotPassed(
-                        Status.FAILED, step, accounts.no_target(action, str(error), session.screen)
+                        Status.FAILED, step, sentences.no_target(action, str(error), session.screen)
                     ) from None
         if action.verb in (Verb.CHECK, Verb.UNCHECK) and action.target and position.widget:
             wanted = action.verb == Verb.CHECK
@@ -89,7 +89,7 @@ class Performance:
         """Nothing follows, so let whatever the action has scheduled come before saying that nothing came."""
         session = self._session
         held = [check for check in absences if self._test(check.expect, lambda: session.here)(session.screen)]
-        give_up = session.clock.now() + session.patience
+        give_up = session.clock.now() + session.timeout
         wait_for(session, lambda screen: screen.motion in (Motion.STILL, Motion.UNKNOWN), give_up)
         for check in held:
             if not self._test(check.expect, lambda: session.here)(session.screen):
@@ -105,9 +105,9 @@ class Performance:
     def _outcome(self, check: Check) -> None:
         session, (step, expect) = self._session, check
         test, cause = self._test(expect, lambda: session.here), session.here.cause
-        give_up = session.clock.now() + (EVENTUALLY_SECONDS if expect.eventually else session.patience)
+        give_up = session.clock.now() + (EVENTUALLY_SECONDS if expect.eventually else session.timeout)
         if expect.within is not None:  # it looks on past a deadline, to be able to say how late the outcome was
-            give_up = cause.sent + expect.within + session.patience
+            give_up = cause.sent + expect.within + session.timeout
         if expect.must_not_appear:
             self._require_no_appearance(check)
         came = self._comes(expect, test, give_up)
@@ -136,10 +136,10 @@ class Performance:
             return
         place, found = target.inside, containers(screen, target.inside)
         if not expect.absent and place.role == "row" and len(found) > 1:
-            raise NotPassed(Status.FAILED, step, accounts.ambiguity(Ambiguous(place, found), screen), ambiguous=True)
+            raise NotPassed(Status.FAILED, step, sentences.ambiguity(Ambiguous(place, found), screen), ambiguous=True)
         if not found and not any(containers(position.screen, place) for position in session.trace):
             message = f"There was no place to look: {describe_target(place)} never showed."
-            raise NotPassed(Status.FAILED, step, f"{message}\n{accounts.on_screen(screen)}")
+            raise NotPassed(Status.FAILED, step, f"{message}\n{sentences.on_screen(screen)}")
 
     def _comes(self, expect: Expect, test: Test, give_up: float) -> bool:
         session, aspect = self._session, expect.observation.aspect
@@ -162,17 +162,17 @@ class Performance:
     def _failure(self, check: Check, opening: str = "") -> NotPassed:
         here = self._session.here
         observation = resolved(check.expect.observation, here.remembered)
-        rivals = accounts.rivals(observation, here.screen)
+        rivals = sentences.rivals(observation, here.screen)
         if len(rivals) > 1 and observation.target:
-            message = accounts.ambiguity(Ambiguous(observation.target, rivals), here.screen)
+            message = sentences.ambiguity(Ambiguous(observation.target, rivals), here.screen)
             return NotPassed(Status.FAILED, check.step, message, ambiguous=True)
-        return NotPassed(Status.FAILED, check.step, opening + accounts.instead(check.expect, observation, here))
+        return NotPassed(Status.FAILED, check.step, opening + sentences.instead(check.expect, observation, here))
 
     def _require_no_appearance(self, check: Check) -> None:
         if screen := self._session.here.appearance(check.expect.observation):
             is_gone = self._test(check.expect, lambda: self._session.here)(self._session.screen)
             opening = "It appeared, if only for a moment." if is_gone else "It appeared."
-            raise NotPassed(Status.FAILED, check.step, f"{opening}\n{accounts.on_screen(screen)}")
+            raise NotPassed(Status.FAILED, check.step, f"{opening}\n{sentences.on_screen(screen)}")
 
     def _require_in_time(self, check: Check, test: Test, came: bool) -> None:
         session, (step, expect) = self._session, check
@@ -217,7 +217,7 @@ class Performance:
         if shortest < duration:
             message = f"It held for between {max(shortest, 0):.2f} and {longest:.2f} seconds, not {seconds(duration)}."
             status = Status.FAILED if longest < duration else Status.INCONCLUSIVE
-            raise NotPassed(status, check.step, f"{message}\n{accounts.on_screen(after[gone].screen)}")
+            raise NotPassed(status, check.step, f"{message}\n{sentences.on_screen(after[gone].screen)}")
 
     def _warn(self, step: Step, message: str) -> None:
         self.warnings[f"line {step.line}: {message}"] = None

@@ -28,18 +28,18 @@ class Effect(IntEnum):
     SUBMITS = 3
 
 
-class Situation(NamedTuple):
-    look: str
-    circumstances: tuple[tuple[str, str], ...] = ()
+class RefinedState(NamedTuple):
+    state: str
+    features: tuple[tuple[str, str], ...] = ()
     mode: str = ""  # a surface shows nothing of its state, so the words around it stand in for that
 
 
 class Transition(NamedTuple):
-    source: Situation
+    source: RefinedState
     move: str
     label: str
     kind: str
-    result: Situation
+    result: RefinedState
     effect: Effect = Effect.NONE
 
 
@@ -62,7 +62,7 @@ class Record:
     results: set[str] = field(default_factory=set)
 
 
-class AppMap:
+class AppModel:
     def __init__(self) -> None:
         self.evidence: dict[Transition, Evidence] = {}
         self.unsaved: dict[Transition, None] = {}
@@ -71,23 +71,23 @@ class AppMap:
         self.tried: dict[str, dict[str, Evidence]] = {}  # by look, whatever the circumstances
         self.labels: dict[str, Record] = defaultdict(Record)
         self.kinds: dict[tuple[str, str], Record] = defaultdict(Record)
-        self.looks: dict[str, Record] = defaultdict(Record)
+        self.states: dict[str, Record] = defaultdict(Record)
         self.latest: dict[str, Transition] = {}  # of each move that has led to another look, from anywhere
         self.names: dict[str, Screen] = {}  # a screen for each look
         self._splits: dict[str, tuple[str, ...]] = {}
         self._leaving: dict[str, dict[Transition, None]] = defaultdict(dict)
         self._entering: dict[str, dict[Transition, None]] = defaultdict(dict)
 
-    def place(self, situation: Situation) -> Place:
-        splits = self._splits.get(situation.look)
-        return (situation.look, situation.mode, *(_case(situation, splits) if splits else ()))
+    def place(self, refined: RefinedState) -> Place:
+        splits = self._splits.get(refined.state)
+        return (refined.state, refined.mode, *(_case(refined, splits) if splits else ()))
 
-    def comes_by_chance(self, look: str) -> bool:
+    def comes_by_chance(self, state: str) -> bool:
         """Whether a move that has led to the look has also led elsewhere."""
         return any(
-            other.move == step.move and other.result.look not in (look, step.source.look)
-            for step in self._entering.get(look, ())
-            for other in self._leaving[step.source.look]
+            other.move == step.move and other.result.state not in (state, step.source.state)
+            for step in self._entering.get(state, ())
+            for other in self._leaving[step.source.state]
         )
 
     def changes(self) -> list[str]:
@@ -96,75 +96,73 @@ class AppMap:
         return sorted(effects, key=lambda move: -effects[move])
 
     def record(self, step: Transition, seen: Evidence) -> None:
-        look = step.source.look
-        earlier = self.tried.setdefault(look, {}).get(step.move)
+        state = step.source.state
+        earlier = self.tried.setdefault(state, {}).get(step.move)
         if seen.fresh:
             self.unsaved[step] = None
             if earlier and not earlier.fresh:
                 self._retract_contradicted(step)
         if earlier is None:
-            for record in (self.labels[step.label], self.kinds[look, step.kind], self.looks[look]):
+            for record in (self.labels[step.label], self.kinds[state, step.kind], self.states[state]):
                 record.tries += 1
                 record.inert += not seen.changed
-                record.left += step.result.look != look
-        self.labels[step.label].results.add(step.result.look if step.result.look != look else "")
-        self.kinds[look, step.kind].results.add(seen.controls)
-        if step.result.look != look:
+                record.left += step.result.state != state
+        self.labels[step.label].results.add(step.result.state if step.result.state != state else "")
+        self.kinds[state, step.kind].results.add(seen.controls)
+        if step.result.state != state:
             self.latest[step.move] = step
-        self.names.setdefault(step.result.look, seen.screen)
+        self.names.setdefault(step.result.state, seen.screen)
         if known := self.evidence.get(step):
             known.screen, known.changed, known.fresh = seen.screen, seen.changed, known.fresh or seen.fresh
             known.count += seen.fresh
-        evidence = self.tried[look][step.move] = self.evidence.setdefault(step, seen)
-        self._leaving[look][step] = self._entering[step.result.look][step] = None
+        evidence = self.tried[state][step.move] = self.evidence.setdefault(step, seen)
+        self._leaving[state][step] = self._entering[step.result.state][step] = None
         results = self.edges.setdefault(self.place(step.source), {}).setdefault(step.move, {})
         is_surprise = bool(results) and self.place(step.result) not in results
         results[self.place(step.result)] = evidence
         if is_surprise:
-            self._relearn(look)
+            self._relearn(state)
 
     def _retract_contradicted(self, step: Transition) -> None:
         """The app has changed since the map was stored."""
-        look, place = step.source.look, self.place(step.source)
-        stored = [old for old in self._leaving[look] if old.move == step.move and self.place(old.source) == place]
-        if any(self.evidence[old].fresh or old.result.look == step.result.look for old in stored):
+        state, place = step.source.state, self.place(step.source)
+        stored = [old for old in self._leaving[state] if old.move == step.move and self.place(old.source) == place]
+        if any(self.evidence[old].fresh or old.result.state == step.result.state for old in stored):
             return
         for old in stored:
-            del self.evidence[old], self._leaving[look][old], self._entering[old.result.look][old]
+            del self.evidence[old], self._leaving[state][old], self._entering[old.result.state][old]
             self.retracted.append(old)
         self.edges.get(place, {}).pop(step.move, None)
 
     def _relearn(self, first: str) -> None:
         """A split makes the moves into that look ambiguous in turn, so it may spread upstream."""
         queue = [first]
-        for look in queue:
-            splits = self._best_splits(look)
-            if splits != self._splits.get(look, ()):
-                upstream = [step.source.look for step in self._entering[look]]
-                stale = {self.place(step.source) for each in {look, *upstream} for step in self._leaving[each]}
-                self._splits[look] = splits
-                self._rebuild(stale, dict.fromkeys([look, *upstream]))
+        for state in queue:
+            splits = self._best_splits(state)
+            if splits != self._splits.get(state, ()):
+                upstream = [step.source.state for step in self._entering[state]]
+                stale = {self.place(step.source) for each in {state, *upstream} for step in self._leaving[each]}
+                self._splits[state] = splits
+                self._rebuild(stale, dict.fromkeys([state, *upstream]))
                 queue += [each for each in dict.fromkeys(upstream) if each not in queue]
 
-    def _rebuild(self, stale: set[Place], looks: Iterable[str]) -> None:
+    def _rebuild(self, stale: set[Place], states: Iterable[str]) -> None:
         for place in stale:
             self.edges.pop(place, None)
-        for look in looks:
-            for step in self._leaving[look]:
+        for state in states:
+            for step in self._leaving[state]:
                 results = self.edges.setdefault(self.place(step.source), {}).setdefault(step.move, {})
                 results[self.place(step.result)] = self.evidence[step]
 
-    def _best_splits(self, look: str) -> tuple[str, ...]:
-        by_move: dict[tuple[str, str], list[tuple[Situation, Place]]] = defaultdict(list)
-        for step in self._leaving[look]:
+    def _best_splits(self, state: str) -> tuple[str, ...]:
+        by_move: dict[tuple[str, str], list[tuple[RefinedState, Place]]] = defaultdict(list)
+        for step in self._leaving[state]:
             by_move[step.move, step.source.mode].append(
-                (step.source, (look, step.result.mode) if step.result.look == look else self.place(step.result))
+                (step.source, (state, step.result.mode) if step.result.state == state else self.place(step.result))
             )
         torn = [cases for cases in by_move.values() if len({result for _, result in cases}) > 1]
-        values = Counter(
-            name for name, _ in {each for step in self._leaving[look] for each in step.source.circumstances}
-        )
-        candidates = sorted({name for cases in torn for source, _ in cases for name, _ in source.circumstances})
+        values = Counter(name for name, _ in {each for step in self._leaving[state] for each in step.source.features})
+        candidates = sorted({name for cases in torn for source, _ in cases for name, _ in source.features})
         candidates = [name for name in candidates if values[name] <= MAX_CASES]
         splits: tuple[str, ...] = ()
         while torn and candidates and len(splits) < MAX_SPLITS:
@@ -176,11 +174,11 @@ class AppMap:
         return splits
 
 
-def _case(situation: Situation, splits: tuple[str, ...]) -> tuple[str, ...]:
-    known = dict(situation.circumstances)
+def _case(refined: RefinedState, splits: tuple[str, ...]) -> tuple[str, ...]:
+    known = dict(refined.features)
     return tuple(known.get(name, "") for name in splits)
 
 
-def _explains(splits: tuple[str, ...], cases: list[tuple[Situation, Place]]) -> bool:
+def _explains(splits: tuple[str, ...], cases: list[tuple[RefinedState, Place]]) -> bool:
     results: dict[tuple[str, ...], Place] = {}
     return all(results.setdefault(_case(source, splits), result) == result for source, result in cases)

@@ -12,10 +12,10 @@ from gherkin2ltl_runner.gui.names import as_name, fold
 from gherkin2ltl_runner.gui.screen import Motion, Presence, Screen, Widget
 from gherkin2ltl_runner.gui.session import WAIT
 from gherkin2ltl_runner.gui.targets import describe_widget, row_name, takes
-from gherkin2ltl_runner.search.care import Care
 from gherkin2ltl_runner.search.forms.filler import Filler, forms_on
-from gherkin2ltl_runner.search.hunches import is_an_answer, label_prior, turns_back
-from gherkin2ltl_runner.search.looks import Look, blurred, look_of
+from gherkin2ltl_runner.search.model.abstraction import AbstractState, abstract_state, blurred
+from gherkin2ltl_runner.search.policy.priors import is_an_answer, label_prior, turns_back
+from gherkin2ltl_runner.search.safety import SafetyPolicy
 
 MAX_OPTIONS = 6  # of one select, besides those that the goal mentions
 SURFACE_POINTS = [f"{x},{y}" for y in (80, 55, 20) for x in (55, 30, 80)]
@@ -29,7 +29,7 @@ _PRIORS = {"text": 0.3, "checkbox": 0.2, "radio": 0.15, "image": 0.5, "surface":
 
 
 @dataclass(frozen=True, slots=True)
-class Move:
+class MacroAction:
     """One or a few actions that the search takes as a whole."""
 
     key: str  # the same wherever and whenever the move is the same
@@ -65,10 +65,10 @@ class Move:
         return any(action.verb in CHANGING for action in self.actions)
 
 
-class Repertoire:
+class ActionSpace:
     def __init__(
         self,
-        care: Care,
+        safety: SafetyPolicy,
         filler: Filler,
         wanted: Sequence[Action] = (),
         goal_words: str = "",
@@ -76,22 +76,22 @@ class Repertoire:
     ) -> None:
         self._only_navigates = only_navigates
         self.avoided: dict[str, None] = {}
-        self._care, self._filler, self._wanted, self._goal_words = care, filler, wanted, fold(goal_words)
+        self._safety, self._filler, self._wanted, self._goal_words = safety, filler, wanted, fold(goal_words)
         self._to_type: Sequence[str] = ()
-        self._moves: dict[tuple[str, Motion, bool], tuple[int, dict[str, Move]]] = {}
-        self._looks: dict[str, Look] = {}
+        self._moves: dict[tuple[str, Motion, bool], tuple[int, dict[str, MacroAction]]] = {}
+        self._states: dict[str, AbstractState] = {}
 
     def also_type(self, words: Sequence[str]) -> None:
         self._to_type = words
         self._filler.typed.update(map(fold, words))
         self._moves.clear()
 
-    def look(self, screen: Screen) -> Look:
-        if screen.content not in self._looks:
-            self._looks[screen.content] = look_of(screen, self._filler.typed)
-        return self._looks[screen.content]
+    def state(self, screen: Screen) -> AbstractState:
+        if screen.content not in self._states:
+            self._states[screen.content] = abstract_state(screen, self._filler.typed)
+        return self._states[screen.content]
 
-    def moves(self, screen: Screen) -> dict[str, Move]:
+    def moves(self, screen: Screen) -> dict[str, MacroAction]:
         key = (screen.content, screen.motion, screen.can_go_back)
         version, moves = self._moves.get(key, (-1, {}))
         if version != self._filler.version:
@@ -102,7 +102,7 @@ class Repertoire:
             self._moves[key] = self._filler.version, moves
         return moves
 
-    def known_moves(self, screen: Screen) -> Iterable[Move]:
+    def known_moves(self, screen: Screen) -> Iterable[MacroAction]:
         """Its moves, if they have been worked out already."""
         return self._moves.get((screen.content, screen.motion, screen.can_go_back), (0, {}))[1].values()
 
@@ -112,15 +112,15 @@ class Repertoire:
             widget = gesture_for(screen, action).widget
         except NotDone:
             return True
-        return widget is None or action in self._wanted or self._care.permits(screen, widget)
+        return widget is None or action in self._wanted or self._safety.permits(screen, widget)
 
-    def _offered(self, screen: Screen) -> Iterator[Move]:
+    def _offered(self, screen: Screen) -> Iterator[MacroAction]:
         if screen.presence == Presence.CRASHED:
             return
         if screen.presence != Presence.OUTSIDE:
             yield from self._wanted_moves(screen)
             for widget in screen.widgets:
-                if widget.verbs and widget.enabled and self._care.permits(screen, widget):
+                if widget.verbs and widget.enabled and self._safety.permits(screen, widget):
                     yield from self._on_widget(screen, widget)
                 elif widget.verbs and widget.enabled and not widget.leaves_app:
                     self.avoided[widget.name] = None
@@ -132,7 +132,7 @@ class Repertoire:
         if screen.motion != Motion.STILL:
             yield _plain(WAIT, 2.0 if is_idle or screen.motion != Motion.UNKNOWN else 0.02)
 
-    def _wanted_moves(self, screen: Screen) -> Iterator[Move]:
+    def _wanted_moves(self, screen: Screen) -> Iterator[MacroAction]:
         for action in self._wanted:
             try:
                 widget = gesture_for(screen, action).widget
@@ -140,9 +140,11 @@ class Repertoire:
                 continue
             if widget is None or widget.role != "surface" or action.value:
                 text = describe(action) if action != WAIT else "wait"
-                yield Move(text, (action,), text, "", text, 1.0, widget.index if widget else NO_WIDGET, wanted=True)
+                yield MacroAction(
+                    text, (action,), text, "", text, 1.0, widget.index if widget else NO_WIDGET, wanted=True
+                )
 
-    def _on_widget(self, screen: Screen, widget: Widget) -> Iterator[Move]:
+    def _on_widget(self, screen: Screen, widget: Widget) -> Iterator[MacroAction]:
         if Verb.SCROLL in widget.verbs:
             yield _plain(
                 Action(Verb.SCROLL, value="down" if screen.partial else "bottom"), 0.7 if screen.partial else 0.03
@@ -175,14 +177,14 @@ class Repertoire:
     def _options(self, screen: Screen, select: Widget) -> list[str]:
         options = [each for each in select.options if each != select.value and re.search(r"\w", each)]
         options = options[:MAX_OPTIONS] + [each for each in options[MAX_OPTIONS:] if fold(each) in self._goal_words]
-        return [option for option in options if self._care.permits(screen, select, option)]
+        return [option for option in options if self._safety.permits(screen, select, option)]
 
-    def _typing(self, screen: Screen, field: Widget, target: Target) -> Iterator[Move]:
+    def _typing(self, screen: Screen, field: Widget, target: Target) -> Iterator[MacroAction]:
         form = next((form for form in forms_on(screen) if field in form), [field])
         button = submit_button(form)
         # Enter submits, so it needs the same care as the form's button.
         may_submit = all(
-            self._care.permits(screen, w) for w in form if w is button or (w.role == "button" and not button)
+            self._safety.permits(screen, w) for w in form if w is button or (w.role == "button" and not button)
         )
         own = self._filler.value_for(screen, form, field)
         for value in [*([own] if own else []), *(self._to_type if field.rules.kind != "password" else ())]:
@@ -194,9 +196,9 @@ class Repertoire:
                 key = f"{len(move.actions)} {describe_target(target)} {self._filler.attempt(form)}"
                 yield replace(move, key=key, label=key) if value == own else move
 
-    def _on_form(self, screen: Screen, form: list[Widget]) -> Iterator[Move]:
+    def _on_form(self, screen: Screen, form: list[Widget]) -> Iterator[MacroAction]:
         button = submit_button(form)
-        if button is None or not self._care.permits(screen, button):
+        if button is None or not self._safety.permits(screen, button):
             return
         enabled = screen.with_enabled(button)
         submit = describe_widget(enabled, enabled.widgets[button.index], Verb.TAP)
@@ -213,9 +215,11 @@ class Repertoire:
             actions = (*self._filler.actions(screen, chosen), Action(Verb.TAP, submit))
             key = f"fill in and tap {button.name} {self._filler.attempt(form)} {field and field.name} {words}"
             about = " ".join([button.name, screen.heading, words, *(each.name for each, _ in entries)])
-            yield Move(key, actions, key, about, key, (3.0 if field else 1.0) * self._filler.hope(form), button.index)
+            yield MacroAction(
+                key, actions, key, about, key, (3.0 if field else 1.0) * self._filler.hope(form), button.index
+            )
 
-    def _move(self, screen: Screen, widget: Widget, actions: tuple[Action, ...], prior: float) -> Move:
+    def _move(self, screen: Screen, widget: Widget, actions: tuple[Action, ...], prior: float) -> MacroAction:
         first = actions[0]
         name = blurred(widget.name, self._filler.typed)
         row = widget if widget.role == "row" else screen.enclosing(widget, "row")
@@ -224,12 +228,14 @@ class Repertoire:
         kind = f"{how} {widget.role} {detail} {(widget.place or widget.ids) if row else name}"
         words = f"{widget.readable or widget.name} {row_name(screen, widget) or ''} {first.value or ''}"
         words += " " + re.sub(r"^\w+://[^/]*", "", widget.link)
-        on_data = "#" in name or name == "…" or (row is not None and row.index in self.look(screen).data_rows)
+        on_data = "#" in name or name == "…" or (row is not None and row.index in self.state(screen).data_rows)
         label = f"{how} {as_name(widget.name)} {first.value or ''} {widget.link}"
         flips = next((each.name for each in screen.contents(widget) if each.role == "checkbox"), "")
-        return Move(", ".join(map(describe, actions)), actions, label, words, kind, prior, widget.index, on_data, flips)
+        return MacroAction(
+            ", ".join(map(describe, actions)), actions, label, words, kind, prior, widget.index, on_data, flips
+        )
 
 
-def _plain(action: Action, prior: float) -> Move:
+def _plain(action: Action, prior: float) -> MacroAction:
     text = describe(action) if action != WAIT else "wait"
-    return Move(text, (action,), text, "", text, prior)
+    return MacroAction(text, (action,), text, "", text, prior)

@@ -16,18 +16,18 @@ from gherkin2ltl_runner.gui.screen import Motion, Screen
 from gherkin2ltl_runner.gui.secrets import resolved
 from gherkin2ltl_runner.gui.session import WAIT
 from gherkin2ltl_runner.gui.trace import Position
-from gherkin2ltl_runner.search.baselines import Farlead, RandomWalk
-from gherkin2ltl_runner.search.planner import Planner
-from gherkin2ltl_runner.search.promise import Tuning
-from gherkin2ltl_runner.search.quest import Valuation
-from gherkin2ltl_runner.search.reckoning.reckoner import Reckoner
-from gherkin2ltl_runner.search.routes import Routes, Trail
+from gherkin2ltl_runner.search.environment import Environment, OutOfBudget
+from gherkin2ltl_runner.search.numeric.planner import NumericPlanner
+from gherkin2ltl_runner.search.objective import Valuation
+from gherkin2ltl_runner.search.policy.baselines import Farlead, RandomWalk
+from gherkin2ltl_runner.search.policy.planner import Planner
+from gherkin2ltl_runner.search.policy.routes import Route, Routes
+from gherkin2ltl_runner.search.policy.strategy import RESET_COST, Choice, Strategy
+from gherkin2ltl_runner.search.policy.values import Tuning
 from gherkin2ltl_runner.search.shrinking import Forecast, Way, length, shrink
-from gherkin2ltl_runner.search.strategy import RESET_COST, Choice, Strategy
-from gherkin2ltl_runner.search.walker import OutOfBudget, Walker
 
 MAX_FALSE_STARTS = 3  # ways that were found and then did not run again, or did but too slowly
-RECKON_AFTER = 150  # actions, if the search has not been everywhere once by then
+NUMERIC_AFTER = 150  # actions, if the search has not been everywhere once by then
 MAX_MAP_ROUTES = 3  # tried for a shorter way before shrinking takes over
 
 
@@ -40,7 +40,7 @@ class Stop(Enum):
     TOO_CLOSE = "a time bound fell between two readings of the screen"
 
 
-class NotCrossed(Gherkin2LtlError):
+class NoWay(Gherkin2LtlError):
     def __init__(self, stop: Stop) -> None:
         super().__init__(stop.value)
         self.stop = stop
@@ -57,25 +57,25 @@ class SearchOptions:
         return replace(self, strategy="planner")
 
 
-class Crossing:
+class GoalSearch:
     def __init__(
         self,
-        walker: Walker,
+        env: Environment,
         restart: Callable[[], None] | None,
         rng: Random,
         options: SearchOptions,
         last_resort_words: Sequence[str] = (),
     ) -> None:
         """`restart` brings the app back to the start of the gap from a clean state, if that is allowed."""
-        self._walker, self._restart_app, self._rng, self._options = walker, restart, rng, options
-        self._session, self._words = walker.kit.session, list(last_resort_words)
-        if not walker.arrived:
-            walker.kit.recall()
+        self._env, self._restart_app, self._rng, self._options = env, restart, rng, options
+        self._session, self._words = env.context.session, list(last_resort_words)
+        if not env.arrived:
+            env.context.recall()
         self._strategy = self._new_strategy()
         # By the screens' ids, which the position keeps from reuse: equal content may hide another focus or wake lock.
         self._foreseen: dict[tuple[int, Action, int], tuple[Position, Valuation]] = {}
         has_use = restart and options.strategy == "planner" and options.tuning.summaries
-        self._reckoner = Reckoner(walker, self.restart, rng) if has_use else None
+        self._numeric = NumericPlanner(env, self.restart, rng) if has_use else None
         self._is_at_the_end = False  # of the best way so far
 
     @property
@@ -85,10 +85,10 @@ class Crossing:
     def _new_strategy(self) -> Strategy:
         options, can_restart = self._options, self._restart_app is not None
         if options.strategy == "planner":
-            restart_cost = RESET_COST + len(self._session.trace) - len(self._walker.taken) - 1
-            return Planner(self._walker, self._rng, restart_cost if can_restart else None, options.tuning)
+            restart_cost = RESET_COST + len(self._session.trace) - len(self._env.taken) - 1
+            return Planner(self._env, self._rng, restart_cost if can_restart else None, options.tuning)
         baseline = Farlead if options.strategy == "farlead" else RandomWalk
-        return baseline(self._walker, self._rng, options.episode_length, can_restart)
+        return baseline(self._env, self._rng, options.episode_length, can_restart)
 
     def cross(self) -> Way:
         for _ in range(MAX_FALSE_STARTS):
@@ -100,36 +100,36 @@ class Crossing:
                 if self._is_at_the_end or self._attempt(way, patient=True) is not None:
                     return way
             except OutOfBudget:
-                raise NotCrossed(Stop.BUDGET_WHILE_SHRINKING) from None
+                raise NoWay(Stop.BUDGET_WHILE_SHRINKING) from None
             self.restart()
             self._strategy = self._new_strategy()
-        raise NotCrossed(Stop.UNSTEADY)
+        raise NoWay(Stop.UNSTEADY)
 
     def search(self) -> Way:
         """Any way at all."""
-        walker, too_slow = self._walker, 0
+        env, too_slow = self._env, 0
         began, first_pass = self._session.actions, None
         try:
-            while not walker.arrived:
-                if walker.timekeeper and walker.cursor.accepting:
+            while not env.arrived:
+                if env.timekeeper and env.automaton.accepting:
                     too_slow += self._wait_out_the_bounds(is_last_try=too_slow + 1 == MAX_FALSE_STARTS)
                     continue
                 spent = self._session.actions - began
                 if first_pass is None and self._strategy.has_tried_everything_once:
                     first_pass = spent
-                if self._reckoner and (first_pass is not None or spent > RECKON_AFTER) and self._reckoner.can_try:
-                    self._reckoner.try_to_reach()
+                if self._numeric and (first_pass is not None or spent > NUMERIC_AFTER) and self._numeric.can_try:
+                    self._numeric.try_to_reach()
                     self._strategy.restarted()
                     continue
                 has_failed = first_pass is not None and spent > 2 * first_pass + 20
-                if self._words and (has_failed or spent > (walker.kit.action_limit - began) / 3):
+                if self._words and (has_failed or spent > (env.context.action_limit - began) / 3):
                     self._start_typing_words()
                 if not self.step() and not self._start_typing_words():
-                    raise NotCrossed(Stop.NOTHING_LEFT)
+                    raise NoWay(Stop.NOTHING_LEFT)
         except OutOfBudget:
-            raise NotCrossed(Stop.TOO_SLOW if too_slow else Stop.BUDGET) from None
+            raise NoWay(Stop.TOO_SLOW if too_slow else Stop.BUDGET) from None
         self._is_at_the_end = True
-        return walker.way
+        return env.way
 
     def step(self) -> bool:
         """One choice of the strategy's. False if it has none."""
@@ -137,73 +137,73 @@ class Crossing:
         if choice == Choice.RESTART:
             self.restart()
         elif not isinstance(choice, Choice):
-            before = self._walker.here
-            self._walker.make(choice)
+            before = self._env.here
+            self._env.make(choice)
             self._strategy.observe(before, choice)
         return choice != Choice.NOTHING_LEFT
 
     def _start_typing_words(self) -> bool:
         words, self._words = self._words, []
         if words:
-            self._walker.repertoire.also_type(words)
+            self._env.action_space.also_type(words)
             self._strategy = self._new_strategy()
         return bool(words)
 
     def _wait_out_the_bounds(self, is_last_try: bool) -> bool:
         """All but time is satisfied. Whether this try has failed."""
-        walker = self._walker
-        assert walker.timekeeper
-        if walker.timekeeper.is_torn:
-            raise NotCrossed(Stop.TOO_CLOSE)
-        if not walker.timekeeper.lost and walker.follow((), patient=True):
+        env = self._env
+        assert env.timekeeper
+        if env.timekeeper.is_torn:
+            raise NoWay(Stop.TOO_CLOSE)
+        if not env.timekeeper.lost and env.follow((), patient=True):
             return False
         if is_last_try or self._restart_app is None:
-            raise NotCrossed(Stop.TOO_SLOW)
+            raise NoWay(Stop.TOO_SLOW)
         self.restart()
         return True
 
     def restart(self) -> None:
         assert self._restart_app
-        if self._session.actions >= self._walker.kit.action_limit:
+        if self._session.actions >= self._env.context.action_limit:
             raise OutOfBudget
         self._is_at_the_end = False
         self._restart_app()
-        self._walker.begin()
+        self._env.begin()
         self._strategy.restarted()
 
     def plainest(self, way: Way) -> Way:
         if not length(way):
             return way
-        routes = Routes(self._walker)
+        routes = Routes(self._env)
         for _ in range(MAX_MAP_ROUTES):
-            trail = routes.to([Trail(self._walker.origin)], lambda at: at.cursor.accepting, tie_break=True)
-            mapped = tuple(action for move in trail.moves() for action in move.actions) if trail else way
-            if trail is None or mapped == way or length(mapped) > length(way):
+            route = routes.to([Route(self._env.origin)], lambda at: at.automaton.accepting, tie_break=True)
+            mapped = tuple(action for move in route.moves() for action in move.actions) if route else way
+            if route is None or mapped == way or length(mapped) > length(way):
                 break
             taken = self._attempt(mapped) if self._foresee(mapped) != Forecast.FAILS else None
             if taken is not None and length(taken) <= length(way):
                 way = taken
                 break
-            last = trail.steps()[-1]
+            last = route.steps()[-1]
             assert last.before and last.move
-            routes.letdowns[last.before.at.place, last.move.key, last.at.place] += MAX_MAP_ROUTES
+            routes.mispredictions[last.before.at.place, last.move.key, last.at.place] += MAX_MAP_ROUTES
         way = shrink(way, self._attempt, self._foresee)
-        self._is_at_the_end &= self._walker.way == way
+        self._is_at_the_end &= self._env.way == way
         return way
 
     def _attempt(self, way: Way, patient: bool = False) -> Way | None:
         self.restart()
-        self._is_at_the_end = self._walker.follow(way, patient)
-        return self._walker.way if self._is_at_the_end else None
+        self._is_at_the_end = self._env.follow(way, patient)
+        return self._env.way if self._is_at_the_end else None
 
     def _foresee(self, way: Way) -> Forecast:
-        walker = self._walker
-        if self._reckoner and self._reckoner.rules_out(way):
+        env = self._env
+        if self._numeric and self._numeric.rules_out(way):
             return Forecast.FAILS
-        screen, cursor, remembered = walker.start.screen, walker.start_cursor, walker.start.remembered
-        screens = walker.kit.trials.foresee(walker.start_branch, way)
+        screen, automaton, remembered = env.start.screen, env.start_automaton, env.start.remembered
+        screens = env.context.tree.foresee(env.start_node, way)
         for action in way:
-            if walker.is_popup(screen):
+            if env.is_popup(screen):
                 return Forecast.UNKNOWN
             if not is_offered(screen, resolved(action, remembered)) or _is_idle(action, screen):
                 break
@@ -212,12 +212,12 @@ class Crossing:
                 return Forecast.UNKNOWN
             if (step := (id(screen), action, id(after))) not in self._foreseen:
                 position = Position(after, action, screen, remembered=remembered)
-                self._foreseen[step] = position, walker.quest.valuation(position)
-            screen, cursor = after, cursor.after(self._foreseen[step][1])
-            if cursor.accepting:
+                self._foreseen[step] = position, env.objective.valuation(position)
+            screen, automaton = after, automaton.after(self._foreseen[step][1])
+            if automaton.accepting:
                 return Forecast.WORKS
         may_yet_change = screen.motion not in (Motion.STILL, Motion.UNKNOWN) and WAIT not in way[-1:]
-        return Forecast.UNKNOWN if (may_yet_change or walker.is_popup(screen)) and not cursor.dead else Forecast.FAILS
+        return Forecast.UNKNOWN if (may_yet_change or env.is_popup(screen)) and not automaton.dead else Forecast.FAILS
 
 
 def _is_idle(action: Action, screen: Screen) -> bool:

@@ -11,27 +11,27 @@ from gherkin2ltl.language.numbers import COMPARISONS, read_number
 from gherkin2ltl_runner.gui.driver import NotDone
 from gherkin2ltl_runner.gui.gestures import is_offered
 from gherkin2ltl_runner.gui.screen import Screen
-from gherkin2ltl_runner.search.moves import Move
-from gherkin2ltl_runner.search.reckoning.figures import Figures, conditions_in, figures_on
-from gherkin2ltl_runner.search.reckoning.summaries import ROUNDING, Ledger, event_of
-from gherkin2ltl_runner.search.routes import Routes, Trail
-from gherkin2ltl_runner.search.walker import Walker
+from gherkin2ltl_runner.search.actions import MacroAction
+from gherkin2ltl_runner.search.environment import Environment
+from gherkin2ltl_runner.search.numeric.figures import Figures, conditions_in, figures_on
+from gherkin2ltl_runner.search.numeric.summaries import ROUNDING, EffectLog, event_of
+from gherkin2ltl_runner.search.policy.routes import Route, Routes
 
 MAX_ROUNDS = 16  # plans and experiments, before the search takes over again
 MAX_PROBES = 40  # on one screen
 MAX_SCREENS = 4  # with anchors on them, whose orders are all weighed
 
 
-class Reckoner:
-    def __init__(self, walker: Walker, restart: Callable[[], None], rng: Random) -> None:
-        self._walker, self._restart, self._rng = walker, restart, rng
-        self._conditions = list(conditions_in(walker.quest.observations))
-        self._ledger, self._is_proven, self._has_run = Ledger(), False, False
-        self._routes = Routes(walker, hopeful=True, passable=self._only_navigates)
+class NumericPlanner:
+    def __init__(self, env: Environment, restart: Callable[[], None], rng: Random) -> None:
+        self._env, self._restart, self._rng = env, restart, rng
+        self._conditions = list(conditions_in(env.objective.observations))
+        self._log, self._is_proven, self._has_run = EffectLog(), False, False
+        self._routes = Routes(env, hopeful=True, passable=self._only_navigates)
         if self._conditions:
-            walker.after_each_action = lambda: self._ledger.note(walker.kit.session.here, len(walker.taken) == 1)
+            env.after_each_action = lambda: self._log.note(env.context.session.here, len(env.taken) == 1)
 
-    def _only_navigates(self, move: Move) -> bool:
+    def _only_navigates(self, move: MacroAction) -> bool:
         return not move.changes_data
 
     def _shows_the_goal(self, screen: Screen) -> bool:
@@ -39,7 +39,7 @@ class Reckoner:
 
     @property
     def can_try(self) -> bool:
-        screens = (self._walker.start.screen, *self._walker.kit.app_map.names.values())
+        screens = (self._env.start.screen, *self._env.context.app_model.names.values())
         return bool(self._conditions) and not self._has_run and any(map(self._shows_the_goal, screens))
 
     def try_to_reach(self) -> None:
@@ -48,7 +48,7 @@ class Reckoner:
         self._probe()
         failed: list[list[Action]] = []
         for _ in range(MAX_ROUNDS):
-            if self._walker.arrived or not self._ledger.effects():
+            if self._env.arrived or not self._log.effects():
                 return
             anchors = self._plan()
             if anchors is None or anchors in failed:
@@ -56,47 +56,47 @@ class Reckoner:
                 continue
             self._restart()
             self._run(self._in_cheapest_order(anchors))
-            if self._walker.arrived or self._walker.cursor.remaining < self._walker.start_cursor.remaining:
+            if self._env.arrived or self._env.automaton.remaining < self._env.start_automaton.remaining:
                 self._is_proven = True
                 return
             failed.append(anchors)
 
     def _probe(self) -> None:
         """The search passes over events that are alike, such as a keypad's, and those that its map knows already."""
-        walker, app_map = self._walker, self._walker.kit.app_map
-        for screen in filter(figures_on, (walker.start.screen, *list(app_map.names.values()))):
-            look = walker.repertoire.look(screen).key
-            for move in list(walker.repertoire.moves(screen).values())[:MAX_PROBES]:
-                seen, event = app_map.tried.get(look, {}).get(move.key), event_of(move.actions[0])
-                stays = seen is None or (seen.changed and walker.repertoire.look(seen.screen).key == look)
-                if stays and len(move.actions) == 1 and event.target and event not in self._ledger.tried:
+        env, app_model = self._env, self._env.context.app_model
+        for screen in filter(figures_on, (env.start.screen, *list(app_model.names.values()))):
+            state = env.action_space.state(screen).key
+            for move in list(env.action_space.moves(screen).values())[:MAX_PROBES]:
+                seen, event = app_model.tried.get(state, {}).get(move.key), event_of(move.actions[0])
+                stays = seen is None or (seen.changed and env.action_space.state(seen.screen).key == state)
+                if stays and len(move.actions) == 1 and event.target and event not in self._log.tried:
                     self._do(move.actions[0])
 
     def _plan(self) -> list[Action] | None:
-        from gherkin2ltl_runner.search.reckoning.anchors import AnchorPlan  # imports z3
+        from gherkin2ltl_runner.search.numeric.anchors import AnchorPlan  # imports z3
 
-        effects = self._ledger.effects()
+        effects = self._log.effects()
         taboo = [
-            Fraction(number) for words in self._walker.kit.filler.taboo if (number := read_number(words)) is not None
+            Fraction(number) for words in self._env.context.filler.taboo if (number := read_number(words)) is not None
         ]
         wanted = {condition.value for condition in self._conditions}
-        plan = AnchorPlan(effects, self._ledger.initial, [number for number in taboo if number not in wanted])
-        if not all(plan.require(each, self._ledger.derivation(each.figure)) for each in self._conditions):
+        plan = AnchorPlan(effects, self._log.initial, [number for number in taboo if number not in wanted])
+        if not all(plan.require(each, self._log.derivation(each.figure)) for each in self._conditions):
             return None
-        trails = {event: self._route(Trail(self._walker.origin), event) for event in effects}
-        return plan.solve({event: (trail.at.place[0], 2 * trail.cost) for event, trail in trails.items() if trail})
+        routes = {event: self._route(Route(self._env.origin), event) for event in effects}
+        return plan.solve({event: (route.at.place[0], 2 * route.cost) for event, route in routes.items() if route})
 
     def _experiment(self, suspects: Iterable[Action]) -> list[Action]:
         """Give each figure a new value, to see how the goal's figure answers, and what a failed plan's events do."""
         self._restart()
-        effects, actions = self._ledger.effects(), []
-        for name in self._ledger.written:
+        effects, actions = self._log.effects(), []
+        for name in self._log.written:
             events = [event for event in effects if name in effects[event]]
             growing = [
                 event for event in events if effects[event][name].kind != "set" and effects[event][name].amount >= 0
             ]
-            if name in self._ledger.switches:
-                flips = [event for event in events if effects[event][name].amount != self._ledger.initial.get(name)]
+            if name in self._log.switches:
+                flips = [event for event in events if effects[event][name].amount != self._log.initial.get(name)]
                 actions += flips[:1] * (self._rng.random() < 0.6)
             elif typing := [event for event in events if event.verb == Verb.TYPE]:
                 actions.append(replace(typing[0], value=str(self._rng.randrange(1, 12))))
@@ -104,7 +104,7 @@ class Reckoner:
                 actions += self._rng.choices(growing, k=self._rng.randint(2, 3))
         return self._in_cheapest_order([*actions, *dict.fromkeys(suspects)])
 
-    def _route(self, start: Trail, action: Action | None) -> Trail | None:
+    def _route(self, start: Route, action: Action | None) -> Route | None:
         """To a screen that takes the action or, with none, shows the goal."""
         return self._routes.to(
             [start], lambda at: is_offered(at.screen, action) if action else self._shows_the_goal(at.screen)
@@ -112,15 +112,15 @@ class Reckoner:
 
     def _in_cheapest_order(self, anchors: Sequence[Action]) -> list[Action]:
         groups: dict[str, list[Action]] = {}
-        homes = {anchor: self._route(Trail(self._walker.origin), anchor) for anchor in dict.fromkeys(anchors)}
+        homes = {anchor: self._route(Route(self._env.origin), anchor) for anchor in dict.fromkeys(anchors)}
         for anchor in anchors:
-            groups.setdefault(trail.at.place[0] if (trail := homes[anchor]) else "", []).append(anchor)
+            groups.setdefault(route.at.place[0] if (route := homes[anchor]) else "", []).append(anchor)
 
         def connectors(order: Iterable[list[Action]]) -> float:
-            trail: Trail | None = Trail(self._walker.origin)
+            route: Route | None = Route(self._env.origin)
             for action in (*(group[0] for group in order), None):
-                trail = trail and self._route(trail, action)
-            return trail.cost if trail else float("inf")
+                route = route and self._route(route, action)
+            return route.cost if route else float("inf")
 
         orders = permutations(groups.values()) if len(groups) <= MAX_SCREENS else [tuple(groups.values())]
         return [anchor for group in min(orders, key=connectors) for anchor in group]
@@ -130,38 +130,38 @@ class Reckoner:
             self._travel(None)
 
     def _do(self, action: Action) -> bool:
-        if self._walker.arrived or not self._travel(action):
+        if self._env.arrived or not self._travel(action):
             return False
         try:
-            self._walker.take(action)
+            self._env.take(action)
         except NotDone:
             return False
-        self._walker.relocate()
+        self._env.relocate()
         return True
 
     def _travel(self, action: Action | None) -> bool:
-        walker = self._walker
+        env = self._env
         for _ in range(MAX_ROUNDS):
-            trail = self._route(Trail(walker.here), action)
-            if trail is not None and not trail.moves():
+            route = self._route(Route(env.here), action)
+            if route is not None and not route.moves():
                 return True
             move = (
-                trail.moves()[0]
-                if trail
-                else next((m for m in walker.repertoire.moves(walker.screen).values() if m.turns_back), None)
+                route.moves()[0]
+                if route
+                else next((m for m in env.action_space.moves(env.screen).values() if m.turns_back), None)
             )
-            if move is None or walker.arrived:
+            if move is None or env.arrived:
                 return False
-            walker.make(move)
+            env.make(move)
         return False
 
     def rules_out(self, way: Sequence[Action]) -> bool:
         """Once a plan has worked, the summaries can say that a shorter way will not."""
         if not self._is_proven:
             return False
-        effects, figures = self._ledger.effects(), {name: self._ledger.initial[name] for name in self._ledger.written}
+        effects, figures = self._log.effects(), {name: self._log.initial[name] for name in self._log.written}
         lines = {
-            each.figure: self._ledger.derivation(each.figure) for each in self._conditions if each.figure not in figures
+            each.figure: self._log.derivation(each.figure) for each in self._conditions if each.figure not in figures
         }
 
         def is_met(now: Figures) -> bool:

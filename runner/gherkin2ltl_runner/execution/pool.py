@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl_runner.drivers import is_android
+from gherkin2ltl_runner.execution.results import Result, Status
+from gherkin2ltl_runner.execution.run import judge
+from gherkin2ltl_runner.execution.worker import Worker
 from gherkin2ltl_runner.gui.session import Interrupted
-from gherkin2ltl_runner.judge.results import Result, Status
-from gherkin2ltl_runner.judge.trial import judge
-from gherkin2ltl_runner.judge.workbench import Workbench
 from gherkin2ltl_runner.settings import Settings
 
 WORKER = "{worker}"
@@ -42,13 +42,13 @@ def _is_a_grid(settings: Settings) -> bool:
     return bool(settings.server) and ":4723" not in (settings.server or "") and "udid" not in str(settings.capability)
 
 
-class Team:
-    def __init__(self, benches: Sequence[Workbench], on_result: Callable[[Result], None]) -> None:
-        self._benches, self._on_result = benches, on_result
+class WorkerPool:
+    def __init__(self, workers: Sequence[Worker], on_result: Callable[[Result], None]) -> None:
+        self._workers, self._on_result = workers, on_result
         self._changed = threading.Condition()
         self._queue: deque[tuple[int, Scenario]] = deque()
         self._results: dict[int, Result] = {}
-        self._working, self._busy = len(benches), 0
+        self._working, self._busy = len(workers), 0
         self._bug: BaseException | None = None
 
     @property
@@ -58,15 +58,15 @@ class Team:
     def run(self, scenarios: Sequence[Scenario]) -> None:
         """On Ctrl-C each worker ends its action and closes its session, and the results so far are kept."""
         self._queue.extend(enumerate(scenarios))
-        threads = [threading.Thread(target=self._work, args=(bench,), daemon=True) for bench in self._benches]
+        threads = [threading.Thread(target=self._work, args=(worker,), daemon=True) for worker in self._workers]
         try:
             for thread in threads:
                 thread.start()
             with self._changed:
                 self._changed.wait_for(lambda: not self._working)
         finally:
-            for bench in self._benches:
-                bench.kit.session.interrupted = True
+            for worker in self._workers:
+                worker.context.session.interrupted = True
             with self._changed:
                 self._queue.clear()
                 self._changed.notify_all()
@@ -75,9 +75,9 @@ class Team:
         if self._bug:
             raise self._bug
 
-    def _work(self, bench: Workbench) -> None:
+    def _work(self, worker: Worker) -> None:
         try:
-            while (job := self._take()) and self._finish(job, judge(job[1], bench), bench):
+            while (job := self._take()) and self._finish(job, judge(job[1], worker), worker):
                 pass
         except BaseException as error:
             with self._changed:
@@ -86,7 +86,7 @@ class Team:
                 self._busy, self._working = self._busy - 1, self._working - 1
                 self._changed.notify_all()
         finally:
-            bench.close()
+            worker.close()
 
     def _take(self) -> tuple[int, Scenario] | None:
         with self._changed:
@@ -99,10 +99,10 @@ class Team:
             self._changed.notify_all()
             return None
 
-    def _finish(self, job: tuple[int, Scenario], result: Result, bench: Workbench) -> bool:
+    def _finish(self, job: tuple[int, Scenario], result: Result, worker: Worker) -> bool:
         """Whether this worker can go on."""
         with self._changed:
-            if bench.kit.session.interrupted:
+            if worker.context.session.interrupted:
                 raise Interrupted
             hands_over = result.device_lost and self._working > 1
             if hands_over:

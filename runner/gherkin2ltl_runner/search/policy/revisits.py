@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 
-from gherkin2ltl_runner.search.moves import Move
+from gherkin2ltl_runner.search.actions import MacroAction
 
 MAX_REVISITS = 3  # of one move under changed settings, or the sweeps would never end
 MAX_REMAKES = 6  # of one change, since each restart undoes it
@@ -11,7 +11,7 @@ Key = tuple[str, str]  # a look and a move
 _DEFAULTS = ("", "")  # in force while no setting is changed, since a change may also hide something
 
 
-class Sweep:
+class Revisits:
     def __init__(self) -> None:
         self._made: Counter[Key] = Counter()
         self._revisits: Counter[Key] = Counter()
@@ -21,7 +21,7 @@ class Sweep:
         self._unfinished: set[Key] = set()  # changes whose last making was followed by a new visit
         self._tried_under: dict[Key, set[Key]] = {}
 
-    def promise(self, key: Key, move: Move, has_changed_the_screen: bool) -> float:
+    def promise(self, key: Key, move: MacroAction, has_changed_the_screen: bool) -> float:
         """All of these are below the promise of anything untried."""
         if move.changes_data or key in self._made:
             is_due = self._made.get(key, 0) < 2 or (key in self._unfinished and self._made[key] < MAX_REMAKES)

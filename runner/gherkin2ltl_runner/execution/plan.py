@@ -6,74 +6,74 @@ from dataclasses import dataclass
 from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl.language.documents import Step
 from gherkin2ltl.language.meaning import Action, Aspect, Do, Expect, Target, Verb
-from gherkin2ltl.language.stages import Act, Gap, Goal, Handover, Outcomes, Stage, Witnessed
+from gherkin2ltl.language.stages import Act, ExternalStep, Gap, Goal, Outcomes, Stage, StatedFormula
 from gherkin2ltl.language.translation import conditions, join, translate
 from gherkin2ltl.logic.formula import TRUE, Eventually, Formula, Until, all_of
-from gherkin2ltl_runner.search.quest import OFFERED, Quest
+from gherkin2ltl_runner.search.objective import OFFERED, Objective
 
 
 @dataclass(frozen=True)
-class Leg:
+class SearchSegment:
     """Gaps that follow one another. It ends where the screen takes the action that closes the last of them."""
 
     steps: tuple[Step, ...]
-    milestones: tuple[Formula, ...]  # for each step, the formula up to and with it
+    subgoals: tuple[Formula, ...]  # for each step, the formula up to and with it
     ending: Action | None = None
     given_words: tuple[str, ...] = ()
     goals: tuple[Expect, ...] = ()  # those that hold at its end
 
-    def quest(self) -> Quest:
-        return Quest(self.milestones[-1], self.ending, self.milestones[:-1])
+    def objective(self) -> Objective:
+        return Objective(self.subgoals[-1], self.ending, self.subgoals[:-1])
 
 
-Segment = Leg | Act | Outcomes | Handover
+Segment = SearchSegment | Act | Outcomes | ExternalStep
 
 
 def step_of(segment: Segment) -> Step:
     """For a leg, the step that it leads to."""
-    return segment.steps[-1] if isinstance(segment, Leg) else segment.step
+    return segment.steps[-1] if isinstance(segment, SearchSegment) else segment.step
 
 
 def segments_of(scenario: Scenario) -> list[Segment]:
     segments: list[Segment] = []
     sought: list[Stage] = []
     for stage in scenario.stages:
-        if isinstance(stage, Goal | Witnessed):
+        if isinstance(stage, Goal | StatedFormula):
             sought.append(stage)
             continue
         ending = stage if isinstance(stage, Act) and stage.gap != Gap.NONE else None
         if sought or ending:
-            segments.append(_leg(scenario, sought, ending))
+            segments.append(_gap(scenario, sought, ending))
         segments.append(stage)
         sought = []
-    return [*segments, _leg(scenario, sought, None)] if sought else segments
+    return [*segments, _gap(scenario, sought, None)] if sought else segments
 
 
-def _leg(scenario: Scenario, sought: Sequence[Stage], ending: Act | None) -> Leg:
+def _gap(scenario: Scenario, sought: Sequence[Stage], ending: Act | None) -> SearchSegment:
     pieces = translate(sought)
-    milestones = [scenario.expanded(join(pieces[:count])) for count in range(1, len(pieces) + 1)]
+    subgoals = [scenario.expanded(join(pieces[:count])) for count in range(1, len(pieces) + 1)]
     if ending:
         formula: Formula = Eventually(OFFERED)
         if ending.gap == Gap.HELD and isinstance(sought[-1], Goal):
             held = conditions(sought[-1].checks)
             formula = Until(held, all_of(held, OFFERED))
-        milestones.append(join(pieces, formula))
+        subgoals.append(join(pieces, formula))
     words = [words for stage in sought if isinstance(stage, Goal) for words in _given_words(stage)]
     steps = tuple(stage.step for stage in (*sought, ending) if stage)
     ends_on_goal = sought and isinstance(sought[-1], Goal) and (ending is None or ending.gap == Gap.HELD)
     goals = tuple(
         check.expect for stage in sought[-1:] if ends_on_goal and isinstance(stage, Goal) for check in stage.checks
     )
-    return Leg(steps, tuple(milestones), ending.action if ending else None, tuple(dict.fromkeys(words)), goals)
+    return SearchSegment(steps, tuple(subgoals), ending.action if ending else None, tuple(dict.fromkeys(words)), goals)
 
 
-def whole_formula_leg(scenario: Scenario) -> Leg:
+def whole_formula_segment(scenario: Scenario) -> SearchSegment:
     """For the readings under which any witness passes."""
     pieces = [piece for piece in scenario.pieces if piece.wrap(TRUE) is not TRUE]
     ends = sorted({len(pieces), *range(1, len(pieces), max(len(pieces) // 20, 1))})
-    milestones = tuple(scenario.expanded(join(pieces[:end])) for end in ends)
+    subgoals = tuple(scenario.expanded(join(pieces[:end])) for end in ends)
     words = [words for stage in scenario.stages if isinstance(stage, Goal) for words in _given_words(stage)]
-    return Leg(tuple(pieces[end - 1].steps[0] for end in ends), milestones, given_words=tuple(words))
+    return SearchSegment(tuple(pieces[end - 1].steps[0] for end in ends), subgoals, given_words=tuple(words))
 
 
 def _given_words(goal: Goal) -> Iterator[str]:
@@ -90,7 +90,7 @@ def _given_words(goal: Goal) -> Iterator[str]:
 def words_of(scenario: Scenario) -> set[str]:
     """All that the scenario quotes. The values that the runner makes up stay clear of them."""
     words: set[str | None] = set()
-    for part in (part for reading in scenario.readings for part in reading.parts):
+    for part in (part for parsed in scenario.parsed_steps for part in parsed.parts):
         if isinstance(part, Do) and part.action.verb in (Verb.TYPE, Verb.SET) and not part.action.described:
             words.add(part.action.value)
         elif isinstance(part, Expect):

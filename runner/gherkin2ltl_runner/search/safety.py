@@ -22,7 +22,7 @@ _ABOUT_AN_ACCOUNT = re.compile(r"\b(account|profile|user)\b")
 
 
 @dataclass(frozen=True)
-class Care:
+class SafetyPolicy:
     allow: tuple[str, ...] = ()
     avoid: tuple[str, ...] = ()
     has_side_effects: bool = True

@@ -16,17 +16,17 @@ MAX_REMEMBERED = 20_000  # positions
 
 
 @dataclass(slots=True)
-class Branch:
+class TreeNode:
     """The screen after one exact sequence of actions from a clean state."""
 
     screen: Screen
-    after: dict[Action | None, "Branch"] = field(default_factory=dict)
+    after: dict[Action | None, "TreeNode"] = field(default_factory=dict)
 
 
-class Trials:
+class ExecutionTree:
     def __init__(self) -> None:
-        self.here: Branch | None = None
-        self._root: Branch | None = None
+        self.here: TreeNode | None = None
+        self._root: TreeNode | None = None
         self._results: dict[tuple[str, Action | None], Screen | None] = {}  # None: the result has varied
         self._size = 0
 
@@ -38,27 +38,27 @@ class Trials:
         if position.previous is None or self.here is None:
             if self._size > MAX_REMEMBERED:
                 self.forget()
-            self._root = self.here = self._root or Branch(position.screen)
+            self._root = self.here = self._root or TreeNode(position.screen)
         else:
             key = (self.here.screen.content, position.action)
             known = self._results.get(key, position.screen)
             self._results[key] = position.screen if known and known.content == position.screen.content else None
-            self.here = self.here.after.setdefault(position.action, Branch(position.screen))
+            self.here = self.here.after.setdefault(position.action, TreeNode(position.screen))
             self._size += 1
         self.here.screen = position.screen
 
-    def blocks(self, start: Branch, actions: Sequence[Action]) -> bool:
+    def blocks(self, start: TreeNode, actions: Sequence[Action]) -> bool:
         """Whether one of the actions is known to find no target."""
         screens = chain([start.screen], self.foresee(start, actions))
         return not all(is_offered(screen, action) for screen, action in zip(screens, actions, strict=False))
 
-    def foresee(self, start: Branch, actions: Iterable[Action]) -> Iterator[Screen]:
+    def foresee(self, start: TreeNode, actions: Iterable[Action]) -> Iterator[Screen]:
         """The screens that the actions would lead to, for as long as that is known."""
-        branch: Branch | None = start
+        node: TreeNode | None = start
         screen: Screen | None = start.screen
         for action in actions:
-            branch = branch.after.get(action) if branch else None
-            screen = branch.screen if branch else self._results.get((screen.content, action)) if screen else None
+            node = node.after.get(action) if node else None
+            screen = node.screen if node else self._results.get((screen.content, action)) if screen else None
             if screen is None:
                 return
             yield screen

@@ -23,47 +23,47 @@ _NEED_A_TARGET = frozenset(
 _NEED_A_VALUE = frozenset({Verb.TYPE, Verb.SET, Verb.SELECT, Verb.KEY, Verb.OPEN, Verb.ATTACH, Verb.REMEMBER})
 
 
-class Cursor:
+class AutomatonState:
     """A state of the formula without its time bounds, which a search cannot foresee."""
 
-    def __init__(self, quest: "Quest", monitor: BranchingMonitor, started: bool = True) -> None:
-        self._quest, self._monitor = quest, monitor
-        self._next: dict[Valuation, Cursor] = {}
+    def __init__(self, objective: "Objective", monitor: BranchingMonitor, started: bool = True) -> None:
+        self._objective, self._monitor = objective, monitor
+        self._next: dict[Valuation, AutomatonState] = {}
         self.accepting = started and monitor.finish()
-        self.dead = monitor.owed == BROKEN
-        self.stage = quest.stages.setdefault(monitor.owed, len(quest.stages))
-        options = [sorted({duty.formula for duty in option}, key=str) for option in monitor.owed]
-        sizes = [(sum(map(quest.size, option)), list(map(str, option)), option) for option in options]
+        self.dead = monitor.residual == BROKEN
+        self.stage = objective.stages.setdefault(monitor.residual, len(objective.stages))
+        options = [sorted({obligation.formula for obligation in option}, key=str) for option in monitor.residual]
+        sizes = [(sum(map(objective.size, option)), list(map(str, option)), option) for option in options]
         self.remaining: float = min(sizes)[0] if sizes else inf
         self._nearest = min(sizes)[2] if sizes else []
-        self.atom_count = sum(map(quest.size, {formula for option in options for formula in option}))
+        self.atom_count = sum(map(objective.size, {formula for option in options for formula in option}))
 
-    def after(self, valuation: Valuation) -> "Cursor":
+    def after(self, valuation: Valuation) -> "AutomatonState":
         if valuation not in self._next:
             monitor = self._monitor.after(valuation)
-            key = (monitor.owed, monitor.ages)
-            if key not in self._quest.cursors:
-                self._quest.cursors[key] = Cursor(self._quest, monitor)
-            self._next[valuation] = self._quest.cursors[key]
+            key = (monitor.residual, monitor.ages)
+            if key not in self._objective.automaton_states:
+                self._objective.automaton_states[key] = AutomatonState(self._objective, monitor)
+            self._next[valuation] = self._objective.automaton_states[key]
         return self._next[valuation]
 
     @cached_property
     def words(self) -> tuple[str, ...]:
         """What the formula still mentions, soonest first."""
-        named = (self._quest.words_of(atom) for formula in self._nearest for atom in atoms_of(formula))
+        named = (self._objective.words_of(atom) for formula in self._nearest for atom in atoms_of(formula))
         return tuple(dict.fromkeys(filter(None, named)))
 
 
-class Quest:
-    def __init__(self, formula: Formula, ending: Action | None = None, milestones: tuple[Formula, ...] = ()) -> None:
+class Objective:
+    def __init__(self, formula: Formula, ending: Action | None = None, subgoals: tuple[Formula, ...] = ()) -> None:
         """`milestones` are the formula's prefixes: a search that fails is blamed on the first one not reached."""
-        self.formula, self.ending, self.milestones = formula, ending, milestones
+        self.formula, self.ending, self.subgoals = formula, ending, subgoals
         self.atoms = atoms_of(formula)
         self.is_timed = without_time(formula) != formula
         self.stages: dict[Options, int] = {}
-        self.cursors: dict[tuple[Options, tuple[int, ...]], Cursor] = {}
+        self.automaton_states: dict[tuple[Options, tuple[int, ...]], AutomatonState] = {}
         self._sizes: dict[Formula, int] = {}
-        self.start = Cursor(self, BranchingMonitor(without_time(formula)), started=False)
+        self.start = AutomatonState(self, BranchingMonitor(without_time(formula)), started=False)
 
     def valuation(self, position: Position) -> Valuation:
         return frozenset(atom.name for atom in self.atoms if self._has(position, atom))

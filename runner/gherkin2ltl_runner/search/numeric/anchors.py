@@ -14,8 +14,8 @@ import z3
 from gherkin2ltl.language.meaning import Action
 from gherkin2ltl.language.numbers import COMPARISONS
 from gherkin2ltl_runner.search.forms.solver import SOLVER_MILLISECONDS
-from gherkin2ltl_runner.search.reckoning.figures import Condition, Figures
-from gherkin2ltl_runner.search.reckoning.summaries import Effect, Line
+from gherkin2ltl_runner.search.numeric.figures import Condition, Figures
+from gherkin2ltl_runner.search.numeric.summaries import Effect, Line
 
 MAX_DIGITS = 8
 MAX_COUNT = 400

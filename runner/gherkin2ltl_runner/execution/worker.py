@@ -15,20 +15,20 @@ from gherkin2ltl.language.documents import Document
 from gherkin2ltl.language.meaning import Aspect, Do, Observation, Target, Verb
 from gherkin2ltl.logic.formula import atoms_of
 from gherkin2ltl_runner.drivers import open_driver
+from gherkin2ltl_runner.execution.deadlines import SlowResponses
+from gherkin2ltl_runner.execution.plan import words_of
+from gherkin2ltl_runner.execution.results import Result
 from gherkin2ltl_runner.gui.driver import Driver, Watch
 from gherkin2ltl_runner.gui.names import as_name, fold
 from gherkin2ltl_runner.gui.screen import Screen
 from gherkin2ltl_runner.gui.secrets import REFERENCE, Secrets
 from gherkin2ltl_runner.gui.session import Session
 from gherkin2ltl_runner.gui.trace import Position
-from gherkin2ltl_runner.judge.deadlines import SlowResponses
-from gherkin2ltl_runner.judge.legs import words_of
-from gherkin2ltl_runner.judge.results import Result
-from gherkin2ltl_runner.search.care import Care
-from gherkin2ltl_runner.search.crossing import SearchOptions
+from gherkin2ltl_runner.search.environment import SearchContext
 from gherkin2ltl_runner.search.forms.filler import Filler
-from gherkin2ltl_runner.search.map_store import MapStore
-from gherkin2ltl_runner.search.walker import Kit
+from gherkin2ltl_runner.search.goal_search import SearchOptions
+from gherkin2ltl_runner.search.model.store import MapStore
+from gherkin2ltl_runner.search.safety import SafetyPolicy
 from gherkin2ltl_runner.settings import Settings
 
 MIN_REMNANT = 4  # characters. Masking fewer would garble ordinary words
@@ -60,28 +60,28 @@ def add_secrets_in(documents: Iterable[Document], glossaries: Iterable[Glossary]
 
 def unset_secrets(scenario: Scenario, already_remembered: Iterable[str] = ()) -> Iterator[Problem]:
     remembered: set[str | None] = set(already_remembered)
-    for reading in scenario.readings:
-        for name in dict.fromkeys(REFERENCE.findall(repr(reading.parts))):
+    for parsed in scenario.parsed_steps:
+        for name in dict.fromkeys(REFERENCE.findall(repr(parsed.parts))):
             if name not in remembered and name not in os.environ:
                 message = f"${{{name}}} is not set in the environment, and no step before has remembered it"
-                yield Problem(scenario.written.file, reading.step.line, message)
+                yield Problem(scenario.written.file, parsed.step.line, message)
         remembered |= {
-            part.action.value for part in reading.parts if isinstance(part, Do) and part.action.verb == Verb.REMEMBER
+            part.action.value for part in parsed.parts if isinstance(part, Do) and part.action.verb == Verb.REMEMBER
         }
 
 
-class Workbench:
+class Worker:
     def __init__(
         self, settings: Settings, secrets: Secrets, driver: Driver | None = None, remembers: bool = True
     ) -> None:
         self.settings, self.secrets = settings, secrets
         _add_credentials(settings, secrets)
         session = Session(driver or open_driver(settings), settings.timeout, settings.reset)
-        care = Care(tuple(settings.allow), tuple(settings.avoid), session.driver.has_side_effects)
-        self.kit = Kit(session, Filler(settings.seed, settings.values), care)
+        safety = SafetyPolicy(tuple(settings.allow), tuple(settings.avoid), session.driver.has_side_effects)
+        self.context = SearchContext(session, Filler(settings.seed, settings.values), safety)
         self.options = SearchOptions(settings.strategy, settings.episode_length)
         self.slow_responses = SlowResponses()
-        session.listeners += [self.kit.trials.note, self.slow_responses.note, self._mask_what_was_kept]
+        session.listeners += [self.context.tree.note, self.slow_responses.note, self._mask_what_was_kept]
         if settings.report:
             session.picture_of = self.picture
         self._app, self._remembers = settings.app or "", remembers and settings.strategy == "planner"
@@ -114,64 +114,64 @@ class Workbench:
         if not given.startswith("sample:") or given.startswith(app.partition("?")[0] + "?"):
             app = given
         if app != self._app:
-            self.kit.session.driver = open_driver(self.settings.model_copy(update={"app": app}))
-            self.kit.forget()
+            self.context.session.driver = open_driver(self.settings.model_copy(update={"app": app}))
+            self.context.forget()
             self._app = app
             self._store = self._open_store()
 
     @property
     def actions_spent(self) -> int:
         """On this scenario."""
-        return self.kit.session.actions - self._counts[0]
+        return self.context.session.actions - self._counts[0]
 
     def picture(self, screen: Screen | None = None) -> bytes | None:
         """None of a screen that shows a secret; the report draws that from its masked widgets."""
-        screen = screen or self.kit.session.screen
+        screen = screen or self.context.session.screen
         shown = "\n".join(f"{w.readable} {w.value if w.rules.kind != 'password' else ''}" for w in screen.widgets)
-        return self.kit.session.driver.screenshot() if self.secrets.mask(shown) == shown else None
+        return self.context.session.driver.screenshot() if self.secrets.mask(shown) == shown else None
 
     def begin(self, scenario: Scenario | None, on_crash: Callable[[], None]) -> None:
-        kit, session = self.kit, self.kit.session
+        context, session = self.context, self.context.session
         if scenario:
             self._use_sample_of(scenario)
-        parts = [part for reading in scenario.readings for part in reading.parts] if scenario else []
+        parts = [part for parsed in scenario.parsed_steps for part in parsed.parts] if scenario else []
         self.secrets.add_from_environment(REFERENCE.findall(repr(parts)))
         actions = [part.action for part in parts if isinstance(part, Do)]
         watch = (_watch_for(scenario) if scenario else Watch())._replace(locators=self.wants_locators)
         if watch != session.watch:
             session.watch = watch
-            kit.trials.forget()
+            context.tree.forget()
         session.files = Path(scenario.written.file).parent if scenario else Path()
         named = frozenset(as_name(action.target.name) for action in actions if action.target and action.target.name)
-        kit.care = replace(kit.care, named=named)
-        kit.action_limit, kit.on_crash = session.actions + self.settings.max_actions, on_crash
-        kit.filler.begin_scenario(words_of(scenario) if scenario else ())
-        kit.filler.typed |= {
+        context.safety = replace(context.safety, named=named)
+        context.action_limit, context.on_crash = session.actions + self.settings.max_actions, on_crash
+        context.filler.begin_scenario(words_of(scenario) if scenario else ())
+        context.filler.typed |= {
             fold(action.value)
             for action in actions
             if action.verb == Verb.TYPE and len(action.value or "") > 3 and action.value
         }
         if self.settings.strategy != "planner":
-            kit.forget()
-        kit.recall = self._load_map
+            context.forget()
+        context.recall = self._load_map
         self._counts = session.actions, session.resets
 
     def _load_map(self) -> None:
         if self._store:
-            self.kit.filler.recall(self._store.load(self.kit.app_map))
+            self.context.filler.recall(self._store.load(self.context.app_model))
 
     def end(self, result: Result) -> Result:
-        session = self.kit.session
+        session = self.context.session
         self.save_map()
         result.actions, result.resets = self.actions_spent, session.resets - self._counts[1]
         return result
 
     def save_map(self) -> None:
         if self._store:
-            self._store.save(self.kit.app_map, self.kit.filler.lessons)
+            self._store.save(self.context.app_model, self.context.filler.lessons)
 
     def close(self) -> None:
-        self.kit.session.driver.close()
+        self.context.session.driver.close()
 
 
 def _watch_for(scenario: Scenario) -> Watch:

@@ -10,8 +10,8 @@ from pydantic import TypeAdapter
 
 from gherkin2ltl_runner.gui.screen import Screen, digest
 from gherkin2ltl_runner.gui.secrets import Secrets
-from gherkin2ltl_runner.search.app_map import AppMap, Evidence, Transition
 from gherkin2ltl_runner.search.forms.lessons import Lesson
+from gherkin2ltl_runner.search.model.app_model import AppModel, Evidence, Transition
 
 FILE_NAME = "map-1.sqlite"  # another format gets another file, so that versions can share a folder
 _SCHEMA = """
@@ -29,7 +29,7 @@ class MapStore:
         self._path, self._app, self._secrets = folder / FILE_NAME, digest(app), secrets
         self._loaded_up_to = 0
 
-    def load(self, app_map: AppMap) -> list[Lesson]:
+    def load(self, app_model: AppModel) -> list[Lesson]:
         """Add what has been stored since the last call, by this worker or any other."""
         if not self._path.exists():
             return []
@@ -42,24 +42,24 @@ class MapStore:
             screens: dict[str, Screen] = {}
             for self._loaded_up_to, text, key, screen, controls, changed, count in rows:
                 step = _TRANSITION.validate_json(text)
-                if step not in app_map.evidence:
+                if step not in app_model.evidence:
                     screens[key] = screens.get(key) or _screen(screen)
-                    app_map.record(
+                    app_model.record(
                         step, Evidence(screens[key], controls, bool(changed), max(int(count), 1), fresh=False)
                     )
             lessons = database.execute("SELECT lesson FROM lessons WHERE app = ? ORDER BY rowid", (self._app,))
             return [_LESSON.validate_json(lesson) for (lesson,) in lessons]
         return []
 
-    def save(self, app_map: AppMap, lessons: list[Lesson]) -> None:
-        steps = [(step, app_map.evidence[step]) for step in app_map.unsaved if step in app_map.evidence]
+    def save(self, app_model: AppModel, lessons: list[Lesson]) -> None:
+        steps = [(step, app_model.evidence[step]) for step in app_model.unsaved if step in app_model.evidence]
         if not steps:
             return
         screens = {seen.screen.content: seen.screen for _, seen in steps}
         with self._transaction() as database:
             database.executemany(
                 "DELETE FROM steps WHERE app = ? AND step = ?",
-                [(self._app, self._text(step)) for step in app_map.retracted],
+                [(self._app, self._text(step)) for step in app_model.retracted],
             )
             database.executemany(
                 "INSERT OR REPLACE INTO screens VALUES (?, ?)",
@@ -76,8 +76,8 @@ class MapStore:
             database.executemany(
                 "INSERT OR IGNORE INTO lessons VALUES (?, ?)", [(self._app, self._text(each)) for each in lessons]
             )
-        app_map.unsaved.clear()
-        app_map.retracted.clear()
+        app_model.unsaved.clear()
+        app_model.retracted.clear()
 
     def stored_screens(self) -> list[Screen]:
         """Of every app in the store."""

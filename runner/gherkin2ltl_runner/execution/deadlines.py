@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from gherkin2ltl.logic.formula import Atom, Bounds, Eventually, Interval
 from gherkin2ltl.logic.monitor import Monitor
+from gherkin2ltl_runner.execution.looking import Test
 from gherkin2ltl_runner.gui.names import as_name
 from gherkin2ltl_runner.gui.trace import Position
-from gherkin2ltl_runner.judge.looking import Test
 
 SLOW = 0.25  # seconds. A quicker response to the search's own action is not worth remembering
 _OUTCOME = Atom("outcome")

@@ -3,8 +3,8 @@
 from enum import Enum
 from typing import Protocol
 
-from gherkin2ltl_runner.search.moves import Move
-from gherkin2ltl_runner.search.walker import Whereabouts
+from gherkin2ltl_runner.search.actions import MacroAction
+from gherkin2ltl_runner.search.environment import ProductState
 
 RESET_COST = 5  # actions
 
@@ -18,9 +18,9 @@ class Strategy(Protocol):
     @property
     def has_tried_everything_once(self) -> bool: ...
 
-    def choose(self) -> Move | Choice: ...
+    def choose(self) -> MacroAction | Choice: ...
 
-    def observe(self, before: Whereabouts, move: Move) -> None:
+    def observe(self, before: ProductState, move: MacroAction) -> None:
         """The walker has made the move."""
 
     def restarted(self) -> None:

@@ -1,1 +1,0 @@
-"""From a compiled scenario to a verdict, and the store of witnesses."""
