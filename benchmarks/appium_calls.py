@@ -6,7 +6,8 @@ from pathlib import Path
 from appium.webdriver import Remote
 
 from benchmarks.harness import table
-from gherkin2ltl.language.meaning import Action, Target, Verb
+from gherkin2ltl.language.meaning import Action, Target
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.drivers import open_driver
 from gherkin2ltl_runner.gui.session import Session
 from gherkin2ltl_runner.settings import Settings

@@ -1,13 +1,13 @@
 """What the benchmarks share: running scenarios in this process, from nothing."""
 
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
 from gherkin2ltl.language.compiler import Compiler
 from gherkin2ltl_runner.execution.run import judge
 from gherkin2ltl_runner.execution.worker import Worker
 from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.search.goal_search import SearchOptions
 from gherkin2ltl_runner.search.policy.strategy import RESET_COST
 from gherkin2ltl_runner.search.policy.values import Tuning
 from gherkin2ltl_runner.settings import Settings
@@ -37,8 +37,8 @@ def run(scenarios, app, tuning=None, forgets=False, second_run=False, driver=Non
     with tempfile.TemporaryDirectory() as folder:
         for _ in range(1 + second_run):
             chosen = Settings(root=Path(folder), app=app, **settings)
-            worker = Worker(chosen, Secrets(), driver, remembers=second_run)
-            worker.options = replace(worker.options, tuning=tuning or Tuning())
+            options = SearchOptions(chosen.strategy, chosen.episode_length, tuning or Tuning())
+            worker = Worker(chosen, Secrets(), driver, second_run, options)
             results = []
             for scenario in scenarios:
                 results.append(judge(scenario, worker))

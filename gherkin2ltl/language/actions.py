@@ -6,7 +6,8 @@ from dataclasses import replace
 from gherkin2ltl.language import widgets
 from gherkin2ltl.language.documents import Step, StepError
 from gherkin2ltl.language.grammar import Guess, Node
-from gherkin2ltl.language.meaning import Action, Aspect, Do, Expect, Observation, Target, Verb
+from gherkin2ltl.language.meaning import Action, Aspect, Do, Expect, Observation, Target
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.language.widgets import CONTAINERS, target_of
 
 Meaning = list[Do | Expect]
@@ -189,10 +190,12 @@ def _unfold(node: Node, _step: Step) -> Meaning:
 
 
 def _plain(verb: Verb) -> Callable[[Node, Step], Meaning]:
-    return lambda _node, _step: _do(verb)
+    return lambda node, _: _do(verb, _widget(node), value.text if (value := node.get("quoted_value")) else None)
 
 
 ACTIONS: dict[str, Callable[[Node, Step], Meaning]] = {
+    # A rule that is named after its verb, with at most a widget and a quoted value, needs no entry of its own.
+    **{verb.value: _plain(verb) for verb in Verb},
     "tap": _pointing(Verb.TAP),
     "tapped": _pointing(Verb.TAP),
     "press": _press,
@@ -201,7 +204,6 @@ ACTIONS: dict[str, Callable[[Node, Step], Meaning]] = {
     "long_press": _pointing(Verb.LONG_PRESS),
     "hover": _pointing(Verb.HOVER),
     "key": _key,
-    "back": _plain(Verb.BACK),
     "type": _entering(Verb.TYPE),
     "typed": _entering(Verb.TYPE),
     "set": _entering(Verb.SET),
@@ -218,17 +220,10 @@ ACTIONS: dict[str, Callable[[Node, Step], Meaning]] = {
     "scroll": _scroll,
     "swipe": _swipe,
     "drag": _drag,
-    "accept": _plain(Verb.ACCEPT),
-    "dismiss": _plain(Verb.DISMISS),
     "go": _go,
     "unfold": _unfold,
-    "reload": _plain(Verb.RELOAD),
-    "launch": _plain(Verb.LAUNCH),
     "running": _plain(Verb.LAUNCH),
-    "restart": _plain(Verb.RESTART),
-    "pause_resume": _plain(Verb.PAUSE_RESUME),
     "rotate": lambda node, _: _do(Verb.ROTATE, value=o.plain.split()[0] if (o := node.get("orientation")) else None),
     "wait": lambda node, _: _do(Verb.WAIT, value=f"{widgets.seconds_of(node['duration']):g}"),
     "settle": lambda _node, _step: _do(Verb.WAIT, value="0"),  # a screen is only ever read once it has settled
-    "remember": lambda node, _: _do(Verb.REMEMBER, _widget(node), node["quoted_value"].text),
 }

@@ -4,17 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 
-from gherkin2ltl.language.meaning import (
-    LAST,
-    OPPOSITE_OPERATORS,
-    STATES,
-    Action,
-    Aspect,
-    Expect,
-    Observation,
-    Target,
-    Verb,
-)
+from gherkin2ltl.language.meaning import LAST, OPPOSITE_OPERATORS, STATES, Action, Aspect, Expect, Observation, Target
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.logic.formula import Atom, Clause, Formula, Not, all_of
 
 LOOK = Atom("look")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.logic.formula import Formula
 
 LAST = -1
@@ -23,37 +24,6 @@ class Target:
     def names(self) -> list[str]:
         """Its own, and those of what it is inside."""
         return [*filter(None, [self.name]), *(self.inside.names if self.inside else ())]
-
-
-class Verb(StrEnum):
-    TAP = auto()
-    DOUBLE_TAP = auto()
-    LONG_PRESS = auto()
-    HOVER = auto()
-    TYPE = auto()
-    SET = auto()  # types, selects or checks: whichever the widget takes
-    CLEAR = auto()
-    KEY = auto()
-    SELECT = auto()
-    CHECK = auto()
-    UNCHECK = auto()
-    ATTACH = auto()
-    FILL_FORM = auto()
-    SUBMIT = auto()
-    SCROLL = auto()
-    SWIPE = auto()
-    DRAG = auto()
-    ACCEPT = auto()
-    DISMISS = auto()
-    BACK = auto()
-    OPEN = auto()
-    RELOAD = auto()
-    LAUNCH = auto()
-    RESTART = auto()
-    PAUSE_RESUME = auto()
-    ROTATE = auto()
-    WAIT = auto()
-    REMEMBER = auto()
 
 
 @dataclass(frozen=True)

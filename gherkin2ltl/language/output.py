@@ -4,8 +4,9 @@ from typing import Any
 
 from gherkin2ltl.errors import Problem
 from gherkin2ltl.language.compiler import Compilation, Scenario
-from gherkin2ltl.language.meaning import Action, Aspect, Do, Expect, Stated, Target, Verb
+from gherkin2ltl.language.meaning import Action, Aspect, Do, Expect, Stated, Target
 from gherkin2ltl.language.reading import ParsedStep
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.language.wording import describe_target
 
 _VERB_KINDS = {Verb.SET: "type", Verb.SWIPE: "scroll", Verb.OPEN: "navigate"}

@@ -7,8 +7,9 @@ from typing import Any
 import z3
 
 from gherkin2ltl.language import atoms
-from gherkin2ltl.language.meaning import STATES, Aspect, Observation, Verb
+from gherkin2ltl.language.meaning import STATES, Aspect, Observation
 from gherkin2ltl.language.numbers import COMPARISONS, numbers_in
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.logic.formula import Atom
 
 

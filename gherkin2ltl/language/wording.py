@@ -1,35 +1,11 @@
 """Actions and observations back into steps that the grammar reads the same way."""
 
-from gherkin2ltl.language.meaning import LAST, Action, Target, Verb
+from gherkin2ltl.language.meaning import LAST, Action, Target
 from gherkin2ltl.language.tokens import quote
+from gherkin2ltl.language.verbs import Verb
 
 _ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth", 5: "fifth", LAST: "last"}
 _NOUNS = {"radio": "radio button", "select": "dropdown", "group": "section", "file": "field"}
-_SENTENCES = {
-    Verb.TAP: "I tap {target}",
-    Verb.DOUBLE_TAP: "I double tap {target}",
-    Verb.LONG_PRESS: "I long press {target}",
-    Verb.HOVER: "I hover over {target}",
-    Verb.TYPE: "I type {value} into {target}",
-    Verb.SET: "I set {target} to {value}",
-    Verb.CLEAR: "I clear {target}",
-    Verb.SELECT: "I select {value} from {target}",
-    Verb.CHECK: "I check {target}",
-    Verb.UNCHECK: "I uncheck {target}",
-    Verb.ATTACH: "I attach {value} to {target}",
-    Verb.FILL_FORM: "I fill in {target}",
-    Verb.SUBMIT: "I submit {target}",
-    Verb.DRAG: "I drag {target} to {to}",
-    Verb.ACCEPT: "I accept the dialog",
-    Verb.DISMISS: "I dismiss the dialog",
-    Verb.BACK: "I go back",
-    Verb.OPEN: "I open the URL {value}",
-    Verb.RELOAD: "I reload the page",
-    Verb.LAUNCH: "I launch the app",
-    Verb.RESTART: "I restart the app",
-    Verb.PAUSE_RESUME: "I pause and resume the app",
-    Verb.REMEMBER: "I remember {target} as {value}",
-}
 
 
 def describe_target(target: Target) -> str:
@@ -62,9 +38,7 @@ def describe(action: Action) -> str:
             return f"I press {key}" + (f" in {target}" if target else "")
         case Verb.WAIT:
             return f"I wait {value or 1} second{'' if value in (None, '1') else 's'}"
-        case Verb.SCROLL if value is None:
-            return f"I scroll to {target}"
-        case Verb.SCROLL | Verb.SWIPE:
+        case Verb.SCROLL | Verb.SWIPE if value:
             direction = f"to the {value}" if value in ("top", "bottom") else value
             return f"I {verb} {direction}" + (f" on {target}" if target else "")
         case Verb.ROTATE:
@@ -73,7 +47,7 @@ def describe(action: Action) -> str:
             return f"I type {quote(value or '')}"
         case Verb.SELECT if action.described:
             return f"I select the {value} option from {target}"
-    sentence = _SENTENCES[verb].format(
+    sentence = verb.sentence.format(
         target=target or "the focused field",
         value=value if action.described else quote(value or ""),
         to=describe_target(action.to) if action.to else "",

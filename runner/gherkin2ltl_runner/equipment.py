@@ -1,14 +1,14 @@
-"""Sets a workbench up as the settings ask."""
+"""Sets a worker up as the settings ask."""
 
 import sys
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from gherkin2ltl_runner.execution.worker import Worker
 from gherkin2ltl_runner.gui.driver import Driver
 from gherkin2ltl_runner.gui.secrets import Secrets
-from gherkin2ltl_runner.reports.console import show_progress
 from gherkin2ltl_runner.reports.printer import safe
+from gherkin2ltl_runner.reports.progress import Progress, log_to_stderr
+from gherkin2ltl_runner.search.goal_search import SearchOptions
 from gherkin2ltl_runner.search.policy.values import Tuning
 from gherkin2ltl_runner.settings import Settings
 
@@ -36,9 +36,12 @@ def equip(
     assistant: "Assistant | None" = None,
     remembers: bool = True,
 ) -> Worker:
-    worker = Worker(settings, secrets, driver, remembers)
-    show_progress(worker)
-    if assistant:
-        worker.context.filler.suggest = assistant.field_value
-        worker.options = replace(worker.options, tuning=Tuning(advice=assistant.rank))
+    if settings.verbose:
+        log_to_stderr(secrets)
+    tuning = Tuning(advice=assistant.rank if assistant else None)
+    options = SearchOptions(settings.strategy, settings.episode_length, tuning)
+    progress = Progress(lambda: worker)
+    worker = Worker(
+        settings, secrets, driver, remembers, options, assistant.field_value if assistant else None, [progress]
+    )
     return worker

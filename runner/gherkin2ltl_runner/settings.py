@@ -45,6 +45,8 @@ class Settings(BaseModel):
     seed: int = 0
     strategy: Literal["planner", "farlead", "random"] = "planner"
     max_actions: int = Field(2000, ge=0)
+    max_seconds: float | None = Field(None, gt=0)
+    read_only: bool = False
     episode_length: int = Field(30, ge=1)
     ways: int = Field(12, ge=1)
     timeout: float = Field(5.0, ge=0, le=3600)
@@ -55,6 +57,9 @@ class Settings(BaseModel):
     tags: str | None = None
     template: Literal["default", "paper"] = "default"
     frozen: bool = False
+    strict: bool = False
+    dismiss: Words = []
+    verbose: bool = False
     jobs: int = Field(1, ge=1, le=64)
     shard: str | None = Field(None, pattern=r"^[1-9]\d*/[1-9]\d*$")
 
@@ -63,6 +68,8 @@ class Settings(BaseModel):
     json_file: Path | None = Field(None, alias="json")
     junit: Path | None = None
     report: Path | None = None
+    messages: Path | None = None
+    traces: Path | None = None
 
     model_url: str | None = None
     model: str | None = None

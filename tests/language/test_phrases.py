@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from gherkin2ltl.language import atoms
 from gherkin2ltl.language.documents import Step, StepError
 from gherkin2ltl.language.examples import examples
-from gherkin2ltl.language.meaning import LAST, Action, Do, Expect, Target, Verb
+from gherkin2ltl.language.meaning import LAST, Action, Do, Expect, Target
 from gherkin2ltl.language.numbers import numbers_in
 from gherkin2ltl.language.phrases import read_phrase
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.language.wording import describe
 
 

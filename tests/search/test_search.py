@@ -10,7 +10,8 @@ import pytest
 
 from benchmarks import generated
 from benchmarks.harness import cost, run, scenarios_from
-from gherkin2ltl.language.meaning import Action, Target, Verb
+from gherkin2ltl.language.meaning import Action, Target
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
 from gherkin2ltl_runner.drivers.simulated import SimulatedHandset
 from gherkin2ltl_runner.gui.driver import VirtualClock

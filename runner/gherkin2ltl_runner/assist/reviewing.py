@@ -7,7 +7,8 @@ from itertools import pairwise
 from PIL import Image, ImageDraw
 from rapidfuzz import fuzz
 
-from gherkin2ltl.language.meaning import Action, Verb
+from gherkin2ltl.language.meaning import Action
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.language.wording import describe
 from gherkin2ltl_runner.assist import replies
 from gherkin2ltl_runner.assist.assistant import Assistant, harmless

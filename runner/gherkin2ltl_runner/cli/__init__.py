@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from gherkin2ltl.errors import SpecError, UsageError
-from gherkin2ltl_runner.cli import apps, specs
+from gherkin2ltl_runner.cli import apps, monitoring, specs
 from gherkin2ltl_runner.cli.exits import Exit
 from gherkin2ltl_runner.gui.driver import DeviceError
 from gherkin2ltl_runner.reports.printer import Printer
@@ -22,7 +22,7 @@ for command in (
     specs.compile_,
     specs.check,
     apps.run,
-    specs.monitor,
+    monitoring.monitor,
     specs.phrases,
     apps.inspect,
     apps.init,

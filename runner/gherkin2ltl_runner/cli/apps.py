@@ -20,12 +20,15 @@ SECRETS = Secrets()  # one for the process, so that even its last error message 
     "tags",
     "template",
     "frozen",
+    "strict",
     "jobs",
     "shard",
     "witnesses",
     "json",
     "junit",
     "report",
+    "messages",
+    "traces",
     *MODEL,
 )
 def run(settings: Settings, paths: Paths = None) -> None:

@@ -6,7 +6,8 @@ from dataclasses import replace
 from gherkin2ltl.errors import Problem
 from gherkin2ltl.language import checks
 from gherkin2ltl.language.compiler import Compilation
-from gherkin2ltl.language.meaning import Aspect, Do, Expect, Part, Verb
+from gherkin2ltl.language.meaning import Aspect, Do, Expect, Part
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.equipment import assistant_for
 from gherkin2ltl_runner.gui.names import as_name, find_words, letters
 from gherkin2ltl_runner.gui.observing import screen_names

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from gherkin2ltl.language.meaning import Action, Verb
+from gherkin2ltl.language.meaning import Action
 from gherkin2ltl.language.tokens import quote
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.language.wording import describe
 from gherkin2ltl_runner.cli.exits import Exit
 from gherkin2ltl_runner.cli.running import exit_code, scenario_of

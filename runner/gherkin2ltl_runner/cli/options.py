@@ -27,6 +27,8 @@ _OPTIONS: dict[str, tuple[Any, str, str]] = {
     "seed": (int, "N", "The same seed gives the same search."),
     "strategy": (str, "NAME", "planner (default), farlead or random."),
     "max_actions": (int, "N", "The budget of a scenario's search, or of an exploration (default 2000)."),
+    "max_seconds": (float, "SECONDS", "The same budget in seconds (default none)."),
+    "read_only": (bool, "", "On the web, let the runner's own actions send only GET, HEAD and OPTIONS."),
     "episode_length": (int, "N", "For farlead and random: actions between restarts (default 30)."),
     "ways": (int, "N", "How many ways @always tries (default 12)."),
     "allow": (list[str], "WORDS", "Let the runner use controls with these words, against its care rules. Repeatable."),
@@ -35,6 +37,9 @@ _OPTIONS: dict[str, tuple[Any, str, str]] = {
     "tags": (str, "EXPR", 'Select scenarios, as in "@smoke and not @slow".'),
     "template": (str, "paper", "Use the FARLEAD paper's translation, under which any witness passes."),
     "frozen": (bool, "", "Only replay stored witnesses, with no search or repair. @always still tries other ways."),
+    "strict": (bool, "", "Count a pass that has a warning as inconclusive."),
+    "dismiss": (list[str], "NAME", "A banner, or its button, to close whenever it is in the way. Repeatable."),
+    "verbose": (bool, "", "Say what the runner is doing, and why."),
     "jobs": (int, "N", "Run this many browsers or devices at once."),
     "shard": (str, "I/N", "Run only the I-th of N parts of the scenarios."),
     "witnesses": (Path, "DIR", "Where witnesses are stored (default witnesses)."),
@@ -42,13 +47,38 @@ _OPTIONS: dict[str, tuple[Any, str, str]] = {
     "json": (Path, "FILE", "Write the results as JSON."),
     "junit": (Path, "FILE", "Write the results as JUnit XML."),
     "report": (Path, "FILE", "Write an HTML report, with screenshots."),
+    "messages": (Path, "FILE", "Write the results as Cucumber Messages."),
+    "traces": (Path, "DIR", "Write each scenario's judged trace, for `gherkin2ltl monitor`."),
     "model_url": (str, "URL", "An OpenAI-compatible endpoint, to turn the language model on."),
     "model": (str, "NAME", "The model at that endpoint."),
     "model_calls": (int, "N", "The most calls to the model in a run (default 200)."),
     "model_timeout": (float, "SECONDS", "How long to wait for the model (default 30)."),
 }
-DEVICE = ("app", "server", "capability", "device", "browser", "browser_arg", "headed", "reset", "timeout")
-SEARCH = ("seed", "strategy", "max_actions", "episode_length", "allow", "avoid", "values", "cache")
+DEVICE = (
+    "app",
+    "server",
+    "capability",
+    "device",
+    "browser",
+    "browser_arg",
+    "headed",
+    "reset",
+    "timeout",
+    "dismiss",
+    "verbose",
+)
+SEARCH = (
+    "seed",
+    "strategy",
+    "max_actions",
+    "max_seconds",
+    "read_only",
+    "episode_length",
+    "allow",
+    "avoid",
+    "values",
+    "cache",
+)
 MODEL = ("model_url", "model", "model_calls", "model_timeout")
 Command = Callable[..., None]
 
@@ -74,9 +104,8 @@ def with_settings(*names: str) -> Callable[[Command], Command]:
 def _parameter(name: str) -> inspect.Parameter:
     kind, metavar, description = _OPTIONS[name]
     flag = name.replace("_", "-")
-    option = typer.Option(
-        f"--{flag}/--no-{flag}" if kind is bool else f"--{flag}", metavar=metavar or None, help=description
-    )
+    flags = [f"--{flag}/--no-{flag}" if kind is bool else f"--{flag}", *["-v"] * (name == "verbose")]
+    option = typer.Option(*flags, metavar=metavar or None, help=description)
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, option]
     )

@@ -14,9 +14,7 @@ from gherkin2ltl.language.account import PASSES_WHEN, parts_by_step
 from gherkin2ltl.language.compiler import Compilation, Scenario
 from gherkin2ltl.language.examples import examples
 from gherkin2ltl.language.output import problem_json, to_json
-from gherkin2ltl.logic.parsing import parse_formula
 from gherkin2ltl.logic.printing import to_dot, to_latex, to_spot
-from gherkin2ltl.logic.traces import judge_trace
 from gherkin2ltl_runner.cli.exits import Exit
 from gherkin2ltl_runner.cli.options import MODEL, with_settings
 from gherkin2ltl_runner.cli.selection import Paths, compile_paths, project_glossary, require_some
@@ -105,23 +103,6 @@ def _has_other_features(compilation: Compilation) -> bool:
     """Files that were not checked may use a definition."""
     files = {Path(document.file).resolve() for document in compilation.documents}
     return any(other not in files for folder in {file.parent for file in files} for other in folder.glob("*.feature"))
-
-
-def monitor(
-    formula: Annotated[str, typer.Argument(metavar="FORMULA")],
-    trace: Annotated[
-        Path, typer.Argument(metavar="TRACE", help='JSON Lines: {"time": 0.4, "atoms": ["p"]}. - is standard input.')
-    ],
-) -> None:
-    """Judge a trace against a formula."""
-    parsed = parse_formula(formula)
-    try:
-        with Path("/dev/stdin" if str(trace) == "-" else trace).open(encoding="utf-8-sig") as lines:
-            holds, decided_at = judge_trace(parsed, lines, str(trace))
-    except (OSError, UnicodeDecodeError) as error:
-        raise UsageError(f"{trace}: cannot be read: {error}") from None
-    print(f"{str(holds).lower()}, decided at {f'line {decided_at}' if decided_at else 'the end of the trace'}")
-    raise typer.Exit(Exit.PASSED if holds else Exit.NOT_PASSED)
 
 
 @with_settings()

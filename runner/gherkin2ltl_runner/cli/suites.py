@@ -44,7 +44,7 @@ def explore_app(out: Path, set_up: Sequence[str], unusual: bool, settings: Setti
     try:
         worker.begin(opening, lambda: None)
         if assistant:
-            worker.context.session.picture_of = worker.picture
+            worker.wants_pictures = True
         exploration.crawl(unusual, assistant.unusual_values if assistant else None)
         runs = exploration.runs()
         author = Author(runs, steps, secrets)
@@ -54,7 +54,7 @@ def explore_app(out: Path, set_up: Sequence[str], unusual: bool, settings: Setti
 
             reviewing.propose_hints(assistant, exploration)
             suspicions = reviewing.suspicions(assistant, exploration)
-        worker.context.session.picture_of = lambda _screen: None
+        worker.wants_pictures = False
         runs = _verified(runs, author, track, project_glossary(settings))
         unvisited = _unvisited(runs, track, out)
     except KeyboardInterrupt:

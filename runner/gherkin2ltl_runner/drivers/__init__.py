@@ -1,6 +1,8 @@
 """The drivers. Each is imported only when an app needs it."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from gherkin2ltl.errors import UsageError
@@ -19,34 +21,62 @@ def is_android(app: str) -> bool:
     return app.startswith("android:") or (app.lower().endswith(".apk") and not is_web(app))
 
 
-def open_driver(settings: Settings) -> Driver:
-    """Nothing is started until the first reset."""
-    app = settings.app
+def _web(app: str, settings: Settings) -> Driver:
+    from gherkin2ltl_runner.drivers.web.browser import BrowserThread
+    from gherkin2ltl_runner.drivers.web.driver import WebDriver
+
+    _check_address(app)
+    return WebDriver(app, BrowserThread(settings.browser, settings.browser_arg, settings.server, settings.headed))
+
+
+def _android(app: str, settings: Settings) -> Driver:
+    from gherkin2ltl_runner.drivers.android.appium import AppiumHandset
+    from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
+
+    _check_address(settings.server or DEFAULT_APPIUM_SERVER)
+    capabilities = settings.capabilities | ({"udid": settings.device[0]} if settings.device else {})
+    target = app.removeprefix("android:") if app.startswith("android:") else _file(app, settings).absolute()
+    return AndroidDriver(AppiumHandset(settings.server or DEFAULT_APPIUM_SERVER, target, capabilities))
+
+
+def _sample(app: str, _settings: Settings) -> Driver:
+    from gherkin2ltl_runner.drivers.simulated import simulated_driver
+
+    return simulated_driver(app.removeprefix("sample:"))
+
+
+def _recording(app: str, settings: Settings) -> Driver:
+    from gherkin2ltl_runner.drivers.recording import RecordingDriver, read_recording
+
+    return RecordingDriver(read_recording(_file(app, settings)))
+
+
+class Platform(NamedTuple):
+    name: str
+    takes: Callable[[str], bool]  # an app's address
+    open: Callable[[str, Settings], Driver]
+
+
+# The first that takes an address gets it.
+PLATFORMS = (
+    Platform("the web", is_web, _web),
+    Platform("Android", is_android, _android),
+    Platform("a sample", lambda app: app.startswith("sample:"), _sample),
+    Platform("a recording", lambda app: app.lower().endswith(".json"), _recording),
+)
+
+
+def platform_of(app: str | None) -> Platform:
     if app is None:
         raise UsageError(f"say which app to test, with --app (under behave, -D app=…): {_FORMS}")
-    if is_web(app):
-        from gherkin2ltl_runner.drivers.web.browser import BrowserThread
-        from gherkin2ltl_runner.drivers.web.driver import WebDriver
-
-        _check_address(app)
-        return WebDriver(app, BrowserThread(settings.browser, settings.browser_arg, settings.server, settings.headed))
-    if is_android(app):
-        from gherkin2ltl_runner.drivers.android.appium import AppiumHandset
-        from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
-
-        _check_address(settings.server or DEFAULT_APPIUM_SERVER)
-        capabilities = settings.capabilities | ({"udid": settings.device[0]} if settings.device else {})
-        target = app.removeprefix("android:") if app.startswith("android:") else _file(app, settings).absolute()
-        return AndroidDriver(AppiumHandset(settings.server or DEFAULT_APPIUM_SERVER, target, capabilities))
-    if app.startswith("sample:"):
-        from gherkin2ltl_runner.drivers.simulated import simulated_driver
-
-        return simulated_driver(app.removeprefix("sample:"))
-    if app.lower().endswith(".json"):
-        from gherkin2ltl_runner.drivers.recording import RecordingDriver, read_recording
-
-        return RecordingDriver(read_recording(_file(app, settings)))
+    if platform := next((each for each in PLATFORMS if each.takes(app)), None):
+        return platform
     raise UsageError(f"{app!r} is not an app that can be tested. Give {_FORMS}")
+
+
+def open_driver(settings: Settings) -> Driver:
+    """Nothing is started until the first reset."""
+    return platform_of(settings.app).open(settings.app or "", settings)
 
 
 def _file(name: str, settings: Settings) -> Path:

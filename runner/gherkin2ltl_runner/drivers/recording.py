@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, ValidationError, model_validator
 
 from gherkin2ltl.errors import UsageError
-from gherkin2ltl.language.meaning import Verb
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.gui.driver import Gesture, Incident, Reading, VirtualClock, Watch
 from gherkin2ltl_runner.gui.screen import Box, Screen, Widget
 

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from random import Random
 
 from gherkin2ltl.language.documents import Step
-from gherkin2ltl.language.meaning import Action, Verb
+from gherkin2ltl.language.meaning import Action
 from gherkin2ltl.language.stages import Act, ExternalStep, Outcomes
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.language.wording import describe_target
 from gherkin2ltl_runner.execution.plan import SearchSegment, Segment, step_of
 from gherkin2ltl_runner.execution.results import NotPassed, Status

@@ -3,7 +3,8 @@
 import contextlib
 from collections.abc import Callable
 
-from gherkin2ltl.language.meaning import Action, Verb
+from gherkin2ltl.language.meaning import Action
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.gui.driver import NotDone
 from gherkin2ltl_runner.gui.screen import Presence, Screen
 from gherkin2ltl_runner.gui.session import MAX_SCROLLS, Session

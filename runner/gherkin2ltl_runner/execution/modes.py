@@ -5,9 +5,10 @@ import math
 from collections.abc import Iterator
 from itertools import combinations, islice
 
-from gherkin2ltl.language.meaning import Action, Verb
+from gherkin2ltl.language.meaning import Action
 from gherkin2ltl.language.stages import Goal, Outcomes, Stage
 from gherkin2ltl.language.translation import conditions
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.logic.formula import FALSE, TRUE, Eventually, Not, all_of, bounds_of, subformulas
 from gherkin2ltl_runner.execution.executor import ScenarioExecutor
 from gherkin2ltl_runner.execution.plan import SearchSegment, step_of

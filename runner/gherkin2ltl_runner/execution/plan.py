@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl.language.documents import Step
-from gherkin2ltl.language.meaning import Action, Aspect, Do, Expect, Target, Verb
+from gherkin2ltl.language.meaning import Action, Aspect, Do, Expect, Target
 from gherkin2ltl.language.stages import Act, ExternalStep, Gap, Goal, Outcomes, Stage, StatedFormula
 from gherkin2ltl.language.translation import conditions, join, translate
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.logic.formula import TRUE, Eventually, Formula, Until, all_of
 from gherkin2ltl_runner.search.objective import OFFERED, Objective
 

@@ -7,8 +7,8 @@ from random import Random
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl.language.compiler import Mode, Scenario
 from gherkin2ltl.language.documents import Step
-from gherkin2ltl.language.meaning import Verb
 from gherkin2ltl.language.stages import Act, ExternalStep
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.language.wording import describe
 from gherkin2ltl.logic.formula import without_time
 from gherkin2ltl.logic.monitor import BranchingMonitor

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from gherkin2ltl.language.documents import Step
-from gherkin2ltl.language.meaning import Aspect, Expect, Verb
+from gherkin2ltl.language.meaning import Aspect, Expect
 from gherkin2ltl.language.stages import Act, Check, Outcomes
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.language.wording import describe_target
 from gherkin2ltl_runner.execution.deadlines import SlowResponses, bracket, meets
 from gherkin2ltl_runner.execution.looking import Test, look_for, wait_for

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
@@ -12,7 +12,8 @@ from gherkin2ltl.language import atoms
 from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl.language.definitions import Glossary
 from gherkin2ltl.language.documents import Document
-from gherkin2ltl.language.meaning import Aspect, Do, Observation, Target, Verb
+from gherkin2ltl.language.meaning import Aspect, Do, Observation, Target
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.logic.formula import atoms_of
 from gherkin2ltl_runner.drivers import open_driver
 from gherkin2ltl_runner.execution.deadlines import SlowResponses
@@ -22,10 +23,10 @@ from gherkin2ltl_runner.gui.driver import Driver, Watch
 from gherkin2ltl_runner.gui.names import as_name, fold
 from gherkin2ltl_runner.gui.screen import Screen
 from gherkin2ltl_runner.gui.secrets import REFERENCE, Secrets
-from gherkin2ltl_runner.gui.session import Session
+from gherkin2ltl_runner.gui.session import Observer, Session
 from gherkin2ltl_runner.gui.trace import Position
 from gherkin2ltl_runner.search.environment import SearchContext
-from gherkin2ltl_runner.search.forms.filler import Filler
+from gherkin2ltl_runner.search.forms.filler import Filler, Suggest
 from gherkin2ltl_runner.search.goal_search import SearchOptions
 from gherkin2ltl_runner.search.model.store import MapStore
 from gherkin2ltl_runner.search.safety import SafetyPolicy
@@ -70,24 +71,37 @@ def unset_secrets(scenario: Scenario, already_remembered: Iterable[str] = ()) ->
         }
 
 
-class Worker:
+class Worker(Observer):
     def __init__(
-        self, settings: Settings, secrets: Secrets, driver: Driver | None = None, remembers: bool = True
+        self,
+        settings: Settings,
+        secrets: Secrets,
+        driver: Driver | None = None,
+        remembers: bool = True,
+        options: SearchOptions | None = None,
+        suggest: Suggest | None = None,
+        observers: Sequence[Observer] = (),
     ) -> None:
         self.settings, self.secrets = settings, secrets
         _add_credentials(settings, secrets)
-        session = Session(driver or open_driver(settings), settings.timeout, settings.reset)
+        session = Session(driver or open_driver(settings), settings.timeout, settings.reset, [self, *observers])
         safety = SafetyPolicy(tuple(settings.allow), tuple(settings.avoid), session.driver.has_side_effects)
-        self.context = SearchContext(session, Filler(settings.seed, settings.values), safety)
-        self.options = SearchOptions(settings.strategy, settings.episode_length)
+        self.context = SearchContext(session, Filler(settings.seed, settings.values, suggest), safety)
+        self.options = options or SearchOptions(settings.strategy, settings.episode_length)
         self.slow_responses = SlowResponses()
-        session.listeners += [self.context.tree.note, self.slow_responses.note, self._mask_what_was_kept]
-        if settings.report:
-            session.picture_of = self.picture
         self._app, self._remembers = settings.app or "", remembers and settings.strategy == "planner"
         self._store = self._open_store()
         self._counts = (0, 0)
         self.wants_locators = False
+        self.wants_pictures = settings.report is not None
+
+    def after_action(self, position: Position) -> None:
+        self.context.tree.note(position)
+        self.slow_responses.note(position)
+        self._mask_what_was_kept(position)
+
+    def picture_of(self, screen: Screen) -> bytes | None:
+        return self.picture(screen) if self.wants_pictures else None
 
     def _mask_what_was_kept(self, position: Position) -> None:
         """A field may cut a secret short or regroup it, and what is left is a secret too."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol, runtime_checkable
 
 from gherkin2ltl.errors import Gherkin2LtlError
-from gherkin2ltl.language.meaning import Verb
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.gui.screen import Screen, Widget
 
 
@@ -98,6 +98,12 @@ class Driver(Protocol):
     def screenshot(self) -> bytes | None: ...
 
     def close(self) -> None: ...
+
+
+@runtime_checkable
+class SendsRequests(Protocol):
+    def writes(self) -> list[str]:
+        """The requests with an unsafe method, such as "POST /basket", that the app has sent since the last call."""
 
 
 Call = tuple[tuple[str, int], tuple[tuple[int, int, bool], ...]]  # a function, and whether each range of it ran

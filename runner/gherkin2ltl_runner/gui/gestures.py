@@ -3,9 +3,11 @@
 import re
 from dataclasses import replace
 
-from gherkin2ltl.language.meaning import LAST, Action, Target, Verb
+from gherkin2ltl.language.meaning import LAST, Action, Target
+from gherkin2ltl.language.verbs import Trait, Verb
 from gherkin2ltl.language.widgets import ORDINALS
 from gherkin2ltl.language.wording import describe_target
+from gherkin2ltl_runner.gui import lexicon
 from gherkin2ltl_runner.gui.driver import Gesture, NotDone
 from gherkin2ltl_runner.gui.names import as_name, id_words
 from gherkin2ltl_runner.gui.observing import is_shown
@@ -13,14 +15,7 @@ from gherkin2ltl_runner.gui.screen import Presence, Screen, Widget
 from gherkin2ltl_runner.gui.targets import containers, find, takes
 from gherkin2ltl_runner.gui.values import shown_values
 
-_ACCEPTS = re.compile(r"ok(ay)?|yes\b.*|allow\b.*|while using the app|accept\b.*|confirm|agree|continue|got it")
-_DISMISSES = re.compile(r"cancel|no\b.*|deny|don't allow|dismiss|close|not now|decline|reject\b.*|[×x]")
-_SUBMITS = re.compile(
-    r"\b(save|submit|ok|done|add|create|sign (in|up)|log ?in|register|continue|next|search|apply|send|go|confirm"
-    r"|book|calculate|finish|update|join|verify|pay)\b"
-)
 _OFF = frozenset({"no", "false", "off", "unchecked", "0", ""})
-_WORK_ANYWHERE = frozenset({Verb.BACK, Verb.LAUNCH, Verb.RESTART, Verb.OPEN, Verb.RELOAD, Verb.WAIT})
 
 
 class Missing(NotDone):
@@ -46,7 +41,7 @@ def is_offered(screen: Screen, action: Action) -> bool:
 
 def gesture_for(screen: Screen, action: Action) -> Gesture:
     verb, target = action.verb, action.target
-    if screen.presence == Presence.CRASHED and verb not in _WORK_ANYWHERE:
+    if screen.presence == Presence.CRASHED and not verb.has(Trait.WITHOUT_APP):
         raise Missing("the app is not running")
     if verb in (Verb.ACCEPT, Verb.DISMISS):
         return Gesture(Verb.TAP, _dialog_button(screen, verb))
@@ -120,9 +115,9 @@ def _one(found: list[Widget], target: Target, purpose: str) -> Widget:
 def _dialog_button(screen: Screen, verb: Verb) -> Widget:
     dialogs = [widget for widget in screen.widgets if widget.role == "dialog"]
     buttons = [w for w in screen.contents(dialogs[-1]) if takes(w, Verb.TAP) and w.value is None] if dialogs else []
-    words, android_id = (_ACCEPTS, "button1") if verb == Verb.ACCEPT else (_DISMISSES, "button2")
-    found = [w for w in buttons if words.fullmatch(as_name(w.name)) or android_id in map(id_words, w.ids)]
-    others = [w for w in buttons if w.role == "button" and not _DISMISSES.fullmatch(as_name(w.name))]
+    words, android_id = ("accepts", "button1") if verb == Verb.ACCEPT else ("cancels", "button2")
+    found = [w for w in buttons if lexicon.means(words, as_name(w.name)) or android_id in map(id_words, w.ids)]
+    others = [w for w in buttons if w.role == "button" and not lexicon.means("cancels", as_name(w.name))]
     if not found and len(others) == 1 and (verb == Verb.ACCEPT or len(buttons) == 1):
         found = others
     if not found:
@@ -146,12 +141,10 @@ def form_contents(screen: Screen, target: Target) -> list[Widget]:
 
 def submit_button(form: list[Widget]) -> Widget | None:
     """It may be disabled until the form is filled in."""
-    buttons = [w for w in form if w.role == "button" and not w.concealed and not _DISMISSES.fullmatch(as_name(w.name))]
     buttons = [
-        w
-        for w in buttons
-        if Verb.TAP in w.verbs and not re.search(r"\b(back|up|reset|clear|menu|options)\b", as_name(w.name))
+        w for w in form if w.role == "button" and not w.concealed and not lexicon.means("cancels", as_name(w.name))
     ]
-    worded = [button for button in buttons if _SUBMITS.search(as_name(button.name))]
+    buttons = [w for w in buttons if Verb.TAP in w.verbs and not lexicon.mentions("never_submits", as_name(w.name))]
+    worded = [button for button in buttons if lexicon.mentions("submits", as_name(button.name))]
     ranked = [w for w in worded if w.submits] + [w for w in buttons if w.submits] + worded
     return ranked[0] if ranked else buttons[0] if len(buttons) == 1 else None

@@ -8,7 +8,7 @@ from enum import StrEnum, auto
 from functools import cached_property
 from typing import NamedTuple
 
-from gherkin2ltl.language.meaning import Verb
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.language.widgets import CONTAINERS
 from gherkin2ltl_runner.gui.names import as_name, id_words, spellings
 
@@ -69,6 +69,7 @@ class Widget:
     place: str = ""  # where it is in the page's structure; the same when only its text changes
     concealed: bool = False  # it shows only on hover
     message: bool = False  # a toast, snackbar or alert
+    live: bool = False  # in a status line or a floating layer, where what is said may fade
     submits: bool = False
     options: tuple[str, ...] = ()
     rules: Rules = Rules()  # noqa: RUF009
@@ -138,6 +139,9 @@ class Screen:
     presence: Presence = Presence.IN_APP
     motion: Motion = Motion.STILL
     crash: str = ""
+    threw: bool = False  # a script has failed since the last input
+    busy: bool = False  # it shows a spinner or a skeleton in place of content
+    storage: str = ""  # a digest of what the app keeps on the device, where that can be read
     partial: bool = False  # scrolling may bring in more widgets
     truncated: bool = False  # it has more widgets than a driver reads
     can_go_back: bool = True

@@ -1,20 +1,34 @@
 """Drives an app and writes down the trace: every action, reading and reset goes through here."""
 
-import subprocess
-from collections.abc import Callable, Hashable
+import contextlib
+import logging
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from gherkin2ltl.language.meaning import Action, Target, Verb
-from gherkin2ltl_runner.gui.driver import Clock, DeviceError, Driver, Gesture, Incident, NotDone, Reading, Watch
+from gherkin2ltl.language.meaning import Action, Target
+from gherkin2ltl.language.verbs import Trait, Verb
+from gherkin2ltl.language.wording import describe
+from gherkin2ltl_runner.gui.driver import (
+    Clock,
+    Driver,
+    Gesture,
+    Incident,
+    NotDone,
+    Reading,
+    SendsRequests,
+    Watch,
+)
 from gherkin2ltl_runner.gui.gestures import Missing, gesture_for
+from gherkin2ltl_runner.gui.resetting import run_reset_command
 from gherkin2ltl_runner.gui.screen import Presence, Screen, Widget
 from gherkin2ltl_runner.gui.secrets import resolved
 from gherkin2ltl_runner.gui.settling import settle, settled_screen, stitched
 from gherkin2ltl_runner.gui.targets import find
-from gherkin2ltl_runner.gui.trace import LOOKS, Position
+from gherkin2ltl_runner.gui.trace import Position
 
-MAX_RESET_SECONDS = 300
+_log = logging.getLogger(__name__)
+
 MAX_SCROLLS = 30  # an endless feed has no bottom
 WAIT_POLL = 0.05
 FRESH_FOR = 0.5  # seconds after which a screen is read again before a widget on it is touched
@@ -26,18 +40,39 @@ class Interrupted(BaseException):
     """Another thread has asked this session to stop."""
 
 
+class Observer:
+    """Told of what a session does. A subclass overrides what it needs."""
+
+    def after_reset_command(self) -> None:
+        pass
+
+    def after_action(self, position: Position) -> None:
+        pass
+
+    def picture_of(self, screen: Screen) -> bytes | None:
+        """To keep with the action that is about to be taken on this screen."""
+        return None
+
+
 class Session:
-    def __init__(self, driver: Driver, timeout: float = 5.0, reset_command: str | None = None) -> None:
+    def __init__(
+        self, driver: Driver, timeout: float = 5.0, reset_command: str | None = None, observers: Sequence[Observer] = ()
+    ) -> None:
         self.driver, self.timeout = driver, timeout
-        self._reset_command = reset_command
+        self._reset_command, self._observers = reset_command, tuple(observers)
         self.trace: list[Position] = []
         self.actions = self.resets = 0
         self.watch = Watch()
         self.interrupted = False
         self.files = Path()  # where attachments are
-        self.after_reset_command: Callable[[], None] = lambda: None
-        self.picture_of: Callable[[Screen], bytes | None] = lambda _screen: None
-        self.listeners: list[Callable[[Position], None]] = []
+
+    @contextlib.contextmanager
+    def observed_by(self, observer: Observer) -> Iterator[None]:
+        self._observers += (observer,)
+        try:
+            yield
+        finally:
+            self._observers = tuple(each for each in self._observers if each is not observer)
 
     @property
     def clock(self) -> Clock:
@@ -54,51 +89,55 @@ class Session:
     def reset(self) -> Position:
         self.resets += 1
         if self._reset_command:
-            self._run_reset_command(self._reset_command)
-            self.after_reset_command()
+            run_reset_command(self._reset_command, self._stop_if_interrupted)
+            for observer in self._observers:
+                observer.after_reset_command()
+        _log.info("reset")
         self.trace = []
         sent = self.clock.now()
         self.driver.reset()
         return self._record(Position(Screen(), sent=sent))
 
-    def _run_reset_command(self, command: str) -> None:
-        try:
-            done = subprocess.run(
-                command, shell=True, capture_output=True, text=True, errors="replace", timeout=MAX_RESET_SECONDS
-            )
-        except subprocess.TimeoutExpired:
-            raise DeviceError(f"the reset command did not end within {MAX_RESET_SECONDS} seconds") from None
-        if done.returncode:
-            raise DeviceError(
-                f"the reset command failed with exit code {done.returncode}: {done.stderr.strip()[-500:]}"
-            )
-
     def act(
-        self, action: Action, added: bool = False, concrete: Callable[[Gesture], list[Gesture]] | None = None
+        self,
+        action: Action,
+        added: bool = False,
+        concrete: Callable[[Gesture], list[Gesture]] | None = None,
+        as_look: bool = False,
     ) -> Position:
-        """Raises NotDone, with nothing done, if the screen does not take it."""
+        """Raises NotDone, with nothing done, if the screen does not take it.
+
+        A look is no step of its own: what shows after it is still put down to the action before.
+        """
+        as_look |= added and action.verb.has(Trait.PASSIVE)
         if action.verb == Verb.WAIT and action.value is None:
             return self.wait(self.clock.now() + self.timeout, lambda screen: screen.content)
         try:
-            return self._act_on(self._current_screen(), action, added, concrete)
+            return self._act_on(self._current_screen(), action, added, as_look, concrete)
         except Missing:
             raise
         except NotDone:  # it moved or was redrawn under the finger
-            return self._act_on(self._settle()[-1].screen, action, added, concrete)
+            return self._act_on(self._settle()[-1].screen, action, added, as_look, concrete)
 
     def _current_screen(self) -> Screen:
         last = self.here.readings[-1]
         return self._read().screen if self.clock.now() - last.end > FRESH_FOR else last.screen
 
     def _act_on(
-        self, screen: Screen, action: Action, added: bool, concrete: Callable[[Gesture], list[Gesture]] | None
+        self,
+        screen: Screen,
+        action: Action,
+        added: bool,
+        as_look: bool,
+        concrete: Callable[[Gesture], list[Gesture]] | None,
     ) -> Position:
         remembered = self.here.remembered
         gesture = gesture_for(screen, resolved(action, remembered))
-        picture = self.picture_of(screen) if action.verb != Verb.WAIT else None
+        pictures = (each.picture_of(screen) for each in self._observers if action.verb != Verb.WAIT)
+        picture = next(filter(None, pictures), None)
         position = Position(screen, action, screen, gesture.widget, added, sent=self.clock.now(), remembered=remembered)
         position.picture = picture
-        if added and action.verb in LOOKS:
+        if as_look:
             self._make_look(position)
         if action.verb == Verb.REMEMBER:
             position.remembered = {**remembered, action.value or "": gesture.value or ""}
@@ -198,9 +237,12 @@ class Session:
         return self.driver.incidents()
 
     def _read(self) -> Reading:
+        self._stop_if_interrupted()
+        return self.driver.read(self.watch)
+
+    def _stop_if_interrupted(self) -> None:
         if self.interrupted:
             raise Interrupted
-        return self.driver.read(self.watch)
 
     def _settle(self, first: Reading | None = None) -> list[Reading]:
         return settle(self._read, self.clock, self.timeout, first)
@@ -211,6 +253,11 @@ class Session:
         position.readings = readings or self._settle()
         position.screen = settled_screen(position.readings, position.previous)
         self.trace.append(position)
-        for listener in self.listeners:
-            listener(position)
+        if isinstance(self.driver, SendsRequests):
+            position.writes = tuple(self.driver.writes())
+        for observer in self._observers:
+            observer.after_action(position)
+        if position.action and _log.isEnabledFor(logging.INFO):
+            what = "waited" if position.action == WAIT else describe(position.action)
+            _log.info("%s%s", what, " (added)" * position.added)
         return position

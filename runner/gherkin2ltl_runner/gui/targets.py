@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from gherkin2ltl.language.meaning import LAST, Target, Verb
+from gherkin2ltl.language.meaning import LAST, Target
+from gherkin2ltl.language.verbs import Trait, Verb
 from gherkin2ltl_runner.gui.names import as_name, find_words, stands_apart
 from gherkin2ltl_runner.gui.screen import ID_RANK, Screen, Widget, passages
 
@@ -26,7 +27,6 @@ _ROLES = {
     "list": (("list",), ("group",)),
     "form": (("form",), ("group", "dialog")),
 }
-_ON_ANYTHING = frozenset({Verb.DOUBLE_TAP, Verb.LONG_PRESS, Verb.HOVER, Verb.DRAG, Verb.SWIPE})
 _TAKEN_AS = {
     Verb.CLEAR: {Verb.TYPE},
     Verb.KEY: {Verb.TYPE, Verb.TAP},
@@ -39,7 +39,7 @@ _TAP_ORDER = {"link": 1, "field": 2, "select": 2, "text": 3, "heading": 3}  # a 
 def takes(widget: Widget, verb: Verb | None) -> bool:
     if verb is None:
         return not widget.concealed
-    if verb in _ON_ANYTHING or (verb == Verb.TAP and widget.selectors):
+    if verb.has(Trait.ON_ANY_WIDGET) or (verb == Verb.TAP and widget.selectors):
         return widget.enabled
     return widget.enabled and not widget.verbs.isdisjoint(_TAKEN_AS.get(verb, (verb,)))
 

@@ -5,15 +5,14 @@ from dataclasses import dataclass, field
 from types import MappingProxyType
 
 from gherkin2ltl.language import atoms
-from gherkin2ltl.language.meaning import Action, Aspect, Expect, Observation, Target, Verb
+from gherkin2ltl.language.meaning import Action, Aspect, Expect, Observation, Target
+from gherkin2ltl.language.verbs import Trait, Verb
 from gherkin2ltl.logic.formula import Atom
 from gherkin2ltl_runner.gui.driver import Reading
 from gherkin2ltl_runner.gui.observing import holds
 from gherkin2ltl_runner.gui.screen import Presence, Screen, Widget
 from gherkin2ltl_runner.gui.secrets import resolved
 from gherkin2ltl_runner.gui.targets import find
-
-LOOKS = frozenset({Verb.WAIT, Verb.SCROLL, Verb.HOVER})
 
 
 @dataclass(slots=True)
@@ -33,6 +32,8 @@ class Position:
     remembered: Mapping[str, str] = field(default_factory=lambda: MappingProxyType({}))
     survey: Screen | None = None  # the screen with all that scrolling brings in
     judged: list[Expect] = field(default_factory=list)  # the goals and outcomes that were met here
+    writes: tuple[str, ...] = ()  # the requests with an unsafe method that the action sent
+    waited_out: bool = False  # the runner has stopped waiting for the app's timers here
     picture: bytes | None = None  # of the screen before the action
 
     @property
@@ -66,7 +67,7 @@ class Position:
     def has(self, atom: Atom) -> bool:
         verb = self.action.verb if self.action else None
         if atom == atoms.LOOK:
-            return verb in LOOKS
+            return self.anchor is not None or (verb is not None and verb.has(Trait.PASSIVE))
         if atom == atoms.WAIT:
             return verb == Verb.WAIT
         if atom == atoms.APP_GONE:

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from rapidfuzz import fuzz
 
-from gherkin2ltl.language.meaning import Action, Aspect, Expect, Observation, Target, Verb
+from gherkin2ltl.language.meaning import Action, Aspect, Expect, Observation, Target
 from gherkin2ltl.language.tokens import quote
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.language.wording import describe, describe_target
 from gherkin2ltl_runner.gui.gestures import Ambiguous
 from gherkin2ltl_runner.gui.names import fold

@@ -1,17 +1,13 @@
 """What a run prints."""
 
 import sys
-import time
 from collections import Counter
 from collections.abc import Sequence
 
 from gherkin2ltl_runner.execution.results import Result, Status
-from gherkin2ltl_runner.execution.worker import Worker
-from gherkin2ltl_runner.gui.trace import Position
 from gherkin2ltl_runner.reports.printer import Printer
 from gherkin2ltl_runner.reports.text import account, cost, counted
 
-PROGRESS_EVERY = 5.0  # seconds
 _COLOURS = {Status.PASSED: "green", Status.FAILED: "red", Status.ERROR: "red"}
 
 
@@ -42,23 +38,3 @@ def print_summary(printer: Printer, results: Sequence[Result], seconds: float) -
     total = cost(sum(result.actions for result in results), sum(result.resets for result in results), seconds)
     printer.line()
     printer.line((f"{counted(len(results), 'scenario')}: {tally}", "bold"), (f"  ({total})", "dim"))
-
-
-def show_progress(worker: Worker) -> None:
-    """A line now and then while a search is long. It goes to the real stderr, which behave does not capture."""
-    session, last = worker.context.session, time.monotonic()
-
-    def note(position: Position) -> None:
-        nonlocal last
-        if (not position.added and position.action) or worker.actions_spent == 0:
-            last = time.monotonic()
-        elif time.monotonic() - last > PROGRESS_EVERY and session.trace:
-            last = time.monotonic()
-            spent = f"{worker.actions_spent} of at most {worker.settings.max_actions} actions"
-            print(
-                f"  searching: {spent}, {len(worker.context.app_model.names)} screens on the map",
-                file=sys.__stderr__,
-                flush=True,
-            )
-
-    session.listeners.append(note)

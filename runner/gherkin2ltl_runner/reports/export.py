@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from gherkin2ltl.errors import UsageError
-from gherkin2ltl.language.meaning import Action, Aspect, Expect, Observation, Target, Verb
+from gherkin2ltl.language.meaning import Action, Aspect, Expect, Observation, Target
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.language.wording import describe
 from gherkin2ltl_runner.drivers import DEFAULT_APPIUM_SERVER, is_android, is_web
 from gherkin2ltl_runner.execution.results import Result

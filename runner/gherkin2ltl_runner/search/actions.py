@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from gherkin2ltl.language.meaning import Action, Target, Verb
+from gherkin2ltl.language.meaning import Action, Target
+from gherkin2ltl.language.verbs import Trait, Verb
 from gherkin2ltl.language.wording import describe, describe_target
 from gherkin2ltl_runner.gui.driver import NotDone
 from gherkin2ltl_runner.gui.gestures import gesture_for, submit_button
@@ -23,7 +24,6 @@ NO_WIDGET = 10**6  # in reading order, after every widget
 
 BACK = Action(Verb.BACK)
 ENTER = Action(Verb.KEY, value="Enter")
-CHANGING = frozenset({Verb.TYPE, Verb.SET, Verb.CLEAR, Verb.SELECT, Verb.CHECK, Verb.UNCHECK, Verb.ATTACH})
 # How often each kind of move leads somewhere new, before anything is known of the app.
 _PRIORS = {"text": 0.3, "checkbox": 0.2, "radio": 0.15, "image": 0.5, "surface": 0.4}
 
@@ -62,7 +62,7 @@ class MacroAction:
 
     @property
     def changes_data(self) -> bool:
-        return any(action.verb in CHANGING for action in self.actions)
+        return any(action.verb.has(Trait.CHANGES_DATA) for action in self.actions)
 
 
 class ActionSpace:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from gherkin2ltl.errors import Gherkin2LtlError
 from gherkin2ltl.language import atoms
-from gherkin2ltl.language.meaning import Action, Verb
+from gherkin2ltl.language.meaning import Action
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.logic.monitor import Monitor
 from gherkin2ltl_runner.gui.driver import NotDone
 from gherkin2ltl_runner.gui.gestures import is_offered

@@ -10,7 +10,8 @@ from enum import Enum
 from random import Random
 
 from gherkin2ltl.errors import Gherkin2LtlError
-from gherkin2ltl.language.meaning import Action, Verb
+from gherkin2ltl.language.meaning import Action
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.gui.gestures import is_offered
 from gherkin2ltl_runner.gui.screen import Motion, Screen
 from gherkin2ltl_runner.gui.secrets import resolved

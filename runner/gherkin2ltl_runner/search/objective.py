@@ -5,7 +5,8 @@ from functools import cached_property
 from math import inf
 
 from gherkin2ltl.language import atoms
-from gherkin2ltl.language.meaning import Action, Aspect, Observation, Target, Verb
+from gherkin2ltl.language.meaning import Action, Aspect, Observation, Target
+from gherkin2ltl.language.verbs import Trait, Verb
 from gherkin2ltl.logic import formula as ltl
 from gherkin2ltl.logic.formula import Atom, Formula, atoms_of, conjuncts, fold, operands_of, subformulas, without_time
 from gherkin2ltl.logic.monitor import BranchingMonitor
@@ -17,10 +18,6 @@ from gherkin2ltl_runner.gui.trace import Position
 
 OFFERED = Atom("offered")  # the screen takes the action that ends the gap
 Valuation = frozenset[str]
-_NEED_A_TARGET = frozenset(
-    {Verb.TAP, Verb.DOUBLE_TAP, Verb.LONG_PRESS, Verb.HOVER, Verb.CHECK, Verb.UNCHECK, Verb.DRAG}
-)
-_NEED_A_VALUE = frozenset({Verb.TYPE, Verb.SET, Verb.SELECT, Verb.KEY, Verb.OPEN, Verb.ATTACH, Verb.REMEMBER})
 
 
 class AutomatonState:
@@ -120,7 +117,7 @@ def _actions_in(group: list[Formula]) -> Iterator[Action]:
     verb, target, to = facets.get("action", Verb.TAP), facets.get("target"), facets.get("destination")
     value = facets.get("input", facets.get("wish"))
     assert isinstance(verb, Verb) and isinstance(target, Target | None) and isinstance(to, Target | None)
-    if (target or verb not in _NEED_A_TARGET) and (value is not None or verb not in _NEED_A_VALUE):
+    if (target or not verb.has(Trait.NEEDS_TARGET)) and (value is not None or not verb.has(Trait.NEEDS_VALUE)):
         if verb in (Verb.SCROLL, Verb.SWIPE) and not target and value is None:
             yield from (Action(verb, value=direction) for direction in ("down", "up", "left", "right"))
         else:

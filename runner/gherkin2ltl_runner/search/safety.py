@@ -4,21 +4,11 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from gherkin2ltl_runner.gui import lexicon
 from gherkin2ltl_runner.gui.names import as_name, find_words, id_words
 from gherkin2ltl_runner.gui.screen import Screen, Widget
 
-_RISKY = re.compile(
-    r"""\b(log|sign)[\ -]?(me\ )?(out|off)\b | \b(abmelden|ausloggen|déconnexion|se\ déconnecter|cerrar\ sesión|sair)\b
-      | \b(delete|close|deactivate|remove|erase|cancel|terminate)\b.{0,20}\b(account|profile|membership|users?)\b
-      | \b(delete|erase|cancel)\b.{0,12}\b(data|workspace|organi[sz]ation|subscription)\b
-      | \b(pay|buy|purchase|donate|subscribe|(order|book|upgrade)\ now|transfer|withdraw|refund|charge|factory\ reset|erase\ all)\b
-      | \b(place|confirm|complete|submit|make)\b.{0,12}\b(order|payment)\b
-      | \b((re)?send|invite|call|dial)\b | ^e-?mail\ (me|us|it|this|the|to|invoice|receipt|report)\b""",
-    re.VERBOSE,
-)
 _RISKY_ADDRESS = re.compile(r"(log|sign)[-_]?(out|off)|(account|user)s?/([\w-]+/)?delete", re.IGNORECASE)
-_BACKS_OUT = re.compile(r"cancel|no\b.*|close|not now|back|dismiss|stay\b.*|keep\b.*|[×x]")
-_ABOUT_AN_ACCOUNT = re.compile(r"\b(account|profile|user)\b")
 
 
 @dataclass(frozen=True)
@@ -44,7 +34,9 @@ class SafetyPolicy:
             return False
         if widget.checked is not None or widget.role == "field":  # "Send me news" only sets an option
             return True
-        return not any(map(_RISKY.search, names)) and not _confirms_a_risk(screen, widget, names)
+        return not any(lexicon.mentions("risky", name) for name in names) and not _confirms_a_risk(
+            screen, widget, names
+        )
 
 
 def _mentions(names: Iterable[str], listed: tuple[str, ...]) -> bool:
@@ -53,10 +45,10 @@ def _mentions(names: Iterable[str], listed: tuple[str, ...]) -> bool:
 
 def _confirms_a_risk(screen: Screen, widget: Widget, names: list[str]) -> bool:
     """A plain "OK" under "Delete your account?", or a plain "Delete" on an account's own page."""
-    if any(map(_BACKS_OUT.fullmatch, names)):
+    if any(lexicon.means("backs_out", name) for name in names):
         return False
-    if "delete" in names and _ABOUT_AN_ACCOUNT.search(as_name(screen.heading)):
+    if "delete" in names and lexicon.mentions("account", as_name(screen.heading)):
         return True
     dialog = screen.enclosing(widget, "dialog")
     questions = [as_name(each.text) for each in screen.contents(dialog) if "?" in each.text] if dialog else []
-    return any(map(_RISKY.search, questions))
+    return any(lexicon.mentions("risky", question) for question in questions)

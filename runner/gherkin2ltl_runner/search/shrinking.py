@@ -5,8 +5,8 @@ from enum import Enum, auto
 from itertools import accumulate
 
 from gherkin2ltl.language.meaning import Action
+from gherkin2ltl.language.verbs import Trait
 from gherkin2ltl_runner.gui.session import WAIT
-from gherkin2ltl_runner.search.actions import CHANGING
 
 Way = tuple[Action, ...]
 
@@ -57,7 +57,7 @@ def _shortest_foreseen(way: Way, failed: set[Way], foresee: Callable[[Way], Fore
 
 def _shorter(way: Way, failed: set[Way]) -> Iterator[Way]:
     """Cuts that only drop navigation come first, and the largest of those."""
-    changes = list(accumulate((action.verb in CHANGING for action in way), initial=0))
+    changes = list(accumulate((action.verb.has(Trait.CHANGES_DATA) for action in way), initial=0))
     cuts = [(start, size) for size in range(len(way), 0, -1) for start in range(len(way) - size + 1)]
     cuts.sort(key=lambda cut: changes[cut[0] + cut[1]] > changes[cut[0]])
     candidates = dict.fromkeys(way[:start] + way[start + size :] for start, size in cuts)

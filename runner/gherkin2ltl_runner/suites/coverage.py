@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl.language.documents import Step
-from gherkin2ltl.language.meaning import Action, Verb
+from gherkin2ltl.language.meaning import Action
 from gherkin2ltl.language.stages import Act, Gap
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.execution.executor import ScenarioExecutor
 from gherkin2ltl_runner.execution.plan import segments_of
 from gherkin2ltl_runner.execution.results import NotPassed

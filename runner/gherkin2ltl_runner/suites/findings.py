@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from gherkin2ltl.language.meaning import Action, Verb
+from gherkin2ltl.language.meaning import Action
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.execution.results import Frame, WayStep
 from gherkin2ltl_runner.execution.run import way_of
 from gherkin2ltl_runner.gui.screen import Screen

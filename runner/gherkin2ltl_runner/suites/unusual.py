@@ -4,7 +4,8 @@ import datetime
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
 
-from gherkin2ltl.language.meaning import Action, Verb
+from gherkin2ltl.language.meaning import Action
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.gui.driver import NotDone
 from gherkin2ltl_runner.gui.gestures import submit_button
 from gherkin2ltl_runner.gui.screen import Screen, Widget

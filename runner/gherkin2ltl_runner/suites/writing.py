@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from gherkin2ltl.language.compiler import Compilation, Compiler, Scenario
 from gherkin2ltl.language.definitions import Glossary
 from gherkin2ltl.language.documents import Step, parse_document
-from gherkin2ltl.language.meaning import Verb
 from gherkin2ltl.language.tokens import quote
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.language.wording import describe
 from gherkin2ltl_runner.execution.results import Status
 from gherkin2ltl_runner.execution.run import ScenarioRun

@@ -20,6 +20,7 @@ from gherkin2ltl_runner.execution.results import Result, Status
 from gherkin2ltl_runner.execution.run import ScenarioRun
 from gherkin2ltl_runner.execution.worker import add_secrets_in, unset_secrets
 from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.gui.session import Observer
 from gherkin2ltl_runner.reports.printer import Printer, safe
 from gherkin2ltl_runner.reports.text import account
 from gherkin2ltl_runner.reports.writing import write_reports
@@ -66,7 +67,7 @@ def run_step(context: Any, text: str, glossary: Glossary, users_match: UsersMatc
         raise AssertionError(safe(str(error), _TestRun.current.secrets) if _TestRun.current else str(error)) from None
 
 
-class _BehaveScenario:
+class _BehaveScenario(Observer):
     def __init__(self, run: _TestRun, context: Any, glossary: Glossary, users_match: UsersMatch) -> None:
         self._run, self._context, self._glossary = run, context, glossary
         self._steps = list(context.scenario.all_steps)
@@ -75,7 +76,6 @@ class _BehaveScenario:
         self._scenario_run: ScenarioRun | None = None
         self._result: Result | None = None
         self._has_launched = False
-        run.worker.context.session.after_reset_command = self._repeat_set_up
         self._first_result = len(run.results)
         context.add_cleanup(self._record_own_failure, layer="scenario")
 
@@ -89,7 +89,8 @@ class _BehaveScenario:
             self._scenario = self._compile(self._written())
             self._scenario_run = ScenarioRun(self._scenario, self._run.worker, continues=self._has_launched)
         if self._result is None and (not position or self._steps[position - 1].line in self._users):
-            self._result, self._has_launched = self._scenario_run.advance(), True
+            with self._run.worker.context.session.observed_by(self):
+                self._result, self._has_launched = self._scenario_run.advance(), True
             if self._result:
                 self._report(self._result)
         result = self._result
@@ -148,15 +149,13 @@ class _BehaveScenario:
             and not text.startswith("later")
         ):
             scenario = replace(scenario, stages=(replace(first, gap=Gap.NONE), *scenario.stages[1:]))
-        if not self._has_launched:
-            self._run.worker.context.session.after_reset_command = lambda: None
         result = ScenarioRun(scenario, self._run.worker, continues=self._has_launched, keeps_witness=False).advance()
         self._has_launched = True
         if result and result.status != Status.PASSED:
             self._report(result)
             self._fail(result)
 
-    def _repeat_set_up(self) -> None:
+    def after_reset_command(self) -> None:
         """The reset command has wiped out what the user's opening steps did."""
         for step in self._steps:
             if step.line not in self._users:

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 
-from gherkin2ltl.language.meaning import Verb
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.drivers.android import dumps
 from gherkin2ltl_runner.drivers.android.handset import BACK, KEYCODES, Handset, Point, crashes_in
 from gherkin2ltl_runner.gui.driver import DeviceError, Gesture, Incident, NotDone, Reading, Watch

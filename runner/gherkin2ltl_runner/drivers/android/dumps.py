@@ -7,7 +7,7 @@ from typing import Any
 
 from lxml import etree
 
-from gherkin2ltl.language.meaning import Verb
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.gui.driver import DeviceError
 from gherkin2ltl_runner.gui.labels import with_nearby_labels
 from gherkin2ltl_runner.gui.screen import Box, Motion, Rules, Screen, Widget
@@ -73,6 +73,7 @@ def to_screen(root: Node, selectors: Collection[str] = (), shown_toasts: Collect
         tuple(widgets),
         heading=reader.title or next((widget.text for widget in widgets if widget.role == "heading"), ""),
         motion=Motion.EXPECTED if is_busy else Motion.UNKNOWN,
+        busy=is_busy,
         partial=any(Verb.SCROLL in widget.verbs for widget in widgets),
         size=size,
     )

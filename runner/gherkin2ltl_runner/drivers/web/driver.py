@@ -11,7 +11,7 @@ from urllib.parse import urljoin, urlsplit
 
 from playwright.async_api import CDPSession, Error, Frame
 
-from gherkin2ltl.language.meaning import Verb
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.drivers.web import screens
 from gherkin2ltl_runner.drivers.web.browser import BrowserThread, first_line
 from gherkin2ltl_runner.drivers.web.input import Input, frame_corner
@@ -64,6 +64,12 @@ class WebDriver:
         if self._tabs is None:
             return []
         found, self._tabs.incidents = self._tabs.incidents, []
+        return found
+
+    def writes(self) -> list[str]:
+        if self._tabs is None:
+            return []
+        found, self._tabs.writes = self._tabs.writes, []
         return found
 
     def screenshot(self) -> bytes | None:

@@ -130,6 +130,18 @@ function isMessage(element, style) {
   return role === "alert" || /toast|snack/i.test(`${classesOf(element)} ${element.id}`) || (live && style.position === "fixed");
 }
 
+// Where a page puts words that may fade, without saying that they are a toast.
+function isLive(element, style, box) {
+  const floats = style.position === "fixed" && box.width * box.height < 0.15 * innerWidth * innerHeight;
+  return floats || element.matches("[role=status], [aria-live], output") || /\b(flash|notice|notification|alert)\b/i.test(classesOf(element));
+}
+
+// A bar that shows a value is a figure, not a wait.
+function isBusy(element) {
+  return element.matches("[aria-busy=true], progress:indeterminate, [role=progressbar]:not([aria-valuenow])")
+    || (/spinner|skeleton|loader/i.test(classesOf(element)) && element.getAnimations({ subtree: true }).some((each) => each.playState === "running"));
+}
+
 function select(selector) {
   const text = selector.replace(/^(css|xpath)=/, "");
   try {

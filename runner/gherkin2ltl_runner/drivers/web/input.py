@@ -7,7 +7,7 @@ from typing import Any
 
 from playwright.async_api import Frame, Page
 
-from gherkin2ltl.language.meaning import Verb
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.gui.driver import Gesture, NotDone
 from gherkin2ltl_runner.gui.screen import Widget
 

@@ -23,6 +23,7 @@ class Reader {
     this.styled = styleSheetSelectors();
     this.curtain = curtain();
     this.modal = [...document.querySelectorAll("dialog:modal, [aria-modal=true]")].findLast((each) => each.checkVisibility({ visibilityProperty: true, opacityProperty: true }));
+    this.busy = false;
     this.passage = null; // the text widget that is being written
     this.last = null; // the last piece of text in this line of flow
     this.space = false;
@@ -33,6 +34,7 @@ class Reader {
     const widget = { role, text: "", parent: outer.parent, box: corners(box), handle: handleOf(element), place: outer.place, ...details };
     if (outer.concealed) widget.concealed = true;
     if (outer.message) widget.message = true;
+    if (outer.live) widget.live = true;
     widget.index = this.widgets.push(widget) - 1;
     return widget;
   }
@@ -79,6 +81,7 @@ class Reader {
     const style = getComputedStyle(element);
     const inner = this.contextInside(element, style, outer);
     if (!inner) return;
+    this.busy ||= !inner.invisible && hasArea(overlap(inner.box, inner.own)) && isBusy(element);
     const isBlock = !/^(inline|contents)/.test(style.display);
     if (isBlock) this.breakLine();
     const widget = this.widgetFor(element, style, outer, inner);
@@ -127,6 +130,7 @@ class Reader {
       cursor: style.cursor,
       heading: outer.heading || /^h[1-6]$/.test(element.localName) || element.getAttribute("role") === "heading",
       message: outer.message || isMessage(element, style),
+      live: outer.live || isLive(element, style, box),
       disabled: outer.disabled || element.matches(":disabled, [aria-disabled=true]"),
       hearsClicks: outer.hearsClicks || hears(element, ["click"]),
       hearsDoubleClicks: outer.hearsDoubleClicks || hears(element, ["dblclick"]),
@@ -192,6 +196,17 @@ function mainHeading() {
   return squeeze(heading?.innerText);
 }
 
+function storageDigest() {
+  try {
+    const text = JSON.stringify(Object.entries(localStorage).sort());
+    let hash = 0;
+    for (let index = 0; index < text.length; index++) hash = (hash * 31 + text.charCodeAt(index)) | 0;
+    return String(hash);
+  } catch {
+    return ""; // a sandboxed page has no storage
+  }
+}
+
 async function read({ selectors, locators, afterFrame }) {
   const pause = (ms, start) => new Promise((done) => { start(done); plainTimeout(done, ms); });
   if (document.readyState !== "complete") await pause(1000, (done) => listen.call(window, "load", () => plainTimeout(done)));
@@ -209,6 +224,9 @@ async function read({ selectors, locators, afterFrame }) {
     widgets: reader.widgets,
     truncated: reader.widgets.length > MAX_WIDGETS,
     collapsed: hasCollapsed(),
+    threw: state.failedAt >= state.inputAt,
+    busy: reader.busy,
+    storage: storageDigest(),
     url: location.href,
     title: squeeze(document.title),
     heading: mainHeading(),

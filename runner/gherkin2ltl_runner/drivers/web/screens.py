@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from gherkin2ltl.language.meaning import Verb
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.gui.driver import DeviceError
 from gherkin2ltl_runner.gui.labels import with_nearby_labels
 from gherkin2ltl_runner.gui.screen import Box, Motion, Presence, Rules, Screen, Widget
@@ -38,6 +38,9 @@ def to_screen(frames: Sequence[FrameReport]) -> Screen:
         url=page["url"],
         presence=Presence.BLANK if is_blank else Presence.IN_APP,
         motion=busiest(*(Motion(frame.data["motion"]) for frame in frames if not frame.foreign)),
+        threw=page["threw"],
+        busy=any(frame.data["busy"] for frame in frames if not frame.foreign),
+        storage=page["storage"],
         truncated=any(frame.data["truncated"] for frame in frames),
         can_go_back=page["canGoBack"],
         awake=page["awake"],

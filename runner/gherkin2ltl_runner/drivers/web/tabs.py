@@ -12,6 +12,7 @@ from gherkin2ltl_runner.gui.driver import Incident
 from gherkin2ltl_runner.gui.screen import Motion
 
 LONG_REQUEST = 5.0  # seconds. An address that has once taken this long is taken for a long poll
+_SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 _AWAITED = ("document", "xhr", "fetch", "script", "stylesheet")
 
 
@@ -34,6 +35,7 @@ class Tabs:
         self.answer = ""
         self.alerts: list[str] = []
         self.incidents: list[Incident] = []
+        self.writes: list[str] = []
         self.crash = ""
         self.unreachable = ""
         self.visited: set[str] = set()
@@ -108,6 +110,8 @@ class Tabs:
         await dialog.accept()
 
     def _on_request(self, request: Request) -> None:
+        if request.resource_type in _AWAITED and request.method not in _SAFE_METHODS:
+            self.writes.append(f"{request.method} {urlsplit(request.url).path}")
         if request.resource_type in _AWAITED:
             self._pending[request] = time.monotonic()
         if request.is_navigation_request():

@@ -6,7 +6,9 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 
-from gherkin2ltl.language.meaning import Action, Target, Verb
+from gherkin2ltl.language.meaning import Action, Target
+from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl_runner.gui import lexicon
 from gherkin2ltl_runner.gui.driver import Gesture
 from gherkin2ltl_runner.gui.gestures import form_contents
 from gherkin2ltl_runner.gui.names import as_name, find_words, fold
@@ -22,7 +24,6 @@ from gherkin2ltl_runner.search.forms.solver import Contradiction
 
 MAX_LESSONS = 12  # for one form; then it is not going to be passed
 CHECKED = "checked"
-_CONSENT = re.compile(r"\b(agree|accept|terms|consent|confirm|i have read|i understand|i am)\b")
 _PLACEHOLDER = re.compile(r"\W*|\W*(please )?(select|choose|pick)\b.*|none")
 
 Suggest = Callable[[Screen, Widget, Sequence[Lesson]], str | None]
@@ -45,9 +46,9 @@ def _form_key(form: Sequence[Widget]) -> str:
 
 
 class Filler:
-    def __init__(self, seed: int = 0, pinned: Mapping[str, str] | None = None) -> None:
+    def __init__(self, seed: int = 0, pinned: Mapping[str, str] | None = None, suggest: Suggest | None = None) -> None:
         self._seed = seed
-        self.suggest: Suggest | None = None
+        self._suggest = suggest
         self._pinned = {as_name(name): value for name, value in (pinned or {}).items()}
         self.taboo: Collection[str] = ()
         self._solved: dict[object, dict[str, str]] = {}
@@ -100,7 +101,7 @@ class Filler:
                     [(field, CHECKED)] if field is group[0] and not any(other.checked for other in group[1:]) else []
                 )
             elif field.checked is not None and (
-                field.rules.required or key in blamed or _CONSENT.search(fold(field.name))
+                field.rules.required or key in blamed or lexicon.mentions("consent", fold(field.name))
             ):
                 entries.append((field, CHECKED))
         return entries
@@ -177,8 +178,8 @@ class Filler:
         suggested = {}
         for field in _fields(form):
             lessons = [lesson for lesson in self._lessons(form) if lesson.field == _key(field)]
-            if self.suggest and _key(field) in values and len({lesson.value for lesson in lessons}) > 1:
-                value = self.suggest(screen, field, lessons)
+            if self._suggest and _key(field) in values and len({lesson.value for lesson in lessons}) > 1:
+                value = self._suggest(screen, field, lessons)
                 if value and not self._is_taboo(value) and all(value != lesson.value for lesson in lessons):
                     suggested[_key(field)] = value
         return suggested

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from gherkin2ltl.language.meaning import Verb
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.gui.names import fold
 from gherkin2ltl_runner.gui.screen import Screen, Widget, digest
 

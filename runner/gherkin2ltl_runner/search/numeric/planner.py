@@ -6,8 +6,9 @@ from fractions import Fraction
 from itertools import permutations
 from random import Random
 
-from gherkin2ltl.language.meaning import Action, Verb
+from gherkin2ltl.language.meaning import Action
 from gherkin2ltl.language.numbers import COMPARISONS, read_number
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.gui.driver import NotDone
 from gherkin2ltl_runner.gui.gestures import is_offered
 from gherkin2ltl_runner.gui.screen import Screen

@@ -8,7 +8,8 @@ from fractions import Fraction
 from itertools import combinations
 from typing import NamedTuple
 
-from gherkin2ltl.language.meaning import Action, Verb
+from gherkin2ltl.language.meaning import Action
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.gui.trace import Position
 from gherkin2ltl_runner.search.numeric.figures import Figures, figures_on
 

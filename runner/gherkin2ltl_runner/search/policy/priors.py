@@ -1,8 +1,8 @@
 """What a tester knows of apps in general. It orders the search and decides nothing."""
 
-import re
 from functools import lru_cache
 
+from gherkin2ltl_runner.gui import lexicon
 from gherkin2ltl_runner.gui.names import as_name, stems
 
 # On the left, what a goal may mention; on the right, the labels that such things live behind.
@@ -21,38 +21,31 @@ _LIVES_BEHIND = {
     "deleted removed trash": "delete remove trash",
     "updated changed renamed": "edit rename change",
 }
-_OPENS_MORE = re.compile(r"\b(settings?|preferences|options|menu|more|drawer|advanced|manage|customi[sz]e)\b")
-_GOES_ON = re.compile(r"yes|next|continue|proceed|(i )?(accept|agree)\b.*|allow|skip|get started|start|got it")
-_TURNS_BACK = re.compile(r"cancel|no|close|back|navigate up|dismiss|decline|reject|not now|[×x]")
-_ENDS_THINGS = re.compile(r"\b(delete|remove|reset|clear|quit|exit|discard|share|print|rate)\b")
-_INTERRUPTION = re.compile(
-    r"close( ad\w*)?|not now|no,? thanks|(maybe |remind me )?later|skip( ad\w*)?|dismiss|got it|[×x✕]"
-)
 
 
 def label_prior(name: str) -> float:
     name = as_name(name)
-    if _OPENS_MORE.search(name) or _GOES_ON.fullmatch(name):
+    if lexicon.mentions("opens_more", name) or lexicon.means("goes_on", name):
         return 1.8
-    return 0.35 if _TURNS_BACK.fullmatch(name) else 0.6 if _ENDS_THINGS.search(name) else 1.0
+    return 0.35 if lexicon.means("turns_back", name) else 0.6 if lexicon.mentions("ends_things", name) else 1.0
 
 
 def turns_back(name: str) -> bool:
-    return _TURNS_BACK.fullmatch(as_name(name)) is not None
+    return lexicon.means("turns_back", as_name(name))
 
 
 def is_an_answer(name: str) -> bool:
     """What OK did in one dialog says nothing of what it does in another."""
-    return as_name(name) in ("ok", "yes", "done", "next", "continue", "save", "apply")
+    return lexicon.means("answers", as_name(name))
 
 
 def goes_on(name: str) -> bool:
     """It may need tapping again on a screen that looks the same, as in a run of licences."""
-    return _GOES_ON.fullmatch(as_name(name)) is not None
+    return lexicon.means("goes_on", as_name(name))
 
 
 def closes_an_interruption(name: str) -> bool:
-    return _INTERRUPTION.fullmatch(as_name(name)) is not None
+    return lexicon.means("closes_an_interruption", as_name(name))
 
 
 @lru_cache(maxsize=1000)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from gherkin2ltl.language.meaning import Verb
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.gui.screen import Screen, digest
 from gherkin2ltl_runner.gui.session import WAIT
 from gherkin2ltl_runner.search.actions import MacroAction

@@ -1,0 +1,58 @@
+"""The verbs: one row for each, with all that the compiler and the runner need to know of it."""
+
+from enum import Flag, StrEnum, auto
+
+
+class Trait(Flag):
+    NONE = 0
+    NEEDS_TARGET = auto()
+    NEEDS_VALUE = auto()
+    PASSIVE = auto()  # it only looks, so the runner may add it anywhere
+    CHANGES_DATA = auto()
+    ON_ANY_WIDGET = auto()  # a widget need not announce that it takes it
+    WITHOUT_APP = auto()  # it works even after a crash
+
+
+class Verb(StrEnum):
+    """Its word in an atom, the sentence that the runner writes for it, and its traits."""
+
+    sentence: str
+    traits: Trait
+
+    def __new__(cls, word: str, sentence: str = "", traits: Trait = Trait.NONE) -> "Verb":
+        verb = str.__new__(cls, word)
+        verb._value_, verb.sentence, verb.traits = word, sentence, traits
+        return verb
+
+    def has(self, trait: Trait) -> bool:
+        return trait in self.traits
+
+    TAP = "tap", "I tap {target}", Trait.NEEDS_TARGET
+    DOUBLE_TAP = "double_tap", "I double tap {target}", Trait.NEEDS_TARGET | Trait.ON_ANY_WIDGET
+    LONG_PRESS = "long_press", "I long press {target}", Trait.NEEDS_TARGET | Trait.ON_ANY_WIDGET
+    HOVER = "hover", "I hover over {target}", Trait.NEEDS_TARGET | Trait.ON_ANY_WIDGET | Trait.PASSIVE
+    TYPE = "type", "I type {value} into {target}", Trait.NEEDS_VALUE | Trait.CHANGES_DATA
+    # It types, selects or checks: whichever the widget takes.
+    SET = "set", "I set {target} to {value}", Trait.NEEDS_VALUE | Trait.CHANGES_DATA
+    CLEAR = "clear", "I clear {target}", Trait.CHANGES_DATA
+    KEY = "key", "I press the {value} key", Trait.NEEDS_VALUE
+    SELECT = "select", "I select {value} from {target}", Trait.NEEDS_VALUE | Trait.CHANGES_DATA
+    CHECK = "check", "I check {target}", Trait.NEEDS_TARGET | Trait.CHANGES_DATA
+    UNCHECK = "uncheck", "I uncheck {target}", Trait.NEEDS_TARGET | Trait.CHANGES_DATA
+    ATTACH = "attach", "I attach {value} to {target}", Trait.NEEDS_VALUE | Trait.CHANGES_DATA
+    FILL_FORM = "fill_form", "I fill in {target}"
+    SUBMIT = "submit", "I submit {target}"
+    SCROLL = "scroll", "I scroll to {target}", Trait.PASSIVE
+    SWIPE = "swipe", "I swipe {value}", Trait.ON_ANY_WIDGET
+    DRAG = "drag", "I drag {target} to {to}", Trait.NEEDS_TARGET | Trait.ON_ANY_WIDGET
+    ACCEPT = "accept", "I accept the dialog"
+    DISMISS = "dismiss", "I dismiss the dialog"
+    BACK = "back", "I go back", Trait.WITHOUT_APP
+    OPEN = "open", "I open the URL {value}", Trait.NEEDS_VALUE | Trait.WITHOUT_APP
+    RELOAD = "reload", "I reload the page", Trait.WITHOUT_APP
+    LAUNCH = "launch", "I launch the app", Trait.WITHOUT_APP
+    RESTART = "restart", "I restart the app", Trait.WITHOUT_APP
+    PAUSE_RESUME = "pause_resume", "I pause and resume the app"
+    ROTATE = "rotate", "I rotate the device"
+    WAIT = "wait", "I wait {value} seconds", Trait.PASSIVE | Trait.WITHOUT_APP
+    REMEMBER = "remember", "I remember {target} as {value}", Trait.NEEDS_VALUE
