@@ -13,7 +13,7 @@ from pathlib import Path
 from gherkin2ltl.language.definitions import Glossary
 from gherkin2ltl.language.documents import Step, StepError
 from gherkin2ltl.language.output import summary
-from gherkin2ltl.language.reading import Reading, StepReader
+from gherkin2ltl.language.reading import ParsedStep, StepReader
 
 
 def read(text):
@@ -21,7 +21,7 @@ def read(text):
     try:
         return summary(StepReader(Glossary()).read(step))
     except StepError:
-        return summary(Reading(step))
+        return summary(ParsedStep(step))
 
 
 def is_right(row, kind, target, value):
