@@ -56,10 +56,13 @@ class Widget:
     label: str = ""  # its accessible name, or the text of its label
     hint: str = ""
     nearby: str = ""  # for a control with no name: the text beside it
+    column: str = ""  # in a table or grid: the heading over it
     ids: tuple[str, ...] = ()
     verbs: frozenset[Verb] = frozenset()
     value: str | None = None
+    chosen: tuple[str, ...] = ()  # each option that is selected in it
     checked: bool | None = None
+    expanded: bool | None = None
     enabled: bool = True
     focused: bool = False
     box: Box = Box()  # noqa: RUF009
@@ -68,6 +71,8 @@ class Widget:
     locator: str = ""  # an XPath, for an exported test
     place: str = ""  # where it is in the page's structure; the same when only its text changes
     concealed: bool = False  # it shows only on hover
+    covered: bool = False  # it lies under a dialog, a menu or another opaque layer
+    scrolled: tuple[int, int] | None = None  # of a list that draws its rows on demand: how far right and down it is
     message: bool = False  # a toast, snackbar or alert
     live: bool = False  # in a status line or a floating layer, where what is said may fade
     submits: bool = False
