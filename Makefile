@@ -1,14 +1,14 @@
 BIN := $(CURDIR)/.venv/bin
 UV_INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints constraints.txt
-NODE_TOOLS := todomvc@0.1.1 appium@3.9.0 appium-uiautomator2-driver@8.7.0
+NODE_TOOLS := todomvc@0.1.1 appium@3.9.0 appium-uiautomator2-driver@8.7.0 axe-core@4.11.0 @cucumber/messages@34.2.1
 export PATH := $(BIN):$(PATH)
 
 .PHONY: demo test lint browser test-oracles test-model bench constraints
 
-demo: .venv/installed  ## compile two features, and run all of features/ on the simulated device
-	gherkin2ltl compile features/notes.feature:3 features/chess.feature:48
-	behave --format progress2 -D report=.gherkin2ltl/report.html
-	@echo "The report is .gherkin2ltl/report.html"
+demo: .venv/installed  ## compile a scenario, and run all of features/ on the simulated device
+	@gherkin2ltl compile features/notes.feature:8
+	@gherkin2ltl run --report .gherkin2ltl/report.html
+	@echo "Now try: .venv/bin/gherkin2ltl studio"
 
 test: lint browser .tools/node/installed
 	pytest --numprocesses 2 --dist loadfile
@@ -28,7 +28,7 @@ test-model: .venv/dev-installed browser .tools/llama  ## every use of a language
 
 bench: .venv/dev-installed browser .tools/node/installed  ## RECORDINGS=folder adds that folder's recordings
 	$(UV_INSTALL) --group bench
-	for name in faults monitor compiling search choosing replay appium_calls forms summaries exploring reducing first_suite workers stress; do \
+	for name in faults monitor compiling search choosing replay appium_calls forms summaries exploring reducing first_suite workers stress studio; do \
 		python -m benchmarks.$$name || exit; done
 	$(if $(RECORDINGS),python -m benchmarks.recordings $(RECORDINGS))
 
@@ -39,11 +39,11 @@ constraints: .venv/installed  ## pin the newest versions
 .venv/installed: pyproject.toml constraints.txt
 	test -x $(BIN)/python || python3 -m venv .venv
 	test -x $(BIN)/uv || $(BIN)/python -m pip install --quiet --constraint constraints.txt uv
-	$(UV_INSTALL) --editable .
+	$(UV_INSTALL) --editable '.[studio]'
 	touch $@
 
 .venv/dev-installed: .venv/installed
-	$(UV_INSTALL) --editable '.[model]' --group dev
+	$(UV_INSTALL) --editable '.[model,studio]' --group dev
 	touch $@
 
 browser:
@@ -52,7 +52,7 @@ browser:
 		sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); \
 		$$sudo apt-get update -qq && $$sudo apt-get install -y -qq chromium fonts-dejavu-core; }
 
-.tools/node/installed:
+.tools/node/installed: Makefile
 	mkdir -p .tools/node
 	npm install --prefix .tools/node --ignore-scripts --no-audit --no-fund --save-exact $(NODE_TOOLS)
 	touch $@

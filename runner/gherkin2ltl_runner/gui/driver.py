@@ -21,6 +21,10 @@ class NotDone(Gherkin2LtlError):
     """The action was not carried out: its widget has gone or is covered, or the driver has no such action."""
 
 
+class NoEffect(Gherkin2LtlError):
+    """The action was carried out, and the widget did not respond to it. It is never tried again."""
+
+
 class Clock(Protocol):
     def now(self) -> float: ...
 
@@ -52,6 +56,8 @@ class Gesture:
     value: str | None = None
     to: Widget | None = None
     confined: bool = False  # the runner chose it, so it must not leave the app's origin
+    seconds: float | None = None  # of a long press
+    words: str = ""  # of a tap on a link inside the widget's text
 
 
 class Watch(NamedTuple):
@@ -60,6 +66,8 @@ class Watch(NamedTuple):
     selectors: frozenset[str] = frozenset()
     wake_lock: bool = False
     locators: bool = False
+    attributes: frozenset[str] = frozenset()
+    horizon: float = 5.0  # seconds. What is scheduled for later than this is not expected
 
 
 class Incident(NamedTuple):

@@ -71,8 +71,9 @@ class Widget:
     locator: str = ""  # an XPath, for an exported test
     place: str = ""  # where it is in the page's structure; the same when only its text changes
     concealed: bool = False  # it shows only on hover
-    covered: bool = False  # it lies under a dialog, a menu or another opaque layer
-    scrolled: tuple[int, int] | None = None  # of a list that draws its rows on demand: how far right and down it is
+    covered: bool = False  # it lies under an open dialog or menu
+    more: frozenset[str] | None = None  # of a list: the directions in which it has more to show, if it says
+    scrolled: tuple[int, int] | None = None  # of a list: how far right and down it is, if it says
     message: bool = False  # a toast, snackbar or alert
     live: bool = False  # in a status line or a floating layer, where what is said may fade
     submits: bool = False
@@ -82,7 +83,9 @@ class Widget:
     error: str = ""
     help: str = ""
     link: str = ""
+    has_links: bool = False  # some of its words are links, and the platform does not say which
     leaves_app: bool = False
+    attributes: tuple[tuple[str, str], ...] = ()  # those of the watched attributes that it has
     selectors: frozenset[str] = frozenset()  # those of the watched selectors that it matches
 
     @property
@@ -92,7 +95,7 @@ class Widget:
     @property
     def readable(self) -> str:
         """What "I see" can find in it."""
-        if self.concealed or (self.is_container and not self.verbs - {Verb.SCROLL}):
+        if self.concealed or self.covered or (self.is_container and not self.verbs - {Verb.SCROLL}):
             return ""
         shown = [self.text or self.label, self.hint if not self.value else "", self.error]
         return "\n".join(dict.fromkeys(filter(None, shown)))
@@ -141,6 +144,7 @@ class Screen:
     title: str = ""
     heading: str = ""
     url: str = ""
+    home_urls: tuple[str, ...] = ()  # the app's address, and where that led at the launch
     presence: Presence = Presence.IN_APP
     motion: Motion = Motion.STILL
     crash: str = ""
@@ -176,6 +180,13 @@ class Screen:
         for widget in self.widgets:
             children.setdefault(widget.parent, []).append(widget)
         return children
+
+    @cached_property
+    def uncovered(self) -> "Screen":
+        """With what an open dialog or menu hides: that is out of sight, but it has not gone."""
+        if not any(widget.covered for widget in self.widgets):
+            return self
+        return replace(self, widgets=tuple(replace(w, covered=False) if w.covered else w for w in self.widgets))
 
     def with_enabled(self, widget: Widget) -> "Screen":
         if widget.enabled:
