@@ -1,4 +1,4 @@
-"""What the runner does not do on its own."""
+"""Care: what the runner does not do unasked."""
 
 import re
 from collections.abc import Iterable
@@ -16,12 +16,13 @@ class SafetyPolicy:
     allow: tuple[str, ...] = ()
     avoid: tuple[str, ...] = ()
     has_side_effects: bool = True
+    read_only: bool = False  # the driver blocks the unsafe requests of added actions
     named: frozenset[str] = frozenset()  # the targets of the scenario's own actions
 
     def permits(self, screen: Screen, widget: Widget, option: str = "") -> bool:
         names = [option] if option else [widget.text, widget.label, widget.nearby if widget.checked is None else ""]
         names = [as_name(name) for name in names if name]
-        if not any(char.isalpha() for name in names for char in name):  # a bare glyph says less than its id
+        if is_icon := not any(char.isalpha() for name in names for char in name):
             names += map(id_words, widget.ids)
         if any(name in self.named for name in names) or _mentions(names, self.allow):
             return True
@@ -34,21 +35,28 @@ class SafetyPolicy:
             return False
         if widget.checked is not None or widget.role == "field":  # "Send me news" only sets an option
             return True
-        return not any(lexicon.mentions("risky", name) for name in names) and not _confirms_a_risk(
-            screen, widget, names
-        )
+        # In a row, a bin deletes that row, as a plain "Delete" does. Elsewhere nothing says how much it deletes.
+        icons = ("risky_icons",) if screen.enclosing(widget, "row") else ("risky_icons", "deleting_icons")
+        if is_icon and any(lexicon.mentions(kind, name) for kind in icons for name in names):
+            return False
+        return not any(map(_is_risky, names)) and not _confirms_a_risk(screen, widget, names)
 
 
 def _mentions(names: Iterable[str], listed: tuple[str, ...]) -> bool:
     return any(find_words(words, name) for name in names for words in listed)
 
 
+def _is_risky(name: str) -> bool:
+    return lexicon.mentions("risky", name) and not lexicon.means("harmless", name)
+
+
 def _confirms_a_risk(screen: Screen, widget: Widget, names: list[str]) -> bool:
     """A plain "OK" under "Delete your account?", or a plain "Delete" on an account's own page."""
-    if any(lexicon.means("backs_out", name) for name in names):
+    if any(map(lexicon.turns_back, names)):
         return False
-    if "delete" in names and lexicon.mentions("account", as_name(screen.heading)):
+    if any(lexicon.means("deletes", name) for name in names) and lexicon.mentions("account", as_name(screen.heading)):
         return True
     dialog = screen.enclosing(widget, "dialog")
-    questions = [as_name(each.text) for each in screen.contents(dialog) if "?" in each.text] if dialog else []
-    return any(lexicon.mentions("risky", question) for question in questions)
+    return any(
+        "?" in each.text and _is_risky(as_name(each.text)) for each in (screen.contents(dialog) if dialog else ())
+    )

@@ -17,15 +17,19 @@ def _entries() -> dict[str, list[str]]:
 
 
 @cache
-def _pattern(kind: str, edge: str) -> re.Pattern[str]:
-    return re.compile(f"{edge}(?:{'|'.join(_entries()[kind])}){edge}")
+def _pattern(kind: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\w)(?:{'|'.join(_entries()[kind])})(?!\w)")
 
 
 def means(kind: str, folded: str) -> bool:
     """Whether the whole text is in that list."""
-    return _pattern(kind, "").fullmatch(folded) is not None
+    return _pattern(kind).fullmatch(folded) is not None
 
 
 def mentions(kind: str, folded: str) -> bool:
     """Whether some whole words of the text are in that list."""
-    return _pattern(kind, r"\b").search(folded) is not None
+    return _pattern(kind).search(folded) is not None
+
+
+def turns_back(folded: str) -> bool:
+    return means("cancels", folded) or means("goes_back", folded)

@@ -3,14 +3,9 @@
 import re
 from typing import NamedTuple
 
-from gherkin2ltl_runner.gui.names import find_words
+from gherkin2ltl_runner.gui import lexicon
+from gherkin2ltl_runner.gui.names import find_words, fold
 from gherkin2ltl_runner.gui.screen import Screen, Widget
-
-_COMPLAINT = re.compile(
-    r"\b(must|should|needs?|cannot|can't|invalid|not|isn't|don't|didn't|required?|too|please|at (least|most)|only"
-    r"|already|taken|exists|enter|error|wrong|incorrect|between|choose|select|use|minimum|maximum|no|than|exceeds?|sorry)\b",
-    re.IGNORECASE,
-)
 
 
 class Lesson(NamedTuple):
@@ -23,7 +18,7 @@ class Lesson(NamedTuple):
 
 
 def is_complaint(text: str) -> bool:
-    return _COMPLAINT.search(text) is not None
+    return lexicon.mentions("complaint", fold(text))
 
 
 def remarks(screen: Screen, form: list[Widget], fields: list[Widget]) -> list[tuple[Widget, str]]:

@@ -27,11 +27,11 @@ def label_prior(name: str) -> float:
     name = as_name(name)
     if lexicon.mentions("opens_more", name) or lexicon.means("goes_on", name):
         return 1.8
-    return 0.35 if lexicon.means("turns_back", name) else 0.6 if lexicon.mentions("ends_things", name) else 1.0
+    return 0.35 if lexicon.turns_back(name) else 0.6 if lexicon.mentions("ends_things", name) else 1.0
 
 
 def turns_back(name: str) -> bool:
-    return lexicon.means("turns_back", as_name(name))
+    return lexicon.turns_back(as_name(name))
 
 
 def is_an_answer(name: str) -> bool:
