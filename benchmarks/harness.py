@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from gherkin2ltl.language.compiler import Compiler
-from gherkin2ltl_runner.execution.run import judge
+from gherkin2ltl_runner.execution.run import run_scenario
 from gherkin2ltl_runner.execution.worker import Worker
 from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.search.goal_search import SearchOptions
@@ -41,7 +41,7 @@ def run(scenarios, app, tuning=None, forgets=False, second_run=False, driver=Non
             worker = Worker(chosen, Secrets(), driver, second_run, options)
             results = []
             for scenario in scenarios:
-                results.append(judge(scenario, worker))
+                results.append(run_scenario(scenario, worker))
                 if forgets:
                     worker.context.forget()
             worker.close()

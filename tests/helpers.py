@@ -1,14 +1,17 @@
 """Running scenarios as the product does, in this process or as a user's command."""
 
 import os
+import re
 import subprocess
 import sys
 import textwrap
 from pathlib import Path
 
+from gherkin2ltl import parse_formula
 from gherkin2ltl.language.compiler import Compiler
+from gherkin2ltl.logic.traces import judge_trace, to_lines
 from gherkin2ltl_runner.equipment import equip
-from gherkin2ltl_runner.execution.run import judge
+from gherkin2ltl_runner.execution.run import run_scenario
 from gherkin2ltl_runner.gui.predicates import definitions_in
 from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.settings import Settings
@@ -40,10 +43,24 @@ def verdicts(scenarios, root, app, driver=None, **settings):
     """A driver that is passed in stays open, for the next test."""
     worker = equip(Settings(root=root, app=app, **settings), Secrets(), driver)
     try:
-        return [judge(scenario, worker) for scenario in scenarios]
+        return [audited(run_scenario(scenario, worker)) for scenario in scenarios]
     finally:
         if driver is None:
             worker.close()
+
+
+def audited(result):
+    """The saved trace, judged offline against the saved formula, must give the run's own verdict."""
+    assert "gherkin2ltl itself failed" not in result.message, result.message
+    if result.status in ("passed", "failed", "inconclusive"):
+        formula = parse_formula(str(result.scenario.judged_formula))
+        holds, _ = judge_trace(formula, to_lines(result.judgement.samples), "trace")
+        is_lowered = re.search(
+            "different results|first time|held when the same way|--strict|found no way", result.message
+        )
+        expected = {"passed": True, "failed": False, "inconclusive": None}[result.status]
+        assert holds == expected or (is_lowered and result.status == "inconclusive"), (holds, result.message)
+    return result
 
 
 def verdict(root, app, steps, tags="", **settings):

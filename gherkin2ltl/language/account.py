@@ -4,13 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from gherkin2ltl.language.atoms import condition, observation_atom
 from gherkin2ltl.language.compiler import Mode, Scenario
 from gherkin2ltl.language.documents import Step
 from gherkin2ltl.language.meaning import Expect
+from gherkin2ltl.language.outline import goal_piece, outline
 from gherkin2ltl.language.stages import Act, Gap, Goal, Outcomes, Stage, StatedFormula
-from gherkin2ltl.logic.formula import Atom
+from gherkin2ltl.language.translation import Kind, demands_of, seconds_to_look
+from gherkin2ltl.logic.formula import Atom, Bounds, Formula, Interval, all_of
+from gherkin2ltl.logic.printing import bounds_text
 
 REST = Atom("…")  # stands for the steps that follow
+MAX_PARTS_SHOWN = 2
 PASSES_WHEN = {
     Mode.PLAINEST: "It passes if the plainest way through it meets every outcome.",
     Mode.ALWAYS: "It passes if every way that is tried meets every outcome.",
@@ -31,20 +36,56 @@ class StepAccount(NamedTuple):
 
 
 def parts_by_step(scenario: Scenario) -> list[StepAccount]:
-    formulas: dict[int, list[str]] = defaultdict(list)
+    parts: dict[int, list[Formula]] = defaultdict(list)
     english: dict[int, dict[str, None]] = defaultdict(dict)
     if scenario.compiled:
-        for piece in scenario.pieces:
-            formulas[piece.steps[0].line].append(str(piece.wrap(REST)))
-            for step in piece.steps[1:]:
-                formulas[step.line] = formulas[step.line] or [f"(with line {piece.steps[0].line})"]
+        for step, part in _short_parts(scenario):
+            parts[step.line].append(part)
         for stage in scenario.stages:
             for step, sentence in _explain(stage, scenario.mode):
                 english[step.line][sentence] = None
     return [
-        StepAccount(step, "\n".join(formulas[step.line]), "; then ".join(english[step.line]))
+        StepAccount(step, _line(parts[step.line]), "; then ".join(english[step.line]))
         for step in scenario.written.steps
     ]
+
+
+def _line(parts: list[Formula]) -> str:
+    """A step that a table or a definition makes long shows its start."""
+    line = REST.name if parts else ""
+    for part in parts[:MAX_PARTS_SHOWN]:
+        before, _, after = line.rpartition(REST.name)
+        line = f"{before}{part}{after}"
+    return line + (f"  (and {len(parts) - MAX_PARTS_SHOWN} more parts)" if len(parts) > MAX_PARTS_SHOWN else "")
+
+
+def _short_parts(scenario: Scenario) -> Iterator[tuple[Step, Formula]]:
+    """Goals and actions stand as in the formula. An outcome's parts go by their names."""
+    stages, paper = scenario.stages, scenario.mode == Mode.PAPER
+    for index, stage in enumerate(stages):
+        if isinstance(stage, Outcomes) and not paper:
+            demands = demands_of(stage, scenario.timeout, is_last=index == len(stages) - 1)
+            staying = {id(demand.check) for demand in demands if demand.kind == Kind.STAYS}
+            for check in stage.checks:
+                yield check.step, _named(check.expect, scenario.timeout, id(check) in staying)
+        elif isinstance(stage, Goal):
+            first, *others = stage.checks
+            yield first.step, goal_piece(Goal((first,))).wrap(REST)
+            yield from ((step, all_of(condition(expect), REST)) for step, expect in others)
+        else:
+            piece = outline(stages[max(index - 1, 0) : index + 1], paper)[-1]
+            first_step, *rest = piece.steps
+            yield first_step, piece.wrap(REST)
+            yield from ((step, Atom(f"(with line {first_step.line})")) for step in rest if step is not first_step)
+
+
+def _named(expect: Expect, timeout: float, stays: bool) -> Formula:
+    name, limit = ("comes", seconds_to_look(expect, timeout)) if expect.within is None else ("due", expect.within)
+    subject = f"{'absent ' * expect.absent}{observation_atom(expect.observation)}"
+    names = [f"{name}{bounds_text(Bounds(seconds=Interval(0, limit)))}({subject})"]
+    names += [] if expect.lasting is None else [f"lasts[{expect.lasting:g}s]"]
+    names += ["!appeared"] * expect.must_not_appear + ["stays"] * stays
+    return all_of(*map(Atom, names), REST)
 
 
 def _explain(stage: Stage, mode: Mode) -> Iterator[tuple[Step, str]]:

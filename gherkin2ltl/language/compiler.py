@@ -1,7 +1,7 @@
 """Feature files in; scenarios with their stages and formulas, and all problems, out."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import cached_property, partial
 from pathlib import Path
@@ -10,12 +10,14 @@ from gherkin2ltl.errors import Problem, UsageError
 from gherkin2ltl.language.definitions import Definition, Glossary, read_glossary, steps_folders
 from gherkin2ltl.language.documents import Document, Step, StepError, Written, read_document
 from gherkin2ltl.language.meaning import Stated
+from gherkin2ltl.language.outline import Piece, join, outline
 from gherkin2ltl.language.reading import ParsedStep, StepReader, Undefined
 from gherkin2ltl.language.stages import Act, Goal, Stage, StatedFormula, to_stages
 from gherkin2ltl.language.suggestions import advice_for
-from gherkin2ltl.language.translation import Piece, join, translate
+from gherkin2ltl.language.translation import translate
 from gherkin2ltl.logic.formula import Formula, rewrite
 
+DEFAULT_TIMEOUT = 5.0  # seconds to look for an outcome
 MAX_STEP_LENGTH = 5_000
 MAX_ADVISED = 200  # undefined steps; for more, the nearest phrases cost more time than they save
 
@@ -36,14 +38,30 @@ class Scenario:
     compiled: bool = False
     meanings: Mapping[Formula, Formula] = field(default_factory=dict)  # of the bare atoms in a stated formula
     undefined: tuple[Problem, ...] = ()
+    timeout: float = DEFAULT_TIMEOUT
 
     @cached_property
     def pieces(self) -> list[Piece]:
-        return translate(self.stages, paper=self.mode == Mode.PAPER)
+        return outline(self.stages, paper=self.mode == Mode.PAPER)
+
+    @cached_property
+    def outline(self) -> Formula:
+        return self.expanded(join(self.pieces))
 
     @cached_property
     def formula(self) -> Formula:
-        return join(self.pieces)
+        """With a stated formula as it was written."""
+        return join(self.pieces) if self.mode == Mode.PAPER else translate(self.stages, self.timeout)
+
+    @cached_property
+    def judged_formula(self) -> Formula:
+        """With a stated formula's bare atoms written out."""
+        if self.mode == Mode.PAPER:
+            return self.outline
+        stages = [
+            replace(s, formula=self.expanded(s.formula)) if isinstance(s, StatedFormula) else s for s in self.stages
+        ]
+        return translate(stages, self.timeout) if self.meanings else self.formula
 
     def expanded(self, formula: Formula) -> Formula:
         return rewrite(formula, lambda node: self.meanings.get(node, node)) if self.meanings else formula
@@ -78,7 +96,9 @@ class Compiler:
         paper: bool = False,
         predicates: Callable[[tuple[Path, ...]], Iterable[Definition]] = lambda _folders: (),
         is_foreign: Callable[[str, Step], bool] = lambda _file, _step: False,
+        timeout: float = DEFAULT_TIMEOUT,
     ) -> None:
+        self._timeout = timeout
         self._paper, self._predicates, self._is_foreign = paper, predicates, is_foreign
         self._advice: dict[str, str] = {}
 
@@ -126,7 +146,7 @@ class Compiler:
         except StepError as error:
             errors.append(Problem(written.file, error.line or written.line, str(error)))
         compiled = not (written.malformed or undefined or len(errors) > known_errors)
-        return Scenario(written, tuple(parsed_steps), mode, stages, compiled, meanings, tuple(undefined))
+        return Scenario(written, tuple(parsed_steps), mode, stages, compiled, meanings, tuple(undefined), self._timeout)
 
     def _mode(self, written: Written, stages: tuple[Stage, ...]) -> Mode:
         tags = {tag.lower() for tag in written.tags}

@@ -1,98 +1,201 @@
-"""Stages to a formula. Each piece wraps `k`, the formula of all that follows, and knows its steps."""
+"""Stages to the formula that is judged. All that a scenario means is here; docs/formulas.md explains each part."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
+from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
-from gherkin2ltl.language import atoms
-from gherkin2ltl.language.atoms import LOOK, WAIT, condition
-from gherkin2ltl.language.documents import Step
-from gherkin2ltl.language.meaning import Expect
-from gherkin2ltl.language.stages import Act, Check, Gap, Goal, Outcomes, Stage, StatedFormula
-from gherkin2ltl.logic.formula import TRUE, Bounds, Eventually, Formula, Interval, Next, Not, Until, all_of
+from gherkin2ltl.language import atoms, marks
+from gherkin2ltl.language.atoms import LOOK, WAIT
+from gherkin2ltl.language.marks import SETTLED, STILL
+from gherkin2ltl.language.meaning import Aspect, Expect
+from gherkin2ltl.language.numbers import COMPARISONS, read_number
+from gherkin2ltl.language.outline import action_piece, conditions, goal_piece, join
+from gherkin2ltl.language.stages import Act, Check, Goal, Outcomes, Stage, StatedFormula
+from gherkin2ltl.logic.formula import (
+    TRUE,
+    Always,
+    Bounds,
+    Eventually,
+    Formula,
+    Implies,
+    Interval,
+    Next,
+    Not,
+    Or,
+    Until,
+    all_of,
+)
+
+EVENTUALLY_SECONDS = 60.0
+_NEVER_CRASHES = Always(Not(marks.CRASHED))
+_LOOKING, _WAITING = Next(LOOK), Next(WAIT)
 
 
-class Piece(NamedTuple):
-    steps: tuple[Step, ...]
+class Kind(Enum):
+    """What a demand asks of an outcome."""
+
+    DUE = auto()
+    LASTS = auto()
+    STAYS = auto()
+    COMES = auto()
+    NEVER_APPEARS = auto()
+
+
+class Demand(NamedTuple):
+    """One part of an outcome's formula. It wraps `k`, the formula of all that follows."""
+
+    check: Check
+    kind: Kind
     wrap: Callable[[Formula], Formula]
+    from_action: bool = False  # its clock starts at the action, before the screen has settled
 
 
-def join(pieces: Sequence[Piece], formula: Formula = TRUE) -> Formula:
-    for piece in reversed(pieces):
-        formula = piece.wrap(formula)
-    return formula
+def translate(stages: Sequence[Stage], timeout: float) -> Formula:
+    formula: Formula = TRUE
+    timed: Formula = TRUE  # what the outcomes just translated ask from their action on
+    for index in reversed(range(len(stages))):
+        stage = stages[index]
+        if isinstance(stage, Goal):
+            formula = all_of(_on_arrival(stage, timed), join([goal_piece(stage)], formula))
+            timed = TRUE
+            continue
+        formula, timed = all_of(timed, formula), TRUE
+        if isinstance(stage, Act):
+            formula = action_piece(stage, stages[index - 1], paper=False).wrap(formula)
+        elif isinstance(stage, Outcomes):
+            timed, formula = _split(demands_of(stage, timeout, is_last=index == len(stages) - 1), formula)
+        elif isinstance(stage, StatedFormula):
+            formula = all_of(stage.formula, formula)
+        else:  # a Python step may do anything to the app
+            formula = Next(Eventually(all_of(marks.RESUMED, formula)))
+    is_verbatim = all(isinstance(stage, StatedFormula) for stage in stages)
+    return formula if is_verbatim else all_of(timed, formula, _NEVER_CRASHES)
 
 
-def conditions(checks: Sequence[Check]) -> Formula:
-    return all_of(*(condition(check.expect) for check in checks))
+def _on_arrival(goal: Goal, timed: Formula) -> Formula:
+    """A clock starts at the action that reached the goal, and not at a later look at the same screen."""
+    if timed is TRUE:
+        return TRUE
+    arrival = all_of(timed, Until(_LOOKING, conditions(goal.checks)))
+    return Or(arrival, Eventually(all_of(Not(LOOK), arrival)))
 
 
-def bounds_of(expect: Expect) -> Bounds:
-    steps, seconds = (math.inf if end is None else end for end in (expect.steps, expect.within))
-    return Bounds(Interval(0, steps), Interval(0, seconds))
+def formula_of(demands: Sequence[Demand]) -> Formula:
+    """From the action before the outcomes on."""
+    return all_of(*_split(demands, TRUE))
 
 
-def translate(stages: Sequence[Stage], paper: bool = False) -> list[Piece]:
-    pieces: list[Piece] = []
-    for index, stage in enumerate(stages):
-        match stage:
-            case Goal():
-                pieces.append(_goal(stage))
-            case Act():
-                pieces.append(_action(stage, stages[index - 1], paper))
-            case Outcomes():
-                pieces += [_paper_outcomes(stage)] if paper else _outcomes(stage)
-            case StatedFormula():
-                pieces.append(_also(stage.step, stage.formula))
-            case _:  # a Python step may do anything to the app
-                pieces.append(Piece((stage.step,), lambda k: Next(Eventually(k))))
-    return pieces
+def _split(demands: Sequence[Demand], k: Formula) -> tuple[Formula, Formula]:
+    timed: Formula = TRUE
+    for demand in reversed(demands):
+        if demand.from_action:
+            timed = demand.wrap(timed)
+        else:
+            k = demand.wrap(k)
+    return timed, Until(Not(SETTLED), all_of(SETTLED, k))
 
 
-def _steps(checks: Sequence[Check]) -> tuple[Step, ...]:
-    return tuple(check.step for check in checks)
-
-
-def _also(step: Step, formula: Formula) -> Piece:
-    return Piece((step,), lambda k: all_of(formula, k))
-
-
-def _goal(goal: Goal) -> Piece:
-    p, bounds = conditions(goal.checks), bounds_of(goal.checks[0].expect)
-    return Piece(_steps(goal.checks), lambda k: Eventually(all_of(p, k), bounds))
-
-
-def _action(act: Act, before: Stage, paper: bool) -> Piece:
-    q = atoms.action_formula(act.action)
-    if act.gap == Gap.FREE or (paper and act.gap == Gap.NONE):
-        return Piece((act.step,), lambda k: Next(Eventually(all_of(q, k))))
-    meanwhile = conditions(before.checks) if act.gap == Gap.HELD and isinstance(before, Goal) else LOOK
-    return Piece((act.step,), lambda k: Next(Until(meanwhile, all_of(q, k))))
-
-
-def _outcomes(run: Outcomes) -> Iterator[Piece]:
-    for step, expect in run.checks:
+def demands_of(run: Outcomes, timeout: float, is_last: bool) -> list[Demand]:
+    demands: list[Demand] = []
+    for check in run.checks:
+        expect = check.expect
         if expect.within is not None:
-            yield _also(step, Eventually(condition(expect), bounds_of(expect)))
-    yield from map(_outcome, run.checks)
-    for step, expect in run.checks:
-        if expect.must_not_appear:
-            yield _also(step, Not(atoms.appeared_atom(expect.observation)))
+            demands.append(Demand(check, Kind.DUE, _also(_due(expect, expect.within)), from_action=True))
+        if expect.lasting is not None:
+            demands.append(Demand(check, Kind.LASTS, _also(_lasts(expect, expect.lasting)), from_action=True))
+    demands += _staying(run) if is_last else ()
+    demands += [Demand(check, Kind.COMES, _comes(check.expect, timeout)) for check in run.checks]
+    for check in run.checks:
+        if check.expect.must_not_appear:
+            not_yet = Not(atoms.appeared_atom(check.expect.observation))
+            demands.append(Demand(check, Kind.NEVER_APPEARS, _also(Always(not_yet) if is_last else not_yet)))
+    return demands
 
 
-def _outcome(check: Check) -> Piece:
-    r, lasting = condition(check.expect), check.expect.lasting
-
-    def wrap(k: Formula) -> Formula:
-        then = all_of(r, k)
-        if lasting is not None:
-            then = Until(all_of(r, Next(WAIT)), then, Bounds(seconds=Interval(lasting, math.inf)))
-        return Until(Next(WAIT if check.expect.absent else LOOK), then)
-
-    return Piece((check.step,), wrap)
+def _also(formula: Formula) -> Callable[[Formula], Formula]:
+    return lambda k: all_of(formula, k)
 
 
-def _paper_outcomes(run: Outcomes) -> Piece:
-    r = conditions(run.checks)
-    bounds = min(bounds_of(check.expect) for check in run.checks)
-    return Piece(_steps(run.checks), lambda k: Next(Eventually(all_of(r, k), bounds)))
+def _up_to(seconds: float) -> Bounds:
+    return Bounds(seconds=Interval(0, seconds))
+
+
+def is_met_by_nothing(expect: Expect) -> bool:
+    """An absence, or a count that an empty screen would meet."""
+    observation = expect.observation
+    limit = read_number(observation.value or "") if observation.aspect == Aspect.COUNT else None
+    return expect.absent or (limit is not None and COMPARISONS[observation.operator](Decimal(0), limit))
+
+
+def _message(expect: Expect) -> Formula | None:
+    is_text = expect.observation.aspect == Aspect.SHOWN and not expect.absent
+    return marks.as_message(expect.observation) if is_text else None
+
+
+@lru_cache(maxsize=4096)
+def holds(expect: Expect) -> Formula:
+    """On one reading. A match that is vacuous or ambiguous does not count."""
+    seen, target = atoms.observation_atom(expect.observation), expect.observation.target
+    place = target.inside if target and target.inside and target.inside.name is not None else None
+    parts: list[Formula] = [Not(seen) if expect.absent else seen]
+    if is_met_by_nothing(expect):
+        parts += [marks.WORKING, marks.ever_shown(place) if place else TRUE]
+    if place and place.role == "row" and not expect.absent:
+        parts.append(marks.unique(place))
+    return all_of(*parts)
+
+
+@lru_cache(maxsize=4096)
+def seen(expect: Expect) -> Formula:
+    """It holds, or it was a message that may have faded."""
+    message = _message(expect)
+    return Or(holds(expect), message) if message else holds(expect)
+
+
+def seconds_to_look(expect: Expect, timeout: float) -> float:
+    return EVENTUALLY_SECONDS if expect.eventually else timeout
+
+
+@lru_cache(maxsize=4096)
+def _comes(expect: Expect, timeout: float) -> Callable[[Formula], Formula]:
+    r, looking = seen(expect), _WAITING if expect.absent else _LOOKING
+    if expect.lasting is not None and not expect.absent:  # it may have had its time before the screen settled
+        r = Or(r, atoms.appeared_atom(expect.observation))
+    # Waiting has a limit. What a scroll or a hover brings in has none.
+    waited = Until(looking, r, _up_to(seconds_to_look(expect, timeout)))
+    in_time = waited if expect.absent else Or(waited, Until(looking, all_of(r, Not(WAIT))))
+    met = all_of(r if expect.lasting is None else TRUE, SETTLED)
+    return lambda k: all_of(in_time if expect.within is None else TRUE, Until(looking, all_of(met, k)))
+
+
+def _due(expect: Expect, seconds: float) -> Formula:
+    """The time at which it came to stay counts, and not that of a flicker before."""
+    r = seen(expect)
+    return Until(_LOOKING, Until(r, all_of(r, STILL if is_met_by_nothing(expect) else SETTLED)), _up_to(seconds))
+
+
+def _lasts(expect: Expect, seconds: float) -> Formula:
+    watched_to_the_end = Until(_LOOKING, TRUE, Bounds(seconds=Interval(seconds, math.inf)))
+    return Until(_LOOKING, all_of(LOOK, Always(holds(expect), _up_to(seconds)), watched_to_the_end))
+
+
+def _staying(run: Outcomes) -> Iterator[Demand]:
+    """The last outcomes must outlive what the action scheduled, unless a later one is there to take their place."""
+    expects = [check.expect for check in run.checks]
+    present = [expect for expect in expects if not expect.absent]
+    successors = [*present[-1:], *(expect for expect in expects if expect.absent and not expect.must_not_appear)]
+    for check in run.checks:
+        expect, r = check.expect, seen(check.expect)
+        if expect.lasting is not None and not expect.absent:
+            continue
+        message = _message(expect)
+        kept: Formula = Eventually(Always(r))
+        if expect.within is not None:
+            kept = Until(_LOOKING, Until(r, all_of(r, Not(_WAITING))), _up_to(expect.within))
+        formula = all_of(kept, Eventually(Or(STILL, message) if message else STILL))
+        if later := [seen(other) for other in successors if other is not expect and not expect.absent]:
+            formula = Implies(Eventually(all_of(SETTLED, r, *later, Always(WAIT))), formula)
+        yield Demand(check, Kind.STAYS, _also(formula), from_action=expect.within is not None)

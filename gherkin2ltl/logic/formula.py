@@ -241,6 +241,10 @@ def bounds_of(formula: Formula) -> Bounds:
     return formula.bounds if isinstance(formula, BoundedUnary | BoundedBinary) else UNBOUNDED
 
 
+def has_time_bounds(formula: Formula) -> bool:
+    return any(bounds_of(node).seconds != ANY for node in subformulas(formula))
+
+
 def time_limits(formula: Formula) -> list[float]:
     """The finite ends, other than zero, of all time bounds, in rising order."""
     return sorted({end for node in subformulas(formula) for end in bounds_of(node).seconds if 0 < end < math.inf})
@@ -257,15 +261,6 @@ def rewrite(formula: Formula, change: Callable[[Formula], Formula]) -> Formula:
         return change(node)
 
     return fold(formula, operands_of, rebuild)
-
-
-def without_time(formula: Formula) -> Formula:
-    def untimed(node: Formula) -> Formula:
-        if isinstance(node, BoundedUnary | BoundedBinary):
-            return replace(node, bounds=Bounds(node.bounds.steps))
-        return node
-
-    return rewrite(formula, untimed)
 
 
 def to_core(formula: Formula) -> Formula:

@@ -7,18 +7,28 @@ from enum import Enum
 from math import inf
 from typing import NamedTuple
 
-from gherkin2ltl.logic.formula import ANY, Atom, Formula, atoms_of, bounds_of, subformulas, time_limits, to_core
+from gherkin2ltl.logic.formula import (
+    ANY,
+    Atom,
+    Formula,
+    atoms_of,
+    bounds_of,
+    has_time_bounds,
+    time_limits,
+    to_core,
+)
 from gherkin2ltl.logic.progression import (
     BROKEN,
     MET,
     NO_CLOCK,
+    Facts,
     Obligation,
     Options,
     Phase,
     Progression,
     atoms_judged_next,
+    biased_phase,
     step_phase,
-    time_phase,
 )
 
 MAX_CACHED_MOVES = 20_000  # then the cache starts afresh, which keeps memory flat
@@ -54,11 +64,12 @@ class _ClockChange(NamedTuple):
 class Monitor:
     """Judges a trace one position at a time."""
 
+    _optimistic = False  # it matters only where something is uncertain
+
     def __init__(self, formula: Formula) -> None:
         core = to_core(formula)
         self._alphabet = frozenset(atom.name for atom in atoms_of(core))
-        timed = any(bounds_of(node).seconds != ANY for node in subformulas(core))
-        self._time_limits = [0.0, *time_limits(core)] if timed else None
+        self._time_limits = [0.0, *time_limits(core)] if has_time_bounds(core) else None
         self._states: dict[Options, _State] = {}
         self._cached_moves = 0
         self._state = self._intern(frozenset({frozenset({Obligation(core, positive=True, strong=True)})}))
@@ -77,7 +88,7 @@ class Monitor:
         self._index = index
         if index >= self._step_alarm:
             self._rephase()
-        self._state, change = self._state.moves.get(key) or self._learn(key, true_atoms, 0.0)
+        self._state, change = self._state.moves.get(key) or self._learn(key, Facts(true_atoms))
         if change:
             self._change_clocks(change)
         return self._state.verdict
@@ -101,7 +112,7 @@ class Monitor:
             self._rephase()
         limits, elapsed = self._time_limits or (), round(time - sent, 9)
         key = (atoms, bisect_left(limits, elapsed) + bisect_right(limits, elapsed), self._sent_in_order)
-        self._state, change = self._state.moves.get(key) or self._learn(key, atoms, elapsed)
+        self._state, change = self._state.moves.get(key) or self._learn(key, Facts(atoms, elapsed, elapsed))
         if change:
             self._change_clocks(change)
         return self._state.verdict
@@ -126,7 +137,11 @@ class Monitor:
         for obligation, steps, seconds in state.windows:
             index, sent = self._clocks[obligation.clock]
             by_steps = step_phase(steps, self._index - index)
-            by_time = Phase.OPEN if seconds == ANY else time_phase(seconds, self._time - sent)
+            by_time = (
+                Phase.OPEN
+                if seconds == ANY
+                else biased_phase(seconds, *self._elapsed(index, sent), obligation.positive, self._optimistic)
+            )
             phases.append((by_steps, by_time))
             self._step_alarm = min(self._step_alarm, index + _next_end(steps, by_steps))
             if seconds != ANY:
@@ -137,9 +152,13 @@ class Monitor:
             state.rephased[key] = self._intern(_substitute(state.options, moved))
         self._state = state.rephased[key]
 
-    def _learn(self, key: Hashable, atoms: frozenset[str], elapsed: float) -> tuple[_State, _ClockChange | None]:
+    def _elapsed(self, index: int, sent: float) -> tuple[float, float]:
+        """The shortest and the longest time that can have passed since a clock started."""
+        return self._time - sent, self._time - sent
+
+    def _learn(self, key: Hashable, facts: Facts) -> tuple[_State, _ClockChange | None]:
         state, new_clock = self._state, self._state.clocks
-        options = Progression(atoms, elapsed, new_clock, self._sent_in_order).of(state.options)
+        options = Progression(facts, self._optimistic, new_clock, self._sent_in_order).of(state.options)
         running = {obligation for option in options for obligation in option if obligation.clock != NO_CLOCK}
         number = {old: new for new, old in enumerate(sorted({obligation.clock for obligation in running}))}
         kept = tuple(old for old in number if old != new_clock)
@@ -176,24 +195,11 @@ class Monitor:
 class BranchingMonitor(Monitor):
     """For a search, which looks ahead along many traces."""
 
-    @property
-    def next_time_bound(self) -> float:
-        """When the nearest time bound, lower or upper, passes."""
-        ends = (
-            self._clocks[obligation.clock][1] + _next_end(seconds, obligation.time)
-            for obligation, _, seconds in self._state.windows
-        )
-        return min(ends, default=inf)
-
     def after(self, atoms: Iterable[str]) -> "BranchingMonitor":
         branch = copy.copy(self)
         branch._clocks = dict(self._clocks)
         branch.step(atoms)
         return branch
-
-    def awaited(self) -> list[Atom]:
-        """The atoms whose values matter at the next position."""
-        return atoms_judged_next(self._state.options)
 
     @property
     def residual(self) -> Options:
@@ -201,8 +207,82 @@ class BranchingMonitor(Monitor):
 
     @property
     def ages(self) -> tuple[int, ...]:
-        """With `owed`, all that the future depends on in a formula with no time bounds."""
+        """With `residual`, all that the future depends on in a formula with no time bounds."""
         return tuple(self._index - self._clocks[clock][0] for clock in range(self._state.clocks))
+
+
+class Sample(NamedTuple):
+    """A position as it was observed: some atoms could not be told, and it came between `earliest` and `time`."""
+
+    atoms: frozenset[str]
+    time: float
+    earliest: float
+    sent: float | None = None  # when its action began. None: it has no action, and began when it came
+    unknown: frozenset[str] = frozenset()
+
+
+class _BiasedMonitor(Monitor):
+    """Settles every doubt for the formula, or against it."""
+
+    def __init__(self, formula: Formula, optimistic: bool) -> None:
+        super().__init__(formula)
+        self._optimistic = optimistic
+        self._earliest = self._latest_sent = -inf
+        self._began_by: list[float] = []  # for each position
+
+    def observe(self, sample: Sample) -> Verdict:
+        time, earliest = sample.time, max(sample.earliest, self._earliest)
+        first, last = (earliest, time) if sample.sent is None else (sample.sent, sample.sent)
+        if self._time_limits is not None and not self._time <= time >= max(last, earliest):
+            raise ValueError(f"time runs backwards at {time}")
+        self._index += 1
+        self._sent_in_order &= first >= self._sent and last >= self._latest_sent
+        self._time, self._earliest, self._sent, self._latest_sent = time, earliest, first, last
+        self._began_by.append(last)
+        if self._index >= self._step_alarm or time >= self._time_alarm:
+            self._rephase()
+        took = (0.0, 0.0) if sample.sent is None else (round(max(earliest - last, 0), 9), round(time - last, 9))
+        facts = Facts(self._alphabet & sample.atoms, *took, self._alphabet & sample.unknown)
+        limits = self._time_limits or ()
+        ranks = [bisect_left(limits, each) + bisect_right(limits, each) for each in took]
+        key = (facts.atoms, facts.unknown, *ranks, self._sent_in_order)
+        self._state, change = self._state.moves.get(key) or self._learn(key, facts)
+        if change:
+            self._change_clocks(change)
+        return self._state.verdict
+
+    def _elapsed(self, index: int, sent: float) -> tuple[float, float]:
+        return max(self._earliest - self._began_by[index], 0), self._time - sent
+
+    def next_time_bound(self) -> float:
+        ends = (
+            self._began_by[self._clocks[obligation.clock][0]] + _next_end(seconds, obligation.time)
+            for obligation, _, seconds in self._state.windows
+        )
+        return min((end for end in ends if end >= self._earliest), default=inf)
+
+
+class ThreeValuedMonitor:
+    """Judges samples. True or false stands however the unknown atoms and the dates are filled in; else it is None."""
+
+    def __init__(self, formula: Formula) -> None:
+        self._monitors = _BiasedMonitor(formula, optimistic=False), _BiasedMonitor(formula, optimistic=True)
+
+    def step(self, sample: Sample) -> Verdict:
+        worst, best = (monitor.observe(sample) for monitor in self._monitors)
+        return worst if worst == best else Verdict.PENDING
+
+    def finish(self) -> bool | None:
+        worst, best = (monitor.finish() for monitor in self._monitors)
+        return worst if worst == best else None
+
+    def awaited(self) -> list[Atom]:
+        """The atoms whose values matter at the next position."""
+        return atoms_judged_next(frozenset().union(*(monitor._state.options for monitor in self._monitors)))
+
+    def next_time_bound(self) -> float:
+        """When the nearest time bound, lower or upper, will surely have passed."""
+        return min(monitor.next_time_bound() for monitor in self._monitors)
 
 
 def _next_end(window: tuple[float, float], phase: Phase) -> float:

@@ -76,7 +76,7 @@ def _duration(seconds: float) -> str:
 
 
 @lru_cache(maxsize=1000)
-def _bounds_text(bounds: Bounds) -> str:
+def bounds_text(bounds: Bounds) -> str:
     steps, seconds = bounds
     text = "" if steps == ANY else "{" + ",".join(map(_number, dict.fromkeys(steps))) + "}"
     return text if seconds == ANY else f"{text}[{_duration(seconds.low)},{_duration(seconds.high)}]"
@@ -87,18 +87,18 @@ def _text_symbol(node: Formula) -> str:
         return node.name
     if isinstance(node, ltl.Constant):
         return str(node.value).lower()
-    return _SYMBOLS[type(node)][0] + _bounds_text(bounds_of(node))
+    return _SYMBOLS[type(node)][0] + bounds_text(bounds_of(node))
 
 
 def _latex_symbol(node: Formula) -> str:
     if not node.operands:
         return rf"\texttt{{{_text_symbol(node).translate(_LATEX_ESCAPES)}}}"
-    bounds = _bounds_text(bounds_of(node)).translate(_LATEX_ESCAPES).replace("inf", r"\infty")
+    bounds = bounds_text(bounds_of(node)).translate(_LATEX_ESCAPES).replace("inf", r"\infty")
     return _SYMBOLS[type(node)][1] + (rf"_{{\mathrm{{{bounds}}}}}" if bounds else "")
 
 
 def to_spot(formula: Formula) -> str:
-    """For Spot's finite-trace translation, where a plain `X` is weak."""
+    """For Spot's finite-trace translation, where a plain `X` is weak. It has no time, so an atom stands for a window."""
 
     def spell(node: Formula, below: list[str]) -> str:
         match node:
@@ -120,7 +120,7 @@ def to_spot(formula: Formula) -> str:
 def _spot_until(left: str, right: str, bounds: Bounds) -> str:
     low, high = bounds.steps
     if bounds.seconds != ANY:
-        raise UsageError("Spot has no time bounds")
+        right = f'("in {bounds_text(Bounds(seconds=bounds.seconds))}" & {right})'
     if (low if high == math.inf else high) > MAX_SPOT_STEPS:
         raise UsageError(f"a bound of more than {MAX_SPOT_STEPS} steps is too large for Spot")
     # f U{a,b} g  =  f & X(f U{a-1,b-1} g)   and   f U{0,b} g  =  g | (f & X(f U{0,b-1} g))

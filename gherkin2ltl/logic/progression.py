@@ -1,6 +1,6 @@
-"""Formula progression: what the rest of a trace still owes after one more position.
+"""Formula progression: what the rest of a trace must still satisfy after one more position.
 
-A bound is never unrolled. A duty names a clock and the phase of its window, and the monitor holds the
+A bound is never unrolled. An obligation names a clock and the phase of its window, and the monitor holds the
 clocks' values. So one state serves for a bound of 10 as for one of 100,000, and its moves can be cached.
 """
 
@@ -27,13 +27,15 @@ def step_phase(window: Interval, age: int) -> Phase:
     return Phase.EARLY if age < window.low else Phase.OPEN if age < window.high else Phase.LAST
 
 
-def time_phase(window: Interval, elapsed: float) -> Phase:
-    elapsed = round(elapsed, 9)  # so that 0.4 - 0.1 is within 0.3
-    return Phase.EARLY if elapsed < window.low else Phase.OPEN if elapsed <= window.high else Phase.OVER
+def time_phase(window: Interval, at_opening: float, at_closing: float) -> Phase:
+    """The elapsed times to hold against the window's two ends differ only where a date is uncertain."""
+    if round(at_closing, 9) > window.high:  # rounded, so that 0.4 - 0.1 is within 0.3
+        return Phase.OVER
+    return Phase.EARLY if round(at_opening, 9) < window.low else Phase.OPEN
 
 
 class Obligation(NamedTuple):
-    """`formula` must have the value `positive` at the next position. If there is none, a strong duty fails."""
+    """`formula` must have the value `positive` at the next position. If there is none, a strong one fails."""
 
     formula: Formula
     positive: bool
@@ -50,11 +52,25 @@ BROKEN: Options = frozenset()
 _Signed = tuple[Formula, bool]
 
 
-class Progression:
-    """One position's effect. `elapsed` is the time that its own action took."""
+class Facts(NamedTuple):
+    """What is known of one position. Its own action took from `shortest` to `longest` seconds."""
 
-    def __init__(self, atoms: frozenset[str], elapsed: float, new_clock: int, sent_in_order: bool) -> None:
-        self._atoms, self._elapsed, self._new_clock = atoms, elapsed, new_clock
+    atoms: frozenset[str]
+    shortest: float = 0.0
+    longest: float = 0.0
+    unknown: frozenset[str] = frozenset()
+
+
+def biased_phase(window: Interval, shortest: float, longest: float, positive: bool, optimistic: bool) -> Phase:
+    """A window that may be open counts as open where that helps the formula, if we are optimistic."""
+    return time_phase(window, longest, shortest) if positive == optimistic else time_phase(window, shortest, longest)
+
+
+class Progression:
+    """One position's effect. An unknown literal, negated or not, is true if `optimistic` and false if not."""
+
+    def __init__(self, facts: Facts, optimistic: bool, new_clock: int, sent_in_order: bool) -> None:
+        self._facts, self._optimistic, self._new_clock = facts, optimistic, new_clock
         self._sent_in_order = sent_in_order
         self._known: dict[_Signed, Options] = {}
 
@@ -75,8 +91,10 @@ class Progression:
         match node:
             case ltl.Constant():
                 return MET if node.value == positive else BROKEN
+            case ltl.Atom() if node.name in self._facts.unknown:
+                return MET if self._optimistic else BROKEN
             case ltl.Atom():
-                return MET if (node.name in self._atoms) == positive else BROKEN
+                return MET if (node.name in self._facts.atoms) == positive else BROKEN
             case ltl.Not():
                 return below[0]
             case ltl.Next():  # !X f  =  WX !f
@@ -85,7 +103,8 @@ class Progression:
                 obligation = Obligation(node, positive, strong=positive)
                 return self._until(obligation, below[0], below[1], then=obligation)
             case ltl.Until():
-                steps, time = node.bounds.steps, time_phase(node.bounds.seconds, self._elapsed)
+                steps, seconds = node.bounds
+                time = biased_phase(seconds, self._facts.shortest, self._facts.longest, positive, self._optimistic)
                 obligation = Obligation(node, positive, positive, self._new_clock, step_phase(steps, 0), time)
                 return self._until(obligation, below[0], below[1], then=obligation._replace(steps=step_phase(steps, 1)))
         return self._all(below) if isinstance(node, ltl.And) == positive else self._any(below)

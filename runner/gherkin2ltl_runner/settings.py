@@ -11,6 +11,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from rapidfuzz import process
 
 from gherkin2ltl.errors import UsageError
+from gherkin2ltl.language.compiler import DEFAULT_TIMEOUT
 
 
 def _as_list(value: object) -> object:
@@ -49,7 +50,7 @@ class Settings(BaseModel):
     read_only: bool = False
     episode_length: int = Field(30, ge=1)
     ways: int = Field(12, ge=1)
-    timeout: float = Field(5.0, ge=0, le=3600)
+    timeout: float = Field(DEFAULT_TIMEOUT, ge=0, le=3600)
     allow: Words = []
     avoid: Words = []
     values: Annotated[dict[str, str], BeforeValidator(_as_pairs)] = {}

@@ -1,4 +1,4 @@
-"""The translation table, row by row, and what may not change a formula."""
+"""The outline's table, row by row, and what may not change a formula."""
 
 import re
 
@@ -42,7 +42,7 @@ def formula_of(folder, text, paper=False):
         'Feature: W\nScenario: I open up\nWhen I tap "q"\nThen it is up\nScenario: it is up\nThen I see "a"',
     )
     (folder / "a.feature").write_bytes(text.encode())
-    return compiled(folder / "a.feature", paper)[0].formula
+    return compiled(folder / "a.feature", paper)[0].outline
 
 
 def as_feature(steps):

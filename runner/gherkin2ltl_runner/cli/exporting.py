@@ -10,7 +10,7 @@ from gherkin2ltl_runner.cli.running import exit_code, unrunnable
 from gherkin2ltl_runner.cli.selection import compile_paths
 from gherkin2ltl_runner.equipment import equip
 from gherkin2ltl_runner.execution.results import Status
-from gherkin2ltl_runner.execution.run import judge
+from gherkin2ltl_runner.execution.run import run_scenario
 from gherkin2ltl_runner.files import write_atomically
 from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.reports.console import print_result
@@ -35,7 +35,7 @@ def export_witness(path: Path, out: Path, settings: Settings, secrets: Secrets) 
     session = worker.context.session
     try:
         worker.wants_locators = True
-        result = judge(scenario, worker)
+        result = run_scenario(scenario, worker)
     finally:
         worker.close()
     if result.status != Status.PASSED:

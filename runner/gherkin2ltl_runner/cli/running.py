@@ -11,9 +11,9 @@ from gherkin2ltl.language.meaning import Foreign
 from gherkin2ltl_runner.cli.exits import Exit
 from gherkin2ltl_runner.cli.selection import compile_paths, project_glossary, require_some, shard_of
 from gherkin2ltl_runner.equipment import assistant_for, equip
+from gherkin2ltl_runner.execution.credentials import add_secrets_in, unset_secrets
 from gherkin2ltl_runner.execution.pool import WorkerPool, settings_for_workers
 from gherkin2ltl_runner.execution.results import Result, Status
-from gherkin2ltl_runner.execution.worker import add_secrets_in, unset_secrets
 from gherkin2ltl_runner.gui.predicates import definitions_in
 from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.reports.console import print_result, print_summary

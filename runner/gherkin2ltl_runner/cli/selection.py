@@ -28,7 +28,7 @@ def compile_paths(paths: Sequence[Path] | None, settings: Settings) -> Compilati
         _split(path)
         for path in paths or [default.relative_to(Path.cwd()) if default.is_relative_to(Path.cwd()) else default]
     ]
-    compilation = Compiler(settings.template == "paper", definitions_in, is_python_step).compile(
+    compilation = Compiler(settings.template == "paper", definitions_in, is_python_step, settings.timeout).compile(
         path for path, _ in places
     )
     scenarios = compilation.scenarios

@@ -14,6 +14,7 @@ from gherkin2ltl.language.account import PASSES_WHEN, parts_by_step
 from gherkin2ltl.language.compiler import Compilation, Scenario
 from gherkin2ltl.language.examples import examples
 from gherkin2ltl.language.output import problem_json, to_json
+from gherkin2ltl.logic.formula import has_time_bounds
 from gherkin2ltl.logic.printing import to_dot, to_latex, to_spot
 from gherkin2ltl_runner.cli.exits import Exit
 from gherkin2ltl_runner.cli.options import MODEL, with_settings
@@ -35,7 +36,7 @@ class Listing(StrEnum):
     JSON = auto()
 
 
-@with_settings("template", "tags")
+@with_settings("template", "tags", "timeout")
 def compile_(
     settings: Settings, paths: Paths = None, notation: Annotated[Notation, typer.Option("--format")] = Notation.TEXT
 ) -> None:
@@ -61,7 +62,9 @@ def _print_scenario(scenario: Scenario, notation: Notation, printer: Printer, co
         )
     elif notation == Notation.SPOT:
         try:
-            printer.line(to_spot(scenario.expanded(scenario.formula)))
+            if has_time_bounds(scenario.outline):  # only the timeout may turn into an atom
+                raise UsageError("Spot has no time bounds")
+            printer.line(to_spot(scenario.judged_formula))
         except UsageError as error:
             compilation.malformed.append(Problem(written.file, written.line, str(error)))
     else:
@@ -69,10 +72,9 @@ def _print_scenario(scenario: Scenario, notation: Notation, printer: Printer, co
             (f"Scenario: {written.name}", "bold"),
             (f"  {written.file}:{written.line}\n", "dim"),
         ]
-        for step, formula, english in parts_by_step(scenario):
+        for step, formula, _ in parts_by_step(scenario):
             lines += [(f"{step.line:>5}  ", "dim"), (step.keyword, "bold"), f" {step.text}\n"]
-            lines += [(f"{' ' * 11}{english}\n", "dim"), (textwrap.indent(formula, " " * 11) + "\n", "cyan")]
-        lines += ["  Formula: ", (f"{scenario.formula}\n", "cyan")]
+            lines += [(textwrap.indent(formula, " " * 11) + "\n", "cyan")]
         lines += [f"    where {atom} is {meaning}\n" for atom, meaning in scenario.meanings.items()]
         printer.line(*lines, f"  {PASSES_WHEN[scenario.mode]}\n")
 

@@ -15,7 +15,7 @@ Test = Callable[[Screen], bool]
 
 
 def wait_for(session: Session, test: Test, until: float) -> bool:
-    while not test(session.screen):
+    while not test(session.here.last_read):
         if session.screen.presence == Presence.CRASHED or session.here.readings[-1].start >= until:
             return False
         session.wait(until, test)
@@ -24,7 +24,7 @@ def wait_for(session: Session, test: Test, until: float) -> bool:
 
 def look_for(session: Session, test: Test, until: float) -> bool:
     """What is further down on a phone comes first. On the web, where all is read at once, waiting does."""
-    if test(session.screen) or (session.screen.partial and _scroll_for(session, test)):
+    if test(session.here.last_read) or (session.screen.partial and _scroll_for(session, test)):
         return True
     scrolled = session.screen.content if session.screen.partial else None
     if wait_for(session, test, until):
@@ -39,7 +39,7 @@ def _scroll_for(session: Session, test: Test) -> bool:
             if not any(Verb.SCROLL in widget.verbs for widget in before.widgets):
                 return False
             _try(session, Action(Verb.SCROLL, value=direction))
-            if test(session.screen):
+            if test(session.here.last_read):
                 return True
             if session.screen.content == before.content:
                 break
@@ -52,7 +52,7 @@ def _hover_for(session: Session, test: Test) -> bool:
         inside = next((each for each in screen.contents(widget) if each.text), widget)
         if target := describe_widget(screen, inside, Verb.HOVER):
             _try(session, Action(Verb.HOVER, target))
-            if test(session.screen):
+            if test(session.here.last_read):
                 return True
     return False
 

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from itertools import combinations, islice
 
 from gherkin2ltl.language.meaning import Action
+from gherkin2ltl.language.outline import conditions
+from gherkin2ltl.language.plan import SearchSegment, step_of
 from gherkin2ltl.language.stages import Goal, Outcomes, Stage
-from gherkin2ltl.language.translation import conditions
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.logic.formula import FALSE, TRUE, Eventually, Not, all_of, bounds_of, subformulas
 from gherkin2ltl_runner.execution.executor import ScenarioExecutor
-from gherkin2ltl_runner.execution.plan import SearchSegment, step_of
 from gherkin2ltl_runner.execution.results import NotPassed, Status
 from gherkin2ltl_runner.gui.screen import Presence
 from gherkin2ltl_runner.gui.session import WAIT
@@ -45,7 +45,7 @@ class Variations:
 
     def spread(self) -> None:
         executor = self._executor
-        open_gaps = [index for index in executor.gaps if self._can_vary(index)]
+        open_gaps = [index for index in executor.searched if self._can_vary(index)]
         try:
             for index in open_gaps:
                 share = max((self._ways - 1) // len(open_gaps), 1)
@@ -58,7 +58,7 @@ class Variations:
             )
             if self.ways_tried == 1:
                 raise NotPassed(Status.NOT_FOUND, executor.last_step, message) from None
-            executor.notes[message] = None
+            executor.gaps.notes[message] = None
 
     def _gap(self, index: int) -> SearchSegment:
         gap = self._executor.segments[index]
@@ -69,7 +69,7 @@ class Variations:
         """A Background only sets the scene, and a detour would use up a bound."""
         gap = self._gap(index)
         is_bounded = any(bounds_of(node) != bounds_of(TRUE) for node in subformulas(gap.subgoals[-1]))
-        return not is_bounded and not (gap.steps[-1].background and index != self._executor.gaps[-1])
+        return not is_bounded and not (gap.steps[-1].background and index != self._executor.searched[-1])
 
     def _wanderer(self, index: int) -> Environment:
         self._executor.replay_up_to(index)
@@ -80,7 +80,10 @@ class Variations:
     def _find_changes(self, index: int) -> list[Change]:
         executor = self._executor
         search = GoalSearch(
-            self._wanderer(index), lambda: executor.replay_up_to(index), executor.rng, executor.options.planning
+            self._wanderer(index),
+            lambda: executor.replay_up_to(index),
+            executor.gaps.rng,
+            executor.gaps.options.planning,
         )
         stop = self._session.actions + SURVEY_ACTIONS * self._ways
         while self._session.actions < stop and not search.has_tried_everything_once and search.step():
@@ -145,11 +148,11 @@ class Variations:
         executor = self._executor
         try:
             for index in range(start, len(executor.segments)):
-                if index in executor.gaps:
+                if index in executor.searched:
                     self._cross(index)
                 else:
                     executor.perform(index)
-            executor.step_executor.require_running(executor.last_step, thorough=True)
+            executor.conclude()
         except NoWay:
             return None
         except NotPassed as failure:
@@ -167,11 +170,11 @@ class Variations:
 
     def _cross(self, index: int) -> None:
         executor = self._executor
-        env = Environment(executor.context, self._gap(index).objective())
-        known = tuple(action for action in executor.ways[index] if action != WAIT)
+        env = Environment(executor.context, executor.gaps.objective(self._gap(index)))
+        known = tuple(action for action in executor.gaps.ways[index] if action != WAIT)
         with self._own_budget(CROSSING_ACTIONS + len(known)):
             if not env.arrived and not env.follow(known, patient=False):
-                GoalSearch(env, None, executor.rng, executor.options.planning).search()
+                GoalSearch(env, None, executor.gaps.rng, executor.gaps.options.planning).search()
 
 
 _STATEFUL = (Verb.CHECK, Verb.UNCHECK, Verb.SELECT, Verb.RESTART)
@@ -216,10 +219,11 @@ def check_everywhere(executor: ScenarioExecutor, stages: list[Stage], actions: i
     runs = [stage for stage in stages if isinstance(stage, Outcomes)]
     given = conditions(goals[-1].checks) if goals else TRUE
     start = next(i for i, each in enumerate(executor.segments) if not step_of(each).background)
+    outcomes = [index for index, each in enumerate(executor.segments) if index >= start and isinstance(each, Outcomes)]
     holds_here, violated = Objective(given), all_of(given, Not(all_of(*(conditions(run.checks) for run in runs))))
     executor.replay_up_to(start)
     env = Environment(context, Objective(Eventually(all_of(given, FALSE))))
-    search = GoalSearch(env, lambda: executor.replay_up_to(start), executor.rng, executor.options.planning)
+    search = GoalSearch(env, lambda: executor.replay_up_to(start), executor.gaps.rng, executor.gaps.options.planning)
     judged: set[str] = set()
     stop = session.actions + actions
 
@@ -227,8 +231,13 @@ def check_everywhere(executor: ScenarioExecutor, stages: list[Stage], actions: i
         return holds_here.start.after(holds_here.valuation(session.here)).accepting
 
     def judge_here() -> None:
-        for run in runs:
-            executor.step_executor.judge(run, is_last=False)
+        began = len(session.trace) - 1
+        for index in outcomes:
+            executor.perform(index)
+        for step, message, _ in executor.steps.doubts:
+            raise NotPassed(Status.INCONCLUSIVE, step, message)
+        for position in session.trace[began:]:  # these outcomes must not stand in for those of a later screen
+            position.judging = False
 
     def check() -> None:
         screen = session.screen
@@ -250,8 +259,8 @@ def check_everywhere(executor: ScenarioExecutor, stages: list[Stage], actions: i
         shortener = GoalSearch(
             Environment(context, Objective(Eventually(violated))),
             lambda: executor.replay_up_to(start),
-            executor.rng,
-            executor.options,
+            executor.gaps.rng,
+            executor.gaps.options,
         )
         with contextlib.suppress(OutOfBudget):
             found = shortener.plainest(found)

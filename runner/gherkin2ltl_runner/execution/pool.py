@@ -8,7 +8,7 @@ from gherkin2ltl.errors import UsageError
 from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl_runner.drivers import is_android
 from gherkin2ltl_runner.execution.results import Result, Status
-from gherkin2ltl_runner.execution.run import judge
+from gherkin2ltl_runner.execution.run import run_scenario
 from gherkin2ltl_runner.execution.worker import Worker
 from gherkin2ltl_runner.gui.session import Interrupted
 from gherkin2ltl_runner.settings import Settings
@@ -77,7 +77,7 @@ class WorkerPool:
 
     def _work(self, worker: Worker) -> None:
         try:
-            while (job := self._take()) and self._finish(job, judge(job[1], worker), worker):
+            while (job := self._take()) and self._finish(job, run_scenario(job[1], worker), worker):
                 pass
         except BaseException as error:
             with self._changed:

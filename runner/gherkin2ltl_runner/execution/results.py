@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
+from pathlib import Path
 from typing import NamedTuple
 
 from gherkin2ltl.errors import Gherkin2LtlError
 from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl.language.documents import Step
 from gherkin2ltl_runner.gui.screen import Box, Screen
+from gherkin2ltl_runner.oracle.diagnostics import Timing
+from gherkin2ltl_runner.oracle.oracle import Judgement
 
 
 class Status(StrEnum):
@@ -17,6 +20,7 @@ class Status(StrEnum):
     INCONCLUSIVE = auto()
     UNDEFINED = auto()
     ERROR = auto()
+    SKIPPED = auto()  # the run was interrupted first
 
 
 class NotPassed(Gherkin2LtlError):
@@ -37,15 +41,7 @@ class WayStep(NamedTuple):
     text: str
     added: bool
     before: Frame
-
-
-class Timing(NamedTuple):
-    """When an outcome came, in seconds after its action was sent. None: it did not come."""
-
-    line: int
-    limit: float
-    earliest: float
-    latest: float | None
+    line: int | None = None  # of the step that asked for it
 
 
 @dataclass
@@ -61,7 +57,11 @@ class Result:
     way: list[WayStep] = field(default_factory=list)
     last: Frame | None = None
     timings: list[Timing] = field(default_factory=list)
-    places: list[tuple[str, Screen]] = field(
-        default_factory=list
-    )  # the looks that the way passes, for drawing it on the map
+    places: list[tuple[str, Screen]] = field(default_factory=list)  # the abstract states that the way passes
     device_lost: bool = False
+    judgement: Judgement | None = None  # of the trace that `way` tells
+    trace_file: Path | None = None
+    step_seconds: dict[int, float] = field(
+        default_factory=dict
+    )  # by line; a search counts to the step that it leads to
+    simulated: bool = False  # the trace's times are a virtual clock's

@@ -1,48 +1,69 @@
-"""One scenario, from launch to verdict. Both `gherkin2ltl run` and behave come here."""
+"""One scenario, from launch to result. Both `gherkin2ltl run` and behave come here."""
 
+import logging
 import time
+import traceback
 from dataclasses import replace
+from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl.language.compiler import Mode, Scenario
 from gherkin2ltl.language.documents import Step
-from gherkin2ltl.language.stages import Act, ExternalStep
+from gherkin2ltl.language.plan import SearchSegment, Segment, segments_of, whole_formula_segment
+from gherkin2ltl.language.stages import Act, ExternalStep, Goal, StatedFormula
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.language.wording import describe
-from gherkin2ltl.logic.formula import without_time
-from gherkin2ltl.logic.monitor import BranchingMonitor
 from gherkin2ltl_runner.execution.executor import ScenarioExecutor
+from gherkin2ltl_runner.execution.gaps import Gaps
 from gherkin2ltl_runner.execution.modes import SURVEY_ACTIONS, Variations, check_everywhere
-from gherkin2ltl_runner.execution.plan import Segment, segments_of, whole_formula_segment
 from gherkin2ltl_runner.execution.results import Frame, NotPassed, Result, Status, WayStep
 from gherkin2ltl_runner.execution.steps import StepExecutor
 from gherkin2ltl_runner.execution.witnesses import Counterexample, Witness, WitnessFile, to_texts, to_way
 from gherkin2ltl_runner.execution.worker import Worker
-from gherkin2ltl_runner.gui.driver import DeviceError, SessionLost
+from gherkin2ltl_runner.gui.banners import is_dismissal
+from gherkin2ltl_runner.gui.driver import DeviceError, SessionLost, VirtualClock
 from gherkin2ltl_runner.gui.trace import Position
+from gherkin2ltl_runner.oracle.oracle import Judgement
+from gherkin2ltl_runner.oracle.sampler import Sampling
 from gherkin2ltl_runner.search.model.abstraction import abstract_state
 
 MAX_LOST_SESSIONS = 2  # for one scenario. Each is followed by a new session and a clean start
 _NEEDS_RESETS = "this reading needs resets, and the app is not reset once a Python step has had it"
+_NO_WITNESS = "There is no stored witness, and --frozen forbids a search. Run once without it."
+_log = logging.getLogger(__name__)
 
 
-def judge(scenario: Scenario, worker: Worker) -> Result:
+def run_scenario(scenario: Scenario, worker: Worker) -> Result:
     result = ScenarioRun(scenario, worker).advance()
     assert result
     return result
 
 
+class _Passed(NamedTuple):
+    """The way that a pass shows, though `@always` goes on to try others."""
+
+    trace: list[Position]
+    steps: StepExecutor
+    judgement: Judgement
+
+
 class ScenarioRun:
     def __init__(self, scenario: Scenario, worker: Worker, continues: bool = False, keeps_witness: bool = True) -> None:
         """With `continues`, it takes the app as other steps have left it: it does not reset it."""
+        settings, self._session = worker.settings, worker.context.session
+        if scenario.timeout != settings.timeout:
+            scenario = replace(scenario, timeout=settings.timeout)
+        self._scenario, self._worker, self._settings = scenario, worker, settings
         self._continues, self._keeps_witness = continues, keeps_witness and not continues
-        self._first_position = len(worker.context.session.trace) - 1 if continues else 0
-        self._scenario, self._worker, self._settings = scenario, worker, worker.settings
+        self._first_position = len(self._session.trace) - 1 if continues else 0
         self._executor: ScenarioExecutor | None = None
+        self._file: WitnessFile | None = None
+        self._witness: Witness | None = None
+        self._passed: _Passed | None = None
         self._next = 0  # the segment to go on from
         self._began, self._summary = time.monotonic(), ""
-        self._trace: list[Position] | None = None  # the one to show, if it is not the session's last
         self._crashes: dict[str, str] = {}
         self._is_whole_formula = False
 
@@ -56,17 +77,27 @@ class ScenarioRun:
         if not scenario.compiled:
             raise UsageError(f"{scenario.written.file}:{scenario.written.line}: this scenario does not compile")
         try:
-            if self._executor is None:
-                self._worker.context.session.trace = self._worker.context.session.trace if self._continues else []
-                self._worker.begin(scenario, self._note_crash)
-            is_over = self._run_through_lost_sessions()
-            return self._result(Status.PASSED, None, self._summary) if is_over else None
-        except NotPassed as verdict:
-            return self._result(verdict.status, verdict.step, str(verdict))
+            return self._advance()
         except (DeviceError, UsageError) as error:
-            self._trace = []
-            result = self._result(Status.ERROR, None, str(error))
-            return replace(result, device_lost=isinstance(error, DeviceError))
+            return self._error(str(error), device_lost=isinstance(error, DeviceError))
+        except Exception as error:  # a bug of ours must not cost the other scenarios
+            _log.info("%s", traceback.format_exc())
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            cause = f"{type(error).__name__}: {error} ({Path(place.filename).name}:{place.lineno})"
+            return self._error(
+                f"gherkin2ltl itself failed on this scenario: {cause}\n-v shows where. Please report it."
+            )
+
+    def _advance(self) -> Result | None:
+        if self._executor is None:
+            _log.info("scenario: %s", self._scenario.written.name)
+            self._session.trace = self._session.trace if self._continues else []
+            self._worker.begin(self._scenario, self._note_crash)
+        try:
+            return self._result(Status.PASSED, None, self._summary) if self._run_through_lost_sessions() else None
+        except NotPassed as verdict:
+            self._passed = None
+            return self._result(verdict.status, verdict.step, str(verdict))
 
     def _run_through_lost_sessions(self) -> bool:
         for lost in range(MAX_LOST_SESSIONS + 1):
@@ -77,36 +108,15 @@ class ScenarioRun:
                     raise
         raise AssertionError
 
-    def _new_executor(self, segments: list[Segment]) -> ScenarioExecutor:
-        context, scenario = self._worker.context, self._scenario
-        step_executor = StepExecutor(context.session, context.filler, self._worker.slow_responses)
-        rng = Random(f"{self._settings.seed} {scenario.written.name}")
-        options = self._worker.options
-        if self._is_whole_formula:  # this search sees the outcomes, and a model never does
-            options = replace(options, tuning=replace(options.tuning, advice=None))
-        self._executor = ScenarioExecutor(segments, context, step_executor, rng, options)
-        self._executor.frozen = self._settings.frozen
-        return self._executor
-
     def _start(self) -> bool:
         scenario, settings = self._scenario, self._settings
-        if self._continues:
-            self._new_executor(segments_of(scenario)).may_reset = False
-            return self._play(0)
         if not self._keeps_witness:
             return self._begin(segments_of(scenario), None)
-        self._file = WitnessFile(settings.root / settings.witnesses, scenario, self._worker.secrets)
+        self._file = WitnessFile(settings.root / settings.witnesses, scenario, self._worker.secrets, settings.values)
         self._witness = witness = self._file.read()
-        first = scenario.written.steps[0]
         if witness is None and settings.frozen:
-            self._trace = []
-            raise NotPassed(
-                Status.NOT_FOUND,
-                first,
-                "There is no stored witness, and --frozen forbids a search. Run once without it.",
-            )
-        has_external_steps = any(isinstance(stage, ExternalStep) for stage in scenario.stages)
-        if has_external_steps and scenario.mode != Mode.PLAINEST:
+            raise NotPassed(Status.NOT_FOUND, scenario.written.steps[0], _NO_WITNESS)
+        if scenario.mode != Mode.PLAINEST and any(isinstance(stage, ExternalStep) for stage in scenario.stages):
             raise UsageError(_NEEDS_RESETS)
         if scenario.mode == Mode.PAPER or (witness and witness.whole_formula):
             return self._any_witness(witness)
@@ -122,20 +132,32 @@ class ScenarioRun:
         return self._begin([whole_formula_segment(self._scenario)], witness)
 
     def _begin(self, segments: list[Segment], witness: Witness | None) -> bool:
-        executor = self._new_executor(segments)
-        if witness and len(witness.gaps) == len(executor.gaps):
-            executor.stored = dict(zip(executor.gaps, map(to_way, witness.gaps), strict=True))
-        elif witness:
+        scenario, worker = self._scenario, self._worker
+        searched = [index for index, segment in enumerate(segments) if isinstance(segment, SearchSegment)]
+        if self._file and witness and len(witness.gaps) != len(searched):
             raise UsageError(
                 f"{self._file.path}: this witness is damaged (its gaps are not the scenario's). Restore or delete it."
             )
-        executor.start()
+        stored = dict(zip(searched, map(to_way, witness.gaps), strict=True)) if witness else {}
+        options, sampling = worker.options, Sampling.OUTCOMES
+        if self._is_whole_formula:  # this search sees the outcomes, and a model never does
+            options = replace(options, tuning=replace(options.tuning, advice=None))
+            sampling = Sampling.STEPS if _counts_steps(scenario) else Sampling.CHANGES
+        rng = Random(f"{self._settings.seed} {scenario.written.name}")
+        gaps = Gaps(worker.context, rng, options, stored, self._settings.frozen, sampling)
+        self._executor = ScenarioExecutor(
+            scenario.judged_formula, segments, gaps, worker.slow_responses, self._first_position
+        )
+        if self._continues:
+            gaps.may_reset = False
+        else:
+            self._executor.start()
         return self._play(0)
 
     def _go_on(self) -> bool:
         assert self._executor
-        self._executor.may_reset = False
-        self._worker.context.session.resume()
+        self._executor.gaps.may_reset = False
+        self._session.resume()
         return self._play(self._next)
 
     def _play(self, start: int) -> bool:
@@ -145,82 +167,91 @@ class ScenarioRun:
         if stop < len(executor.segments):
             self._next = stop + 1
             return False
-        executor.step_executor.require_running(executor.last_step, thorough=True)
-        self._require_formula(executor.last_step)
-        if not self._keeps_witness:
-            if self._scenario.mode == Mode.ALWAYS:
-                raise UsageError(_NEEDS_RESETS)
-            return True
+        judgement = executor.conclude()
+        self._passed = _Passed(list(self._session.trace), executor.steps, judgement)
         if self._scenario.mode == Mode.ALWAYS:
+            if not self._keeps_witness:
+                raise UsageError(_NEEDS_RESETS)
             self._try_other_ways(executor)
         self._store(executor)
         return True
 
-    def _require_formula(self, step: Step) -> None:
-        """The printed formula has the last word. Its time bounds have been judged already, on both dates."""
-        formula = without_time(self._scenario.expanded(self._scenario.formula))
-        monitor = BranchingMonitor(formula)
-        for position in self._worker.context.session.trace[self._first_position :]:
-            monitor.step(atom.name for atom in monitor.awaited() if position.has(atom))
-        if not monitor.finish():
-            raise NotPassed(
-                Status.INCONCLUSIVE,
-                step,
-                "Each step held in turn, yet the run as a whole does not satisfy the formula.",
-            )
-
     def _try_other_ways(self, executor: ScenarioExecutor) -> None:
-        plain = list(executor.context.session.trace), executor.step_executor.warnings, executor.step_executor.timings
         own = [stage for stage in self._scenario.stages if not stage.step.background]
         if not any(isinstance(stage, Act) for stage in own):
             screens = check_everywhere(executor, own, 2 * SURVEY_ACTIONS * self._settings.ways)
             self._summary = f"It held on every screen where it applies: {screens} tried."
-        else:
-            variations = Variations(executor, self._settings.ways)
-            stored = self._witness.counterexample if self._witness else None
-            try:
-                if stored and 0 <= stored.gap < len(executor.gaps):
-                    variations.replay(executor.gaps[stored.gap], to_way(stored.detour))
-                variations.spread()
-            except NotPassed as verdict:
-                if found := variations.counterexample:
-                    self._store(executor, Counterexample(gap=executor.gaps.index(found[0]), detour=to_texts(found[1])))
-                else:
-                    raise
-                message = f"{verdict}\nThe plainest way passes; this was way {variations.ways_tried} of those tried."
-                raise NotPassed(verdict.status, verdict.step, message) from None
-            self._summary = f"It held on all {variations.ways_tried} ways tried, in {len(variations.states)} different states of the app."
-        self._trace, executor.step_executor.warnings, executor.step_executor.timings = plain
+            return
+        variations = Variations(executor, self._settings.ways)
+        stored = self._witness.counterexample if self._witness else None
+        try:
+            if stored and 0 <= stored.gap < len(executor.searched):
+                variations.replay(executor.searched[stored.gap], to_way(stored.detour))
+            variations.spread()
+        except NotPassed as verdict:
+            if not (found := variations.counterexample):
+                raise
+            self._store(executor, Counterexample(gap=executor.searched.index(found[0]), detour=to_texts(found[1])))
+            message = f"{verdict}\nThe plainest way passes; this was way {variations.ways_tried} of those tried."
+            raise NotPassed(verdict.status, verdict.step, message) from None
+        states = len(variations.states)
+        self._summary = f"It held on all {variations.ways_tried} ways tried, in {states} different states of the app."
 
     def _store(self, executor: ScenarioExecutor, counterexample: Counterexample | None = None) -> None:
-        if not self._settings.frozen:
+        if self._file and not self._settings.frozen:
             counterexample = counterexample or (self._witness.counterexample if self._witness else None)
-            self._file.write([executor.ways[index] for index in executor.gaps], self._is_whole_formula, counterexample)
+            ways = [executor.gaps.ways[index] for index in executor.searched]
+            self._file.write(ways, self._is_whole_formula, counterexample)
 
     def _note_crash(self) -> None:
-        session = self._worker.context.session
-        way = ", ".join(step.text for step in way_of(session.trace))
-        known = self._crashes.get(session.screen.crash)
-        self._crashes[session.screen.crash] = min(way, known or way, key=len)
+        way = ", ".join(step.text for step in way_of(self._session.trace))
+        known = self._crashes.get(self._session.screen.crash)
+        self._crashes[self._session.screen.crash] = min(way, known or way, key=len)
+
+    def _error(self, message: str, device_lost: bool = False) -> Result:
+        seconds = time.monotonic() - self._began
+        return self._worker.end(
+            Result(self._scenario, Status.ERROR, None, message, seconds=seconds, device_lost=device_lost)
+        )
 
     def _result(self, status: Status, step: Step | None, message: str) -> Result:
-        worker, executor = self._worker, self._executor
-        trace = worker.context.session.trace if self._trace is None else self._trace
-        way = way_of(trace) if status != Status.NOT_FOUND else []
-        warnings = [*executor.step_executor.warnings, *executor.notes] if executor else []
-        warnings += [
+        worker, executor, passed = self._worker, self._executor, self._passed
+        trace = passed.trace if passed else self._session.trace
+        result = Result(self._scenario, status, step, message, simulated=isinstance(self._session.clock, VirtualClock))
+        if executor:
+            steps = passed.steps if passed else executor.steps
+            result.warnings, result.timings = [*steps.warnings, *executor.gaps.notes], steps.timings
+            result.judgement, result.step_seconds = (
+                passed.judgement if passed else executor.judgement(),
+                executor.seconds,
+            )
+        result.warnings += [
             f"while searching, the app crashed after {way}: {crash}"
             for crash, way in self._crashes.items()
             if crash not in message
         ]
-        result = Result(self._scenario, status, step, message, warnings, way=way)
-        if trace and status != Status.NOT_FOUND:
-            wants_picture = self._trace is None and (status != Status.PASSED or self._settings.report)
-            result.last = Frame(trace[-1].screen, worker.picture() if wants_picture else None)
+        if passed and result.warnings and self._settings.strict:
+            result.status, result.message = (
+                Status.INCONCLUSIVE,
+                "It held, but with a warning, and --strict allows none.",
+            )
+        closed = (describe(position.action) for position in trace if position.action and is_dismissal(position))
+        result.warnings += [f"the runner dismissed a banner, as `dismiss` asks: {text}" for text in closed]
+        if executor and status != Status.NOT_FOUND:
+            wants_picture = trace[-1] is self._session.here and (not passed or worker.wants_pictures)
+            result.way, result.last = (
+                way_of(trace),
+                Frame(trace[-1].screen, worker.picture() if wants_picture else None),
+            )
             result.places = [(abstract_state(p.screen, worker.context.filler.typed).key, p.screen) for p in trace]
-        result.timings = executor.step_executor.timings if executor else []
         result.seconds = time.monotonic() - self._began
         return worker.end(result)
+
+
+def _counts_steps(scenario: Scenario) -> bool:
+    goals = [check.expect for stage in scenario.stages if isinstance(stage, Goal) for check in stage.checks]
+    is_stated = any(isinstance(stage, StatedFormula) for stage in scenario.stages)
+    return scenario.mode == Mode.PAPER or is_stated or any(goal.steps is not None for goal in goals)
 
 
 def way_of(trace: list[Position]) -> list[WayStep]:
@@ -228,5 +259,5 @@ def way_of(trace: list[Position]) -> list[WayStep]:
     for position in trace:
         if position.action and position.previous and position.action.verb not in (Verb.WAIT, Verb.LAUNCH):
             frame = Frame(position.previous, position.picture, position.widget.box if position.widget else None)
-            way.append(WayStep(describe(position.action), position.added, frame))
+            way.append(WayStep(describe(position.action), position.added, frame, position.line))
     return way

@@ -1,153 +1,205 @@
-"""Carries out the steps that have no gap before them, and judges outcomes. Here the runner may only look."""
+"""Takes the written actions, and looks for outcomes. Here the runner may only look, and the oracle judges."""
 
+import logging
 from collections.abc import Callable
 
+from gherkin2ltl.errors import Gherkin2LtlError
+from gherkin2ltl.language import translation
 from gherkin2ltl.language.documents import Step
 from gherkin2ltl.language.meaning import Aspect, Expect
 from gherkin2ltl.language.stages import Act, Check, Outcomes
+from gherkin2ltl.language.translation import demands_of, formula_of, is_met_by_nothing, seconds_to_look
 from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl.language.wording import describe_target
-from gherkin2ltl_runner.execution.deadlines import SlowResponses, bracket, meets
+from gherkin2ltl.logic.formula import atoms_of
 from gherkin2ltl_runner.execution.looking import Test, look_for, wait_for
-from gherkin2ltl_runner.execution.results import NotPassed, Status, Timing
+from gherkin2ltl_runner.execution.slow_starts import SlowResponses
 from gherkin2ltl_runner.gui.driver import NotDone
 from gherkin2ltl_runner.gui.gestures import Ambiguous, is_offered
-from gherkin2ltl_runner.gui.observing import holds
-from gherkin2ltl_runner.gui.screen import Motion, Presence, Screen
+from gherkin2ltl_runner.gui.screen import Presence, Screen
 from gherkin2ltl_runner.gui.secrets import resolved
-from gherkin2ltl_runner.gui.session import Session
-from gherkin2ltl_runner.gui.targets import containers, find
-from gherkin2ltl_runner.gui.trace import Position
+from gherkin2ltl_runner.gui.targets import find
 from gherkin2ltl_runner.oracle import sentences
-from gherkin2ltl_runner.oracle.sentences import seconds
-from gherkin2ltl_runner.search.forms.filler import Filler
+from gherkin2ltl_runner.oracle.diagnostics import Diagnosis, Timing, diagnose, timing_of
+from gherkin2ltl_runner.oracle.health import has_broken_down, is_loading
+from gherkin2ltl_runner.oracle.oracle import Judgement, judge
+from gherkin2ltl_runner.oracle.sampler import date_of
+from gherkin2ltl_runner.oracle.valuation import AT_REST, OF_THE_WHOLE_SCREEN, was_message
+from gherkin2ltl_runner.search.environment import SearchContext
 
-EVENTUALLY_SECONDS = 60.0
-_NEEDS_THE_WHOLE_SCREEN = (Aspect.COUNT, Aspect.ORDER)
+_JUST_AFTER = 0.001  # seconds, so that a wait surely ends past its bound
 _SCROLLING_CANNOT_HELP = (Aspect.SCREEN, Aspect.ACTIVITY, Aspect.URL, Aspect.TITLE, Aspect.UNCHANGED, Aspect.AWAKE)
+_log = logging.getLogger(__name__)
 
 
-def _is_met_by_nothing(expect: Expect) -> bool:
-    """An absence, or a count that an empty screen would meet."""
-    observation = expect.observation
-    return expect.absent or (observation.aspect == Aspect.COUNT and holds(observation, Screen()))
+class CannotGoOn(Gherkin2LtlError):
+    def __init__(self, diagnosis: Diagnosis) -> None:
+        super().__init__(diagnosis.message)
+        self.diagnosis = diagnosis
 
 
 class StepExecutor:
-    def __init__(self, session: Session, filler: Filler, slow_responses: SlowResponses) -> None:
-        self._session, self._filler, self._slow_responses = session, filler, slow_responses
+    """For one trace."""
+
+    def __init__(self, context: SearchContext, slow_responses: SlowResponses) -> None:
+        self._context, self._session, self._slow_responses = context, context.session, slow_responses
         self.warnings: dict[str, None] = {}
         self.timings: list[Timing] = []
-
-    def begin_run(self) -> None:
-        self.warnings, self.timings = {}, []
+        self.doubts: list[Diagnosis] = []  # of outcomes that the oracle left unknown
+        self.slow_starts: list[Diagnosis] = []
 
     def act(self, stage: Act) -> None:
         session, step = self._session, stage.step
         action = resolved(stage.action, session.here.remembered)
         give_up = session.clock.now() + session.timeout
-        look_for(session, lambda screen: is_offered(screen, action), give_up)
+        self._past_banners(lambda screen: is_offered(screen, action), lambda test: look_for(session, test, give_up))
         while True:
             try:
-                position = session.act(stage.action, concrete=self._filler.concrete(session, stage.action))
+                position = session.act(stage.action, concrete=self._context.filler.concrete(session, stage.action))
                 break
             except Ambiguous as error:
-                message = sentences.ambiguity(error, session.screen, action)
-                raise NotPassed(Status.FAILED, step, message, ambiguous=True) from None
+                raise CannotGoOn(Diagnosis(step, sentences.ambiguity(error, session.screen, action), True)) from None
             except NotDone as error:
-                covered = session.screen.content  # it may be uncovered in time
-                if not wait_for(session, lambda screen, covered=covered: screen.content != covered, give_up):  # type: ignore[misc]
-                    raise NotPassed(
-                        Status.FAILED, step, sentences.no_target(action, str(error), session.screen)
-                    ) from None
+                if not (self._context.banners.dismiss(session) or self._wait_for_a_change(give_up)):
+                    raise CannotGoOn(Diagnosis(step, sentences.no_target(action, str(error), session.screen))) from None
+        self.require_running(step)
+        if position.no_effect:
+            message = f"This step had no effect: {position.no_effect}.\n{sentences.on_screen(session.screen)}"
+            raise CannotGoOn(Diagnosis(step, message))
         if action.verb in (Verb.CHECK, Verb.UNCHECK) and action.target and position.widget:
             wanted = action.verb == Verb.CHECK
             if position.widget.checked == wanted:
                 self._warn(step, f"the box was already {action.verb}ed, so this step did nothing")
             elif [box.checked for box in find(position.screen, action.target, action.verb)] == [not wanted]:
                 self._warn(step, f"the box was tapped, but it did not become {action.verb}ed")
-        self.require_running(step)
+
+    def _wait_for_a_change(self, give_up: float) -> bool:
+        content = self._session.here.last_read.content
+        return wait_for(self._session, lambda screen: screen.content != content, give_up)
+
+    def _past_banners(self, test: Test, look: Callable[[Test], bool]) -> bool:
+        """A banner may be there already, or come while the runner waits."""
+        session = self._session
+        while not test(session.here.last_read) and self._context.banners.dismiss(session):
+            pass
+        return look(test) or (self._context.banners.dismiss(session) and look(test))
 
     def require_running(self, step: Step, thorough: bool = False) -> None:
         """A thorough look also finds a crash from which the app has restarted by itself."""
         incidents = self._session.incidents() if thorough else []
-        crash = self._session.screen.crash or next((each.detail for each in incidents if each.is_fatal), "")
-        if crash:
-            raise NotPassed(Status.FAILED, step, f"The app crashed: {crash}")
+        if crash := next((each.detail for each in incidents if each.is_fatal), ""):
+            self._session.note_crash(crash)
+        if self._session.screen.crash:
+            raise CannotGoOn(Diagnosis(step, f"The app crashed: {self._session.screen.crash}"))
         self.warnings |= {f"on the way, a {each.kind}: {each.detail}": None for each in incidents}
 
-    def judge(self, run: Outcomes, is_last: bool) -> None:
-        for check in run.checks:
-            self._outcome(check)
-        absences = [check for check in run.checks if _is_met_by_nothing(check.expect)]
-        if absences and is_last:
-            self._linger(absences)
-        for check in absences:
-            if check.expect.must_not_appear:
-                self._require_no_appearance(check)
-
-    def _linger(self, absences: list[Check]) -> None:
-        """Nothing follows, so let whatever the action has scheduled come before saying that nothing came."""
+    def look_for(self, run: Outcomes, is_last: bool) -> None:
+        """Stops the run if the oracle finds these outcomes false."""
         session = self._session
-        held = [check for check in absences if self._test(check.expect, lambda: session.here)(session.screen)]
-        give_up = session.clock.now() + session.timeout
-        wait_for(session, lambda screen: screen.motion in (Motion.STILL, Motion.UNKNOWN), give_up)
-        for check in held:
-            if not self._test(check.expect, lambda: session.here)(session.screen):
-                raise self._failure(check, "It held only for a moment.\n")
+        demands, began = demands_of(run, session.timeout, is_last), len(session.trace) - 1
+        cause = next(at for at in range(began, -1, -1) if session.trace[at].anchor is None)
+        formula = formula_of(demands)
+        outcomes = [atom for check in run.checks for atom in atoms_of(translation.seen(check.expect))]
 
-    def _test(self, expect: Expect, position: Callable[[], Position]) -> Test:
-        if expect.absent:
-            return lambda screen: (
-                screen.presence == Presence.IN_APP and not position().observes(expect.observation, screen)
+        def judged() -> Judgement:
+            for position in session.trace[began:]:
+                position.judging = True
+            return judge(formula, session.trace, cause, also=outcomes)
+
+        have_come = all(map(self._look, run.checks))
+        judgement = judged()
+        if not judgement.holds and session.here.last_read.motion not in AT_REST:
+            if have_come:
+                self._wait_for_timers(run, is_last)
+            session.here.waited_out = True
+            judgement = judged()
+        self._time(run, judgement)
+        if not judgement.holds:
+            self.doubts.append(diagnose(demands, judgement, session.trace))
+        if judgement.holds is False:
+            raise CannotGoOn(self.doubts[-1])
+
+    def _wait_for_timers(self, run: Outcomes, is_last: bool) -> None:
+        """Before a further step, only up to an absence's deadline, and not while a toast that the step may need is up."""
+        session = self._session
+        until = session.clock.now() + session.timeout
+        if not is_last:
+            limits = [check.expect.within or 0.0 for check in run.checks if is_met_by_nothing(check.expect)]
+            has_toast = any(widget.message for widget in session.here.last_read.widgets)
+            until = min(until, session.here.cause.sent + max(limits, default=0.0) * (not has_toast))
+        _log.info("waiting for what the action has scheduled")
+        wait_for(session, lambda screen: screen.motion in AT_REST, until)
+
+    def _time(self, run: Outcomes, judgement: Judgement) -> None:
+        for check in (check for check in run.checks if check.expect.within is not None):
+            self.timings.append(timing := timing_of(*check, judgement))
+            if judgement.holds and (took := self._slow_responses.missed_earlier(check, self._session.trace)):
+                earlier = (
+                    f"But earlier, while the runner was searching, the same action took over {sentences.seconds(took)}."
+                )
+                message = f"{timing.measured} {earlier} Is it slow only the first time? Try --reset."
+                self.slow_starts.append(Diagnosis(check.step, message))
+
+    def _test(self, expect: Expect) -> Test:
+        """When to stop looking. The verdict is not taken from this."""
+        session, needs_health = self._session, is_met_by_nothing(expect)
+
+        def test(screen: Screen) -> bool:
+            here = session.here
+            if here.observes(expect.observation, screen) == expect.absent:
+                return False
+            return not needs_health or not (
+                screen.presence != Presence.IN_APP or is_loading(screen) or has_broken_down(screen, here.cause.previous)
             )
-        return lambda screen: position().observes(expect.observation, screen)
 
-    def _outcome(self, check: Check) -> None:
+        return test
+
+    def _look(self, check: Check) -> bool:
+        """Whether it came."""
         session, (step, expect) = self._session, check
-        test, cause = self._test(expect, lambda: session.here), session.here.cause
-        give_up = session.clock.now() + (EVENTUALLY_SECONDS if expect.eventually else session.timeout)
+        test, cause = self._test(expect), session.here.cause
+        _log.info("line %d: looking for: %s", step.line, step.text)
+        give_up = session.clock.now() + seconds_to_look(expect, session.timeout)
         if expect.within is not None:  # it looks on past a deadline, to be able to say how late the outcome was
             give_up = cause.sent + expect.within + session.timeout
-        if expect.must_not_appear:
-            self._require_no_appearance(check)
-        came = self._comes(expect, test, give_up)
-        if expect.within is not None:
-            self._require_in_time(check, test, came)
-        if not came:
-            raise self._failure(check)
-        self._require_a_clear_view(check)
+        if expect.must_not_appear and session.here.appearance(expect.observation):
+            return False
+        if not (self._has_come_and_gone(expect, test) or self._comes(expect, test, give_up)):
+            return False
         if session.here.added and session.here.action and session.here.action.verb == Verb.HOVER:
             self._warn(step, "this showed only once the runner hovered over something")
         if expect.lasting is not None:
-            self._require_lasting(check, test, expect.lasting)
+            wait_for(session, lambda screen: not test(screen), self._since(test) + expect.lasting + _JUST_AFTER)
         session.here.judged.append(expect)
         shows_nothing = not expect.absent and expect.observation.aspect not in (Aspect.UNCHANGED, Aspect.CHANGE)
         if shows_nothing and cause.previous and not cause.added and test(cause.previous):
             self._warn(step, "this already held before the action, so it shows little about what the action does")
+        return True
 
-    def _require_a_clear_view(self, check: Check) -> None:
-        """An outcome that holds for want of a place to look, or in one of two places, shows nothing."""
-        session, (step, expect) = self._session, check
-        screen = session.here.survey or session.screen
-        if screen.truncated and (expect.absent or expect.observation.aspect in _NEEDS_THE_WHOLE_SCREEN):
-            raise NotPassed(Status.INCONCLUSIVE, step, "This needs the whole page, and the page is too long to read.")
-        target = resolved(expect.observation, session.here.remembered).target
-        if target is None or target.inside is None or target.inside.name is None:
-            return
-        place, found = target.inside, containers(screen, target.inside)
-        if not expect.absent and place.role == "row" and len(found) > 1:
-            raise NotPassed(Status.FAILED, step, sentences.ambiguity(Ambiguous(place, found), screen), ambiguous=True)
-        if not found and not any(containers(position.screen, place) for position in session.trace):
-            message = f"There was no place to look: {describe_target(place)} never showed."
-            raise NotPassed(Status.FAILED, step, f"{message}\n{sentences.on_screen(screen)}")
+    def _has_come_and_gone(self, expect: Expect, test: Test) -> bool:
+        here = self._session.here
+        if expect.absent or expect.observation.aspect != Aspect.SHOWN or test(here.last_read):
+            return False
+        if expect.lasting is not None:
+            return here.appearance(expect.observation) is not None
+        return was_message(here, expect.observation)[-1]
+
+    def _since(self, test: Test) -> float:
+        """From when it has surely held. Only a written action's own readings are all on the sampled trace."""
+        here, cause = self._session.here, self._session.here.cause
+        readings = here.readings_since_action
+        first = len(readings)
+        while first and test(readings[first - 1].screen):
+            first -= 1
+        is_sampled = first < len(cause.readings) and cause.action is not None and not cause.added
+        return date_of(cause, first).latest if is_sampled else here.readings[-1].end
 
     def _comes(self, expect: Expect, test: Test, give_up: float) -> bool:
         session, aspect = self._session, expect.observation.aspect
         if aspect in _SCROLLING_CANNOT_HELP:
             return wait_for(session, test, give_up)
-        if not (expect.absent or aspect in _NEEDS_THE_WHOLE_SCREEN):
-            return look_for(session, test, give_up)
+        if not (expect.absent or aspect in OF_THE_WHOLE_SCREEN):
+            came = self._past_banners(test, lambda test: look_for(session, test, give_up))
+            return came or self._has_come_and_gone(expect, test)
         while True:
             if expect.absent or not session.screen.partial:
                 came = wait_for(session, test, give_up)
@@ -159,66 +211,6 @@ class StepExecutor:
             if session.clock.now() >= give_up:
                 return False
             session.wait(give_up, lambda screen: screen.content)
-
-    def _failure(self, check: Check, opening: str = "") -> NotPassed:
-        here = self._session.here
-        observation = resolved(check.expect.observation, here.remembered)
-        rivals = sentences.rivals(observation, here.screen)
-        if len(rivals) > 1 and observation.target:
-            message = sentences.ambiguity(Ambiguous(observation.target, rivals), here.screen)
-            return NotPassed(Status.FAILED, check.step, message, ambiguous=True)
-        return NotPassed(Status.FAILED, check.step, opening + sentences.instead(check.expect, observation, here))
-
-    def _require_no_appearance(self, check: Check) -> None:
-        if screen := self._session.here.appearance(check.expect.observation):
-            is_gone = self._test(check.expect, lambda: self._session.here)(self._session.screen)
-            opening = "It appeared, if only for a moment." if is_gone else "It appeared."
-            raise NotPassed(Status.FAILED, check.step, f"{opening}\n{sentences.on_screen(screen)}")
-
-    def _require_in_time(self, check: Check, test: Test, came: bool) -> None:
-        session, (step, expect) = self._session, check
-        limit = expect.within or 0.0
-        earliest, latest = bracket(session.here, test)
-        if came and latest is None:  # it took a survey to see it
-            latest = session.clock.now() - session.here.cause.sent
-        self.timings.append(Timing(step.line, limit, earliest, latest if came else None))
-        if not came or latest is None:
-            raise self._failure(
-                check, f"It had not happened after {seconds(earliest)}; the limit is {seconds(limit)}.\n"
-            )
-        measured = f"It took between {earliest:.2f} and {latest:.2f} seconds; the limit is {seconds(limit)}."
-        if not meets(limit, earliest):
-            raise NotPassed(Status.FAILED, step, f"Too late. {measured}")
-        if not meets(limit, latest):
-            raise NotPassed(
-                Status.INCONCLUSIVE, step, f"The deadline fell between two readings of the screen. {measured}"
-            )
-        if earlier := self._slow_responses.earlier_try(session.trace):
-            first, arrived = bracket(earlier, self._test(expect, lambda: earlier))
-            if first > limit and arrived is not None:
-                message = f"{measured} But earlier, while the runner was searching, the same action took over {seconds(first)}."
-                raise NotPassed(Status.INCONCLUSIVE, step, f"{message} Is it slow only the first time? Try --reset.")
-
-    def _require_lasting(self, check: Check, test: Test, duration: float) -> None:
-        session = self._session
-        readings = session.here.readings_since_action
-        # The last unbroken run of readings with it; a message may have come and gone already.
-        last = max((index for index, reading in enumerate(readings) if test(reading.screen)), default=len(readings) - 1)
-        first = last
-        while first and test(readings[first - 1].screen):
-            first -= 1
-        began = readings[first - 1].start if first else session.here.cause.sent, readings[first].end
-        if last == len(readings) - 1:
-            wait_for(session, lambda screen: not test(screen), began[1] + duration)
-        after = session.here.readings_since_action[first:]
-        gone = next((index for index, reading in enumerate(after) if not test(reading.screen)), None)
-        if gone is None:
-            return
-        shortest, longest = after[max(gone - 1, 0)].start - began[1], after[gone].end - began[0]
-        if shortest < duration:
-            message = f"It held for between {max(shortest, 0):.2f} and {longest:.2f} seconds, not {seconds(duration)}."
-            status = Status.FAILED if longest < duration else Status.INCONCLUSIVE
-            raise NotPassed(status, check.step, f"{message}\n{sentences.on_screen(after[gone].screen)}")
 
     def _warn(self, step: Step, message: str) -> None:
         self.warnings[f"line {step.line}: {message}"] = None

@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -12,9 +14,10 @@ from gherkin2ltl.language.compiler import Mode, Scenario
 from gherkin2ltl.language.documents import Step, StepError
 from gherkin2ltl.language.meaning import Action, Do
 from gherkin2ltl.language.phrases import read_phrase
+from gherkin2ltl.language.plan import SearchSegment, segments_of
 from gherkin2ltl.language.stages import Act, ExternalStep, Outcomes
 from gherkin2ltl.language.wording import describe
-from gherkin2ltl_runner.execution.plan import SearchSegment, segments_of
+from gherkin2ltl_runner.execution.credentials import typing_in
 from gherkin2ltl_runner.files import write_atomically
 from gherkin2ltl_runner.gui.screen import digest
 from gherkin2ltl_runner.gui.secrets import Secrets
@@ -23,6 +26,7 @@ from gherkin2ltl_runner.search.shrinking import Way
 
 FORMAT = "gherkin2ltl-witness/1"
 _WAIT = "(wait)"
+_PASSWORD = re.compile(r"\$\{(values|typed)\..+\}")
 # These words are hashed into the names of committed files, so they never change.
 _KEY_NAMES = {SearchSegment: "Leg", Act: "Act", Outcomes: "Outcomes", ExternalStep: "Handover"}
 
@@ -42,12 +46,18 @@ class Witness(BaseModel):
 
 
 def key_formula(scenario: Scenario) -> str:
-    return str(scenario.expanded(scenario.formula))
+    return str(scenario.outline)
 
 
 class WitnessFile:
-    def __init__(self, folder: Path, scenario: Scenario, secrets: Secrets) -> None:
+    def __init__(
+        self, folder: Path, scenario: Scenario, secrets: Secrets, values: Mapping[str, str] | None = None
+    ) -> None:
         self._scenario, self._secrets = scenario, secrets
+        # A password is stored as a reference to where it was given.
+        typed = enumerate((action.value or "" for action in typing_in(scenario)), 1)
+        self._given = {f"${{values.{name}}}": value for name, value in (values or {}).items()}
+        self._given |= {f"${{typed.{number}}}": value for number, value in typed}
         reading = "any" if scenario.mode in (Mode.POSSIBLE, Mode.PAPER) else scenario.mode.value
         # One formula can come from steps in other roles, and a way that may type a Given's words must not serve a Then.
         roles = [(_KEY_NAMES[type(each)], getattr(each, "given_words", ())) for each in segments_of(scenario)]
@@ -58,6 +68,26 @@ class WitnessFile:
         self.path = own if own.exists() else min(folder.glob(f"*{key}.json"), default=own)
 
     def read(self) -> Witness | None:
+        witness = self._read()
+        return witness and _with_texts(witness, self._with_password)
+
+    def _with_password(self, text: str) -> str:
+        action = _action(text) if _PASSWORD.search(text) else None
+        if action is None or not _PASSWORD.fullmatch(action.value or ""):
+            return text
+        if action.value not in self._given:
+            raise UsageError(
+                f"{self.path}: this witness types {action.value}, which the `values` setting does not give"
+            )
+        return describe(replace(action, value=self._given[action.value]))
+
+    def _without_secrets(self, text: str) -> str:
+        for reference, value in self._given.items():
+            if self._secrets.is_password(value) and text != _WAIT and (action := _action(text)).value == value:
+                return self._secrets.mask(describe(replace(action, value=reference)), passwords=False)
+        return self._secrets.mask(text, passwords=False)
+
+    def _read(self) -> Witness | None:
         if not self.path.exists():
             return None
         try:
@@ -80,16 +110,22 @@ class WitnessFile:
     def write(self, gaps: list[Way], whole_formula: bool = False, counterexample: Counterexample | None = None) -> None:
         witness = Witness(
             format="gherkin2ltl-witness/1",
-            scenario=self._scenario.written.name,
-            formula=key_formula(self._scenario),
+            scenario=self._secrets.mask(self._scenario.written.name),
+            formula=self._secrets.mask_atom(key_formula(self._scenario)),
             gaps=[to_texts(way) for way in gaps],
             whole_formula=whole_formula,
             counterexample=counterexample,
         )
-        data = self._secrets.mask_all(witness.model_dump(exclude_defaults=True), keep=frozenset({"format"}))
-        stored = self.read()
+        data = _with_texts(witness, self._without_secrets).model_dump(exclude_defaults=True)
+        stored = self._read()
         if stored is None or stored.model_dump(exclude_defaults=True) | {"scenario": data["scenario"]} != data:
             write_atomically(self.path, json.dumps(data, indent=2, ensure_ascii=False) + "\n")
+
+
+def _with_texts(witness: Witness, change: Callable[[str], str]) -> Witness:
+    found = witness.counterexample
+    detour = found and Counterexample(gap=found.gap, detour=[*map(change, found.detour)])
+    return witness.model_copy(update={"gaps": [[*map(change, gap)] for gap in witness.gaps], "counterexample": detour})
 
 
 def to_texts(way: Way) -> list[str]:

@@ -1,24 +1,21 @@
 """One browser or device, and all that is learnt on it from scenario to scenario."""
 
-import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from urllib.parse import unquote
 
-from gherkin2ltl.errors import Problem
 from gherkin2ltl.language import atoms
 from gherkin2ltl.language.compiler import Scenario
-from gherkin2ltl.language.definitions import Glossary
-from gherkin2ltl.language.documents import Document
-from gherkin2ltl.language.meaning import Aspect, Do, Observation, Target
+from gherkin2ltl.language.meaning import Aspect, Do, Expect, Observation, Target
+from gherkin2ltl.language.plan import words_of
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.logic.formula import atoms_of
 from gherkin2ltl_runner.drivers import open_driver
-from gherkin2ltl_runner.execution.deadlines import SlowResponses
-from gherkin2ltl_runner.execution.plan import words_of
+from gherkin2ltl_runner.execution.credentials import add_credentials, add_passwords_of, add_typed_secrets
 from gherkin2ltl_runner.execution.results import Result
+from gherkin2ltl_runner.execution.slow_starts import SlowResponses
+from gherkin2ltl_runner.gui.banners import Banners
 from gherkin2ltl_runner.gui.driver import Driver, Watch
 from gherkin2ltl_runner.gui.names import as_name, fold
 from gherkin2ltl_runner.gui.screen import Screen
@@ -31,44 +28,6 @@ from gherkin2ltl_runner.search.goal_search import SearchOptions
 from gherkin2ltl_runner.search.model.store import MapStore
 from gherkin2ltl_runner.search.safety import SafetyPolicy
 from gherkin2ltl_runner.settings import Settings
-
-MIN_REMNANT = 4  # characters. Masking fewer would garble ordinary words
-_CREDENTIAL = re.compile(r"key|token|secret|password|credential", re.IGNORECASE)
-
-
-def _add_credentials(settings: Settings, secrets: Secrets) -> None:
-    secrets.add_from_environment(REFERENCE.findall(" ".join(settings.values.values())))
-    for url in (settings.app, settings.server, settings.model_url):
-        for credential in re.findall(r"://[^/:@]*:([^/@]+)@|[?&]\w*(?:key|token)=([^&]+)", url or "", re.IGNORECASE):
-            secrets.add(unquote("".join(credential)))
-    for credential in _credentials(settings.capabilities):
-        secrets.add(credential)
-
-
-def _credentials(capabilities: object) -> Iterator[str]:
-    for name, value in capabilities.items() if isinstance(capabilities, dict) else ():
-        if isinstance(value, str) and _CREDENTIAL.search(name):
-            yield value
-        yield from _credentials(value)
-
-
-def add_secrets_in(documents: Iterable[Document], glossaries: Iterable[Glossary], secrets: Secrets) -> None:
-    """Before any scenario runs, since one may show what only a later one types."""
-    steps = [step for document in documents for written in document.scenarios for step in written.steps]
-    steps += [step for glossary in glossaries for definition in glossary.definitions for step in definition.steps]
-    secrets.add_from_environment(set(REFERENCE.findall(repr(steps))))
-
-
-def unset_secrets(scenario: Scenario, already_remembered: Iterable[str] = ()) -> Iterator[Problem]:
-    remembered: set[str | None] = set(already_remembered)
-    for parsed in scenario.parsed_steps:
-        for name in dict.fromkeys(REFERENCE.findall(repr(parsed.parts))):
-            if name not in remembered and name not in os.environ:
-                message = f"${{{name}}} is not set in the environment, and no step before has remembered it"
-                yield Problem(scenario.written.file, parsed.step.line, message)
-        remembered |= {
-            part.action.value for part in parsed.parts if isinstance(part, Do) and part.action.verb == Verb.REMEMBER
-        }
 
 
 class Worker(Observer):
@@ -83,7 +42,7 @@ class Worker(Observer):
         observers: Sequence[Observer] = (),
     ) -> None:
         self.settings, self.secrets = settings, secrets
-        _add_credentials(settings, secrets)
+        add_credentials(settings, secrets)
         session = Session(driver or open_driver(settings), settings.timeout, settings.reset, [self, *observers])
         safety = SafetyPolicy(tuple(settings.allow), tuple(settings.avoid), session.driver.has_side_effects)
         self.context = SearchContext(session, Filler(settings.seed, settings.values, suggest), safety)
@@ -98,24 +57,10 @@ class Worker(Observer):
     def after_action(self, position: Position) -> None:
         self.context.tree.note(position)
         self.slow_responses.note(position)
-        self._mask_what_was_kept(position)
+        add_typed_secrets(position, self.secrets, self.context.filler.is_made_up)
 
     def picture_of(self, screen: Screen) -> bytes | None:
         return self.picture(screen) if self.wants_pictures else None
-
-    def _mask_what_was_kept(self, position: Position) -> None:
-        """A field may cut a secret short or regroup it, and what is left is a secret too."""
-        action, field = position.action, position.widget
-        if (
-            action
-            and field
-            and (name := REFERENCE.fullmatch(action.value or ""))
-            and name[1] not in position.remembered
-        ):
-            kept = (w.value for w in position.screen.widgets if (w.handle, w.name) == (field.handle, field.name))
-            for value in kept:
-                if value and value != field.value and len(value) >= MIN_REMNANT:
-                    self.secrets.add(value, name[0])
 
     def _open_store(self) -> MapStore | None:
         app = re.sub(r":\d+(?=/|$)|\?.*", "", self._app)  # neither a port nor a sample's switches make it another app
@@ -148,6 +93,7 @@ class Worker(Observer):
         context, session = self.context, self.context.session
         if scenario:
             self._use_sample_of(scenario)
+            add_passwords_of(scenario, self.secrets)
         parts = [part for parsed in scenario.parsed_steps for part in parsed.parts] if scenario else []
         self.secrets.add_from_environment(REFERENCE.findall(repr(parts)))
         actions = [part.action for part in parts if isinstance(part, Do)]
@@ -158,6 +104,8 @@ class Worker(Observer):
         session.files = Path(scenario.written.file).parent if scenario else Path()
         named = frozenset(as_name(action.target.name) for action in actions if action.target and action.target.name)
         context.safety = replace(context.safety, named=named)
+        absent = [part.observation.target for part in parts if isinstance(part, Expect) and part.absent]
+        context.banners = Banners(tuple(self.settings.dismiss), [each.name for each in absent if each and each.name])
         context.action_limit, context.on_crash = session.actions + self.settings.max_actions, on_crash
         context.filler.begin_scenario(words_of(scenario) if scenario else ())
         context.filler.typed |= {
@@ -189,9 +137,7 @@ class Worker(Observer):
 
 
 def _watch_for(scenario: Scenario) -> Watch:
-    clauses = [
-        atom for atom in atoms_of(scenario.expanded(scenario.formula)) if atom.clauses and atom != atoms.APP_GONE
-    ]
+    clauses = [atom for atom in atoms_of(scenario.outline) if atom.clauses and atom != atoms.APP_GONE]
     meanings = [atoms.read_atom(atom) for atom in clauses]
     targets = [each.target if isinstance(each, Observation) else each[1] for each in meanings]
     selectors = set()

@@ -212,6 +212,15 @@ class Session:
         here = self.here
         return self._record(Position(here.screen, None, here.screen, sent=self.clock.now(), remembered=here.remembered))
 
+    def note_crash(self, crash: str) -> None:
+        """One that only the log shows."""
+        now, here = self.clock.now(), self.here
+        if not here.screen.crash:
+            screen = replace(here.last_read, presence=Presence.CRASHED, crash=crash)
+            self.trace.append(
+                Position(screen, WAIT, here.screen, sent=now, done=now, readings=[Reading(screen, now, now)])
+            )
+
     def survey(self) -> None:
         """Read all of a screen that is longer than the device, and leave it scrolled as it was, or nearly."""
         if not self.screen.partial or self.here.survey:

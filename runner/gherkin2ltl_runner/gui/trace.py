@@ -33,6 +33,9 @@ class Position:
     survey: Screen | None = None  # the screen with all that scrolling brings in
     judged: list[Expect] = field(default_factory=list)  # the goals and outcomes that were met here
     writes: tuple[str, ...] = ()  # the requests with an unsafe method that the action sent
+    line: int | None = None  # of the step that asked for the action
+    no_effect: str = ""  # how it showed that the action, though carried out, did nothing
+    judging: bool = False  # outcomes were looked for here
     waited_out: bool = False  # the runner has stopped waiting for the app's timers here
     picture: bytes | None = None  # of the screen before the action
 
@@ -40,6 +43,11 @@ class Position:
     def cause(self) -> "Position":
         """The last action, not counting the runner's looks."""
         return self.anchor or self
+
+    @property
+    def last_read(self) -> Screen:
+        """The settled screen, without the messages that came and went."""
+        return self.readings[-1].screen
 
     @property
     def readings_since_action(self) -> list[Reading]:
@@ -74,7 +82,7 @@ class Position:
             return self.screen.presence != Presence.IN_APP
         meaning = atoms.read_atom(atom)
         if not isinstance(meaning, Observation):
-            return self.action is not None and self._acted(self.action, *meaning)
+            return self.action is not None and not self.no_effect and self._acted(self.action, *meaning)
         return self.appearance(meaning) is not None if atoms.has_appeared_clause(atom) else self.observes(meaning)
 
     def _acted(self, action: Action, facet: str, wanted: Verb | Target | str) -> bool:

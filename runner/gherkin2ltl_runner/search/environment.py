@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
+from math import inf
 from typing import NamedTuple
 
 from gherkin2ltl.errors import Gherkin2LtlError
@@ -10,12 +11,16 @@ from gherkin2ltl.language import atoms
 from gherkin2ltl.language.meaning import Action
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.logic.monitor import Monitor
+from gherkin2ltl.logic.relaxation import relax
+from gherkin2ltl_runner.gui.banners import Banners, is_dismissal
 from gherkin2ltl_runner.gui.driver import NotDone
 from gherkin2ltl_runner.gui.gestures import is_offered
 from gherkin2ltl_runner.gui.screen import Motion, Presence, Screen
 from gherkin2ltl_runner.gui.secrets import resolved
 from gherkin2ltl_runner.gui.session import WAIT, Session
 from gherkin2ltl_runner.gui.trace import Position
+from gherkin2ltl_runner.oracle.oracle import Judgement, judge
+from gherkin2ltl_runner.oracle.sampler import Sampling
 from gherkin2ltl_runner.search.actions import ActionSpace, MacroAction
 from gherkin2ltl_runner.search.forms.filler import Filler
 from gherkin2ltl_runner.search.model.app_model import AppModel, Effect, Evidence, Place, RefinedState, Transition
@@ -23,9 +28,9 @@ from gherkin2ltl_runner.search.model.execution_tree import ExecutionTree, TreeNo
 from gherkin2ltl_runner.search.objective import AutomatonState, Objective, Valuation
 from gherkin2ltl_runner.search.policy.priors import closes_an_interruption
 from gherkin2ltl_runner.search.safety import SafetyPolicy
-from gherkin2ltl_runner.search.timekeeper import Timekeeper
 
 MAX_STREAK = 5
+_JUST_AFTER = 0.001  # seconds, so that a wait surely ends past its bound
 BRIEF_TIMEOUT = 1.0  # seconds, for a candidate way on a screen that gives no sign of changing
 MAX_SETTINGS = 12  # remembered as circumstances
 
@@ -41,6 +46,7 @@ class SearchContext:
     session: Session
     filler: Filler
     safety: SafetyPolicy
+    banners: Banners = field(default_factory=Banners)
     app_model: AppModel = field(default_factory=AppModel)
     tree: ExecutionTree = field(default_factory=ExecutionTree)
     action_limit: float = float("inf")  # on the session's count
@@ -60,10 +66,15 @@ class ProductState(NamedTuple):
 
 class Environment:
     def __init__(
-        self, context: SearchContext, objective: Objective, is_searching: bool = True, only_navigates: bool = False
+        self,
+        context: SearchContext,
+        objective: Objective,
+        is_searching: bool = True,
+        only_navigates: bool = False,
+        closes_popups: bool = True,
     ) -> None:
         """Only a search spends the budget of actions."""
-        self._is_searching = is_searching
+        self._is_searching, self._closes_popups = is_searching, closes_popups
         self.after_each_action: Callable[[], None] = lambda: None
         self.context, self.objective, self._session = context, objective, context.session
         goal_words = " ".join(map(objective.words_of, objective.atoms))
@@ -79,8 +90,9 @@ class Environment:
         self.start: Position = self._session.here
         self.start_node: TreeNode = self.context.tree.here
         self.automaton = self.objective.start
-        self.timekeeper = Timekeeper(self.objective) if self.objective.is_timed else None
-        self._subgoals = [Monitor(formula) for formula in self.objective.subgoals]
+        self.closed: list[Action] = []  # what dealt with pop-ups that a known way does not mention
+        self._judgement: Judgement | None = None
+        self._subgoals = [Monitor(relax(formula)) for formula in self.objective.subgoals]
         self.settings: dict[str, str] = {}
         self._last_move, self._streak, self._came_from = "", 0, ""
         self._advance(self.start)
@@ -101,7 +113,15 @@ class Environment:
 
     @property
     def arrived(self) -> bool:
-        return self.timekeeper.holds_late if self.timekeeper else self.automaton.accepting
+        return self.automaton.accepting and ((judgement := self.judgement()) is None or judgement.holds is True)
+
+    def judgement(self) -> Judgement | None:
+        """Of the walk so far, if the objective needs the oracle."""
+        objective, trace = self.objective, self._session.trace
+        if self._judgement is None and objective.judged:
+            start = len(trace) - len(self.taken) - 1
+            self._judgement = judge(objective.judged, trace, start, objective.sampling, offered=objective.offered)
+        return self._judgement
 
     def make(self, move: MacroAction, eager: bool = True) -> None:
         """With `eager`, stop as soon as the goal is reached, even within the move."""
@@ -129,12 +149,14 @@ class Environment:
         if not self.arrived and self.is_popup(self.screen) and (closer := self._closer(self.screen)):
             with contextlib.suppress(NotDone):
                 self.take(closer.actions[0])
+                self.closed += closer.actions
 
     @property
     def way(self) -> tuple[Action, ...]:
         """What was taken, without what only dealt with pop-ups: any run closes those as they come."""
         positions = self._session.trace[len(self._session.trace) - len(self.taken) :]
-        return tuple(p.action for p in positions if p.action and not (p.previous and self.is_popup(p.previous)))
+        own = [p for p in positions if not is_dismissal(p) and not (p.previous and self.is_popup(p.previous))]
+        return tuple(position.action for position in own if position.action)
 
     def _teach(self, source: RefinedState, before: Screen, move: MacroAction) -> None:
         state = self.action_space.state(self.screen)
@@ -176,9 +198,9 @@ class Environment:
             raise OutOfBudget
         if action == WAIT:
             until = self._session.clock.now() + (self._session.timeout if timeout is None else timeout)
-            position = self._session.wait(
-                self.timekeeper.wait_until(until) if self.timekeeper else until, self._watched
-            )
+            bound = judgement.next_time_bound if (judgement := self.judgement()) else inf
+            position = self._session.wait(until if bound == inf else bound + _JUST_AFTER, self._watched)
+            position.waited_out = self._session.clock.now() - position.cause.readings[-1].end >= self._session.timeout
         else:
             position = self._session.act(
                 action, added=True, concrete=self.context.filler.concrete(self._session, action)
@@ -198,6 +220,8 @@ class Environment:
         valuation = self.objective.valuation(
             Position(screen, WAIT, here.screen, anchor=here.cause, remembered=here.remembered)
         )
+        if self.objective.sampling == Sampling.CHANGES and self.automaton.accepting:
+            return valuation, screen.content, screen.motion
         counts_waits = atoms.WAIT in self.objective.atoms
         return valuation if counts_waits else (valuation, self.action_space.state(screen).key)
 
@@ -205,8 +229,7 @@ class Environment:
         valuation = self.objective.valuation(position)
         self.valuations.add(valuation)
         self.automaton = self.automaton.after(valuation)
-        if self.timekeeper:
-            self.timekeeper.step(position, valuation)
+        self._judgement = None
         for monitor in self._subgoals:
             monitor.step(valuation)
         self.subgoals_reached = max(self.subgoals_reached, sum(monitor.finish() for monitor in self._subgoals))
@@ -218,11 +241,8 @@ class Environment:
                 return True
             self._close_any_popup()
             wanted = resolved(action, self._session.here.remembered)
-            if (
-                action.target
-                and closes_an_interruption(action.target.name or "")
-                and not is_offered(self.screen, wanted)
-            ):
+            is_optional = closes_an_interruption(action.target.name or "") if action.target else False
+            if (is_optional or self.context.banners.is_closer(action)) and not is_offered(self.screen, wanted):
                 continue  # it has not come up this time
             if not self._await(lambda wanted=wanted: is_offered(self.screen, wanted), patient):  # type: ignore[misc]
                 return False
@@ -235,7 +255,7 @@ class Environment:
         try:
             self.take(action)
         except NotDone:
-            return False
+            return self._dismiss_banner() and self._take_known(action)
         # Working out a screen's moves is not worth it when a stored witness is all that runs.
         moves = self.action_space.known_moves(before)
         if move := next((move for move in moves if move.actions == (action,)), None):
@@ -249,18 +269,40 @@ class Environment:
         for _ in range(MAX_STREAK):
             if ready() or self.automaton.dead or self.screen.presence == Presence.CRASHED:
                 break
+            if self._dismiss_banner() or self._survey_if_undecided():
+                continue
             if closer := self._closer(self.screen):
                 self.make(closer)
+                self.closed += closer.actions
                 continue
             timeout = {Motion.STILL: 0.0, Motion.UNKNOWN: BRIEF_TIMEOUT}.get(self.screen.motion, self._session.timeout)
             left = began + (self._session.timeout if patient else timeout) - clock.now()
-            if left <= 0 and not (self.timekeeper and self.automaton.accepting):
+            if left <= 0 and not (self.objective.judged and self.automaton.accepting):
                 break
             self.take(WAIT, max(left, 0))
         return ready()
 
+    def _dismiss_banner(self) -> bool:
+        if not self.context.banners.dismiss(self._session):
+            return False
+        here = self._session.here
+        assert here.action
+        self.taken.append(here.action)
+        self._advance(here)
+        self.relocate()
+        return True
+
+    def _survey_if_undecided(self) -> bool:
+        """An absence on a long screen is unknown until all of it has been read."""
+        judgement = self.judgement() if self.automaton.accepting else None
+        if judgement is None or judgement.holds is not None or not self.screen.partial or self._session.here.survey:
+            return False
+        self._session.survey()
+        self._judgement = None
+        return True
+
     def _closer(self, screen: Screen) -> MacroAction | None:
-        if not any(closes_an_interruption(widget.name) for widget in screen.widgets if widget.verbs):
+        if not self._closes_popups or not any(closes_an_interruption(w.name) for w in screen.widgets if w.verbs):
             return None
         moves = self.action_space.moves(screen).values()
         is_small = len(moves) <= 4 or any(widget.role == "dialog" for widget in screen.widgets)

@@ -37,8 +37,8 @@ class Stop(Enum):
     BUDGET_WHILE_SHRINKING = "it found a way, but used up its budget before that was the plainest (raise --max-actions)"
     NOTHING_LEFT = "nothing was left to try"
     UNSTEADY = "it found a way, but the same actions did not get there again"
-    TOO_SLOW = "it found a way, but not within the time bounds"
-    TOO_CLOSE = "a time bound fell between two readings of the screen"
+    TOO_SLOW = "it found a way, but the outcomes did not hold there within their time bounds"
+    TOO_CLOSE = "the readings could not decide, as when a time bound falls between two of them"
 
 
 class NoWay(Gherkin2LtlError):
@@ -112,7 +112,7 @@ class GoalSearch:
         began, first_pass = self._session.actions, None
         try:
             while not env.arrived:
-                if env.timekeeper and env.automaton.accepting:
+                if env.automaton.accepting:
                     too_slow += self._wait_out_the_bounds(is_last_try=too_slow + 1 == MAX_FALSE_STARTS)
                     continue
                 spent = self._session.actions - began
@@ -151,13 +151,14 @@ class GoalSearch:
         return bool(words)
 
     def _wait_out_the_bounds(self, is_last_try: bool) -> bool:
-        """All but time is satisfied. Whether this try has failed."""
+        """The relaxation accepts, and the oracle does not yet. Wait for the time bounds; True if they were missed."""
         env = self._env
-        assert env.timekeeper
-        if env.timekeeper.is_torn:
-            raise NoWay(Stop.TOO_CLOSE)
-        if not env.timekeeper.lost and env.follow((), patient=True):
+        judgement = env.judgement()
+        assert judgement
+        if judgement.decided_at is None and env.follow((), patient=True):
             return False
+        if (judgement := env.judgement()) and judgement.holds is None:
+            raise NoWay(Stop.TOO_CLOSE)
         if is_last_try or self._restart_app is None:
             raise NoWay(Stop.TOO_SLOW)
         self.restart()

@@ -6,17 +6,29 @@ from math import inf
 
 from gherkin2ltl.language import atoms
 from gherkin2ltl.language.meaning import Action, Aspect, Observation, Target
+from gherkin2ltl.language.plan import OFFERED
 from gherkin2ltl.language.verbs import Trait, Verb
 from gherkin2ltl.logic import formula as ltl
-from gherkin2ltl.logic.formula import Atom, Formula, atoms_of, conjuncts, fold, operands_of, subformulas, without_time
+from gherkin2ltl.logic.formula import (
+    Atom,
+    Formula,
+    atoms_of,
+    conjuncts,
+    fold,
+    has_time_bounds,
+    operands_of,
+    subformulas,
+)
 from gherkin2ltl.logic.monitor import BranchingMonitor
 from gherkin2ltl.logic.progression import BROKEN, Options
+from gherkin2ltl.logic.relaxation import relax
 from gherkin2ltl_runner.gui.gestures import is_offered
+from gherkin2ltl_runner.gui.screen import Screen
 from gherkin2ltl_runner.gui.secrets import resolved
 from gherkin2ltl_runner.gui.session import WAIT
 from gherkin2ltl_runner.gui.trace import Position
+from gherkin2ltl_runner.oracle.sampler import Sampling
 
-OFFERED = Atom("offered")  # the screen takes the action that ends the gap
 Valuation = frozenset[str]
 
 
@@ -52,23 +64,35 @@ class AutomatonState:
 
 
 class Objective:
-    def __init__(self, formula: Formula, ending: Action | None = None, subgoals: tuple[Formula, ...] = ()) -> None:
-        """`milestones` are the formula's prefixes: a search that fails is blamed on the first one not reached."""
+    def __init__(
+        self,
+        formula: Formula,
+        ending: Action | None = None,
+        subgoals: tuple[Formula, ...] = (),
+        judged: Formula | None = None,
+        sampling: Sampling = Sampling.OUTCOMES,
+    ) -> None:
+        """`subgoals` are the formula's prefixes: a search that fails is blamed on the first one not reached.
+
+        The search follows the formula's relaxation. Where that says less, the oracle must confirm `judged`.
+        """
         self.formula, self.ending, self.subgoals = formula, ending, subgoals
         self.atoms = atoms_of(formula)
-        self.is_timed = without_time(formula) != formula
+        self.judged = judged or (formula if has_time_bounds(formula) else None)
+        self.sampling = sampling if judged else Sampling.STEPS
         self.stages: dict[Options, int] = {}
         self.automaton_states: dict[tuple[Options, tuple[int, ...]], AutomatonState] = {}
         self._sizes: dict[Formula, int] = {}
-        self.start = AutomatonState(self, BranchingMonitor(without_time(formula)), started=False)
+        self.start = AutomatonState(self, BranchingMonitor(relax(formula)), started=False)
 
     def valuation(self, position: Position) -> Valuation:
         return frozenset(atom.name for atom in self.atoms if self._has(position, atom))
 
     def _has(self, position: Position, atom: Atom) -> bool:
-        if atom == OFFERED:
-            return self.ending is not None and is_offered(position.screen, resolved(self.ending, position.remembered))
-        return position.has(atom)
+        return self.offered(position, position.screen) if atom == OFFERED else position.has(atom)
+
+    def offered(self, position: Position, screen: Screen) -> bool:
+        return self.ending is not None and is_offered(screen, resolved(self.ending, position.remembered))
 
     def size(self, formula: Formula) -> int:
         """FARLEAD's N: how many times atoms occur."""

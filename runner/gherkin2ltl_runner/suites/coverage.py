@@ -9,12 +9,13 @@ from typing import NamedTuple
 from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl.language.documents import Step
 from gherkin2ltl.language.meaning import Action
+from gherkin2ltl.language.plan import segments_of
 from gherkin2ltl.language.stages import Act, Gap
 from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl.logic.formula import TRUE
 from gherkin2ltl_runner.execution.executor import ScenarioExecutor
-from gherkin2ltl_runner.execution.plan import segments_of
-from gherkin2ltl_runner.execution.results import NotPassed
-from gherkin2ltl_runner.execution.steps import StepExecutor
+from gherkin2ltl_runner.execution.gaps import Gaps
+from gherkin2ltl_runner.execution.steps import CannotGoOn
 from gherkin2ltl_runner.execution.worker import Worker
 from gherkin2ltl_runner.gui.driver import Call, RunsScripts
 from gherkin2ltl_runner.gui.gestures import is_offered
@@ -60,10 +61,8 @@ class Track:
 
     def __init__(self, worker: Worker, set_up: Scenario | None, counts_blocks: bool = False) -> None:
         self.worker, self._session, context = worker, worker.context.session, worker.context
-        self._step_executor = StepExecutor(context.session, context.filler, worker.slow_responses)
-        self._executor = ScenarioExecutor(
-            segments_of(set_up) if set_up else [], context, self._step_executor, Random(0), worker.options.planning
-        )
+        gaps = Gaps(context, Random(0), worker.options.planning)
+        self._executor = ScenarioExecutor(TRUE, segments_of(set_up) if set_up else [], gaps, worker.slow_responses)
         driver = context.session.driver
         self._scripts = driver if counts_blocks and isinstance(driver, RunsScripts) else None
         if self._scripts:
@@ -123,8 +122,8 @@ class Track:
                 timeout if session.screen.motion != Motion.STILL or is_offered(session.screen, action) else 0
             )
             try:
-                self._step_executor.act(Act(_NO_STEP, action, Gap.NONE))
-            except NotPassed:
+                self._executor.steps.act(Act(_NO_STEP, action, Gap.NONE))
+            except CannotGoOn:
                 each()
                 break
             finally:

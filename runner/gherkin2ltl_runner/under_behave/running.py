@@ -16,9 +16,9 @@ from gherkin2ltl.language.definitions import Glossary
 from gherkin2ltl.language.documents import Document, Step, Written, read_document
 from gherkin2ltl.language.stages import Act, Gap
 from gherkin2ltl_runner.equipment import assistant_for, equip
+from gherkin2ltl_runner.execution.credentials import add_secrets_in, unset_secrets
 from gherkin2ltl_runner.execution.results import Result, Status
 from gherkin2ltl_runner.execution.run import ScenarioRun
-from gherkin2ltl_runner.execution.worker import add_secrets_in, unset_secrets
 from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.gui.session import Observer
 from gherkin2ltl_runner.reports.printer import Printer, safe

@@ -66,6 +66,9 @@ class Filler:
         self._solved.clear()
         self.version += 1
 
+    def is_made_up(self, value: str) -> bool:
+        return value in self._made and value not in self._pinned.values()
+
     def recall(self, lessons: Sequence[Lesson]) -> None:
         self.lessons += [lesson for lesson in lessons if lesson not in self.lessons]
 

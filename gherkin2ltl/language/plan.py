@@ -1,4 +1,4 @@
-"""A scenario as the runner takes it: legs, where it searches, between steps that it only carries out."""
+"""A scenario as the runner takes it: segments where it searches, between steps that it only carries out."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -6,32 +6,31 @@ from dataclasses import dataclass
 from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl.language.documents import Step
 from gherkin2ltl.language.meaning import Action, Aspect, Do, Expect, Target
+from gherkin2ltl.language.outline import conditions, join, outline
 from gherkin2ltl.language.stages import Act, ExternalStep, Gap, Goal, Outcomes, Stage, StatedFormula
-from gherkin2ltl.language.translation import conditions, join, translate
 from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl.logic.formula import TRUE, Eventually, Formula, Until, all_of
-from gherkin2ltl_runner.search.objective import OFFERED, Objective
+from gherkin2ltl.logic.formula import TRUE, Atom, Eventually, Formula, Until, all_of
+
+OFFERED = Atom("offered")  # the screen takes the action that ends the gap
 
 
 @dataclass(frozen=True)
 class SearchSegment:
-    """Gaps that follow one another. It ends where the screen takes the action that closes the last of them."""
+    """Consecutive goals solved in one search. It ends when the screen takes the next written action."""
 
     steps: tuple[Step, ...]
     subgoals: tuple[Formula, ...]  # for each step, the formula up to and with it
     ending: Action | None = None
     given_words: tuple[str, ...] = ()
     goals: tuple[Expect, ...] = ()  # those that hold at its end
-
-    def objective(self) -> Objective:
-        return Objective(self.subgoals[-1], self.ending, self.subgoals[:-1])
+    judged: Formula | None = None  # if the oracle must confirm more than the last subgoal says
 
 
 Segment = SearchSegment | Act | Outcomes | ExternalStep
 
 
 def step_of(segment: Segment) -> Step:
-    """For a leg, the step that it leads to."""
+    """For a search, the step that it leads to."""
     return segment.steps[-1] if isinstance(segment, SearchSegment) else segment.step
 
 
@@ -51,7 +50,7 @@ def segments_of(scenario: Scenario) -> list[Segment]:
 
 
 def _gap(scenario: Scenario, sought: Sequence[Stage], ending: Act | None) -> SearchSegment:
-    pieces = translate(sought)
+    pieces = outline(sought)
     subgoals = [scenario.expanded(join(pieces[:count])) for count in range(1, len(pieces) + 1)]
     if ending:
         formula: Formula = Eventually(OFFERED)
@@ -74,7 +73,12 @@ def whole_formula_segment(scenario: Scenario) -> SearchSegment:
     ends = sorted({len(pieces), *range(1, len(pieces), max(len(pieces) // 20, 1))})
     subgoals = tuple(scenario.expanded(join(pieces[:end])) for end in ends)
     words = [words for stage in scenario.stages if isinstance(stage, Goal) for words in _given_words(stage)]
-    return SearchSegment(tuple(pieces[end - 1].steps[0] for end in ends), subgoals, given_words=tuple(words))
+    return SearchSegment(
+        tuple(pieces[end - 1].steps[0] for end in ends),
+        subgoals,
+        given_words=tuple(words),
+        judged=scenario.judged_formula,
+    )
 
 
 def _given_words(goal: Goal) -> Iterator[str]:

@@ -1,0 +1,147 @@
+"""Which outcome decided a judgement, and what was on the screen, as sentences."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gherkin2ltl.language import translation
+from gherkin2ltl.language.documents import Step
+from gherkin2ltl.language.meaning import Expect
+from gherkin2ltl.language.translation import Demand, Kind, formula_of, is_met_by_nothing
+from gherkin2ltl.language.wording import describe_target
+from gherkin2ltl.logic.formula import Formula
+from gherkin2ltl_runner.gui.gestures import Ambiguous
+from gherkin2ltl_runner.gui.screen import Presence
+from gherkin2ltl_runner.gui.secrets import resolved
+from gherkin2ltl_runner.gui.targets import containers
+from gherkin2ltl_runner.gui.trace import Position
+from gherkin2ltl_runner.oracle import sentences
+from gherkin2ltl_runner.oracle.health import has_broken_down, is_loading
+from gherkin2ltl_runner.oracle.oracle import Judgement, holds_on
+from gherkin2ltl_runner.oracle.sentences import on_screen, seconds
+
+_BLAMED_FIRST = [Kind.NEVER_APPEARS, Kind.DUE, Kind.COMES, Kind.LASTS]
+_BETWEEN_READINGS = "The deadline fell between two readings of the screen."
+
+
+class Diagnosis(NamedTuple):
+    step: Step
+    message: str
+    ambiguous: bool = False
+
+
+class Timing(NamedTuple):
+    """When an outcome came to stay, in seconds after its action was sent. None: it did not come."""
+
+    line: int
+    limit: float
+    earliest: float
+    latest: float | None
+
+    @property
+    def measured(self) -> str:
+        return f"It took between {self.earliest:.2f} and {self.latest:.2f} seconds; the limit is {seconds(self.limit)}."
+
+
+def _stretches(judgement: Judgement, formula: Formula) -> list[range]:
+    """The runs of samples on which it may have held."""
+    found: list[range] = []
+    for index, sample in enumerate(judgement.samples):
+        if holds_on(formula, [sample]) is not False:
+            start = found.pop().start if found and found[-1].stop == index else index
+            found.append(range(start, index + 1))
+    return found
+
+
+def timing_of(step: Step, expect: Expect, judgement: Judgement) -> Timing:
+    stretches, samples = _stretches(judgement, translation.seen(expect)), judgement.samples
+    if not stretches or (judgement.holds is False and stretches[-1].stop < len(samples)):
+        return Timing(step.line, expect.within or 0.0, samples[-1].earliest, None)
+    first = samples[stretches[-1].start]
+    return Timing(step.line, expect.within or 0.0, first.earliest, first.time)
+
+
+def diagnose(demands: Sequence[Demand], judgement: Judgement, trace: Sequence[Position]) -> Diagnosis:
+    """For outcomes that the oracle did not find true."""
+    demand = _decisive(demands, judgement)
+    (step, expect), here = demand.check, trace[-1]
+    if unclear := _unclear_view(step, expect, trace):
+        return unclear
+    instead = sentences.instead(expect, resolved(expect.observation, here.remembered), here)
+    stretches = _stretches(judgement, translation.holds(expect))
+    holds_now = holds_on(translation.seen(expect), judgement.samples[-1:]) is not False
+    if demand.kind == Kind.NEVER_APPEARS:
+        screen = here.appearance(expect.observation) or here.screen
+        opening = "It appeared, if only for a moment." if holds_now else "It appeared."
+        return Diagnosis(step, f"{opening}\n{on_screen(screen)}")
+    if demand.kind == Kind.LASTS and stretches:
+        return Diagnosis(step, _too_brief(expect, judgement, stretches))
+    if expect.within is not None and holds_now:
+        opening = _BETWEEN_READINGS if judgement.holds is None else "Too late."
+        flickered = " It held earlier, but not for good." * (len(stretches) > 1)
+        return Diagnosis(step, f"{opening} {timing_of(step, expect, judgement).measured}{flickered}")
+    if holds_now:
+        return Diagnosis(step, 'It came only as the time to look for it ran out. Say "eventually", or raise --timeout.')
+    if stretches and judgement.screens[-1].presence != Presence.CRASHED:
+        advice = ' If it is meant to go, say how long it must show: "for 1 second".' * (not expect.absent)
+        return Diagnosis(step, f"It held only for a moment, and the app then took it back.{advice}\n{instead}")
+    if expect.within is not None:
+        waited = seconds(judgement.samples[-1].earliest)
+        return Diagnosis(step, f"It had not happened after {waited}; the limit is {seconds(expect.within)}.\n{instead}")
+    return Diagnosis(step, instead)
+
+
+def _decisive(demands: Sequence[Demand], judgement: Judgement) -> Demand:
+    """The first that, with those before it, already gives the verdict. Outcomes count in the order of looking."""
+    checks = [id(demand.check) for demand in demands if demand.kind == Kind.COMES]
+
+    def rank(demand: Demand) -> tuple[bool, int, int]:
+        is_final = demand.kind == Kind.STAYS
+        return is_final, checks.index(id(demand.check)), 0 if is_final else _BLAMED_FIRST.index(demand.kind)
+
+    ranked = sorted(demands, key=rank)
+    for last in ranked[:-1]:
+        so_far = [demand for demand in demands if rank(demand) <= rank(last)]
+        if holds_on(formula_of(so_far), judgement.samples) == judgement.holds:
+            return last
+    return ranked[-1]
+
+
+def _unclear_view(step: Step, expect: Expect, trace: Sequence[Position]) -> Diagnosis | None:
+    """A match that is ambiguous or vacuous, or a screen that cannot be trusted."""
+    here = trace[-1]
+    screen, observation = here.survey or here.screen, resolved(expect.observation, here.remembered)
+    if screen.presence != Presence.IN_APP:
+        return None
+    if observation.target and len(rivals := sentences.rivals(observation, screen)) > 1:
+        return Diagnosis(step, sentences.ambiguity(Ambiguous(observation.target, rivals), screen), ambiguous=True)
+    place = observation.target.inside if observation.target else None
+    found = containers(screen, place) if place and place.name is not None else None
+    if place and found and len(found) > 1 and place.role == "row" and not expect.absent:
+        return Diagnosis(step, sentences.ambiguity(Ambiguous(place, found), screen), ambiguous=True)
+    is_refuted = expect.absent and here.observes(expect.observation)
+    if screen.truncated and not is_refuted:
+        return Diagnosis(step, "This needs the whole screen, and the screen is too long to read.")
+    if is_refuted or not is_met_by_nothing(expect):
+        return None
+    if place and found == [] and not any(containers(position.screen, place) for position in trace):
+        reason = f"There was no place to look: {describe_target(place)} never showed."
+    elif has_broken_down(screen, here.cause.previous):
+        reason = "An error had taken the place of the screen, so what it did not show means nothing."
+    elif is_loading(screen):
+        reason = "The screen was still loading, so what it did not show means nothing. Raise --timeout if it is slow."
+    else:
+        return None
+    return Diagnosis(step, f"{reason}\n{on_screen(screen)}")
+
+
+def _too_brief(expect: Expect, judgement: Judgement, stretches: list[range]) -> str:
+    samples = judgement.samples
+
+    def duration(stretch: range) -> tuple[float, float]:
+        first, after = samples[stretch.start], samples[min(stretch.stop, len(samples) - 1)]
+        return max(after.earliest - first.time, 0), after.time - first.earliest
+
+    best = max(stretches, key=duration)
+    shortest, longest = duration(best)
+    message = f"It held for between {shortest:.2f} and {longest:.2f} seconds, not {seconds(expect.lasting or 0)}."
+    return f"{message}\n{on_screen(judgement.screens[min(best.stop, len(samples) - 1)])}"

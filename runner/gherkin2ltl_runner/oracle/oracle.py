@@ -1,0 +1,53 @@
+"""Runs a formula on a run's trace. This is the only source of true, false and unknown."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from gherkin2ltl.logic.formula import Atom, Formula
+from gherkin2ltl.logic.monitor import Sample, ThreeValuedMonitor, Verdict
+from gherkin2ltl_runner.gui.screen import Screen
+from gherkin2ltl_runner.gui.trace import Position
+from gherkin2ltl_runner.oracle.sampler import Sampler, Sampling
+from gherkin2ltl_runner.oracle.valuation import Offered, Valuation
+
+
+@dataclass(frozen=True)
+class Judgement:
+    formula: Formula
+    holds: bool | None  # None: the readings cannot decide
+    samples: list[Sample]  # their times count from the first one's action
+    screens: list[Screen]  # one for each sample
+    decided_at: int | None  # the sample after which no continuation could change the verdict
+    next_time_bound: float  # on the session's clock
+
+
+def judge(
+    formula: Formula,
+    trace: Sequence[Position],
+    start: int = 0,
+    sampling: Sampling = Sampling.OUTCOMES,
+    also: Sequence[Atom] = (),
+    offered: Offered | None = None,
+) -> Judgement:
+    """From `start` on. The samples hold the atoms that the formula awaited there, and those in `also`."""
+    monitor = ThreeValuedMonitor(formula)
+    awaited = list({*monitor.awaited(), *also})
+    valuation = Valuation(trace, offered, unsurveyed=sampling == Sampling.CHANGES)
+    samples: list[Sample] = []
+    screens, decided_at = [], None
+    for sample, screen in Sampler(trace, valuation, awaited.copy).samples(start, sampling):
+        if monitor.step(sample) != Verdict.PENDING and decided_at is None:
+            decided_at = len(samples)
+        samples.append(sample)
+        screens.append(screen)
+        awaited[:] = {*monitor.awaited(), *also}
+    next_bound = trace[start].sent + monitor.next_time_bound()
+    return Judgement(formula, monitor.finish(), samples, screens, decided_at, next_bound)
+
+
+def holds_on(formula: Formula, samples: Sequence[Sample]) -> bool | None:
+    """For another formula over the same atoms."""
+    monitor = ThreeValuedMonitor(formula)
+    for sample in samples:
+        monitor.step(sample)
+    return monitor.finish()

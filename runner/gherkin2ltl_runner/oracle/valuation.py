@@ -1,0 +1,133 @@
+"""The value of an atom on one reading of a run: true, false, or None where the reading cannot tell."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from gherkin2ltl.language import atoms, marks
+from gherkin2ltl.language.meaning import Aspect, Observation
+from gherkin2ltl.language.plan import OFFERED
+from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl.logic.formula import Atom
+from gherkin2ltl_runner.gui.screen import Motion, Presence, Screen
+from gherkin2ltl_runner.gui.secrets import resolved
+from gherkin2ltl_runner.gui.targets import containers
+from gherkin2ltl_runner.gui.trace import Position
+from gherkin2ltl_runner.oracle.health import has_broken_down, is_loading
+from gherkin2ltl_runner.oracle.messages import seen_as_message
+
+OF_THE_WHOLE_SCREEN = (Aspect.COUNT, Aspect.ORDER)
+Offered = Callable[[Position, Screen], bool]
+AT_REST = (Motion.STILL, Motion.UNKNOWN)
+
+
+class Moment(NamedTuple):
+    """One reading of one position, and the role that it has in the sampled trace."""
+
+    at: int  # in the session's trace
+    reading: int
+    is_action: bool = False  # it stands for the action itself, and not for a look at what followed
+    is_settled: bool = False
+    with_messages: bool = False  # those that came and went count as shown
+
+
+def was_message(position: Position, observation: Observation) -> list[bool]:
+    """For each reading since the action."""
+    screens = (reading.screen for reading in position.readings_since_action)
+    return list(seen_as_message(partial(position.observes, observation), screens, position.cause.previous))
+
+
+class Valuation:
+    def __init__(self, trace: Sequence[Position], offered: Offered | None = None, unsurveyed: bool = False) -> None:
+        """With `unsurveyed`, nobody has seen to it that a long screen is scrolled through for an absence."""
+        self._trace, self._offered, self._unsurveyed = trace, offered, unsurveyed
+        self._known: dict[tuple[Atom, int, int], bool | None] = {}
+        self._messages: dict[tuple[Atom, int], list[bool]] = {}
+
+    def screen(self, moment: Moment) -> Screen:
+        position = self._trace[moment.at]
+        return position.screen if moment.with_messages else position.readings[moment.reading].screen
+
+    def of(self, atom: Atom, moment: Moment) -> bool | None:
+        position, screen = self._trace[moment.at], self.screen(moment)
+        if not atom.clauses:
+            return self._mark(atom, moment, position, screen)
+        if atom == atoms.APP_GONE:
+            return screen.presence != Presence.IN_APP
+        if qualified := marks.read_qualified(atom):
+            return self._qualified(atom, *qualified, moment)
+        meaning = atoms.read_atom(atom)
+        if not isinstance(meaning, Observation):
+            return moment.is_action and position.has(atom)
+        is_of_position = atoms.has_appeared_clause(atom)
+        key = (atom, moment.at, 0 if is_of_position else id(screen))
+        if key not in self._known:
+            self._known[key] = position.has(atom) if is_of_position else self._observed(meaning, moment.at, screen)
+        is_unread = self._unsurveyed and moment.is_settled and screen.partial and not self._surveyed(moment.at)
+        if is_unread and meaning.aspect == Aspect.SHOWN and not is_of_position:
+            return self._known[key] or None
+        return self._known[key]
+
+    def _mark(self, atom: Atom, moment: Moment, position: Position, screen: Screen) -> bool | None:
+        match atom:
+            case atoms.LOOK | atoms.WAIT if moment.is_action:
+                return position.has(atom)
+            case atoms.LOOK:
+                return True
+            case atoms.WAIT:  # what a scroll or a hover brings in is not waited for
+                is_revealed = position.anchor and position.action and position.action.verb != Verb.WAIT
+                return moment.is_settled or not is_revealed
+            case marks.SETTLED:
+                return moment.is_settled
+            case marks.STILL:
+                return moment.is_settled and (screen.motion in AT_REST or position.waited_out)
+            case marks.CRASHED:
+                return screen.presence == Presence.CRASHED
+            case marks.RESUMED:
+                return moment.is_action and position.action is None and position.previous is not None
+            case marks.WORKING:
+                if screen.presence != Presence.IN_APP or has_broken_down(screen, position.cause.previous):
+                    return False
+                return None if moment.is_settled and is_loading(screen) else True
+        return atom == OFFERED and self._offered is not None and self._offered(position, screen)
+
+    def _qualified(self, atom: Atom, qualifier: str, observation: Observation, moment: Moment) -> bool:
+        position = self._trace[moment.at]
+        if qualifier == marks.MESSAGE:
+            if (atom, moment.at) not in self._messages:
+                self._messages[atom, moment.at] = was_message(position, observation)
+            return self._messages[atom, moment.at][len(position.earlier_readings) + moment.reading]
+        place, screen = resolved(observation, position.remembered).target, self._whole(moment.at, self.screen(moment))
+        assert place
+        if qualifier == marks.UNIQUE:
+            return len(containers(screen, place)) <= 1
+        earlier = (each.survey or each.screen for each in reversed(self._trace[: moment.at]))
+        return bool(containers(screen, place)) or any(containers(each, place) for each in earlier)
+
+    def _observed(self, observation: Observation, at: int, screen: Screen) -> bool | None:
+        position = self._trace[at]
+        whole = self._whole(at, screen) if observation.aspect in (Aspect.SHOWN, *OF_THE_WHOLE_SCREEN) else screen
+        holds = position.observes(observation, whole)
+        if observation.aspect in OF_THE_WHOLE_SCREEN:
+            is_unread = screen.partial and whole is screen and (position.judging or self._unsurveyed)
+            return None if whole.truncated or is_unread else holds
+        if observation.aspect == Aspect.SHOWN and not holds:
+            return position.observes(observation, screen) or (None if whole.truncated else False)
+        return holds
+
+    def _surveyed(self, at: int) -> list[Position]:
+        """Since the same action, nearest first."""
+        cause, found = self._trace[at].cause, []
+        for side in (range(at, len(self._trace)), range(at - 1, -1, -1)):
+            for position in map(self._trace.__getitem__, side):
+                if position.cause is not cause:
+                    break
+                found += [position] if position.survey else []
+        return found
+
+    def _whole(self, at: int, screen: Screen) -> Screen:
+        """With what scrolling brought in, if this very screen was scrolled through."""
+        for position in self._surveyed(at) if screen.partial else ():
+            if position.survey and screen.content in (position.screen.content, position.last_read.content):
+                return position.survey
+        return screen
