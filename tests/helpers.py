@@ -76,5 +76,5 @@ def command(folder, *arguments, program="gherkin2ltl", env=None, timeout=300):
     words = [Path(sys.executable).with_name(program), *map(str, arguments)]
     done = subprocess.run(words, cwd=folder, env=environment, capture_output=True, text=True, timeout=timeout)
     done.output = done.stdout + done.stderr
-    assert "Traceback" not in done.output, done.output
+    assert "Traceback" not in done.output.replace("Traceback (of failed substep)", ""), done.output
     return done

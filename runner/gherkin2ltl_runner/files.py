@@ -1,6 +1,8 @@
 """Writing a file so that it is never seen half written."""
 
+import contextlib
 import os
+import tempfile
 import threading
 from pathlib import Path
 
@@ -10,7 +12,7 @@ from gherkin2ltl.errors import UsageError
 def write_atomically(path: Path, text: str) -> None:
     """A file that already has this text is left alone."""
     data = text.encode("utf-8", "backslashreplace")
-    draft = path.with_name(f".{path.name}.{os.getpid()}-{threading.get_ident()}.tmp")
+    draft = path.parent / (f".{path.name[:100]}.{os.getpid()}-{threading.get_ident()}.tmp")
     try:
         if path.exists() and not path.is_file():  # such as /dev/stdout
             path.write_bytes(data)
@@ -18,5 +20,20 @@ def write_atomically(path: Path, text: str) -> None:
             path.parent.mkdir(parents=True, exist_ok=True)
             draft.write_bytes(data)
             draft.replace(path)
+    except OSError as error:
+        raise UsageError(f"{path}: cannot be written: {error.strerror}") from None
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+def require_writable(path: Path) -> None:
+    """Tries it out, and leaves no file."""
+    try:
+        if path.is_dir():
+            raise UsageError(f"{path}: cannot be written: it is a folder")
+        if path.is_file() or not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=path.parent).close()
     except OSError as error:
         raise UsageError(f"{path}: cannot be written: {error.strerror}") from None

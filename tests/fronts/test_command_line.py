@@ -151,7 +151,8 @@ def test_ctrl_c_keeps_the_results_so_far(tmp_path):
         process.send_signal(signal.SIGINT)
         assert "Interrupted" in process.communicate()[0]
     assert process.returncode == 130
-    assert 0 < len(results(tmp_path)) < 50
+    statuses = [each["status"] for each in results(tmp_path)]
+    assert (len(statuses), statuses[0], statuses[-1]) == (50, "passed", "skipped")
 
 
 def test_monitor_judges_a_trace(tmp_path):

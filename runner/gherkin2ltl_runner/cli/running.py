@@ -18,7 +18,7 @@ from gherkin2ltl_runner.gui.predicates import definitions_in
 from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.reports.console import print_result, print_summary
 from gherkin2ltl_runner.reports.printer import Printer
-from gherkin2ltl_runner.reports.writing import report_path, write_reports
+from gherkin2ltl_runner.reports.writing import check_paths, report_path, write_reports
 from gherkin2ltl_runner.settings import Settings
 
 
@@ -30,6 +30,7 @@ def run_features(paths: Sequence[Path] | None, settings: Settings, secrets: Secr
     scenarios = shard_of(compilation.scenarios, settings.shard)
     if problems := [*compilation.malformed, *unrunnable(scenarios)]:
         raise SpecError(dict.fromkeys([*compilation.problems, *problems]))
+    check_paths(settings, secrets)
     assistant = assistant_for(settings, secrets)
     workers = [
         equip(each, secrets, assistant=assistant) for each in settings_for_workers(settings)[: max(len(scenarios), 1)]
@@ -39,11 +40,15 @@ def run_features(paths: Sequence[Path] | None, settings: Settings, secrets: Secr
         pool.run(scenarios)
     except KeyboardInterrupt:
         interrupted = True
-    print_summary(printer, pool.results, time.monotonic() - began)
-    write_reports(pool.results, workers, settings, secrets)
-    if interrupted or settings.report or exit_code(pool.results):
+    finally:
+        results = pool.results(scenarios)
+        try:
+            print_summary(printer, results, time.monotonic() - began)
+        finally:
+            write_reports(results, workers, settings, secrets)
+    if (interrupted or settings.report or exit_code(results)) and report_path(settings).exists():
         printer.line((f"{'Interrupted. ' * interrupted}Report: {report_path(settings)}", "dim"))
-    return Exit.INTERRUPTED if interrupted else exit_code(pool.results)
+    return Exit.INTERRUPTED if interrupted else exit_code(results)
 
 
 def _python_steps_in(scenario: Scenario) -> list[Problem]:

@@ -1,5 +1,7 @@
 """Runs a scenario's segments in order, and has the oracle judge the trace."""
 
+from gherkin2ltl.logic.formula import Atom, atoms_of
+from gherkin2ltl.language.meaning import Aspect
 import contextlib
 import time
 from collections.abc import Iterator, Sequence
@@ -16,6 +18,7 @@ from gherkin2ltl_runner.oracle import sentences
 from gherkin2ltl_runner.oracle.diagnostics import Diagnosis
 from gherkin2ltl_runner.oracle.oracle import Judgement, judge
 
+MAX_NOTED = 40  # atoms. Evaluating more at every position would slow a long scenario down
 _ADVICE = "If the app keeps state on a server, give --reset a command that restores it."
 
 
@@ -26,6 +29,7 @@ class ScenarioExecutor:
         """`first` is where the scenario starts on the session's trace."""
         self.segments, self.gaps, self.context = segments, gaps, gaps.context
         self._formula, self._slow_responses, self._first = formula, slow_responses, first
+        self._noted = _worth_noting(formula)
         self.searched = [index for index, segment in enumerate(segments) if isinstance(segment, SearchSegment)]
         self.steps = StepExecutor(self.context, slow_responses)
         self.seconds: dict[int, float] = {}  # spent, by line
@@ -74,7 +78,7 @@ class ScenarioExecutor:
                 self.steps.look_for(segment, is_last=index == len(self.segments) - 1)
 
     def judgement(self) -> Judgement:
-        return judge(self._formula, self.context.session.trace, self._first, self.gaps.sampling)
+        return judge(self._formula, self.context.session.trace, self._first, self.gaps.sampling, noted=self._noted)
 
     def conclude(self) -> Judgement:
         """The verdict on a trace that has run to its end. A slow first time can only lower it."""
@@ -107,6 +111,12 @@ class ScenarioExecutor:
             except NotPassed as error:
                 opening = "The same way gave different results. This step held at first, but on a later run:"
                 raise NotPassed(Status.INCONCLUSIVE, error.step, f"{opening}\n{error}\n{_ADVICE}") from None
+
+
+def _worth_noting(formula: Formula) -> list[Atom]:
+    """A user's predicate is called only where its step asks for it."""
+    noted = [atom for atom in atoms_of(formula) if not atom.clauses or atom.clauses[0].key != Aspect.PREDICATE]
+    return noted if len(noted) <= MAX_NOTED else []
 
 
 def _verdict(judgement: Judgement, diagnosis: Diagnosis) -> NotPassed:

@@ -37,6 +37,7 @@ class Gaps:
         self._stored, self._frozen = dict(stored or {}), frozen
         self.ways: dict[int, Way] = {}
         self.notes: dict[str, None] = {}
+        self.preface = ""  # the first line of any verdict that is not green
         self.may_reset = True  # until a Python step has had the app
 
     def objective(self, gap: SearchSegment) -> Objective:

@@ -1,19 +1,21 @@
 """Runs scenarios on one or more workers, each with its own browser or device."""
 
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Sequence
 
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl_runner.drivers import is_android
-from gherkin2ltl_runner.execution.results import Result, Status
+from gherkin2ltl_runner.execution.results import Result, Status, skipped
 from gherkin2ltl_runner.execution.run import run_scenario
 from gherkin2ltl_runner.execution.worker import Worker
 from gherkin2ltl_runner.gui.session import Interrupted
 from gherkin2ltl_runner.settings import Settings
 
 WORKER = "{worker}"
+GRACE = 3.0  # seconds for workers to close their sessions after an interrupt; one that is stuck is left behind
 
 
 def settings_for_workers(settings: Settings) -> list[Settings]:
@@ -51,9 +53,8 @@ class WorkerPool:
         self._working, self._busy = len(workers), 0
         self._bug: BaseException | None = None
 
-    @property
-    def results(self) -> list[Result]:
-        return [result for _, result in sorted(self._results.items())]
+    def results(self, scenarios: Sequence[Scenario]) -> list[Result]:
+        return [self._results.get(number) or skipped(scenario) for number, scenario in enumerate(scenarios)]
 
     def run(self, scenarios: Sequence[Scenario]) -> None:
         """On Ctrl-C each worker ends its action and closes its session, and the results so far are kept."""
@@ -65,13 +66,14 @@ class WorkerPool:
             with self._changed:
                 self._changed.wait_for(lambda: not self._working)
         finally:
+            give_up = time.monotonic() + GRACE if self._working else None
             for worker in self._workers:
                 worker.context.session.interrupted = True
             with self._changed:
                 self._queue.clear()
                 self._changed.notify_all()
             for thread in threads:
-                thread.join()
+                thread.join(give_up and max(give_up - time.monotonic(), 0))
         if self._bug:
             raise self._bug
 

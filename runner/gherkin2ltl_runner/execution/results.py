@@ -24,9 +24,12 @@ class Status(StrEnum):
 
 
 class NotPassed(Gherkin2LtlError):
-    def __init__(self, status: Status, step: Step, message: str, ambiguous: bool = False) -> None:
+    def __init__(
+        self, status: Status, step: Step, message: str, ambiguous: bool = False, nearest: "Frame | None" = None
+    ) -> None:
         super().__init__(message)
         self.status, self.step, self.ambiguous = status, step, ambiguous
+        self.nearest = nearest  # of a search that failed: the screen that came closest
 
 
 class Frame(NamedTuple):
@@ -65,3 +68,14 @@ class Result:
         default_factory=dict
     )  # by line; a search counts to the step that it leads to
     simulated: bool = False  # the trace's times are a virtual clock's
+
+
+def skipped(scenario: Scenario) -> Result:
+    return Result(scenario, Status.SKIPPED, message="The run was interrupted before this scenario had a verdict.")
+
+
+def strictly(result: Result) -> Result:
+    """Changes it in place."""
+    if result.status == Status.PASSED and result.warnings:
+        result.status, result.message = Status.INCONCLUSIVE, "It held, but with a warning, and --strict allows none."
+    return result

@@ -18,7 +18,7 @@ from gherkin2ltl.language.wording import describe
 from gherkin2ltl_runner.execution.executor import ScenarioExecutor
 from gherkin2ltl_runner.execution.gaps import Gaps
 from gherkin2ltl_runner.execution.modes import SURVEY_ACTIONS, Variations, check_everywhere
-from gherkin2ltl_runner.execution.results import Frame, NotPassed, Result, Status, WayStep
+from gherkin2ltl_runner.execution.results import Frame, NotPassed, Result, Status, WayStep, strictly
 from gherkin2ltl_runner.execution.steps import StepExecutor
 from gherkin2ltl_runner.execution.witnesses import Counterexample, Witness, WitnessFile, to_texts, to_way
 from gherkin2ltl_runner.execution.worker import Worker
@@ -97,7 +97,9 @@ class ScenarioRun:
             return self._result(Status.PASSED, None, self._summary) if self._run_through_lost_sessions() else None
         except NotPassed as verdict:
             self._passed = None
-            return self._result(verdict.status, verdict.step, str(verdict))
+            preface = self._executor.gaps.preface if self._executor else ""
+            result = self._result(verdict.status, verdict.step, f"{preface}\n{verdict}".lstrip())
+            return replace(result, last=result.last or verdict.nearest)
 
     def _run_through_lost_sessions(self) -> bool:
         for lost in range(MAX_LOST_SESSIONS + 1):
@@ -230,11 +232,7 @@ class ScenarioRun:
             for crash, way in self._crashes.items()
             if crash not in message
         ]
-        if passed and result.warnings and self._settings.strict:
-            result.status, result.message = (
-                Status.INCONCLUSIVE,
-                "It held, but with a warning, and --strict allows none.",
-            )
+        result = strictly(result) if self._settings.strict else result
         closed = (describe(position.action) for position in trace if position.action and is_dismissal(position))
         result.warnings += [f"the runner dismissed a banner, as `dismiss` asks: {text}" for text in closed]
         if executor and status != Status.NOT_FOUND:

@@ -81,7 +81,8 @@ def diagnose(demands: Sequence[Demand], judgement: Judgement, trace: Sequence[Po
         return Diagnosis(step, f"{opening} {timing_of(step, expect, judgement).measured}{flickered}")
     if holds_now:
         return Diagnosis(step, 'It came only as the time to look for it ran out. Say "eventually", or raise --timeout.')
-    if stretches and judgement.screens[-1].presence != Presence.CRASHED:
+    came_late = expect.absent and expect.within is not None  # it was absent only because it had yet to come
+    if stretches and not came_late and judgement.screens[-1].presence != Presence.CRASHED:
         advice = ' If it is meant to go, say how long it must show: "for 1 second".' * (not expect.absent)
         return Diagnosis(step, f"It held only for a moment, and the app then took it back.{advice}\n{instead}")
     if expect.within is not None:

@@ -28,14 +28,18 @@ def judge(
     sampling: Sampling = Sampling.OUTCOMES,
     also: Sequence[Atom] = (),
     offered: Offered | None = None,
+    noted: Sequence[Atom] = (),
 ) -> Judgement:
-    """From `start` on. The samples hold the atoms that the formula awaited there, and those in `also`."""
+    """From `start` on. The trace is sampled for the atoms that the formula awaits, and those in `also`.
+
+    Those in `noted` are written down too, for whoever reads the trace, but make no position of their own.
+    """
     monitor = ThreeValuedMonitor(formula)
     awaited = list({*monitor.awaited(), *also})
     valuation = Valuation(trace, offered, unsurveyed=sampling == Sampling.CHANGES)
     samples: list[Sample] = []
     screens, decided_at = [], None
-    for sample, screen in Sampler(trace, valuation, awaited.copy).samples(start, sampling):
+    for sample, screen in Sampler(trace, valuation, awaited.copy, noted).samples(start, sampling):
         if monitor.step(sample) != Verdict.PENDING and decided_at is None:
             decided_at = len(samples)
         samples.append(sample)

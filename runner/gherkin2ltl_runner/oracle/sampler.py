@@ -36,9 +36,10 @@ def date_of(position: Position, reading: int) -> Date:
 
 
 class Sampler:
-    def __init__(self, trace: Sequence[Position], valuation: Valuation, awaited: Callable[[], list[Atom]]) -> None:
-        """`awaited` is asked before each position, so that no other atom is evaluated."""
+    def __init__(self, trace: Sequence[Position], valuation: Valuation, awaited: Callable[[], list[Atom]], noted: Sequence[Atom]) -> None:
+        """`awaited` is asked before each position, so that a long scenario's other atoms are not evaluated."""
         self._trace, self._valuation, self._awaited = trace, valuation, awaited
+        self._noted = noted
         self._last: Moment | None = None
         self._date = Date(0.0, 0.0)
         self._origin = 0.0
@@ -98,7 +99,7 @@ class Sampler:
         return self._values(of_the_screen, last) != self._values(of_the_screen, now)
 
     def _sample(self, moment: Moment, date: Date, sent: float | None = None) -> tuple[Sample, Screen]:
-        atoms = self._awaited()
+        atoms = [*self._awaited(), *self._noted]
         values = list(zip(atoms, self._values(atoms, moment), strict=True))
         earliest, latest = (round(end - self._origin, 6) for end in date)
         self._last, self._date = moment, Date(max(earliest, self._date.earliest), max(latest, self._date.latest))

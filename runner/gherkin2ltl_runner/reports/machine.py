@@ -2,28 +2,39 @@
 
 import json
 from collections.abc import Sequence
+from functools import cache
 from itertools import groupby
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from gherkin2ltl.logic.traces import to_lines
 from gherkin2ltl_runner.execution.results import Result, Status
 from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.reports.printer import safe
 from gherkin2ltl_runner.reports.text import account
 
 JSON_FORMAT = "gherkin2ltl-results/1"
+_MASKED_APART = frozenset({"status", "file", "formula", "trace"})  # programs read these
 _JUNIT_ERRORS = (Status.ERROR, Status.UNDEFINED)
 
 
 def to_json(results: Sequence[Result], secrets: Secrets) -> str:
-    scenarios = secrets.mask_all([_scenario(result) for result in results], keep=frozenset({"status"}))
+    scenarios = [secrets.mask_all(_scenario(result, secrets), keep=_MASKED_APART) for result in results]
     return json.dumps({"format": JSON_FORMAT, "scenarios": scenarios}, indent=2) + "\n"
 
 
-def _scenario(result: Result) -> dict[str, Any]:
+def to_trace(result: Result, secrets: Secrets) -> str:
+    """Masked as the formula is, so that the two still fit."""
+    samples = result.judgement.samples if result.judgement else []
+    mask = cache(secrets.mask_atom)
+    masked = (s._replace(atoms=frozenset(map(mask, s.atoms)), unknown=frozenset(map(mask, s.unknown))) for s in samples)
+    return "".join(to_lines(masked))
+
+
+def _scenario(result: Result, secrets: Secrets) -> dict[str, Any]:
     written = result.scenario.written
     return {
-        "file": written.file,
+        "file": secrets.mask(written.file, passwords=False),
         "line": written.line,
         "name": written.name,
         "status": result.status.value,
@@ -35,6 +46,8 @@ def _scenario(result: Result) -> dict[str, Any]:
         "seconds": round(result.seconds, 3),
         "way": [{"text": step.text, "added": step.added} for step in result.way],
         "timings": [timing._asdict() for timing in result.timings],
+        "formula": secrets.mask_atom(str(result.scenario.judged_formula)) if result.scenario.compiled else None,
+        **({"trace": str(result.trace_file)} if result.trace_file else {}),
     }
 
 
@@ -50,6 +63,8 @@ def to_junit(results: Sequence[Result], secrets: Secrets) -> str:
             case = SubElement(suite, "testcase", place, classname=feature, name=safe(written.name, secrets))
             if result.status == Status.PASSED:
                 SubElement(case, "system-out").text = text
+            elif result.status == Status.SKIPPED:
+                SubElement(case, "skipped", message=result.message)
             else:
                 tag, message = (
                     "error" if result.status in _JUNIT_ERRORS else "failure",
@@ -62,6 +77,7 @@ def to_junit(results: Sequence[Result], secrets: Secrets) -> str:
 
 def _counts(results: Sequence[Result]) -> dict[str, str]:
     errors = sum(result.status in _JUNIT_ERRORS for result in results)
-    failures = sum(result.status != Status.PASSED for result in results) - errors
-    seconds = sum(result.seconds for result in results)
-    return {"tests": str(len(results)), "failures": str(failures), "errors": str(errors), "time": f"{seconds:.3f}"}
+    skipped = sum(result.status == Status.SKIPPED for result in results)
+    failures = sum(result.status != Status.PASSED for result in results) - errors - skipped
+    counts = {"tests": len(results), "failures": failures, "errors": errors, "skipped": skipped}
+    return {name: str(count) for name, count in counts.items()} | {"time": f"{sum(r.seconds for r in results):.3f}"}

@@ -43,5 +43,5 @@ class _MaskingFormatter(logging.Formatter):
 def log_to_stderr(secrets: Secrets) -> None:
     handler, logger = logging.StreamHandler(sys.__stderr__), logging.getLogger("gherkin2ltl_runner")
     handler.setFormatter(_MaskingFormatter(secrets))
-    logger.handlers, logger.propagate = [handler], False
+    logger.handlers = [handler]
     logger.setLevel(logging.INFO)

@@ -1,14 +1,19 @@
 """Writes the reports that the settings ask for."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
+from gherkin2ltl.errors import UsageError
 from gherkin2ltl_runner.execution.results import Result
 from gherkin2ltl_runner.execution.worker import Worker
-from gherkin2ltl_runner.files import write_atomically
+from gherkin2ltl_runner.files import require_writable, write_atomically
+from gherkin2ltl_runner.gui.screen import digest
 from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.reports.html import to_html
-from gherkin2ltl_runner.reports.machine import to_json, to_junit
+from gherkin2ltl_runner.reports.machine import to_json, to_junit, to_trace
+from gherkin2ltl_runner.reports.printer import safe
 from gherkin2ltl_runner.settings import Settings
 
 
@@ -16,10 +21,41 @@ def report_path(settings: Settings) -> Path:
     return settings.report or settings.root / settings.cache / "report.html"
 
 
+def check_paths(settings: Settings, secrets: Secrets) -> None:
+    """Before the app starts, so that a long run does not end with nowhere to write."""
+    traces = settings.traces and settings.traces / "any.jsonl"
+    for path in filter(None, (settings.json_file, settings.junit, settings.messages, settings.report, traces)):
+        require_writable(path)
+    try:
+        require_writable(settings.root / settings.cache / "report.html")
+    except UsageError:
+        warning = f"Warning: the cache {settings.cache} cannot be written, so what this run learns will not be kept."
+        print(safe(warning, secrets), file=sys.__stderr__, flush=True)
+
+
 def write_reports(results: Sequence[Result], workers: Sequence[Worker], settings: Settings, secrets: Secrets) -> None:
-    if settings.json_file:
-        write_atomically(settings.json_file, to_json(results, secrets))
-    if settings.junit:
-        write_atomically(settings.junit, to_junit(results, secrets))
+    """One that cannot be written does not cost the others."""
     maps = [worker.context.app_model for worker in workers]
-    write_atomically(report_path(settings), to_html(results, maps, settings.app or "", secrets))
+    reports: list[tuple[Path | None, Callable[[], str]]] = [
+        (settings.json_file, lambda: to_json(results, secrets)),
+        (settings.junit, lambda: to_junit(results, secrets)),
+        (report_path(settings), lambda: to_html(results, maps, settings.app or "", secrets)),
+    ]
+    for result in (result for result in results if settings.traces and result.judgement):
+        result.trace_file = settings.traces and settings.traces / _trace_name(result)
+        reports.append((result.trace_file, partial(to_trace, result, secrets)))
+    failures = []
+    for path, render in reports:
+        try:
+            if path:
+                write_atomically(path, render())
+        except UsageError as error:
+            is_in_the_cache = settings.report is None and path == report_path(settings)
+            failures += [] if is_in_the_cache else [str(error)]
+    if failures:
+        raise UsageError("\n".join(failures))
+
+
+def _trace_name(result: Result) -> str:
+    written = result.scenario.written
+    return f"{Path(written.file).stem[:50]}-{written.line}-{digest(written.file)[:6]}.jsonl"

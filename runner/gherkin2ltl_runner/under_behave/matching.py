@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import behave.model
 import behave.runner
 from behave.matchers import Match, Matcher
 from behave.model_type import FileLocation
@@ -34,13 +35,19 @@ def users_match(step: Any) -> Match | None:
     return None if match is None or isinstance(_registry().find_step_definition(step), _Phrases) else match
 
 
+def _running_steps() -> list[Any]:
+    """Innermost first. behave tells a step function neither which step it runs for, nor whether a hook asked for it."""
+    frames = (frame for frame, _ in traceback.walk_stack(None) if frame.f_code is behave.model.Step.run.__code__)
+    return [frame.f_locals["self"] for frame in frames]
+
+
 class _Phrases(Matcher):  # type: ignore[misc]
     def __init__(self, folder: Path, imported_at: FileLocation) -> None:
         def gherkin2ltl(context: Any) -> None:
-            run_step(context, self._text, _glossary(folder), users_match)
+            run_step(context, _running_steps(), _glossary(folder), users_match)
 
         super().__init__(gherkin2ltl, "any step that gherkin2ltl understands", "step")
-        self._folder, self._imported_at, self._text = folder, imported_at, ""
+        self._folder, self._imported_at = folder, imported_at
 
     def compile(self) -> "_Phrases":
         return self
@@ -63,7 +70,6 @@ class _Phrases(Matcher):  # type: ignore[misc]
                 return None
         except StepError:
             pass  # it may lack its table here; any real fault is reported when it runs
-        self._text = step_text
         return []
 
 

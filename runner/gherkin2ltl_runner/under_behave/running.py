@@ -1,8 +1,10 @@
 """Runs a scenario at its first built-in step, and hands out the verdict step by step."""
 
 import contextlib
+import signal
 import sys
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -11,19 +13,19 @@ from typing import Any
 from rapidfuzz.distance import OSA
 
 from gherkin2ltl.errors import Gherkin2LtlError, SpecError, UsageError
-from gherkin2ltl.language.compiler import Compilation, Compiler, Scenario
+from gherkin2ltl.language.compiler import Compilation, Compiler, Mode, Scenario
 from gherkin2ltl.language.definitions import Glossary
 from gherkin2ltl.language.documents import Document, Step, Written, read_document
 from gherkin2ltl.language.stages import Act, Gap
 from gherkin2ltl_runner.equipment import assistant_for, equip
 from gherkin2ltl_runner.execution.credentials import add_secrets_in, unset_secrets
-from gherkin2ltl_runner.execution.results import Result, Status
+from gherkin2ltl_runner.execution.results import Result, Status, skipped, strictly
 from gherkin2ltl_runner.execution.run import ScenarioRun
 from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.gui.session import Observer
 from gherkin2ltl_runner.reports.printer import Printer, safe
 from gherkin2ltl_runner.reports.text import account
-from gherkin2ltl_runner.reports.writing import write_reports
+from gherkin2ltl_runner.reports.writing import check_paths, write_reports
 from gherkin2ltl_runner.settings import KEYS, load_settings
 
 UsersMatch = Callable[[Any], Any]
@@ -41,50 +43,71 @@ class _TestRun:
         add_secrets_in(
             (_read_document(Path(each.filename)) for each in context._runner.features), [glossary], self.secrets
         )
+        check_paths(self.settings, self.secrets)
         self.worker = equip(self.settings, self.secrets, assistant=assistant_for(self.settings, self.secrets))
-        self.results: list[Result] = []
+        self.results: dict[tuple[str, int], Result] = {}  # by place, so that a scenario that is retried has one
+        self._context = context
         context.add_cleanup(self._finish, layer="testrun")
+        if threading.current_thread() is threading.main_thread() and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
+            signal.signal(signal.SIGTERM, signal.default_int_handler)  # CI cancels a job with it
 
     def _finish(self) -> None:
         _TestRun.current = None
         try:
-            write_reports(self.results, [self.worker], self.settings, self.secrets)
+            write_reports([*self.results.values(), *self._not_run()], [self.worker], self.settings, self.secrets)
         finally:
             self.worker.close()
+
+    def _not_run(self) -> Iterator[Result]:
+        context = self._context
+        for feature in context._runner.features if context.aborted else ():
+            due = {
+                s.line for s in feature.walk_scenarios() if s.should_run(context.config) and s.status.name != "passed"
+            }
+            for written in _read_document(Path(feature.filename)).scenarios:
+                if written.line in due and (feature.filename, written.line) not in self.results:
+                    yield skipped(Scenario(written, (), Mode.PLAINEST))
 
 
 def _is_a_setting(key: str) -> bool:
     return key in KEYS or any(len(known) > 6 and OSA.distance(key, known) == 1 for known in KEYS)
 
 
-def run_step(context: Any, text: str, glossary: Glossary, users_match: UsersMatch) -> None:
+def run_step(context: Any, running: list[Any], glossary: Glossary, users_match: UsersMatch) -> None:
+    """`running` is behave's step, and then those that it runs inside of."""
     try:
         _TestRun.current = run = _TestRun.current or _TestRun(context, glossary)
-        if "gherkin2ltl_scenario" not in context:
-            context.gherkin2ltl_scenario = _BehaveScenario(run, context, glossary, users_match)
-        context.gherkin2ltl_scenario.step(text)
+        name = "gherkin2ltl_scenario" if "scenario" in context else "gherkin2ltl_feature_hook"
+        if name not in context:
+            setattr(context, name, _BehaveScenario(run, context, glossary, users_match))
+        getattr(context, name).step(running)
     except Gherkin2LtlError as error:  # behave's formatters keep the message of an AssertionError only
         raise AssertionError(safe(str(error), _TestRun.current.secrets) if _TestRun.current else str(error)) from None
 
 
 class _BehaveScenario(Observer):
+    """One attempt at a scenario, with the steps that its hooks run. A feature's hooks get one with no steps of its own."""
+
     def __init__(self, run: _TestRun, context: Any, glossary: Glossary, users_match: UsersMatch) -> None:
         self._run, self._context, self._glossary = run, context, glossary
-        self._steps = list(context.scenario.all_steps)
+        self._owner = context.scenario if "scenario" in context else context.feature
+        self._place = self._owner.filename, self._owner.line
+        self._steps = list(context.scenario.all_steps) if "scenario" in context else []
         self._users = {step.line: match for step in self._steps if (match := users_match(step))}
         self._scenario: Scenario | None = None
         self._scenario_run: ScenarioRun | None = None
         self._result: Result | None = None
-        self._has_launched = False
-        self._first_result = len(run.results)
-        context.add_cleanup(self._record_own_failure, layer="scenario")
+        self._has_launched = self._is_ahead = False
+        self._earlier_attempt = run.results.pop(self._place, None)
+        context.add_cleanup(self._record_own_failure)
 
-    def step(self, text: str) -> None:
-        position = next(index for index, step in enumerate(self._steps) if step.status.name == "untested")
-        line = self._steps[position].line
-        if line in self._users:
-            self._nested(text, line)
+    def step(self, running: list[Any]) -> None:
+        position = next((n for n, step in enumerate(self._steps) if step is running[0]), None)
+        if position is None:
+            outer = next((step for step in self._steps if any(step is each for each in running)), None)
+            self._nested(running[0].name, outer.line if outer else self._owner.line)
             return
+        line = self._steps[position].line
         if self._scenario_run is None:
             self._scenario = self._compile(self._written())
             self._scenario_run = ScenarioRun(self._scenario, self._run.worker, continues=self._has_launched)
@@ -92,24 +115,35 @@ class _BehaveScenario(Observer):
             with self._run.worker.context.session.observed_by(self):
                 self._result, self._has_launched = self._scenario_run.advance(), True
             if self._result:
-                self._report(self._result)
-        result = self._result
-        if result is None and all(step.line in self._users for step in self._steps[position + 1 :]):
+                self._report(self._with_history(self._result))
+        result, rest = self._result, self._steps[position + 1 :]
+        self._is_ahead = bool(rest) and rest[0].line not in self._users
+        if result is None and all(step.line in self._users for step in rest):
             raise UsageError("the scenario ended without a verdict")
         if result is None or result.status == Status.PASSED:
             return
         # If a step is undefined, behave says so itself when it gets there.
-        if result.step is None or result.step.line <= line or position == len(self._steps) - 1:
+        if result.step is None or result.step.line <= line or not rest:
+            self._is_ahead = False
             self._fail(result)
+
+    def _with_history(self, result: Result) -> Result:
+        own = len(result.warnings)
+        if earlier := self._earlier_attempt:
+            first_line = earlier.message.partition("\n")[0]
+            result.warnings.append(f"behave ran this scenario again, after it was {earlier.status}: {first_line}")
+        if "gherkin2ltl_feature_hook" in self._context:
+            result.warnings.append("the app was reset after the steps of the feature's hook. Move them to a Background")
+        return strictly(result) if self._run.settings.strict and len(result.warnings) > own else result
 
     def _record_own_failure(self) -> None:
         """Our reports say what behave says when it is one of the user's Python steps that fails."""
         failed = next((step for step in self._steps if step.line in self._users and step.status.has_failed()), None)
-        if failed and self._scenario:
+        if failed and self._scenario and not self._context.aborted:
             step = next(step for step in self._scenario.written.steps if step.line == failed.line)
             result = self._result or Result(self._scenario, Status.FAILED)
-            failure = replace(result, status=Status.FAILED, step=step, message=failed.error_message or "")
-            self._run.results[self._first_result :] = [failure]
+            message = failed.error_message or ""
+            self._run.results[self._place] = replace(result, status=Status.FAILED, step=step, message=message)
 
     def _written(self) -> Written:
         """We read the file ourselves, so that a scenario means the same as under `gherkin2ltl run`."""
@@ -135,13 +169,19 @@ class _BehaveScenario(Observer):
         return compilation.scenarios[0]
 
     def _nested(self, text: str, line: int) -> None:
-        """A step that the user's own runs through context.execute_steps."""
+        """A step that one of the user's own, or a hook, runs through context.execute_steps."""
+        if self._is_ahead and self._steps[-1].status.name == "untested":
+            raise UsageError("a step hook cannot run built-in steps here: those that follow have run already")
         context = self._context
-        rows = (context.table.headings, *(row.cells for row in context.table)) if context.table else ()
+        rows = (
+            (context.table.headings, *(row.cells for row in context.table)) if getattr(context, "table", None) else ()
+        )
         step = Step(
             line, "*", text, "then", text, table=tuple(map(tuple, rows)), doc_string=context.text and str(context.text)
         )
-        scenario = self._compile(Written(context.scenario.filename, line, text, "", (), (step,)), is_nested=True)
+        scenario = self._compile(
+            Written(self._owner.filename, self._owner.line, self._owner.name, "", (), (step,)), is_nested=True
+        )
         if (
             self._has_launched
             and scenario.stages
@@ -152,7 +192,8 @@ class _BehaveScenario(Observer):
         result = ScenarioRun(scenario, self._run.worker, continues=self._has_launched, keeps_witness=False).advance()
         self._has_launched = True
         if result and result.status != Status.PASSED:
-            self._report(result)
+            if self._result is None or self._result.status == Status.PASSED:
+                self._report(result)
             self._fail(result)
 
     def after_reset_command(self) -> None:
@@ -164,7 +205,7 @@ class _BehaveScenario(Observer):
             self._users[step.line].run(self._context)
 
     def _report(self, result: Result) -> None:
-        self._run.results.append(result)
+        self._run.results[self._place] = result
         if result.status in (Status.PASSED, Status.UNDEFINED) and (lines := account(result)):
             text = "\n".join(f"      {line}" for line in [f"{result.scenario.written.name}:", *lines])
             print(safe(text, self._run.secrets), file=sys.__stderr__, flush=True)
