@@ -1,15 +1,14 @@
 """Runs a scenario's segments in order, and has the oracle judge the trace."""
 
-from gherkin2ltl.logic.formula import Atom, atoms_of
-from gherkin2ltl.language.meaning import Aspect
 import contextlib
 import time
 from collections.abc import Iterator, Sequence
 
 from gherkin2ltl.language.documents import Step
+from gherkin2ltl.language.meaning import Aspect
 from gherkin2ltl.language.plan import SearchSegment, Segment, step_of
 from gherkin2ltl.language.stages import Act, ExternalStep, Outcomes
-from gherkin2ltl.logic.formula import Formula
+from gherkin2ltl.logic.formula import Atom, Formula, atoms_of
 from gherkin2ltl_runner.execution.gaps import Gaps
 from gherkin2ltl_runner.execution.results import NotPassed, Status
 from gherkin2ltl_runner.execution.slow_starts import SlowResponses

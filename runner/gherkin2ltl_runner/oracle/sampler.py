@@ -36,7 +36,9 @@ def date_of(position: Position, reading: int) -> Date:
 
 
 class Sampler:
-    def __init__(self, trace: Sequence[Position], valuation: Valuation, awaited: Callable[[], list[Atom]], noted: Sequence[Atom]) -> None:
+    def __init__(
+        self, trace: Sequence[Position], valuation: Valuation, awaited: Callable[[], list[Atom]], noted: Sequence[Atom]
+    ) -> None:
         """`awaited` is asked before each position, so that a long scenario's other atoms are not evaluated."""
         self._trace, self._valuation, self._awaited = trace, valuation, awaited
         self._noted = noted
