@@ -53,11 +53,11 @@ def test_app_text_stays_text_and_no_secret_is_anywhere(site, project, browser):
     async def look():
         page = await (await browser.browser()).new_page()
         await page.goto((project / "out.html").as_uri())
-        counts = [await page.locator(selector).count() for selector in ("img", ".blamed", "rect.touched", ".bar.late")]
-        return counts, await page.locator(".card .status").all_inner_texts(), await page.inner_text("body")
+        counts = [await page.locator(selector).count() for selector in ("img", ".blamed", ".lane .deadline")]
+        return counts, await page.locator(".card > summary > .status").all_inner_texts(), await page.inner_text("body")
 
     counts, statuses, text = browser.call(look())
-    assert (counts, statuses) == ([0, 2, 4, 1], ["failed", "not found", "passed"])
+    assert (counts, statuses) == ([0, 2, 1], ["failed", "not found", "passed"])
     assert "<img src=x onerror=alert(1)>" in text
 
 

@@ -14,13 +14,13 @@ from gherkin2ltl_runner.cli.exits import Exit
 from gherkin2ltl_runner.cli.running import scenario_of, unrunnable
 from gherkin2ltl_runner.cli.selection import compile_paths, project_glossary, require_some
 from gherkin2ltl_runner.equipment import assistant_for, equip
-from gherkin2ltl_runner.execution.results import NotPassed
+from gherkin2ltl_runner.execution.results import NotPassed, Result
 from gherkin2ltl_runner.execution.run import ScenarioRun
 from gherkin2ltl_runner.files import write_atomically
 from gherkin2ltl_runner.gui.secrets import Secrets
-from gherkin2ltl_runner.reports.drawing import title_of
-from gherkin2ltl_runner.reports.html import map_picture, to_html
+from gherkin2ltl_runner.reports.html import Explored, exploration_html, map_picture
 from gherkin2ltl_runner.reports.printer import Printer, safe
+from gherkin2ltl_runner.reports.screen_graph import ScreenGraph
 from gherkin2ltl_runner.reports.text import counted, way_lines
 from gherkin2ltl_runner.settings import Settings
 from gherkin2ltl_runner.suites.coverage import Run, Track
@@ -40,7 +40,7 @@ def explore_app(out: Path, set_up: Sequence[str], unusual: bool, settings: Setti
     track = Track(worker, opening)
     exploration = Exploration(track, Findings(track))
     steps = [f"{'And' if number else 'Given'} {text}" for number, text in enumerate(set_up)]
-    runs, unvisited, suspicions, code = list[Run](), list[str](), list[Finding](), Exit.PASSED
+    runs, visits, suspicions, code = list[Run](), list[Result](), list[Finding](), Exit.PASSED
     try:
         worker.begin(opening, lambda: None)
         if assistant:
@@ -56,7 +56,7 @@ def explore_app(out: Path, set_up: Sequence[str], unusual: bool, settings: Setti
             suspicions = reviewing.suspicions(assistant, exploration)
         worker.wants_pictures = False
         runs = _verified(runs, author, track, project_glossary(settings))
-        unvisited = _unvisited(runs, track, out)
+        visits = _run_own_features(track, out)
     except KeyboardInterrupt:
         runs, code = runs or exploration.runs(), Exit.INTERRUPTED
         author = Author(runs, steps, secrets)
@@ -65,24 +65,17 @@ def explore_app(out: Path, set_up: Sequence[str], unusual: bool, settings: Setti
         raise UsageError(f"the set-up step '{error.step.text}' did not pass: {error}") from None
     finally:
         worker.close()
-    findings, figures, maps = list(exploration.findings), track.figures(runs), [worker.context.app_model]
-    summary = f"{_summary(figures)}; {counted(len(findings), 'finding')}."
+    findings, figures = list(exploration.findings), track.figures(runs)
+    graph = ScreenGraph([worker.context.app_model], visits, runs[0].stops[0].position.screen if runs else None)
+    unvisited = [node.name for node in graph.unvisited]
+    summary = f"{counted(len(graph.screens), 'screen')}; {_summary(figures)}; {counted(len(findings), 'finding')}."
     write_atomically(out / "explored.feature", author.feature("What the app does now", runs))
-    write_atomically(out / "map.svg", map_picture(maps, secrets))
+    write_atomically(out / "map.svg", map_picture(graph, secrets))
     lines = [line for finding in findings for line in _finding_lines(finding)]
     lines += [line for suspicion in suspicions for line in _finding_lines(suspicion)]
     lines += [f"No existing feature visits: {', '.join(unvisited)}"] if unvisited else []
     write_atomically(out / "findings.txt", safe("\n".join(lines or ["Nothing was found wrong."]), secrets) + "\n")
-    page = to_html(
-        [],
-        maps,
-        settings.app or "",
-        secrets,
-        summary=summary,
-        findings=findings,
-        suspicions=suspicions,
-        unvisited=unvisited,
-    )
+    page = exploration_html(Explored(summary, findings, suspicions, steps), graph, settings.app or "", secrets)
     write_atomically(settings.report or out / "report.html", page)
     more = {
         "findings": list(map(_finding_json, findings)),
@@ -99,8 +92,8 @@ def _verified(runs: Sequence[Run], author: Author, track: Track, glossary: Gloss
     return [kept for run in runs if (kept := author.verified(run, track.worker, glossary))]
 
 
-def _unvisited(runs: Sequence[Run], track: Track, out: Path) -> list[str]:
-    """By running the team's features, which the map makes cheap now."""
+def _run_own_features(track: Track, out: Path) -> list[Result]:
+    """To learn which screens the team's features visit. The map makes that cheap now."""
     worker = track.worker
     if not (worker.settings.root / "features").is_dir():
         return []
@@ -114,9 +107,7 @@ def _unvisited(runs: Sequence[Run], track: Track, out: Path) -> list[str]:
         each for each in own if not unrunnable([each]) and not any(tag.startswith("@app=") for tag in each.written.tags)
     ]
     results = [ScenarioRun(replace(each, mode=Mode.PLAINEST), worker, keeps_witness=False).advance() for each in own]
-    visited = {title_of(screen) for result in results if result for _, screen in result.places}
-    titles = dict.fromkeys(title_of(stop.position.screen) for run in runs for stop in run.stops)
-    return [title for title in titles if title not in visited] if own else []
+    return [result for result in results if result]
 
 
 def reduce_suite(folder: Path, out: Path, settings: Settings, secrets: Secrets) -> Exit:
@@ -185,9 +176,10 @@ def _require_ours(path: Path) -> None:
 
 
 def _summary(figures: dict[str, int]) -> str:
-    return ", ".join(
-        counted(count, name.removesuffix("s")) for name, count in figures.items() if count or name != "blocks"
-    )
+    """What the figures count as screens are states: a screen has one for each set of controls that it offers."""
+    nouns = {"screens": "state"}
+    shown = {name: count for name, count in figures.items() if count or name != "blocks"}
+    return ", ".join(counted(count, nouns.get(name, name.removesuffix("s"))) for name, count in shown.items())
 
 
 def _finding_lines(finding: Finding) -> list[str]:

@@ -1,88 +1,102 @@
-"""The learnt map, laid out for drawing: a column for each distance from the start."""
+"""Lays the map out from left to right, by Sugiyama's method.
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+Most screens link to most others, and all those arrows would hide the app's shape. So the layout is that of the shortest
+way to each screen. The other arrows are drawn too, and the page shows them for one screen or one scenario at a time.
+"""
+
+from itertools import groupby
+from statistics import fmean
 from typing import NamedTuple
 
-from gherkin2ltl_runner.gui.observing import screen_names
-from gherkin2ltl_runner.gui.screen import Presence, Screen
-from gherkin2ltl_runner.search.model.app_model import AppModel
+from fast_sugiyama import from_edges
 
-MAX_PLACES = 60
-WIDTH, HEIGHT, COLUMN, ROW = 150, 26, 200, 36
+from gherkin2ltl_runner.reports.screen_graph import Node, ScreenGraph
 
+WIDTH, HEIGHT = 196, 64  # of a node
+COLUMN, ROW = WIDTH + 200, HEIGHT + 16  # the gap between columns holds an arrow's label
+BEND = 76  # of that gap, the part in which an arrow changes rows
+MARGIN = 28
 
-class Spot(NamedTuple):
-    x: int
-    y: int
-    name: str
-    on_way: bool
+Point = tuple[int, int]
 
 
-class Link(NamedTuple):
+class Arrow(NamedTuple):
+    source: Node
+    target: Node
     path: str
-    on_way: bool
+    label: str
+    is_shortest: bool
 
 
-@dataclass(frozen=True)
-class Drawing:
-    spots: list[Spot]
-    links: list[Link]
-    width: int
-    height: int
-    left_out: int
+class Drawing(NamedTuple):
+    graph: ScreenGraph
+    corners: dict[Node, Point]
+    arrows: list[Arrow]
+    size: Point
+    node_size: Point = (WIDTH, HEIGHT)
 
 
-def title_of(screen: Screen) -> str:
-    if screen.presence == Presence.CRASHED:
-        return "(crash)"
-    words = [widget.name for widget in screen.widgets if widget.readable and not widget.message]
-    return screen.heading or (
-        " / ".join(words[:3]) if screen.activity or not screen_names(screen) else screen_names(screen)[0]
-    )
-
-
-def draw_map(maps: Iterable[AppModel], way: Sequence[tuple[str, Screen]] = ()) -> Drawing:
-    screens, onward = dict(way), dict[str, dict[str, None]]()
-    taken = [(one, other) for (one, _), (other, _) in pairwise(way)]
-    pairs = list(taken)
-    for app_model in maps:
-        screens = app_model.names | screens
-        pairs += [(step.source.state, step.result.state) for step in app_model.evidence]
-    for source, result in pairs:
-        onward.setdefault(source, {})[result] = None
-    on_way = dict(way)
-    depths = dict.fromkeys([*on_way, *onward][:1], 0)
-    queue = list(depths)
-    for state in queue:
-        for result in onward.get(state, ()):
-            if result not in depths and (len(depths) < MAX_PLACES or result in on_way):
-                depths[result] = depths[state] + 1
-                queue.append(result)
-    rows, names, spots = Counter[int](), Counter[str](), dict[str, Spot]()
-    for state, depth in depths.items():
-        name = title_of(screens[state]) if state in screens else "Start"
-        names[name] += 1
-        name += f" ({names[name]})" if names[name] > 1 else ""  # the same title over other controls
-        spots[state] = Spot(4 + depth * COLUMN, 4 + rows[depth] * ROW, name, state in on_way)
-        rows[depth] += 1
-    links = [
-        Link(_curve(spots[source], spots[result]), (source, result) in taken)
-        for source, result in dict.fromkeys(reversed(pairs))
-        if source != result and source in spots and result in spots
-        if depths[result] > depths[source] or (source, result) in taken  # the ways back would hide the rest
+def draw_map(graph: ScreenGraph) -> Drawing:
+    parents = _shortest_ways(graph)
+    corners = _lay_out(parents)
+    arrows = [
+        Arrow(node, target, _path(corners[node], corners[target]), min(sentences, key=len), parents[target] is node)
+        for node in parents
+        for target, sentences in node.moves.items()
     ]
-    size = len(rows) * COLUMN, max(rows.values(), default=0) * ROW + 8
-    return Drawing(
-        list(spots.values()), sorted(links, key=lambda link: link.on_way), *size, len(screens.keys() - spots.keys())
-    )
+    width = max((x for x, _ in corners.values()), default=0) + WIDTH + 2 * MARGIN
+    height = max((y for _, y in corners.values()), default=0) + HEIGHT + MARGIN
+    return Drawing(graph, corners, arrows, (width, height))
 
 
-def _curve(start: Spot, end: Spot) -> str:
-    x, y, to_y = start.x + WIDTH, start.y + HEIGHT // 2, end.y + HEIGHT // 2
-    if end.x > start.x:
-        return f"M{x},{y} C{x + 25},{y} {end.x - 25},{to_y} {end.x},{to_y}"
-    from_x = x if end.x == start.x else start.x
-    return f"M{from_x},{y + 6} C{end.x + WIDTH + 30},{y + 6} {end.x + WIDTH + 30},{to_y + 6} {end.x + WIDTH},{to_y + 6}"
+def _shortest_ways(graph: ScreenGraph) -> dict[Node, Node | None]:
+    """Each node's parent in a breadth-first forest."""
+    parents: dict[Node, Node | None] = {}
+    for root in (*graph.starts, *graph.nodes):
+        queue = [] if root in parents else [root]
+        parents.setdefault(root, None)
+        for node in queue:
+            fresh = [target for target in node.moves if target not in parents]
+            parents |= dict.fromkeys(fresh, node)
+            queue += fresh
+    return parents
+
+
+def _lay_out(parents: dict[Node, Node | None]) -> dict[Node, Point]:
+    if not parents:
+        return {}
+    above = len(parents)  # an unseen parent of the roots, which makes the forest one graph
+    edges = [(parent.number if parent else above, node.number) for node, parent in parents.items()]
+    places = dict(from_edges(edges, vertex_spacing=1)[0][0])
+    corners: dict[Node, Point] = {}
+    ordered = sorted(parents, key=lambda node: (-places[node.number][1], places[node.number][0]))
+    for depth, (_, column) in enumerate(groupby(ordered, key=lambda node: places[node.number][1])):
+        nodes = list(column)
+        wanted = [corners[parent][1] if (parent := parents[node]) else 0 for node in nodes]
+        corners |= {node: (MARGIN + depth * COLUMN, y) for node, y in zip(nodes, _packed(wanted), strict=True)}
+    top = min(y for _, y in corners.values())
+    return {node: (corners[node][0], corners[node][1] - top + MARGIN) for node in parents}
+
+
+def _packed(wanted: list[int]) -> list[int]:
+    """Rows in this order, as near as they can be to those wanted: isotonic regression, by pooling adjacent violators.
+
+    The library's own rows leave room beside each node for all that follows it, which scatters the first screens.
+    """
+    pools: list[list[int]] = []
+    for number, y in enumerate(wanted):
+        pools.append([y - number * ROW])
+        while len(pools) > 1 and fmean(pools[-2]) > fmean(pools[-1]):
+            pools[-2:] = [pools[-2] + pools[-1]]
+    tops = [round(fmean(pool)) for pool in pools for _ in pool]
+    return [top + number * ROW for number, top in enumerate(tops)]
+
+
+def _path(source: Point, target: Point) -> str:
+    x, y, to_x, to_y = source[0] + WIDTH, source[1] + HEIGHT // 2, target[0], target[1] + HEIGHT // 2
+    if to_x > x:
+        return f"M{x},{y}C{x + BEND // 2},{y} {x + BEND // 2},{to_y} {x + BEND},{to_y}H{to_x}"
+    y, to_y, to_x = y + HEIGHT // 4, to_y + HEIGHT // 4, to_x + WIDTH  # a way back enters on the right
+    if to_x == x:
+        return f"M{x},{y}C{x + BEND},{y} {x + BEND},{to_y} {to_x},{to_y}"
+    return f"M{source[0]},{y}C{source[0] - 2 * BEND},{y} {to_x + 2 * BEND},{to_y} {to_x},{to_y}"

@@ -1,5 +1,6 @@
 """A result as plain text, for the console, behave and JUnit alike."""
 
+from gherkin2ltl.language.documents import Step
 from gherkin2ltl_runner.execution.results import Result, Status, WayStep
 
 
@@ -23,6 +24,18 @@ def account(result: Result) -> list[str]:
             for t in result.timings
         ]
     return lines + [f"Warning: {warning}" for warning in result.warnings]
+
+
+def step_statuses(result: Result) -> list[tuple[Step, Status]]:
+    """As Cucumber tells it: the steps before the verdict's have passed, and those after it are skipped."""
+    steps = result.scenario.written.steps
+    if result.status == Status.PASSED:
+        return [(step, Status.PASSED) for step in steps]
+    at = result.step.line if result.step else steps[0].line
+    before = Status.SKIPPED if result.status == Status.UNDEFINED else Status.PASSED  # no app was started
+    return [
+        (step, before if step.line < at else result.status if step.line == at else Status.SKIPPED) for step in steps
+    ]
 
 
 def cost(actions: int, resets: int, seconds: float) -> str:
