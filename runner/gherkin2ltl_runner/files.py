@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 import tempfile
 import threading
 from pathlib import Path
@@ -19,6 +20,8 @@ def write_atomically(path: Path, text: str) -> None:
         elif not path.exists() or path.read_bytes() != data:
             path.parent.mkdir(parents=True, exist_ok=True)
             draft.write_bytes(data)
+            if path.exists():
+                shutil.copymode(path, draft)
             draft.replace(path)
     except OSError as error:
         raise UsageError(f"{path}: cannot be written: {error.strerror}") from None

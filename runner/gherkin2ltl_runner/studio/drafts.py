@@ -1,0 +1,158 @@
+"""What the compiler makes of a file while it is being typed."""
+
+import re
+import threading
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Any
+
+from gherkin.dialect import Dialect
+
+from gherkin2ltl.errors import Problem, UsageError
+from gherkin2ltl.language import checks
+from gherkin2ltl.language.compiler import Compilation, Compiler, Scenario
+from gherkin2ltl.language.definitions import Glossary, steps_folders
+from gherkin2ltl.language.documents import Document, Step, Written, parse_document, read_document
+from gherkin2ltl.language.meaning import Do, Foreign
+from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl_runner.cli.checking import _unseen_names
+from gherkin2ltl_runner.cli.python_steps import is_python_step
+from gherkin2ltl_runner.execution.credentials import add_secrets_in, unset_secrets
+from gherkin2ltl_runner.gui.predicates import definitions_in
+from gherkin2ltl_runner.gui.screen import Screen
+from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.settings import Settings
+from gherkin2ltl_runner.studio.project import Project
+
+
+@dataclass(frozen=True)
+class Draft:
+    text: str
+    scenarios: list[Scenario]
+    problems: list[Problem]
+
+    def scenario_at(self, line: int) -> Scenario | None:
+        """The one that the line is in or after. In an outline's steps, that is its first row."""
+        starts = [(self._first_line(each), each) for each in self.scenarios]
+        rows = [each for each in self.scenarios if each.written.line == line]
+        last_start = max((start for start, _ in starts if start <= line), default=0)
+        return next(iter(rows + [each for start, each in starts if start >= last_start]), None)
+
+    @staticmethod
+    def _first_line(scenario: Scenario) -> int:
+        written = scenario.written
+        return min([written.line, *(step.line - 1 for step in written.steps if not step.background)])
+
+
+class Drafts:
+    def __init__(self, project: Project, settings: Settings, secrets: Secrets) -> None:
+        self._project, self._secrets = project, secrets
+        self._compiler = Compiler(settings.template == "paper", definitions_in, is_python_step, settings.timeout)
+        self._lock = threading.RLock()  # z3's default context serves one thread at a time
+
+    def glossary(self, name: str) -> Glossary:
+        with self._lock:
+            return self._compiler.glossary(steps_folders(self._project.path(name)))
+
+    def check(self, name: str, text: str, screens: Sequence[Screen]) -> Draft:
+        file = str(self._project.path(name))
+        document = parse_document(text, file)
+        if name.endswith(".steps"):  # a definition is an outline with no examples
+            return Draft(text, [], [each for each in document.problems if "no rows of examples" not in each.message])
+        with self._lock:
+            compilation = self._compile(name, document)
+            return Draft(
+                text,
+                compilation.scenarios,
+                [
+                    *compilation.problems,
+                    *checks.check(compilation, False),
+                    *(_unseen_names(compilation, list(screens)) if screens else ()),
+                ],
+            )
+
+    def to_run(self, name: str, text: str, line: int) -> Scenario:
+        draft = self.check(name, text, ())
+        scenario = draft.scenario_at(line)
+        errors = [problem for problem in draft.problems if problem.severity == "error"]
+        if scenario is None and not errors:
+            raise UsageError("there is no scenario to run in this file")
+        if scenario is None or not (scenario.compiled or scenario.undefined):
+            first = min(errors, key=lambda problem: abs(problem.line - line))
+            raise UsageError(f"line {first.line}: {first.message}")
+        return self._runnable(name, scenario)
+
+    def up_to(self, name: str, text: str, line: int) -> Scenario:
+        """The steps of the scenario down to that line; or just the launch."""
+        scenario = self.check(name, text, ()).scenario_at(line)
+        if scenario is None:
+            return self.of_steps(name, ())
+        steps = [step for step in scenario.written.steps if step.line <= line]
+        return self.of_steps(name, steps, tuple(tag for tag in scenario.written.tags if tag.startswith("@app=")))
+
+    def of_steps(self, name: str, steps: Sequence[Step], tags: tuple[str, ...] = ()) -> Scenario:
+        file = str(self._project.path(name))
+        written = Written(file, 1, "", "", tags, tuple(steps) or (step_of("I launch the app"),))
+        with self._lock:
+            compilation = self._compile(name, Document(file, [written]))
+        for problem in compilation.problems:
+            raise UsageError(problem.message)
+        return self._runnable(name, compilation.scenarios[0])
+
+    def _compile(self, name: str, document: Document) -> Compilation:
+        compilation, glossary = Compilation(), self.glossary(name)
+        compilation.malformed += glossary.problems
+        self._compiler.add(document, glossary, compilation)
+        return compilation
+
+    def _runnable(self, name: str, scenario: Scenario) -> Scenario:
+        for problem in unset_secrets(scenario):
+            raise UsageError(problem.message)
+        for parsed in scenario.parsed_steps:
+            if parsed.parts == (Foreign(),):
+                raise UsageError(
+                    f"line {parsed.step.line} is defined in Python, so this scenario runs only under behave"
+                )
+            for action in (part.action for part in parsed.parts if isinstance(part, Do)):
+                file = self._project.path(name).parent / (action.value or "")
+                if action.verb == Verb.ATTACH and not self._project.contains(file):
+                    raise UsageError(f"the studio attaches only files inside the project, and {action.value} is not")
+        return scenario
+
+    def mask_secrets(self) -> None:
+        """Those of every file, since the live app may show what another scenario types."""
+        for name in self._project.names():
+            add_secrets_in([read_document(self._project.path(name))], [], self._secrets)
+
+
+def step_of(sentence: str) -> Step:
+    return Step(1, "When", sentence, "when", sentence)
+
+
+def leading_navigation(scenario: Scenario, navigation: Collection[str]) -> list[int]:
+    """The lines of the opening steps that the runner would find by itself, on its way to the next action."""
+    own = [parsed for parsed in scenario.parsed_steps if not parsed.step.background]
+    actions = list(takewhile(lambda parsed: parsed.parts and isinstance(parsed.parts[0], Do), own))
+    return [parsed.step.line for parsed in takewhile(lambda parsed: parsed.step.text in navigation, actions[:-1])]
+
+
+def keywords_of(text: str) -> dict[str, Any]:
+    """Of the language that the file is written in."""
+    named = re.search(r"(?m)^\s*#\s*language\s*:\s*([\w-]+)\s*$", text[:1000])
+    dialect = Dialect.for_name(named[1] if named else "en") or Dialect.for_name("en")
+    assert dialect
+    kinds = (
+        "feature",
+        "rule",
+        "background",
+        "scenario",
+        "scenario_outline",
+        "examples",
+        "given",
+        "when",
+        "then",
+        "and",
+        "but",
+    )
+    return {kind: getattr(dialect, f"{kind}_keywords") for kind in kinds}

@@ -1,0 +1,148 @@
+"""The sentences that act on a widget or check it.
+
+Each candidate is read back by the grammar and tried on the screen, so one that is offered means this widget alone.
+"""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from gherkin2ltl.language.documents import Step, StepError
+from gherkin2ltl.language.meaning import Action, Aspect, Do, Expect, Part, Target
+from gherkin2ltl.language.phrases import read_phrase
+from gherkin2ltl.language.tokens import quote
+from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl.language.wording import describe, describe_target
+from gherkin2ltl_runner.gui.driver import NotDone
+from gherkin2ltl_runner.gui.gestures import gesture_for
+from gherkin2ltl_runner.gui.observing import holds, screen_names
+from gherkin2ltl_runner.gui.screen import Screen, Widget
+from gherkin2ltl_runner.gui.targets import MAX_NAME_LENGTH, containers, describe_widget, row_name
+from gherkin2ltl_runner.oracle.sentences import rivals
+
+BLANK = "…"  # in a sentence, stands for words that the author types in
+MAX_LABEL_DISTANCE = 3  # texts before a value, among which its label is sought
+
+
+class Offer(NamedTuple):
+    sentence: str
+    kind: Literal["action", "check"]
+    asks: str = ""  # what its blank is for
+    choices: tuple[str, ...] = ()
+
+
+def filled_in(sentence: str, words: str) -> str:
+    return sentence.replace(quote(BLANK), quote(words), 1)
+
+
+def can_be_pointed_at(widget: Widget) -> bool:
+    return bool(widget.verbs - {Verb.SCROLL} or widget.readable) and not widget.covered
+
+
+def offers_for_screen(screen: Screen) -> list[Offer]:
+    here = [f"I am on the {quote(name)} screen" for name in screen_names(screen)[:1]]
+    return [
+        *[Offer("I go back", "action")] * screen.can_go_back,
+        Offer("I reload the page" if screen.url else "I restart the app", "action"),
+        *(Offer(sentence, "check") for sentence in here),
+        Offer(f"I see {quote(BLANK)}", "check", "Words"),
+        Offer(f"I do not see {quote(BLANK)}", "check", "Words"),
+    ]
+
+
+def offers_for(screen: Screen, widget: Widget, point: tuple[int, int] = (50, 50)) -> list[Offer]:
+    """`point` is in percent of the widget. A text in a row or a link also offers what that takes."""
+    takers = (each for each in (widget, *screen.ancestors(widget)) if each.verbs - {Verb.SCROLL})
+    taker = next(takers, widget)
+    actions = [offer for offer in _actions(screen, taker, point) if _acts_on(screen, taker, offer.sentence)]
+    checks = [sentence for sentence in dict.fromkeys(_checks(screen, widget)) if _holds_of(screen, widget, sentence)]
+    return [*actions, *(Offer(sentence, "check") for sentence in checks)]
+
+
+def _actions(screen: Screen, widget: Widget, point: tuple[int, int]) -> Iterator[Offer]:
+    verbs = widget.verbs - {Verb.SCROLL} if widget.enabled else frozenset()
+    if verbs & {Verb.TYPE, Verb.CHECK, Verb.SELECT, Verb.ATTACH}:
+        verbs -= {Verb.TAP}
+    for verb in (verb for verb in Verb if verb in verbs):
+        if (target := describe_widget(screen, widget, verb)) is None:
+            continue
+        if verb == Verb.TYPE:
+            yield Offer(describe(Action(verb, target, BLANK)), "action", "Text")
+            yield Offer(describe(Action(Verb.KEY, target, "Enter")), "action")
+            yield from [Offer(describe(Action(Verb.CLEAR, target)), "action")] * bool(widget.value)
+        elif verb in (Verb.SELECT, Verb.ATTACH):
+            asks = "Option" if verb == Verb.SELECT else "File"
+            yield Offer(describe(Action(verb, target, BLANK)), "action", asks, widget.options)
+        elif verb == Verb.CHECK:
+            yield Offer(describe(Action(Verb.UNCHECK if widget.checked else verb, target)), "action")
+        else:
+            at = "{},{}".format(*point) if widget.role == "surface" else None
+            yield Offer(describe(Action(verb, target, "left" if verb == Verb.SWIPE else at)), "action")
+
+
+def _checks(screen: Screen, widget: Widget) -> Iterator[str]:
+    lines = [" ".join(line.split()) for line in widget.readable.split("\n")]
+    lines = [line for line in lines if line and "${" not in line]
+    row = row_name(screen, widget)
+    if widget.role == "heading" or (widget.text and widget.text == screen.heading):
+        yield f"I am on the {quote(widget.name)} screen"
+    if widget.value is None:
+        for line in lines:
+            yield f"I see {quote(line)}"
+            yield from [f"I see {quote(line)} in {describe_target(Target(row, 'row'))}"] if row else []
+    if not widget.verbs and any(map(str.isdigit, widget.text)):
+        yield from _figures(screen, widget)
+    target = (
+        describe_widget(screen.with_enabled(widget), widget, Verb.HOVER) if widget.verbs or not widget.enabled else None
+    )
+    if target and widget.role not in ("text", "heading", "row"):
+        yield from _states(widget, describe_target(target))
+
+
+def _figures(screen: Screen, widget: Widget) -> Iterator[str]:
+    """ "Total" is "£20.00", where the label is in the same text or in one near it."""
+    label, colon, value = widget.name.partition(": ")
+    if colon:
+        yield f"{quote(label)} is {quote(value)}"
+    before = [other.name for other in screen.widgets[: widget.index] if other.text and not other.verbs]
+    for name in reversed(before[-MAX_LABEL_DISTANCE:]):
+        if len(name) <= MAX_NAME_LENGTH and not any(map(str.isdigit, name)):
+            yield f"{quote(name)} is {quote(widget.name)}"
+
+
+def _states(widget: Widget, thing: str) -> Iterator[str]:
+    if widget.checked is not None:
+        yield f"{thing} is {'checked' if widget.checked else 'not checked'}"
+    elif widget.value is not None and widget.rules.kind != "password":
+        yield f"{thing} is {quote(widget.value) if widget.value else 'empty'}"
+    if widget.invalid:
+        yield f"{thing} is invalid"
+    if widget.role == "button" or not widget.enabled:
+        yield f"{thing} is {'enabled' if widget.enabled else 'disabled'}"
+
+
+def _read(sentence: str) -> Part | None:
+    try:
+        parts = read_phrase(Step(0, "When", sentence, "when", sentence))
+    except StepError:
+        return None
+    return parts[0] if parts and len(parts) == 1 else None
+
+
+def _acts_on(screen: Screen, widget: Widget, sentence: str) -> bool:
+    part = _read(filled_in(sentence, widget.options[0]) if widget.options else sentence)
+    try:
+        found = gesture_for(screen, part.action).widget if isinstance(part, Do) else None
+    except NotDone:
+        return False
+    return found is not None and (found is widget or bool(widget.link and found.link == widget.link))
+
+
+def _holds_of(screen: Screen, widget: Widget, sentence: str) -> bool:
+    part = _read(sentence)
+    if not isinstance(part, Expect) or holds(part.observation, screen) == part.absent:
+        return False
+    inside = part.observation.target and part.observation.target.inside
+    if inside and len(containers(screen, inside)) != 1:
+        return False
+    about = [each.index for each in rivals(part.observation, screen)]
+    return part.observation.aspect in (Aspect.SHOWN, Aspect.SCREEN) or about == [widget.index]

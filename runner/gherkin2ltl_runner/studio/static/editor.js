@@ -1,0 +1,163 @@
+// The editor: CodeMirror with Gherkin's colours, completion, problems, and a run's verdict at its step.
+
+import * as cm from "./codemirror.js";
+import { newScenario, newStep, read, usableKeywords } from "./gherkin.js";
+import { element } from "./page.js";
+
+const mark = (kind) => cm.Decoration.mark({ class: `cm-${kind}` });
+
+function colours({ state, viewport }) {
+  const marks = [];
+  for (let number = state.doc.lineAt(viewport.from).number; number <= state.doc.lineAt(viewport.to).number; number++) {
+    const { text, from, to } = state.doc.line(number);
+    const { word, indent } = read(text);
+    const start = from + indent.length;
+    const whole = { "#": "comment", "@": "tag" }[text[indent.length]];
+    if (whole) marks.push(mark(whole).range(start, to));
+    if (word) marks.push(mark("keyword").range(start, start + word.length));
+    for (const { 0: name, index } of whole ? [] : text.matchAll(/"(?:\\.|[^"\\])+"|<[^<>\s][^<>]*>/g)) {
+      marks.push(mark("name").range(from + index, from + index + name.length));
+    }
+  }
+  return cm.Decoration.set(marks, true);
+}
+
+class Message extends cm.WidgetType {
+  constructor(status, text) {
+    super();
+    Object.assign(this, { status, text });
+  }
+
+  toDOM() {
+    const label = element("b", {}, `${this.status.replace("_", " ")}: `);
+    return element("div", { className: `verdict message ${this.status}` }, label, this.text);
+  }
+}
+
+const setVerdict = cm.StateEffect.define();
+// An edit clears it: it was the verdict on other words.
+const verdictMarks = cm.StateField.define({
+  create: () => cm.Decoration.none,
+  update: (marks, change) =>
+    change.effects.find((effect) => effect.is(setVerdict))?.value ?? (change.docChanged ? cm.Decoration.none : marks),
+  provide: (field) => cm.EditorView.decorations.from(field),
+});
+
+// A phrase's quoted names become fields to tab through.
+function phraseOption(text, detail, argument = [], boost = 0) {
+  const fields = text.replace(/[{}]/g, "\\$&").replace(/"[^"]*"/g, '"#{}"').replace(/<([^<>]+)>/g, "#{$1}");
+  const template = [`${fields}#{}`, ...argument.map((line) => `\t${line}`)].join("\n");
+  return { label: text, detail, boost, apply: cm.snippet(template) };
+}
+
+export class Editor {
+  #options = { phrases: [], names: [] };
+
+  constructor(parent, onUpdate) {
+    this.extensions = [
+      cm.lineNumbers(),
+      cm.lintGutter(),
+      cm.history(),
+      cm.search(),
+      cm.highlightActiveLine(),
+      cm.closeBrackets(),
+      cm.EditorState.languageData.of(() => [{ closeBrackets: { brackets: ['"'] } }]),
+      cm.autocompletion({ override: [(context) => this.#complete(context)], icons: false, selectOnOpen: false }),
+      cm.keymap.of([
+        { key: "Enter", run: cm.insertNewlineKeepIndent },
+        { key: "Mod-Enter", run: () => true }, // the page runs the scenario
+        ...cm.closeBracketsKeymap, ...cm.defaultKeymap, ...cm.historyKeymap, ...cm.searchKeymap, ...cm.lintKeymap,
+      ]),
+      cm.EditorView.lineWrapping,
+      cm.EditorView.contentAttributes.of({ "aria-label": "The file's text", tabindex: "0" }),
+      cm.ViewPlugin.define(
+        (view) => ({ marks: colours(view), update(update) { this.marks = colours(update.view); } }),
+        { decorations: (plugin) => plugin.marks },
+      ),
+      cm.EditorView.updateListener.of((update) => (update.docChanged || update.selectionSet) && onUpdate(update)),
+      verdictMarks,
+    ];
+    this.view = new cm.EditorView({ parent });
+  }
+
+  get doc() { return this.view.state.doc; }
+  get text() { return this.doc.toString(); }
+  get line() { return this.doc.lineAt(this.view.state.selection.main.head).number; }
+
+  open(text) {
+    const selection = { anchor: text.trimEnd().length };
+    this.view.setState(cm.EditorState.create({ doc: text, selection, extensions: this.extensions }));
+    this.view.dispatch({ scrollIntoView: true });
+  }
+
+  // As one edit, which can be undone.
+  replaceAll(text) {
+    const anchor = Math.min(this.view.state.selection.main.head, text.length);
+    this.view.dispatch({ changes: { from: 0, to: this.doc.length, insert: text }, selection: { anchor } });
+  }
+
+  #insert({ end, ...changes }, selected = 0) {
+    this.view.dispatch({ changes, selection: { anchor: end - selected, head: end }, scrollIntoView: true });
+  }
+
+  addScenario(name = "A new scenario") {
+    this.#insert(newScenario(this.doc, name), name.length);
+  }
+
+  addStep(kind, sentence) {
+    if (!newStep(this.doc, this.line, kind, sentence)) this.addScenario();
+    this.#insert(newStep(this.doc, this.line, kind, sentence));
+  }
+
+  showProblems(problems) {
+    const diagnostics = problems.map(({ line, start, end, severity, message }) => {
+      const { from, text } = this.doc.line(line);
+      const offset = (column) => from + [...text].slice(0, column).join("").length; // the server counts code points
+      return { from: offset(start), to: offset(end), severity, message };
+    });
+    this.view.dispatch(cm.setDiagnostics(this.view.state, diagnostics));
+  }
+
+  goToNextProblem() {
+    this.view.focus();
+    cm.lintKeymap.find(({ key }) => key === "F8").run(this.view);
+  }
+
+  showVerdict({ steps, message } = { steps: [] }) {
+    const judged = steps.filter(([, status]) => status !== "skipped");
+    const marks = judged.flatMap(([number, status]) => {
+      const { from, to } = this.doc.line(number);
+      const line = cm.Decoration.line({ class: `judged ${status}` }).range(from);
+      const widget = cm.Decoration.widget({ widget: new Message(status, message), block: true, side: 1 });
+      return status === "passed" ? [line] : [line, widget.range(to)];
+    });
+    const scroll = marks.slice(-1).map(({ from }) => cm.EditorView.scrollIntoView(from, { yMargin: 90 }));
+    this.view.dispatch({ effects: [setVerdict.of(cm.Decoration.set(marks, true)), ...scroll] });
+  }
+
+  setWords({ phrases, definitions, names }) {
+    this.#options = {
+      phrases: [
+        ...definitions.map((text) => phraseOption(text, "this project", [], 1)),
+        ...phrases.map(({ text, note, section, argument }) => phraseOption(text, note || section, argument)),
+      ],
+      names: names.map((label) => ({ label })),
+    };
+  }
+
+  // In quotes, the app's names; after a step's keyword, the phrases; at the start of a line, the keywords.
+  #complete({ state, pos, explicit }) {
+    const line = state.doc.lineAt(pos);
+    const before = line.text.slice(0, pos - line.from);
+    const { word, indent, isStep } = read(before);
+    if (isStep) {
+      const name = before.match(/^(?:[^"]|"(?:\\.|[^"\\])*")*"((?:\\.|[^"\\])*)$/)?.[1];
+      if (name !== undefined) return { from: pos - name.length, options: this.#options.names };
+      const from = line.from + indent.length + word.length;
+      return before.includes('"') || pos < line.to ? null : { from, options: this.#options.phrases };
+    }
+    if (word || !(explicit || /^\s*\p{L}+$/u.test(before))) return null;
+    const options = usableKeywords().map(({ word }) => ({ label: word.trim(), apply: word.replace(/:$/, ": ") }));
+    return { from: line.from + indent.length, options };
+  }
+}
