@@ -1,4 +1,4 @@
-"""The atoms that say how far a reading of the screen can be trusted. docs/formulas.md defines each."""
+"""The atoms that say what a position is, and how far its reading can be trusted. docs/formulas.md defines each."""
 
 from functools import lru_cache
 
@@ -6,6 +6,7 @@ from gherkin2ltl.language import atoms
 from gherkin2ltl.language.meaning import Aspect, Observation, Target
 from gherkin2ltl.logic.formula import Atom, Clause
 
+ADDED = Atom("added")
 SETTLED = Atom("settled")
 STILL = Atom("still")
 WORKING = Atom("working")

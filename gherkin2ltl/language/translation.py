@@ -12,10 +12,11 @@ from gherkin2ltl.language.atoms import LOOK, WAIT
 from gherkin2ltl.language.marks import SETTLED, STILL
 from gherkin2ltl.language.meaning import Aspect, Expect
 from gherkin2ltl.language.numbers import COMPARISONS, read_number
-from gherkin2ltl.language.outline import action_piece, conditions, goal_piece, join
-from gherkin2ltl.language.stages import Act, Check, Goal, Outcomes, Stage, StatedFormula
+from gherkin2ltl.language.outline import action_piece, bounds_of, conditions
+from gherkin2ltl.language.stages import Act, Check, Gap, Goal, Outcomes, Stage, StatedFormula
 from gherkin2ltl.logic.formula import (
     TRUE,
+    UNBOUNDED,
     Always,
     Bounds,
     Eventually,
@@ -31,7 +32,7 @@ from gherkin2ltl.logic.formula import (
 
 EVENTUALLY_SECONDS = 60.0
 _NEVER_CRASHES = Always(Not(marks.CRASHED))
-_LOOKING, _WAITING = Next(LOOK), Next(WAIT)
+_SEARCHING, _LOOKING, _WAITING = Next(marks.ADDED), Next(LOOK), Next(WAIT)
 
 
 class Kind(Enum):
@@ -59,12 +60,12 @@ def translate(stages: Sequence[Stage], timeout: float) -> Formula:
     for index in reversed(range(len(stages))):
         stage = stages[index]
         if isinstance(stage, Goal):
-            formula = all_of(_on_arrival(stage, timed), join([goal_piece(stage)], formula))
+            formula = all_of(_on_arrival(stage, timed), seek(stage, formula))
             timed = TRUE
             continue
         formula, timed = all_of(timed, formula), TRUE
         if isinstance(stage, Act):
-            formula = action_piece(stage, stages[index - 1], paper=False).wrap(formula)
+            formula = act(stage, stages[index - 1], formula)
         elif isinstance(stage, Outcomes):
             timed, formula = _split(demands_of(stage, timeout, is_last=index == len(stages) - 1), formula)
         elif isinstance(stage, StatedFormula):
@@ -75,12 +76,23 @@ def translate(stages: Sequence[Stage], timeout: float) -> Formula:
     return formula if is_verbatim else all_of(timed, formula, _NEVER_CRASHES)
 
 
+def seek(goal: Goal, k: Formula) -> Formula:
+    reached, bounds = all_of(conditions(goal.checks), k), bounds_of(goal.checks[0].expect)
+    return Until(_SEARCHING, reached) if bounds == UNBOUNDED else Eventually(reached, bounds)
+
+
+def act(stage: Act, before: Stage, k: Formula) -> Formula:
+    if stage.gap == Gap.FREE:
+        return Next(Until(marks.ADDED, all_of(atoms.action_formula(stage.action), k)))
+    return action_piece(stage, before, paper=False).wrap(k)
+
+
 def _on_arrival(goal: Goal, timed: Formula) -> Formula:
     """A clock starts at the action that reached the goal, and not at a later look at the same screen."""
     if timed is TRUE:
         return TRUE
     arrival = all_of(timed, Until(_LOOKING, conditions(goal.checks)))
-    return Or(arrival, Eventually(all_of(Not(LOOK), arrival)))
+    return Or(arrival, Until(_SEARCHING, all_of(Not(LOOK), arrival)))
 
 
 def formula_of(demands: Sequence[Demand]) -> Formula:

@@ -165,7 +165,7 @@ def test_monitor_judges_a_trace(tmp_path):
 def test_compile_loads_no_solver_browser_or_appium(tmp_path):
     feature(tmp_path, SAVING)
     done = command(tmp_path, "compile", env={"PYTHONPROFILEIMPORTTIME": "1"})
-    assert "X F([action = type]" in done.stdout
+    assert "X(added U ([action = type]" in done.stdout
     assert not re.findall(r"\| +(z3|playwright|appium|faker|openai)$", done.stderr, re.MULTILINE)
 
 

@@ -1,5 +1,6 @@
 """A verdict, as data for the reports to render."""
 
+import time
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from pathlib import Path
@@ -67,6 +68,7 @@ class Result:
     step_seconds: dict[int, float] = field(
         default_factory=dict
     )  # by line; a search counts to the step that it leads to
+    finished: float = field(default_factory=time.time)  # on the wall clock
     simulated: bool = False  # the trace's times are a virtual clock's
 
 

@@ -67,6 +67,11 @@ class ScenarioRun:
         self._crashes: dict[str, str] = {}
         self._is_whole_formula = False
 
+    @property
+    def step_seconds(self) -> dict[int, float]:
+        """Spent so far, by line."""
+        return self._executor.seconds if self._executor else {}
+
     def advance(self) -> Result | None:
         """The verdict, or None when it is the turn of one of the user's Python steps."""
         scenario = self._scenario

@@ -77,6 +77,8 @@ class Valuation:
             case atoms.WAIT:  # what a scroll or a hover brings in is not waited for
                 is_revealed = position.anchor and position.action and position.action.verb != Verb.WAIT
                 return moment.is_settled or not is_revealed
+            case marks.ADDED:
+                return position.added or not moment.is_action
             case marks.SETTLED:
                 return moment.is_settled
             case marks.STILL:
