@@ -5,6 +5,7 @@ import shlex
 
 import pytest
 
+from gherkin2ltl.language.account import parts_by_step
 from gherkin2ltl_runner.settings import KEYS
 from tests.helpers import ROOT, command, compiled, verdicts, write
 
@@ -36,7 +37,7 @@ def test_a_pages_first_feature_passes_on_the_sample(tmp_path, page):
     [result] = verdicts(compiled(write(tmp_path / "a.feature", first)), tmp_path, "sample:notes")
     assert result.status == "passed", result.message
     if page == "README.md":
-        assert "".join(str(result.scenario.formula).split()) in "".join((ROOT / page).read_text("utf-8").split())
+        assert "\n".join(part.formula for part in parts_by_step(result.scenario)) in (ROOT / page).read_text("utf-8")
 
 
 def test_the_other_examples_compile_and_run(tmp_path):

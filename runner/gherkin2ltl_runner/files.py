@@ -1,4 +1,4 @@
-"""Writing a file so that it is never seen half written."""
+"""Finding a project's files, and writing one so that it is never seen half written."""
 
 import contextlib
 import os
@@ -40,3 +40,15 @@ def require_writable(path: Path) -> None:
             tempfile.TemporaryFile(dir=path.parent).close()
     except OSError as error:
         raise UsageError(f"{path}: cannot be written: {error.strerror}") from None
+
+
+def project_files(root: Path, *suffixes: str) -> list[Path]:
+    """Leaving out what is hidden or installed."""
+    found = []
+    for folder, folders, names in os.walk(root):
+        is_installed = "pyvenv.cfg" in names and folder != str(root)
+        folders[:] = [name for name in folders if not (is_installed or name[0] == "." or name == "node_modules")]
+        found += [
+            Path(folder, name) for name in names if name.endswith(suffixes) and not (is_installed or name[0] == ".")
+        ]
+    return sorted(found)

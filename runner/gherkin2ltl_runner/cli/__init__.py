@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from gherkin2ltl.errors import SpecError, UsageError
-from gherkin2ltl_runner.cli import apps, monitoring, specs, studio
+from gherkin2ltl_runner.cli import apps, monitoring, specs, studio, witnesses
 from gherkin2ltl_runner.cli.exits import Exit
 from gherkin2ltl_runner.gui.driver import DeviceError
 from gherkin2ltl_runner.reports.printer import Printer
@@ -32,6 +32,7 @@ for command in (
     apps.export,
 ):
     app.command(command.__name__.rstrip("_"))(command)
+app.add_typer(witnesses.commands, name="witnesses")
 
 
 def _print_version(wanted: bool) -> None:

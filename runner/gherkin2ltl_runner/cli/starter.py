@@ -46,4 +46,4 @@ def write_starter(folder: Path, app: str) -> None:
     added = "".join(f"\n{heading}\n{keys}\n" for heading, keys in tables.items() if heading not in existing)
     write_atomically(project, existing + added if existing else added.lstrip())
     print(f"{'extended' if existing and added else 'kept    ' if existing else 'created '} {project}")
-    print("\nRun it with `behave`. `gherkin2ltl inspect` shows what you can write about the app's first screen.")
+    print("\nRun it with `behave`. Write more with `gherkin2ltl studio`.")

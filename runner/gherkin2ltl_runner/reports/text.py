@@ -26,6 +26,23 @@ def account(result: Result) -> list[str]:
     return lines + [f"Warning: {warning}" for warning in result.warnings]
 
 
+def why_not(result: Result) -> str:
+    """For a tool that has only "failed", and shows this at the step."""
+    status = f"{result.status}: " * (result.status != Status.FAILED)
+    return status + "\n".join(account(result)[1 if result.step else 0 :])
+
+
+def step_times(result: Result) -> dict[int, float]:
+    """Seconds by line. The launch counts to the first step, and what followed the verdict to the step that earned it."""
+    lines = [step.line for step in result.scenario.written.steps]
+    last = result.step.line if result.step else lines[-1]
+    times = dict.fromkeys(lines, 0.0)
+    for line, seconds in result.step_seconds.items():
+        times[min(line, last)] += seconds
+    times[lines[0]] += max(result.seconds - sum(times.values()), 0)
+    return times
+
+
 def step_statuses(result: Result) -> list[tuple[Step, Status]]:
     """As Cucumber tells it: the steps before the verdict's have passed, and those after it are skipped."""
     steps = result.scenario.written.steps

@@ -13,6 +13,7 @@ from gherkin2ltl_runner.gui.screen import digest
 from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.reports.html import to_html
 from gherkin2ltl_runner.reports.machine import to_json, to_junit, to_trace
+from gherkin2ltl_runner.reports.messages import to_messages
 from gherkin2ltl_runner.reports.printer import safe
 from gherkin2ltl_runner.settings import Settings
 
@@ -39,6 +40,7 @@ def write_reports(results: Sequence[Result], workers: Sequence[Worker], settings
     reports: list[tuple[Path | None, Callable[[], str]]] = [
         (settings.json_file, lambda: to_json(results, secrets)),
         (settings.junit, lambda: to_junit(results, secrets)),
+        (settings.messages, lambda: to_messages(results, secrets)),
         (report_path(settings), lambda: to_html(results, maps, settings.app or "", secrets)),
     ]
     for result in (result for result in results if settings.traces and result.judgement):

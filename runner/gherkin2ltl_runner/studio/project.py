@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl.language.documents import MAX_FILE_BYTES
-from gherkin2ltl_runner.files import write_atomically
+from gherkin2ltl_runner.files import project_files, write_atomically
 
 SUFFIXES = (".feature", ".steps")
 _BOM = codecs.BOM_UTF8.decode()
@@ -38,10 +38,7 @@ class Project:
         self._saving = threading.Lock()
 
     def names(self) -> list[str]:
-        found = []
-        for folder, folders, files in os.walk(self.root):
-            folders[:] = [each for each in folders if _may_hold_features(Path(folder, each))]
-            found += [Path(folder, file) for file in files if file.endswith(SUFFIXES) and not file.startswith(".")]
+        found = project_files(self.root, *SUFFIXES)
         names = [path.relative_to(self.root).as_posix() for path in found if self.contains(path)]
         return sorted(names, key=lambda name: (not name.endswith(".feature"), name))
 
@@ -81,10 +78,6 @@ class Project:
             raise UsageError(f"{name} cannot be read: {error.strerror}") from None
         except UnicodeDecodeError:
             raise UsageError(f"{name} is not UTF-8: save it as UTF-8 in another editor") from None
-
-
-def _may_hold_features(folder: Path) -> bool:
-    return not (folder.name.startswith(".") or folder.name == "node_modules" or os.path.exists(folder / "pyvenv.cfg"))  # noqa: PTH110
 
 
 def _for_editor(stored: str) -> str:

@@ -23,10 +23,12 @@ from gherkin2ltl_runner.execution.results import Result, Status, skipped, strict
 from gherkin2ltl_runner.execution.run import ScenarioRun
 from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.gui.session import Observer
+from gherkin2ltl_runner.reports.pictures import media_type
 from gherkin2ltl_runner.reports.printer import Printer, safe
-from gherkin2ltl_runner.reports.text import account
+from gherkin2ltl_runner.reports.text import account, step_times, why_not
 from gherkin2ltl_runner.reports.writing import check_paths, write_reports
 from gherkin2ltl_runner.settings import KEYS, load_settings
+from gherkin2ltl_runner.under_behave.timing import StepTimer
 
 UsersMatch = Callable[[Any], Any]
 _read_document = cache(read_document)
@@ -46,6 +48,7 @@ class _TestRun:
         check_paths(self.settings, self.secrets)
         self.worker = equip(self.settings, self.secrets, assistant=assistant_for(self.settings, self.secrets))
         self.results: dict[tuple[str, int], Result] = {}  # by place, so that a scenario that is retried has one
+        self.timer = StepTimer(context._runner)
         self._context = context
         context.add_cleanup(self._finish, layer="testrun")
         if threading.current_thread() is threading.main_thread() and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
@@ -116,6 +119,8 @@ class _BehaveScenario(Observer):
                 self._result, self._has_launched = self._scenario_run.advance(), True
             if self._result:
                 self._report(self._with_history(self._result))
+            seconds = step_times(self._result) if self._result else self._scenario_run.step_seconds
+            self._run.timer.share_out(running[0], self._steps[position + 1 :], seconds)
         result, rest = self._result, self._steps[position + 1 :]
         self._is_ahead = bool(rest) and rest[0].line not in self._users
         if result is None and all(step.line in self._users for step in rest):
@@ -219,16 +224,13 @@ class _BehaveScenario(Observer):
             )
         if result.last and result.last.picture:
             _attach(self._context, result.last.picture)
-        lines = account(result)[1 if result.step else 0 :]
-        raise AssertionError(
-            safe(f"{result.status}: " * (result.status != Status.FAILED) + "\n".join(lines), self._run.secrets)
-        )
+        raise AssertionError(safe(why_not(result), self._run.secrets))
 
 
 def _attach(context: Any, picture: bytes) -> None:
-    kind = "png" if picture[1:4] == b"PNG" else "jpeg"
-    context.attach(f"image/{kind}", picture)
+    kind = media_type(picture)
+    context.attach(kind, picture)
     if "allure_behave" in sys.modules:  # its formatter does not see behave's attachments
         import allure
 
-        allure.attach(picture, "What was on the screen", f"image/{kind}", kind)
+        allure.attach(picture, "What was on the screen", kind, kind.removeprefix("image/"))

@@ -15,7 +15,7 @@ Feature: First steps
   #     And I tap "Save"
   #     Then I see "Milk"
   #
-  # `gherkin2ltl inspect` prints sentences for the first screen, and `gherkin2ltl phrases` prints them all.
+  # `gherkin2ltl studio` records steps as you point at the app, and `gherkin2ltl phrases` lists all that you can write.
   Scenario: The app starts
     When I launch the app
     Then I do not see "Not Found"

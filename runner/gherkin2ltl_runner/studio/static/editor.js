@@ -69,6 +69,7 @@ export class Editor {
         ...cm.closeBracketsKeymap, ...cm.defaultKeymap, ...cm.historyKeymap, ...cm.searchKeymap, ...cm.lintKeymap,
       ]),
       cm.EditorView.lineWrapping,
+      cm.EditorView.scrollMargins.of(() => ({ bottom: 40 })),
       cm.EditorView.contentAttributes.of({ "aria-label": "The file's text", tabindex: "0" }),
       cm.ViewPlugin.define(
         (view) => ({ marks: colours(view), update(update) { this.marks = colours(update.view); } }),

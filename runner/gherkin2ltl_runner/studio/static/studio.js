@@ -50,6 +50,7 @@ async function check() {
   const steps = navigation.length === 1 ? "The first step only leads" : `The first ${navigation.length} steps only lead`;
   say($("#navigation span"), `${steps} to another screen. The runner can find that way by itself, even after a redesign.`);
   $("#navigation").hidden = !navigation.length || kept.has(navigationText());
+  if (!$("#navigation").hidden) editor.view.dispatch({ scrollIntoView: true }); // the offer may cover the cursor
 }
 
 // The server's parts are rendered from templates that escape all text.
@@ -59,8 +60,8 @@ function showMeaning(scenario, problems) {
   if (!scenario) panel.append(element("p", { className: "quiet" }, "Put the cursor in a scenario to see how it is read."));
   for (const { line, severity, message } of problems) {
     const note = element("p", { className: `verdict message ${severity}` }, message);
-    const reading = panel.querySelector(`[data-line="${line}"] .reading`);
-    if (reading) reading.after(note);
+    const row = panel.querySelector(`[data-line="${line}"]`);
+    if (row) row.append(note);
     else if (line === editor.line || !scenario) panel.prepend(note);
   }
   const current = panel.querySelector(`[data-line="${editor.line}"]`);
@@ -147,5 +148,5 @@ addEventListener("keydown", (event) => {
   command();
 });
 
-await files.start();
+await files.start().finally(() => (document.body.inert = false));
 watch();
