@@ -3,8 +3,21 @@
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
+from itertools import chain, repeat
 
-from gherkin2ltl.language.meaning import LAST, OPPOSITE_OPERATORS, STATES, Action, Aspect, Expect, Observation, Target
+from gherkin2ltl.language.meaning import (
+    DAYS,
+    EVERY,
+    LAST,
+    OPPOSITE_OPERATORS,
+    STATES,
+    Action,
+    Aspect,
+    Expect,
+    Fit,
+    Observation,
+    Target,
+)
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.logic.formula import Atom, Clause, Formula, Not, all_of
 
@@ -23,9 +36,16 @@ _VERB_SYNONYMS = {
     "pauseresume": "pause_resume",
     "longclick": "long_press",
 }
-_FLAGS = {Aspect.UNCHANGED: ("screen", "unchanged"), Aspect.AWAKE: ("device", "awake")}
+_FLAGS = {
+    Aspect.UNCHANGED: ("screen", "unchanged"),
+    Aspect.AWAKE: ("device", "awake"),
+    Aspect.RUNNING: ("app", "running"),
+}
+_LISTS = {Aspect.ORDER: "then", Aspect.ONLY: "and", Aspect.EITHER: "or"}  # the key of each item after the first
+_NUMERIC = (Aspect.NUMBER, Aspect.CHANGE, Aspect.COUNT, Aspect.COUNT_CHANGE)
+_NTH_WORDS = {"last": LAST, "every": EVERY}
 _QUOTES = str.maketrans("‘’“”", "''\"\"")
-_TARGET_KEY = re.compile(r"(in_)*(in|role|nth|containing|selector)|of")
+_DETAIL = re.compile(r"(in_)*(in|role|nth|containing|selector|fit|is|sort)|of|at|name|then|and|or|appeared")
 
 
 class AtomError(ValueError):
@@ -52,20 +72,49 @@ def _target_clauses(target: Target | None, name_key: str, prefix: str = "") -> I
     if target.selector:
         yield _word(prefix + "selector", "true")
     if target.nth:
-        yield _word(prefix + "nth", "last" if target.nth == LAST else str(target.nth))
+        yield _word(prefix + "nth", {LAST: "last", EVERY: "every"}.get(target.nth, str(target.nth)))
+    if target.fit:
+        yield _word(prefix + "fit", target.fit)
+    if target.state:
+        yield _word(prefix + "is", target.state)
+    if target.sort:
+        yield Clause(prefix + "sort", "=", target.sort)
     yield from _target_clauses(target.inside, prefix + "in", prefix + "in_")
 
 
 def _read_target(clauses: Mapping[str, Clause], name_key: str, prefix: str = "") -> Target | None:
-    values = {key: clauses[prefix + key].value for key in ("role", "nth") if prefix + key in clauses}
+    values = {
+        key: clauses[prefix + key].value for key in ("role", "nth", "fit", "is", "sort") if prefix + key in clauses
+    }
     name = clauses[name_key].value if name_key in clauses else None
     if not name and not values:
         return None
-    if not re.fullmatch(r"last|[1-9]\d{0,5}", values.get("nth", "1")):
-        raise AtomError('nth is a number from 1, or "last"')
-    nth = None if "nth" not in values else LAST if values["nth"] == "last" else int(values["nth"])
-    flags = prefix + "containing" in clauses, prefix + "selector" in clauses
-    return Target(name or None, values.get("role"), *flags, nth, _read_target(clauses, prefix + "in", prefix + "in_"))
+    nth, state = values.get("nth"), values.get("is")
+    if nth is not None and not re.fullmatch(r"last|every|[1-9]\d{0,5}", nth):
+        raise AtomError('nth is a number from 1, "last" or "every"')
+    return Target(
+        name or None,
+        values.get("role"),
+        prefix + "containing" in clauses,
+        prefix + "selector" in clauses,
+        None if nth is None else _NTH_WORDS.get(nth) or int(nth),
+        _read_target(clauses, prefix + "in", prefix + "in_"),
+        _read_fit(values.get("fit")),
+        state and _read_state(state),
+        values.get("sort"),
+    )
+
+
+def _read_fit(word: str | None) -> Fit | None:
+    if word not in (None, *Fit):
+        raise AtomError(f"{word!r} is not one of {', '.join(Fit)}")
+    return Fit(word) if word else None
+
+
+def _read_state(word: str) -> str:
+    if word not in STATES:
+        raise AtomError(f"{word!r} is not one of the states: {', '.join(STATES)}")
+    return word
 
 
 def _about(key: str, target: Target | None) -> Atom:
@@ -91,7 +140,16 @@ def action_formula(action: Action) -> Formula:
         atoms.append(Atom.of(Clause("wish" if action.described else "input", "=", action.value)))
     if action.to:
         atoms.append(_about("destination", action.to))
+    if action.seconds is not None:
+        atoms.append(Atom.of(_word("held", f"{action.seconds:g}")))
     return all_of(*atoms)
+
+
+def has_detail(action: Action, facet: str, wanted: str) -> bool:
+    """For the facets "input", "wish" and "held"."""
+    if facet == "held":
+        return action.seconds is not None and f"{action.seconds:g}" == wanted
+    return action.value == wanted and action.described == (facet == "wish")
 
 
 @lru_cache(maxsize=4096)
@@ -101,12 +159,20 @@ def observation_atom(observation: Observation) -> Atom:
         return Atom.of(_word(*_FLAGS[aspect]))
     if aspect == Aspect.SHOWN:
         return _about("widget" if target and (target.role or target.selector) else "text", target)
-    if aspect == Aspect.ORDER:
-        items = [Clause("then" if index else "order", "~", _name(item)) for index, item in enumerate(observation.items)]
+    if aspect in _LISTS:
+        keys = chain([aspect.value], repeat(_LISTS[aspect]))
+        items = [
+            Clause(key, observation.operator, _name(item)) for item, key in zip(observation.items, keys, strict=False)
+        ]
         return Atom.of(*items, *_target_clauses(target, "of"))
     value = _name(observation.value or "")
-    is_word = aspect in (Aspect.NUMBER, Aspect.CHANGE, Aspect.COUNT, Aspect.STATE) and re.fullmatch(r"-?[\w.]+", value)
-    return Atom.of(Clause(aspect.value, observation.operator, value, not is_word), *_target_clauses(target, "of"))
+    is_word = aspect in (*_NUMERIC, Aspect.STATE, Aspect.RANK, Aspect.DATE) and re.fullmatch(r"-?[\w.]+", value)
+    return Atom.of(
+        Clause(aspect.value, observation.operator, value, not is_word),
+        *([_word("at", observation.fit)] if observation.fit else []),
+        *(Clause("name", "=", name) for name in observation.items),
+        *_target_clauses(target, "of"),
+    )
 
 
 def appeared_atom(observation: Observation) -> Atom:
@@ -129,11 +195,11 @@ def read_atom(atom: Atom) -> Observation | tuple[str, Verb | Target | str]:
     head, clauses = atom.clauses[0], {clause.key: clause for clause in atom.clauses}
     key = _KEY_SYNONYMS.get(head.key, head.key)
     for clause in atom.clauses[1:]:
-        if not _TARGET_KEY.fullmatch(clause.key) and clause.key not in ("then", "appeared"):
+        if not _DETAIL.fullmatch(clause.key):
             raise AtomError(f"{clause.key!r} is not a detail that an atom can have")
     if key == "action":
         return key, _read_verb(head.value)
-    if key in ("input", "wish"):
+    if key in ("input", "wish", "held"):
         return key, head.value
     if key in ("target", "destination", "text", "widget"):
         target = _read_target(clauses, head.key)
@@ -154,17 +220,25 @@ def _read_observation(head: Clause, clauses: tuple[Clause, ...], target: Target 
     for aspect, flag in _FLAGS.items():
         if head == _word(*flag):
             return Observation(aspect)
-    if head.key == "order":
-        return Observation(Aspect.ORDER, target, items=tuple(c.value for c in clauses if c.key in ("order", "then")))
     if head.key not in set(Aspect) - {*_FLAGS, Aspect.SHOWN}:
         raise AtomError(f"{head.key!r} is not something that the runner can observe; see the page on formulas")
     aspect = Aspect(head.key)
-    numeric = aspect in (Aspect.NUMBER, Aspect.CHANGE, Aspect.COUNT)
-    operators = OPPOSITE_OPERATORS.keys() - {"~", "!~"} if numeric else {"~", "="}
-    if head.operator not in operators | ({"!~", "!="} if aspect == Aspect.VALUE else set()):
+    if aspect in _LISTS:
+        items = tuple(clause.value for clause in clauses if clause.key in (aspect, _LISTS[aspect]))
+        return Observation(aspect, target, "=" if (aspect, head.operator) == (Aspect.EITHER, "=") else "~", items=items)
+    operators = OPPOSITE_OPERATORS.keys() - {"~", "!~"} if aspect in _NUMERIC else {"~", "="}
+    if head.operator not in operators | ({"!~", "!="} if aspect in (Aspect.VALUE, Aspect.ATTRIBUTE) else set()):
         raise AtomError(f"{head.key} cannot be compared with {head.operator}")
-    if target is None and (numeric or aspect in (Aspect.VALUE, Aspect.STATE)):
+    if target is None and aspect in (*_NUMERIC, Aspect.VALUE, Aspect.STATE, Aspect.RANK, Aspect.ATTRIBUTE):
         raise AtomError(f'say which widget: [{head}, of ~ "…"]')
-    if aspect == Aspect.STATE and head.value not in STATES:
-        raise AtomError(f"{head.value!r} is not one of the states: {', '.join(STATES)}")
-    return Observation(aspect, target, head.operator, head.value)
+    if aspect == Aspect.STATE:
+        _read_state(head.value)
+    if aspect == Aspect.DATE and head.value not in DAYS:
+        raise AtomError(f"{head.value!r} is not one of {', '.join(DAYS)}")
+    names = tuple(clause.value for clause in clauses if clause.key == "name")
+    if len(names) != (aspect == Aspect.ATTRIBUTE):
+        raise AtomError(
+            'an attribute has one name, and nothing else has: [attribute = "/help", name = "href", of ~ "…"]'
+        )
+    fit = _read_fit(next((clause.value for clause in clauses if clause.key == "at"), None))
+    return Observation(aspect, target, head.operator, head.value, names, fit)

@@ -43,6 +43,7 @@ class Step:
     table: tuple[tuple[str, ...], ...] = ()
     doc_string: str | None = None
     doc_string_at: tuple[int, int] = (0, 0)
+    language: str = "en"  # of its file
 
     def filled(self, values: Mapping[str, str]) -> "Step":
         """With each <placeholder> replaced, once: a value is never searched for more."""
@@ -86,6 +87,7 @@ class Written:
     tags: tuple[str, ...]
     steps: tuple[Step, ...]
     malformed: bool = False
+    source: str = field(default="", repr=False, compare=False)  # of the whole file, as Gherkin's parser got it
 
 
 @dataclass
@@ -120,15 +122,16 @@ def parse_document(text: str, file: str) -> Document:
     for odd in islice(_ODD_SPACE.finditer(text), 1):
         message = "behave needs a plain space after a step's keyword"
         document.behave_problems.append(Problem(file, text.count("\n", 0, odd.end()) + 1, message, "warning"))
+    text = _ODD_SPACE.sub(r"\1 ", text)
     try:
-        feature = Parser().parse(_ODD_SPACE.sub(r"\1 ", text)).get("feature")
+        feature = Parser().parse(text).get("feature")
     except CompositeParserException as errors:
         document.problems += [_syntax_problem(file, error) for error in errors.errors]
     except ParserException as error:
         document.problems.append(_syntax_problem(file, error))
     else:
         if feature:
-            _Reader(document, text.split("\n"), feature).read()
+            _Reader(document, text, feature).read()
     return document
 
 
@@ -144,8 +147,8 @@ def _syntax_problem(file: str, error: ParserException) -> Problem:
 
 
 class _Reader:
-    def __init__(self, document: Document, lines: list[str], feature: _Ast) -> None:
-        self._document, self._lines, self._feature = document, lines, feature
+    def __init__(self, document: Document, source: str, feature: _Ast) -> None:
+        self._document, self._source, self._lines, self._feature = document, source, source.split("\n"), feature
         dialect = Dialect.for_name(feature["language"])
         assert dialect
         keywords = dialect.given_keywords + dialect.when_keywords + dialect.then_keywords
@@ -184,7 +187,8 @@ class _Reader:
         if not steps:
             self._problem(line, "this scenario has no steps, so it would test nothing")
         whole = background + steps if steps else ()
-        scenario = Written(self._document.file, line, node["name"], self._feature["name"], tags + _tags(node), whole)
+        file, feature = self._document.file, self._feature["name"]
+        scenario = Written(file, line, node["name"], feature, tags + _tags(node), whole, source=self._source)
         is_outline = node["keyword"] in self._outline_keywords
         if (is_outline or node["examples"]) and not any(examples["tableBody"] for examples in node["examples"]):
             self._problem(line, "this outline has no rows of examples, so it would test nothing")
@@ -240,6 +244,7 @@ class _Reader:
                     self._table(step["dataTable"]["rows"]) if "dataTable" in step else (),
                     doc["content"] if doc else None,
                     (doc["location"]["line"], doc["location"]["column"]) if doc else (0, 0),
+                    self._feature["language"],
                 )
             )
         return tuple(steps)

@@ -1,12 +1,21 @@
 """What a step can say: actions, observations, and the widgets that they are about."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.logic.formula import Formula
 
 LAST = -1
+EVERY = -2
+
+
+class Fit(StrEnum):
+    """Where in a text some words must stand."""
+
+    WHOLE = auto()
+    START = auto()
+    END = auto()
 
 
 @dataclass(frozen=True)
@@ -17,13 +26,21 @@ class Target:
     role: str | None = None
     partial: bool = False
     selector: bool = False  # the name is CSS, XPath or a resource id
-    nth: int | None = None  # from 1, or LAST
+    nth: int | None = None  # from 1, or LAST, or EVERY
     inside: "Target | None" = None
+    fit: Fit | None = None  # of the name
+    state: str | None = None  # one of STATES
+    sort: str | None = None  # of rows: what they stand for, such as "product"
+
+    @property
+    def chain(self) -> list["Target"]:
+        """Itself, and all that it is inside."""
+        return [self, *(self.inside.chain if self.inside else ())]
 
     @property
     def names(self) -> list[str]:
         """Its own, and those of what it is inside."""
-        return [*filter(None, [self.name]), *(self.inside.names if self.inside else ())]
+        return [each.name for each in self.chain if each.name]
 
 
 @dataclass(frozen=True)
@@ -33,6 +50,7 @@ class Action:
     value: str | None = None  # text, key, option, direction, address, seconds, or a point "30,70"
     to: Target | None = None
     described: bool = False  # the value is a wish, such as "a valid email", not the text itself
+    seconds: float | None = None  # of a long press
 
 
 class Aspect(StrEnum):
@@ -49,6 +67,13 @@ class Aspect(StrEnum):
     ORDER = auto()
     UNCHANGED = auto()
     AWAKE = auto()
+    RUNNING = auto()
+    ONLY = auto()  # the items, and nothing else of their kind
+    EITHER = auto()  # one of the items is shown in the target ("~"), or is its value ("=")
+    RANK = auto()  # the target's row is the nth or the "last" of its list
+    COUNT_CHANGE = auto()  # since before the last action
+    ATTRIBUTE = auto()  # its name is the one item
+    DATE = auto()  # "today", "tomorrow" or "yesterday" is shown in the target ("~"), or is its value ("=")
     PREDICATE = auto()  # a user's Python function
 
 
@@ -59,8 +84,10 @@ STATES = {
     "invalid": "valid",
     "focused": "unfocused",
     "required": "optional",
+    "empty": "filled",
 }
 STATES |= {opposite: state for state, opposite in STATES.items()}
+DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
 OPPOSITE_OPERATORS = {"~": "!~", "=": "!=", ">": "<=", "<": ">="}
 OPPOSITE_OPERATORS |= {opposite: operator for operator, opposite in OPPOSITE_OPERATORS.items()}
 
@@ -71,13 +98,42 @@ class Observation:
     target: Target | None = None
     operator: str = "~"  # "~" is "has these words"
     value: str | None = None
-    items: tuple[str, ...] = ()  # for ORDER
+    items: tuple[str, ...] = ()
+    fit: Fit | None = None  # of the value
+
+    @property
+    def is_quantified(self) -> bool:
+        """As in "every row shows…", where several matches are no ambiguity."""
+        return self.target is not None and any(each.nth == EVERY for each in self.target.chain)
+
+    @property
+    def is_plain(self) -> bool:
+        """Its aspect, operator, value and the names and roles of its target say all that it asks."""
+        chain = self.target.chain if self.target else ()
+        is_narrowed = any(each.fit or each.state or each.sort or each.role == "column" for each in chain)
+        return not (self.fit or is_narrowed or self.is_quantified)
+
+    @property
+    def needs_whole_screen(self) -> bool:
+        whole = (Aspect.COUNT, Aspect.ORDER, Aspect.ONLY, Aspect.RANK, Aspect.COUNT_CHANGE)
+        return self.aspect in whole or self.is_quantified
+
+    @property
+    def compares_with_before(self) -> bool:
+        return self.aspect in (Aspect.CHANGE, Aspect.UNCHANGED, Aspect.COUNT_CHANGE)
+
+    @property
+    def is_about_the_page(self) -> bool:
+        """And not about a widget, so scrolling cannot help."""
+        names = (Aspect.SCREEN, Aspect.ACTIVITY, Aspect.URL, Aspect.TITLE)
+        return self.aspect in (*names, Aspect.UNCHANGED, Aspect.AWAKE, Aspect.RUNNING)
 
 
 @dataclass(frozen=True)
 class Do:
     action: Action
     later: bool = False
+    description: tuple[str, ...] = field(default=(), compare=False)  # nouns that only say what sort of thing is named
 
 
 @dataclass(frozen=True)
@@ -92,6 +148,7 @@ class Expect:
     within: float | None = None
     lasting: float | None = None
     steps: int | None = None
+    description: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def must_not_appear(self) -> bool:

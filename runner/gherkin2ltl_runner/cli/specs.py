@@ -84,7 +84,7 @@ def check(
     settings: Settings, paths: Paths = None, listing: Annotated[Listing, typer.Option("--format")] = Listing.TEXT
 ) -> None:
     """Find problems in the feature files, with no app."""
-    from gherkin2ltl_runner.cli.checking import all_problems
+    from gherkin2ltl_runner.checking import all_problems
 
     compilation = compile_paths(paths, settings)
     require_some(compilation, settings)

@@ -1,6 +1,6 @@
 """All that `check` looks for: the compiler's problems, z3's, and names that the app has never shown."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from gherkin2ltl.errors import Problem
@@ -20,18 +20,27 @@ from gherkin2ltl_runner.settings import Settings
 
 def all_problems(compilation: Compilation, settings: Settings, is_whole_project: bool) -> list[Problem]:
     screens = MapStore(settings.root / settings.cache, "", Secrets()).stored_screens()
+    proposals = _proposals(compilation, settings)
+    return [
+        replace(problem, advice=f"{problem.advice}\n{proposals[problem]}") if proposals.get(problem) else problem
+        for problem in problems_in(compilation, screens, is_whole_project)
+    ]
+
+
+def problems_in(compilation: Compilation, screens: Sequence[Screen], is_whole_project: bool = False) -> list[Problem]:
+    """`screens` are those that the app has shown, if any are known."""
     problems = [
-        *_with_proposals(compilation, settings),
+        *compilation.problems,
         *checks.check(compilation, is_whole_project),
         *(_unseen_names(compilation, screens) if screens else ()),
     ]
     return sorted(dict.fromkeys(problems), key=lambda problem: (problem.file, problem.line))
 
 
-def _with_proposals(compilation: Compilation, settings: Settings) -> list[Problem]:
+def _proposals(compilation: Compilation, settings: Settings) -> dict[Problem, str | None]:
     assistant = assistant_for(settings, Secrets())
     if assistant is None:
-        return compilation.problems
+        return {}
     from gherkin2ltl_runner.assist.defining import propose_definition
 
     steps = {
@@ -39,18 +48,13 @@ def _with_proposals(compilation: Compilation, settings: Settings) -> list[Proble
         for scenario in compilation.scenarios
         for problem in scenario.undefined
     }
-    proposals = {problem: propose_definition(assistant.model, step) for problem, step in steps.items()}
-    return [
-        replace(problem, advice=f"{problem.advice}\n{proposals[problem]}") if proposals.get(problem) else problem
-        for problem in compilation.problems
-    ]
+    return {problem: propose_definition(assistant.model, step) for problem, step in steps.items()}
 
 
-def _unseen_names(compilation: Compilation, screens: list[Screen]) -> Iterator[Problem]:
+def _unseen_names(compilation: Compilation, screens: Sequence[Screen]) -> Iterator[Problem]:
     names = {name for screen in screens for name in screen.by_name}
-    titles = {letters(name) for screen in screens for name in screen_names(screen)}
+    titles = {name for screen in screens for name in screen_names(screen)}
     texts = "\n".join({text for screen in screens for text in screen.passages})
-    shown = sorted({name for screen in screens for name in (*(w.name for w in screen.widgets), *screen_names(screen))})
     for scenario in compilation.scenarios:
         parts = [(parsed.step, part) for parsed in scenario.parsed_steps for part in parsed.parts]
         typed = " | ".join(
@@ -62,17 +66,17 @@ def _unseen_names(compilation: Compilation, screens: list[Screen]) -> Iterator[P
             name = _name_in(part)
             if isinstance(part, Expect) and step.role != "given" and part.observation.aspect == Aspect.SHOWN:
                 continue  # the search, which draws the map, does not look for outcomes
-            if name and not (
-                as_name(name) in names or letters(name) in titles or find_words(name, f"{texts}\n{typed}")
-            ):
-                near = nearest(name, shown)
-                advice = f"The nearest names seen: {listed(near)}" if near else ""
+            if not name or as_name(name) in names or letters(name) in map(letters, titles):
+                continue
+            if not (find_words(name, texts) or find_words(name, typed)):
+                near = nearest(name, sorted({widget.name for each in screens for widget in each.widgets} | titles))
                 yield Problem(
                     scenario.written.file,
                     step.line,
                     f'"{name}" has never been seen in the app',
                     "warning",
-                    advice=advice,
+                    step.column + len(step.text.partition(name)[0].removesuffix('"')) * (name in step.text),
+                    f"The nearest names seen: {listed(near)}" if near else "",
                 )
 
 
