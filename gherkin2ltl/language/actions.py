@@ -3,32 +3,38 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from gherkin2ltl.language import widgets
+from gherkin2ltl.language import amounts, keys, widgets
 from gherkin2ltl.language.documents import Step, StepError
 from gherkin2ltl.language.grammar import Guess, Node
 from gherkin2ltl.language.meaning import Action, Aspect, Do, Expect, Observation, Target
 from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl.language.widgets import CONTAINERS, target_of
+from gherkin2ltl.language.widgets import CONTAINERS
+from gherkin2ltl.language.word_classes import WordClass, class_of, is_listed
 
 Meaning = list[Do | Expect]
 
-KEYS = {"enter": "Enter", "return": "Enter", "escape": "Escape", "esc": "Escape", "tab": "Tab", "space": "Space"}
-KEYS |= {"spacebar": "Space", "backspace": "Backspace"}
-_SIDES = ("up", "down", "left", "right")
-KEYS |= {name: f"Arrow{side.title()}" for side in _SIDES for name in (f"arrow {side}", f"{side} arrow", f"arrow{side}")}
-_MORE_KEYS = {
-    "delete": "Delete",
-    "home": "Home",
-    "end": "End",
-    "menu": "Menu",
-    "pageup": "PageUp",
-    "pagedown": "PageDown",
-}
+# With these, mere words may well be no screen: "I open the drawer", "I am in the admin group".
+_LOOSE_VERBS = ("open ", "load ", "view ", "access ", "be in ", "be at ", "switch ", "get ", "return ")
 _TABLE_HEADERS = frozenset({"field", "name", "label", "key", "input"})
 
 
 def _do(verb: Verb, target: Target | None = None, value: str | None = None) -> Meaning:
     return [Do(Action(verb, target, value))]
+
+
+def target_of(widget: Node) -> Target:
+    if widgets.is_plural(widget):
+        raise Guess(widget["noun"], "An action takes one widget. Name each, or say which: the first, the last.")
+    return widgets.target_of(widget)
+
+
+def _targets(node: Node) -> list[Target]:
+    listed = node.get("listed") or node
+    first, *others = listed.all("widget")
+    for widget in others:
+        if "sort" in widget or (widgets.is_unquoted(widget) and widget.text[0].islower()):
+            raise Guess(widget)  # it may be a verb: 'I tap "New" and post "Hello"'
+    return widgets.targets_of(listed) if others else [target_of(first)]
 
 
 def _widget(node: Node) -> Target | None:
@@ -38,11 +44,14 @@ def _widget(node: Node) -> Target | None:
 def _pointing(verb: Verb) -> Callable[[Node, Step], Meaning]:
     def meaning(node: Node, _step: Step) -> Meaning:
         point = node.get("point")
-        if point and not all(part.text.endswith("%") and 0 <= widgets.amount_of(part) <= 100 for part in point):
+        if point and not all(part.text.endswith("%") and 0 <= amounts.amount_of(part) <= 100 for part in point):
             raise StepError('give a point as two percentages of the widget, as in: I tap "Board" at 30%, 70%')
-        at = ",".join(str(widgets.amount_of(part)) for part in point) if point else None
-        source = target_of(node["source"]["widget"]) if "source" in node else None
-        return [Do(Action(verb, widgets.within(target_of(widget), source), at)) for widget in node.all("widget")]
+        at = ",".join(str(amounts.amount_of(part)) for part in point) if point else None
+        source = widgets.place_of(node["source"]["widget"]) if "source" in node else None
+        targets = _targets(node) if "listed" in node else list(map(target_of, node.all("widget")))
+        if node.plain.startswith("focus") and targets[0].role not in (None, "field"):
+            raise Guess(node)  # a tap would do more than focus it
+        return [Do(Action(verb, widgets.within(target, source), at)) for target in targets]
 
     return meaning
 
@@ -51,45 +60,74 @@ def _named_clearly(verb: Verb) -> Callable[[Node, Step], Meaning]:
     """For verbs that people also use loosely: "I select all aspects", "I check my mail"."""
 
     def meaning(node: Node, _step: Step) -> Meaning:
-        widget = node["widget"]
-        if (widgets.is_unquoted(widget) and not widget.text[0].isupper()) or widgets.trailing_words(widget):
-            raise Guess
-        target = target_of(widget)
-        return _do(Verb.CHECK if verb == Verb.TAP and target.role == "checkbox" else verb, target)
+        for widget in node.all("widget"):
+            if widgets.is_unquoted(widget) and not widget.text[0].isupper():
+                raise Guess(widget["words"], name=widget["words"])
+            if "sort" in widget and "noun" not in widget and (verb != Verb.TAP or not widget.plain.endswith("Q")):
+                raise Guess(widget["sort"])  # 'I disable the space "Team"'
+        return [Do(Action(Verb.CHECK if (verb, t.role) == (Verb.TAP, "checkbox") else verb, t)) for t in _targets(node)]
 
     return meaning
 
 
 def _press(node: Node, _step: Step) -> Meaning:
-    target = target_of(node["widget"])
-    key = KEYS.get((target.name or "").lower())
-    return _do(Verb.KEY, value=key) if key and target == Target(target.name) else _do(Verb.TAP, target)
+    widget = node["widget"]
+    target = target_of(widget)
+    name = target.name or ""
+    is_bare = "words" in widget and keys.squeezed(name) != "menu"  # "I press Delete", and not 'I press "Delete"'
+    is_a_key = keys.is_chord(name) or keys.squeezed(name) in (keys.KEYS if is_bare else keys.PLAIN_KEYS)
+    if is_a_key and target == Target(name, inside=target.inside) and (is_bare or not target.inside):
+        return _do(Verb.KEY, target.inside, _key_named(name))
+    if is_bare and target.role is None and name.lower() in ("shift", "ctrl", "alt", "cmd", "control"):
+        raise Guess(widget, "Give the whole chord, as in: I press Shift+Tab")
+    return _do(Verb.TAP, target)
+
+
+def _key_named(name: str) -> str:
+    if (key := keys.key_named(name)) is None:
+        known = ", ".join(sorted({key for key in keys.KEYS.values() if not key[1:].isdigit()}))
+        raise StepError(f"the key in {name!r} is not a letter, a digit, F1 to F12 or one of {known}")
+    return key
 
 
 def _key(node: Node, _step: Step) -> Meaning:
     named = node.get("keyname") or node["value"]
     if named.plain == "tab" and node.plain.startswith(("tap", "click")):
-        raise Guess  # "I click the tab"
-    key = (KEYS | _MORE_KEYS).get(named.text.lower(), named.text if len(named.text) == 1 else None)
-    if key is None:
-        raise StepError(f"the key {named.text!r} is not one of {', '.join(sorted({*(KEYS | _MORE_KEYS).values()}))}")
-    return _do(Verb.KEY, _widget(node), key)
+        raise Guess(named)  # "I click the tab"
+    return _do(Verb.KEY, _widget(node), _key_named(named.text))
 
 
 def _field(target: Target | None) -> Target | None:
-    if target and target.role == "dialog":  # "into the prompt"
-        return Target(role="field", inside=target)
+    if target and target.role in CONTAINERS and (target.role in ("dialog", "row") or target.name is None):
+        return Target(role="field", inside=target)  # "into the prompt"
     return replace(target, role=None) if target and target.role in CONTAINERS else target
+
+
+def day_of(day: Node) -> str:
+    if day.text.istitle() and day.tokens[0].start > 0 and len(day.tokens) == 1:
+        raise Guess(day)  # "Today" is on the screen, so the step is read a second time
+    return day.plain.removesuffix(" date").removesuffix("'s").replace("the current", "today")
+
+
+def _input(value: Node) -> str:
+    if value.name == "nothing" and value.text[0].isupper():
+        raise Guess(value)
+    return "" if value.name == "nothing" else day_of(value) if value.name == "day" else value.text
 
 
 def _entering(verb: Verb) -> Callable[[Node, Step], Meaning]:
     def meaning(node: Node, _step: Step) -> Meaning:
         if entries := node.all("entry"):
+            if new := next((entry for entry in entries if entry.plain.startswith("a ")), None):
+                raise Guess(new["words"])  # 'I write a note "Milk"' makes a note
             return [Do(Action(verb, Target(entry["words"].text), entry["quoted_value"].text)) for entry in entries]
-        values = node.all("value", "quoted_value", "wish")
-        targets = [_field(target_of(widget)) for widget in node.all("widget", "noun_first")] or [None]
+        values = node.all("value", "quoted_value", "wish", "nothing", "day")
+        fields = node.all("widget", "noun_first")
+        if len(values) == 1 and fields and fields[0].text.lower() == values[0].text and not values[0].is_quoted:
+            raise Guess(values[0])  # "I type email into Email"
+        targets = [_field(target_of(widget)) for widget in fields] or [None]
         return [
-            Do(Action(verb, target, value.text, described=value.name == "wish"))
+            Do(Action(verb, target, _input(value), described=value.name in ("wish", "day")))
             for value, target in zip(values, targets, strict=True)
         ]
 
@@ -98,15 +136,23 @@ def _entering(verb: Verb) -> Callable[[Node, Step], Meaning]:
 
 def _select(node: Node, _step: Step) -> Meaning:
     option, target = node["option"], target_of(node["widget"])
+    if target.role in ("list", "field"):
+        target = replace(target, role=None if target.name else "select")
     if ordinal := option.get("ordinal"):
-        widgets.ordinal_of(ordinal)
+        if target.role in CONTAINERS:
+            raise Guess(ordinal)
+        amounts.ordinal_of(ordinal)
         return [Do(Action(Verb.SELECT, target, ordinal.text, described=True))]
-    value = option["value"]
+    value = option.all("value", "words", "quoted_value")[0]
     if not value.is_quoted and widgets.is_unquoted(node["widget"]) and " as " in node.plain:
-        raise Guess
-    if target.role in CONTAINERS - {"list"}:
+        raise Guess(value)
+    if value.text in ("today", "tomorrow", "yesterday", "empty", "blank") and not value.is_quoted:
+        raise Guess(value, name=value)
+    if target.role in CONTAINERS:
+        if not value.text.strip():
+            raise Guess(value)
         return _do(Verb.TAP, Target(value.text, inside=target))
-    return _do(Verb.SELECT, replace(target, role=None) if target.role in ("list", "field") else target, value.text)
+    return _do(Verb.SELECT, target, value.text)
 
 
 def _search(node: Node, _step: Step) -> Meaning:
@@ -117,7 +163,7 @@ def _search(node: Node, _step: Step) -> Meaning:
 def _form(node: Node) -> Target | None:
     form = _widget(node)
     if form and form.role != "form":
-        raise Guess
+        raise Guess(node["widget"])
     return form
 
 
@@ -136,9 +182,22 @@ def _fill_table(node: Node, step: Step) -> Meaning:
     target = _widget(node)
     if step.doc_string is not None and target:
         return _do(Verb.TYPE, target, step.doc_string)
-    form = _form(node)
-    inside = form if form and (form.name or form.nth) else None
-    return [Do(Action(Verb.SET, Target(name, inside=inside), value)) for name, value in field_rows(step)]
+    description: tuple[str, ...] = ()
+    if target and widgets.is_unquoted(node["widget"]) and _are_plain_nouns(node["widget"]["words"]):
+        description, inside = (target.name or "",), target.inside  # "I fill in the shipping address:"
+    elif target and target.role in ("group", "dialog"):
+        inside = target
+    else:
+        form = _form(node)
+        inside = form if form and (form.name or form.nth) else form and form.inside
+    entries = [Do(Action(Verb.SET, Target(name, inside=inside), value)) for name, value in field_rows(step)]
+    if not entries or not all(entry.action.target and entry.action.target.name for entry in entries):
+        raise StepError("each row of this table needs the name of a field")
+    return [replace(entries[0], description=description), *entries[1:]]
+
+
+def _are_plain_nouns(words: Node) -> bool:
+    return all(class_of(token.text) in (WordClass.NOUN, WordClass.LABEL) for token in words.tokens)
 
 
 def _fill_form(node: Node, step: Step) -> Meaning:
@@ -153,8 +212,9 @@ def _direction(node: Node) -> str | None:
 
 def _scroll(node: Node, _step: Step) -> Meaning:
     target = _widget(node)
-    seeks = target and (" to " in node.plain or "until" in node.plain or "direction" not in node)
-    return _do(Verb.SCROLL, target, None if seeks else _direction(node) or "down")
+    if sought := node.get("sought"):
+        return _do(Verb.SCROLL, widgets.within(target_of(sought["widget"]), target))
+    return _do(Verb.SCROLL, target, None if "into view" in node.plain else _direction(node) or "down")
 
 
 def _swipe(node: Node, _step: Step) -> Meaning:
@@ -168,6 +228,22 @@ def _drag(node: Node, _step: Step) -> Meaning:
     return [Do(Action(Verb.DRAG, source, to=destination))]
 
 
+def destination_of(node: Node) -> str:
+    """The name of the screen in a rule with a place. Mere words name one only in "the basket" and "Settings"."""
+    place = node["place"]
+    name, words = widgets.screen_name(place), place.get("words")
+    if words is None or words.tokens[-1] is not place.tokens[-1] or is_listed(name, "places"):
+        return name
+    if words.text == place.text:
+        is_a_screen = name[0].isupper() or widgets.is_address(name)  # and not "I go to add a translation"
+    else:
+        is_a_screen = place.plain.startswith(("the ", "my ")) and not node.plain.startswith(_LOOSE_VERBS)
+        is_a_screen &= all(each.text[0].isupper() or class_of(each.text) == WordClass.NOUN for each in words.tokens)
+    if not is_a_screen:
+        raise Guess(words, name=words)
+    return name
+
+
 def _go(node: Node, _step: Step) -> Meaning:
     place = node["place"]
     name = widgets.screen_name(place)
@@ -175,16 +251,20 @@ def _go(node: Node, _step: Step) -> Meaning:
         return _do(Verb.OPEN, value=name)
     if "TAB" in place and node.plain.startswith("open"):
         return _do(Verb.TAP, Target(name, "tab"))
-    if "words" in place and place["words"].text == place.text and not name[0].isupper():
-        raise Guess  # "I go to add a translation"
-    return [Expect(Observation(Aspect.SCREEN, value=name), sought=True, travels=True)]
+    return [Expect(Observation(Aspect.SCREEN, value=destination_of(node)), sought=True, travels=True)]
+
+
+def _running(node: Node, step: Step) -> Meaning:
+    """As an outcome it must not start the app, which would hide a crash."""
+    starts = step.role == "given" or (step.role == "when" and node.text.endswith("ed"))
+    return _do(Verb.LAUNCH) if starts else [Expect(Observation(Aspect.RUNNING))]
 
 
 def _unfold(node: Node, _step: Step) -> Meaning:
     widget = node["widget"]
     noun = widgets.noun_of(widget)
     if noun not in ("select", "link", "row") and not (noun == "group" and widget["noun"].plain == "menu"):
-        raise Guess
+        raise Guess(widget)
     target = target_of(widget)
     return _do(Verb.TAP, replace(target, role=None) if noun == "group" else target)
 
@@ -222,8 +302,8 @@ ACTIONS: dict[str, Callable[[Node, Step], Meaning]] = {
     "drag": _drag,
     "go": _go,
     "unfold": _unfold,
-    "running": _plain(Verb.LAUNCH),
+    "running": _running,
     "rotate": lambda node, _: _do(Verb.ROTATE, value=o.plain.split()[0] if (o := node.get("orientation")) else None),
-    "wait": lambda node, _: _do(Verb.WAIT, value=f"{widgets.seconds_of(node['duration']):g}"),
+    "wait": lambda node, _: _do(Verb.WAIT, value=f"{amounts.seconds_of(node['duration']):g}"),
     "settle": lambda _node, _step: _do(Verb.WAIT, value="0"),  # a screen is only ever read once it has settled
 }

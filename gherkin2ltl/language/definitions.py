@@ -8,16 +8,21 @@ from pathlib import Path
 
 from gherkin2ltl.errors import Problem
 from gherkin2ltl.language.documents import PLACEHOLDER, Step, read_document
-from gherkin2ltl.language.tokens import QUOTED, escape, tidy, tokenize, unescape
+from gherkin2ltl.language.tokens import QUOTED, Token, escape, tidy, tokenize, unescape
 
 _QUOTED_TEXT = r'(?:\\.|[^"\\])*'
 
 
 def normal_form(phrase: str) -> str:
     """One kind of quote and of space. What is inside quotes stays."""
-    tokens = {token.start: token for token in tokenize(tidy(phrase), frozenset())}.values()
-    words = (f'"{escape(t.text)}"' if t.shape == QUOTED else t.text.replace("’", "'") for t in tokens)
-    return " ".join(words)
+    phrase = tidy(phrase)
+    tokens = {token.start: token for token in tokenize(phrase, frozenset())}.values()
+    return " ".join(_normal_word(token, phrase[token.start : token.end]) for token in tokens)
+
+
+def _normal_word(token: Token, written: str) -> str:
+    is_quoted = token.shape == QUOTED and not written.startswith("{")  # a definition may take JSON
+    return f'"{escape(token.text)}"' if is_quoted else written.replace("’", "'")
 
 
 @dataclass(frozen=True)

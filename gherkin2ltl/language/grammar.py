@@ -2,47 +2,40 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import accumulate
 
-from lark import Lark, Tree, UnexpectedInput
-from lark import Token as Terminal
-from lark.lexer import PatternRE, TerminalDef
+from gherkin2ltl.language.chart import Grammar, Tree
+from gherkin2ltl.language.tokens import CAPITALISED, QUOTED, Token, tidy, tokenize
+from gherkin2ltl.language.word_classes import WordClass, class_of
 
-from gherkin2ltl.language.tokens import QUOTED, Token, tidy, tokenize
-
-MAX_WORDS = 60  # outside quotes. Earley parsing is cubic, and no GUI step comes near this
+MAX_WORDS = 60  # outside quotes. Parsing is cubic, and no GUI step comes near this
+_COST_OF_GRAMMAR = 20  # more than the priorities of any reading's rules
 
 
 class Guess(Exception):
-    """The step parses, but acting on it would mean guessing what it says."""
+    """Acting on the step would mean guessing what it says."""
+
+    def __init__(self, at: "Token | Node | None" = None, hint: str = "", name: "Node | None" = None) -> None:
+        """`at` is the word that is in the way. `name` is words that would be understood if they were in quotes."""
+        super().__init__(hint)
+        self.token = at.tokens[0] if isinstance(at, Node) else at
+        self.hint, self.name = hint, name
 
 
-@dataclass(frozen=True)
-class _Shape:
-    """A rule or a terminal over the tokens `first` to `last`, shared by all steps of one shape."""
-
-    name: str
-    first: int
-    last: int
-    children: tuple["_Shape", ...] = ()
-
-    @cached_property
-    def names(self) -> frozenset[str]:
-        return frozenset(child.name for child in self.children)
+class NoParse(Guess):
+    """Its token is only where the parser stopped."""
 
 
 class Node:
-    __slots__ = ("_shape", "_step", "_tokens", "name")
+    __slots__ = ("_root", "_shape", "_step", "_tokens", "name")
 
-    def __init__(self, shape: _Shape, step: str, tokens: list[Token]) -> None:
-        self._shape, self._step, self._tokens = shape, step, tokens
+    def __init__(self, shape: Tree, step: str, tokens: list[Token], root: Tree) -> None:
+        self._shape, self._step, self._tokens, self._root = shape, step, tokens, root
         self.name = shape.name
 
     def __iter__(self) -> Iterator["Node"]:
-        return (Node(child, self._step, self._tokens) for child in self._shape.children)
+        return (Node(child, self._step, self._tokens, self._root) for child in self._shape.children)
 
     def __contains__(self, name: str) -> bool:
         return name in self._shape.names
@@ -56,10 +49,38 @@ class Node:
         return self._shape.names
 
     def all(self, *names: str) -> list["Node"]:
-        return [Node(child, self._step, self._tokens) for child in self._shape.children if child.name in names]
+        return [
+            Node(child, self._step, self._tokens, self._root) for child in self._shape.children if child.name in names
+        ]
 
     def get(self, *names: str) -> "Node | None":
         return None if self._shape.names.isdisjoint(names) else self.all(*names)[0]
+
+    def deep(self, name: str) -> list["Node"]:
+        """Its descendants of that name, at any depth."""
+        return [Node(each, self._step, self._tokens, self._root) for each in self._shape.descendants.get(name, ())]
+
+    def walk(self) -> Iterator["Node"]:
+        """Itself and all its descendants, in the step's order."""
+        yield self
+        for child in self:
+            yield from child.walk()
+
+    @property
+    def tokens(self) -> list[Token]:
+        return self._tokens[self._shape.first : self._shape.last + 1]
+
+    @property
+    def sentence(self) -> "Node":
+        return Node(self._root, self._step, self._tokens, self._root)
+
+    @property
+    def previous_token(self) -> Token | None:
+        return self._tokens[self._shape.first - 1] if self._shape.first else None
+
+    @property
+    def next_token(self) -> Token | None:
+        return next(iter(self._tokens[self._shape.last + 1 :]), None)
 
     @property
     def text(self) -> str:
@@ -69,43 +90,45 @@ class Node:
 
     @property
     def plain(self) -> str:
-        return " ".join(token.shape for token in self._tokens[self._shape.first : self._shape.last + 1])
+        return " ".join(token.shape for token in self.tokens)
 
     @property
     def is_quoted(self) -> bool:
         return self.plain == QUOTED
 
 
-def parse(step: str, start: str = "start") -> Node | None:
+def parse(step: str, start: str = "start", capitals_are_names: bool = False) -> Node:
+    """Raises NoParse. With `capitals_are_names`, the "All" of "the All tab" is no word of the grammar."""
     step = tidy(step)
-    tokens = tokenize(step, _vocabulary())
+    tokens = tokenize(step, vocabulary())
     if len(tokens) > MAX_WORDS:
-        return None
-    shape = _parse_shape(tuple([token.shape for token in tokens]), start)
-    return Node(shape, step, tokens) if shape else None
+        raise NoParse(hint=f"A step can have at most {MAX_WORDS} words outside its quotes.")
+    if capitals_are_names:
+        tokens[1:] = [token._replace(shape=CAPITALISED) if _is_name(token) else token for token in tokens[1:]]
+    shape = _parse_shape(tuple([(t.shape, 1 if t.shape == QUOTED else _cost(t.text)) for t in tokens]), start)
+    if isinstance(shape, int):
+        raise NoParse(tokens[shape] if shape < len(tokens) else None)
+    return Node(shape, step, tokens, shape)
+
+
+def _is_name(token: Token) -> bool:
+    return token.shape[0].islower() and token.shape != "i" and token.text[0].isupper() and "'" not in token.text
+
+
+def is_known(word: str) -> bool:
+    """Whether the grammar has it, in any form."""
+    return all(token.shape[0].islower() for token in tokenize(word, vocabulary()))
 
 
 @lru_cache(maxsize=20_000)
-def _parse_shape(words: tuple[str, ...], start: str) -> _Shape | None:
-    try:
-        tree = _parser().parse("".join(f"{word} " for word in words), start)
-    except UnexpectedInput:
-        return None
-    index_at = {offset: index for index, offset in enumerate(accumulate((len(w) + 1 for w in words), initial=0))}
-
-    def convert(node: Tree[Terminal] | Terminal) -> _Shape:
-        if isinstance(node, Terminal):
-            first = index_at[node.start_pos or 0]
-            return _Shape(node.type, first, first + node.count(" ") - 1)
-        children = tuple(map(convert, node.children))
-        named = tuple(child for child in children if not child.name.startswith("_"))
-        return _Shape(str(node.data), children[0].first, children[-1].last, named)
-
-    return convert(tree)
+def _parse_shape(words: tuple[tuple[str, int], ...], start: str) -> Tree | int:
+    return _grammar().parse([shape for shape, _ in words], [cost for _, cost in words], start)
 
 
-def _whole_words(terminal: TerminalDef) -> None:
-    terminal.pattern = PatternRE(f"(?:{terminal.pattern.to_regexp()}) ")
+@lru_cache(maxsize=10_000)
+def _cost(word: str) -> int:
+    """Of taking the word as a part of a name. A word such as "only" is one only if there is no other reading."""
+    return _COST_OF_GRAMMAR if class_of(word) in (WordClass.FUNCTION, WordClass.MODIFIER) and word.islower() else 1
 
 
 @cache
@@ -114,14 +137,14 @@ def _source() -> str:
 
 
 @cache
-def _parser() -> Lark:
-    return Lark(_source(), start=["start", "timing"], keep_all_tokens=True, edit_terminals=_whole_words)
+def _grammar() -> Grammar:
+    return Grammar(_source(), ["start", "timing"])
 
 
 @cache
-def _vocabulary() -> frozenset[str]:
+def vocabulary() -> frozenset[str]:
     rules = re.sub(r"(?m)^//.*", "", _source())
     literals = " ".join(re.findall(r'"[^"\n]*"|/[^/\n]+/', rules))
-    words = {*re.findall(r"[a-z]+(?:'s)?", literals), ",", "<", ">", "<=", ">="}
+    words = {*re.findall(r"[a-z]+(?:'s|-[a-z]+)?", literals), ",", "=", "<", ">", "<=", ">="}
     # Some terminals spell a word in two pieces, as in /long ?press/.
     return frozenset(words | {"longpress", "longtap", "longclick", "mouseover"})

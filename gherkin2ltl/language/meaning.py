@@ -85,6 +85,7 @@ STATES = {
     "focused": "unfocused",
     "required": "optional",
     "empty": "filled",
+    "expanded": "collapsed",
 }
 STATES |= {opposite: state for state, opposite in STATES.items()}
 DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}

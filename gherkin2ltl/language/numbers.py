@@ -41,4 +41,15 @@ def _read(match: re.Match[str]) -> Decimal | None:
         digits = digits.replace(".", "").replace(",", ".")
     elif not re.fullmatch(r"\d*\.?\d+", digits):
         return None  # a date or a version
-    return -Decimal(digits) if match["minus"] else Decimal(digits)
+    is_negative = match["minus"] or is_in_brackets(match.string, *match.span())
+    return -Decimal(digits) if is_negative else Decimal(digits)
+
+
+def is_in_brackets(text: str, start: int, end: int) -> bool:
+    """As accountants write a negative amount: ($20) or (20.00), but not the count in "Cart (2)"."""
+    opening, closing = (
+        re.search(r"\([$€£¥₹]? ?$", text[max(start - 3, 0) : start]),
+        re.match(r" ?[$€£¥₹]?\)", text[end:]),
+    )
+    amount = opening[0] + text[start:end] + closing[0] if opening and closing else ""
+    return re.fullmatch(r"\([$€£¥₹] ?[\d.,' ]+\)|\([\d.,' ]+( ?[$€£¥₹]|[.,]\d\d)\)", amount) is not None

@@ -1,167 +1,90 @@
-"""The meaning of each observation rule in phrases.lark."""
+"""The meaning of each observation rule in phrases.lark. Those about what is on the screen are in sights.py."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from gherkin2ltl.language import widgets
-from gherkin2ltl.language.actions import field_rows
+from gherkin2ltl.language import amounts, sights, widgets
+from gherkin2ltl.language.actions import day_of, destination_of
 from gherkin2ltl.language.documents import Step, StepError
 from gherkin2ltl.language.grammar import Guess, Node
-from gherkin2ltl.language.meaning import OPPOSITE_OPERATORS, STATES, Aspect, Expect, Observation, Target
+from gherkin2ltl.language.meaning import EVERY, STATES, Aspect, Expect, Fit, Observation, Target
 from gherkin2ltl.language.numbers import read_number
-from gherkin2ltl.language.widgets import CONTAINERS, noun_of, target_of
-
-_STATE_WORDS = {
-    "checked": ("check", "tick", "on", "select"),
-    "unchecked": ("uncheck", "untick", "off", "unselect"),
-    "enabled": ("enable", "clickable"),
-    "disabled": ("disable", "out", "inactive"),
-    "focused": ("focus",),
-    "required": ("require",),
-}
-_HOLDS_ONE_VALUE = ("field", "select", "label", "button", "heading")
-_SAYS_HOW = re.compile(r"\w\w(ed|en|ing)\b|^(button|link|field|text|label|row|message) ")
-
-
-def negated(expect: Expect) -> Expect:
-    """An absence, unless the opposite also needs the widget, as "is not checked" does."""
-    observation = expect.observation
-    match observation.aspect:
-        case Aspect.STATE:
-            return replace(expect, observation=replace(observation, value=STATES[observation.value or ""]))
-        case Aspect.VALUE | Aspect.NUMBER | Aspect.CHANGE | Aspect.COUNT:
-            return replace(expect, observation=replace(observation, operator=OPPOSITE_OPERATORS[observation.operator]))
-        case Aspect.ORDER:
-            raise Guess
-    return replace(expect, absent=not expect.absent, fades=False)
+from gherkin2ltl.language.widgets import CONTAINERS, target_of
+from gherkin2ltl.language.word_classes import WordClass, class_of
 
 
 def _one(aspect: Aspect, target: Target | None, operator: str = "~", value: str | None = None) -> list[Expect]:
     return [Expect(Observation(aspect, target, operator, value))]
 
 
-def _seen(widget: Node, container: Target | None) -> Observation:
-    noun, words, inside = noun_of(widget), widget.get("words"), widget.get("inside")
-    if words and "quoted" not in widget:
-        capital = words.text[0].isupper() or words.text[0].isdigit()
-        # "I see the current time" and "an error message" describe; "I see Welcome" quotes.
-        if (noun is None and (not capital or widget.plain.startswith(("the ", "a ")))) or (
-            noun in ("message", "alert", "label") and not capital
-        ):
-            raise Guess
-    # 'the "New" badge' says what a thing is. '"Milk" struck out' says how it looks, and that would go unchecked.
-    if (more := widgets.trailing_words(widget)) and (widget.plain.startswith("Q") or _SAYS_HOW.search(more)):
-        raise Guess
-    target = target_of(widget)
-    if inside and noun is None and not target.selector and noun_of(inside["widget"]) in _HOLDS_ONE_VALUE:
-        return Observation(Aspect.VALUE, target.inside, "~", target.name)
-    if target.role is None:
-        target = replace(target, partial=False)  # text is found by its words anyway
-    return Observation(Aspect.SHOWN, widgets.within(target, container))
-
-
-def _sight(node: Node, step: Step) -> list[Expect]:
-    sight, container = node["sight"], widgets.container_of(node)
-    if origin := node.get("widget"):  # "disappears from the list"
-        container = target_of(origin)
-    if "exist" in node.plain.split() and any("descriptor" in w or "words" in w for w in sight.all("widget")):
-        raise Guess  # 'a published guide "Beards" exists' is about data, not the screen
-    seen = [Expect(_seen(widget, container)) for widget in sight.all("widget")]
-    if "none" in node:  # "A but not B"
-        seen += _absent(node["none"], step)
-    if screen := sight.get("screen"):
-        if seen and ("no" in node or node.name not in ("see", "shown", "there")):
-            raise Guess
-        seen += _one(Aspect.SCREEN, None, value=widgets.screen_name(screen))
-    return seen
-
-
-def _absent(node: Node, step: Step) -> list[Expect]:
-    return [replace(negated(expect), fades=node.name == "gone") for expect in _sight(node, step)]
-
-
-def _count(node: Node, _step: Step) -> list[Expect]:
-    *owner, counted = node.all("widget")
-    if "noun" not in counted and "quoted" not in counted and "selector" not in counted:
-        raise Guess  # "I see 3 products": nothing says what a product looks like
-    target = widgets.within(target_of(counted), target_of(owner[0]) if owner else None)
-    return _one(Aspect.COUNT, target, widgets.operator_of(node), str(widgets.times_of(node)))
-
-
-def _there(node: Node, step: Step) -> list[Expect]:
-    return _absent(node["none"], step) if "none" in node else _sight(node, step)
-
-
-def _see_table(node: Node, step: Step) -> list[Expect]:
-    container = widgets.container_of(node)
-    if step.doc_string is not None and step.doc_string.strip():
-        return _one(Aspect.SHOWN, Target(step.doc_string, inside=container))
-    rows = [[cell for cell in row if cell] for row in step.table if any(row)]
-    if not rows:
-        raise StepError("this step needs a table or a doc string under it, with what is to be seen")
-    if "in_order" in node:
-        return [Expect(Observation(Aspect.ORDER, container, items=tuple(" ".join(row) for row in rows)))]
-    if [cell.lower() for cell in rows[0]] == ["field", "value"]:
-        pairs = field_rows(step)
-        return [Expect(Observation(Aspect.VALUE, Target(name, inside=container), "=", value)) for name, value in pairs]
-    seen = []
-    for first, *rest in rows:
-        row = Target(first, "row", inside=container)
-        seen += [Target(cell, inside=row) for cell in rest] or [Target(first, inside=container)]
-    return [Expect(Observation(Aspect.SHOWN, target)) for target in seen]
-
-
-def _order(node: Node, _step: Step) -> list[Expect]:
-    items = tuple(item.text for item in node.all("quoted_value"))
-    return [Expect(Observation(Aspect.ORDER, widgets.container_of(node), items=items[:: -1 if "AFTER" in node else 1]))]
+def _subjects(node: Node) -> list[Target]:
+    """ "The checkboxes are…" speaks of every one."""
+    nodes, targets = node.all("widget"), widgets.targets_of(node)
+    for widget in nodes:
+        if sort := widget.get("sort"):
+            raise Guess(sort)  # 'the user "Bob" is enabled' may be about data, and the "Milk" price is not "Milk"
+    is_many = len(nodes) == 1 and widgets.is_plural(nodes[0]) and targets[0].nth is None
+    return [replace(targets[0], nth=EVERY)] if is_many else targets
 
 
 def _at(node: Node, _step: Step) -> list[Expect]:
-    place = node["place"]
-    name = widgets.screen_name(place)
-    if "words" in place and place["words"].text == place.text and not (name[0].isupper() or widgets.is_address(name)):
-        raise Guess
-    return [Expect(Observation(Aspect.SCREEN, value=name), sought=node.name == "reach")]
+    return [Expect(Observation(Aspect.SCREEN, value=destination_of(node)), sought=node.name == "reach")]
 
 
 def _state(node: Node, _step: Step) -> list[Expect]:
-    widget, word = node["widget"], node["STATE"].plain.split()[-1]
-    if (widgets.is_unquoted(widget) and not widget.text[0].isupper()) or "descriptor" in widget:
-        raise Guess  # "the terms of use are enabled"
-    state = next((state for state, words in _STATE_WORDS.items() if word in words), word)
-    return _one(Aspect.STATE, target_of(widget), "=", state)
+    for widget in node.all("widget"):
+        if widgets.is_unquoted(widget) and not widget.text[0].isupper():
+            raise Guess(widget["words"], name=widget["words"])  # "the terms of use are enabled"
+    state, targets = widgets.state_of(node["STATE"]), _subjects(node)
+    if "neither" in node:
+        state = STATES[state]
+        targets = [replace(targets[0], nth=EVERY)] if len(targets) == 1 and not targets[0].nth else targets
+    elif "EITHER" in node:
+        raise Guess(node["EITHER"])
+    return [Expect(Observation(Aspect.STATE, target, "=", state)) for target in targets]
 
 
 def _holds(node: Node, _step: Step) -> list[Expect]:
-    widget, value = node["widget"], node["value"]
-    if "descriptor" in widget or (value.plain not in ("Q", "9", "N") and "CONTAINS" not in node):
-        raise Guess  # "the job is updated"
+    widget, value, fit = node["widget"], node["value"], widgets.fit_of(node)
+    contains = "CONTAINS" in node or "fit" in node
+    if value.plain not in ("Q", "9", "N") and (not contains or class_of(value.text) != WordClass.UNKNOWN):
+        raise Guess(value, name=value)  # "the job is updated"
     if widgets.is_unquoted(widget) and (value.plain not in ("Q", "9") or " of " in widget.plain):
-        raise Guess
-    target = target_of(widget)
-    if target.role in (*CONTAINERS, "alert") and "CONTAINS" in node:
-        return _one(Aspect.SHOWN, Target(value.text, inside=target if target.role != "alert" else None))
-    if target.role == "select" and "CONTAINS" in node and node["CONTAINS"].plain == "include":
-        return _one(Aspect.SHOWN, Target(value.text, "option", inside=target))
-    if "CONTAINS" in node and node["CONTAINS"].plain.endswith(("error", "message")):
+        raise Guess(widget["words"], name=widget["words"])
+    target = sights.holder_of(widget) if "every" in widget and "CONTAINS" in node else _subjects(node)[0]
+    verb = node["CONTAINS"].plain if "CONTAINS" in node else ""
+    if verb and (target.role in (*CONTAINERS, "alert") or (target.role == "select" and verb == "include")):
+        if not value.text.strip():
+            raise Guess(value)
+        if fit == Fit.WHOLE and target.role == "list":
+            return [Expect(Observation(Aspect.ONLY, target, items=(value.text,)))]
+        role = "option" if target.role == "select" else None
+        return _one(Aspect.SHOWN, Target(value.text, role, inside=None if target.role == "alert" else target, fit=fit))
+    if verb.endswith(("error", "message")) and value.text.strip():
         return _one(Aspect.STATE, target, "=", "invalid") + _one(Aspect.SHOWN, Target(value.text))
+    if "fit" in node:
+        if target.role in CONTAINERS - {"row"}:
+            raise Guess(node["fit"], 'For a list, write: "…" is first in the list')
+        return [Expect(Observation(Aspect.VALUE, target, "~", value.text, fit=fit))]
     if value.plain == "9" and read_number(value.text) is not None:
         return _one(Aspect.NUMBER, target, "=", value.text)
-    return _one(Aspect.VALUE, target, "~" if "CONTAINS" in node and value.text else "=", value.text)
+    return _one(Aspect.VALUE, target, "~" if verb and value.text and not fit else "=", value.text)
+
+
+def _empty(node: Node, _step: Step) -> list[Expect]:
+    operator = "!=" if "any_text" in node else "="
+    return [Expect(Observation(Aspect.VALUE, target, operator, "")) for target in _subjects(node)]
 
 
 def _number(value: Node) -> str:
     if "${" in value.text:
         return value.text
-    return value.text if value.is_quoted and read_number(value.text) is not None else str(widgets.amount_of(value))
+    return value.text if value.is_quoted and read_number(value.text) is not None else str(amounts.amount_of(value))
 
 
 def _compared(node: Node, _step: Step) -> list[Expect]:
-    operators = [widgets.operator_of(node)] if "comparison" in node else [">=", "<="]
-    if len(operators) > 1 and "no" in node:
-        raise Guess
-    target, values = target_of(node["widget"]), node.all("value")
+    operators = [amounts.operator_of(node)] if "comparison" in node else [">=", "<="]
+    target, values = _subjects(node)[0], node.all("value")
     if operators == ["="] and read_number(values[0].text) is None:
         return _one(Aspect.VALUE, target, "=", values[0].text)
     if values[0].is_quoted and read_number(values[0].text) is None and "${" not in values[0].text:
@@ -170,59 +93,94 @@ def _compared(node: Node, _step: Step) -> list[Expect]:
 
 
 def _changed(node: Node, _step: Step) -> list[Expect]:
-    target = target_of(node["widget"])
+    target = _subjects(node)[0]
     if "value" not in node:
         return _one(Aspect.CHANGE, target, "=" if "SAME" in node else ">" if "RISE" in node else "<", "0")
-    if "SAME" in node or "%" in node["value"].text:
-        raise Guess
+    if "SAME" in node or "%" in node["value"].text or node["value"].text.startswith(("-", "−")):
+        raise Guess(node["value"])
     return _one(Aspect.CHANGE, target, "=", ("-" if "FALL" in node else "") + _number(node["value"]))
 
 
 def _chosen(node: Node, _step: Step) -> list[Expect]:
-    target, value = target_of(node["widget"]), node.all("quoted_value", "value")[0].text
+    target, value = target_of(node["widget"]), node.all("quoted_value", "value")[0]
     if target.role in CONTAINERS:
-        return _one(Aspect.STATE, Target(value, inside=target), "=", "checked")
-    return _one(Aspect.VALUE, target, "=", value)
+        if not value.text.strip():
+            raise Guess(value)
+        return _one(Aspect.STATE, Target(value.text, inside=target), "=", "checked")
+    return _one(Aspect.VALUE, target, "=", value.text)
+
+
+def _one_of(node: Node, _step: Step) -> list[Expect]:
+    items = tuple(item.text for item in node.all("quoted_value"))
+    return [Expect(Observation(Aspect.EITHER, _subjects(node)[0], "=", items=items))]
+
+
+def _dated(node: Node, _step: Step) -> list[Expect]:
+    target = _subjects(node)[0]
+    return _one(Aspect.DATE, target, "~" if target.role in CONTAINERS else "=", day_of(node["day"]))
+
+
+def _attribute(node: Node, _step: Step) -> list[Expect]:
+    name = "class" if "CSS_CLASS" in node else node["attribute_name"].text.lower()
+    value = node["value"].text if "value" in node else ""
+    is_part = not value or not node.names.isdisjoint(("CONTAINS", "fit", "partial", "CSS_CLASS"))
+    operator = "=" if "value" in node and not (is_part and value) else "~"
+    return [Expect(Observation(Aspect.ATTRIBUTE, _subjects(node)[0], operator, value, (name,), widgets.fit_of(node)))]
 
 
 def _about_page(node: Node, _step: Step) -> list[Expect]:
     address, aspect = node["address"], Aspect(node.all("URL", "TITLE", "ACTIVITY", "SCREEN")[0].name.lower())
     if "SCREEN" in node and node["SCREEN"].plain == "activity":
         aspect = Aspect.ACTIVITY
+    if (address.plain not in ("Q", "N") and not widgets.is_address(address.text)) or (
+        not address.text.strip() and aspect != Aspect.TITLE
+    ):
+        raise Guess(address, name=address)
+    if "fit" in node and aspect not in (Aspect.URL, Aspect.TITLE):
+        raise Guess(node["fit"])
     if aspect == Aspect.SCREEN and "CONTAINS" in node:
         return _one(Aspect.SHOWN, Target(address.text))
-    if address.plain not in ("Q", "N") and not widgets.is_address(address.text):
-        raise Guess
-    exact = aspect in (Aspect.URL, Aspect.TITLE) and "CONTAINS" not in node
-    return _one(aspect, None, "=" if exact else "~", address.text)
+    exact = aspect in (Aspect.URL, Aspect.TITLE) and "CONTAINS" not in node and "fit" not in node
+    return [Expect(Observation(aspect, None, "=" if exact else "~", address.text, fit=widgets.fit_of(node)))]
 
 
 OBSERVATIONS: dict[str, Callable[[Node, Step], list[Expect]]] = {
-    "see": _sight,
-    "shown": _sight,
-    "present": _sight,
-    "page_shows": _sight,
-    "find": lambda node, step: [replace(expect, sought=True) for expect in _sight(node, step)],
-    "see_none": _absent,
-    "hidden": _absent,
-    "gone": _absent,
-    "there": _there,
-    "count": _count,
-    "rows": _count,
-    "see_table": _see_table,
-    "order": _order,
-    "ranked": _order,
+    "see": sights.sight,
+    "shown": sights.sight,
+    "present": sights.sight,
+    "find": lambda node, step: [replace(expect, sought=True) for expect in sights.sight(node, step)],
+    "see_none": sights.absence,
+    "hidden": sights.absence,
+    "gone": sights.absence,
+    "there": sights.there,
+    "page_shows": sights.there,
+    "screen_shows": sights.there,
+    "has_part": sights.has_part,
+    "none_shows": sights.none_shows,
+    "count": sights.count,
+    "rows": sights.count,
+    "see_table": sights.table,
+    "order": sights.order,
+    "ranked": sights.order,
+    "rank": sights.rank,
     "at": _at,
     "reach": _at,
     "state": _state,
-    "barred": lambda node, _: _one(Aspect.STATE, target_of(node["widget"]), "=", "disabled"),
+    "barred": lambda node, _: _one(Aspect.STATE, _subjects(node)[0], "=", "disabled"),
     "holds": _holds,
-    "empty": lambda node, _: _one(Aspect.VALUE, target_of(node["widget"]), "!=" if "any_text" in node else "=", ""),
+    "empty": _empty,
     "compared": _compared,
     "changed": _changed,
     "chosen": _chosen,
+    "one_of": _one_of,
+    "dated": _dated,
+    "attribute": _attribute,
     "about_page": _about_page,
+    "in_page": lambda node, _: _one(
+        Aspect.URL if "URL" in node else Aspect.TITLE, None, "~", node["quoted_value"].text
+    ),
     "unchanged": lambda _node, _step: _one(Aspect.UNCHANGED, None),
     "awake": lambda _node, _step: _one(Aspect.AWAKE, None),
     "asleep": lambda _node, _step: [Expect(Observation(Aspect.AWAKE), absent=True)],
+    "stays_up": lambda _node, _step: _one(Aspect.RUNNING, None),
 }

@@ -9,7 +9,7 @@ from gherkin2ltl.language.reading import ParsedStep
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.language.wording import describe_target
 
-_VERB_KINDS = {Verb.SET: "type", Verb.SWIPE: "scroll", Verb.OPEN: "navigate"}
+_VERB_KINDS = {Verb.SET: "type", Verb.SWIPE: "scroll", Verb.OPEN: "navigate", Verb.EXPAND: "tap", Verb.COLLAPSE: "tap"}
 Summary = tuple[str, str | None, str | None]
 
 
@@ -58,7 +58,7 @@ def summary(parsed: ParsedStep) -> Summary:
 def _name(target: Target | None) -> str | None:
     if target is None:
         return None
-    return target.name or _name(target.inside) or describe_target(target).removeprefix("the ")
+    return target.name or target.sort or _name(target.inside) or describe_target(target).removeprefix("the ")
 
 
 def _action(action: Action) -> Summary:

@@ -8,9 +8,10 @@ from gherkin2ltl.language import atoms
 from gherkin2ltl.language.actions import field_rows
 from gherkin2ltl.language.definitions import Definition, Glossary, normal_form
 from gherkin2ltl.language.documents import Step, StepError
-from gherkin2ltl.language.grammar import Guess, parse
+from gherkin2ltl.language.grammar import Guess, Node, NoParse, parse
 from gherkin2ltl.language.meaning import Aspect, Do, Expect, Foreign, Observation, Part, Stated
-from gherkin2ltl.language.phrases import read_phrase, with_timing
+from gherkin2ltl.language.phrases import meaning_of
+from gherkin2ltl.language.timing import with_timing
 from gherkin2ltl.language.tokens import tidy
 from gherkin2ltl.logic.formula import Atom, Formula, Next, all_of, atoms_of
 
@@ -22,10 +23,10 @@ _LEADING = re.compile(r"(later|eventually),?\s+", re.IGNORECASE)
 
 
 class Undefined(StepError):
-    def __init__(self, text: str, used_in: Definition | None = None, line: int = 0) -> None:
-        where = f" (at {used_in.file}:{line}, in the definition of '{used_in.phrase}')" if used_in else ""
-        super().__init__(f"this step is not understood: {text}{where}")
-        self.text = text
+    def __init__(self, step: Step, guess: Guess, used_in: Definition | None = None) -> None:
+        where = f" (at {used_in.file}:{step.line}, in the definition of '{used_in.phrase}')" if used_in else ""
+        super().__init__(f"this step is not understood: {step.text}{where}")
+        self.step, self.text, self.guess = step, step.text, guess
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class StepReader:
     def read(self, step: Step) -> ParsedStep:
         if self._is_foreign(step):
             return ParsedStep(step, (Foreign(),))
-        key = (step.phrase, step.table, step.doc_string)
+        key = (step.phrase, step.table, step.doc_string, step.role, step.language)
         if key not in self._known:
             parts, definition = self._parts(step, ())
             self._known[key] = tuple(parts), definition
@@ -52,7 +53,7 @@ class StepReader:
     def _parts(self, step: Step, using: tuple[Definition, ...]) -> tuple[list[Part], Definition | None]:
         for phrase, timing in self._splits(step):
             found = self._glossary.matches(phrase)
-            sentence = parse(timing, "timing") if found and timing else None
+            sentence = _timing(timing) if found and timing else None
             if not found or (timing and not sentence):
                 continue
             if len(found) > 1:
@@ -63,9 +64,10 @@ class StepReader:
                 return with_timing(parts, sentence) if sentence else parts, found[0][0]
             except Guess:
                 raise StepError(f"'{timing}' does not fit what '{found[0][0].phrase}' means") from None
-        if (phrased := read_phrase(step)) is None:
-            raise Undefined(step.text, using[-1] if using else None, step.line)
-        return phrased, None
+        try:
+            return meaning_of(step), None
+        except Guess as guess:
+            raise Undefined(step, guess, using[-1] if using else None) from None
 
     def _splits(self, step: Step) -> list[tuple[str, str]]:
         """The step as a phrase, with whatever words around it might speak of time."""
@@ -121,7 +123,7 @@ class StepReader:
     def _at_one_position(self, atom: Atom) -> Formula:
         definition = self._glossary.named(atom.name)
         if definition is None or definition.parameters:
-            raise Undefined(atom.name)
+            raise Undefined(Step(0, "", atom.name, "then", atom.name), Guess())
         parts = self._expand(definition, {}, Step(0, "", definition.phrase, "then", definition.phrase), ())
         if any(isinstance(part, Do) for part in parts[1:]):
             raise StepError(f"{atom} stands for one position, so its definition can have one action, as its first step")
@@ -136,6 +138,13 @@ class StepReader:
             self.meanings_in(part.formula)
             return part.formula
         raise StepError(f"the definition of {atom} cannot name a time or another bare atom")
+
+
+def _timing(words: str) -> Node | None:
+    try:
+        return parse(words, "timing")
+    except NoParse:
+        return None
 
 
 def _instances(definition: Definition, values: dict[str, str], step: Step) -> list[Step]:

@@ -7,13 +7,17 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-QUOTED, NUMBER, ORDINAL, CAPITALISED, OTHER = "Q", "9", "9th", "N", "_"
+from gherkin2ltl.language import keys
+
+QUOTED, NUMBER, ORDINAL, CHORD, CAPITALISED, OTHER = "Q", "9", "9th", "K", "N", "_"
 
 _CLOSED = r"(?=[\s,.:;!?)]|$|['’]s\b)"
 _TOKEN = re.compile(
     rf"""(?P<xpath>"\(?\.?//(?:[^\[\]"]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])*"{_CLOSED})  # it may hold bare quotes
        | (?P<quoted>"(?:\\.|[^\\])*?"{_CLOSED} | ".*?"{_CLOSED} | [“”„].*?[”“"]{_CLOSED} | ['‘’].*?['’]{_CLOSED}
                     | «.*?» | `.*?`)
+       | (?P<braced>\{{[^{{}}]+\}}{_CLOSED})
+       | (?P<chord>(?=[acmos][hlmoet])(?:{keys.CHORD}))
        | (?P<ordinal>\d+(?:st|nd|rd|th)\b)
        | (?P<number>[-+−]?[$€£¥₹]?\d(?:[\d.,]*\d)?(?:%|\s?[€$£](?!\S))?(?=[\s,]|$|(?:ms|s|secs?|min)\b))
        | (?P<word>,|[^\s,]+(?:,[^\s,]+)*)""",
@@ -48,6 +52,10 @@ _IRREGULAR = {
         "take": "took taken",
         "bring": "brought",
         "say": "said",
+        "send": "sent",
+        "lead": "led",
+        "begin": "began begun",
+        "keep": "kept",
     }.items()
     for form in forms.split()
 }
@@ -95,8 +103,10 @@ def tokenize(step: str, vocabulary: frozenset[str]) -> list[Token]:
                 tokens.append(Token(shape, text, start, end))
         elif kind in ("xpath", "quoted"):
             tokens.append(Token(QUOTED, unescape(text[1:-1].strip() if text[0] == "«" else text[1:-1]), start, end))
+        elif kind == "braced":  # as in {Save} and {'Save'}
+            tokens.append(Token(QUOTED, re.sub(r"""^(['"])(.*)\1$""", r"\2", text[1:-1]), start, end))
         else:
-            tokens.append(Token(ORDINAL if kind == "ordinal" else NUMBER, text, start, end))
+            tokens.append(Token({"ordinal": ORDINAL, "chord": CHORD}.get(kind or "", NUMBER), text, start, end))
     return tokens
 
 

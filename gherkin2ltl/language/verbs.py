@@ -39,6 +39,8 @@ class Verb(StrEnum):
     SELECT = "select", "I select {value} from {target}", Trait.NEEDS_VALUE | Trait.CHANGES_DATA
     CHECK = "check", "I check {target}", Trait.NEEDS_TARGET | Trait.CHANGES_DATA
     UNCHECK = "uncheck", "I uncheck {target}", Trait.NEEDS_TARGET | Trait.CHANGES_DATA
+    EXPAND = "expand", "I expand {target}", Trait.NEEDS_TARGET
+    COLLAPSE = "collapse", "I collapse {target}", Trait.NEEDS_TARGET
     ATTACH = "attach", "I attach {value} to {target}", Trait.NEEDS_VALUE | Trait.CHANGES_DATA
     FILL_FORM = "fill_form", "I fill in {target}"
     SUBMIT = "submit", "I submit {target}"

@@ -1,27 +1,37 @@
 """Actions and observations back into steps that the grammar reads the same way."""
 
-from gherkin2ltl.language.meaning import LAST, Action, Target
+import re
+
+from gherkin2ltl.language.meaning import EVERY, LAST, Action, Fit, Target
 from gherkin2ltl.language.tokens import quote
 from gherkin2ltl.language.verbs import Verb
 
 _ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth", 5: "fifth", LAST: "last"}
 _NOUNS = {"radio": "radio button", "select": "dropdown", "group": "section", "file": "field"}
+_FITS = {None: "containing", Fit.START: "starting with", Fit.END: "ending with", Fit.WHOLE: "with exactly"}
 
 
 def describe_target(target: Target) -> str:
-    noun = _NOUNS.get(target.role or "", target.role)
-    words = ["the", _ordinal(target.nth)] if target.nth else ["the"] if noun else []
+    place = f" in {describe_target(target.inside)}" if target.inside else ""
+    if target.role == "column" and (number := re.fullmatch(r"#(\d+|last)", target.name or "")):
+        return f"the {_ordinal(LAST if number[1] == 'last' else int(number[1]))} column{place}"
+    noun = target.sort or _NOUNS.get(target.role or "", target.role)
     if target.name is None:
-        words.append(noun or "element")
+        words = [noun or "element"]
     elif target.selector:
-        words = [*(words or ["the"]), "element with the selector", quote(target.name)]
-    elif target.partial:
-        words = [*(words or ["the"]), noun or "element", "containing", quote(target.name)]
+        words = ["element with the selector", quote(target.name)]
+    elif target.partial or target.fit:
+        words = [noun or "element", _FITS[target.fit], quote(target.name)]
     elif noun == "row":
-        words += ["row with", quote(target.name)]
+        words = ["row with", quote(target.name)]
     else:
-        words += [quote(target.name), *([noun] if noun else [])]
-    return " ".join([*words, "in", describe_target(target.inside)] if target.inside else words)
+        words = [quote(target.name), *([noun] if noun else [])]
+    words = [target.state, *words] if target.state else words
+    if target.nth:
+        words = ["every", *words] if target.nth == EVERY else ["the", _ordinal(target.nth), *words]
+    elif words != [quote(target.name or "")]:
+        words = ["the", *words]
+    return " ".join(words) + place
 
 
 def _ordinal(nth: int) -> str:
@@ -53,5 +63,7 @@ def describe(action: Action) -> str:
         to=describe_target(action.to) if action.to else "",
     )
     if value and verb in (Verb.TAP, Verb.DOUBLE_TAP, Verb.LONG_PRESS):
-        return "{} at {}%, {}%".format(sentence, *value.split(","))
-    return sentence
+        sentence = "{} at {}%, {}%".format(sentence, *value.split(","))
+    return (
+        sentence if action.seconds is None else f"{sentence} for {action.seconds:g} second{'s' * (action.seconds != 1)}"
+    )

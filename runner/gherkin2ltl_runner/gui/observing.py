@@ -1,118 +1,186 @@
 """Whether an observation holds on a screen."""
 
 import re
+from collections.abc import Callable
+from dataclasses import replace
 from decimal import Decimal
-from urllib.parse import unquote, urlsplit
+from typing import TypeVar
+from urllib.parse import unquote
 
-from gherkin2ltl.language.meaning import Aspect, Observation, Target
+from gherkin2ltl.language.meaning import EVERY, Aspect, Fit, Observation, Target
 from gherkin2ltl.language.numbers import COMPARISONS, numbers_in
-from gherkin2ltl_runner.gui.names import as_name, find_words, fold, letters
+from gherkin2ltl_runner.gui import dates, lists
+from gherkin2ltl_runner.gui.mentions import affirms, sees
+from gherkin2ltl_runner.gui.names import as_name, find_words, fits, is_same, is_url, symbols
 from gherkin2ltl_runner.gui.predicates import predicate_holds
 from gherkin2ltl_runner.gui.screen import Presence, Screen, Widget, passages
-from gherkin2ltl_runner.gui.targets import find, scope
+from gherkin2ltl_runner.gui.screen_names import activity_names, is_named
+from gherkin2ltl_runner.gui.screen_names import screen_names as screen_names
+from gherkin2ltl_runner.gui.states import can_have, has_state
+from gherkin2ltl_runner.gui.targets import find, one_by_one, scope
 from gherkin2ltl_runner.gui.values import shown_number, shown_values
+
+Match = TypeVar("Match")
 
 
 def holds(observation: Observation, screen: Screen, before: Screen | None = None) -> bool:
     """`before` is the screen before the last action."""
-    target, value = observation.target or Target(), observation.value or ""
     if screen.presence == Presence.CRASHED:
         return False
+    if cases := cases_of(observation, screen):
+        return all(holds(case, screen, before) for case in cases)
+    return cases is None and _holds(observation, screen, before)
+
+
+def cases_of(observation: Observation, screen: Screen) -> list[Observation] | None:
+    """For an observation in "every row": the same in each of them. None for any other."""
+    place = observation.target and observation.target.inside
+    is_a_place = observation.aspect in (Aspect.ORDER, Aspect.ONLY, Aspect.EITHER, Aspect.DATE)
+    if observation.target is None or not observation.is_quantified:
+        return None
+    if not (is_a_place or (place and any(each.nth == EVERY for each in place.chain))):
+        return None
+    return [replace(observation, target=target) for target in one_by_one(screen, observation.target)]
+
+
+def _holds(observation: Observation, screen: Screen, before: Screen | None) -> bool:
+    target, value, items = observation.target or Target(), observation.value or "", observation.items
     match observation.aspect:
         case Aspect.SHOWN:
             return is_shown(screen, target)
         case Aspect.SCREEN:
-            return _is_named(value, screen_names(screen))
+            return is_named(value, screen_names(screen))
         case Aspect.ACTIVITY:
-            return _is_named(value, _activity_names(screen.activity))
+            return is_named(value, activity_names(screen.activity))
         case Aspect.URL:
-            return _url_matches(screen.url, observation.operator, value)
+            return _url_matches(screen.url, observation)
         case Aspect.TITLE:
             title = screen.title or screen.heading
-            return as_name(title) == as_name(value) if observation.operator == "=" else bool(find_words(value, title))
+            return _is_named_exactly(value, title) if observation.operator == "=" else _has(title, observation)
         case Aspect.VALUE:
-            found = shown_values(screen, target)
-            return len(found) == 1 and _value_matches(*found[0], observation.operator, value)
+            return _of_each(shown_values(screen, target), target, lambda found: _value_matches(*found, observation))
+        case Aspect.NUMBER if target.nth == EVERY:
+            figures = [next(iter(numbers_in(text)), None) for _, text in shown_values(screen, target)]
+            return _of_each(figures, target, lambda figure: _compares(figure, observation))
         case Aspect.NUMBER:
             return _compares(shown_number(screen, target), observation)
         case Aspect.CHANGE:
             return before is not None and _has_changed(observation, screen, before)
         case Aspect.COUNT:
-            return screen.presence == Presence.IN_APP and _compares(Decimal(count(screen, target)), observation)
+            return screen.presence == Presence.IN_APP and _compares(lists.count(screen, target), observation)
+        case Aspect.COUNT_CHANGE:
+            old, new = lists.count(before, target) if before else None, lists.count(screen, target)
+            return (
+                screen.presence == Presence.IN_APP
+                and old is not None
+                and new is not None
+                and _compares(new - old, observation)
+            )
         case Aspect.STATE:
-            widgets = with_state(screen, target, value)
-            return len(widgets) == 1 and state_of(widgets[0], value)
+            return _of_each(with_state(screen, target, value), target, lambda widget: has_state(widget, value))
+        case Aspect.ATTRIBUTE:
+            return _of_each(find(screen, target), target, lambda widget: _attribute_matches(widget, observation))
         case Aspect.ORDER:
-            return _in_order(observation.items, "\n".join(passages(scope(screen, observation.target))))
+            return _in_order(items, "\n".join(passages(scope(screen, observation.target))))
+        case Aspect.ONLY:
+            return lists.others(screen, items, observation.target) == []
+        case Aspect.RANK:
+            rank = lists.rank(screen, target)
+            return rank is not None and str(rank[0]) == (str(rank[1]) if value == "last" else value)
+        case Aspect.EITHER if observation.operator == "=":
+            return any(_holds(Observation(Aspect.VALUE, target, "=", item), screen, before) for item in items)
+        case Aspect.EITHER:
+            return any(is_shown(screen, Target(item, inside=observation.target)) for item in items)
+        case Aspect.DATE if observation.operator == "=":
+            return _of_each(
+                shown_values(screen, target),
+                target,
+                lambda found: dates.is_in(value, " ".join((found[1], *found[0].chosen)), screen),
+            )
+        case Aspect.DATE:
+            return dates.is_in(value, "\n".join(passages(scope(screen, observation.target))), screen)
         case Aspect.UNCHANGED:
             return before is not None and lasting_content(before) == lasting_content(screen)
         case Aspect.AWAKE:
             return screen.awake
+        case Aspect.RUNNING:
+            return screen.presence == Presence.IN_APP
         case Aspect.PREDICATE:
             return predicate_holds(value, screen)
 
 
+def _of_each(found: list[Match], target: Target, test: Callable[[Match], bool]) -> bool:
+    """Of the one match or, for "every", of each of at least one."""
+    return (bool(found) if target.nth == EVERY else len(found) == 1) and all(map(test, found))
+
+
 def is_shown(screen: Screen, target: Target) -> bool:
     if target.role == "option" and target.inside and (selects := [w for w in find(screen, target.inside) if w.options]):
-        return as_name(target.name or "") in map(as_name, selects[0].options)
-    if target.role or target.nth or (target.selector and find(screen, target)):
+        options = selects[0].chosen if target.state == "checked" else selects[0].options
+        return any(_is_named_exactly(target.name or option, option) for option in options)
+    if target.sort:
+        return bool(lists.count(screen, target))
+    if target.role or target.nth or target.state or (target.selector and find(screen, target)):
         return bool(find(screen, target))
-    name = target.name or ""
+    name, inside = target.name or "", scope(screen, target.inside)
+    if target.fit:
+        texts = [text for widget in inside for text in (widget.readable, *widget.readable.split("\n"))]
+        return any(fits(name, text, target.fit) for text in (*texts, *passages(inside)))
     if target.inside is None:
-        return any(find_words(name, text) for text in screen.passages)
-    inside = scope(screen, target.inside)
+        return sees(name, inside, screen.passages)
     if len(inside) == 1 and inside[0].value is not None:  # 'I see "Ada" in "Name"' asks for the field's value
-        return bool(find_words(name, inside[0].value))
-    return any(find_words(name, text) for text in passages(inside))
+        return affirms(name, inside[0].value)
+    return sees(name, inside)
 
 
-def count(screen: Screen, target: Target) -> int:
-    if target.role or target.selector:
-        return len(find(screen, target))
-    widgets = [widget for widget in scope(screen, target.inside) if find_words(target.name or "", widget.readable)]
-    outer = {ancestor.index for widget in widgets for ancestor in screen.ancestors(widget)}
-    return sum(widget.index not in outer for widget in widgets)
+def _is_named_exactly(wanted: str, name: str) -> bool:
+    return as_name(name) == as_name(wanted) and symbols(wanted) in ("", symbols(name))
 
 
-def screen_names(screen: Screen) -> list[str]:
-    names = [screen.heading, screen.title, re.split(r" [|·•:–—-] ", screen.title)[0]]
-    names += _activity_names(screen.activity)
-    if screen.url and screen.presence != Presence.MISSING:
-        url = urlsplit(unquote(screen.url))
-        path, fragment = re.sub(r"(index)?\.(html?|php|aspx?)$", "", url.path), url.fragment.partition("?")[0]
-        names += [screen.url, path, path.rstrip("/").rpartition("/")[2], fragment, fragment.rpartition("/")[2]]
-        names += ["home"] if not path.strip("/") and not fragment.strip("/!") else []
-    return list(dict.fromkeys(name for name in names if name.strip()))
-
-
-def _activity_names(activity: str) -> list[str]:
-    simple = re.split(r"[.$]", activity)[-1]
-    return [simple.removesuffix("Activity"), simple, activity] if activity else []
-
-
-def _is_named(wanted: str, names: list[str]) -> bool:
-    return any(letters(name) == letters(wanted) for name in names)
-
-
-def _url_matches(url: str, operator: str, wanted: str) -> bool:
+def _url_matches(url: str, observation: Observation) -> bool:
+    wanted = observation.value or ""
+    if observation.operator == "=":
+        return is_url(wanted, url)
     url, wanted = unquote(url), unquote(wanted)
-    if operator == "~":
-        return wanted in url
-    local = re.sub(r"^\w+://[^/]*", "", url)
-    return bool(url) and wanted.rstrip("/") in (url.rstrip("/"), local.rstrip("/"), urlsplit(url).path.rstrip("/"))
+    if observation.fit == Fit.START:
+        return url.startswith(wanted) or re.sub(r"^\w+://[^/]*", "", url).startswith(wanted)
+    return url.endswith(wanted) if observation.fit == Fit.END else wanted in url
 
 
-def _value_matches(widget: Widget, actual: str, operator: str, wanted: str) -> bool:
-    if operator.endswith("~"):
-        matches = bool(find_words(wanted, actual))
-    elif widget.role == "field":  # what is typed keeps its case
-        matches = fold(actual) == fold(wanted) and re.findall(r"\w", actual) == re.findall(r"\w", wanted)
+def _has(text: str, observation: Observation) -> bool:
+    wanted = observation.value or ""
+    return fits(wanted, text, observation.fit) if observation.fit else affirms(wanted, text)
+
+
+def _value_matches(widget: Widget, actual: str, observation: Observation) -> bool:
+    wanted = observation.value or ""
+    if observation.operator.endswith("~"):
+        is_typed = widget.role == "field" and not observation.fit  # it is data there, and denies nothing
+        matches = bool(find_words(wanted, actual)) if is_typed else _has(actual, observation)
+    elif any(is_same(wanted, option) for option in widget.chosen):
+        matches = True
+    else:  # what is typed keeps its case
+        matches = is_same(wanted, actual) and (
+            widget.role != "field" or re.findall(r"\w", actual) == re.findall(r"\w", wanted)
+        )
+    return matches != observation.operator.startswith("!")
+
+
+def _attribute_matches(widget: Widget, observation: Observation) -> bool:
+    """Letter for letter, as code reads it. Any value contains the empty one, so that asks whether it is there."""
+    actual, wanted = dict(widget.attributes).get(observation.items[0]), observation.value or ""
+    if actual is None:
+        matches = False
+    elif observation.operator.endswith("="):
+        matches = actual == wanted
+    elif observation.fit:
+        matches = actual.startswith(wanted) if observation.fit == Fit.START else actual.endswith(wanted)
     else:
-        matches = fold(actual) == fold(wanted)
-    return matches != operator.startswith("!")
+        matches = wanted in (["", *actual.split()] if observation.items[0] == "class" else actual)
+    return matches != observation.operator.startswith("!")
 
 
-def _compares(actual: Decimal | None, observation: Observation) -> bool:
+def _compares(actual: Decimal | int | None, observation: Observation) -> bool:
     wanted = numbers_in(observation.value or "")
     return actual is not None and bool(wanted) and COMPARISONS[observation.operator](actual, wanted[0])
 
@@ -129,22 +197,7 @@ def _has_changed(observation: Observation, screen: Screen, before: Screen) -> bo
 
 def with_state(screen: Screen, target: Target, state: str) -> list[Widget]:
     """The matches that can have the state at all."""
-    if state in ("checked", "unchecked"):
-        return find(screen, target, among=lambda widget: widget.checked is not None)
-    if state in ("enabled", "disabled", "focused", "unfocused"):
-        return find(screen, target, among=lambda widget: widget.role not in ("text", "heading") or not widget.enabled)
-    return find(screen, target, among=lambda widget: widget.value is not None or widget.checked is not None)
-
-
-def state_of(widget: Widget, state: str) -> bool:
-    positive = {
-        ("checked", "unchecked"): bool(widget.checked),
-        ("enabled", "disabled"): widget.enabled,
-        ("invalid", "valid"): widget.invalid,
-        ("focused", "unfocused"): widget.focused,
-        ("required", "optional"): widget.rules.required,
-    }
-    return next(has == (state == pair[0]) for pair, has in positive.items() if state in pair)
+    return find(screen, target, among=lambda widget: can_have(widget, state))
 
 
 def _in_order(items: tuple[str, ...], text: str) -> bool:

@@ -8,7 +8,7 @@ from typing import TypeVar
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl.language.definitions import Definition
 from gherkin2ltl.language.meaning import Target
-from gherkin2ltl_runner.gui.names import find_words
+from gherkin2ltl_runner.gui.mentions import sees
 from gherkin2ltl_runner.gui.screen import Screen
 from gherkin2ltl_runner.gui.values import shown_value
 
@@ -33,7 +33,7 @@ class ScreenView:
 
     def sees(self, words: str) -> bool:
         """As "I see" decides it."""
-        return any(find_words(words, text) for text in self._screen.passages)
+        return sees(words, self._screen.widgets, self._screen.passages)
 
     def value(self, name: str) -> str | None:
         """What the field or the labelled figure of that name shows."""

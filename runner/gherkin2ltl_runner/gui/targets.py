@@ -1,13 +1,20 @@
 """From a description to widgets, and from a widget to a description that picks it alone."""
 
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
-from gherkin2ltl.language.meaning import LAST, Target
+from gherkin2ltl.language.meaning import EVERY, LAST, Fit, Target
 from gherkin2ltl.language.verbs import Trait, Verb
-from gherkin2ltl_runner.gui.names import as_name, find_words, stands_apart
+from gherkin2ltl.language.widgets import CONTAINERS, is_address
+from gherkin2ltl_runner.gui.mentions import sees
+from gherkin2ltl_runner.gui.names import as_name, find_words, fits, is_url, spellings, stands_apart, symbols
 from gherkin2ltl_runner.gui.screen import ID_RANK, Screen, Widget, passages
+from gherkin2ltl_runner.gui.screen_names import is_named, screen_names
+from gherkin2ltl_runner.gui.states import can_have, has_state
 
+Result = TypeVar("Result")
 MAX_NAME_LENGTH = 80  # of a name that the runner writes into a step
 
 # The roles that a noun means, and then those that it will settle for.
@@ -31,8 +38,13 @@ _TAKEN_AS = {
     Verb.CLEAR: {Verb.TYPE},
     Verb.KEY: {Verb.TYPE, Verb.TAP},
     Verb.UNCHECK: {Verb.CHECK},
+    Verb.EXPAND: {Verb.TAP},
+    Verb.COLLAPSE: {Verb.TAP},
     Verb.SET: {Verb.TYPE, Verb.SELECT, Verb.CHECK},
 }
+_LAST_RANK = 4
+_KINDS = {kind: kind for kind in ("date", "time", "number", "email", "password", "search", "url")} | {"phone": "tel"}
+_FRAME = frozenset({"navigation", "header", "footer"})
 _TAP_ORDER = {"link": 1, "field": 2, "select": 2, "text": 3, "heading": 3}  # a button beats a link
 
 
@@ -45,10 +57,47 @@ def takes(widget: Widget, verb: Verb | None) -> bool:
 
 
 def find(
-    screen: Screen, target: Target, verb: Verb | None = None, among: Callable[[Widget], bool] = lambda _widget: True
+    screen: Screen, target: Target, verb: Verb | None = None, among: Callable[[Widget], bool] | None = None
 ) -> list[Widget]:
     """The best matches, among the widgets that take the verb. More than one means that the target is ambiguous."""
-    candidates = [(rank, widget) for widget, rank in _candidates(screen, target) if among(widget)]
+    any_one = replace(target, nth=EVERY) if target.nth else target
+    found = _best(screen, any_one, verb, among) if among else _remembered(screen, _best, any_one, verb, None)
+    if target.nth == EVERY:
+        return [
+            widget for widget in found if target.name or not (widget.role == "row" and is_navigation(screen, widget))
+        ]
+    if target.nth:
+        return found[-1:] if target.nth == LAST else found[target.nth - 1 : target.nth]
+    is_one_link = verb is not None and len({widget.link for widget in found}) == 1 and found[0].link
+    return found[:1] if is_one_link else list(found)
+
+
+def one_by_one(screen: Screen, target: Target) -> list[Target]:
+    """For "every row": the first row, the second, and so on. There is none if nothing matches."""
+    if target.inside and any(each.nth == EVERY for each in target.inside.chain):
+        return [replace(target, inside=place) for place in one_by_one(screen, target.inside)]
+    meant = {widget.index for widget in find(screen, target)}
+    matches = enumerate(_remembered(screen, _best, target, None, None), 1)
+    return [replace(target, nth=nth) for nth, widget in matches if widget.index in meant]
+
+
+def _remembered(screen: Screen, function: Callable[..., Result], *arguments: Hashable) -> Result:
+    """Kept on the screen, as a cached property is: a screen never changes, and is too big to hash."""
+    results: dict[Hashable, Result] = vars(screen).setdefault("_matches", {})
+    key = (function, *arguments)
+    if key not in results:
+        results[key] = function(screen, *arguments)
+    return results[key]
+
+
+def _best(screen: Screen, target: Target, verb: Verb | None, among: Callable[[Widget], bool] | None) -> list[Widget]:
+    if target.role == "column":
+        return [widget for widget in _cells(screen, target) if takes(widget, verb) and (not among or among(widget))]
+    candidates = [
+        (rank, widget)
+        for widget, rank in _candidates(screen, target)
+        if (not among or among(widget)) and (not target.state or can_have(widget, target.state))
+    ]
     ranked = [(rank, widget) for rank, widget in candidates if takes(widget, verb)]
     if any(rank[1] == 0 and widget.verbs and not widget.enabled for rank, widget in candidates):
         ranked = [(rank, widget) for rank, widget in ranked if rank[1] != ID_RANK]  # an id is no stand-in for it
@@ -56,21 +105,23 @@ def find(
         ranked = [((*rank, _TAP_ORDER.get(widget.role, 0)), widget) for rank, widget in ranked]
     best = min((rank for rank, _ in ranked), default=None)
     found = _innermost(screen, [widget for rank, widget in ranked if rank == best])
-    if target.nth:
-        return found[-1:] if target.nth == LAST else found[target.nth - 1 : target.nth]
-    is_one_link = verb is not None and len({widget.link for widget in found}) == 1 and found[0].link
-    return found[:1] if is_one_link else found
+    return [widget for widget in found if has_state(widget, target.state)] if target.state else found
 
 
-def scope(screen: Screen, container: Target | None) -> list[Widget]:
-    """The widgets inside a container, or all."""
-    if container is None:
-        return list(screen.widgets)
+def scope(screen: Screen, container: Target | None) -> Sequence[Widget]:
+    """The widgets inside a container, or all, in reading order."""
+    return screen.widgets if container is None else _remembered(screen, _inside, container)
+
+
+def _inside(screen: Screen, container: Target) -> list[Widget]:
     inside = {widget.index: widget for outer in containers(screen, container) for widget in screen.contents(outer)}
-    return list(inside.values())
+    return [inside[index] for index in sorted(inside)]
 
 
 def containers(screen: Screen, target: Target) -> list[Widget]:
+    if target.role == "screen":
+        is_here = is_named(target.name or "", screen_names(screen))
+        return [widget for widget in screen.widgets if widget.parent is None and is_here]
     found = find(screen, target)
     if target.role or target.selector:
         return found
@@ -78,55 +129,128 @@ def containers(screen: Screen, target: Target) -> list[Widget]:
     return [screen.widgets[w.parent] if w.role in ("text", "heading") and w.parent is not None else w for w in found]
 
 
+def is_navigation(screen: Screen, widget: Widget) -> bool:
+    """It is in the page's frame, and not among the things that the page is about."""
+    return any(not _FRAME.isdisjoint(outer.ids) for outer in screen.ancestors(widget))
+
+
+def caption_of(screen: Screen, widget: Widget) -> str:
+    """The heading that stands right before it."""
+    before = screen.widgets[widget.index - 1] if widget.index else None
+    return before.text if before and before.role == "heading" else ""
+
+
 def _candidates(screen: Screen, target: Target) -> Iterator[tuple[Widget, tuple[int, ...]]]:
-    allowed = {widget.index for widget in scope(screen, target.inside)} if target.inside else None
     meant, tolerated = _ROLES.get(target.role or "", ((target.role,), ()))
     for widget, rank in _named(screen, target):
-        if allowed is not None and widget.index not in allowed:
-            continue
         if target.role is None or widget.role in meant or (target.role == "alert" and widget.message):
             yield widget, (0, rank)
         elif widget.role in tolerated and target.name:
             yield widget, (1, rank)
 
 
-def _named(screen: Screen, target: Target) -> Iterable[tuple[Widget, int]]:
-    name = target.name
-    if name is None:
-        return ((widget, 0) for widget in screen.widgets)
-    if target.selector and (matched := [(widget, 0) for widget in screen.widgets if name in widget.selectors]):
+def _named(screen: Screen, target: Target) -> list[tuple[Widget, int]]:
+    widgets = scope(screen, target.inside)
+    if target.name is None:
+        return [(widget, 0) for widget in widgets]
+    ranks = _remembered(screen, _ranks, replace(target, nth=None, inside=None, state=None))
+    if target.inside:
+        named = [(widget, ranks[widget.index]) for widget in widgets if widget.index in ranks]
+    else:
+        named = [(screen.widgets[index], rank) for index, rank in sorted(ranks.items())]
+    if any(widget.role == target.role for widget, _ in named):
+        return named
+    return named + [(w, _LAST_RANK) for w in widgets if w.role == target.role and _also_goes_by(screen, w, target)]
+
+
+def _ranks(screen: Screen, target: Target) -> dict[int, int]:
+    """The index of each widget that has the name, and the name's rank there."""
+    name = target.name or ""
+    if target.selector and (matched := {widget.index: 0 for widget in screen.widgets if name in widget.selectors}):
         return matched
     ranks = dict(screen.by_name.get(as_name(name), {}))
-    if target.partial:
+    if target.role in CONTAINERS:  # "my wish list"
+        ranks = screen.by_name.get(as_name(f"{name} {target.role}"), {}) | ranks
+    if target.partial or target.fit in (Fit.START, Fit.END):
         for text, having in screen.by_name.items():
-            if as_name(name) in text:
+            if fits(as_name(name), text, target.fit) if target.fit else as_name(name) in text:
                 ranks |= {index: min(rank, ranks.get(index, rank)) for index, rank in having.items()}
-    if target.role in ("row", "form", "dialog", "group", "list"):
-        ranks = _by_contents(screen, target, ranks) | ranks
-    return ((screen.widgets[index], rank) for index, rank in sorted(ranks.items()))
+    if symbols(name):
+        ranks = {index: rank for index, rank in ranks.items() if _has_symbols(screen.widgets[index], target)}
+    return _by_contents(screen, target, ranks) | ranks if target.role in CONTAINERS else ranks
+
+
+def _has_symbols(widget: Widget, target: Target) -> bool:
+    wanted = symbols(target.name or "")
+    texts = "\n".join((widget.text, widget.label, widget.hint, widget.nearby))
+    return any(wanted in symbols(line) if target.partial else wanted == symbols(line) for line in texts.split("\n"))
 
 
 def _by_contents(screen: Screen, target: Target, named: dict[int, int]) -> dict[int, int]:
-    """A container also goes by what it holds: best by the whole name of something in it, else by words."""
-    ranks = {
+    """A container also goes by the whole name of something in it."""
+    return {
         outer.index: 0 if target.role == "row" else 3
         for index, rank in named.items()
         for outer in screen.ancestors(screen.widgets[index])
         if rank < ID_RANK and (target.role not in ("group", "list") or screen.widgets[index].role == "heading")
     }
-    if target.role in ("row", "dialog"):
-        for outer in screen.widgets:
-            if outer.role == target.role and outer.index not in ranks:
-                ranks |= {outer.index: 4} if _has_words(screen.contents(outer), target) else {}
-    return ranks
+
+
+def _also_goes_by(screen: Screen, widget: Widget, target: Target) -> bool:
+    """The names of last resort, which depend on the widget's role."""
+    name = target.name or ""
+    match widget.role:
+        case "row" | "dialog":
+            return _has_words(screen.contents(widget), target)
+        case "list" if target.partial:
+            return _has_words(screen.contents(widget), target)
+        case "list" | "form":
+            return as_name(caption_of(screen, widget)) in (as_name(name), as_name(f"{name} {widget.role}"))
+        case "field":  # "the date field"; a name from the screen would have its capital
+            return _KINDS.get(name) == widget.rules.kind
+        case "link":
+            return is_address(name) and is_url(name, widget.link)
+    return False
 
 
 def _has_words(contents: list[Widget], target: Target) -> bool:
     words = target.name or ""
-    if target.role == "row" and not target.partial:
-        texts = [line for widget in contents for line in widget.readable.split("\n")]
-        return any(stands_apart(words, text) for text in [*texts, *passages(contents)])
-    return any(find_words(words, text) for text in passages(contents))
+    lines = passages(contents)
+    if not any(find_words(words, line) for line in lines) and not any(find_words(words, w.readable) for w in contents):
+        return False
+    lines += [line for widget in contents for line in widget.readable.split("\n")]
+    if target.fit:
+        return any(fits(words, line, target.fit) for line in lines)
+    is_whole_name = target.role == "row" and not target.partial
+    return any(stands_apart(words, line) for line in lines) if is_whole_name else sees(words, contents)
+
+
+def _cells(screen: Screen, target: Target) -> list[Widget]:
+    """The widgets in one column of a table. A column with no name goes by its number."""
+    widgets = [w for w in scope(screen, target.inside) if not w.is_container and screen.enclosing(w, "row")]
+    tables: dict[int | None, Widget | None] = {}
+    found = []
+    for widget in widgets:
+        row = screen.enclosing(widget, "row") or widget
+        if row.parent not in tables:
+            tables[row.parent] = _column_head(screen, row, target.name or "")
+        head = tables[row.parent]
+        if head and (as_name(widget.column) == as_name(head.text) if widget.column else _is_under(widget, head)):
+            found.append(widget)
+    return found
+
+
+def _column_head(screen: Screen, row: Widget, name: str) -> Widget | None:
+    table = screen.enclosing(row, "list")
+    header = next((each for each in screen.contents(table) if each.role == "header"), None) if table else None
+    heads = [each for each in screen.contents(header or row) if each.text]
+    if number := re.fullmatch(r"#(\d+|last)", name):
+        return next(iter(heads[-1:] if number[1] == "last" else heads[int(number[1]) - 1 :]), None)
+    return next((each for each in heads if header and as_name(name) in spellings(each.text)), None)
+
+
+def _is_under(widget: Widget, head: Widget) -> bool:
+    return widget.box.left < head.box.right and head.box.left < widget.box.right
 
 
 def _innermost(screen: Screen, widgets: list[Widget]) -> list[Widget]:

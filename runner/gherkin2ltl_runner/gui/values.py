@@ -1,12 +1,13 @@
 """The value that a name stands for: a field's content, or the figure after a label."""
 
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 from itertools import takewhile
 
 from gherkin2ltl.language.meaning import Target
 from gherkin2ltl.language.numbers import numbers_in
-from gherkin2ltl_runner.gui.names import as_name, fold
+from gherkin2ltl_runner.gui.names import as_name, fold, fold_keeping_symbols
 from gherkin2ltl_runner.gui.screen import Screen, Widget
 from gherkin2ltl_runner.gui.targets import find, scope
 
@@ -16,31 +17,55 @@ _FIGURE = re.compile(r"\W{0,3}([A-Z]{1,3}\W{0,2})?\d")
 def shown_values(screen: Screen, target: Target) -> list[tuple[Widget, str]]:
     """Every best match. More than one means that the target is ambiguous."""
     found = find(screen, target)
+    if target.role == "column":
+        return _cell_values(screen, found)
     if fields := [(widget, widget.value) for widget in found if widget.value is not None]:
         return fields
+    # A field that goes by the text beside it ranks below that text.
+    if beside := find(screen, target, among=lambda widget: widget.value is not None and bool(widget.nearby)):
+        return [(widget, _own_value(widget)) for widget in beside]
     name = as_name(target.name or "")
+    if not name:
+        return [(widget, _text_in(screen, widget)) for widget in found]
     # Found by id, label or selector, its own text is the value.
     if holders := [(w, text) for w in found if as_name(text := _text_in(screen, w)) != name and not _leads(text, name)]:
         return holders
-    if target.role == "button" or not name:
+    if target.role == "button":
         return [(widget, widget.text) for widget in found]
     nearby = scope(screen, target.inside)
-    labelled = [(widget, rest) for widget in nearby if (rest := _after_label(widget.text, name))]
+    if target.inside and (cells := [widget for widget in nearby if widget.column and as_name(widget.column) == name]):
+        return _cell_values(screen, cells)
+    labelled = [
+        (widget, rest) for widget in nearby if name in fold(widget.text) and (rest := _after_label(widget.text, name))
+    ]
     for label in found:
         if label.role in ("text", "heading") and as_name(label.text) == name:
-            labelled += [(w, w.text if w.value is None else w.value) for w in _labelled_by(screen, label, nearby)]
+            labelled += [(w, _own_value(w)) for w in _labelled_by(screen, label, nearby)]
     # A heading "Total" over a page is not the label of its first paragraph when "Total: 5" is there too.
     figures = [(widget, text) for widget, text in labelled if _FIGURE.match(text)]
     return list(dict(figures or labelled).items())
 
 
-def _labelled_by(screen: Screen, label: Widget, nearby: list[Widget]) -> list[Widget]:
+def _cell_values(screen: Screen, widgets: list[Widget]) -> list[tuple[Widget, str]]:
+    """One for each row, however many widgets its cell has."""
+    cells: dict[int, list[Widget]] = {}
+    for widget in widgets:
+        cells.setdefault((screen.enclosing(widget, "row") or widget).index, []).append(widget)
+    return [(cell[0], " ".join(filter(None, map(_own_value, cell)))) for cell in cells.values()]
+
+
+def _own_value(widget: Widget) -> str:
+    return widget.text if widget.value is None else widget.value
+
+
+def _labelled_by(screen: Screen, label: Widget, nearby: Sequence[Widget]) -> list[Widget]:
     """The cells under a column's heading, the figure over a caption, or else what comes next."""
     texts = [widget for widget in nearby if widget.text or widget.value is not None]
     if screen.enclosing(label, "header") and (table := screen.enclosing(label, "list")):
-        cells = [w for w in screen.contents(table) if w in texts and screen.enclosing(w, "row")]
+        indexes = {widget.index for widget in texts}
+        cells = [w for w in screen.contents(table) if w.index in indexes and screen.enclosing(w, "row")]
         return [cell for cell in cells if cell.box.left < label.box.right and label.box.left < cell.box.right]
-    at = texts.index(label)
+    at = next(n for n, widget in enumerate(texts) if widget is label)
     if _figures_lead(texts, at):
         return [texts[at - 1]]
     # What comes next but stands higher up is the top of the next column.
@@ -61,11 +86,13 @@ def _figures_lead(texts: list[Widget], at: int) -> bool:
 
 
 def _is_figure(widget: Widget) -> bool:
-    return _FIGURE.match(widget.text if widget.value is None else widget.value) is not None
+    return _FIGURE.match(_own_value(widget)) is not None
 
 
 def _text_in(screen: Screen, widget: Widget) -> str:
-    return widget.text or " ".join(inner.text for inner in screen.contents(widget) if inner.text)
+    """A table's heading is not among what it holds."""
+    inside = (each for each in screen.contents(widget) if each.text and not screen.enclosing(each, "header"))
+    return widget.text or " ".join(each.text for each in inside)
 
 
 def _leads(text: str, name: str) -> bool:
@@ -74,11 +101,11 @@ def _leads(text: str, name: str) -> bool:
 
 def _after_label(text: str, name: str) -> str | None:
     """ "120" from "Total: 120", "Total 120" or a line "Total" above a line "120"; not from "Total tax: 120"."""
-    lines = [fold(line) for line in text.split("\n")]
+    lines = [fold_keeping_symbols(line) for line in text.split("\n")]
     for line, below in zip(lines, [*lines[1:], ""], strict=True):
         if as_name(line) == name and below:
             return below
-        label = rf"(?:^|[|·•,;] ){re.escape(name)}(?:\s*[:=]\s*|\s+(?:is\s+)?(?=\W{{0,2}}\d))"
+        label = rf"(?:^[^\w\s] |^|[|·•,;] ){re.escape(name)}(?:\s*[:=]\s*|\s+(?:is\s+)?(?=\W{{0,2}}\d))"
         if match := re.search(label + r"(.+?)(?: [|·•] |$)", line):
             return match[1]
     return None

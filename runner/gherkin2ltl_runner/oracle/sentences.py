@@ -9,11 +9,14 @@ from gherkin2ltl.language.meaning import Action, Aspect, Expect, Observation, Ta
 from gherkin2ltl.language.tokens import quote
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.language.wording import describe, describe_target
+from gherkin2ltl_runner.gui import lists
 from gherkin2ltl_runner.gui.gestures import Ambiguous
+from gherkin2ltl_runner.gui.mentions import denials
 from gherkin2ltl_runner.gui.names import fold
-from gherkin2ltl_runner.gui.observing import count, is_shown, lasting_content, screen_names, with_state
+from gherkin2ltl_runner.gui.observing import cases_of, holds, is_shown, lasting_content, screen_names, with_state
 from gherkin2ltl_runner.gui.screen import Box, Presence, Screen, Widget, passages
-from gherkin2ltl_runner.gui.targets import containers, describe_widget, find, row_name
+from gherkin2ltl_runner.gui.states import has_state
+from gherkin2ltl_runner.gui.targets import containers, describe_widget, find, row_name, scope
 from gherkin2ltl_runner.gui.trace import Position
 from gherkin2ltl_runner.gui.values import shown_value, shown_values
 
@@ -106,6 +109,10 @@ def _whereabouts(screen: Screen, widget: Widget) -> str:
 
 def rivals(observation: Observation, screen: Screen) -> list[Widget]:
     """The matches of an observation that must be about one widget."""
+    if observation.is_quantified:
+        return []
+    if observation.target and observation.aspect == Aspect.ATTRIBUTE:
+        return find(screen, observation.target)
     if observation.target and observation.aspect == Aspect.STATE:
         return with_state(screen, observation.target, observation.value or "")
     if observation.target and observation.aspect in (Aspect.VALUE, Aspect.NUMBER, Aspect.CHANGE):
@@ -126,27 +133,48 @@ def _finding(expect: Expect, observation: Observation, screen: Screen, before: S
     thing = describe_target(target)
     thing = thing[0].upper() + thing[1:]
     missing = f"{thing} was not on the screen.{_missing_container(screen, target) or _nearest_on(screen, target.name)}"
+    if cases := cases_of(observation, screen):
+        failing = next((case for case in cases if not holds(case, screen, before)), cases[0])
+        return _finding(expect, failing, screen, before)
     match observation.aspect:
         case Aspect.SHOWN:
-            elsewhere = target.inside and is_shown(screen, Target(target.name)) and " It was elsewhere on the screen."
-            return f"{thing} was still there." if expect.absent else missing + (elsewhere or "")
+            return f"{thing} was still there." if expect.absent else _not_shown(screen, target, thing, missing)
+        case Aspect.VALUE | Aspect.NUMBER if observation.is_quantified:
+            return f"The values were {listed(text for _, text in shown_values(screen, target)) or 'not on the screen'}."
+        case Aspect.STATE if observation.is_quantified:
+            others = [widget.name for widget in with_state(screen, target, value) if not has_state(widget, value)]
+            return f"Not {value}: {listed(others)}." if others else missing
+        case Aspect.ATTRIBUTE:
+            found = [dict(widget.attributes).get(observation.items[0]) for widget in find(screen, target)]
+            had = "was missing" if None in found else f"was {listed(filter(None, found)) or 'empty'}"
+            return f"Its attribute {quote(observation.items[0])} {had}." if found else missing
+        case Aspect.ONLY:
+            extra = lists.others(screen, observation.items, observation.target)
+            texts = (" ".join(passages(screen.contents(widget))) for widget in extra or ())
+            return f"There was also {listed(texts)}." if extra else f"No entry was just {listed(observation.items)}."
+        case Aspect.RANK:
+            rank = lists.rank(screen, target)
+            return f"{thing} was number {rank[0]} of {rank[1]}." if rank else f"{thing} was not in exactly one row."
+        case Aspect.EITHER | Aspect.DATE if observation.operator == "~":
+            wanted = f"One of {listed(observation.items)}" if observation.items else f"{value.title()}'s date"
+            return f"{wanted} was {'still' if expect.absent else 'not'} there."
+        case Aspect.RUNNING:
+            return "The app was not running."
         case Aspect.SCREEN | Aspect.ACTIVITY:
             return f"The screen went by the names {listed(screen_names(screen)[:4]) or '(none)'}."
         case Aspect.URL | Aspect.TITLE:
             return (
                 f"It was {quote(screen.url if observation.aspect == Aspect.URL else screen.title or screen.heading)}."
             )
-        case Aspect.VALUE | Aspect.NUMBER:
+        case Aspect.VALUE | Aspect.NUMBER | Aspect.EITHER | Aspect.DATE:
             actual = shown_value(screen, target)
             return missing if actual is None else f"{thing} was {listed([actual]) if actual else 'empty'}."
         case Aspect.CHANGE:
             old, new = shown_value(before, target) if before else None, shown_value(screen, target)
             was = "was not on the screen before the action, and then went" if old is None else f"went from {quote(old)}"
             return missing if new is None else f"{thing} {was} to {quote(new)}."
-        case Aspect.COUNT:
-            return f"The count was {count(screen, target)}, where the step asks for {observation.operator} {value}.".replace(
-                "for = ", "for "
-            )
+        case Aspect.COUNT | Aspect.COUNT_CHANGE:
+            return _counted(observation, screen, before)
         case Aspect.STATE:
             return f"{thing} was not {value}." if with_state(screen, target, value) else missing
         case Aspect.ORDER:
@@ -160,6 +188,27 @@ def _finding(expect: Expect, observation: Observation, screen: Screen, before: S
                 else "The app held no wake lock, so the device may sleep."
             )
     return f"The Python observation {quote(value)} returned {expect.absent}."
+
+
+def _not_shown(screen: Screen, target: Target, thing: str, missing: str) -> str:
+    if denied := denials(target.name or "", scope(screen, target.inside)):
+        return f"{thing} was there only negated, in {listed(denied)}."
+    if target.state and is_shown(screen, replace(target, state=None)):
+        return f"There was no {describe_target(target).removeprefix('the ')}: none was {target.state}."
+    elsewhere = target.inside and target.name and is_shown(screen, Target(target.name))
+    return missing + (" It was elsewhere on the screen." if elsewhere else "")
+
+
+def _counted(observation: Observation, screen: Screen, before: Screen | None) -> str:
+    target = observation.target or Target()
+    now, asked = lists.count(screen, target), f"{observation.operator} {observation.value}".removeprefix("= ")
+    if now is None:
+        return f'The screen does not show which list holds each {target.sort}. Name it: … in the "…" list'
+    if observation.aspect == Aspect.COUNT:
+        return f"The count was {now}, where the step asks for {asked}."
+    if before is None:
+        return _differences(before, screen)
+    return f"The count went from {lists.count(before, target)} to {now}, where the step asks for a change of {asked}."
 
 
 def _differences(before: Screen | None, screen: Screen) -> str:

@@ -1,0 +1,231 @@
+"""The meaning of the rules in phrases.lark that say what is on the screen, and how many."""
+
+from dataclasses import replace
+
+from gherkin2ltl.language import amounts, widgets
+from gherkin2ltl.language.actions import day_of, field_rows
+from gherkin2ltl.language.documents import Step, StepError
+from gherkin2ltl.language.grammar import Guess, Node
+from gherkin2ltl.language.meaning import EVERY, Aspect, Expect, Fit, Observation, Target
+from gherkin2ltl.language.qualifiers import negated
+from gherkin2ltl.language.widgets import CONTAINERS, noun_of, target_of
+from gherkin2ltl.language.word_classes import WordClass, class_of, is_listed, singular
+
+_HOLDS_ONE_VALUE = ("field", "select", "label", "button", "heading")
+
+
+def _is_many(widget: Node) -> bool:
+    last = widget["words"].text.split()[-1] if widgets.is_unquoted(widget) else ""
+    return widgets.is_plural(widget) or singular(last) != last
+
+
+def _things(widget: Node) -> Target:
+    """What is counted. "3 products" are rows of that sort."""
+    target = target_of(widget)
+    if sort := widgets.sort_of(widget):
+        if target.state or target.nth:
+            raise Guess(widget)
+        return Target(role="row", inside=target.inside, sort=sort)
+    if widgets.is_unquoted(widget):
+        raise Guess(widget["words"], name=widget["words"])
+    return target
+
+
+def _seen(widget: Node, target: Target, is_absent: bool) -> Observation:
+    noun, words, inside = noun_of(widget), widget.get("words"), widget.get("inside")
+    if words and "quoted" not in widget:
+        if is_absent and _is_many(widget) and widgets.sort_of(widget) and not widget.plain.startswith(("the ", "my ")):
+            return Observation(Aspect.SHOWN, replace(_things(widget), inside=target.inside))
+        capital = words.text[0].isupper() or words.text[0].isdigit()
+        # "I see the current time" and "an error message" describe; "I see Welcome" quotes.
+        if (noun is None and (not capital or widget.plain.startswith(("the ", "a ")))) or (
+            noun in ("message", "alert", "label") and not capital
+        ):
+            raise Guess(words, name=words)
+        # A name that is on no screen makes an absence true, so there it must not be a description.
+        if is_absent and not capital and (noun == "row" or _is_many(widget)):
+            raise Guess(words, name=words)
+        if is_absent and not capital and (odd := [t for t in words.tokens if class_of(t.text) == WordClass.MODIFIER]):
+            raise Guess(odd[0], name=words)
+    if (
+        inside
+        and noun is None
+        and target == Target(target.name, inside=target.inside)
+        and noun_of(inside["widget"]) in _HOLDS_ONE_VALUE
+    ):
+        return Observation(Aspect.VALUE, target.inside, "~", target.name)
+    return Observation(Aspect.SHOWN, replace(target, partial=False) if target.role is None else target)
+
+
+def sight(node: Node, step: Step, container: Target | None = None, is_absent: bool = False) -> list[Expect]:
+    """`node` has a sight, and perhaps a place for it and a "but not"."""
+    seen, container = node["sight"], container or widgets.container_of(node)
+    is_absent = is_absent or any(each.name == "no" for each in (*node, *node.sentence))
+    if "exist" in node.plain.split() and (data := [w for w in seen.all("widget") if "sort" in w or "words" in w]):
+        raise Guess(data[0])  # 'a published guide "Beards" exists' is about data, not the screen
+    if screen := seen.get("screen"):
+        if container:
+            raise Guess(screen)
+        return [Expect(Observation(Aspect.SCREEN, value=widgets.screen_name(screen)))]
+    if day := seen.get("day"):
+        return [Expect(Observation(Aspect.DATE, _place(widgets.container_of(seen), container), value=day_of(day)))]
+    if "none" in seen:
+        return _except(seen, step, container)
+    nodes, targets = seen.all("widget"), [widgets.within(each, container) for each in widgets.targets_of(seen)]
+    if len(targets) > 1 and targets[0].fit == Fit.WHOLE and targets[1].fit is None:
+        raise Guess(nodes[0])  # "exactly A and B" may be "only"
+    observations = [_seen(widget, target, is_absent) for widget, target in zip(nodes, targets, strict=True)]
+    if ("EITHER" in seen or "either" in seen) and not is_absent:
+        observations = [_either(seen, observations)]
+    if len(targets) == 1 and ("both" in seen or nodes[0].plain.startswith("both ")):
+        observations = [Observation(Aspect.COUNT, replace(targets[0], nth=None), "=", "2")]
+    expectations = list(map(Expect, observations))
+    if none := node.get("none"):  # '"A" but not "B" in the list'
+        absent = absence(none, step, container)
+        place = next((e.observation.target.inside for e in absent if e.observation.target), None)
+        if place and not any(target.inside for target in targets):
+            expectations = [
+                Expect(_seen(w, widgets.within(t, place), False)) for w, t in zip(nodes, targets, strict=True)
+            ]
+        elif not place and targets[-1].inside:
+            absent = absence(none, step, targets[-1].inside)
+        expectations += absent
+    return expectations
+
+
+def _place(inner: Target | None, outer: Target | None) -> Target | None:
+    return widgets.within(inner, outer) if inner else outer
+
+
+def _either(seen: Node, observations: list[Observation]) -> Observation:
+    if "either" not in seen:
+        raise Guess(seen["EITHER"], 'If one of them is enough, write: I see either "…" or "…"')
+    targets = [each.target for each in observations if each.aspect == Aspect.SHOWN and each.target]
+    is_text = all(target == Target(target.name, inside=targets[0].inside) for target in targets)
+    if not is_text or not 1 < len(targets) == len(observations):
+        raise Guess(seen["either"], 'It takes quoted texts in one place: I see either "…" or "…"')
+    return Observation(Aspect.EITHER, targets[0].inside, items=tuple(target.name or "" for target in targets))
+
+
+def _except(seen: Node, step: Step, container: Target | None) -> list[Expect]:
+    """'The list without "Milk"' has no "Milk" in it. 'All products except "Milk"' are at least one."""
+    widget = seen.get("widget")
+    if widget is None:
+        return absence(seen["none"], step, container)
+    if noun_of(widget) in CONTAINERS and not widgets.is_plural(widget) and "every" not in widget:
+        whole = widgets.within(target_of(widget), container)
+        if whole.role == "row" and not (whole.name or whole.nth):
+            raise Guess(seen["none"])  # one such row, among others
+        return [Expect(Observation(Aspect.SHOWN, whole)), *absence(seen["none"], step, whole)]
+    if not (_is_many(widget) or "every" in widget) or not (widgets.sort_of(widget) or noun_of(widget) == "row"):
+        raise Guess(seen["none"].previous_token)
+    sort = widgets.sort_of(widget)
+    some = Target(role="row", inside=widgets.container_of(widget), sort=sort)
+    if (not sort and target_of(widget).name) or "adjective" in widget or "ordinal" in widget:
+        raise Guess(widget)
+    absent = absence(seen["none"], step, _place(some.inside, container))
+    place = next((e.observation.target.inside for e in absent if e.observation.target), None)
+    return [Expect(Observation(Aspect.COUNT, replace(some, inside=place), ">=", "1")), *absent]
+
+
+def absence(node: Node, step: Step, container: Target | None = None) -> list[Expect]:
+    if origin := node.get("widget"):  # "disappears from the list"
+        container = widgets.place_of(origin)
+    seen = node["sight"]
+    if "none" in seen or ("both" in seen and node.name not in ("gone", "hidden")):
+        raise Guess(seen)
+    expectations = [negated(expect, seen) for expect in sight(node, step, container, is_absent=True)]
+    return [replace(expect, fades=node.name == "gone") for expect in expectations]
+
+
+def there(node: Node, step: Step, container: Target | None = None) -> list[Expect]:
+    return absence(node["none"], step, container) if "none" in node else sight(node, step, container)
+
+
+def holder_of(widget: Node) -> Target:
+    """The subject of "… shows". In "every product shows…", the products are the rows."""
+    target = target_of(widget)
+    if "every" in widget and widgets.sort_of(widget):
+        return replace(target, name=None, role="row")
+    if widgets.is_unquoted(widget) and widget["words"].text.islower():
+        return widgets.place_of(widget) if widget.plain.startswith(("the ", "my ")) else _things(widget)
+    if target.nth is None and target.role in CONTAINERS and widgets.is_plural(widget):
+        return replace(target, nth=EVERY)
+    return target
+
+
+def has_part(node: Node, step: Step) -> list[Expect]:
+    widget = node["widget"]
+    is_about_data = "sort" in widget or (widgets.is_unquoted(widget) and "every" not in widget and not is_place(widget))
+    if is_about_data or (noun_of(widget) is None and "have" in node.plain.split() and "every" not in widget):
+        raise Guess(widget)  # 'the user "Bob" has a "Gold" badge'
+    return there(node, step, holder_of(widget))
+
+
+def is_place(widget: Node) -> bool:
+    return is_listed(widget["words"].text, "places")
+
+
+def none_shows(node: Node, step: Step) -> list[Expect]:
+    rows = _things(node["widget"])
+    if rows.role != "row" or rows.nth:
+        raise Guess(node["widget"])
+    place = replace(rows, sort=None)
+    return [negated(expect, node) for expect in sight(node, step, place, is_absent=True)]
+
+
+def count(node: Node, _step: Step) -> list[Expect]:
+    *owner, counted = node.all("widget")
+    target = _things(counted)
+    if target.nth:
+        raise Guess(counted)
+    target = widgets.within(widgets.within(target, holder_of(owner[0]) if owner else None), widgets.container_of(node))
+    if state := node.get("STATE"):
+        if target.state or target.sort or "no" in node:
+            raise Guess(state)
+        target = replace(target, state=widgets.state_of(state))
+    if "another" in node:
+        more, two = Observation(Aspect.COUNT_CHANGE, target, ">=", "1"), Observation(Aspect.COUNT, target, ">=", "2")
+        return [Expect(more), Expect(two)]
+    operator, number = amounts.operator_of(node), amounts.times_of(node)
+    if "more" not in node:
+        return [Expect(Observation(Aspect.COUNT, target, operator, str(number)))]
+    if "FEWER_OF" in node["more"]:
+        operator, number = operator.translate(str.maketrans("<>", "><")), -number
+    return [Expect(Observation(Aspect.COUNT_CHANGE, target, operator, str(number)))]
+
+
+def table(node: Node, step: Step) -> list[Expect]:
+    container = widgets.container_of(node)
+    if step.doc_string is not None and step.doc_string.strip():
+        return [Expect(Observation(Aspect.SHOWN, Target(step.doc_string, inside=container)))]
+    rows = [[cell for cell in row if cell] for row in step.table if any(row)]
+    if not rows:
+        raise StepError("this step needs a table or a doc string under it, with what is to be seen")
+    if "in_order" in node:
+        return [Expect(Observation(Aspect.ORDER, container, items=tuple(" ".join(row) for row in rows)))]
+    if [cell.lower() for cell in rows[0]] == ["field", "value"]:
+        pairs = field_rows(step)
+        return [Expect(Observation(Aspect.VALUE, Target(name, inside=container), "=", value)) for name, value in pairs]
+    seen = []
+    for first, *rest in rows:
+        row = Target(first, "row", inside=container)
+        seen += [Target(cell, inside=row) for cell in rest] or [Target(first, inside=container)]
+    return [Expect(Observation(Aspect.SHOWN, target)) for target in seen]
+
+
+def order(node: Node, _step: Step) -> list[Expect]:
+    items = tuple(item.text for item in node.all("quoted_value"))
+    return [Expect(Observation(Aspect.ORDER, widgets.container_of(node), items=items[:: -1 if "AFTER" in node else 1]))]
+
+
+def rank(node: Node, _step: Step) -> list[Expect]:
+    widget, *places = node.all("widget")
+    if "quoted" not in widget or noun_of(node) not in (None, "row", "option", "tab", "element"):
+        raise Guess(node.get("ordinal", "edge"))
+    nth = amounts.ordinal_of(node["ordinal"]) if "ordinal" in node else 1 if node["edge"].plain == "top" else -1
+    place = widgets.place_of(places[0]) if places else widgets.container_of(node)
+    if places and place and place.role != "list":
+        raise Guess(node["edge"])  # "at the top of the page" is about the layout
+    target = widgets.within(target_of(widget), place)
+    return [Expect(Observation(Aspect.RANK, target, "=", "last" if nth < 0 else str(nth)))]

@@ -1,0 +1,1 @@
+"""The word lists behind word_classes.py."""

@@ -1,0 +1,51 @@
+"""Makes nouns.txt and modifiers.txt from WordNet 3.0 (Debian's wordnet-base).
+
+python -m gherkin2ltl.language.words.derive /usr/share/wordnet
+"""
+
+import re
+import sys
+import textwrap
+from collections import Counter
+from pathlib import Path
+
+# A word is a plain noun if it is used as one this many times as often as it is used as an adjective or adverb.
+NOUN_MAJORITY = 3
+_PARTS = {"1": "noun", "2": "verb", "3": "adj", "4": "adv", "5": "adj"}
+_SPECIES = {"05", "20"}  # WordNet's files of animals and plants: mostly Latin, and a quarter of its nouns
+
+
+def _entries(file: Path) -> list[list[str]]:
+    return [line.split() for line in file.read_text("latin-1").splitlines() if not line.startswith(" ")]
+
+
+def _uses(wordnet: Path) -> dict[str, Counter[str]]:
+    """For each part of speech, how often a word was seen in it. Each sense counts as seen half a time more."""
+    uses = {part: Counter[str]() for part in _PARTS.values()}
+    for part, counts in uses.items():
+        for entry in _entries(wordnet / f"data.{part}"):
+            for word in (each.partition("(")[0] for each in entry[4 : 4 + 2 * int(entry[3], 16) : 2]):
+                if re.fullmatch("[a-z]{2,}", word) and not (part == "noun" and entry[1] in _SPECIES and len(word) > 7):
+                    counts[word] += 1
+    for key, _, count in _entries(wordnet / "cntlist.rev"):
+        word, _, sense = key.partition("%")
+        if word in uses[_PARTS[sense[0]]]:
+            uses[_PARTS[sense[0]]][word] += 2 * int(count)
+    return uses
+
+
+def main(wordnet: Path) -> None:
+    uses = _uses(wordnet)
+    modifying = uses["adj"] + uses["adv"]
+    participles = {entry[0] for entry in _entries(wordnet / "verb.exc") if re.fullmatch("[a-z]+[nkdtge]", entry[0])}
+    nouns = {word for word, count in uses["noun"].items() if count >= NOUN_MAJORITY * modifying[word]}
+    # "Blinking" is listed as a noun, but nobody has been seen to use it so.
+    nouns -= {word for word in nouns if word.endswith("ing") and uses["noun"][word] < 4 and len(word) > 6}
+    compared = {entry[0] for entry in _entries(wordnet / "adj.exc") if entry[0].isalpha()}
+    modifiers = {*modifying, *compared, *(word for word in participles if not word.endswith(("ed", "ing")))} - nouns
+    for name, words in (("nouns", nouns), ("modifiers", modifiers)):
+        Path(__file__).with_name(f"{name}.txt").write_text(textwrap.fill(" ".join(sorted(words)), 1000) + "\n")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,128 @@
+"""What a screen's lists hold: how many things of a sort, which alone, and which first."""
+
+import re
+from collections.abc import Sequence
+
+from gherkin2ltl.language.meaning import Target
+from gherkin2ltl.language.word_classes import singular
+from gherkin2ltl_runner.gui.mentions import sees
+from gherkin2ltl_runner.gui.names import id_words, stands_apart
+from gherkin2ltl_runner.gui.screen import Screen, Widget
+from gherkin2ltl_runner.gui.targets import caption_of, containers, find, is_navigation, scope
+
+
+def count(screen: Screen, target: Target) -> int | None:
+    """None if the screen has several lists, and does not say which of them holds things of the target's sort."""
+    if target.sort:
+        return _count_of_sort(screen, target.sort, target)
+    if target.role or target.selector or target.state or target.fit:
+        return len(find(screen, target))
+    return len(_holders(screen, target))
+
+
+def _holders(screen: Screen, text: Target) -> list[Widget]:
+    """The innermost widgets that have the words."""
+    widgets = [widget for widget in scope(screen, text.inside) if sees(text.name or "", [widget], [widget.readable])]
+    outer = {ancestor.index for widget in widgets for ancestor in screen.ancestors(widget)}
+    return [widget for widget in widgets if widget.index not in outer]
+
+
+def _count_of_sort(screen: Screen, sort: str, target: Target) -> int | None:
+    """The rows that go by that noun; else the rows of the only list; else the figure that the screen gives."""
+    noun, widgets = sort.split()[-1], scope(screen, target.inside)
+    rows = [widget for widget in widgets if widget.role == "row" and not is_navigation(screen, widget)]
+    lists: dict[int | None, list[Widget]] = {}
+    for row in _outermost(screen, rows):
+        lists.setdefault(row.parent, []).append(row)
+    if marked := _outermost(screen, [row for row in rows if _goes_by(noun, _own_names(row))]):
+        return len(marked)
+    named = [rows for parent, rows in lists.items() if _goes_by(noun, _list_names(screen, parent, rows[0]))]
+    if named or lists:
+        return len((named or list(lists.values()))[0]) if len(named or lists) == 1 else None
+    # A card that the driver took for no row still has its class, and each card repeats the same first text.
+    card = re.compile(rf"[.#_-]{re.escape(noun)}([_-]?(card|item|tile|row|entry))?(/|$)", re.IGNORECASE)
+    if places := [widget.place for widget in widgets if widget.text and card.search(widget.place)]:
+        return places.count(places[0])
+    figures = (re.findall(r"(?<![\w.,])(\d+) ([^\W\d]+)", widget.readable) for widget in widgets)
+    stated = {int(figure) for found in figures for figure, word in found if singular(word.lower()) == noun}
+    return None if len(stated) > 1 else max(stated, default=0)
+
+
+def _outermost(screen: Screen, rows: list[Widget]) -> list[Widget]:
+    indexes = {row.index for row in rows}
+    return [row for row in rows if indexes.isdisjoint(outer.index for outer in screen.ancestors(row))]
+
+
+def _own_names(widget: Widget) -> list[str]:
+    return [*widget.ids, widget.place.rpartition("/")[2]]
+
+
+def _list_names(screen: Screen, parent: int | None, first_row: Widget) -> list[str]:
+    if parent is None:
+        return [caption_of(screen, first_row)]
+    holder = screen.widgets[parent]
+    first_column = next((widget.column for widget in screen.contents(first_row) if widget.column), "")
+    return [*_own_names(holder), holder.label, caption_of(screen, holder), first_column]
+
+
+def _goes_by(noun: str, names: Sequence[str]) -> bool:
+    return any(singular(word) == noun for name in names for word in id_words(name).split())
+
+
+def _entry(screen: Screen, widget: Widget) -> Widget:
+    return screen.enclosing(widget, "row") or widget
+
+
+def _peers(screen: Screen, entry: Widget) -> list[Widget]:
+    """The rows of its list or, of a text in no row, the texts that are built like it."""
+    siblings = screen.widgets if entry.parent is None else screen.contents(screen.widgets[entry.parent])
+    alike = (each for each in siblings if (each.parent, each.role) == (entry.parent, entry.role))
+    return [each for each in alike if entry.role == "row" or _build(each) == _build(entry)]
+
+
+def _build(widget: Widget) -> str:
+    return re.sub(r"#[^./]*", "", widget.place)
+
+
+def _is_about(screen: Screen, entry: Widget, name: str) -> bool:
+    lines = [line for widget in screen.contents(entry) for line in widget.readable.split("\n")]
+    return any(stands_apart(name, line) for line in lines)
+
+
+def _entries(screen: Screen, name: str, place: Target | None) -> list[Widget]:
+    entries = {
+        (entry := _entry(screen, widget)).index: entry for widget in _holders(screen, Target(name, inside=place))
+    }
+    about = [entry for entry in entries.values() if _is_about(screen, entry, name)]
+    return [entry for entry in about if entry.role == "row"] or about
+
+
+def others(screen: Screen, names: Sequence[str], place: Target | None) -> list[Widget] | None:
+    """What else there is of the named things' kind. None if one of them is missing."""
+    entries = [_entries(screen, name, place) for name in names]
+    if not all(entries):
+        return None
+    if place and any(outer.role == "row" for outer in containers(screen, place)):  # a row's own texts
+        kind = [widget for widget in scope(screen, place) if widget.role == "text"]
+        names = [*names, *place.names]
+    else:
+        one_of_each_list = {(entry.parent, _build(entry)): entry for found in entries for entry in found}
+        kind = [peer for entry in one_of_each_list.values() for peer in _peers(screen, entry)]
+        kind += [widget for widget in scope(screen, place) if widget.role == "row"] if place else []
+    unique = {widget.index: widget for widget in kind}.values()
+    return [widget for widget in unique if not any(_is_about(screen, widget, name) for name in names)]
+
+
+def rank(screen: Screen, target: Target) -> tuple[int, int] | None:
+    """Which entry of its list the target is, from 1, and how many there are. None unless it is in exactly one."""
+    if target.role or target.selector:
+        entries = [
+            widget if widget.role in ("row", "tab", "option") else _entry(screen, widget)
+            for widget in find(screen, target)
+        ]
+    else:
+        entries = _entries(screen, target.name or "", target.inside)
+    if len(entries) != 1:
+        return None
+    peers = [peer.index for peer in _peers(screen, entries[0])]
+    return peers.index(entries[0].index) + 1, len(peers)
