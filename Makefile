@@ -1,9 +1,11 @@
 BIN := $(CURDIR)/.venv/bin
 UV_INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints constraints.txt
 NODE_TOOLS := todomvc@0.1.1 appium@3.9.0 appium-uiautomator2-driver@8.7.0 axe-core@4.11.0 @cucumber/messages@34.2.1
+SCRIPT_TOOLS := typescript@5.9.3 oxlint@1.99.0
+SCRIPT := runner/gherkin2ltl_runner/drivers/web/script
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test lint browser test-oracles test-model bench constraints
+.PHONY: demo test lint browser test-oracles test-model bench bench-quick constraints
 
 demo: .venv/installed  ## compile a scenario, and run all of features/ on the simulated device
 	@gherkin2ltl compile features/notes.feature:8
@@ -13,11 +15,13 @@ demo: .venv/installed  ## compile a scenario, and run all of features/ on the si
 test: lint browser .tools/node/installed
 	pytest --numprocesses 2 --dist loadfile
 
-lint: .venv/dev-installed
+lint: .venv/dev-installed .tools/script/installed
 	ruff check .
 	ruff format --check .
 	mypy
 	lint-imports
+	.tools/script/node_modules/.bin/oxlint --deny-warnings $(SCRIPT)
+	.tools/script/node_modules/.bin/tsc --project $(SCRIPT)/jsconfig.json
 
 test-oracles: .venv/dev-installed .tools/oracles  ## Spot checks the monitor; actionlint checks the starter workflows
 	pytest -m oracle
@@ -31,6 +35,10 @@ bench: .venv/dev-installed browser .tools/node/installed  ## RECORDINGS=folder a
 	for name in faults monitor compiling search choosing replay appium_calls forms summaries exploring reducing first_suite workers stress studio; do \
 		python -m benchmarks.$$name || exit; done
 	$(if $(RECORDINGS),python -m benchmarks.recordings $(RECORDINGS))
+
+bench-quick: .venv/dev-installed browser .tools/node/installed  ## the search's main figures
+	$(UV_INSTALL) --group bench
+	python -m benchmarks.quick $(RECORDINGS)
 
 constraints: .venv/installed  ## pin the newest versions
 	uv pip compile pyproject.toml --all-extras --group dev --group bench --group model-server \
@@ -55,6 +63,11 @@ browser:
 .tools/node/installed: Makefile
 	mkdir -p .tools/node
 	npm install --prefix .tools/node --ignore-scripts --no-audit --no-fund --save-exact $(NODE_TOOLS)
+	touch $@
+
+.tools/script/installed: Makefile
+	mkdir -p .tools/script
+	npm install --prefix .tools/script --ignore-scripts --no-audit --no-fund --save-exact $(SCRIPT_TOOLS)
 	touch $@
 
 .tools/oracles:

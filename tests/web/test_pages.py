@@ -3,6 +3,7 @@
 import pytest
 
 from gherkin2ltl.language.examples import examples
+from gherkin2ltl_runner.drivers.web import frames
 from gherkin2ltl_runner.drivers.web.driver import WebDriver
 from tests.apps.server import BROWSER_ARGS
 from tests.helpers import command, feature, verdict
@@ -120,6 +121,11 @@ FAILING = {
         'When I tap "Go"',
         'I tap "Go" in the row with "Eggs"',
     ),
+    "a box that does not respond": (
+        "<label><input type=checkbox onclick='return false'>Go</label>",
+        'When I check "Go"',
+        "did not become checked",
+    ),
     "a disabled button": (
         "<button>Start</button><button disabled>Go</button>",
         'When I tap "Start"\nAnd I tap "Go"',
@@ -227,15 +233,20 @@ def test_every_example_phrase_runs(run, tmp_path, example):
     assert result.status == "passed", result.message
 
 
-def test_an_absence_on_a_page_too_long_to_read_is_inconclusive(run, tmp_path):
-    result = run(tmp_path, "<p>Line</p>" * 5100 + "<p>Error</p>", 'Then I do not see "Error"')
+def test_an_absence_on_a_page_too_long_to_read_is_inconclusive(run, tmp_path, monkeypatch):
+    monkeypatch.setattr(frames, "MAX_WIDGETS", 500)
+    result = run(tmp_path, "<p>Line</p>" * 510 + "<p>Error</p>", 'Then I do not see "Error"')
     assert (result.status, "too long" in result.message) == ("inconclusive", True)
 
 
 @pytest.mark.parametrize(
     ("html", "steps", "warning"),
     [
-        ("<label><input type=checkbox onclick='return false'>Go</label>", 'When I check "Go"', "did not become"),
+        (
+            f"""<label><input type=checkbox onclick="{DONE}; return false">Go</label>""",
+            'When I check "Go"',
+            "did not become",
+        ),
         (f"""<p onmouseenter="{DONE}">Tip</p><button>Go</button>""", 'When I tap "Go"\nThen I see "Done"', "hovered"),
     ],
 )

@@ -5,9 +5,11 @@ from collections.abc import Callable
 
 from gherkin2ltl.language.meaning import Action
 from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl_runner.gui.driver import NotDone
-from gherkin2ltl_runner.gui.screen import Presence, Screen
-from gherkin2ltl_runner.gui.session import MAX_SCROLLS, Session
+from gherkin2ltl_runner.gui.driver import Gesture, NotDone
+from gherkin2ltl_runner.gui.hands import counterpart
+from gherkin2ltl_runner.gui.screen import Motion, Presence, Screen, Widget
+from gherkin2ltl_runner.gui.session import Session
+from gherkin2ltl_runner.gui.surveying import MAX_SCROLLS, directions_of, lists_on
 from gherkin2ltl_runner.gui.targets import describe_widget
 
 MAX_HOVERS = 10
@@ -23,7 +25,11 @@ def wait_for(session: Session, test: Test, until: float) -> bool:
 
 
 def look_for(session: Session, test: Test, until: float) -> bool:
-    """What is further down on a phone comes first. On the web, where all is read at once, waiting does."""
+    """What is further down a list comes first, unless the app is known to be still at work."""
+    if test(session.here.last_read):
+        return True
+    if any(each.scrolled for each in lists_on(session.screen)):
+        wait_for(session, lambda screen: test(screen) or screen.motion in (Motion.STILL, Motion.UNKNOWN), until)
     if test(session.here.last_read) or (session.screen.partial and _scroll_for(session, test)):
         return True
     scrolled = session.screen.content if session.screen.partial else None
@@ -33,16 +39,33 @@ def look_for(session: Session, test: Test, until: float) -> bool:
 
 
 def _scroll_for(session: Session, test: Test) -> bool:
-    for direction in ("down", "up") if session.screen.partial else ("bottom",):
-        for _ in range(MAX_SCROLLS if session.screen.partial else 3):
-            before = session.screen
-            if not any(Verb.SCROLL in widget.verbs for widget in before.widgets):
-                return False
-            _try(session, Action(Verb.SCROLL, value=direction))
-            if test(session.here.last_read):
-                return True
-            if session.screen.content == before.content:
-                break
+    screen = session.here.last_read
+    lists = lists_on(screen) if screen.partial else []
+    if any(each.scrolled for each in lists):
+        session.seek(lists, test)
+        return test(session.here.last_read)
+    if not screen.partial:  # a page may load more at its bottom
+        page = [each for each in screen.widgets if Verb.SCROLL in each.verbs][-1:]
+        return any(_scroll(session, each, "bottom", test, 3) for each in page)
+    return any(_scroll(session, each, way, test, MAX_SCROLLS) for each in lists for way in directions_of(each))
+
+
+def _scroll(session: Session, scroller: Widget, direction: str, test: Test, times: int) -> bool:
+    """Each scroll is a step of the trace, so that an exported test can repeat it."""
+    for _ in range(times):
+        before = session.here.last_read
+        now = counterpart(before, scroller)
+        if now is None or (before.partial and now.more is not None and direction not in now.more):
+            break
+        with contextlib.suppress(NotDone):
+            gestures = [Gesture(Verb.SCROLL, now if before.partial else None, direction)]
+            session.act(Action(Verb.SCROLL, value=direction), True, lambda _gesture: gestures)  # noqa: B023
+        if test(session.here.last_read):
+            return True
+        if session.here.last_read.content == before.content and (
+            not before.partial or session.here.last_read == before
+        ):
+            break
     return False
 
 

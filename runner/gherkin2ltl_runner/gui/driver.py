@@ -57,6 +57,7 @@ class Gesture:
     to: Widget | None = None
     confined: bool = False  # the runner chose it, so it must not leave the app's origin
     seconds: float | None = None  # of a long press
+    nth: int | None = None  # of an option that is chosen by its position
     words: str = ""  # of a tap on a link inside the widget's text
 
 

@@ -9,10 +9,11 @@ from gherkin2ltl.language.widgets import ORDINALS
 from gherkin2ltl.language.wording import describe_target
 from gherkin2ltl_runner.gui import lexicon
 from gherkin2ltl_runner.gui.driver import Gesture, NotDone
-from gherkin2ltl_runner.gui.names import as_name, id_words
+from gherkin2ltl_runner.gui.names import as_name, find_words, id_words
 from gherkin2ltl_runner.gui.observing import is_shown
 from gherkin2ltl_runner.gui.screen import Presence, Screen, Widget
-from gherkin2ltl_runner.gui.targets import containers, find, takes
+from gherkin2ltl_runner.gui.steppers import stepper_named_by
+from gherkin2ltl_runner.gui.targets import containers, find, scope, takes
 from gherkin2ltl_runner.gui.values import shown_values
 
 _OFF = frozenset({"no", "false", "off", "unchecked", "0", ""})
@@ -51,6 +52,8 @@ def gesture_for(screen: Screen, action: Action) -> Gesture:
         if verb == Verb.SUBMIT and button is None:
             raise Missing("the form has no button that submits it")
         return Gesture(Verb.TAP if verb == Verb.SUBMIT else verb, button)
+    if verb == Verb.ATTACH and target is None:
+        target = Target(role="file")
     if target is None:
         if verb not in (Verb.TYPE, Verb.CLEAR):
             return Gesture(verb, value=action.value)
@@ -59,8 +62,8 @@ def gesture_for(screen: Screen, action: Action) -> Gesture:
             raise Missing("no field has the focus")
         return Gesture(Verb.TYPE, field, action.value or "")
     if verb == Verb.REMEMBER:
-        found = shown_values(screen, target)
-        return Gesture(verb, _one([widget for widget, _ in found], target, "to read"), found[0][1])
+        shown = shown_values(screen, target)
+        return Gesture(verb, _one([widget for widget, _ in shown], target, "to read"), shown[0][1])
     if verb == Verb.SCROLL and action.value is None:  # "I scroll to": the looking before it has done the work
         named = find(screen, target)
         if not named and not is_shown(screen, target):
@@ -69,33 +72,89 @@ def gesture_for(screen: Screen, action: Action) -> Gesture:
     if verb == Verb.SCROLL:
         return Gesture(verb, _one(containers(screen, target), target, "to scroll"), action.value)
     purpose = "to type into" if verb == Verb.TYPE else f"to {verb.replace('_', ' ')}"
-    widget = _one(find(screen, target, verb), target, purpose)
+    found = _takers(screen, target, verb)
+    if not found and (gesture := _by_pattern(screen, action, target, purpose)):
+        return gesture
+    widget = _one(found, target, purpose)
     to = _one(containers(screen, action.to), action.to, "to drop it on") if action.to else None
-    return _for_widget(Gesture(verb, widget, action.value, to), widget, action.described)
+    return _for_widget(Gesture(verb, widget, action.value, to, seconds=action.seconds), action.described)
 
 
-def _for_widget(gesture: Gesture, widget: Widget, described: bool) -> Gesture:
+def _takers(screen: Screen, target: Target, verb: Verb) -> list[Widget]:
+    if verb in (Verb.EXPAND, Verb.COLLAPSE):
+        stated = find(screen, target, among=lambda widget: widget.expanded is not None and widget.enabled)
+        return stated or find(screen, target, verb)
+    return find(screen, target, verb)
+
+
+def _by_pattern(screen: Screen, action: Action, target: Target, purpose: str) -> Gesture | None:
+    """Nothing of that name says that it takes the action, but a person would know how to go about it."""
+    verb, value = action.verb, action.value or ""
+    by_name = replace(target, role=None) if target.name and target.role in ("select", "field") else target
+    if verb == Verb.TAP and target.name:
+        texts = [w for w in screen.widgets if w.has_links and find_words(target.name, w.text)]
+        texts = texts and [w for w in scope(screen, target.inside) if w in texts]
+        return Gesture(verb, _one(texts, target, purpose), words=target.name) if texts else None
+    if verb == Verb.ATTACH:
+        found = find(screen, by_name, Verb.TAP) or find(screen, by_name)
+        found = found or find(screen, replace(by_name, partial=True))
+        return Gesture(verb, _one(found, target, purpose), value) if found else None
+    if verb in (Verb.SELECT, Verb.SET) and (option := _option_in(screen, by_name, action)):
+        return Gesture(Verb.CHECK if option.checked is not None else Verb.TAP, option)
+    if verb in (Verb.SET, Verb.TYPE, Verb.SELECT):
+        cells = [w for w in scope(screen, target.inside) if w.role == "cell" and w.verbs]
+        if cells := [cell for cell in cells if as_name(cell.column) == as_name(target.name or "")]:
+            return Gesture(Verb.SET, _one(cells, target, purpose), value)
+    if verb == Verb.SELECT:
+        if found := find(screen, by_name, Verb.TAP, lambda widget: widget.role in ("button", "field", "row")):
+            return _for_widget(Gesture(verb, _one(found, target, purpose), value), action.described)
+    elif verb in (Verb.SET, Verb.TYPE):
+        steppers = filter(None, (stepper_named_by(screen, label) for label in find(screen, by_name)))
+        if figures := list(dict.fromkeys(each.figure for each in steppers if verb == Verb.SET or each.figure.value)):
+            return Gesture(Verb.SET, _one(figures, target, purpose), value)
+        pickers = find(screen, by_name, among=lambda widget: Verb.SET in widget.verbs and widget.enabled)
+        if pickers and re.search(r"\d{4}", value):
+            return Gesture(Verb.TYPE, _one(pickers, target, purpose), value)
+    return None
+
+
+def _option_in(screen: Screen, group: Target, action: Action) -> Widget | None:
+    """Of a list box or a set of radio buttons, whose options show all the time."""
+    if action.described or not action.value:
+        return None
+    wanted = Target(action.value, inside=replace(group, role=None) if group.name else Target(role="list"))
+    found = find(screen, wanted, Verb.TAP, lambda widget: widget.role in ("option", "radio", "checkbox"))
+    return found[0] if len(found) == 1 else None
+
+
+def _for_widget(gesture: Gesture, described: bool) -> Gesture:
+    assert gesture.widget
+    widget = gesture.widget
     if gesture.verb == Verb.SET:
         verb = next(verb for verb in (Verb.TYPE, Verb.SELECT, Verb.CHECK) if verb in widget.verbs)
         is_off = verb == Verb.CHECK and as_name(gesture.value or "") in _OFF
         gesture = replace(gesture, verb=Verb.UNCHECK if is_off else verb)
     if gesture.verb == Verb.CLEAR:
         return replace(gesture, verb=Verb.TYPE, value="")
-    if gesture.verb == Verb.SELECT and widget.options:
-        return replace(gesture, value=_option(widget, gesture.value or "", described))
+    if gesture.verb == Verb.SELECT:
+        nth = _position(gesture.value or "") if described else None
+        return (
+            replace(gesture, value=_option(widget, gesture.value or "", nth))
+            if widget.options
+            else replace(gesture, nth=nth)
+        )
     return gesture
 
 
-def _option(widget: Widget, wanted: str, by_position: bool) -> str:
-    if by_position:
-        word = wanted.lower()
-        nth = (
-            LAST
-            if word == "last"
-            else ORDINALS.index(word) + 1
-            if word in ORDINALS
-            else int(re.sub(r"\D", "", word) or 1)
-        )
+def _position(words: str) -> int:
+    word = words.lower()
+    return (
+        LAST if word == "last" else ORDINALS.index(word) + 1 if word in ORDINALS else int(re.sub(r"\D", "", word) or 1)
+    )
+
+
+def _option(widget: Widget, wanted: str, nth: int | None) -> str:
+    if nth:
         found = widget.options[-1:] if nth == LAST else widget.options[nth - 1 : nth]
     else:
         found = tuple(option for option in widget.options if as_name(option) == as_name(wanted))

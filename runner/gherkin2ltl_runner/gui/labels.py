@@ -1,42 +1,95 @@
-"""Names for controls that their app left unnamed, from the text beside them."""
+"""Names for controls that their app left unnamed, from the text beside or above them."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.gui.screen import Screen, Widget
 
 _TAKE_A_VALUE = ("field", "select", "slider", "file", "checkbox", "radio")
 _ASIDE = re.compile(r"\(.*\)|\*|required|optional", re.IGNORECASE)  # between a label and its field
+_FIGURE = re.compile(r"\W?[\d.,]+\s?\S{0,3}")  # a slider's value or scale
+MAX_LABEL = 60  # characters
+REACH = 12  # widgets between a control and its label
 
 
 def with_nearby_labels(screen: Screen) -> Screen:
-    unlabelled = [
-        widget for widget in screen.widgets if widget.role in _TAKE_A_VALUE and not (widget.label or widget.hint)
-    ]
-    if not unlabelled:
-        return screen
-    widgets = list(screen.widgets)
-    for widget in unlabelled:
-        if widget.checked is None or not widget.text:
-            widgets[widget.index] = replace(widget, nearby=_text_beside(screen, widget))
-    return replace(screen, widgets=tuple(widgets))
+    controls = [w for w in screen.widgets if w.role in _TAKE_A_VALUE or Verb.SELECT in w.verbs]
+    neighbourhood = _Neighbourhood(screen, controls)
+    named = {w.index: replace(w, nearby=names) for w in controls if (names := neighbourhood.names_for(w)) != w.nearby}
+    return replace(screen, widgets=tuple(named.get(w.index, w) for w in screen.widgets)) if named else screen
 
 
-def _text_beside(screen: Screen, widget: Widget) -> str:
-    before, after = (
-        next((each for each in side if (each.text or not each.is_container) and not _ASIDE.fullmatch(each.text)), None)
-        for side in (reversed(screen.widgets[: widget.index]), screen.widgets[widget.index + 1 :])
-    )
-    row = screen.enclosing(widget, "row")
-    if widget.checked is not None and row:
-        return next((other.text for other in screen.contents(row) if other.text), "")
-    for other in (after, before) if widget.checked is not None else (before,):
-        if other and other.role == "text" and len(other.text) < 60 and _are_close(other, widget):
-            return other.text
-    return ""
+class _Neighbourhood:
+    def __init__(self, screen: Screen, controls: list[Widget]) -> None:
+        self._screen = screen
+        self._labels = Counter(line for control in controls for line in control.label.split("\n"))
+        rows = (screen.enclosing(control, "row") for control in controls if control.checked is not None)
+        self._boxes_in = Counter(row.index for row in rows if row)
+
+    def names_for(self, control: Widget) -> str:
+        is_box = control.checked is not None
+        if is_box:
+            beside = "" if control.label or control.text or control.nearby else self._of_box(control)
+        else:
+            beside = self._before(control)
+        # In a table, the text before a field is the last cell's, and the heading says more.
+        names = [control.nearby, beside, control.column] if is_box else [control.nearby, control.column, beside]
+        return "\n".join(dict.fromkeys(filter(None, names)))
+
+    def _side(self, control: Widget, step: int) -> Iterator[Widget]:
+        """Its neighbours, nearest first, without containers, asides and its own parts."""
+        widgets, (left, top, right, bottom) = self._screen.widgets, control.box
+        for index in islice(range(control.index + step, len(widgets) if step > 0 else -1, step), REACH):
+            each = widgets[index]
+            x, y = each.box.point()
+            is_part = (
+                left <= x <= right and top <= y <= bottom and control.checked is None and Verb.SELECT in control.verbs
+            )
+            is_scale = control.role == "slider" and (
+                _FIGURE.fullmatch(each.text) or not (each.text or each.role == "slider")
+            )
+            is_blank = (each.is_container or each.role == "cell") and not each.text
+            if not (is_part or is_scale or is_blank or _ASIDE.fullmatch(each.text)):
+                yield each
+
+    def _is_label(self, text: Widget | None, control: Widget) -> bool:
+        if text is None or text.role != "text" or len(text.text) >= MAX_LABEL or not _are_close(text, control):
+            return False
+        return not self._labels[text.text]  # never the label of another control
+
+    def _before(self, control: Widget) -> str:
+        text = next(self._side(control, -1), None)
+        if text and text.column != control.column and control.column and (control.label or control.hint):
+            return ""
+        return text.text if text and self._is_label(text, control) else ""
+
+    def _of_box(self, box: Widget) -> str:
+        row = self._screen.enclosing(box, "row")
+        if row and self._boxes_in[row.index] == 1:
+            return next((other.text for other in self._screen.contents(row) if other.text), "")
+        before, after = (self._run(box, step) for step in (-1, 1))
+        # "A ☐ B ☐" begins with a text and ends with a box, and "☐ A ☐ B" the other way round.
+        labels_lead = len(before) % 2 == 1 and len(after) % 2 == 0
+        text = next(iter(before if labels_lead else after if after and len(after) % 2 else []), None)
+        return text.text if text and text.column == box.column and self._is_label(text, box) else ""
+
+    def _run(self, box: Widget, step: int) -> list[Widget]:
+        """The texts and boxes that alternate with it on its line."""
+        run: list[Widget] = []
+        for each in self._side(box, step):
+            fits = each.checked is not None if len(run) % 2 else each.role == "text"
+            if not fits or not _are_close(each, box):
+                break
+            run.append(each)
+        return run
 
 
 def _are_close(text: Widget, control: Widget) -> bool:
     height = text.box.bottom - text.box.top
     beside = text.box.top < control.box.bottom and control.box.top < text.box.bottom
-    return beside or (control.checked is None and 0 <= control.box.top - text.box.bottom < 1.5 * height)
+    reach = (3 if control.role == "slider" else 1.5) * height
+    return beside or (control.checked is None and 0 <= control.box.top - text.box.bottom < reach)

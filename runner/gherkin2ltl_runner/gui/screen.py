@@ -188,6 +188,10 @@ class Screen:
             return self
         return replace(self, widgets=tuple(replace(w, covered=False) if w.covered else w for w in self.widgets))
 
+    def children(self, widget: Widget | None) -> list[Widget]:
+        """With no widget, those that have no parent."""
+        return self._children.get(widget.index if widget else None, [])
+
     def with_enabled(self, widget: Widget) -> "Screen":
         if widget.enabled:
             return self

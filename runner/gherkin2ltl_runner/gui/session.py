@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from gherkin2ltl.language.meaning import Action, Target
+from gherkin2ltl.language.meaning import Action
 from gherkin2ltl.language.verbs import Trait, Verb
 from gherkin2ltl.language.wording import describe
 from gherkin2ltl_runner.gui.driver import (
@@ -14,26 +14,29 @@ from gherkin2ltl_runner.gui.driver import (
     Driver,
     Gesture,
     Incident,
+    NoEffect,
     NotDone,
     Reading,
     SendsRequests,
     Watch,
 )
 from gherkin2ltl_runner.gui.gestures import Missing, gesture_for
+from gherkin2ltl_runner.gui.hands import Hands
+from gherkin2ltl_runner.gui.operating import operate
 from gherkin2ltl_runner.gui.resetting import run_reset_command
 from gherkin2ltl_runner.gui.screen import Presence, Screen, Widget
 from gherkin2ltl_runner.gui.secrets import resolved
-from gherkin2ltl_runner.gui.settling import settle, settled_screen, stitched
-from gherkin2ltl_runner.gui.targets import find
+from gherkin2ltl_runner.gui.settling import settle, settled_screen
+from gherkin2ltl_runner.gui.surveying import Survey, seek
 from gherkin2ltl_runner.gui.trace import Position
 
 _log = logging.getLogger(__name__)
 
-MAX_SCROLLS = 30  # an endless feed has no bottom
 WAIT_POLL = 0.05
 FRESH_FOR = 0.5  # seconds after which a screen is read again before a widget on it is touched
 
 WAIT = Action(Verb.WAIT)
+SCROLL = Action(Verb.SCROLL, value="down")
 
 
 class Interrupted(BaseException):
@@ -147,39 +150,31 @@ class Session:
             position.readings = self._watch_until(position.sent + float(action.value or 0), lambda _screen: None)
             return self._record(position, position.readings)
         else:
-            for each in concrete(gesture) if concrete else [gesture]:
-                self._perform(replace(each, confined=added))
+            hands = self._hands(screen, confined=added)
+            try:
+                for each in concrete(gesture) if concrete else [gesture]:
+                    self._operate(hands, each, action.verb)
+            except NoEffect as error:
+                position.no_effect = str(error)
+            position.sent, position.done = hands.sent, hands.done
+            return self._record(position, hands.readings())
         return self._record(position)
 
-    def _perform(self, gesture: Gesture) -> None:
-        widget = gesture.widget
-        if gesture.verb in (Verb.CHECK, Verb.UNCHECK) and widget:
-            if widget.checked == (gesture.verb == Verb.CHECK):
-                return
-            gesture = replace(gesture, verb=Verb.TAP)
-        elif gesture.verb == Verb.LAUNCH:
+    def _hands(self, screen: Screen, confined: bool = True) -> Hands:
+        return Hands(self._perform, self._read, self.clock, self.timeout, screen, confined)
+
+    def _operate(self, hands: Hands, gesture: Gesture, asked: Verb) -> None:
+        if gesture.verb == Verb.LAUNCH:
             if self.screen.presence == Presence.IN_APP:
                 return
             gesture = Gesture(Verb.RESTART)
         elif gesture.verb == Verb.ATTACH:
             gesture = replace(gesture, value=str(self.files / (gesture.value or "")))
-        elif gesture.verb == Verb.SELECT and widget and not widget.options:
-            gesture = Gesture(Verb.TAP, self._unfolded_option(widget, gesture.value or ""))
+        operate(hands, gesture, asked)
+
+    def _perform(self, gesture: Gesture) -> None:
         self.driver.perform(gesture)
         self.actions += 1
-
-    def _unfolded_option(self, select: Widget, option: str) -> Widget | None:
-        """A list that shows its options only once it is opened."""
-        self._perform(Gesture(Verb.TAP, select))
-        shown = None
-        for _ in range(MAX_SCROLLS):
-            last, shown = shown, self._settle()[-1].screen
-            if found := find(shown, Target(option), Verb.TAP, among=lambda widget: widget.role != "select"):
-                return found[-1]
-            if not shown.partial or (last and last.content == shown.content):
-                break
-            self._perform(Gesture(Verb.SCROLL, value="down"))
-        raise Missing(f'"{select.name}" has no option "{option}"')
 
     def wait(self, until: float, watched: Callable[[Screen], Hashable]) -> Position:
         """One step, however often it polls: until what is watched changes, or the time comes."""
@@ -222,32 +217,28 @@ class Session:
             )
 
     def survey(self) -> None:
-        """Read all of a screen that is longer than the device, and leave it scrolled as it was, or nearly."""
-        if not self.screen.partial or self.here.survey:
-            return
-        above = self._scroll_through("up")
-        pages = self._scroll_through("down")
-        for _ in range(len(pages) - len(above)):
-            self._perform(Gesture(Verb.SCROLL, value="up"))
-        self.here.survey = stitched(pages)
-        self.here.readings.append(self._settle()[-1])
+        """Read all of the lists that show only a part of their rows, and leave them scrolled as they were, or nearly."""
+        if self.screen.partial and not self.here.survey:
+            hands = self._hands(self._settle()[-1].screen)
+            self.here.survey = Survey(hands).screen()
+            self.here.readings += hands.readings(only_last=True)
 
-    def _scroll_through(self, direction: str) -> list[Screen]:
-        pages = [self._settle()[-1].screen]
-        while len(pages) <= MAX_SCROLLS:
-            self._perform(Gesture(Verb.SCROLL, value=direction))
-            page = self._settle()[-1].screen
-            if page.content == pages[-1].content:
-                break
-            pages.append(page)
-        return pages
+    def seek(self, lists: Sequence[Widget], test: Callable[[Screen], bool]) -> None:
+        """Page through lists until the test holds. That is one look, however many pages it takes."""
+        here, hands = self.here, self._hands(self.here.last_read)
+        position = Position(here.screen, SCROLL, here.screen, None, True, sent=hands.sent, remembered=here.remembered)
+        self._make_look(position)
+        with contextlib.suppress(NotDone):
+            seek(hands, lists, test)
+        position.done = hands.done
+        self._record(position, hands.readings(only_last=True))
 
     def incidents(self) -> list[Incident]:
         return self.driver.incidents()
 
     def _read(self) -> Reading:
         self._stop_if_interrupted()
-        return self.driver.read(self.watch)
+        return self.driver.read(self.watch._replace(horizon=self.timeout))
 
     def _stop_if_interrupted(self) -> None:
         if self.interrupted:

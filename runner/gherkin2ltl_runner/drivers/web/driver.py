@@ -2,20 +2,19 @@
 
 import asyncio
 import contextlib
-import json
 import time
 from collections.abc import Coroutine
 from dataclasses import replace
 from typing import Any, TypeVar
 from urllib.parse import urljoin, urlsplit
 
-from playwright.async_api import CDPSession, Error, Frame
+from playwright.async_api import CDPSession, Error
 
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.drivers.web import screens
 from gherkin2ltl_runner.drivers.web.browser import BrowserThread, first_line
-from gherkin2ltl_runner.drivers.web.input import Input, frame_corner
-from gherkin2ltl_runner.drivers.web.screens import FrameReport
+from gherkin2ltl_runner.drivers.web.frames import Frames
+from gherkin2ltl_runner.drivers.web.input import Input
 from gherkin2ltl_runner.drivers.web.tabs import Tabs, origin_of
 from gherkin2ltl_runner.gui.driver import (
     Call,
@@ -31,7 +30,6 @@ from gherkin2ltl_runner.gui.driver import (
 from gherkin2ltl_runner.gui.screen import Motion, Presence, Screen
 
 UNRESPONSIVE_AFTER = 30.0  # seconds
-MAX_FRAMES = 10
 Result = TypeVar("Result")
 
 
@@ -44,9 +42,11 @@ class WebDriver:
         self._origins = {origin_of(url)}
         self._tabs: Tabs | None = None
         self._devtools: CDPSession | None = None
-        self._frames: list[Frame] = []
-        self._reports: object = None
+        self._frames = Frames(self._origins)
+        self._home_urls: tuple[str, ...] = ()
+        self._is_untouched = True  # since the launch
         self._page_screen = Screen()
+        self._last: tuple[Screen, dict[str, Any], Screen] = Screen(), {}, Screen()
         self._just_acted = self._counts_calls = False
 
     def reset(self) -> None:
@@ -148,7 +148,7 @@ class WebDriver:
             await popup.close()
         tabs.begin_action()
         tabs.forget_requests()
-        self._page_screen, self._reports, self._just_acted = Screen(), None, True
+        self._page_screen, self._just_acted, self._is_untouched = Screen(), True, True
         forget = {"source": "if (window === top) { sessionStorage.clear(); window.name = ''; }"}
         script = await self._devtools.send("Page.addScriptToEvaluateOnNewDocument", forget)
         try:
@@ -176,7 +176,7 @@ class WebDriver:
     async def _perform(self, gesture: Gesture) -> None:
         tabs = self._open_tabs
         tabs.begin_action()
-        self._just_acted = True
+        self._just_acted, self._is_untouched = True, False
         page = tabs.page
         if tabs.dialog:
             await self._answer(tabs, gesture)
@@ -248,36 +248,15 @@ class WebDriver:
                 await asyncio.sleep(0.01)
 
     async def _read_page(self, tabs: Tabs, watch: Watch) -> bool:
-        arguments = {
-            "selectors": sorted(watch.selectors),
-            "locators": watch.locators,
-            "afterFrame": not self._just_acted,
-        }
-        self._just_acted = False
-        frames, reports = [], []
-        for frame in [frame for frame in tabs.page.frames if frame.url][:MAX_FRAMES] or [tabs.page.main_frame]:
-            if corner := await frame_corner(frame):
-                report = await frame.evaluate("given => window.__gherkin2ltl?.read(given)", arguments)
-                foreign = (
-                    frame.parent_frame is not None
-                    and frame.url.startswith("http")
-                    and origin_of(frame.url) not in self._origins
-                )
-                arguments |= {"afterFrame": False, "locators": False}  # an XPath does not reach into a frame
-                if report:
-                    frames.append(frame)
-                    reports.append((report, *corner, foreign))
-        if reports != self._reports:
-            parsed = [FrameReport(json.loads(report), left, top, foreign) for report, left, top, foreign in reports]
-            self._page_screen = (
-                screens.to_screen(parsed) if parsed else Screen(url=tabs.page.url, presence=Presence.BLANK)
-            )
-        self._frames, self._reports = frames, reports
+        after_frame, self._just_acted = not self._just_acted, False
+        self._page_screen = await self._frames.read(tabs.page, watch, after_frame)
         return True
 
     def _with_context(self, tabs: Tabs, screen: Screen) -> Screen:
         """What the page's own script cannot know."""
-        changes: dict[str, Any] = {}
+        if self._is_untouched:
+            self._home_urls = (self._url, screen.url)
+        changes: dict[str, Any] = {"home_urls": self._home_urls}
         if (motion := screens.busiest(screen.motion, tabs.motion)) != screen.motion:
             changes["motion"] = motion
         if len(tabs.context.pages) > 1:
@@ -288,4 +267,6 @@ class WebDriver:
             changes |= {"presence": Presence.CRASHED, "crash": f"the server failed: {tabs.server_error}"}
         elif screen.url.partition("#")[0] in tabs.missing_pages:
             changes["presence"] = Presence.MISSING
-        return screens.with_alerts(replace(screen, **changes) if changes else screen, tabs.alerts)
+        if self._last[0] is not screen or self._last[1] != changes:  # a Screen keeps its indexes, so one is reused
+            self._last = screen, changes, replace(screen, **changes)
+        return screens.with_alerts(self._last[2], tabs.alerts)

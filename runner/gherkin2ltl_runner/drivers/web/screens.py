@@ -1,74 +1,103 @@
 """What the page's script reports, as a Screen."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import json
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any, NamedTuple
 
 from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl_runner.gui.driver import DeviceError
 from gherkin2ltl_runner.gui.labels import with_nearby_labels
 from gherkin2ltl_runner.gui.screen import Box, Motion, Presence, Rules, Screen, Widget
 
 ACCEPT, DISMISS, ANSWER, ALREADY_CLOSED = "dialog:accept", "dialog:dismiss", "dialog:answer", "dialog:closed"
 _TAP = frozenset({Verb.TAP})
 _BUSIEST_LAST = list(Motion)
+Matrix = tuple[float, ...]  # a to f, as in CSS
 
 
 class FrameReport(NamedTuple):
-    data: Mapping[str, Any]
-    left: int = 0
-    top: int = 0
-    foreign: bool = False
+    number: int
+    facts: Mapping[str, Any]
+    widgets: str  # as JSON, which is parsed only when it has changed
+    foreign: bool
+    children: dict[int, tuple["FrameReport", Matrix]]  # by the index of each frame's own widget
 
 
-def to_screen(frames: Sequence[FrameReport]) -> Screen:
-    widgets: list[Widget] = []
-    for number, frame in enumerate(frames):
-        if failure := frame.data.get("failure"):
-            raise DeviceError(f"this page could not be read: {failure}")
-        widgets += list(_widgets(frame, number, len(widgets)))
-    page = frames[0].data
-    is_blank = page["collapsed"] or not any(widget.readable or widget.verbs for widget in widgets)
+def to_screen(frames: Sequence[FrameReport], widgets: tuple[Widget, ...]) -> Screen:
+    page, own = frames[0].facts, [frame.facts for frame in frames if not frame.foreign]
+    is_blank = page["collapsed"] or not any(widget.readable or widget.verbs or widget.covered for widget in widgets)
     if page["scrolls"]:
-        widgets.append(Widget(len(widgets), "group", verbs=frozenset({Verb.SCROLL})))
-    screen = Screen(
-        tuple(widgets),
+        as_list = _converted(page["list"] or {"more": []})
+        widgets += (Widget(len(widgets), "group", verbs=frozenset({Verb.SCROLL}), **as_list),)
+    return Screen(
+        widgets,
         title=page["title"],
         heading=page["heading"],
         url=page["url"],
         presence=Presence.BLANK if is_blank else Presence.IN_APP,
-        motion=busiest(*(Motion(frame.data["motion"]) for frame in frames if not frame.foreign)),
+        motion=busiest(*(Motion(facts["motion"]) for facts in own)),
         threw=page["threw"],
-        busy=any(frame.data["busy"] for frame in frames if not frame.foreign),
+        busy=any(facts["busy"] for facts in own),
         storage=page["storage"],
-        truncated=any(frame.data["truncated"] for frame in frames),
+        partial=any(widget.more for widget in widgets),
+        truncated=any(frame.facts["truncated"] for frame in frames),
         can_go_back=page["canGoBack"],
         awake=page["awake"],
         size=tuple(page["size"]),
     )
-    return with_nearby_labels(screen)
 
 
 def busiest(*motions: Motion) -> Motion:
     return max(motions, key=_BUSIEST_LAST.index)
 
 
-def _widgets(frame: FrameReport, number: int, first: int) -> Iterator[Widget]:
-    for raw in frame.data["widgets"]:
-        left, top, right, bottom = raw["box"]
-        converted = {
-            "index": raw["index"] + first,
-            "parent": None if raw["parent"] is None else raw["parent"] + first,
-            "box": Box(left + frame.left, top + frame.top, right + frame.left, bottom + frame.top),
-            "handle": f"{number}:{raw['handle']}",
-            "verbs": frozenset(map(Verb, raw["verbs"])),
-            "selectors": frozenset(raw.get("selectors", ())),
-            "ids": tuple(raw.get("ids", ())),
-            "options": tuple(raw.get("options", ())),
-            "rules": Rules(*raw.get("rules", ())),
-            "leaves_app": frame.foreign or raw.get("leaves_app", False),
-        }
-        yield Widget(**(raw | converted))
+def widgets_of(page: FrameReport) -> tuple[Widget, ...]:
+    """With each frame's widgets inside the frame's own."""
+    widgets: list[Widget] = []
+
+    def add(frame: FrameReport, outer: Widget | None, matrices: tuple[Matrix, ...]) -> None:
+        indexes: list[int] = []
+        for raw in json.loads(frame.widgets):
+            parent = raw["parent"]
+            raw["parent"] = indexes[parent] if parent is not None else outer and outer.index
+            raw["box"], raw["handle"] = _on_page(raw["box"], matrices), f"{frame.number}:{raw['handle']}"
+            if frame.foreign:
+                raw["leaves_app"] = True
+            if outer and parent is None and raw["role"] == "field":  # an editor that is a whole document
+                raw["nearby"] = outer.label
+            indexes.append(len(widgets))
+            widgets.append(Widget(len(widgets), **_converted(raw)))
+            if inner := frame.children.get(len(indexes) - 1):
+                add(inner[0], widgets[-1], (inner[1], *matrices))
+
+    add(page, None, ())
+    return with_nearby_labels(Screen(tuple(widgets))).widgets
+
+
+@cache
+def _verbs(*words: str) -> frozenset[Verb]:
+    return frozenset(map(Verb, words))
+
+
+_CONVERSIONS: dict[str, Any] = {
+    "verbs": lambda words: _verbs(*words),
+    "rules": lambda values: Rules(*values),
+    "attributes": lambda pairs: tuple(map(tuple, pairs)),
+    **dict.fromkeys(("selectors", "more"), frozenset),
+    **dict.fromkeys(("ids", "options", "chosen", "scrolled"), tuple),
+}
+
+
+def _converted(raw: dict[str, Any]) -> dict[str, Any]:
+    return raw | {name: _CONVERSIONS[name](raw[name]) for name in raw.keys() & _CONVERSIONS.keys()}
+
+
+def _on_page(sides: list[int], matrices: tuple[Matrix, ...]) -> Box:
+    for a, b, c, d, e, f in matrices:
+        corners = [(a * x + c * y + e, b * x + d * y + f) for x in sides[::2] for y in sides[1::2]]
+        sides = [round(pick(corner[axis] for corner in corners)) for pick in (min, max) for axis in (0, 1)]
+    return Box(*sides)
 
 
 def dialog_screen(behind: Screen, message: str, answer: str | None) -> Screen:

@@ -2,12 +2,11 @@
 
 import asyncio
 import time
-from functools import cache
-from importlib.resources import files
 from urllib.parse import urlsplit
 
 from playwright.async_api import Browser, BrowserContext, Dialog, Page, Request, Response, WebError
 
+from gherkin2ltl_runner.drivers.web.bundle import page_script
 from gherkin2ltl_runner.gui.driver import Incident
 from gherkin2ltl_runner.gui.screen import Motion
 
@@ -19,13 +18,6 @@ _AWAITED = ("document", "xhr", "fetch", "script", "stylesheet")
 def origin_of(url: str) -> str:
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
-
-
-@cache
-def _script() -> str:
-    names = ("hooks", "elements", "sight", "read", "aim")
-    parts = (files(__package__).joinpath(f"{name}.js").read_text("utf-8") for name in names)
-    return "(() => {\nif (window.__gherkin2ltl) return;\n" + "\n".join(parts) + "})();"
 
 
 class Tabs:
@@ -57,7 +49,7 @@ class Tabs:
     @classmethod
     async def open(cls, browser: Browser, origins: set[str]) -> "Tabs":
         context = await browser.new_context(viewport={"width": 1280, "height": 800}, accept_downloads=False)
-        await context.add_init_script(_script())
+        await context.add_init_script(page_script())
         tabs = cls(context, origins)
         await context.new_page()
         return tabs

@@ -1,0 +1,100 @@
+"""Putting a value into a control, by the keys and clicks that its pattern takes."""
+
+import re
+from typing import Any
+
+from playwright.async_api import Keyboard
+
+from gherkin2ltl_runner.drivers.web.frames import Element
+from gherkin2ltl_runner.drivers.web.pointer import Pointer
+from gherkin2ltl_runner.drivers.web.sliding import slide, verify
+from gherkin2ltl_runner.gui.driver import NoEffect, NotDone
+
+KEYSTROKES = 3  # the last characters go as key presses, for pages that listen for keys; the rest go at once
+MAX_CALENDAR_PAGES = 1200
+PATIENCE = 20  # looks at a calendar that has yet to open or turn its page
+_LIKE_A_DATE = re.compile(r"\d{1,4}([-./])\d\d?\1\d{1,4}\b.*|.*[^\W\d]{3}.*\b\d{4}")
+
+
+async def enter(pointer: Pointer, field: Element, text: str) -> None:
+    keyboard = pointer.page.keyboard
+    plan = await field.call("startTyping", text=text)
+    match plan["how"]:
+        case "text":
+            await _type(keyboard, text)
+            if _LIKE_A_DATE.fullmatch(text):
+                await _finish_date(pointer, field, text, plan)
+        case "editor":  # it has a selection of its own, and would answer a typed bracket with another
+            await keyboard.press("ControlOrMeta+a")
+            await (keyboard.insert_text(text) if text else keyboard.press("Backspace"))
+        case "segments":
+            for segment in plan["segments"]:
+                await field.other(segment["handle"]).call("focus")
+                await _fill_segment(keyboard, segment["keys"])
+        case "slider":
+            await slide(pointer, field, text)
+        case "range":
+            await verify(field, text)
+        case "calendar":
+            if (await field.call("calendarStep", text=text))["month"] is None:
+                await pointer.click(field)
+            if not await _pick_date(pointer, field, text):
+                raise NoEffect(f"it takes no typing, and no calendar in it leads to {text}")
+
+
+async def _type(keyboard: Keyboard, text: str) -> None:
+    if not text:
+        await keyboard.press("Delete")
+        return
+    # A field that reformats as it goes must get each key. A line break must not become Enter.
+    keyed = len(text) if len(text) <= 20 and any(map(str.isdigit, text)) else KEYSTROKES
+    keyed = min(keyed, len(text.rpartition("\n")[2].rpartition("\t")[2]))
+    if text[: len(text) - keyed]:
+        await keyboard.insert_text(text[: len(text) - keyed])
+    await keyboard.type(text[len(text) - keyed :])
+
+
+async def _fill_segment(keyboard: Keyboard, keys: str) -> None:
+    if keys:
+        await keyboard.type(keys)
+    else:
+        for _ in "yyyy":
+            await keyboard.press("Backspace")
+
+
+async def _finish_date(pointer: Pointer, field: Element, text: str, plan: dict[str, Any]) -> None:
+    """A plain field keeps what was typed. A mask or a date picker gets an ISO date in its own format."""
+    now = await field.call("typed")
+    if plan["asShown"] and now["hasCalendar"] and not plan["hasFormat"] and await _pick_date(pointer, field, text):
+        return
+    is_mangled = now["value"] != text and (plan["hasFormat"] or len(now["value"]) == len(text))
+    if plan["asShown"] and (is_mangled or (now["hasCalendar"] and plan["hasFormat"])):
+        await field.call("startTyping", text=text)
+        await pointer.page.keyboard.press("Backspace")
+        await _type(pointer.page.keyboard, plan["asShown"])
+    if now["hasCalendar"]:  # a picker takes what was typed once it loses the focus
+        await pointer.close_popup(field, by_key=False)
+
+
+async def _pick_date(pointer: Pointer, field: Element, text: str) -> bool:
+    shown, waited = None, 0
+    for _ in range(MAX_CALENDAR_PAGES):
+        step = await field.call("calendarStep", text=text)
+        if step["month"] in (None, shown):
+            if (waited := waited + 1) > PATIENCE:
+                break
+            continue
+        if not step["handle"]:
+            break
+        try:
+            await pointer.click(field.other(step["handle"]))
+        except NotDone:  # the page of the calendar was still turning
+            if (waited := waited + 1) > PATIENCE:
+                break
+            continue
+        if step["isDay"]:
+            if (await field.call("typed"))["staysOpen"]:
+                await pointer.close_popup(field, by_key=False)
+            return True
+        shown, waited = step["month"], 0
+    return False

@@ -1,0 +1,121 @@
+"""A page and the frames in it: reading them as one screen, and calling the script of the right one."""
+
+import json
+from collections.abc import Collection
+from typing import Any
+
+from playwright.async_api import ElementHandle, Frame, Page
+
+from gherkin2ltl_runner.drivers.web import screens
+from gherkin2ltl_runner.drivers.web.screens import FrameReport
+from gherkin2ltl_runner.drivers.web.tabs import origin_of
+from gherkin2ltl_runner.gui.driver import DeviceError, NotDone, Watch
+from gherkin2ltl_runner.gui.screen import Presence, Screen, Widget
+
+MAX_FRAMES = 10
+MAX_WIDGETS = 100_000  # in each frame
+Point = tuple[float, float]
+
+
+class Frames:
+    """As of the last reading. A widget's handle is its frame's number and the script's own handle, as in "0:12"."""
+
+    def __init__(self, origins: Collection[str]) -> None:
+        self._origins = origins
+        self._frames: list[Frame] = []
+        self._reports: dict[Frame, FrameReport] = {}
+        self._handles: dict[Frame, str] = {}  # of each frame's element, in its parent
+        self._layout: object = None
+        self._widgets: tuple[Widget, ...] = ()
+        self._screen = Screen()
+
+    async def read(self, page: Page, watch: Watch, after_frame: bool) -> Screen:
+        request = {
+            "selectors": sorted(watch.selectors),
+            "attributes": sorted(watch.attributes),
+            "horizon": watch.horizon,
+            "maxWidgets": MAX_WIDGETS,
+            "locators": watch.locators,
+            "afterFrame": after_frame,
+            "view": None,
+        }
+        reports: dict[Frame, FrameReport] = {}
+        top = await self._read_frame(page.main_frame, request, reports)
+        earlier, self._frames, self._reports = self._reports, list(reports), reports
+        self._handles = {frame: handle for frame, handle in self._handles.items() if not frame.is_detached()}
+        if top is None:
+            return Screen(url=page.url, presence=Presence.BLANK)
+        if reports != earlier:
+            layout = [(each.facts["version"], each.facts["frames"], each.foreign) for each in reports.values()]
+            if layout != self._layout:
+                self._layout, self._widgets = layout, screens.widgets_of(top)
+            self._screen = screens.to_screen(list(reports.values()), self._widgets)
+        return self._screen
+
+    async def _read_frame(
+        self, frame: Frame, request: dict[str, Any], reports: dict[Frame, FrameReport]
+    ) -> FrameReport | None:
+        last = self._reports.get(frame)
+        given = request | {"known": last.facts["version"] if last else ""}
+        answer = await frame.evaluate("given => window.__gherkin2ltl?.read(given)", given)
+        if not answer:
+            return None
+        facts = json.loads(answer[0])
+        if "failure" in facts:
+            raise DeviceError(f"this page could not be read: {facts['failure']}")
+        is_foreign = frame.url.startswith("http") and origin_of(frame.url) not in self._origins
+        widgets = last.widgets if last and answer[1] is None else answer[1]
+        report = reports[frame] = FrameReport(len(reports), facts, widgets, is_foreign and bool(frame.parent_frame), {})
+        children = [child for child in frame.child_frames if child.url] if facts["frames"] else []
+        by_handle = {await self._handle_of(child): child for child in children}
+        for window in (each for each in facts["frames"] if each["handle"] in by_handle):
+            if len(reports) >= MAX_FRAMES:
+                facts["truncated"] = True
+                break
+            inner = request | {"view": window["view"], "afterFrame": False, "locators": False}  # no XPath reaches in
+            if child := await self._read_frame(by_handle[window["handle"]], inner, reports):
+                report.children[window["index"]] = child, tuple(window["matrix"])
+        return report
+
+    async def _handle_of(self, frame: Frame) -> str:
+        if frame not in self._handles:
+            element = await frame.frame_element()
+            self._handles[frame] = await element.evaluate("frame => __gherkin2ltl.handleOf(frame)")
+        return self._handles[frame]
+
+    def locate(self, widget: Widget | None) -> tuple[Frame, str]:
+        number, _, handle = (widget.handle if widget and widget.handle else "0:").partition(":")
+        if int(number) >= len(self._frames):
+            raise NotDone("it is no longer on the page")
+        return self._frames[int(number)], handle
+
+    def outwards(self, frame: Frame) -> list[tuple[Frame, str]]:
+        """Each frame around this one, with the handle of the element through which it shows."""
+        return (
+            [(frame.parent_frame, self._handles[frame]), *self.outwards(frame.parent_frame)]
+            if frame.parent_frame
+            else []
+        )
+
+
+class Element:
+    """Something on the page for the script to act on. With no handle, the frame itself."""
+
+    def __init__(self, frame: Frame, handle: str, confined: bool) -> None:
+        self.frame, self.handle, self._confined = frame, handle, confined
+
+    async def call(self, name: str, **given: Any) -> Any:
+        given |= {"name": name, "handle": self.handle, "confined": self._confined}
+        answer = await self.frame.evaluate("given => __gherkin2ltl.call(given)", given)
+        if "problem" in answer:
+            raise NotDone(answer["problem"])
+        return answer
+
+    def other(self, handle: str = "", frame: Frame | None = None) -> "Element":
+        return Element(frame or self.frame, handle, self._confined)
+
+    async def node(self) -> ElementHandle:
+        found = await self.frame.evaluate_handle("handle => __gherkin2ltl.elementAt(handle)", self.handle)
+        if node := found.as_element():
+            return node
+        raise NotDone("it is no longer on the page")

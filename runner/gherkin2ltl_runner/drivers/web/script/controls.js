@@ -1,0 +1,112 @@
+// One element as a widget: whether it is one, what it is called, and what can be done to it.
+import { isBlocked } from "./blocking.js";
+import { boxOf, hasArea, isShown, overlap } from "./boxes.js";
+import { isComboboxPart, shellOf } from "./comboboxes.js";
+import { all, attribute, hasWords, hears, squeeze } from "./dom.js";
+import { checkedOf, expandedOf, faceOf, fieldDetails } from "./fields.js";
+import { isElsewhere } from "./hooks.js";
+import { asLines, idsOf, labelOf, namesOfEntry } from "./names.js";
+import { isClickable, landmarkNames, roleOf } from "./roles.js";
+import { trackOf } from "./sliders.js";
+
+export const LEAVES = new Set(["input", "select", "textarea", "img", "canvas", "progress", "iframe", "frame"]);
+/** @type {Record<string, string[]>} */
+const VERBS = {
+  field: ["type", "tap"], slider: ["type"], select: ["select", "tap"], checkbox: ["check", "tap"], radio: ["check", "tap"],
+  file: ["attach"], button: ["tap"], link: ["tap"], tab: ["tap"], option: ["tap"], surface: ["tap"],
+};
+
+/** @param {El} element @param {string} role @param {boolean} isTapped */
+function verbsOf(element, role, isTapped) {
+  const verbs = isTapped ? ["tap"] : (VERBS[role] ?? []).filter((verb) => verb !== "type" || !element.readOnly);
+  if (shellOf(element)) return [...new Set([...verbs, "select", "tap"])];
+  // "set" alone: a value cannot be typed into it, but it may open a calendar.
+  const mayOpenCalendar = role === "field" ? element.readOnly : role === "button" && element.matches("[aria-haspopup=dialog], [id*=date i], [class*=date i]");
+  return mayOpenCalendar ? [...verbs, "set"] : verbs;
+}
+
+/** @param {El} element @returns {Partial<Widget>} */
+function destinationOf(element) {
+  if (element.form) return { submits: true, leaves_app: isElsewhere(attribute(element.form, "action")) };
+  const link = typeof element.href === "string" && !/^(#?$|javascript:)/.test(attribute(element, "href")) ? element.href : "";
+  return { link, leaves_app: Boolean(link) && (isElsewhere(link) || !/^https?:/.test(link) || element.hasAttribute("download")) };
+}
+
+/**
+ * Null if it is no widget.
+ * @param {Context} inner @param {Context} outer @param {{isWatched: boolean, isFrameBlocked: boolean}} page
+ * @returns {{role: string, box: Box, ownsText: boolean, details: Partial<Widget>} | null}
+ */
+export function describe(inner, outer, { isWatched, isFrameBlocked }) {
+  const { element, style } = inner;
+  const face = inner.concealed ? element : faceOf(element);
+  const isSeen = face !== element ? isShown(face) && (hasArea(overlap(boxOf(face), outer.clip)) || face.contains(element) && outer.element !== face)
+    : !inner.invisible && (hasArea(overlap(inner.box, inner.ownClip)) || (element.firstElementChild !== null && style.overflow === "visible"));
+  if (!isSeen && !inner.concealed && element.type !== "file") return null;
+  const found = roleOf(element, style, outer.style.cursor);
+  const hovers = element.localName !== "body" && hears(element, ["mouseenter", "mouseover"]) && element.textContent.length < 300;
+  const [ids, label, expanded] = [idsOf(element), labelOf(element), expandedOf(element, face)];
+  const isCombobox = shellOf(element) !== null;
+  if (!found && !ids.length && !isWatched && !hovers && !label && !isCombobox && expanded === undefined) return null;
+  if (found === "image" && outer.owner && !isWatched) {
+    outer.owner.draft.unseen?.push(label);
+    return null;
+  }
+  const role = isCombobox && !["field", "button"].includes(found ?? "") ? "select" : found === "select" && isComboboxPart(element) ? "button" : found ?? "group";
+  // A transparent control keeps its own place on the face that is drawn under it.
+  const box = role === "slider" ? boxOf(trackOf(element)) : face === element || (face === outer.element && !isCombobox && hasArea(inner.box)) ? inner.box : boxOf(face);
+  const verbs = verbsOf(element, role, ["row", "image"].includes(role) && isClickable(element, style, outer.style.cursor));
+  const isOutOfReach = verbs.length > 0 && isSeen && !inner.concealed && (isFrameBlocked || isBlocked(element, face, box, outer.scroller && inner.scroller));
+  const takesValue = isCombobox || ["field", "select", "slider"].includes(role);
+  /** @type {Partial<Widget>} */
+  const details = {
+    ids: role === "group" ? [...ids, ...landmarkNames(element)] : ids,
+    label,
+    verbs: isOutOfReach ? [] : [...verbs, ...(hovers ? ["hover"] : []), ...(verbs.length && hears(element, ["dblclick"]) ? ["double_tap"] : [])],
+    enabled: !inner.disabled,
+    focused: element.matches(role === "field" ? ":focus-within" : ":focus"),
+    checked: checkedOf(element, role) ?? undefined,
+    expanded,
+    concealed: inner.concealed || !isSeen || undefined,
+  };
+  if (takesValue) Object.assign(details, namesOfEntry(element, face));
+  if (takesValue || (element.localName === "input" && role !== "button")) Object.assign(details, fieldDetails(element, face, role));
+  if (element.localName === "input" && role === "button") details.text = element.type === "image" ? "" : element.value || element.type;
+  if (role === "link" || element.type === "submit") Object.assign(details, destinationOf(element));
+  if (role === "group" && outer.owner) details.text = squeeze(element.textContent);
+  return { role, box, details, ownsText: verbs.length > 0 && !LEAVES.has(element.localName) && role !== "field" };
+}
+
+/** What can be said of a widget only once its contents have been read. @param {Widget} widget @param {() => Widget[]} inside @param {Context} context */
+export function complete(widget, inside, { element, floats }) {
+  const role = attribute(element, "role");
+  const { unseen } = widget.draft;
+  if (role === "treeitem" || (role === "row" && widget.expanded !== undefined)) completeNode(widget, inside());
+  else if ((role === "listbox" && !floats && widget.role === "list") || role === "radiogroup" || element.localName === "fieldset") completeChoice(widget, inside());
+  if (unseen && !hasWords(widget.text) && widget.role !== "slider") {
+    widget.label ||= squeeze(element.title) || squeeze(unseen.join(" ").replaceAll("_", " "));
+    if (!widget.label) widget.ids?.push(...element.classList, ...iconNames(element));
+  }
+}
+
+/** @param {El} control */
+const iconNames = (control) => all(control, "i, svg, use, [class*=icon]").slice(0, 4).flatMap((icon) =>
+  [...icon.classList, ...["data-icon", "data-testid", "href"].map((name) => attribute(icon, name).split("#").at(-1) ?? "")]).filter(Boolean);
+
+/** A node of a tree goes by its visible text, whichever element holds that, and so does its checkbox. @param {Widget} node @param {Widget[]} inside */
+function completeNode(node, inside) {
+  const own = inside.filter((each) => each.draft.element.closest("[role=treeitem], [role=row]") === node.draft.element);
+  const name = [node, ...own].map((each) => each.text).find(hasWords)?.split("\n")[0];
+  const box = own.find((each) => each.role === "checkbox");
+  for (const each of box ? [node, box] : [node]) each.nearby = asLines([each.nearby, name]);
+  if (box) node.checked = undefined; // the box speaks for it
+  else if (node.draft.element.hasAttribute("aria-checked") && node.verbs.length) node.verbs.push("check");
+}
+
+/** A list box or a set of radio buttons has the value of what is chosen in it. @param {Widget} group @param {Widget[]} inside */
+function completeChoice(group, inside) {
+  const options = inside.filter((each) => ["option", "radio"].includes(each.role));
+  if (!options.length || inside.some((each) => ["field", "select"].includes(each.role))) return;
+  group.chosen = options.filter((each) => each.checked).map((each) => (each.text || each.label || "").split("\n")[0]);
+  group.value = group.chosen.join(", ");
+}

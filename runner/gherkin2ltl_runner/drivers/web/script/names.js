@@ -1,0 +1,100 @@
+// What an element is called.
+import { isShown } from "./boxes.js";
+import { all, attribute, childElementsOf, childrenOf, isElement, isText, isWithin, lineage, memoized, rootOf, squeeze, textOf } from "./dom.js";
+
+const TEST_IDS = ["data-testid", "data-test", "data-test-id", "data-cy", "data-qa"];
+const CAPTIONED = new Set(["fieldset", "table", "svg"]);
+const ENTRY = "input:not([type=hidden], [type=file]), select, textarea, [contenteditable=true], [role=combobox], [role=slider]";
+const MAX_WRAPPERS = 8;
+
+/** Each on a line of its own, once. @param {(string | null | undefined)[]} names */
+export const asLines = (names) => [...new Set(names.flatMap((name) => name?.split("\n") ?? []).filter(Boolean))].join("\n");
+
+// The browser's own `labels` searches the whole document for each control, and ignores a label for a <div>.
+const labelsIn = memoized((/** @type {Document | ShadowRoot} */ root) => {
+  /** @type {Map<Element, El[]>} */
+  const labels = new Map();
+  for (const label of all(root, "label")) {
+    const control = label.control ?? root.getElementById(attribute(label, "for"));
+    if (control) labels.set(control, [...(labels.get(control) ?? []), label]);
+  }
+  return labels;
+});
+
+/** @param {El} element */
+export const labelsOf = (element) => (element.isConnected && labelsIn(rootOf(element)).get(element)) || [];
+
+/** @param {El} element */
+export function idsOf(element) {
+  const testId = TEST_IDS.map((name) => attribute(element, name)).find(Boolean) ?? "";
+  return [testId, attribute(element, "id"), attribute(element, "name")].filter(Boolean);
+}
+
+/** @param {El} element @param {string} name of an attribute that lists ids @returns {El[]} */
+export const referredTo = (element, name) => attribute(element, name).split(/\s+/).flatMap((id) => (id && rootOf(element).getElementById(id)) || []);
+
+/** @param {El} element @param {string} name */
+export const textOfIds = (element, name) => squeeze(referredTo(element, name).map(textOf).join(" "));
+
+/** A line for each block, since a label often holds a hint as well as the name. @param {El} label */
+function labelText(label) {
+  /** @param {Node} node @returns {string} */
+  const wordsOf = (node) => {
+    if (!isElement(node)) return isText(node) ? node.data.replace(/\s+/g, " ") : "";
+    const { display, visibility } = getComputedStyle(node);
+    if (node.matches("select, textarea, button") || display === "none" || visibility !== "visible") return "";
+    const words = [...childrenOf(node)].map(wordsOf).join("");
+    return /^(inline|contents)/.test(display) && !node.matches("small, br") ? words : `\n${words}\n`;
+  };
+  return asLines([...childrenOf(label)].map(wordsOf).join("").split("\n").map(squeeze));
+}
+
+/** @param {El} element */
+export function labelOf(element) {
+  const caption = CAPTIONED.has(element.localName) ? element.querySelector(":scope > :is(legend, caption, title)") : null;
+  const own = element.getAttribute("aria-label") ?? element.getAttribute("alt") ?? caption?.textContent;
+  const title = element.localName === "iframe" ? element.title : "";
+  return asLines([...labelsOf(element).map(labelText), textOfIds(element, "aria-labelledby"), squeeze(own), title]);
+}
+
+/** Without the control's own value, which some list among its labels. @param {El} element @param {El} face */
+function outerLabelOf(element, face) {
+  const labels = referredTo(element, "aria-labelledby").filter((label) => label.localName === "label" || !isWithin(label, face));
+  return asLines([...labelsOf(element).map(labelText), squeeze(labels.map(textOf).join(" "))]);
+}
+
+/** The control, and the wrappers that hold no other. @param {El} element @param {El} face */
+function wrappersOf(element, face) {
+  const around = lineage(element, MAX_WRAPPERS);
+  const end = around.findIndex((wrapper) => wrapper.matches("body, form, tr, li") || (!isWithin(wrapper, face) && holdsAnother(wrapper, face)));
+  return end < 0 ? around : around.slice(0, end);
+}
+
+const entriesIn = memoized((/** @type {El} */ wrapper) => all(wrapper, ENTRY));
+
+/** @param {El} wrapper @param {El} face */
+const holdsAnother = (wrapper, face) => entriesIn(wrapper).some((each) => !isWithin(each, face) && !isReplaced(each));
+
+/** A native control that a widget has hidden and taken the place of. @param {El} element */
+const isReplaced = (element) => element.matches("input, select, textarea") && (!isShown(element) || element.matches("[aria-hidden=true]"));
+
+/**
+ * The names of a control that takes a value. A label may be written for its wrapper, or for the native control that it replaces.
+ * @param {El} element @param {El} face
+ */
+export function namesOfEntry(element, face) {
+  const outer = outerLabelOf(element, face);
+  if (outer) return { label: asLines([outer, labelOf(element)]), ids: idsOf(element) };
+  const wrappers = wrappersOf(element, face);
+  const isWidget = face !== element || !element.matches("input, select, textarea") || !attribute(element, "name");
+  const replaced = !isWidget ? [] : wrappers.flatMap((wrapper) => [
+    ...(wrapper.previousElementSibling ? [/** @type {El} */ (wrapper.previousElementSibling)] : []),
+    ...(isWithin(wrapper, face) ? childElementsOf(wrapper) : []),
+  ]).filter((each) => each !== element && isReplaced(each) && !each.matches("[type=checkbox], [type=radio], [type=file]"));
+  const inner = all(face, ENTRY).filter((each) => each !== element && isReplaced(each));
+  const donors = [...new Set([...inner, ...replaced])];
+  const borrowed = [...wrappers.slice(1), ...donors].map((each) => outerLabelOf(each, face)).find(Boolean);
+  const spoken = [...wrappers.slice(1, 4).filter((each) => each.matches(":not([role]), [role=group]")), ...donors].map((each) => squeeze(each.getAttribute("aria-label")));
+  const ids = [element, ...(face === element ? [] : [face]), ...donors.filter((each) => each.type !== "hidden")].flatMap(idsOf);
+  return { label: asLines([borrowed, labelOf(element)]), nearby: asLines(spoken), ids };
+}

@@ -1,0 +1,126 @@
+// One reading of the page, as the driver gets it.
+import { all, forget, squeeze } from "./dom.js";
+import { viewInto } from "./frames.js";
+import { motion } from "./motion.js";
+import { Reader } from "./reader.js";
+import { onDemand } from "./scrolling.js";
+import { xpathOf } from "./selectors.js";
+import { listen, nextFrame, plainTimeout, state } from "./state.js";
+
+let last = { widgets: "", version: "" };
+
+/** What hides a text is known only after a walk, so a page that has such text is walked twice. @param {ReadRequest} request */
+function walk(request) {
+  let reader = new Reader(request, new Set());
+  const verdicts = reader.sight.judge();
+  const hidden = new Set([...verdicts.keys()].filter((node) => verdicts.get(node) === "hidden"));
+  if (hidden.size) reader = new Reader(request, hidden);
+  for (const [widget, pieces] of verdicts.size ? Map.groupBy(reader.sight.pieces, (piece) => piece.widget) : []) {
+    const texts = pieces.filter(({ node }) => node !== widget.draft.element);
+    if ((texts.length ? texts : pieces).every(({ node }) => verdicts.has(node))) widget.covered = true;
+  }
+  return reader;
+}
+
+/** Marks the inner lists that draw on demand, and tells whether the page does. @param {Reader} reader */
+function markLists({ scrollers, page, sight, watched }) {
+  const pieces = Map.groupBy(sight.pieces, ({ context, node }) => (context.scroller?.element === node ? context.scroller.outer : context.scroller));
+  const sentinels = Map.groupBy(watched, (context) => context.scroller);
+  /** @param {Scroller} scroller */
+  const ask = (scroller) => {
+    const own = pieces.get(scroller) ?? [];
+    const drawn = own.filter(({ node, widget }) => node !== widget.draft.element || !node.firstChild);
+    const rows = own.filter(({ widget }) => widget.role === "row" || widget.draft.parent?.role === "row");
+    return onDemand(scroller, ...(/** @type {[Box[], Box[], Box[]]} */ ([drawn, rows, sentinels.get(scroller) ?? []].map((found) => found.map(({ box }) => box)))));
+  };
+  for (const scroller of scrollers) {
+    const [list, { widget }] = [ask(scroller), scroller];
+    if (!list || !widget) continue;
+    Object.assign(widget, list, { verbs: [...widget.verbs, "scroll"] });
+    widget.draft.dropped = false;
+  }
+  return page.scroller && ask(page.scroller);
+}
+
+/** The widgets that are kept, with their parents as numbers. @param {Widget[]} drafts */
+function numbered(drafts) {
+  const kept = drafts.filter(({ draft }) => !draft.dropped);
+  kept.forEach((widget, index) => {
+    let { parent } = widget.draft;
+    while (parent?.draft.dropped) ({ parent } = parent.draft);
+    widget.parent = parent?.draft.index ?? null;
+    widget.draft.index = index;
+  });
+  return kept;
+}
+
+function mainHeading() {
+  const visible = (/** @type {string} */ selector) => all(document, selector).find((each) => each.checkVisibility());
+  const heading = visible(":is(main, [role=main]) h1") ?? visible("h1:not(header *)") ?? visible("h1") ?? visible("h2");
+  return squeeze(heading?.innerText);
+}
+
+/** What a framework leaves when an error takes the app down: the page's frame around an empty mount point. */
+function hasCollapsed() {
+  const mounts = all(document, "#root, #app, #__next, app-root, main");
+  return state.failedAt >= state.inputAt && mounts.some((mount) => !mount.innerText.trim() && !mount.querySelector("img, svg, canvas, input"));
+}
+
+function storageDigest() {
+  try {
+    const text = JSON.stringify(Object.entries(localStorage).sort());
+    let hash = 0;
+    for (let index = 0; index < text.length; index++) hash = (hash * 31 + text.charCodeAt(index)) | 0;
+    return String(hash);
+  } catch {
+    return ""; // a sandboxed page has no storage
+  }
+}
+
+/** @param {ReadRequest} request */
+function report(request) {
+  forget();
+  const reader = walk(request);
+  const pageList = markLists(reader);
+  const kept = numbered(reader.widgets);
+  if (request.locators) for (const widget of kept) widget.locator = xpathOf(widget.draft.element);
+  const widgets = JSON.stringify(kept.map(({ draft: _draft, ...widget }) => widget));
+  if (widgets !== last.widgets) last = { widgets, version: `${performance.timeOrigin} ${performance.now()} ${widgets.length}` };
+  const page = {
+    version: last.version,
+    frames: reader.frames.map(({ widget, context, blocked }) => ({ index: widget.draft.index, handle: widget.handle, ...viewInto(context, reader.sight.layersOver(context), blocked) })),
+    truncated: reader.count > request.maxWidgets,
+    collapsed: hasCollapsed(),
+    threw: state.failedAt >= state.inputAt,
+    busy: reader.busy,
+    storage: storageDigest(),
+    url: location.href,
+    title: squeeze(document.title).toWellFormed(),
+    heading: mainHeading().toWellFormed(),
+    motion: motion(request.horizon * 1000),
+    scrolls: document.documentElement.scrollHeight > innerHeight + 1,
+    list: pageList,
+    canGoBack: window.navigation?.canGoBack ?? history.length > 1,
+    awake: [...state.wakeLocks].some((lock) => !lock.released),
+    size: [innerWidth, innerHeight],
+  };
+  // JSON.stringify escapes only those halves of surrogate pairs that stand alone, which Python could not print.
+  const wellFormed = () => widgets.replace(/\\(\\|ud[89a-f]..)/g, (escape) => (escape.length > 2 ? "\ufffd" : escape));
+  return [JSON.stringify(page), last.version === request.known ? null : wellFormed()];
+}
+
+/** The page's facts and its widgets, each as JSON. The widgets are left out if the driver has them. @param {ReadRequest} request */
+export async function read(request) {
+  if (document.readyState !== "complete") {
+    await new Promise((done) => {
+      listen.call(window, "load", () => plainTimeout(done));
+      plainTimeout(done, 1000);
+    });
+  }
+  if (request.afterFrame) await nextFrame();
+  try {
+    return document.documentElement ? report(request) : null;
+  } catch (error) {
+    return [JSON.stringify({ failure: String(error) }), null];
+  }
+}

@@ -1,0 +1,192 @@
+// What is laid out on the page and still cannot be seen: it is under an opaque layer, or in its background's colour.
+import { areaOf, boxOf, encloses, hasArea, holdsPoint, nearestInView, overlap, viewport } from "./boxes.js";
+import { CLEAR, backdropInside, colourOf, hasOpaqueBackground, isOpaqueImage, meltsInto } from "./colours.js";
+import { classesOf, isWithin, lineage, memoized, parentOf, rootOf } from "./dom.js";
+import { isPaintedLater, levelsOf, levelsOfPseudo } from "./stacking.js";
+
+const BAND = 200; // px. Paint is indexed by horizontal bands, so that a text is compared only with what is near it
+const MAX_BANDS = 20; // taller paint is compared with every text
+const MEDIA = new Set(["img", "svg", "canvas", "video", "iframe"]);
+const POPUP_ROLES = "dialog, [popover], [role$=dialog], [role=menu], [role=listbox], [role=tooltip], [role=alert]";
+const POPUP_CLASSES = /modal|dialog|pop(up|over|per)|drop-?down|menu|tooltip|toast|snack|drawer|picker|calendar/i;
+
+/** @typedef {{context: Context, style: Style, box: Box, scroller: Scroller | null, pseudo?: string}} Paint */
+/** @typedef {{node: Node, box: Box, context: Context, widget: Widget}} Piece a text node, or a widget's element */
+
+export class Sight {
+  /** @param {Box[]} outerCovers the outer page's layers over this frame */
+  constructor(outerCovers) {
+    this.outerCovers = outerCovers;
+    /** @type {Piece[]} */
+    this.pieces = [];
+    /** @type {Map<number | "anywhere", Paint[]>} */
+    this.paints = new Map();
+    /** @type {Map<El, number>} */
+    this.order = new Map();
+    this.window = viewport();
+  }
+
+  /** @param {Context} context @param {boolean} hasPaintedPseudo */
+  noteElement(context, hasPaintedPseudo) {
+    const { element, style, box } = context;
+    this.order.set(element, this.order.size);
+    if (context.invisible || context.concealed) return;
+    if (style.backgroundColor !== CLEAR || style.backgroundImage !== "none" || MEDIA.has(element.localName)) {
+      const scroller = context.scroller?.element === element ? context.scroller.outer : context.scroller;
+      this.notePaint({ context, style, box: overlap(box, context.ownClip), scroller });
+    }
+    if (hasPaintedPseudo) for (const pseudo of ["::before", "::after"]) this.notePseudo(context, pseudo);
+  }
+
+  /** @param {Context} context @param {string} pseudo */
+  notePseudo(context, pseudo) {
+    const style = getComputedStyle(context.element, pseudo);
+    const isFixed = style.position === "fixed";
+    const isPlaced = isFixed || (style.position === "absolute" && context.style.position !== "static");
+    if (!isPlaced || style.content === "none" || style.display === "none" || style.visibility !== "visible" || style.transform !== "none") return;
+    const origin = isFixed ? this.window : context.box;
+    const [left, top] = [origin.left + parseFloat(style.left), origin.top + parseFloat(style.top)];
+    const box = { left, top, right: left + parseFloat(style.width), bottom: top + parseFloat(style.height) };
+    this.notePaint({ context, style, box: isFixed ? box : overlap(box, context.clip), scroller: isFixed ? null : context.scroller, pseudo });
+  }
+
+  /** @param {Paint} paint */
+  notePaint(paint) {
+    if (!hasArea(paint.box)) return;
+    const [first, last] = [Math.floor(paint.box.top / BAND), Math.floor(paint.box.bottom / BAND)];
+    const bands = last - first > MAX_BANDS || !paint.scroller ? ["anywhere"] : Array.from({ length: last - first + 1 }, (_, n) => first + n);
+    for (const band of /** @type {(number | "anywhere")[]} */ (bands)) {
+      if (!this.paints.get(band)?.push(paint)) this.paints.set(band, [paint]);
+    }
+  }
+
+  /** The paint that may overlap a box, now or once it is scrolled into view. @param {Box} box @param {Scroller | null} scroller */
+  paintsNear(box, scroller) {
+    const heights = [(box.top + box.bottom) / 2, ...(scroller?.outer ? [nearestInView(box, { ...scroller, outer: null })[1]] : [])];
+    const bands = new Set(heights.map((y) => Math.floor(y / BAND)));
+    return [...bands, /** @type {const} */ ("anywhere")].flatMap((band) => this.paints.get(band) ?? []);
+  }
+
+  /** What is out of sight. It is "covered" if a person could close what covers it, and otherwise "hidden". */
+  judge() {
+    /** @type {Map<Node, "hidden" | "covered">} */
+    const verdicts = new Map();
+    for (const piece of this.pieces) {
+      const { node, box, context } = piece;
+      const near = this.paintsNear(box, context.scroller);
+      const covers = near.filter((paint) => this.hides(paint, piece));
+      const isText = node !== context.element;
+      if (covers.some((paint) => this.isCurtain(paint))) verdicts.set(node, "hidden");
+      else if (!covers.every(isPopup) || this.isUnderOuterCover(piece) || (isText && this.melts(piece, near))) {
+        // A control keeps its name, so that a tap on it can say what is in the way.
+        verdicts.set(node, isText && !context.owner ? "hidden" : "covered");
+      } else if (covers.length) verdicts.set(node, "covered");
+    }
+    return verdicts;
+  }
+
+  /** @param {Paint} paint */
+  isCurtain(paint) {
+    return !paint.scroller && areaOf(overlap(paint.box, this.window)) > 0.97 * areaOf(this.window);
+  }
+
+  /** @param {Paint} paint @param {Piece} piece */
+  hides(paint, { box, context }) {
+    const isAround = this.isCurtain(paint) || encloses(paint.box, swept(box, context.scroller, paint));
+    return isAround && isOpaque(paint) && this.isOver(paint, context, box);
+  }
+
+  /** @param {Piece} piece */
+  isUnderOuterCover({ box, context }) {
+    return this.outerCovers.some((cover) => encloses(cover, swept(box, context.scroller, null)));
+  }
+
+  /** @param {Paint} paint @param {Context} context @param {Box} box */
+  isOver({ context: { element: layer }, pseudo }, { element, scroller }, box) {
+    if (!pseudo && isWithin(element, layer)) return false;
+    const levels = pseudo ? levelsOfPseudo(layer, pseudo) : levelsOf(layer);
+    const isLater = isPaintedLater(levels, levelsOf(element), (each) => this.order.get(each) ?? 0);
+    if (isLater === false || pseudo) return Boolean(isLater);
+    // Where the browser can be asked, it has the last word.
+    const point = nearestInView(box, scroller);
+    const stack = holdsPoint(box, point) ? rootOf(element).elementsFromPoint(...point) : [];
+    return stack.includes(layer) && stack.includes(element) ? stack.indexOf(layer) < stack.indexOf(element) : Boolean(isLater);
+  }
+
+  /** The opaque layers over a part of a frame that no scrolling would clear. @param {Context} context */
+  layersOver(context) {
+    const { box, scroller } = context;
+    return [...new Set([...this.paints.values()].flat())].filter((paint) =>
+      hasArea(overlap(paint.box, box)) && encloses(box, swept(box, scroller, paint)) && isOpaque(paint) && !isPopup(paint)
+      && this.isOver(paint, context, overlap(paint.box, box))).map((paint) => paint.box);
+  }
+
+  /** Whether text has the colour of all that is behind it. @param {Piece} piece @param {Paint[]} near */
+  melts({ box, context }, near) {
+    const { element, style, backdrop, opacity } = context;
+    const [red, green, blue, alpha] = colourOf(style.webkitTextFillColor);
+    /** @param {Colour | null} colour */
+    const matches = (colour) => colour !== null && meltsInto([red, green, blue, alpha * opacity], colour);
+    const behind = near.filter((paint) => hasArea(overlap(paint.box, box)));
+    /** @param {Paint} paint */
+    const colourIn = (paint) => (MEDIA.has(paint.context.element.localName) ? null : backdropInside(paint.style, backdrop));
+    if (!matches(backdrop) && !behind.some((paint) => paint.context.floats && matches(colourIn(paint)))) return false;
+    if (element instanceof SVGElement || style.textShadow !== "none" || parseFloat(style.webkitTextStrokeWidth)) return false;
+    const others = behind.filter((paint) => paint.pseudo || !isWithin(element, paint.context.element));
+    const isPlain = others.every((paint) => matches(colourIn(paint)));
+    const isOnItsOwnColour = matches(backdrop) ? staysOnBackdrop(element, box) : others.some((paint) => encloses(paint.box, box) && !isWithin(paint.context.element, element) && isInnermost(paint, behind, this.order));
+    return isPlain && isOnItsOwnColour && !lineage(element).some(altersColours);
+  }
+}
+
+/** @param {Paint} paint @param {Paint[]} paints @param {Map<El, number>} order */
+const isInnermost = (paint, paints, order) => paints.every((each) => (order.get(each.context.element) ?? 0) <= (order.get(paint.context.element) ?? 0));
+
+/** Text may spill out of the element whose background it inherits. @param {El} element @param {Box} box */
+function staysOnBackdrop(element, box) {
+  const ground = lineage(element).find((each) => getComputedStyle(each).backgroundColor !== CLEAR);
+  return !ground || ground.matches("body, html") || encloses(boxOf(ground), box, 4);
+}
+
+/** Whether it paints or tints in a way that computed colours do not show, or is between two colours just now. */
+const altersColours = memoized((/** @type {El} */ element) => {
+  const style = getComputedStyle(element);
+  const hasPaintedPseudo = ["::before", "::after"].map((pseudo) => getComputedStyle(element, pseudo))
+    .some((each) => each.content !== "none" && each.position === "absolute" && (each.backgroundColor !== CLEAR || each.backgroundImage !== "none"));
+  return hasPaintedPseudo || style.mixBlendMode !== "normal" || style.boxShadow.includes("inset") || style.backgroundClip === "text"
+    || element.getAnimations().some((each) => each.playState === "running");
+});
+
+const isOpaque = memoized((/** @type {Paint} */ { context: { element, opacity }, style, pseudo }) =>
+  opacity * (pseudo ? Number(style.opacity) : 1) > 0.97 && isUpright(element)
+  && (hasOpaqueBackground(style) || (element instanceof HTMLImageElement && isOpaqueImage(element))));
+
+/** A turned layer fills only a part of its bounding box. @param {El} element */
+const isUpright = (element) => new DOMMatrix(getComputedStyle(element).transform).b === 0;
+
+/** Something that a person opened and can close again. */
+const isPopup = memoized((/** @type {Paint} */ { context: { element } }) => element.querySelector(POPUP_ROLES) !== null
+  || lineage(element).some((each) => !each.matches("body, html") && (each.matches(POPUP_ROLES) || POPUP_CLASSES.test(classesOf(each)))));
+
+/** @type {(element: El) => boolean} */
+const isSticky = memoized((element) => {
+  const parent = parentOf(element);
+  return getComputedStyle(element).position === "sticky" || (parent !== null && isSticky(parent));
+});
+
+/**
+ * All the places to which scrolling can bring a box while a layer stays put.
+ * @param {Box} box @param {Scroller | null} scroller @param {Paint | null} layer
+ */
+function swept(box, scroller, layer) {
+  /** @param {Scroller} each */
+  const carriesLayer = (each) => {
+    for (let own = layer?.scroller; own; own = own.outer) if (own === each) return !layer || !isSticky(layer.context.element);
+    return false;
+  };
+  for (; scroller && !carriesLayer(scroller); scroller = scroller.outer) {
+    const { room } = scroller;
+    box = overlap(scroller.box, { left: box.left - room.right, top: box.top - room.bottom, right: box.right + room.left, bottom: box.bottom + room.top });
+  }
+  return box;
+}

@@ -1,0 +1,122 @@
+// The types that the script's modules share. The browser never sees this file.
+
+/** Any element, with the properties that only some have. */
+type El = HTMLElement &
+  Partial<Pick<HTMLInputElement, "type" | "value" | "checked" | "readOnly" | "required" | "files" | "form" | "select">> &
+  Partial<Pick<HTMLInputElement, "validity" | "validationMessage">> &
+  Partial<Pick<HTMLSelectElement, "options">> & { control?: El | null; href?: unknown; open?: boolean };
+type Style = CSSStyleDeclaration;
+type Box = { left: number; top: number; right: number; bottom: number };
+type Point = [x: number, y: number];
+type Colour = [red: number, green: number, blue: number, alpha: number];
+type CalendarDate = [year: number, month: number, day: number];
+type Problem = { problem: string };
+
+/** An element that scrolls, or the page. `room` is how far it can still go each way. */
+interface Scroller {
+  element: El;
+  box: Box;
+  room: Box;
+  outer: Scroller | null;
+  widget?: Widget;
+}
+
+/** What holds for everything inside an element. */
+interface Context {
+  element: El;
+  style: Style;
+  box: DOMRect;
+  parent: Widget | null;
+  owner?: Widget; // the control whose text this is
+  place: string;
+  column?: string;
+  clip: Box;
+  ownClip: Box; // of the element itself
+  positionedClip: Box; // of what is absolutely positioned inside it
+  scroller: Scroller | null;
+  opacity: number;
+  backdrop: Colour | null; // the plain colour behind its text, if there is one
+  invisible?: boolean;
+  concealed?: boolean;
+  floats?: boolean;
+  heading?: boolean;
+  message?: boolean;
+  live?: boolean;
+  disabled?: boolean;
+  inRow?: boolean;
+  inRecord?: boolean; // in a row that is more than page layout
+  hearsClicks?: boolean;
+  hearsDoubleClicks?: boolean;
+}
+
+/** The fields of gui.screen.Widget, and under `draft` what only the reader needs. */
+interface Widget {
+  role: string;
+  text: string;
+  box: number[];
+  handle: string;
+  place: string;
+  verbs: string[];
+  parent?: number | null;
+  glue?: string;
+  label?: string;
+  hint?: string;
+  nearby?: string;
+  column?: string;
+  ids?: string[];
+  selectors?: string[];
+  attributes?: string[][];
+  value?: string | null;
+  chosen?: string[];
+  checked?: boolean | null;
+  expanded?: boolean;
+  enabled?: boolean;
+  focused?: boolean;
+  concealed?: boolean;
+  covered?: boolean;
+  message?: boolean;
+  live?: boolean;
+  more?: string[];
+  scrolled?: number[];
+  locator?: string;
+  options?: string[];
+  rules?: unknown[];
+  invalid?: boolean;
+  error?: string;
+  help?: string;
+  link?: string;
+  submits?: boolean;
+  leaves_app?: boolean;
+  draft: Draft;
+}
+
+interface Draft {
+  element: El;
+  parent: Widget | null;
+  index: number;
+  unseen?: string[]; // of a control that owns its text: the words in it that do not show
+  block?: { role: string | null; firm: boolean }; // of a repeated block that became a row: what it was before
+  dropped?: boolean;
+}
+
+/** What the outer page leaves to be seen of a frame, in the frame's own coordinates. */
+interface View {
+  clip: Box | null;
+  covers: Box[];
+  blocked: boolean;
+}
+
+interface ReadRequest {
+  selectors: string[];
+  attributes: string[];
+  locators: boolean;
+  afterFrame: boolean;
+  horizon: number;
+  maxWidgets: number;
+  view: View | null;
+  known: string; // the version of the widgets that the driver has already
+}
+
+interface Window {
+  navigation?: EventTarget & { canGoBack: boolean };
+}

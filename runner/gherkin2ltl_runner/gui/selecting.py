@@ -1,0 +1,151 @@
+"""Choosing from a drop-down that shows its options only once it is open, whatever it is made of."""
+
+import contextlib
+from dataclasses import replace
+
+from gherkin2ltl.language.meaning import LAST, Target
+from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl_runner.gui.driver import Gesture, NoEffect, NotDone
+from gherkin2ltl_runner.gui.gestures import Missing
+from gherkin2ltl_runner.gui.hands import Hands, counterpart
+from gherkin2ltl_runner.gui.names import as_name, find_words
+from gherkin2ltl_runner.gui.screen import Screen, Widget
+from gherkin2ltl_runner.gui.surveying import lists_on, seek
+from gherkin2ltl_runner.gui.targets import find
+
+SHORT_QUERY = 3  # characters, for a list that finds nothing by an option's whole text
+
+
+class Selection:
+    """Opens the list, brings the option into it by typing or scrolling, taps it, and checks that it took."""
+
+    def __init__(self, hands: Hands, select: Widget, wanted: str, nth: int | None = None) -> None:
+        self._hands, self._wanted, self._nth = hands, wanted, nth
+        self._before = hands.screen
+        self._select = counterpart(self._before, select) or select
+        self._known = {(w.handle, w.text) for w in self._before.widgets if not w.concealed}
+        self._offered: dict[str, None] = {}
+        self._typed_into: Widget | None = None
+
+    def make(self) -> None:
+        hands, select = self._hands, self._select
+        if not select.expanded:
+            hands.do(Gesture(Verb.TAP, select))
+        was_chosen = self._nth is None and self._shows(select, whole=True)
+        is_there = self._option(hands.screen) or (not was_chosen and self._bring_in())
+        option = self._option(hands.screen) if is_there else None
+        # A second tap would take it out again. A list may also leave out what is chosen already.
+        if was_chosen and (option.checked if option else Verb.TYPE not in select.verbs or not select.expanded):
+            self._close()
+        elif option and option.enabled:
+            self.take(option)
+        else:
+            self._give_up(option)
+
+    def take(self, option: Widget) -> None:
+        hands, select = self._hands, self._select
+        self._wanted = option.name if self._nth else self._wanted
+        hands.commit(Gesture(Verb.TAP, option))
+        ticked = counterpart(hands.screen, option)
+        is_ticked = ticked is not None and bool(ticked.checked) and not option.checked and select.role == "button"
+        self._close()
+
+        def has_taken(screen: Screen) -> bool:
+            now = counterpart(screen, select)
+            if now is None or self._shows(now) or is_ticked:
+                return True
+            added = set(map(as_name, now.chosen or [now.value or ""])) - set(map(as_name, select.chosen))
+            is_another = now.value != select.value and not added.isdisjoint(map(as_name, self._offered))
+            return screen.content != self._before.content and not is_another
+
+        if not hands.comes(has_taken):
+            shown = (counterpart(hands.screen, select) or select).value
+            result = f'shows "{shown}"' if shown else "shows no choice"
+            raise NoEffect(f'"{self._wanted}" was tapped, but "{select.name}" {result}')
+
+    def suggestion(self) -> Widget | None:
+        """The option that typing has brought up, if there is one."""
+        return self._option(self._hands.screen) if self._hands.comes(self._option) else None
+
+    def _shows(self, select: Widget, whole: bool = False) -> bool:
+        shown = select.chosen or (select.value or "",)
+        return any(as_name(each) == as_name(self._wanted) for each in shown) or (
+            not whole and any(find_words(self._wanted, each) for each in shown if each not in self._offered)
+        )
+
+    def _is_new(self, widget: Widget) -> bool:
+        return (widget.handle, widget.text) not in self._known and not widget.concealed
+
+    def _is_of_the_list(self, widget: Widget) -> bool:
+        if widget.role in ("select", "field") or widget.handle == self._select.handle:
+            return False
+        # In a list that was open already, but not among the chips of what is chosen.
+        is_below = not self._select.box.top <= widget.box.point()[1] <= self._select.box.bottom
+        return self._is_new(widget) or (bool(self._select.expanded) and widget.role == "option" and is_below)
+
+    def _options(self, screen: Screen) -> list[Widget]:
+        listed = [w for w in screen.widgets if self._is_of_the_list(w) and w.name]
+        tappable = [w for w in listed if Verb.TAP in w.verbs and w.text]
+        return [w for w in listed if w.role == "option"] or tappable
+
+    def _option(self, screen: Screen) -> Widget | None:
+        options = self._options(screen)
+        self._offered |= dict.fromkeys(each.name for each in options)
+        if self._nth:
+            return next(iter(options[-1:] if self._nth == LAST else options[self._nth - 1 :]), None)
+        target = Target(self._wanted)
+        found = find(screen, target, Verb.TAP, self._is_of_the_list) or find(screen, target, None, self._is_of_the_list)
+        return next((each for each in found if each.role == "option"), found[-1] if found else None)
+
+    def _bring_in(self) -> bool:
+        hands = self._hands
+        now = counterpart(hands.screen, self._select)
+        fields = [w for w in hands.screen.widgets if Verb.TYPE in w.verbs and (w is now or self._is_new(w))]
+        field = next((each for each in fields if each.focused or each is now), fields[0] if len(fields) == 1 else None)
+        if field and not self._nth:
+            self._typed_into = field
+            for query in dict.fromkeys([self._wanted, self._wanted[:SHORT_QUERY]]):
+                hands.do(Gesture(Verb.TYPE, counterpart(hands.screen, field) or field, query))
+                if hands.comes(self._option) or self._scroll():
+                    return True
+            return False
+        if now and now.expanded is False:
+            hands.do(Gesture(Verb.KEY, now, "ArrowDown"))
+        return bool(self._option(hands.screen)) or self._scroll() or hands.comes(self._option)
+
+    def _scroll(self) -> bool:
+        screen = self._hands.screen
+        lists = [each for each in lists_on(screen) if any(map(self._is_of_the_list, screen.contents(each)[1:]))]
+        return seek(self._hands, lists, self._option)
+
+    def _close(self) -> None:
+        """A list for several choices stays open."""
+        for way in (None, "outside"):
+            screen = self._hands.screen
+            now = counterpart(screen, self._select)
+            shows_options = any(w.role == "option" for w in self._options(screen))
+            if now is None or not (now.expanded or (now.expanded is None and shows_options)):
+                return
+            with contextlib.suppress(NotDone):
+                self._hands.do(Gesture(Verb.DISMISS, now, way))
+
+    def _give_up(self, disabled: Widget | None) -> None:
+        if self._typed_into and (field := counterpart(self._hands.screen, self._typed_into)):
+            self._hands.do(Gesture(Verb.TYPE, field, self._typed_into.value if field.role == "field" else ""))
+        self._close()
+        name, offered = self._select.name, ", ".join(list(self._offered)[:12])
+        if disabled:
+            raise Missing(f'the option "{self._wanted}" of "{name}" is disabled')
+        raise Missing(f'"{name}" has no option "{self._wanted}"' + (f"; it offers {offered}" if offered else ""))
+
+
+def select(hands: Hands, gesture: Gesture) -> None:
+    assert gesture.widget
+    widget, wanted = gesture.widget, gesture.value or ""
+    before = hands.screen
+    if before.url and not widget.options:
+        Selection(hands, widget, wanted, gesture.nth).make()
+        return
+    hands.commit(replace(gesture, nth=None))
+    if before.url and wanted not in widget.chosen and not hands.comes(lambda now: now.content != before.content):
+        raise NoEffect(f'"{wanted}" was chosen, but "{widget.name}" still shows "{widget.value}"')
