@@ -4,6 +4,7 @@ Most screens link to most others, and all those arrows would hide the app's shap
 way to each screen. The other arrows are drawn too, and the page shows them for one screen or one scenario at a time.
 """
 
+import logging
 from itertools import groupby
 from statistics import fmean
 from typing import NamedTuple
@@ -16,6 +17,8 @@ WIDTH, HEIGHT = 196, 64  # of a node
 COLUMN, ROW = WIDTH + 200, HEIGHT + 16  # the gap between columns holds an arrow's label
 BEND = 76  # of that gap, the part in which an arrow changes rows
 MARGIN = 28
+
+logging.getLogger("rust-sugiyama").setLevel(logging.ERROR)  # it narrates its work, and behave would print that
 
 Point = tuple[int, int]
 

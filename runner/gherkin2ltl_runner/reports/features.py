@@ -73,7 +73,7 @@ def _origin(result: Result) -> Origin:
 def origin_of(written: Written) -> Origin:
     """A scenario that comes from no file, such as a step that Python code runs, has only its own name."""
     alone = Origin(Heading("Feature", written.feature), None, Heading("Scenario", written.name), written.line)
-    return _origins(getattr(written, "source", "")).get(written.line, alone)
+    return _origins(written.source).get(written.line, alone)
 
 
 @lru_cache(maxsize=1024)

@@ -34,9 +34,7 @@ def to_messages(results: Sequence[Result], secrets: Secrets) -> str:
 def _envelopes(results: Sequence[Result], secrets: Secrets) -> Iterator[Envelope]:
     yield {"meta": _meta()}
     ids, pickles = IdGenerator(), dict[tuple[str, int], Any]()
-    for file, source in {
-        each.scenario.written.file: getattr(each.scenario.written, "source", "") for each in results
-    }.items():
+    for file, source in {each.scenario.written.file: each.scenario.written.source for each in results}.items():
         uri = file.replace("\\", "/")
         document: Any = {**Parser(AstBuilder(ids)).parse(source), "uri": uri}
         yield {"source": {"uri": uri, "data": source, "mediaType": "text/x.cucumber.gherkin+plain"}}

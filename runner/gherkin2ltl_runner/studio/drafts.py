@@ -10,18 +10,17 @@ from typing import Any
 from gherkin.dialect import Dialect
 
 from gherkin2ltl.errors import Problem, UsageError
-from gherkin2ltl.language import checks
 from gherkin2ltl.language.compiler import Compilation, Compiler, Scenario
 from gherkin2ltl.language.definitions import Glossary, steps_folders
 from gherkin2ltl.language.documents import Document, Step, Written, parse_document, read_document
 from gherkin2ltl.language.meaning import Do, Foreign
 from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl_runner.cli.checking import _unseen_names
-from gherkin2ltl_runner.cli.python_steps import is_python_step
+from gherkin2ltl_runner.checking import problems_in
 from gherkin2ltl_runner.execution.credentials import add_secrets_in, unset_secrets
 from gherkin2ltl_runner.gui.predicates import definitions_in
 from gherkin2ltl_runner.gui.screen import Screen
 from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.python_steps import is_python_step
 from gherkin2ltl_runner.settings import Settings
 from gherkin2ltl_runner.studio.project import Project
 
@@ -62,15 +61,7 @@ class Drafts:
             return Draft(text, [], [each for each in document.problems if "no rows of examples" not in each.message])
         with self._lock:
             compilation = self._compile(name, document)
-            return Draft(
-                text,
-                compilation.scenarios,
-                [
-                    *compilation.problems,
-                    *checks.check(compilation, False),
-                    *(_unseen_names(compilation, list(screens)) if screens else ()),
-                ],
-            )
+            return Draft(text, compilation.scenarios, problems_in(compilation, screens))
 
     def to_run(self, name: str, text: str, line: int) -> Scenario:
         draft = self.check(name, text, ())

@@ -20,6 +20,7 @@ from gherkin2ltl_runner.gui.targets import MAX_NAME_LENGTH, containers, describe
 from gherkin2ltl_runner.oracle.sentences import rivals
 
 BLANK = "…"  # in a sentence, stands for words that the author types in
+_TEXTS = ("text", "heading")
 MAX_LABEL_DISTANCE = 3  # texts before a value, among which its label is sought
 
 
@@ -55,7 +56,8 @@ def offers_for(screen: Screen, widget: Widget, point: tuple[int, int] = (50, 50)
     taker = next(takers, widget)
     actions = [offer for offer in _actions(screen, taker, point) if _acts_on(screen, taker, offer.sentence)]
     checks = [sentence for sentence in dict.fromkeys(_checks(screen, widget)) if _holds_of(screen, widget, sentence)]
-    return [*actions, *(Offer(sentence, "check") for sentence in checks)]
+    offers = [Offer(sentence, "check") for sentence in checks]
+    return offers + actions if taker.role in _TEXTS else actions + offers  # a page's words are seldom for tapping
 
 
 def _actions(screen: Screen, widget: Widget, point: tuple[int, int]) -> Iterator[Offer]:
@@ -85,16 +87,16 @@ def _checks(screen: Screen, widget: Widget) -> Iterator[str]:
     row = row_name(screen, widget)
     if widget.role == "heading" or (widget.text and widget.text == screen.heading):
         yield f"I am on the {quote(widget.name)} screen"
-    if widget.value is None:
-        for line in lines:
-            yield f"I see {quote(line)}"
-            yield from [f"I see {quote(line)} in {describe_target(Target(row, 'row'))}"] if row else []
-    if not widget.verbs and any(map(str.isdigit, widget.text)):
+    if widget.role in _TEXTS and any(map(str.isdigit, widget.text)):
         yield from _figures(screen, widget)
+    for line in lines if widget.value is None else ():
+        if row and widget.role in _TEXTS and not screen.enclosing(widget, "header"):
+            yield f"I see {quote(line)} in {describe_target(Target(row, 'row'))}"
+        yield f"I see {quote(line)}"
     target = (
         describe_widget(screen.with_enabled(widget), widget, Verb.HOVER) if widget.verbs or not widget.enabled else None
     )
-    if target and widget.role not in ("text", "heading", "row"):
+    if target and widget.role not in (*_TEXTS, "row"):
         yield from _states(widget, describe_target(target))
 
 
@@ -103,7 +105,7 @@ def _figures(screen: Screen, widget: Widget) -> Iterator[str]:
     label, colon, value = widget.name.partition(": ")
     if colon:
         yield f"{quote(label)} is {quote(value)}"
-    before = [other.name for other in screen.widgets[: widget.index] if other.text and not other.verbs]
+    before = [other.name for other in screen.widgets[: widget.index] if other.text and other.role in _TEXTS]
     for name in reversed(before[-MAX_LABEL_DISTANCE:]):
         if len(name) <= MAX_NAME_LENGTH and not any(map(str.isdigit, name)):
             yield f"{quote(name)} is {quote(widget.name)}"

@@ -64,7 +64,7 @@ class _Phrases(Matcher):  # type: ignore[misc]
         if any(other is not self and other.match(step_text) for other in _registry().steps["step"]):
             return None
         try:
-            StepReader(_glossary(self._folder)).read(Step(0, "When", step_text, "when", step_text))
+            StepReader(_glossary(self._folder)).read(Step(0, "When", step_text, "when", step_text, language=""))
         except Undefined as error:
             if error.text == step_text:
                 return None

@@ -3,6 +3,7 @@
 import { $, call, counted, element, say, sentence } from "./page.js";
 
 const ACTIVITIES = { starting: "Starting the app…", acting: "Carrying it out…", playing: "Playing", running: "Running" };
+const KINDS = { action: "Do", check: "Check" };
 const GAP = 8; // pixels between the offers and their widget, or the window's edge
 
 const placed = ([left, top, width, height]) => `left:${left}%;top:${top}%;width:${width}%;height:${height}%`;
@@ -45,6 +46,7 @@ export class Live {
     $("#screen").hidden = !frame;
     if (!frame) return;
     $("#screen").style.setProperty("--ratio", frame.size[0] / frame.size[1]);
+    $("main").classList.toggle("for-wide-app", frame.size[0] > frame.size[1]);
     Object.assign($("#screen img"), { src: frame.picture, alt: frame.alt });
     const parts = frame.touched
       ? [element("i", { className: "mark", style: placed(frame.touched) })]
@@ -70,13 +72,13 @@ export class Live {
   async #offer(anchor, about) {
     const box = anchor.getBoundingClientRect();
     const { offers } = await call("offers", { frame: this.frame.number, ...about });
-    const group = (kind, title) => {
-      const choices = offers.filter((offer) => offer.kind === kind).map((offer) => this.#choice(offer));
-      return choices.length ? [element("p", { className: "label" }, title), ...choices] : [];
-    };
+    const parts = offers.flatMap((offer, index) => [
+      ...(offer.kind === offers[index - 1]?.kind ? [] : [element("p", { className: "label" }, KINDS[offer.kind])]),
+      this.#choice(offer),
+    ]);
     const popover = $("#offers");
     const nothing = element("p", { className: "quiet" }, "No sentence picks this out. It needs a name or a label.");
-    popover.replaceChildren(...(offers.length ? [...group("action", "Do"), ...group("check", "Check")] : [nothing]));
+    popover.replaceChildren(...(offers.length ? parts : [nothing]));
     popover.togglePopover(true);
     anchor.classList.add("chosen");
     const [width, height] = [popover.offsetWidth, popover.offsetHeight];
