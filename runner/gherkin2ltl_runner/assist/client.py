@@ -3,9 +3,11 @@
 import base64
 import contextlib
 import os
+import re
 import threading
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from pydantic import BaseModel
@@ -18,8 +20,29 @@ from gherkin2ltl_runner.settings import Settings
 
 KEY_VARIABLE = "GHERKIN2LTL_MODEL_KEY"  # its own, so that a key for one service never goes to another
 MAX_REPLY_TOKENS = 300
-MAX_NONSENSE = 5  # replies in a row, before the model is left alone
+MAX_THINKING_TOKENS = 4000  # for a model that spends the first limit before it begins its reply
+RETRIES = 3  # of one call, by the SDK, which waits longer each time or for as long as the endpoint asks
+MAX_FAILURES = 8  # calls in a row, before the model is left alone. With their retries, half a minute for it to load
+_WONT_PASS = (None, 401, 402, 403, 404, 405)  # statuses, or no answer at all, that the next call would get too
 Reply = TypeVar("Reply", bound=BaseModel)
+
+
+class _OutOfTokens(Exception):
+    pass
+
+
+def _account_headers(url: str) -> list[str]:
+    """Those that the SDK fills from the environment. They are meant for OpenAI, and no other host gets them."""
+    if f".{urlsplit(url).hostname}".endswith(".api.openai.com"):
+        return []
+    custom = re.findall(r"(?m)^\s*([^:\n]+?)\s*:", os.environ.get("OPENAI_CUSTOM_HEADERS", ""))
+    return ["OpenAI-Organization", "OpenAI-Project", *(name for name in custom if name.lower() != "authorization")]
+
+
+def _json_in(content: str) -> str:
+    """A model may think aloud first, or put its reply in a code fence."""
+    said = re.sub(r"(?s)^.*</think>|<think>.*", "", content)
+    return said[said.find("{") : said.rfind("}") + 1] if "{" in said else ""
 
 
 class Model:
@@ -32,13 +55,21 @@ class Model:
             raise UsageError("the language model needs the extra: install gherkin2ltl[model]") from None
         key = os.environ.get(KEY_VARIABLE, "")
         secrets.add(key)
+        headers: dict[str, Any] = dict.fromkeys(_account_headers(settings.model_url), openai.Omit())
         self._client = openai.OpenAI(
-            base_url=settings.model_url, api_key=key or "none", timeout=settings.model_timeout, max_retries=0
+            base_url=settings.model_url,
+            api_key=key or "none",
+            timeout=settings.model_timeout,
+            max_retries=RETRIES,
+            default_headers=headers | {"Authorization": f"Bearer {key or 'none'}"},
         )
-        self._failures = openai.OpenAIError
+        # What most endpoints take. `_adapt` changes them for one that objects.
+        self._options: dict[str, Any] = {"temperature": 0, "max_tokens": MAX_REPLY_TOKENS}
+        self._is_strict = True
+        self._sdk_error = openai.OpenAIError
         self._name, self._secrets, self._warn = settings.model, secrets, warn
         self._replies = settings.root / settings.cache / "replies-1"
-        self._calls_left, self._nonsense, self._has_warned = settings.model_calls, 0, False
+        self._calls_left, self._failures, self._has_warned = settings.model_calls, 0, False
         self._lock = threading.Lock()
         # Whatever goes into a prompt is masked, and what came from the app is quoted as JSON there.
         self._prompts = Environment(
@@ -59,15 +90,19 @@ class Model:
             self._calls_left -= 1
         try:
             answer = reply.model_validate_json(self._secrets.mask(self._complete(text, reply, pictures)))
-        except self._failures as error:
-            is_about_this_request = getattr(error, "status_code", None) in (400, 413, 422) or bool(pictures)
-            self._give_up(f"{type(error).__name__}: {str(error)[:200]}", for_good=not is_about_this_request)
+        except self._sdk_error as error:
+            for_good = getattr(error, "status_code", None) in _WONT_PASS and not pictures
+            self._give_up(f"{type(error).__name__}: {str(error)[:200]}", for_good)
+            return None
+        except _OutOfTokens:
+            self._give_up(f"it thought for {MAX_THINKING_TOKENS} tokens and gave no reply", for_good=False)
             return None
         except (ValueError, TypeError, AttributeError, LookupError):
             self._give_up("its reply was not what was asked for", for_good=False)
             return None
-        self._nonsense = 0
-        write_atomically(stored, answer.model_dump_json())
+        self._failures = 0
+        with contextlib.suppress(UsageError):  # a cache that cannot be written costs only calls
+            write_atomically(stored, answer.model_dump_json())
         return answer
 
     def _complete(self, text: str, reply: type[BaseModel], pictures: Sequence[bytes]) -> str:
@@ -76,21 +111,47 @@ class Model:
             for p in pictures
         ]
         message: Any = {"role": "user", "content": [*images, {"type": "text", "text": text}] if images else text}
-        completion = self._client.chat.completions.create(
-            model=self._name,
-            messages=[message],
-            temperature=0,
-            max_tokens=MAX_REPLY_TOKENS,
-            response_format={
-                "type": "json_schema",
-                "json_schema": {"name": reply.__name__, "schema": reply.model_json_schema()},
-            },
-        )
-        return completion.choices[0].message.content or ""
+        while True:
+            options, is_strict = self._options, self._is_strict
+            schema: Any = {"name": reply.__name__, "schema": reply.model_json_schema(), "strict": is_strict}
+            try:
+                choice = self._client.chat.completions.create(
+                    model=self._name,
+                    messages=[message],
+                    response_format={"type": "json_schema", "json_schema": schema},
+                    **options,
+                ).choices[0]
+            except self._sdk_error as error:
+                if getattr(error, "status_code", None) not in (400, 422) or not self._adapt(
+                    options, is_strict, str(error)
+                ):
+                    raise
+                continue
+            content = choice.message.content or ""
+            if choice.finish_reason != "length" or _json_in(content) or content.lstrip().startswith("{"):
+                return _json_in(content)
+            if MAX_REPLY_TOKENS not in options.values():
+                raise _OutOfTokens
+            self._options = {
+                name: MAX_THINKING_TOKENS if name.endswith("tokens") else value for name, value in options.items()
+            }
+
+    def _adapt(self, options: dict[str, Any], is_strict: bool, complaint: str) -> bool:
+        """Gives up what the endpoint names in its complaint, for the rest of the run. False if it names nothing."""
+        if "max_tokens" in options and "max_completion_tokens" in complaint:  # a reasoning model, whose thinking counts
+            others = {name: value for name, value in options.items() if name != "max_tokens"}
+            self._options = others | {"max_completion_tokens": MAX_THINKING_TOKENS}
+        elif refused := [name for name in options if name in complaint]:
+            self._options = {name: value for name, value in options.items() if name not in refused}
+        elif is_strict and re.search(r"(?i)strict|invalid schema", complaint):
+            self._is_strict = False
+        else:
+            return False
+        return True
 
     def _give_up(self, reason: str, for_good: bool = True) -> None:
-        self._nonsense += 1
-        if for_good or self._nonsense >= MAX_NONSENSE:
+        self._failures += 1
+        if for_good or self._failures >= MAX_FAILURES:
             self._calls_left = 0
         if not self._has_warned:
             self._has_warned = True
