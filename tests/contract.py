@@ -60,3 +60,29 @@ ON_ANDROID = [
     ),  # it is below the fold
     ('When I go back\nThen I do not see "Error"', "failed"),  # the launcher is not the app
 ]
+
+
+def _booking(step, outcome):
+    return f'When I tap "Book"\nAnd {step}\nAnd I tap "Reserve"\nThen I see "{outcome}"'
+
+
+# On sample:booking: a scenario for each control, and the bug that it must find.
+BOOKING = {
+    "a field": (_booking('I type "ada@example.com" into "Email"', "Receipt to ada@example.com"), "deaf-email"),
+    "a long drop-down": (_booking('I select "Thai" from "Cuisine"', "Thai food"), "dead-cuisine"),
+    "a suggestion, tapped": (_booking('I type "Li" into "City"\nAnd I tap "Liverpool"', "in Liverpool"), None),
+    "a suggestion, selected": (_booking('I select "Lyon" from "City"', "in Lyon"), None),
+    "a date": (_booking('I set "Date" to "2043-03-24"', "2043-03-24"), "day-early"),
+    "a time": (_booking('I fill in "Time" with "08:05"', "at 08:05"), None),
+    "a slider": (
+        _booking('I set "Tip" to "35"', "Tip: 35%"),
+        "stuck-slider",
+    ),
+    "a link in a text": ('When I tap "Book"\nAnd I tap "our terms"\nThen I see "A table is held"', "dead-link"),
+    "a bottom sheet": ('When I tap "Reserve"\nAnd I accept the dialog\nThen I see "Table booked"', None),
+    "tabs": (
+        'When I tap the "Bookings" tab\nThen the "Bookings" tab is selected\nAnd the "Book" tab is not selected\n'
+        'And I see "Nothing is booked"',
+        None,
+    ),
+}

@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import json
 import os
 import socketserver
 import subprocess
@@ -9,7 +10,8 @@ import sys
 import threading
 from types import SimpleNamespace
 
-from tests.android.stand_in import Refusal, StandIn
+from tests.android.on_device import Refusal
+from tests.android.stand_in import StandIn
 from tests.apps.server import NODE_TOOLS, free_port, wait_for_port
 
 # The stand-in has no Appium helper apps to install or start.
@@ -30,6 +32,12 @@ while data := link.recv(65536):
     if data.endswith(b"\\0"):
         sys.exit(1)
 """
+
+
+def flags(**more):
+    """The capabilities on a command line."""
+    pairs = (f"{name}={json.dumps(value).strip(chr(34))}" for name, value in (CAPABILITIES | more).items())
+    return [word for pair in pairs for word in ("--capability", pair)]
 
 
 class Adb(socketserver.StreamRequestHandler):

@@ -5,13 +5,11 @@ import time
 
 import pytest
 
-from gherkin2ltl_runner.drivers import open_driver
-from gherkin2ltl_runner.settings import Settings
-from tests.android.stack import CAPABILITIES
-from tests.android.stand_in import HangUp, Refusal
+from tests.android.on_device import HangUp, Refusal
+from tests.android.stack import flags
 from tests.apps.server import free_port
 from tests.contract import CONTRACT, ON_ANDROID
-from tests.helpers import ROOT, command, compiled, feature, verdicts
+from tests.helpers import ROOT, command, compiled, feature
 
 SAVING = 'When I type "Milk" into "Title"\nAnd I tap "Save"\nThen I see "Milk"\nAnd I see "1 note"'
 NINE = [
@@ -21,42 +19,6 @@ NINE = [
     if "@farlead" in str(s.written.tags)
 ]
 BUGS = {3: "resets-on-pause", 4: "sleeps", 5: "forgets-settings", 7: "old-moves", 8: "no-black", 9: "saves-on-cancel"}
-
-
-@pytest.fixture(scope="module")
-def drivers(appium):
-    """One session at a time, kept for as long as the app stays the same."""
-    held = {}
-
-    def driver_for(package, **capabilities):
-        key = (package, str(capabilities))
-        if key not in held:
-            for old in list(held):
-                held.pop(old).close()
-            held[key] = open_driver(
-                Settings(app=f"android:{package}", server=appium.url, capability=CAPABILITIES | capabilities)
-            )
-        return held[key]
-
-    yield driver_for
-    for driver in held.values():
-        driver.close()
-
-
-@pytest.fixture
-def on(appium, drivers, tmp_path):
-    def on(sample, what, capabilities=None, prepare=None, **settings):
-        appium.device.install(sample)
-        if prepare:
-            prepare(appium.device)
-        package = appium.device.device.package
-        scenarios = compiled(feature(tmp_path, what)) if isinstance(what, str) else [what]
-        driver = drivers(package, **capabilities or {})
-        [result] = verdicts(scenarios, tmp_path, f"android:{package}", driver, **{"timeout": 1} | settings)
-        assert appium.device.unknown == []
-        return result
-
-    return on
 
 
 @pytest.mark.parametrize(("steps", "status"), CONTRACT + ON_ANDROID)
@@ -184,12 +146,7 @@ def test_an_anr_fails_the_scenario(on):
 
 def run_cli(tmp_path, app, server, *more, words=("run",)):
     feature(tmp_path, SAVING)
-    capabilities = [
-        word
-        for name, value in CAPABILITIES.items()
-        for word in ("--capability", f"{name}={json.dumps(value).strip(chr(34))}")
-    ]
-    return command(tmp_path, *words, "--app", app, "--server", server, *capabilities, *more)
+    return command(tmp_path, *words, "--app", app, "--server", server, *flags(), *more)
 
 
 def test_what_is_missing_comes_with_its_cure(appium, drivers, tmp_path):

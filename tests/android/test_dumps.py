@@ -1,6 +1,7 @@
 """Page sources as each Android toolkit writes them."""
 
 import pytest
+from lxml import etree
 from lxml.builder import E
 
 from gherkin2ltl_runner.drivers.android import dumps
@@ -9,11 +10,19 @@ from gherkin2ltl_runner.gui.driver import DeviceError
 
 def node(kind, flags="", *children, top=0, **words):
     attributes = {name.replace("_", "-"): value for name, value in words.items()} | dict.fromkeys(flags.split(), "true")
-    return E.node({"class": f"android.{kind}", "bounds": f"[0,{top}][500,{top + 50}]"} | attributes, *children)
+    return E.node(
+        {
+            "class": f"android.{'view' if kind.startswith('View') else 'widget'}.{kind}",
+            "bounds": f"[0,{top}][500,{top + 50}]",
+        }
+        | attributes,
+        *children,
+    )
 
 
 def screen_of(*nodes):
-    return dumps.to_screen(E.hierarchy({"width": "1080", "height": "2000"}, node("FrameLayout", "", *nodes)))
+    root = E.hierarchy({"width": "1080", "height": "2000"}, node("LinearLayout", "", *nodes, package="app"))
+    return dumps.read(etree.tostring(root, encoding="unicode"), "app").screen
 
 
 def label(words, **more):
@@ -59,4 +68,4 @@ def test_a_toolbar_names_the_screen_and_a_search_bar_does_not():
 
 def test_a_malformed_source_is_a_located_error():
     with pytest.raises(DeviceError, match=r"not well-formed XML.*line 2"):
-        dumps.parse("<hierarchy/>\n<hierarchy/>")
+        dumps.read("<hierarchy/>\n<hierarchy/>", "app")

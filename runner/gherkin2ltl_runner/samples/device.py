@@ -1,36 +1,63 @@
-"""A pretend Android device that hosts one sample app."""
+"""A pretend Android device that hosts one sample app. Where it copies a real one, it names the source file."""
 
 import re
 import traceback
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 from xml.sax.saxutils import quoteattr
 
 from lxml import etree
 
 from gherkin2ltl_runner.gui.driver import Clock, NotDone
 from gherkin2ltl_runner.gui.screen import Box
-from gherkin2ltl_runner.samples.layout import Placed, lay_out, to_xml
-from gherkin2ltl_runner.samples.toolkit import App, Handler, Page, Window, text
+from gherkin2ltl_runner.samples.layout import ROW, Placed, lay_out, lay_out_suggestions
+from gherkin2ltl_runner.samples.shapes import SHAPES, Node, Views
+from gherkin2ltl_runner.samples.toolkit import App, Handler, Page, System, View, Window, text
 
-TOAST_SECONDS = 3.5
-LAUNCHER = "com.android.launcher3"
+TOAST_SECONDS = 3.5  # the on-device server keeps the last one for so long (NotificationListener.java)
+LAUNCHER, SYSTEM_UI, KEYBOARD = "com.android.launcher3", "com.android.systemui", "com.android.inputmethod.latin"
+SYSTEM_BAR = 48
+BACK_ZONE = 60  # with gesture navigation, a sideways swipe that starts so near an edge is Back
 _HOME = Window(".Launcher", lambda: Page("Home screen", [text("Phone"), text("Camera")]), 0, package=LAUNCHER)
-_BACK, _HOME_KEY, _ENTER = 4, 3, 66
+_BACK, _HOME_KEY, _ENTER, _BACKSPACE, _A, _CONTROL = 4, 3, 66, 67, 29, 0x1000
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+_OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
 Point = tuple[int, int]
 
 
+class Drawn(NamedTuple):
+    layers: list[Placed]  # what takes touches, the topmost first
+    xml: str
+
+
+def _holds(box: Box, point: Point) -> bool:
+    return box.left <= point[0] < box.right and box.top <= point[1] < box.bottom
+
+
+def _landing(area: Box, direction: str) -> Point:
+    """A swipe starts on the area's edge, and its right and bottom edges lie outside it (androidx's Gestures.java)."""
+    x, y = area.point()
+    return {"left": (area.right, y), "right": (area.left, y), "up": (x, area.bottom), "down": (x, area.top)}[direction]
+
+
 class Device:
+    max_depth = 500
+
     def __init__(self, app: type[App], switches: Mapping[str, str], clock: Clock) -> None:
         self.clock, self.package = clock, app.package
-        self._make, self._switches = app, switches
+        self._make, self._switches, self._shape = app, switches, SHAPES[switches.get("toolkit", "views")]
         self._data: dict[str, Any] = {}
         self.app: App | None = None
+        self.system = System()
         self.in_front = self._landscape = False
+        self.has_keyboard = False  # Appium's hideKeyboard capability puts an invisible one in its place
         self._log: list[str] = []
         self._toast, self._toast_ends = "", 0.0
+        self._tickers: list[str] = []
         self._focused: Box | None = None
-        self._drawn: tuple[Placed, str] | None = None
+        self._keyboard_is_up = self._all_selected = False
+        self._unheard: dict[Box, str] = {}
+        self._drawn: Drawn | None = None
 
     @property
     def window(self) -> Window:
@@ -40,10 +67,14 @@ class Device:
     def size(self) -> tuple[int, int]:
         return (1920, 1080) if self._landscape else (1080, 1920)
 
+    @property
+    def shows_keyboard(self) -> bool:
+        return self.has_keyboard and self._keyboard_is_up and self._focused is not None
+
     def _run(self, handler: Handler | None) -> None:
         """An exception in the app's code is a crash, as on a real device."""
         app, window = self.app, self.window
-        self._drawn = None
+        self._drawn, self._unheard = None, {}
         try:
             if handler:
                 handler()
@@ -58,39 +89,65 @@ class Device:
             ]
             self.app = None
         if app and app.toasts:
-            self._toast, self._toast_ends = (
-                re.sub(r"[\x00-\x08\x0b-\x1f]", "?", app.toasts[-1]),
-                self.clock.now() + TOAST_SECONDS,
-            )
+            self._announce(app.toasts[-1])
             app.toasts.clear()
         if self.app and not self.app.stack:
             self.app = None
         self._focused = self._focused if self.window is window else None
 
-    def _screen(self) -> tuple[Placed, str]:
+    def _announce(self, words: str) -> None:
+        self._toast, self._toast_ends = _NOT_IN_XML.sub("?", words), self.clock.now() + TOAST_SECONDS
+
+    def notify(self, ticker: str) -> None:
+        """The on-device server takes any app's notification for a toast (NotificationListener.java)."""
+        self._tickers.append(ticker)
+        self._announce(ticker)
+
+    def _screen(self) -> Drawn:
         while self.app and (due := [timer for timer in self.app.timers if timer[0] <= self.clock.now()]):
             self.app.timers.remove(due[0])
             self._run(due[0][1])
-        if self._drawn is None:
-            window, app = self.window, self.app
-            go_up = app.back if app and len(app.stack) > 1 and window is not _HOME else None
-            placed = lay_out(window.draw(), self.size, window.scrolled, go_up)
-            self._drawn = placed, to_xml(placed, window.package or self.package, window.number, self._focused)
+        self._drawn = self._drawn or self._draw()
         return self._drawn
 
+    def _draw(self) -> Drawn:
+        """Windows are listed from the top down, and none that a modal one blocks (AccessibilityWindowManager.java)."""
+        window, app, screen = self.window, self.app, Box(0, 0, *self.size)
+        page, package = window.draw(), window.package or self.package
+        go_up = app.back if app and len(app.stack) > 1 and window is not _HOME else None
+        root = lay_out(page, self.size, window.scrolled, go_up)
+        shape = (Views if page.is_native or window.package else self._shape)(package, self._focused, self._unheard)
+        has_own_window = not shape.one_activity or (page.is_dialog and shape.dialogs_are_windows)
+        above = [
+            (SYSTEM_UI, Node("FrameLayout", screen._replace(top=screen.bottom - SYSTEM_BAR))),
+            (SYSTEM_UI, Node("TextView", screen._replace(bottom=SYSTEM_BAR), {"text": "Battery full"})),
+        ]
+        if self.shows_keyboard:
+            keys = screen._replace(top=screen.bottom * 3 // 5)
+            area = Node("FrameLayout", keys, {"resource-id": "android:id/inputArea", "content-desc": "Space"})
+            above.append((KEYBOARD, Node("LinearLayout", keys, {"resource-id": "android:id/parentPanel"}, [area])))
+        layers = [Placed(View(node.kind), node.box) for _, node in above]
+        if anchor := next((p for p in root.walk() if p.view.suggestions and p.box == self._focused), None):
+            layers.append(lay_out_suggestions(anchor))
+            above.append((package, Views(package, None, {}).window(page, layers[-1], screen)))
+        xml = "".join(node.to_xml(owner, 1000 + number) for number, (owner, node) in enumerate(above))
+        covers = [layer.box for layer in layers]
+        xml += shape.window(page, root, screen).to_xml(package, window.number if has_own_window else 1, covers)
+        return Drawn([*layers, root], xml)
+
     def _at(self, point: Point, takes: Callable[[Placed], object]) -> Placed | None:
-        x, y = point
-        hits = [p for p in self._screen()[0].walk() if p.box.left <= x < p.box.right and p.box.top <= y < p.box.bottom]
+        layer = next((layer for layer in self._screen().layers if _holds(layer.box, point)), None)
+        hits = [placed for placed in layer.walk() if _holds(placed.box, point)] if layer else []
         return next((placed for placed in reversed(hits) if takes(placed) and placed.view.enabled), None)
 
     def source(self) -> str:
-        xml, (width, height) = self._screen()[1], self.size
-        if self.clock.now() < self._toast_ends:
+        xml, (width, height) = self._screen().xml, self.size
+        if self.clock.now() < self._toast_ends:  # with no bounds, and always this package (UiElementSnapshot.java)
             xml += f'<android.widget.Toast class="android.widget.Toast" package="com.android.settings" text={quoteattr(self._toast)}/>'
         return f'<hierarchy class="hierarchy" rotation="{int(self._landscape)}" width="{width}" height="{height}">{xml}</hierarchy>'
 
     def activity(self) -> str:
-        return self.window.activity
+        return ".MainActivity" if self._shape.one_activity and not self.window.package else self.window.activity
 
     def clear_data(self) -> None:
         self.stop()
@@ -99,7 +156,7 @@ class Device:
     def launch(self) -> None:
         self.in_front = True
         if self.app is None:
-            self.app = self._make(self._data, self._switches, self.clock.now)
+            self.app = self._make(self._data, self._switches, self.clock.now, self.system)
             self._run(self.app.start)
         self._drawn = None
 
@@ -109,6 +166,9 @@ class Device:
     def new_log_lines(self) -> list[str]:
         lines, self._log = self._log, []
         return lines
+
+    def notification_tickers(self) -> list[str]:
+        return self._tickers
 
     def holds_wake_lock(self) -> bool:
         return self.app is not None and self.in_front and self.app.keeps_screen_on
@@ -124,17 +184,18 @@ class Device:
                     (point[0] - box.left) / (box.right - box.left), (point[1] - box.top) / (box.bottom - box.top)
                 )
             )
-        else:
-            self._focused = box if view.on_text else self._focused
-            self._run(view.on_tap)
+            return
+        if view.on_text:
+            self._focused, self._keyboard_is_up, self._all_selected = box, True, False
+        self._run(view.on_tap)
 
     def double_tap(self, point: Point) -> None:
         self.tap(point)
         self.tap(point)
 
-    def long_press(self, point: Point) -> None:
+    def long_press(self, point: Point, seconds: float) -> None:
         placed = self._at(point, lambda each: each.view.on_long_press)
-        if placed:
+        if placed and seconds >= 0.4:  # ViewConfiguration's long-press timeout
             self._run(placed.view.on_long_press)
         else:
             self.tap(point)
@@ -147,44 +208,78 @@ class Device:
     def drag(self, start: Point, end: Point) -> None:
         self._stroke(start, "drag")
 
-    def swipe(self, area: Box, direction: str) -> None:
-        self._stroke(area.point(), direction)
-        self.scroll(area, {"up": "down", "down": "up"}.get(direction, ""))
-
-    def scroll(self, area: Box, direction: str) -> None:
-        if placed := self._at(area.point(), lambda each: each.overflow):
-            step = max(len(placed.children) * 7 // 10, 1) * {"down": 1, "up": -1}.get(direction, 0)
-            self.window.scrolled = min(max(self.window.scrolled + step, 0), placed.overflow)
+    def swipe(self, area: Box, direction: str, share: float = 1.0) -> None:
+        x, y = _landing(area, direction)
+        if direction in ("left", "right") and not BACK_ZONE <= x < self.size[0] - BACK_ZONE:
+            if x < self.size[0]:
+                self.press(_BACK)
+            return
+        self._stroke((x, y), direction)
+        if direction in ("up", "down") and (placed := self._at((x, y), lambda each: each.above + each.below)):
+            step = max(int((area.bottom - area.top) * share) // ROW, 1)
+            self.window.scrolled = placed.above + (
+                min(step, placed.below) if direction == "up" else -min(step, placed.above)
+            )
             self._drawn = None
 
-    def field_at(self, xpath: str) -> Placed | None:
-        found = etree.fromstring(self.source()).getroottree().xpath(xpath)
-        bounds = (
-            found[0].get("bounds", "")
-            if isinstance(found, list) and found and isinstance(found[0], etree._Element)
-            else ""
-        )
-        box = Box(*map(int, re.findall(r"\d+", bounds)))
-        return next((placed for placed in self._screen()[0].walk() if placed.box == box and placed.view.on_text), None)
+    def scroll(self, area: Box, direction: str, share: float = 1.0) -> None:
+        """It is a swipe the other way, which ends at rest (GestureController.java)."""
+        self.swipe(area, _OPPOSITE[direction], share)
+
+    def _view_in(self, box: Box | None) -> View | None:
+        views = (p.view for p in self._screen().layers[-1].walk() if p.box == box)
+        return next((view for view in views if view.on_text), None)
+
+    def box_at(self, xpath: str) -> Box | None:
+        found = etree.fromstring(self.source(), etree.XMLParser(huge_tree=True)).getroottree().xpath(xpath)
+        if isinstance(found, list) and found and isinstance(found[0], etree._Element):
+            return Box(*map(int, re.findall(r"\d+", found[0].get("bounds", ""))))
+        return None
 
     def set_text(self, xpath: str, text: str) -> None:
-        placed = self.field_at(xpath)
-        if placed is None or (on_text := placed.view.on_text) is None:
+        """An accessibility action. It gives no focus, and sets a slider to a number (SendKeysToElement.java)."""
+        box = self.box_at(xpath)
+        if box is None or (view := self._view_in(box)) is None:
             raise NotDone("the field is no longer on the screen")
-        self._run(lambda: on_text(re.sub(r"[\x00-\x08\x0b-\x1f\ud800-\udfff]", "?", text)))
+        if self._shape.ignores_unfocused_text and box != self._focused:
+            self._unheard, self._drawn = {box: text}, None
+        elif "keys-only" not in view.attributes:
+            self._tell(view, text)
 
-    def press(self, keycode: int) -> None:
-        if keycode == _BACK and self.app and self.in_front:
+    def _tell(self, view: View, text: str) -> None:
+        self._all_selected = False
+        if on_text := view.on_text:
+            self._run(lambda: on_text(_NOT_IN_XML.sub("?", text)))
+
+    def _kept(self, view: View) -> str:
+        return "" if self._all_selected or view.attributes.get("showing-hint") == "true" else view.text
+
+    def type_keys(self, text: str) -> None:
+        if view := self._view_in(self._focused):
+            self._tell(view, self._kept(view) + text)
+
+    def press(self, keycode: int, modifiers: int = 0) -> None:
+        field = self._view_in(self._focused)
+        if keycode == _BACK and self.shows_keyboard:
+            self.hide_keyboard()
+        elif keycode == _BACK and field and field.suggestions:
+            self._focused = self._drawn = None
+        elif keycode == _BACK and self.app and self.in_front:
             self._run(self.app.back)
         elif keycode == _HOME_KEY:
             self._run(self.window.on_pause)
             self.in_front = False
-        elif (
-            keycode == _ENTER
-            and self._focused
-            and (placed := self._at(self._focused.point(), lambda each: each.view.on_enter))
-        ):
-            self._run(placed.view.on_enter)
+        elif keycode == _ENTER and field:
+            self._run(field.on_enter)
+        elif keycode == _BACKSPACE and field:
+            self._tell(field, self._kept(field)[:-1])
+        elif keycode == _A and modifiers & _CONTROL:
+            self._all_selected = True
+        elif _A <= keycode < _A + 26 and not modifiers:
+            self.type_keys(chr(ord("a") + keycode - _A))
+
+    def hide_keyboard(self) -> None:
+        self._keyboard_is_up, self._drawn = False, None
 
     def pause_and_resume(self) -> None:
         self.press(_HOME_KEY)
@@ -198,6 +293,18 @@ class Device:
         self.launch()
         if app := self.app:
             self._run(lambda: app.open_link(url))
+
+    def set_offline(self, offline: bool) -> None:
+        self.system.offline, self._drawn = offline, None
+
+    def set_dark_mode(self, dark: bool | None) -> None:
+        self.system.dark, self._drawn = bool(dark), None
+
+    def clipboard(self) -> str:
+        return self.system.clipboard
+
+    def set_clipboard(self, text: str) -> None:
+        self.system.clipboard = text
 
     def screenshot(self) -> bytes | None:
         return None

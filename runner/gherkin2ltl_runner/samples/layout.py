@@ -1,13 +1,15 @@
-"""Lays a page out and writes it as UiAutomator would."""
+"""Gives each view of a page its place on the screen."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from xml.sax.saxutils import quoteattr
 
 from gherkin2ltl_runner.gui.screen import Box
-from gherkin2ltl_runner.samples.toolkit import Handler, Page, View, icon, text
+from gherkin2ltl_runner.samples.toolkit import Handler, Page, View, icon, rows, text
 
 BAR = 160
+ROW = 120
+LETTER = 19  # pixels, on average
+MAX_SUGGESTIONS = 3
 
 
 @dataclass
@@ -15,7 +17,8 @@ class Placed:
     view: View
     box: Box
     children: list["Placed"] = field(default_factory=list)
-    overflow: int = 0  # of a list: how many of its rows do not fit
+    above: int = 0  # of a list: the rows that are scrolled out of sight
+    below: int = 0
 
     def walk(self) -> Iterator["Placed"]:
         yield self
@@ -27,8 +30,10 @@ def lay_out(page: Page, size: tuple[int, int], scrolled: int, go_up: Handler | N
     width, height = size
     if page.is_dialog:
         title = [text(page.title, "android:id/alertTitle")] if page.title else []
-        panel = View("LinearLayout", id="android:id/parentPanel", children=[*title, *page.views])
-        return _place(View("FrameLayout", children=[panel]), Box(60, height // 5, width - 60, height - 60), scrolled)
+        name = "design_bottom_sheet" if page.is_sheet else "android:id/parentPanel"
+        panel = View("LinearLayout", id=name, children=[*title, *page.views])
+        box = Box(0, height // 2, width, height) if page.is_sheet else Box(60, height // 5, width - 60, height - 60)
+        return _place(View("FrameLayout", children=[panel]), box, scrolled)
     up = [icon("Navigate up", go_up)] if go_up else []
     bar = View(
         "android.view.ViewGroup",
@@ -40,7 +45,15 @@ def lay_out(page: Page, size: tuple[int, int], scrolled: int, go_up: Handler | N
     return _place(View("FrameLayout", children=[bar, *page.views]), Box(0, 0, width, height), scrolled)
 
 
+def lay_out_suggestions(anchor: Placed) -> Placed:
+    shown = anchor.view.suggestions[:MAX_SUGGESTIONS]
+    box = anchor.box._replace(top=anchor.box.bottom, bottom=anchor.box.bottom + ROW * len(shown))
+    return _place(View("FrameLayout", children=[rows(*shown)]), box, 0)
+
+
 def _place(view: View, box: Box, scrolled: int) -> Placed:
+    if view.link:
+        box = box._replace(right=box.left + LETTER * len(view.text))
     placed, children = Placed(view, box), list(view.children)
     if view.side_by_side:
         edges = [box.left + (box.right - box.left) * n // len(children) for n in range(len(children) + 1)]
@@ -49,37 +62,15 @@ def _place(view: View, box: Box, scrolled: int) -> Placed:
         ]
         return placed
     if view.id == "list":
-        placed.overflow = max(len(children) - (box.bottom - box.top) // 120, 0)
-        children = children[min(scrolled, placed.overflow) :]
+        overflow = max(len(children) - (box.bottom - box.top) // ROW, 0)
+        placed.above = min(scrolled, overflow)
+        placed.below = overflow - placed.above
+        children = children[placed.above :]
     top = box.top
     for child in children:
-        fills = child.id in ("list", "android:id/parentPanel") or (len(children) == 1 and view.id != "list")
-        bottom = box.bottom if fills else top + min(child.height, (box.bottom - box.top) // 2)
+        fills = child.id == "list" or (len(children) == 1 and view.id != "list")
+        bottom = box.bottom if fills else top + min(child.height, max((box.bottom - box.top) // 2, ROW))
         if bottom <= box.bottom:
             placed.children.append(_place(child, box._replace(top=top, bottom=bottom), scrolled))
         top = bottom
     return placed
-
-
-def class_of(view: View) -> str:
-    return view.kind if "." in view.kind else f"android.widget.{view.kind}"
-
-
-def to_xml(placed: Placed, package: str, window: int, focused: Box | None) -> str:
-    view, box = placed.view, placed.box
-    flags = {
-        "checkable": view.checked is not None,
-        "checked": view.checked,
-        "clickable": view.on_tap or view.on_touch or view.on_text,
-        "long-clickable": view.on_long_press,
-        "scrollable": placed.overflow,
-        "focused": view.on_text and box == focused,
-    }
-    attributes = {"text": view.text, "content-desc": view.description, **view.attributes}
-    attributes["resource-id"] = view.id if ":" in view.id or not view.id else f"{package}:id/{view.id}"
-    written = "".join(f" {name}={quoteattr(value)}" for name, value in attributes.items() if value or name == "text")
-    written += "".join(f' {name}="true"' for name, value in flags.items() if value)
-    inside = "".join(to_xml(child, package, window, focused) for child in placed.children)
-    kind, bounds = class_of(view), f"[{box.left},{box.top}][{box.right},{box.bottom}]"
-    common = f'class="{kind}" package="{package}" enabled="{str(view.enabled).lower()}" bounds="{bounds}" window-id="{window}"'
-    return f"<{kind} {common}{written}>{inside}</{kind}>"

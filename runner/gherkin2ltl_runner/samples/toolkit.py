@@ -15,6 +15,7 @@ class View:
     description: str = ""
     id: str = ""
     checked: bool | None = None
+    selected: bool | None = None  # of a tab
     enabled: bool = True
     attributes: Mapping[str, str] = field(default_factory=dict)
     children: Sequence["View"] = ()
@@ -26,6 +27,8 @@ class View:
     on_enter: Handler | None = None
     on_touch: Callable[[float, float], object] | None = None
     on_stroke: Callable[[str], object] | None = None
+    link: str = ""  # of a text: the words that take a tap
+    suggestions: Sequence["View"] = ()  # of a field: they drop down while it has the focus
 
 
 def text(words: str, id: str = "") -> View:
@@ -49,6 +52,36 @@ def row(title: str, on_tap: Handler, *more: View, on_long_press: Handler | None 
     return View("LinearLayout", children=children, side_by_side=True, on_tap=on_tap, on_long_press=on_long_press)
 
 
+def slider(value: int, on_change: Callable[[int], object]) -> View:
+    """From 0 to 100."""
+    return View(
+        "SeekBar",
+        f"{value}.0",
+        on_text=lambda typed: on_change(min(max(round(float(typed)), 0), 100)),
+        on_touch=lambda across, _down: on_change(round(across * 100)),
+    )
+
+
+def tabs(names: Sequence[str], current: str, on_open: Callable[[str], object]) -> View:
+    def tab(name: str) -> View:
+        is_open = name == current
+        return View("LinearLayout", "", name, selected=is_open, on_tap=None if is_open else partial(on_open, name))
+
+    return line(*map(tab, names))
+
+
+def text_with_link(words: str, link: str, on_tap: Handler) -> View:
+    """One line, which starts at the left edge and is as wide as its words."""
+    start, end = words.index(link) / len(words), (words.index(link) + len(link)) / len(words)
+    return View(
+        "TextView",
+        words,
+        attributes={"text-has-clickable-span": "true"},
+        link=link,
+        on_touch=lambda across, _down: start <= across < end and on_tap(),
+    )
+
+
 def rows(*views: View) -> View:
     return View("androidx.recyclerview.widget.RecyclerView", id="list", children=views)
 
@@ -60,6 +93,8 @@ class Page(NamedTuple):
     views: Sequence[View]
     actions: Sequence[View] = ()
     is_dialog: bool = False
+    is_sheet: bool = False  # a dialog that rises from the bottom edge
+    is_native: bool = False  # Android draws it, whatever the app's toolkit
 
 
 @dataclass
@@ -72,14 +107,26 @@ class Window:
     package: str = ""  # if it is not the app's own
 
 
+@dataclass
+class System:
+    """What an app can learn of its device."""
+
+    offline: bool = False
+    dark: bool = False
+    locale: str = "en-US"
+    clipboard: str = ""
+
+
 class App:
     package: ClassVar[str]
     bugs: ClassVar[tuple[str, ...]] = ()
     numbers: ClassVar[tuple[str, ...]] = ()
 
-    def __init__(self, data: dict[str, Any], switches: Mapping[str, str], now: Callable[[], float]) -> None:
+    def __init__(
+        self, data: dict[str, Any], switches: Mapping[str, str], now: Callable[[], float], system: System
+    ) -> None:
         """`data` outlives the process, as an app's files do."""
-        self.data, self.switches, self.now = data, switches, now
+        self.data, self.switches, self.now, self.system = data, switches, now, system
         self.stack: list[Window] = []
         self.toasts: list[str] = []
         self.timers: list[tuple[float, Handler]] = []

@@ -1,40 +1,49 @@
 """A real handset, through an Appium server and its UiAutomator2 driver."""
 
+import base64
 import contextlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from appium import webdriver
 from appium.options.common import AppiumOptions
 from appium.webdriver.client_config import AppiumClientConfig
-from selenium.common.exceptions import (
-    InvalidElementStateException,
-    NoSuchElementException,
-    StaleElementReferenceException,
-    WebDriverException,
-)
+from selenium.common import exceptions
+from selenium.common.exceptions import WebDriverException
 from urllib3.exceptions import HTTPError
 
-from gherkin2ltl_runner.drivers.android.handset import Point
+from gherkin2ltl.errors import UsageError
+from gherkin2ltl_runner.drivers.android import keys
+from gherkin2ltl_runner.drivers.android.dumps import MAX_DEPTH
+from gherkin2ltl_runner.drivers.android.handset import Refused
+from gherkin2ltl_runner.drivers.android.nodes import Point, height, width
 from gherkin2ltl_runner.gui.driver import DeviceError, NotDone, SessionLost, WallClock
 from gherkin2ltl_runner.gui.screen import Box
 
 HTTP_SECONDS = 180  # a first session installs Appium's own apps on the device
+READ_ATTEMPTS = 3
+SETTINGS = {
+    "waitForIdleTimeout": 0,  # we settle by comparing readings
+    "mapTestTagToResourceId": True,
+    "enableMultiWindows": True,  # or a pop-up that takes no focus is left out
+    "includeA11yActionsInPageSource": True,  # they say which way a list can still scroll
+    "snapshotMaxDepth": MAX_DEPTH,
+    "alwaysTraversableViewClasses": "androidx.compose.ui.viewinterop.*",  # marked invisible while their Views show
+}
 _CAPABILITIES = {
     "platformName": "Android",
     "automationName": "UiAutomator2",
-    "noReset": True,  # we clear the data ourselves, and do not reinstall
+    "noReset": True,  # we clear the data ourselves
     "autoLaunch": False,
     "newCommandTimeout": 600,
     "disableWindowAnimation": True,
     "hideKeyboard": True,  # it covers widgets, and closing it may press Back
     "uiautomator2ServerReadTimeout": 60_000,
-    "settings": {"waitForIdleTimeout": 0, "mapTestTagToResourceId": True},  # we settle by comparing readings
 }
 _CURES = {
-    r"could not find a connected|not in the list of connected|no devices|device .* (offline|unauthorized)": (
+    r"could not find a connected|not in the list of connected|no devices|device .*(offline|unauthorized|not found)": (
         "Start an emulator or plug in a phone, and check that `adb devices` lists it."
     ),
     r"ANDROID_HOME|ANDROID_SDK_ROOT": "Set ANDROID_HOME to the Android SDK's folder before starting Appium.",
@@ -42,18 +51,52 @@ _CURES = {
     r"requested resource could not be found": "Leave /wd/hub out of --server: Appium 2 and later do not use it.",
     r"adb_shell": "To read wake locks, start Appium with `--allow-insecure uiautomator2:adb_shell`.",
     r"CLEAR_APP_USER_DATA": "This phone forbids clearing an app's data. Give --app the APK, which is then reinstalled.",
+    r"INJECT_EVENTS|WRITE_SECURE_SETTINGS": "In the phone's developer options, turn on USB debugging (Security settings).",
+    r"aapt2": "Install the Android SDK's build tools, or give the capabilities appPackage and appActivity.",
+    r"INSTALL_(PARSE_)?FAILED": "Check that `adb install` takes this APK.",
     r"not installed|resolve-activity|unable to (find|resolve) (an active|the launchable)": "Install the app, or give --app its APK.",
 }
+_LOST = re.compile(
+    r"instrumentation process is not running|Could not proxy command|socket hang up|ECONNRE|timeout of \d+ms"
+)
+_FROZEN = "waiting for the root AccessibilityNodeInfo"
+Answer = TypeVar("Answer")
+
+
+class ServerError(DeviceError):
+    """One command failed, and the session lives on."""
+
+
+def locale_capabilities(locale: str) -> dict[str, str]:
+    """Appium sets the whole device's locale as a session starts, and ignores a language that has no country."""
+    parts = re.fullmatch(r"([A-Za-z]{2,3})(?:[-_]([A-Za-z]{4}))?[-_]([A-Za-z]{2}|\d{3})", locale)
+    if parts is None:
+        raise UsageError(f"on Android a locale needs a language and a country, as in de-DE; {locale!r} does not do")
+    return {"language": parts[1], "locale": parts[3]} | ({"localeScript": parts[2]} if parts[2] else {})
+
+
+def with_defaults(capabilities: Mapping[str, Any]) -> dict[str, Any]:
+    """A user's settings are added to ours, in either of Appium's two spellings."""
+    given = {name.removeprefix("appium:"): value for name, value in capabilities.items()}
+    singles = {name[9:-1]: given.pop(name) for name in list(given) if re.fullmatch(r"settings\[.+\]", name)}
+    if not isinstance(settings := given.get("settings", {}), dict):
+        raise UsageError("the capability settings must be a JSON object")
+    return _CAPABILITIES | given | {"settings": SETTINGS | settings | singles}
 
 
 def _explained(error: Exception) -> tuple[str, str | None]:
-    cause = str(getattr(error, "msg", None) or type(error).__name__).partition("\n")[0]
-    cause = cause.removeprefix("An unknown server-side error occurred while processing the command. Original error: ")
-    return cause, next((cure for sign, cure in _CURES.items() if re.search(sign, cause, re.IGNORECASE)), None)
+    message = str(getattr(error, "msg", None) or type(error).__name__)
+    message = message.removeprefix(
+        "An unknown server-side error occurred while processing the command. Original error: "
+    )
+    cure = next((cure for sign, cure in _CURES.items() if re.search(sign, message, re.IGNORECASE)), None)
+    reason = re.search(r"INSTALL_\w+|CLEAR_APP_USER_DATA|unable to resolve Intent", message)  # adb says it further down
+    first = message.partition("\n")[0]
+    return (first if reason is None or reason[0] in first else f"{first} ({reason[0]})"), cure
 
 
 def _area(box: Box) -> dict[str, int]:
-    return {"left": box.left, "top": box.top, "width": box.right - box.left, "height": box.bottom - box.top}
+    return {"left": box.left, "top": box.top, "width": width(box), "height": height(box)}
 
 
 class AppiumHandset:
@@ -61,21 +104,31 @@ class AppiumHandset:
 
     def __init__(self, server: str, app: str | Path, capabilities: Mapping[str, Any]) -> None:
         self._server, self._apk = server, app if isinstance(app, Path) else None
-        own = {"app": str(app), "enforceAppInstall": True} if self._apk else {"appPackage": app}
-        self._capabilities = (
-            _CAPABILITIES | own | {name.removeprefix("appium:"): value for name, value in capabilities.items()}
-        )
+        self._capabilities = with_defaults({"app" if self._apk else "appPackage": str(app), **capabilities})
         self.package = str(self._capabilities.get("appPackage", ""))
+        self.max_depth = int(self._capabilities["settings"]["snapshotMaxDepth"])
         self._driver: webdriver.Remote | None = None
+        self._must_install = self._apk is not None
+        # What the device had before we changed it.
+        self._connectivity: dict[str, bool] | None = None
+        self._night_mode: str | None = None
+        self._dark: bool | None = None
 
-    def _connect(self) -> webdriver.Remote:
+    def connect(self) -> Mapping[str, Any]:
+        """Returns the session's capabilities, which describe the device. It changes nothing of the app."""
+        if self._driver is None:
+            self._driver = self._new_session()
+            self.package = self.package or str(self._driver.capabilities.get("appPackage", ""))
+        return self._driver.capabilities
+
+    def _new_session(self) -> webdriver.Remote:
         config = AppiumClientConfig(
             self._server,
             timeout=HTTP_SECONDS,
             init_args_for_pool_manager={"init_args_for_pool_manager": {"retries": False}},
         )
         try:
-            driver = webdriver.Remote(
+            return webdriver.Remote(
                 self._server, options=AppiumOptions().load_capabilities(self._capabilities), client_config=config
             )
         except HTTPError:
@@ -87,44 +140,73 @@ class AppiumHandset:
             raise DeviceError(
                 f"Appium could not start a session: {cause}\n{cure or 'Its own log says more.'}"
             ) from None
-        self.package = self.package or str(driver.capabilities.get("appPackage", ""))
-        return driver
 
-    @contextlib.contextmanager
-    def _session(self) -> Iterator[webdriver.Remote]:
-        """A command that failed or timed out may still have run, so none is sent again: the session is given up."""
+    def _send(self, command: Callable[[webdriver.Remote], Answer]) -> Answer:
+        """A command that was cut off may still have run, so the session is given up and nothing is sent again."""
         if self._driver is None:
             raise SessionLost("the Appium session has ended")
         try:
-            yield self._driver
+            return command(self._driver)
+        except (exceptions.NoSuchElementException, exceptions.StaleElementReferenceException):
+            raise NotDone("the field is no longer on the screen") from None
+        except (exceptions.InvalidElementStateException, exceptions.InvalidArgumentException) as error:
+            raise Refused(_explained(error)[0]) from None
         except (WebDriverException, HTTPError) as error:
             cause, cure = _explained(error)
-            if cure:
-                raise DeviceError(f"{cause}\n{cure}") from None
-            self.close()
-            raise SessionLost(
-                f"the Appium session was lost: {cause}\nCheck the device's cable and Appium's log."
-            ) from None
+            if isinstance(error, HTTPError | exceptions.InvalidSessionIdException) or _LOST.search(cause):
+                self._quit()
+                raise SessionLost(
+                    f"the Appium session was lost: {cause}\nCheck the device's cable and Appium's log."
+                ) from None
+            raise ServerError(f"{cause}\n{cure or 'Appium’s own log says more.'}") from None
+
+    def _read(self, command: Callable[[webdriver.Remote], Answer]) -> Answer:
+        """A reading changes nothing, and fails by chance when a window closes under it, so it is tried again."""
+        for _ in range(READ_ATTEMPTS - 1):
+            try:
+                return self._send(command)
+            except (ServerError, NotDone) as error:
+                if _FROZEN in str(error):
+                    raise
+        try:
+            return self._send(command)
+        except NotDone as error:
+            raise ServerError(f"the screen could not be read: {error}") from None
 
     def _mobile(self, command: str, /, **arguments: Any) -> Any:
-        with self._session() as driver:
-            return driver.execute_script(f"mobile: {command}", arguments)
+        return self._send(lambda driver: driver.execute_script(f"mobile: {command}", arguments))
+
+    def is_installed(self) -> bool:
+        return bool(self._mobile("isAppInstalled", appId=self.package))
 
     def clear_data(self) -> None:
         if self._driver is None:
-            self._driver = self._connect()
-            if not self._mobile("isAppInstalled", appId=self.package):
+            self.connect()
+            if not self._must_install and not self.is_installed():
                 self.close()
                 raise DeviceError(f"{self.package} is not installed on the device\nInstall it, or give --app its APK.")
+        if self._must_install:  # under noReset, Appium leaves an installed app as it is, whatever the APK
+            self._install()
         try:
             self._mobile("clearApp", appId=self.package)
-        except DeviceError as error:
+        except ServerError as error:
             if self._apk is None or "CLEAR_APP_USER_DATA" not in str(error):
                 raise
             self._mobile("removeApp", appId=self.package)
-            self._mobile("installApp", appPath=str(self._apk))
+            self._install()
         if self._capabilities.get("autoGrantPermissions"):  # clearing the data has revoked them
             self._mobile("changePermissions", permissions="all", appPackage=self.package, action="grant")
+
+    def _install(self) -> None:
+        arguments = {"appPath": str(self._apk), "allowTestPackages": True}  # Android Studio's builds are test-only
+        try:
+            self._mobile("installApp", **arguments)
+        except ServerError as error:
+            if not re.search("UPDATE_INCOMPATIBLE|VERSION_DOWNGRADE", str(error)):  # another key, or a later version
+                raise
+            self._mobile("removeApp", appId=self.package)
+            self._mobile("installApp", **arguments)
+        self._must_install = False
 
     def launch(self) -> None:
         if activity := self._capabilities.get("appActivity"):
@@ -136,15 +218,26 @@ class AppiumHandset:
         self._mobile("terminateApp", appId=self.package, timeout=0)
 
     def source(self) -> str:
-        with self._session() as driver:
-            return driver.page_source
+        try:
+            return self._read(lambda driver: driver.page_source)
+        except ServerError as error:
+            if _FROZEN in str(error):  # only with enableMultiWindows off. With it on, the window is left out
+                return "<hierarchy/>"
+            raise
 
     def activity(self) -> str:
-        return str(self._mobile("getCurrentActivity") or "")
+        return str(self._read(lambda driver: driver.execute_script("mobile: getCurrentActivity")) or "")
 
     def new_log_lines(self) -> list[str]:
-        with self._session() as driver:
-            return [entry["message"] for entry in driver.get_log("logcat")]
+        return [entry["message"] for entry in self._send(lambda driver: driver.get_log("logcat"))]
+
+    def notification_tickers(self) -> list[str]:
+        """None are known before Android 10, unless Appium Settings was given access to notifications by hand."""
+        try:
+            posted = self._mobile("getNotifications")["statusBarNotifications"]
+        except ServerError:
+            return []
+        return [ticker for each in posted if (ticker := each["notification"].get("tickerText"))]
 
     def holds_wake_lock(self) -> bool:
         power = str(self._mobile("shell", command="dumpsys", args=["power"]))
@@ -163,46 +256,83 @@ class AppiumHandset:
     def double_tap(self, point: Point) -> None:
         self._mobile("doubleClickGesture", x=point[0], y=point[1])
 
-    def long_press(self, point: Point) -> None:
-        self._mobile("longClickGesture", x=point[0], y=point[1], duration=800)
+    def long_press(self, point: Point, seconds: float) -> None:
+        self._mobile("longClickGesture", x=point[0], y=point[1], duration=round(seconds * 1000))
 
     def drag(self, start: Point, end: Point) -> None:
         self._mobile("dragGesture", startX=start[0], startY=start[1], endX=end[0], endY=end[1])
 
     def swipe(self, area: Box, direction: str) -> None:
-        self._mobile("swipeGesture", **_area(area), direction=direction, percent=0.75)
+        self._mobile("swipeGesture", **_area(area), direction=direction, percent=1.0)
 
     def scroll(self, area: Box, direction: str) -> None:
-        self._mobile("scrollGesture", **_area(area), direction=direction, percent=0.7)
+        self._mobile("scrollGesture", **_area(area), direction=direction, percent=1.0)
 
     def set_text(self, xpath: str, text: str) -> None:
-        with self._session() as driver:
-            try:
-                element = driver.find_element("xpath", xpath)
-                if text:
-                    driver.execute_script("mobile: replaceElementValue", {"elementId": element.id, "text": text})
-                else:
-                    element.clear()
-            except (NoSuchElementException, StaleElementReferenceException):
-                raise NotDone("the field is no longer on the screen") from None
-            except InvalidElementStateException:  # some fields take text only from a keyboard
-                element.click()
-                driver.execute_script("mobile: type", {"text": text})
+        element = self._send(lambda driver: driver.find_element("xpath", xpath))
+        if text.endswith("\\n"):  # the on-device server would take these two characters for Enter
+            self._mobile("replaceElementValue", elementId=element.id, text=text[:-1])
+            self.press(*keys.key_event("n"))
+        elif text:
+            self._mobile("replaceElementValue", elementId=element.id, text=text)
+        else:
+            self._send(lambda _driver: element.clear())
 
-    def press(self, keycode: int) -> None:
-        self._mobile("pressKey", keycode=keycode)
+    def type_keys(self, text: str) -> None:
+        self._mobile("type", text=text)
+
+    def press(self, keycode: int, modifiers: int = 0) -> None:
+        self._mobile("pressKey", keycode=keycode, **({"metastate": modifiers} if modifiers else {}))
+
+    def hide_keyboard(self) -> None:
+        with contextlib.suppress(ServerError):  # the reading then says that it is incomplete
+            self._mobile("hideKeyboard")
 
     def pause_and_resume(self) -> None:
         self._mobile("backgroundApp", seconds=1)
 
     def rotate(self, landscape: bool) -> None:
-        with self._session() as driver:
-            driver.orientation = "LANDSCAPE" if landscape else "PORTRAIT"
+        self._send(lambda driver: setattr(driver, "orientation", "LANDSCAPE" if landscape else "PORTRAIT"))
 
     def open_link(self, url: str) -> None:
-        self._mobile("deepLink", url=url, package=self.package, waitForLaunch=False)
+        try:
+            self._mobile("deepLink", url=url, package=self.package)  # without waiting, `am` keeps its error to itself
+        except ServerError as error:
+            if "unable to resolve intent" in str(error).lower():
+                raise NotDone(f"{self.package} has no screen for the link {url}") from None
+            raise
+
+    def set_offline(self, offline: bool) -> None:
+        """It turns off Wi-Fi and mobile data. Airplane mode may leave Wi-Fi on."""
+        if offline:
+            if re.search(r"^(?!localhost|127\.).+:\d+$|_adb-tls-connect", str(self.connect().get("deviceUDID"))):
+                raise DeviceError("going offline would cut off adb, which reaches this device by Wi-Fi\nUse a cable.")
+            self._connectivity = self._connectivity or self._mobile("getConnectivity", services=["wifi", "data"])
+            self._mobile("setConnectivity", wifi=False, data=False)
+        elif self._connectivity:
+            self._mobile("setConnectivity", **self._connectivity)
+            self._connectivity = None
+
+    def set_dark_mode(self, dark: bool | None) -> None:
+        if dark != self._dark:
+            self._night_mode = self._night_mode or self._mobile("getUiMode", mode="night")
+            self._mobile("setUiMode", mode="night", value=self._night_mode if dark is None else "yes" if dark else "no")
+            self._dark = dark
+
+    def clipboard(self) -> str:
+        return base64.b64decode(self._mobile("getClipboard")).decode()
+
+    def set_clipboard(self, text: str) -> None:
+        self._mobile("setClipboard", content=base64.b64encode(text.encode()).decode())
 
     def close(self) -> None:
+        """It leaves the network and dark mode as it found them."""
+        with contextlib.suppress(DeviceError):
+            self.set_offline(False)
+            self.set_dark_mode(None)
+        self._quit()
+
+    def _quit(self) -> None:
         driver, self._driver = self._driver, None
         with contextlib.suppress(WebDriverException, HTTPError):
             if driver:

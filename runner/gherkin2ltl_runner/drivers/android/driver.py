@@ -1,31 +1,21 @@
 """The Android driver."""
 
-import re
 from dataclasses import replace
-from functools import lru_cache
 
 from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl_runner.drivers.android import dumps
-from gherkin2ltl_runner.drivers.android.handset import BACK, KEYCODES, Handset, Point, crashes_in
-from gherkin2ltl_runner.gui.driver import DeviceError, Gesture, Incident, NotDone, Reading, Watch
-from gherkin2ltl_runner.gui.screen import Box, Presence, Screen, Widget
+from gherkin2ltl_runner.drivers.android import choices, fields, keys, pickers
+from gherkin2ltl_runner.drivers.android.display import MAX_SCROLLS, Display
+from gherkin2ltl_runner.drivers.android.dumps import Dump
+from gherkin2ltl_runner.drivers.android.handset import Handset, crashes_in
+from gherkin2ltl_runner.drivers.android.links import tap_link
+from gherkin2ltl_runner.drivers.android.nodes import Point
+from gherkin2ltl_runner.drivers.android.windows import ERROR_BUTTONS, is_ours
+from gherkin2ltl_runner.gui.driver import DeviceError, Gesture, Incident, NoEffect, NotDone, Reading, Watch
+from gherkin2ltl_runner.gui.screen import Presence, Screen, Widget
 
 LAUNCH_SECONDS = 30.0
 TOAST_SECONDS = 4.0  # the on-device server keeps the last toast for 3.5, even across a reset
-_POLL = 0.1
-_ASKS_FOR_THE_APP = re.compile(r"permissioncontroller|packageinstaller")
-
-
-@lru_cache(maxsize=512)
-def _understand(source: str, selectors: frozenset[str]) -> tuple[Screen, str, str]:
-    """The screen, the package in front, and what tells its window from others."""
-    root = dumps.parse(source)
-    window = next(iter(dumps.windows(root)), None)
-    screen = dumps.to_screen(root, selectors, dumps.toasts(root))
-    if window is None:
-        return screen, "", ""
-    ids = sorted({node.get("resource-id", "") for node in window.iter()})
-    return screen, window.get("package", ""), window.get("window-id") or f"{screen.heading} {ids}"
+LONG_PRESS_SECONDS = 0.8  # twice Android's threshold
 
 
 def _outline(screen: Screen) -> str:
@@ -35,119 +25,157 @@ def _outline(screen: Screen) -> str:
 class AndroidDriver:
     has_side_effects = True
 
-    def __init__(self, handset: Handset) -> None:
-        self._handset, self.clock = handset, handset.clock
-        self._screen = Screen()
-        self._window: tuple[str, str] | None = None
-        self._activity = self._crash = ""
+    def __init__(self, handset: Handset, dark_mode: bool | None = None) -> None:
+        """Each reset leaves the device online, upright, and in `dark_mode`, or with None in the mode that it had."""
+        self.handset, self.clock, self._dark_mode = handset, handset.clock, dark_mode
+        self._display = Display(handset)
+        self._activities: dict[tuple[str, str], str] = {}  # by package and window: asking costs a call through adb
+        self._is_toast: dict[str, bool] = {}
+        self._crash = ""
         self._home: tuple[str, str] | None = None  # the screen at launch, where Back leaves the app
-        self._unfocused: Widget | None = None  # the field that was typed into last
         self._incidents: list[Incident] = []
-        self._passwords: dict[str, str] = {}
+        self._typed: dict[tuple[str, str], tuple[str, str]] = {}  # by window and handle: the field's name and the text
         self._landscape = False
 
     def reset(self) -> None:
-        handset = self._handset
+        handset, display = self.handset, self._display
         handset.clear_data()
+        handset.set_offline(False)
+        handset.set_dark_mode(self._dark_mode)
         if self._landscape:
             self._rotate(landscape=False)
+        if display.dump.toasts:
+            display.wait_for(lambda _screen: not display.dump.toasts, TOAST_SECONDS)
         handset.new_log_lines()
         self._incidents, self._home = [], None
-        self._launch()
-        give_up = self.clock.now() + TOAST_SECONDS
-        stale = {widget.text for widget in self._screen.widgets if widget.message}
-        while stale and self.clock.now() < give_up and stale & set(dumps.toasts(dumps.parse(handset.source()))):
-            self.clock.sleep(_POLL)
+        self.launch()
 
-    def _launch(self) -> None:
+    def launch(self) -> None:
         """Appium does not wait for a launch, and its own wait gives up on a splash screen or a permission dialog."""
-        handset, give_up = self._handset, self.clock.now() + LAUNCH_SECONDS
-        self._crash, self._window, self._passwords = "", None, {}
-        handset.launch()
-        while not self._is_ours(_understand(handset.source(), frozenset())[1]) and not self._find_crash():
-            if self.clock.now() > give_up:
-                raise DeviceError(
-                    f"{handset.package} did not come to the front. Unlock the device, and check that the app starts."
-                )
-            self.clock.sleep(_POLL)
+        display, self._crash, self._activities, self._typed = self._display, "", {}, {}
+        display.is_stuck = False
+        self.handset.launch()
+        if not display.wait_for(lambda _screen: self._is_in_front(display.dump) or self._crash, LAUNCH_SECONDS):
+            raise DeviceError(
+                f"{self.handset.package} did not come to the front. Unlock the device, and check that the app starts."
+            )
 
-    def _is_ours(self, package: str) -> bool:
-        return package == self._handset.package or _ASKS_FOR_THE_APP.search(package) is not None
+    def _is_in_front(self, dump: Dump) -> bool:
+        """If it is not, this looks in the log for why, and closes an error dialog of some other app."""
+        if is_ours(dump.package, self.handset.package):
+            return True
+        buttons = [widget for widget in dump.screen.widgets if set(ERROR_BUTTONS) & set(widget.ids)]
+        if not self._crash and not self._find_crash() and buttons:
+            self.handset.tap(buttons[-1].box.point())
+        return False
 
     def _find_crash(self) -> str:
-        found = list(crashes_in(self._handset.new_log_lines(), self._handset.package))
+        found = list(crashes_in(self.handset.new_log_lines(), self.handset.package))
         self._incidents += found
         self._crash = self._crash or next((incident.detail for incident in found), "")
         return self._crash
 
     def read(self, watch: Watch) -> Reading:
-        handset, start = self._handset, self.clock.now()
-        source = handset.source()
-        end = self.clock.now()
-        screen, package, window = _understand(source, watch.selectors)
-        if (package, window) != self._window:  # the activity and the log cost a call through adb
-            self._window, self._activity = (package, window), handset.activity()
-        presence = Presence.IN_APP if screen.widgets else Presence.BLANK
-        if not self._is_ours(package) and not self._crash:
-            self._find_crash()
-            self._close_foreign_error(screen)
-            presence = Presence.OUTSIDE if package else Presence.BLANK
-        self._home = self._home or (self._activity, _outline(screen))
-        self._screen = replace(
-            self._with_passwords(screen),
-            activity=self._activity,
+        handset, display, start = self.handset, self._display, self.clock.now()
+        if display.refresh(watch).has_keyboard:  # the widgets under it are not in the source
+            handset.hide_keyboard()
+            display.refresh(watch)
+        dump, end = display.dump, self.clock.now()
+        if (window := (dump.package, dump.window)) not in self._activities:
+            self._activities[window] = handset.activity() if dump.package else ""
+        presence = Presence.IN_APP if dump.screen.widgets else Presence.BLANK
+        if not self._is_in_front(dump) and dump.package:
+            presence = Presence.OUTSIDE
+        place = (self._activities[window], _outline(dump.screen))
+        self._home = self._home or (place if presence == Presence.IN_APP else None)
+        screen = replace(
+            dump.screen,
+            widgets=self._widgets(dump),
+            activity=self._activities[window],
             presence=Presence.CRASHED if self._crash else presence,
             crash=self._crash,
-            can_go_back=(self._activity, _outline(screen)) != self._home,
+            truncated=dump.screen.truncated or display.is_stuck,
+            can_go_back=place != self._home,
             awake=watch.wake_lock and handset.holds_wake_lock(),
         )
-        return Reading(self._screen, start, end)
+        return Reading(screen, start, end)
 
-    def _close_foreign_error(self, screen: Screen) -> None:
-        """ "System UI isn't responding" is not our app's fault, and it covers our app."""
-        buttons = [w for w in screen.widgets if {"android:id/aerr_wait", "android:id/aerr_close"} & set(w.ids)]
-        if buttons and not self._crash:
-            self._handset.tap(buttons[-1].box.point())
-
-    def _with_passwords(self, screen: Screen) -> Screen:
-        """A password field gives back dots."""
-        if not self._passwords:
-            return screen
-        known = {
-            w.index: text
-            for w in screen.widgets
-            if (text := self._passwords.get(w.handle)) and len(w.value or "") == len(text)
-        }
-        return replace(
-            screen, widgets=tuple(replace(w, value=known[w.index]) if w.index in known else w for w in screen.widgets)
+    def _widgets(self, dump: Dump) -> tuple[Widget, ...]:
+        widgets = dump.screen.widgets
+        if self._typed:
+            widgets = tuple(self._as_typed(widget, dump.window) for widget in widgets)
+        # The on-device server takes the ticker of any app's notification for a toast, and does not say whose it is.
+        if unknown := [text for text in dump.toasts if text not in self._is_toast]:
+            tickers = self.handset.notification_tickers()
+            self._is_toast |= {text: text not in tickers for text in unknown}
+        toasts = filter(self._is_toast.get, dump.toasts)
+        return (
+            *widgets,
+            *(Widget(index, "text", text, message=True) for index, text in enumerate(toasts, len(widgets))),
         )
 
+    def _as_typed(self, widget: Widget, window: str) -> Widget:
+        """A password field gives back dots, and a field that only a placeholder named has lost its name."""
+        if widget.role != "field" or (window, widget.handle) not in self._typed:
+            return widget
+        name, text = self._typed[window, widget.handle]
+        if widget.rules.kind == "password" and len(widget.value or "") == len(text):
+            widget = replace(widget, value=text)
+        return replace(widget, nearby=name) if widget.value == text and not (widget.label or widget.hint) else widget
+
     def perform(self, gesture: Gesture) -> None:
-        handset, widget, value = self._handset, gesture.widget, gesture.value
+        display = self._display
+        display.is_stuck &= gesture.verb == Verb.SCROLL
+        try:
+            if gesture.widget and gesture.verb not in (Verb.KEY, Verb.SCROLL, Verb.SWIPE):
+                self._perform_on(gesture.widget, gesture)
+            else:
+                self._perform(gesture)
+        except (NotDone, NoEffect):
+            if not self._find_crash():  # a frozen app takes no input, and the next reading says why
+                raise
+        finally:
+            display.is_outdated = True
+
+    def _perform_on(self, widget: Widget, gesture: Gesture) -> None:
+        handset, value = self.handset, gesture.value
         match gesture.verb:
+            case Verb.TAP if gesture.words:
+                tap_link(self._display, widget, gesture.words)
             case Verb.TAP:
                 handset.tap(self._point(widget, value))
             case Verb.DOUBLE_TAP:
                 handset.double_tap(self._point(widget, value))
             case Verb.LONG_PRESS:
-                handset.long_press(self._point(widget, value))
-            case Verb.TYPE if widget:
-                handset.set_text(widget.handle, value or "")
-                self._passwords |= {widget.handle: value or ""} if widget.rules.kind == "password" else {}
-                if not widget.focused and widget.role == "field":
-                    self._unfocused = widget
+                handset.long_press(self._point(widget, value), gesture.seconds or LONG_PRESS_SECONDS)
+            case Verb.DRAG if gesture.to:
+                handset.drag(self._point(widget), self._point(gesture.to))
+            case Verb.TYPE if widget.role == "slider":
+                fields.slide(self._display, fields.present(self._display, widget), value or "")
+            case Verb.TYPE:
+                self._type(fields.present(self._display, widget), value or "")
+            case Verb.SELECT:
+                self._select(fields.present(self._display, widget), value or "")
+            case _:
+                raise NotDone(f"there is no way to {gesture.verb} on Android")
+
+    def _perform(self, gesture: Gesture) -> None:
+        handset, display, widget, value = self.handset, self._display, gesture.widget, gesture.value
+        match gesture.verb:
             case Verb.KEY:
                 self._press(widget, value or "")
             case Verb.BACK:
-                handset.press(BACK)
+                handset.press(keys.BACK)
+            case Verb.SCROLL if value in ("top", "bottom"):
+                for _ in range(MAX_SCROLLS):
+                    if not display.scroll(widget and display.counterpart(widget), "up" if value == "top" else "down"):
+                        break
             case Verb.SCROLL if value:
-                self._scroll(widget, value)
+                display.scroll(widget and display.counterpart(widget), value)
             case Verb.SCROLL:
                 pass  # "I scroll to": it is in view
             case Verb.SWIPE:
-                handset.swipe(widget.box if widget else self._middle(), value or "left")
-            case Verb.DRAG:
-                handset.drag(self._point(widget), self._point(gesture.to))
+                handset.swipe(display.area_of(widget), value or "left")
             case Verb.PAUSE_RESUME:
                 handset.pause_and_resume()
             case Verb.ROTATE:
@@ -156,51 +184,55 @@ class AndroidDriver:
                 handset.open_link(value or "")
             case Verb.RESTART:
                 handset.stop()
-                self._launch()
+                self.launch()
             case _:
                 raise NotDone(f"there is no way to {gesture.verb} on Android")
-        if gesture.verb != Verb.TYPE:
-            self._unfocused = None
 
-    def _press(self, widget: Widget | None, key: str) -> None:
-        if key not in KEYCODES and key.lower() not in KEYCODES:
-            raise NotDone(f"Android has no key {key!r}")
-        # Setting a field's text does not focus it, and the key is meant for the field.
-        field = widget or self._unfocused
-        if field and not any(each.focused and each.handle == field.handle for each in self._screen.widgets):
-            self._handset.tap(field.box.point())
-        self._handset.press(KEYCODES.get(key) or KEYCODES[key.lower()])
-
-    def _rotate(self, landscape: bool) -> None:
-        self._landscape = landscape
-        self._handset.rotate(landscape)
-
-    def _scroll(self, widget: Widget | None, direction: str) -> None:
-        scrollers = [each for each in self._screen.widgets if Verb.SCROLL in each.verbs]
-        scroller = widget or max(scrollers, key=lambda each: each.box.area, default=None)
-        area, to_the_end = scroller.box if scroller else self._middle(), {"top": "up", "bottom": "down"}
-        for _ in range(30 if direction in to_the_end else 1):
-            before = self._handset.source() if direction in to_the_end else ""
-            self._handset.scroll(area, to_the_end.get(direction, direction))
-            if not before or self._handset.source() == before:
-                break
-
-    def _middle(self) -> Box:
-        """Clear of the edges, where a swipe belongs to the system."""
-        width, height = self._screen.size
-        return Box(width // 8, height // 5, width * 7 // 8, height * 4 // 5)
-
-    def _point(self, widget: Widget | None, percentages: str | None = None) -> Point:
-        assert widget
+    def _point(self, widget: Widget, percentages: str | None = None) -> Point:
         if percentages:
             return widget.box.point(*(float(part) / 100 for part in percentages.split(",")))
-        # A tap meant for a row must not land on a button inside it.
-        inner = [each.box for each in self._screen.widgets if each.parent == widget.index and Verb.TAP in each.verbs]
-        points = [widget.box.point(across) for across in (0.5, 0.3, 0.1, 0.7, 0.9)]
-        return next(
-            (p for p in points if not any(b.left <= p[0] < b.right and b.top <= p[1] < b.bottom for b in inner)),
-            points[0],
-        )
+        return self._display.point_on(widget)
+
+    def _type(self, field: Widget, text: str) -> None:
+        display = self._display
+        was_picking = pickers.is_picker(display.screen)
+        focused = fields.focus(display, field)
+        if focused is None:
+            display.settle()  # a picker may be opening
+        if not was_picking and pickers.is_picker(display.screen):
+            pickers.pick(display, field.name, text)
+        elif focused:
+            self._typed[display.dump.window, focused.handle] = field.name, text
+            fields.fill(display, focused, text)
+        else:
+            raise NoEffect(f'"{field.name}" was tapped, but it did not take the focus')
+
+    def _select(self, control: Widget, option: str) -> None:
+        display = self._display
+        closed = display.dump
+        if Verb.TYPE in control.verbs:
+            fields.focus(display, control)
+        else:
+            display.changes(lambda: display.tap(control))
+        if pickers.is_picker(display.screen) and not pickers.is_picker(closed.screen):
+            pickers.pick(display, control.name, option)
+        else:
+            choices.choose(display, control, option, closed)
+
+    def _press(self, widget: Widget | None, key: str) -> None:
+        code, modifiers = keys.key_event(key)
+        if widget and Verb.TYPE not in widget.verbs:  # a finger cannot give it the focus without activating it
+            if key not in ("Enter", "Space"):
+                raise NotDone(f'on Android, "{widget.name}" takes no key but Enter or Space')
+            self._display.tap(widget)
+        elif widget and not fields.focus(self._display, fields.present(self._display, widget)):
+            raise NoEffect(f'"{widget.name}" was tapped, but it did not take the focus')
+        else:
+            self.handset.press(code, modifiers)
+
+    def _rotate(self, landscape: bool) -> None:
+        self.handset.rotate(landscape)
+        self._landscape = landscape
 
     def incidents(self) -> list[Incident]:
         self._find_crash()
@@ -208,7 +240,7 @@ class AndroidDriver:
         return found
 
     def screenshot(self) -> bytes | None:
-        return self._handset.screenshot()
+        return self.handset.screenshot()
 
     def close(self) -> None:
-        self._handset.close()
+        self.handset.close()

@@ -1,94 +1,95 @@
-"""A UiAutomator page source as a Screen: from Views, Compose, Flutter or a WebView."""
+"""A UiAutomator page source as a Screen: from Views, Compose, Flutter, React Native or a WebView."""
 
+import copy
 import re
-from collections.abc import Collection
 from dataclasses import replace
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from lxml import etree
 
 from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl_runner.gui.driver import DeviceError
+from gherkin2ltl_runner.drivers.android import roles, values
+from gherkin2ltl_runner.drivers.android.dialogs import PANE_TITLES, dialog_in
+from gherkin2ltl_runner.drivers.android.nodes import Node, actions_of, box_of, class_of, has, id_of, parse, words_of
+from gherkin2ltl_runner.drivers.android.windows import Windows, path_of, sort_windows
 from gherkin2ltl_runner.gui.labels import with_nearby_labels
-from gherkin2ltl_runner.gui.screen import Box, Motion, Rules, Screen, Widget
+from gherkin2ltl_runner.gui.screen import Box, Motion, Screen, Widget, digest
 
-Node = etree._Element
-_TOAST = "android.widget.Toast"
-_ROLES = {
-    "field": r"EditText|AutoCompleteTextView|SearchAutoComplete",
-    "radio": r"RadioButton",
-    "select": r"Spinner$",
-    "slider": r"SeekBar|RatingBar|Slider",
-    "progress": r"ProgressBar|ProgressIndicator",
-    "tab": r"\$Tab$|TabView",
-}
-_LISTS = re.compile(r"RecyclerView|ListView|GridView")
-_CANVASES = re.compile(r"\.View$|Surface|Texture|Canvas|Board")
-_DIALOG_IDS = re.compile(r":id/(parentPanel|grant_dialog|design_bottom_sheet)$")
-_INPUT_TYPES = {0x2: "numeric", 0x3: "tel", 0x4: "date", 0x21: "email", 0x11: "url", 0x2002: "decimal"}
+MAX_DEPTH = 500  # the most that the on-device server allows. Its default is 70
+APP_BAR_SHARE = 1 / 7  # of the screen's height, with the status bar
 
 
-def parse(source: str) -> Node:
-    try:
-        root = etree.fromstring(source.encode("utf-8", "replace"), etree.XMLParser(resolve_entities=False))
-    except etree.XMLSyntaxError as error:
-        raise DeviceError(f"the device's description of its screen is not well-formed XML: {error.msg}") from None
-    return root
+class Dump(NamedTuple):
+    screen: Screen = Screen()
+    package: str = ""  # of the window in front
+    window: str = ""  # what tells that window from others
+    toasts: tuple[str, ...] = ()
+    covers: tuple[Box, ...] = ()  # system bars, the keyboard and other apps' overlays
+    popups: tuple[tuple[int, Box], ...] = ()  # the app's own: the index of each one's first widget, and its box
+    has_keyboard: bool = False
+    touch_sliders: frozenset[int] = frozenset()  # the widgets that take their value only from a finger
 
 
-def windows(root: Node) -> list[Node]:
-    return [child for child in root if isinstance(child.tag, str) and _class(child) != _TOAST]
-
-
-def toasts(root: Node) -> list[str]:
-    return [child.get("text", "") for child in root if isinstance(child.tag, str) and _class(child) == _TOAST]
-
-
-def _class(node: Node) -> str:
-    return node.get("class") or str(node.tag)
-
-
-def _is(node: Node, attribute: str) -> bool:
-    return node.get(attribute) == "true"
-
-
-def _box(node: Node) -> Box:
-    corners = [int(number) for number in re.findall(r"-?\d+", node.get("bounds", ""))]
-    return Box(*corners) if len(corners) == 4 else Box()
-
-
-def to_screen(root: Node, selectors: Collection[str] = (), shown_toasts: Collection[str] = ()) -> Screen:
-    extent = [_box(window) for window in windows(root)] or [Box()]
-    size = (
-        int(root.get("width") or max(box.right for box in extent)),
-        int(root.get("height") or max(box.bottom for box in extent)),
-    )
-    reader = _Reader({selector: _select(root, selector) for selector in selectors}, size)
-    for window in windows(root):
-        reader.visit(window, None, None)
+@lru_cache(maxsize=512)
+def read(
+    source: str,
+    app: str,
+    selectors: frozenset[str] = frozenset(),
+    attributes: frozenset[str] = frozenset(),
+    max_depth: int = MAX_DEPTH,
+) -> Dump:
+    root = parse(source)
+    windows = sort_windows(root, app)
+    reader = _Reader(_matches(root, windows, selectors), attributes, windows.size, max_depth)
+    starts = [reader.read_window(window) for window in windows.front]
     widgets = [Widget(index, **fields) for index, fields in enumerate(reader.widgets)]
-    widgets += [Widget(index, "text", text, message=True) for index, text in enumerate(shown_toasts, len(widgets))]
     is_busy = any(widget.role == "progress" and widget.value is None for widget in widgets)
     screen = Screen(
         tuple(widgets),
-        heading=reader.title or next((widget.text for widget in widgets if widget.role == "heading"), ""),
+        title=reader.page_title,
+        heading=reader.title or _heading(widgets, windows.size),
         motion=Motion.EXPECTED if is_busy else Motion.UNKNOWN,
         busy=is_busy,
-        partial=any(Verb.SCROLL in widget.verbs for widget in widgets),
-        size=size,
+        partial=any(Verb.SCROLL in widget.verbs and widget.more != frozenset() for widget in widgets),
+        truncated=reader.is_cut or windows.hides_content,
+        size=windows.size,
     )
-    return _with_switches_named(with_nearby_labels(screen))
+    base = windows.front[0] if windows.front else etree.Element("none")
+    return Dump(
+        _with_switches_named(with_nearby_labels(screen)),
+        base.get("package", ""),
+        base.get("window-id") or digest(screen.heading, sorted({id_of(node) for node in base.iter()})),
+        tuple(windows.toasts),
+        tuple(windows.covers),
+        tuple(zip(starts[1:], map(box_of, windows.front[1:]), strict=True)),
+        windows.has_keyboard,
+        frozenset(reader.touch_sliders),
+    )
+
+
+def _heading(widgets: list[Widget], size: tuple[int, int]) -> str:
+    """Compose and React Native often mark none, and then it is the first text in the app bar."""
+    in_bar = [w for w in widgets if w.role == "text" and w.parent is None and w.box.bottom <= size[1] * APP_BAR_SHARE]
+    headings = [widget for widget in widgets if widget.role == "heading"] or sorted(in_bar, key=lambda w: w.box.left)
+    return headings[0].text if headings else ""
+
+
+def _matches(root: Node, windows: Windows, selectors: frozenset[str]) -> dict[str, list[Node]]:
+    """An XPath is tried on a source that has only the app's windows, which is what Appium's inspector shows."""
+    if not selectors:
+        return {}
+    alone = etree.Element(root.tag)
+    alone.extend(map(copy.deepcopy, windows.front))
+    originals = dict(zip(alone.iterdescendants(), (n for w in windows.front for n in w.iter()), strict=True))
+    return {each: [originals[node] for node in _select(alone, each) if node is not alone] for each in selectors}
 
 
 def _select(root: Node, selector: str) -> list[Node]:
     text = selector.removeprefix("xpath=")
     if not re.match(r"[(.]*/", text):
         wanted = text.removeprefix("#")
-        return [
-            node
-            for node in root.iter()
-            if wanted in (node.get("resource-id"), node.get("resource-id", "").rpartition("/")[2])
-        ]
+        return [node for node in root.iter() if wanted in (id_of(node), id_of(node).rpartition("/")[2])]
     try:
         found = root.getroottree().xpath(text)
     except etree.XPathError:
@@ -110,148 +111,152 @@ def _with_switches_named(screen: Screen) -> Screen:
     return replace(screen, widgets=tuple(widgets))
 
 
-class _Reader:
-    def __init__(self, matches: dict[str, list[Node]], size: tuple[int, int]) -> None:
-        self._matches, self._size = matches, size
-        self.widgets: list[dict[str, Any]] = []
-        self.title = ""
+class _Within(NamedTuple):
+    """What a node inherits from those around it."""
 
-    def visit(self, node: Node, parent: int | None, owner: int | None) -> None:
-        """`owner` is the clickable thing whose caption any text here belongs to."""
-        if not isinstance(node.tag, str) or node.get("displayed") == "false" or not _box(node).area:
+    depth: int = 1
+    parent: int | None = None
+    owner: int | None = None  # the clickable widget whose caption any text here belongs to
+    flutter: bool = False
+    snackbar: bool = False
+
+
+class _Reader:
+    def __init__(
+        self, matches: dict[str, list[Node]], attributes: frozenset[str], size: tuple[int, int], max_depth: int
+    ) -> None:
+        self._matches, self._attributes, self._size, self._max_depth = matches, attributes, size, max_depth
+        self._dialog: Node | None = None
+        self._skipped: list[Node] = []
+        self._paths = ("", "")  # the window's in the source, and the one that stays true
+        self.widgets: list[dict[str, Any]] = []
+        self.touch_sliders: set[int] = set()
+        self.title = self.page_title = ""
+        self.is_cut = False
+
+    def read_window(self, window: Node) -> int:
+        """Returns the index of its first widget."""
+        first = len(self.widgets)
+        self._dialog, self._skipped = dialog_in(window, self._size)
+        self._paths = window.getroottree().getpath(window), path_of(window)
+        self._visit(window, _Within())
+        return first
+
+    def _visit(self, node: Node, within: _Within) -> None:
+        if node in self._skipped or roles.is_mark(node):
             return
-        role, selectors = self._role(node), frozenset(each for each, nodes in self._matches.items() if node in nodes)
-        text, label = node.get("text", "").strip(), node.get("content-desc", "").strip()
+        self.is_cut |= within.depth >= self._max_depth  # the on-device server drops its children without a word
+        within = within._replace(
+            depth=within.depth + 1,
+            flutter=within.flutter or roles.is_flutter_root(node),
+            snackbar=within.snackbar or (has(node, "dismissable") and node.get("live-region", "0") != "0"),
+        )
+        # A wrapper may have no size, or be marked invisible, and still have children that show.
+        if node.get("displayed") != "false" and box_of(node).area:
+            within = self._add(node, within)
+        for child in node:
+            self._visit(child, within)
+
+    def _add(self, node: Node, within: _Within) -> _Within:
+        """Returns what its children inherit."""
+        role = "dialog" if node is self._dialog else roles.role_of(node, self._size)
+        selectors = frozenset(each for each, nodes in self._matches.items() if node in nodes)
+        text, label = _texts(node, within.flutter and role != "surface")
+        if class_of(node).endswith(".WebView"):
+            self.page_title, text = self.page_title or text, ""
+        owner = within.owner
         if owner is None:
             self._note_title(node, text, label)
-        elif role == "button" and not (_is(node, "clickable") or _is(node, "long-clickable")):
-            role = "text"  # Compose says that something clickable is a button with a child like this
-        if owner is not None and role in ("text", "heading", "image"):
-            caption = self.widgets[owner]
-            key = "text" if text else "label"
-            if (text or label) and (text or label) not in caption[key].split("\n"):
-                caption[key] = f"{caption[key]}\n{text or label}".strip()
+        elif role in ("text", "heading", "image") and not has(node, "text-has-clickable-span"):
+            self._add_to_caption(self.widgets[owner], text, label)
             # Its id or selector may still be asked for; its words are the owner's.
-            is_named = selectors or (
-                text and node.get("resource-id") and not node.get("resource-id", "").startswith("android:")
-            )
-            role = "group" if is_named else None
-        if role or selectors:
-            self.widgets.append(self._fields(node, role or "group", parent) | {"selectors": selectors})
-            parent = len(self.widgets) - 1
-            owner = parent if Verb.TAP in self.widgets[parent]["verbs"] and self._can_own(node) else owner
-            if role in ("list", "dialog"):
-                owner = None
-        for child in node:
-            self.visit(child, parent, owner)
+            role = "group" if text and id_of(node) and not id_of(node).startswith("android:") else None
+        if not (role or selectors):
+            return within
+        fields = self._fields(node, role or "group") | {"text": text, "label": label, "parent": within.parent}
+        fields |= {"selectors": selectors, "message": within.snackbar or "snackbar" in id_of(node)}
+        fields |= self._details(node, role)
+        self.widgets.append(fields)
+        index = len(self.widgets) - 1
+        if role in ("list", "dialog") or "hint" in fields:
+            owner = None
+        elif Verb.TAP in self.widgets[index]["verbs"] and not roles.is_backdrop(node, self._size):
+            owner = index
+        return within._replace(parent=index, owner=owner)
 
-    def _can_own(self, node: Node) -> bool:
-        """A backdrop that takes taps is not a button with the whole screen for its caption."""
-        return _box(node).area < self._size[0] * self._size[1] / 2
+    def _add_to_caption(self, owner: dict[str, Any], text: str, label: str) -> None:
+        key = "text" if text else "label"
+        if (text or label) not in owner[key].split("\n"):
+            owner[key] = f"{owner[key]}\n{text or label}".strip()
 
     def _note_title(self, node: Node, text: str, label: str) -> None:
-        parent = node.getparent()
-        outer = f"{_class(parent)} {parent.get('resource-id', '')}" if parent is not None else ""
-        in_bar = re.search(r"toolbar|action_?bar", outer, re.IGNORECASE) and not _is(node, "clickable")
-        own = node.get("resource-id", "")
-        self.title = self.title or (text if in_bar or own.endswith("/alertTitle") else "")
-        self.title = self.title or node.get("pane-title") or (label if own.endswith("/collapsing_toolbar") else "")
-
-    def _role(self, node: Node) -> str | None:
-        kind, parent = _class(node), node.getparent()
-        has_words = bool(node.get("text", "").strip() or node.get("content-desc", "").strip())
-        if role := next((role for role, pattern in _ROLES.items() if re.search(pattern, kind)), None):
-            return role
-        if _is(node, "checkable") or re.search(r"CheckBox|Switch", kind):
-            return "checkbox"
-        if _DIALOG_IDS.search(node.get("resource-id", "")) or kind.endswith("Dialog"):
-            return "dialog"
-        if _is(node, "scrollable") or _LISTS.search(kind):
-            return "list"
-        if (
-            parent is not None
-            and _LISTS.search(_class(parent))
-            and (len(node) or _is(node, "clickable") or _is(parent, "clickable"))
-        ):
-            return "row"
-        is_large = _box(node).area > self._size[0] * self._size[1] / 6
-        if not len(node) and is_large and not node.get("text") and _CANVASES.search(kind):
-            return "surface" if has_words or _is(node, "clickable") or node.get("resource-id") else None
-        takes_focus = _is(node, "focusable") and len(node) > 0 and self._can_own(node)
-        if takes_focus and _is(node, "selected") and not _is(node, "clickable"):
-            return "tab"  # the one that is open stops being clickable
-        is_touchable = takes_focus and kind.endswith("ViewGroup")  # in React Native
-        if _is(node, "clickable") or _is(node, "long-clickable") or kind.endswith("Button") or is_touchable:
-            return "button" if self._can_own(node) or has_words else None
-        if has_words:
-            return (
-                "image" if "Image" in kind and not node.get("text") else "heading" if _is(node, "heading") else "text"
-            )
-        return None
-
-    def _fields(self, node: Node, role: str, parent: int | None) -> dict[str, Any]:
-        text, label, identifier = (
-            node.get("text", "").strip(),
-            node.get("content-desc", "").strip(),
-            node.get("resource-id", ""),
+        parent, pane = node.getparent(), node.get("pane-title", "")
+        outer = f"{class_of(parent)} {id_of(parent)}" if parent is not None else ""
+        in_bar = re.search(r"toolbar|action_?bar", outer, re.IGNORECASE) and not has(node, "clickable")
+        self.title = (
+            self.title
+            or (text if in_bar or id_of(node).endswith("/alertTitle") else "")
+            or ("" if PANE_TITLES.fullmatch(pane) else pane)
+            or (label if id_of(node).endswith("/collapsing_toolbar") else "")
         )
-        fields: dict[str, Any] = {
+
+    def _fields(self, node: Node, role: str) -> dict[str, Any]:
+        path = self._paths[1] + node.getroottree().getpath(node).removeprefix(self._paths[0])
+        state = {"checkbox": "checked", "radio": "checked", "tab": "selected"}.get(role)
+        return {
             "role": role,
-            "text": text,
-            "label": label,
-            "ids": (identifier,) if identifier and "obfuscated" not in identifier else (),
+            "ids": (id_of(node),) if id_of(node) and "obfuscated" not in id_of(node) else (),
             "verbs": _verbs(node, role),
-            "checked": _is(node, "checked")
-            if role in ("checkbox", "radio")
-            else _is(node, "selected")
-            if role == "tab"
-            else None,
+            "checked": has(node, state) if state else None,
             "enabled": node.get("enabled") != "false",
-            "focused": _is(node, "focused") and role == "field",
-            "box": _box(node),
-            "parent": parent,
-            "handle": (path := node.getroottree().getpath(node)),
+            "focused": has(node, "focused") and role in ("field", "select"),
+            "box": box_of(node),
+            "handle": path,
             "locator": path,
-            "message": "snackbar" in identifier,
+            "has_links": has(node, "text-has-clickable-span"),
+            "attributes": tuple((name, node.get(name)) for name in sorted(self._attributes) if name in node.attrib),
         }
-        if role == "field":
-            return fields | _field_details(node)
+
+    def _details(self, node: Node, role: str | None) -> dict[str, Any]:
+        if role == "list" and has(node, "scrollable"):
+            return {"more": roles.more_in(node, self._size)}
         if role in ("slider", "progress"):
-            return fields | {"text": "", "value": text or None, "rules": Rules("range")}
-        if role == "select":
-            return fields | {"value": text or next((each.get("text") for each in node.iter() if each.get("text")), "")}
-        return fields
+            self.touch_sliders |= set() if node.get("text") else {len(self.widgets)}
+            return values.range_details(node)
+        if role not in ("field", "select"):
+            return {}
+        details = values.field_details(node) if role == "field" else values.select_details(node)
+        if "hint" in details:  # these children have become its label and its error
+            self._skipped += [
+                c for c in node if c is values.label_of(node) or (words_of(c) or None) == details["error"]
+            ]
+        return details
+
+
+def _texts(node: Node, describes_its_text: bool) -> tuple[str, str]:
+    """What is written on it, and its accessible name. Flutter gives all that is written as a description."""
+    text, label = node.get("text", "").strip(), node.get("content-desc", "").strip()
+    if describes_its_text and not text and "Image" not in class_of(node):
+        text, label = roles.FLUTTER_TAB.sub("", label), ""
+    return text, label or node.get("tooltip-text", "")
 
 
 def _verbs(node: Node, role: str) -> frozenset[Verb]:
     parent = node.getparent()
     # The rows of a ListView take taps through it, and are not marked clickable themselves.
-    through_list = role == "row" and parent is not None and (_is(parent, "clickable") or "ListView" in _class(parent))
+    through_list = role == "row" and parent is not None and (has(parent, "clickable") or "ListView" in class_of(parent))
+    is_control = role in ("button", "checkbox", "radio", "tab", "surface", "select")
     verbs = {
-        Verb.TAP: role != "list"
-        and (_is(node, "clickable") or through_list or role in ("button", "checkbox", "radio", "tab", "surface")),
-        Verb.LONG_PRESS: _is(node, "long-clickable") and role not in ("field", "list"),
+        Verb.TAP: role not in ("list", "dialog") and (has(node, "clickable") or through_list or is_control),
+        Verb.LONG_PRESS: has(node, "long-clickable") and role not in ("field", "list"),
         Verb.CHECK: role in ("checkbox", "radio"),
-        Verb.TYPE: role in ("field", "slider"),
+        Verb.TYPE: role in ("field", "slider") or (role == "select" and _is_editable(node)),
         Verb.SELECT: role == "select",
-        Verb.SCROLL: role == "list" and _is(node, "scrollable"),
+        Verb.SCROLL: role == "list" and has(node, "scrollable"),
     }
     return frozenset(verb for verb, takes in verbs.items() if takes)
 
 
-def _field_details(node: Node) -> dict[str, Any]:
-    text, hint = node.get("text", ""), node.get("hint", "")
-    is_hint = _is(node, "showing-hint") or (node.get("showing-hint") is None and bool(text) and text == hint)
-    input_type = int(kind) if (kind := node.get("input-type", "")).isdigit() else 0
-    kind = _INPUT_TYPES.get(input_type & 0x2FFF) or _INPUT_TYPES.get(input_type & 0xF, "text")
-    longest = node.get("max-text-length", "")
-    return {
-        "text": "",
-        "value": "" if is_hint else text,
-        "hint": hint or (text if is_hint else ""),
-        "error": node.get("error", ""),
-        "invalid": bool(node.get("error")) or _is(node, "content-invalid"),
-        "rules": Rules(
-            "password" if _is(node, "password") else kind, max_length=int(longest) if longest.isdigit() else 0
-        ),
-    }
+def _is_editable(select: Node) -> bool:
+    """Material's read-only drop-down also takes a text by accessibility action, which no finger can give it."""
+    return class_of(select).endswith("EditText") and "SET_TEXT" in actions_of(select)

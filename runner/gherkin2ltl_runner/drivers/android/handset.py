@@ -4,40 +4,29 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
-from gherkin2ltl_runner.gui.driver import Clock, Incident
+from gherkin2ltl_runner.drivers.android.nodes import Point
+from gherkin2ltl_runner.gui.driver import Clock, Incident, NotDone
 from gherkin2ltl_runner.gui.screen import Box
 
-Point = tuple[int, int]
-BACK, ENTER = 4, 66
-KEYCODES = {
-    "Enter": ENTER,
-    "Escape": 111,
-    "Tab": 61,
-    "Space": 62,
-    "Backspace": 67,
-    "Delete": 112,
-    "Home": 3,
-    "Menu": 82,
-}
-KEYCODES |= {
-    "ArrowUp": 19,
-    "ArrowDown": 20,
-    "ArrowLeft": 21,
-    "ArrowRight": 22,
-    "End": 123,
-    "PageUp": 92,
-    "PageDown": 93,
-}
-KEYCODES |= {chr(ord("a") + n): 29 + n for n in range(26)} | {str(n): 7 + n for n in range(10)}
 EXCERPT_LINES = 8
 
 
+class Refused(NotDone):
+    """The device would not do it: the field takes no text that way, or the app has locked its orientation."""
+
+
 class Handset(Protocol):
+    """No action says whether it had any effect."""
+
     @property
     def clock(self) -> Clock: ...
 
     @property
     def package(self) -> str: ...
+
+    @property
+    def max_depth(self) -> int:
+        """A page source leaves out whatever lies deeper."""
 
     def clear_data(self) -> None:
         """Also connects, if there is no session."""
@@ -46,11 +35,14 @@ class Handset(Protocol):
 
     def stop(self) -> None: ...
 
-    def source(self) -> str: ...
+    def source(self) -> str:
+        """It has no window of an app that is frozen."""
 
     def activity(self) -> str: ...
 
     def new_log_lines(self) -> list[str]: ...
+
+    def notification_tickers(self) -> list[str]: ...
 
     def holds_wake_lock(self) -> bool: ...
 
@@ -60,23 +52,38 @@ class Handset(Protocol):
 
     def double_tap(self, point: Point) -> None: ...
 
-    def long_press(self, point: Point) -> None: ...
+    def long_press(self, point: Point, seconds: float) -> None: ...
 
     def drag(self, start: Point, end: Point) -> None: ...
 
-    def swipe(self, area: Box, direction: str) -> None: ...
+    def swipe(self, area: Box, direction: str) -> None:
+        """From one edge of the area to the other."""
 
     def scroll(self, area: Box, direction: str) -> None: ...
 
     def set_text(self, xpath: str, text: str) -> None: ...
 
-    def press(self, keycode: int) -> None: ...
+    def type_keys(self, text: str) -> None:
+        """Into whatever has the focus, as a keyboard does."""
+
+    def press(self, keycode: int, modifiers: int = 0) -> None: ...
+
+    def hide_keyboard(self) -> None: ...
 
     def pause_and_resume(self) -> None: ...
 
     def rotate(self, landscape: bool) -> None: ...
 
     def open_link(self, url: str) -> None: ...
+
+    def set_offline(self, offline: bool) -> None: ...
+
+    def set_dark_mode(self, dark: bool | None) -> None:
+        """None is as the device had it."""
+
+    def clipboard(self) -> str: ...
+
+    def set_clipboard(self, text: str) -> None: ...
 
     def close(self) -> None: ...
 

@@ -1,0 +1,150 @@
+"""The device's screen as it was last read, and the touches and scrolls that are aimed by it."""
+
+from collections.abc import Callable
+
+from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl_runner.drivers.android import dumps
+from gherkin2ltl_runner.drivers.android.dumps import Dump
+from gherkin2ltl_runner.drivers.android.handset import Handset
+from gherkin2ltl_runner.drivers.android.nodes import Point, height, holds, overlap, width
+from gherkin2ltl_runner.gui.driver import NotDone, Watch
+from gherkin2ltl_runner.gui.screen import Box, Screen, Widget
+
+REACTION = 2.0  # seconds for which a widget may not respond before an action counts as having had no effect
+POLL = 0.05
+MAX_SCROLLS = 30
+INSET = 0.15  # of a widget, on each side: a swipe starts inside it, and one page overlaps the next
+SYSTEM_EDGE = 0.08  # of the screen, on each side, where a swipe is Back, Home or the notification shade
+_SPOTS = [(x, y) for y in (0.5, 0.2, 0.8) for x in (0.5, 0.3, 0.1, 0.7, 0.9)]  # of a widget, the best first
+
+
+class Display:
+    def __init__(self, handset: Handset) -> None:
+        self.handset, self.clock = handset, handset.clock
+        self.dump = Dump()
+        self.is_outdated = True  # something was done since the last reading
+        self.is_stuck = False  # a list says that it has more, and does not move
+
+    @property
+    def screen(self) -> Screen:
+        return self.dump.screen
+
+    def refresh(self, watch: Watch | None = None) -> Dump:
+        handset, watch = self.handset, watch or Watch()
+        self.dump = dumps.read(handset.source(), handset.package, watch.selectors, watch.attributes, handset.max_depth)
+        self.is_outdated = False
+        return self.dump
+
+    def current(self) -> Dump:
+        return self.refresh() if self.is_outdated else self.dump
+
+    def wait_for(self, test: Callable[[Screen], object], seconds: float = REACTION) -> bool:
+        give_up = self.clock.now() + seconds
+        while True:
+            is_last = self.clock.now() >= give_up
+            if test(self.refresh().screen):
+                return True
+            if is_last:
+                return False
+            self.clock.sleep(POLL)
+
+    def changes(self, action: Callable[[], object]) -> bool:
+        """Whether the action changes what the screen shows. If so, this waits until it has come to rest."""
+        before = self.current()
+        action()
+        if not self.wait_for(
+            lambda screen: screen.content != before.screen.content or self.dump.toasts != before.toasts
+        ):
+            return False
+        self.settle()
+        return True
+
+    def settle(self) -> None:
+        give_up = self.clock.now() + REACTION
+        while self.screen != self.refresh().screen and self.clock.now() < give_up:
+            pass
+
+    def counterpart(self, widget: Widget) -> Widget | None:
+        """The same widget on the screen as it is now. Typing may have taken its name, or moved it in the tree."""
+        alike = [other for other in self.current().screen.widgets if other.role == widget.role]
+        in_place = [other for other in alike if other.handle == widget.handle]
+        named = [other for other in alike if other.name == widget.name]
+        return next(
+            iter([other for other in in_place if other in named] or (named if len(named) == 1 else in_place)), None
+        )
+
+    def tap(self, widget: Widget) -> None:
+        self.handset.tap(self.point_on(widget))
+        self.is_outdated = True
+
+    def point_on(self, widget: Widget) -> Point:
+        """Clear of other windows, and if it can be, of other things that take taps: a row's button, a floating one."""
+        popups = [box for first, box in self.dump.popups if widget.index < first]
+        # Android has left out what is wholly hidden, so a window that is over all of this widget lets touches through.
+        covers = [box for box in (*self.dump.covers, *popups) if overlap(box, widget.box) != widget.box]
+        free = [p for p in (widget.box.point(*spot) for spot in _SPOTS) if not any(holds(box, p) for box in covers)]
+        if not free:
+            raise NotDone(f'"{widget.name}" is covered by another window')
+        rivals = [other.box for other in self.screen.widgets[widget.index + 1 :] if Verb.TAP in other.verbs]
+        return next((point for point in free if not any(holds(box, point) for box in rivals)), free[0])
+
+    def area_of(self, widget: Widget | None) -> Box:
+        """Where to swipe: a finger lands on the very edge of the area that Appium is given."""
+        screen = Box(0, 0, *self.screen.size)
+        inside = _inset(widget.box if widget else screen, INSET)
+        safe = overlap(inside, _inset(screen, SYSTEM_EDGE))
+        return safe if safe.area else inside
+
+    def scroll(self, scroller: Widget | None, direction: str) -> bool:
+        """Returns whether anything moved. With no scroller, it is the largest that has more that way."""
+        screen = self.current().screen
+        scrollers = [each for each in screen.widgets if Verb.SCROLL in each.verbs]
+        if scroller:  # it may be a group in a list, or around one
+            near = (*screen.contents(scroller), *screen.ancestors(scroller)) if scroller in screen.widgets else ()
+            scroller = next((each for each in near if Verb.SCROLL in each.verbs), scroller)
+        else:
+            scroller = max(scrollers, key=lambda each: (_may_have_more(each, direction), each.box.area), default=None)
+        # Pulling a list that is at its top would refresh it, or close its sheet.
+        if scroller and direction in ("up", "down") and not _may_have_more(scroller, direction):
+            return False
+        has_more = scroller is not None and direction in (scroller.more or ())
+        area = self.area_of(scroller)
+        # Where the finger lands, a map, a slider or an inner list may keep the gesture for itself.
+        for lane in (area, *_other_lanes(area, direction)) if has_more else (area,):
+            self.handset.scroll(lane, direction)
+            if self.wait_for(lambda now: _layout(now) != _layout(screen), REACTION / 4 * has_more):
+                return True
+        self.is_stuck |= has_more
+        return False
+
+    def scroll_to(
+        self, test: Callable[[Screen], object], scroller: Callable[[Screen], Widget | None], first: str = "down"
+    ) -> bool:
+        for direction in (first, "up" if first == "down" else "down"):
+            for _ in range(MAX_SCROLLS):
+                if test(self.screen):
+                    return True
+                if not ((found := scroller(self.screen)) and self.scroll(found, direction)):
+                    break
+        return bool(test(self.screen))
+
+
+def _may_have_more(scroller: Widget, direction: str) -> bool:
+    return scroller.more is None or direction in scroller.more
+
+
+def _inset(box: Box, share: float) -> Box:
+    across, down = int(width(box) * share), int(height(box) * share)
+    return Box(box.left + across, box.top + down, box.right - across, box.bottom - down)
+
+
+def _other_lanes(area: Box, direction: str) -> list[Box]:
+    """Along one side, and from the middle."""
+    x, y = area.point()
+    side = area._replace(right=area.left + 2) if direction in ("up", "down") else area._replace(bottom=area.top + 2)
+    start = {"down": {"bottom": y}, "up": {"top": y}, "right": {"right": x}, "left": {"left": x}}[direction]
+    return [side, area._replace(**start)]
+
+
+def _layout(screen: Screen) -> tuple[str, list[Box]]:
+    return screen.content, [widget.box for widget in screen.widgets]

@@ -1,0 +1,73 @@
+"""The nodes of a UiAutomator page source."""
+
+import re
+from itertools import pairwise
+
+from lxml import etree
+
+from gherkin2ltl_runner.gui.driver import DeviceError
+from gherkin2ltl_runner.gui.screen import Box
+
+Node = etree._Element
+Point = tuple[int, int]
+
+
+def parse(source: str) -> Node:
+    # By default lxml refuses a tree that is more than 256 deep.
+    parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True, huge_tree=True)
+    try:
+        return etree.fromstring(source.encode("utf-8", "replace"), parser)
+    except etree.XMLSyntaxError as error:
+        raise DeviceError(f"the device's description of its screen is not well-formed XML: {error.msg}") from None
+
+
+def class_of(node: Node) -> str:
+    return node.get("class") or str(node.tag)
+
+
+def id_of(node: Node) -> str:
+    return node.get("resource-id", "")
+
+
+def has(node: Node, flag: str) -> bool:
+    return node.get(flag) == "true"
+
+
+def words_of(node: Node) -> str:
+    return node.get("text", "").strip() or node.get("content-desc", "").strip()
+
+
+def actions_of(node: Node) -> list[str]:
+    return [action.removeprefix("ACTION_") for action in node.get("actions", "").split(",") if action]
+
+
+def box_of(node: Node) -> Box:
+    corners = [int(number) for number in re.findall(r"-?\d+", node.get("bounds", ""))]
+    return Box(*corners) if len(corners) == 4 else Box()
+
+
+def width(box: Box) -> int:
+    return box.right - box.left
+
+
+def height(box: Box) -> int:
+    return box.bottom - box.top
+
+
+def overlap(one: Box, other: Box) -> Box:
+    """Its area is 0 if they do not meet."""
+    return Box(
+        max(one.left, other.left), max(one.top, other.top), min(one.right, other.right), min(one.bottom, other.bottom)
+    )
+
+
+def holds(box: Box, point: Point) -> bool:
+    return box.left <= point[0] < box.right and box.top <= point[1] < box.bottom
+
+
+def are_side_by_side(nodes: list[Node]) -> bool:
+    boxes = sorted(box for node in nodes if (box := box_of(node)).area)
+    return len(boxes) > 1 and all(
+        box.top < boxes[0].bottom and boxes[0].top < box.bottom and before.point()[0] < box.left
+        for before, box in pairwise(boxes)
+    )

@@ -1,0 +1,272 @@
+"""A laid-out page as the accessibility tree that each toolkit would give it.
+
+The shapes follow page sources of real apps, and for what those lack, the toolkits' own sources: Compose's
+AndroidComposeViewAccessibilityDelegateCompat and Flutter's AccessibilityBridge.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from xml.sax.saxutils import quoteattr
+
+from gherkin2ltl_runner.gui.screen import Box
+from gherkin2ltl_runner.samples.layout import Placed
+from gherkin2ltl_runner.samples.toolkit import Page, View
+
+VIEW, GROUP = "android.view.View", "android.view.ViewGroup"
+
+
+@dataclass
+class Node:
+    kind: str
+    box: Box
+    attributes: dict[str, str | bool | None] = field(default_factory=dict)
+    children: Sequence["Node"] = ()
+
+    def to_xml(self, package: str, window: int, covers: Sequence[Box] = ()) -> str:
+        """Android leaves out what another window wholly covers (AccessibilityInteractionController)."""
+        box = self.box
+        if any(
+            c.left <= box.left and c.top <= box.top and box.right <= c.right and box.bottom <= c.bottom for c in covers
+        ):
+            return ""
+        kind = self.kind if "." in self.kind else f"android.widget.{self.kind}"
+        written = "".join(
+            f" {name}={quoteattr('true' if value is True else value)}"
+            for name, value in self.attributes.items()
+            if value and name not in ("text", "disabled")
+        )
+        inside = "".join(child.to_xml(package, window, covers) for child in self.children)
+        return (
+            f'<{kind} class="{kind}" package="{package}" text={quoteattr(str(self.attributes.get("text") or ""))}'
+            f' enabled="{str(not self.attributes.get("disabled")).lower()}" window-id="{window}"'
+            f' bounds="[{box.left},{box.top}][{box.right},{box.bottom}]"{written}>{inside}</{kind}>'
+        )
+
+
+def _value(view: View) -> str:
+    return "" if view.attributes.get("showing-hint") == "true" else view.text
+
+
+def _words(placed: Placed) -> str:
+    return "\n".join(words for each in placed.walk() if (words := each.view.text or each.view.description))
+
+
+def _is_labelled_spinner(placed: Placed) -> bool:
+    return [child.view.kind for child in placed.children] == ["TextView", "Spinner"]
+
+
+class Views:
+    """Android's own widgets. A subclass overrides what its toolkit does otherwise."""
+
+    one_activity = False
+    dialogs_are_windows = True
+    ignores_unfocused_text = False
+
+    def __init__(self, package: str, focused: Box | None, unheard: Mapping[Box, str]) -> None:
+        """`unheard` has the texts that fields show in the tree, and that the app was never told of."""
+        self._package, self._focused, self._unheard = package, focused, unheard
+
+    def window(self, page: Page, root: Placed, screen: Box) -> Node:
+        return self.nodes(root)[0]
+
+    def nodes(self, placed: Placed) -> list[Node]:
+        view = placed.view
+        identifier = view.id if ":" in view.id or not view.id else f"{self._package}:id/{view.id}"
+        words = {"text": view.text, "content-desc": view.description, "resource-id": identifier, **view.attributes}
+        return [Node(view.kind, placed.box, self._states(placed) | words, self._inside(placed))]
+
+    def _inside(self, placed: Placed) -> list[Node]:
+        return [node for child in placed.children for node in self.nodes(child)]
+
+    def _states(self, placed: Placed) -> dict[str, str | bool | None]:
+        view = placed.view
+        is_clickable = bool(view.on_tap or view.on_touch or view.on_text)
+        scrolls = ["ACTION_SCROLL_FORWARD"] * (placed.below > 0) + ["ACTION_SCROLL_BACKWARD"] * (placed.above > 0)
+        return {
+            "disabled": not view.enabled,
+            "checkable": view.checked is not None,
+            "checked": view.checked,
+            "selected": view.selected,
+            "clickable": is_clickable,
+            "focusable": is_clickable or view.selected,
+            "long-clickable": bool(view.on_long_press),
+            "scrollable": bool(scrolls),
+            "focused": bool(view.on_text) and placed.box == self._focused,
+            "actions": ",".join(scrolls),
+        }
+
+
+def _decor(box: Box, *children: Node) -> Node:
+    return Node("FrameLayout", box, {}, [Node("FrameLayout", box, {"resource-id": "android:id/content"}, children)])
+
+
+class Compose(Views):
+    """Layouts leave no node. A control is a bare View, with its words and its class as children."""
+
+    one_activity = True
+
+    def window(self, page: Page, root: Placed, screen: Box) -> Node:
+        content, box = self.nodes(root), screen if page.is_sheet else root.box
+        if page.is_sheet:
+            scrim = Node(VIEW, screen._replace(bottom=root.box.top), {"content-desc": "Close sheet", "clickable": True})
+            content = [scrim, Node(VIEW, root.box, {"pane-title": "Bottom Sheet"}, content)]
+        host = GROUP if page.is_dialog else "androidx.compose.ui.platform.ComposeView"
+        return _decor(box, Node(host, box, {}, [Node(VIEW, box, {}, content)]))
+
+    def nodes(self, placed: Placed) -> list[Node]:
+        view, box, states = placed.view, placed.box, self._states(placed)
+        tag = {"resource-id": "" if ":" in view.id or view.id == "list" else view.id}
+        if _is_labelled_spinner(placed):
+            label, spinner = placed.children
+            marks = [Node("TextView", spinner.box, {"text": label.view.text}), Node("Spinner", spinner.box)]
+            return [Node("EditText", spinner.box, self._states(spinner) | {"text": _words(spinner)}, marks)]
+        if "hint" in view.attributes:
+            error = view.attributes.get("error")
+            texts = [Node("TextView", box, {"text": words}) for words in (view.attributes["hint"], error) if words]
+            return [Node("EditText", box, states | {"text": _value(view), "content-invalid": bool(error)}, texts)]
+        if view.kind in ("TextView", "SeekBar"):
+            return [Node(view.kind, box, states | tag | {"text": view.text, **view.attributes})]
+        if view.id == "list":
+            return [Node(VIEW, box, states | {"is-collection": True}, self._inside(placed))]
+        if not (states["focusable"] or states["checkable"]):
+            return self._inside(placed)
+        if view.on_touch:
+            return [Node(VIEW, box, states | {"content-desc": view.description})]
+        own = [Node("TextView", box, {"text": view.text})] * bool(view.text)
+        own += [Node(VIEW, box, {"content-desc": view.description})] * bool(view.description)
+        mark = [Node("Button", box)] * view.kind.endswith("Button")
+        return [Node(VIEW, box, states, [*own, *self._inside(placed), *mark])]
+
+
+class Flutter(Views):
+    """One window holds everything. Words are descriptions, and a control merges those of all that is in it."""
+
+    one_activity = True
+    dialogs_are_windows = False
+    ignores_unfocused_text = True  # RenderEditable takes a text only with the focus, and the bridge always says yes
+
+    def window(self, page: Page, root: Placed, screen: Box) -> Node:
+        content = self.nodes(root)
+        if page.is_dialog:
+            name, box = ("Scrim", screen._replace(bottom=root.box.top)) if page.is_sheet else ("Dismiss", screen)
+            content = [Node(VIEW, root.box, {}, content), Node(VIEW, box, {"content-desc": name, "clickable": True})]
+        return _decor(screen, Node("FrameLayout", screen, {"focusable": True}, [Node(VIEW, screen, {}, content)]))
+
+    def nodes(self, placed: Placed) -> list[Node]:
+        view, box, states = placed.view, placed.box, self._states(placed) | {"focusable": True}
+        if view.id == "toolbar":
+            parts = self._inside(placed)
+            next(part for part in parts if part.kind == VIEW).attributes["heading"] = True
+            return [Node(VIEW, box, {}, parts)]
+        if _is_labelled_spinner(placed):
+            spinner = placed.children[1]
+            return [Node("Button", spinner.box, self._states(spinner) | {"content-desc": _words(placed)})]
+        if "hint" in view.attributes:
+            error = view.attributes.get("error")
+            said = [Node(VIEW, box, {"content-desc": error, "live-region": "1"})] * bool(error)
+            words = {"text": self._unheard.get(box, _value(view)), "hint": view.attributes["hint"]}
+            return [Node("EditText" if view.on_text else VIEW, box, states | words, said)]
+        if view.kind == "SeekBar":
+            return [Node("SeekBar", box, states | {"content-desc": f"{float(view.text):.0f}%"})]
+        if view.link:
+            before, link, after = view.text.partition(view.link)
+            edges = [box.point(n / len(view.text))[0] for n in (0, len(before), len(before + link), len(view.text))]
+            return [
+                Node(VIEW, box._replace(left=left, right=right), {"content-desc": words, "clickable": words == link})
+                for words, left, right in zip((before, link, after), edges, edges[1:], strict=False)
+                if words
+            ]
+        if view.id == "list":
+            return [Node("ScrollView" if states["scrollable"] else VIEW, box, states, self._inside(placed))]
+        if switch := next(
+            (child.view for child in placed.children if view.on_tap and child.view.checked is not None), None
+        ):
+            words = {"content-desc": _words(placed), "checkable": True, "checked": switch.checked}  # type: ignore[dict-item]
+            return [Node("Switch", box, states | words)]
+        if view.selected is not None:
+            return [Node(VIEW, box, states | {"content-desc": f"{view.description}\nTab 1 of 2", "clickable": True})]
+        if view.kind == "ImageButton":
+            return [Node("Button", box, states | {"tooltip-text": view.description})]
+        if states["clickable"] or not placed.children:
+            return [Node("Button" if view.kind == "Button" else VIEW, box, states | {"content-desc": _words(placed)})]
+        return self._inside(placed)
+
+
+class ReactNative(Views):
+    """Touchables are view groups that repeat their words as a description. An alert is Android's own."""
+
+    one_activity = True
+
+    def window(self, page: Page, root: Placed, screen: Box) -> Node:
+        if page.is_dialog and not page.is_sheet:
+            return Views(self._package, self._focused, {}).window(page, root, screen)
+        content = self.nodes(root)
+        if page.is_sheet:
+            backdrop = Node("Button", screen, {"content-desc": "Bottom sheet backdrop", "clickable": True})
+            content = [backdrop, Node(GROUP, root.box, {}, content)]
+        return _decor(screen, Node(GROUP, screen, {}, content))
+
+    def nodes(self, placed: Placed) -> list[Node]:
+        view, box, states = placed.view, placed.box, self._states(placed)
+        if "error" in view.attributes:
+            [entry] = super().nodes(placed)
+            return [entry, Node("TextView", box, {"text": entry.attributes.pop("error")})]
+        if "hint" in view.attributes or view.on_touch or view.kind in ("TextView", "Switch", "Spinner"):
+            return super().nodes(placed)
+        if view.id == "list":
+            return [Node("ScrollView", box, states, [Node(GROUP, box, {}, self._inside(placed))])]
+        if not states["focusable"]:
+            return self._inside(placed)
+        caption = [Node("TextView", box, {"text": view.text})] * bool(view.text)
+        return [Node(GROUP, box, states | {"content-desc": _words(placed)}, [*caption, *self._inside(placed)])]
+
+
+class WebView(Views):
+    """The page's title is the text of its root, and what is off the screen stays in the tree with no height."""
+
+    one_activity = True
+    dialogs_are_windows = False
+
+    def window(self, page: Page, root: Placed, screen: Box) -> Node:
+        content = self.nodes(root)
+        content = [Node("android.app.Dialog", root.box, {}, content)] if page.is_dialog else content
+        hidden = Node("TextView", screen._replace(top=screen.bottom), {"text": "Skip to content"})
+        return _decor(screen, Node("android.webkit.WebView", screen, {"text": "Web app"}, [*content, hidden]))
+
+    def nodes(self, placed: Placed) -> list[Node]:
+        view, box, states = placed.view, placed.box, self._states(placed)
+        if view.id == "toolbar":
+            parts = self._inside(placed)
+            next(part for part in parts if part.kind == "TextView").attributes["heading"] = True
+            return parts
+        if _is_labelled_spinner(placed):
+            label, spinner = placed.children
+            select = self._states(spinner) | {"text": _words(spinner), "hint": label.view.text}
+            return [*self.nodes(label), Node("Spinner", spinner.box, select)]
+        if "hint" in view.attributes:
+            words = {**view.attributes, "text": _value(view), "showing-hint": "false"}
+            return [Node("EditText" if view.on_text else "Spinner", box, states | words)]
+        if view.link:
+            parts = Flutter(self._package, None, {}).nodes(placed)
+            return [
+                Node(VIEW, p.box, p.attributes, [Node("TextView", p.box, {"text": p.attributes["content-desc"]})])
+                for p in parts
+            ]
+        if view.id == "list":
+            return [Node("ListView", box, states, self._inside(placed))]
+        if view.kind.endswith("Button"):
+            return [Node("Button", box, states | {"text": view.text or view.description})]
+        if view.kind in ("TextView", "SeekBar", "Switch") or view.on_touch:
+            return [Node(view.kind, box, states | {"text": view.text, "content-desc": view.description})]
+        if states["focusable"]:
+            return [Node(VIEW, box, states | {"text": view.description}, self._inside(placed))]
+        return self._inside(placed)
+
+
+SHAPES: dict[str, type[Views]] = {
+    "views": Views,
+    "compose": Compose,
+    "flutter": Flutter,
+    "react-native": ReactNative,
+    "webview": WebView,
+}

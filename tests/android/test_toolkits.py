@@ -1,0 +1,48 @@
+"""The same scenarios over the same apps, drawn as each toolkit would draw them."""
+
+import pytest
+
+from gherkin2ltl_runner.samples.shapes import SHAPES
+from tests.contract import BOOKING, CONTRACT, ON_ANDROID
+from tests.helpers import verdict
+
+# An app in these toolkits is one activity. React Native has no way to mark a field invalid, and of the others only
+# Compose marks a list that is too short to scroll.
+NOT_IN = {"the activity is": set(SHAPES), "is invalid": {"react-native"}}
+ON_NOTES = [
+    (toolkit, steps, status)
+    for toolkit in list(SHAPES)[1:]
+    for steps, status in CONTRACT + ON_ANDROID
+    if not any(words in steps and toolkit in toolkits for words, toolkits in NOT_IN.items())
+]
+
+
+@pytest.mark.parametrize(("toolkit", "steps", "status"), ON_NOTES)
+def test_the_drivers_contract(tmp_path, toolkit, steps, status):
+    result = verdict(tmp_path, f"sample:notes?toolkit={toolkit}", steps, timeout=1)
+    assert result.status == status, result.message
+
+
+@pytest.mark.parametrize("toolkit", SHAPES)
+@pytest.mark.parametrize("control", BOOKING)
+def test_a_control_works_and_its_bug_is_found(tmp_path, toolkit, control):
+    steps, bug = BOOKING[control]
+    healthy = verdict(tmp_path, f"sample:booking?toolkit={toolkit}", steps, timeout=1)
+    assert healthy.status == "passed", healthy.message
+    if bug:
+        assert verdict(tmp_path, f"sample:booking?toolkit={toolkit}&bug={bug}", steps, timeout=1).status == "failed"
+
+
+@pytest.mark.parametrize("toolkit", SHAPES)
+@pytest.mark.parametrize(
+    ("step", "message"),
+    [
+        ('I select "Martian" from "Cuisine"', "could not be done"),
+        ('I set "Tip" to "generous"', "takes a number"),
+        ('I set "Tip" to "150"', "did not go to 150: it is at 100"),
+        ('I set "Date" to "next Friday"', "Write a date as"),
+    ],
+)
+def test_what_a_control_cannot_take_fails_its_step(tmp_path, toolkit, step, message):
+    result = verdict(tmp_path, f"sample:booking?toolkit={toolkit}", f'When I tap "Book"\nAnd {step}', timeout=1)
+    assert (result.status, message in result.message) == ("failed", True), result.message
