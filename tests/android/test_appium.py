@@ -144,9 +144,9 @@ def test_an_anr_fails_the_scenario(on):
     assert "ANR in org.example.notes" in result.message
 
 
-def run_cli(tmp_path, app, server, *more, words=("run",)):
+def run_cli(tmp_path, app, server, *more):
     feature(tmp_path, SAVING)
-    return command(tmp_path, *words, "--app", app, "--server", server, *flags(), *more)
+    return command(tmp_path, "run", "--app", app, "--server", server, *flags(), *more)
 
 
 def test_what_is_missing_comes_with_its_cure(appium, drivers, tmp_path):
@@ -202,18 +202,25 @@ def test_two_devices_give_the_verdicts_of_one_and_take_over_from_each_other(appi
         assert all("POST /appium/gestures/click" in device.http_calls for device in appium.devices)
 
 
-def test_an_export_runs_alone(appium, drivers, tmp_path):
+@pytest.mark.parametrize(
+    ("sample", "steps", "broken"),
+    [
+        ("notes?toolkit=flutter", SAVING, "notes?toolkit=flutter&bug=dead-save"),
+        ("notes", 'When I tap "Help"\nThen I do not see "Billing"\nAnd I see "Writing"', "Billing"),
+    ],
+    ids=["typing", "an absence"],
+)
+def test_an_export_runs_alone(appium, drivers, tmp_path, sample, steps, broken):
     drivers("none")
-    appium.device.install("notes")
-    run_cli(tmp_path, "android:org.example.notes", appium.url)
-    run_cli(
-        tmp_path,
-        "android:org.example.notes",
-        appium.url,
-        "--out",
-        "test_exported.py",
-        words=("export", "features/test.feature"),
-    )
-    assert "1 passed" in command(tmp_path, "-q", program="pytest").stdout
-    appium.device.install("notes?bug=dead-save")
+    appium.device.install(sample)
+    feature(tmp_path, steps)
+    options = ["--app", "android:org.example.notes", "--server", appium.url, *flags()]
+    command(tmp_path, "run", *options)
+    command(tmp_path, "export", "features/test.feature", "--out", "test_exported.py", *options)
+    assert "1 passed" in (output := command(tmp_path, "-q", "--tb=line", program="pytest").stdout), output
+    script = tmp_path / "test_exported.py"
+    if broken == "Billing":  # what is below the fold is not absent
+        script.write_text(script.read_text().replace("Billing", "Troubleshooting"))
+    else:
+        appium.device.install(broken)
     assert "1 failed" in command(tmp_path, "-q", "--tb=no", program="pytest").stdout

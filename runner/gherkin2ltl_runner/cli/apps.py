@@ -95,3 +95,16 @@ def export(
     from gherkin2ltl_runner.cli.exporting import export_witness
 
     raise typer.Exit(export_witness(scenario, out, settings, SECRETS))
+
+
+@with_settings(*(name for name in DEVICE if name not in ("reset", "timeout", "dismiss", "verbose")))
+def doctor(
+    settings: Settings,
+    device_check: Annotated[
+        bool, typer.Option("--device-check", help="Try each gesture and reading on the device's Settings app.")
+    ] = False,
+) -> None:
+    """Check each link from here to the app, and say how to mend the first that is broken. It clears nothing."""
+    from gherkin2ltl_runner.cli.doctor import examine
+
+    raise typer.Exit(examine(settings, device_check, SECRETS))

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import urlsplit
 
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl_runner.gui.driver import Driver
 from gherkin2ltl_runner.settings import Settings
+
+if TYPE_CHECKING:
+    from gherkin2ltl_runner.drivers.android.appium import AppiumHandset
 
 DEFAULT_APPIUM_SERVER = "http://127.0.0.1:4723"
 _FORMS = "a URL such as http://localhost:8000, android:PACKAGE, an .apk, sample:notes, or a recording's .json"
@@ -29,14 +32,19 @@ def _web(app: str, settings: Settings) -> Driver:
     return WebDriver(app, BrowserThread(settings.browser, settings.browser_arg, settings.server, settings.headed))
 
 
-def _android(app: str, settings: Settings) -> Driver:
+def appium_handset(app: str, settings: Settings, capabilities: dict[str, Any]) -> "AppiumHandset":
     from gherkin2ltl_runner.drivers.android.appium import AppiumHandset
+
+    server = settings.server or DEFAULT_APPIUM_SERVER
+    _check_address(server)
+    target = app.removeprefix("android:") if app.startswith("android:") else _file(app, settings).absolute()
+    return AppiumHandset(server, target, capabilities | ({"udid": settings.device[0]} if settings.device else {}))
+
+
+def _android(app: str, settings: Settings) -> Driver:
     from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
 
-    _check_address(settings.server or DEFAULT_APPIUM_SERVER)
-    capabilities = settings.capabilities | ({"udid": settings.device[0]} if settings.device else {})
-    target = app.removeprefix("android:") if app.startswith("android:") else _file(app, settings).absolute()
-    return AndroidDriver(AppiumHandset(settings.server or DEFAULT_APPIUM_SERVER, target, capabilities))
+    return AndroidDriver(appium_handset(app, settings, settings.capabilities))
 
 
 def _sample(app: str, _settings: Settings) -> Driver:

@@ -10,6 +10,7 @@ from gherkin2ltl.language.meaning import Action, Aspect, Expect, Observation, Ta
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.language.wording import describe
 from gherkin2ltl_runner.drivers import DEFAULT_APPIUM_SERVER, is_android, is_web
+from gherkin2ltl_runner.drivers.android.keys import key_event
 from gherkin2ltl_runner.execution.results import Result
 from gherkin2ltl_runner.gui.gestures import gesture_for
 from gherkin2ltl_runner.gui.names import fold
@@ -51,12 +52,19 @@ def to_pytest(result: Result, trace: Sequence[Position], settings: Settings, sec
         lines=lines,
         app=app.removeprefix("android:"),
         server=re.sub(r"://[^/]*@", "://", settings.server or DEFAULT_APPIUM_SERVER),
-        capabilities={
-            name: value for name, value in settings.capabilities.items() if secrets.mask(str(value)) == str(value)
-        },
         reset=settings.reset,
         timeout=settings.timeout,
+        **({} if is_web(app) else _for_android(trace, settings, secrets)),
     )
+
+
+def _for_android(trace: Sequence[Position], settings: Settings, secrets: Secrets) -> dict[str, object]:
+    """The script starts its session as the driver does, so that it reads the same trees."""
+    from gherkin2ltl_runner.drivers.android.appium import with_defaults
+
+    given = {name: value for name, value in settings.capabilities.items() if secrets.mask(str(value)) == str(value)}
+    pressed = [each.action.value or "" for each in trace if each.action and each.action.verb == Verb.KEY]
+    return {"capabilities": with_defaults(given), "keys": {name: key_event(name) for name in ["n", *pressed]}}
 
 
 class _Writer:
@@ -83,7 +91,8 @@ class _Writer:
 
     def _action(self, action: Action, screen: Screen, position: Position) -> str:
         gesture = gesture_for(screen, resolved(action, position.remembered))
-        if gesture.widget and gesture.widget.locator and gesture.verb in _ON_A_WIDGET and not action.described:
+        is_plain = not (action.described or gesture.words or gesture.seconds)
+        if gesture.widget and gesture.widget.locator and gesture.verb in _ON_A_WIDGET and is_plain:
             return self._call(
                 gesture.verb, gesture.widget.locator, *filter(lambda value: value is not None, [gesture.value])
             )
@@ -108,7 +117,9 @@ class _Writer:
             case Aspect.SHOWN if target.role and not absent and (widgets := find(screen, target)):
                 return self._call("sees", widgets[0].name, widgets[0].locator) if widgets[0].text else None
             case Aspect.SCREEN | Aspect.ACTIVITY if not absent:
-                return self._call("is_on", screen.activity or screen.heading or screen.title)
+                if screen.activity:
+                    return self._call("is_on", screen.activity, screen.heading)
+                return self._call("is_on", screen.heading or screen.title)
             case Aspect.VALUE if observation.operator in ("=", "~") and (widget := _valued(screen, target)):
                 actual = self._call("value", widget.locator)
                 return (

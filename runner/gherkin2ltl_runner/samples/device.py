@@ -192,6 +192,11 @@ class Device:
     def double_tap(self, point: Point) -> None:
         self.tap(point)
         self.tap(point)
+        self._select_word_at(point)
+
+    def _select_word_at(self, point: Point) -> None:
+        """Only a field of one word is catered for."""
+        self._all_selected = self._focused is not None and _holds(self._focused, point)
 
     def long_press(self, point: Point, seconds: float) -> None:
         placed = self._at(point, lambda each: each.view.on_long_press)
@@ -199,6 +204,7 @@ class Device:
             self._run(placed.view.on_long_press)
         else:
             self.tap(point)
+            self._select_word_at(point)
 
     def _stroke(self, point: Point, kind: str) -> None:
         placed = self._at(point, lambda each: each.view.on_stroke)
@@ -207,6 +213,13 @@ class Device:
 
     def drag(self, start: Point, end: Point) -> None:
         self._stroke(start, "drag")
+        self._scroll_by(start, start[1] - end[1])
+
+    def _scroll_by(self, point: Point, pixels: int) -> None:
+        if pixels and (placed := self._at(point, lambda each: each.above + each.below)):
+            step = max(abs(pixels) // ROW, 1)
+            self.window.scrolled = placed.above + (min(step, placed.below) if pixels > 0 else -min(step, placed.above))
+            self._drawn = None
 
     def swipe(self, area: Box, direction: str, share: float = 1.0) -> None:
         x, y = _landing(area, direction)
@@ -215,12 +228,7 @@ class Device:
                 self.press(_BACK)
             return
         self._stroke((x, y), direction)
-        if direction in ("up", "down") and (placed := self._at((x, y), lambda each: each.above + each.below)):
-            step = max(int((area.bottom - area.top) * share) // ROW, 1)
-            self.window.scrolled = placed.above + (
-                min(step, placed.below) if direction == "up" else -min(step, placed.above)
-            )
-            self._drawn = None
+        self._scroll_by((x, y), int((area.bottom - area.top) * share) * {"up": 1, "down": -1}.get(direction, 0))
 
     def scroll(self, area: Box, direction: str, share: float = 1.0) -> None:
         """It is a swipe the other way, which ends at rest (GestureController.java)."""

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from appium import webdriver
 from appium.options.common import AppiumOptions
+from appium.webdriver.appium_connection import AppiumConnection
 from appium.webdriver.client_config import AppiumClientConfig
 from selenium.common import exceptions
 from selenium.common.exceptions import WebDriverException
@@ -23,6 +24,7 @@ from gherkin2ltl_runner.gui.driver import DeviceError, NotDone, SessionLost, Wal
 from gherkin2ltl_runner.gui.screen import Box
 
 HTTP_SECONDS = 180  # a first session installs Appium's own apps on the device
+STATUS_SECONDS = 10
 READ_ATTEMPTS = 3
 SETTINGS = {
     "waitForIdleTimeout": 0,  # we settle by comparing readings
@@ -42,13 +44,14 @@ _CAPABILITIES = {
     "hideKeyboard": True,  # it covers widgets, and closing it may press Back
     "uiautomator2ServerReadTimeout": 60_000,
 }
+_WRONG_PATH = "requested resource could not be found"
 _CURES = {
     r"could not find a connected|not in the list of connected|no devices|device .*(offline|unauthorized|not found)": (
         "Start an emulator or plug in a phone, and check that `adb devices` lists it."
     ),
     r"ANDROID_HOME|ANDROID_SDK_ROOT": "Set ANDROID_HOME to the Android SDK's folder before starting Appium.",
     r"could not find a driver": "Run `appium driver install uiautomator2`.",
-    r"requested resource could not be found": "Leave /wd/hub out of --server: Appium 2 and later do not use it.",
+    _WRONG_PATH: "Leave /wd/hub out of --server: Appium 2 and later do not use it.",
     r"adb_shell": "To read wake locks, start Appium with `--allow-insecure uiautomator2:adb_shell`.",
     r"CLEAR_APP_USER_DATA": "This phone forbids clearing an app's data. Give --app the APK, which is then reinstalled.",
     r"INJECT_EVENTS|WRITE_SECURE_SETTINGS": "In the phone's developer options, turn on USB debugging (Security settings).",
@@ -121,20 +124,37 @@ class AppiumHandset:
             self.package = self.package or str(self._driver.capabilities.get("appPackage", ""))
         return self._driver.capabilities
 
-    def _new_session(self) -> webdriver.Remote:
-        config = AppiumClientConfig(
-            self._server,
-            timeout=HTTP_SECONDS,
-            init_args_for_pool_manager={"init_args_for_pool_manager": {"retries": False}},
+    def _config(self, timeout: int) -> AppiumClientConfig:
+        no_retries = {"init_args_for_pool_manager": {"retries": False}}
+        return AppiumClientConfig(self._server, timeout=timeout, init_args_for_pool_manager=no_retries)
+
+    def _no_server(self) -> DeviceError:
+        return DeviceError(
+            f"no Appium server answers at {self._server}\nStart one with `appium`, or name yours with --server."
         )
+
+    def _status(self) -> Any:
+        connection = AppiumConnection(client_config=self._config(STATUS_SECONDS))
+        connection.add_command("status", "GET", "/status")
+        return connection.execute("status", {})
+
+    def server_version(self) -> str:
         try:
-            return webdriver.Remote(
-                self._server, options=AppiumOptions().load_capabilities(self._capabilities), client_config=config
-            )
+            status = self._status()
         except HTTPError:
-            raise DeviceError(
-                f"no Appium server answers at {self._server}\nStart one with `appium`, or name yours with --server."
-            ) from None
+            raise self._no_server() from None
+        said = status.get("value") if isinstance(status, dict) else None
+        if not (isinstance(said, dict) and "ready" in said):
+            cure = _CURES[_WRONG_PATH] if "/wd/hub" in self._server else "Name your Appium server with --server."
+            raise DeviceError(f"what answers at {self._server} is not an Appium server\n{cure}")
+        return str(said.get("build", {}).get("version", "unknown"))
+
+    def _new_session(self) -> webdriver.Remote:
+        options = AppiumOptions().load_capabilities(self._capabilities)
+        try:
+            return webdriver.Remote(self._server, options=options, client_config=self._config(HTTP_SECONDS))
+        except HTTPError:
+            raise self._no_server() from None
         except (WebDriverException, KeyError, TypeError) as error:  # the last two: it is not an Appium server
             cause, cure = _explained(error)
             raise DeviceError(
@@ -176,15 +196,15 @@ class AppiumHandset:
     def _mobile(self, command: str, /, **arguments: Any) -> Any:
         return self._send(lambda driver: driver.execute_script(f"mobile: {command}", arguments))
 
-    def is_installed(self) -> bool:
-        return bool(self._mobile("isAppInstalled", appId=self.package))
+    def require_installed(self) -> None:
+        if not self._mobile("isAppInstalled", appId=self.package):
+            self.close()
+            raise DeviceError(f"{self.package} is not installed on the device\nInstall it, or give --app its APK.")
 
     def clear_data(self) -> None:
         if self._driver is None:
             self.connect()
-            if not self._must_install and not self.is_installed():
-                self.close()
-                raise DeviceError(f"{self.package} is not installed on the device\nInstall it, or give --app its APK.")
+            self.require_installed()  # Appium has installed an APK if its package was not there
         if self._must_install:  # under noReset, Appium leaves an installed app as it is, whatever the APK
             self._install()
         try:

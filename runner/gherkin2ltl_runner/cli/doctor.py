@@ -1,0 +1,146 @@
+"""`gherkin2ltl doctor`."""
+
+import contextlib
+from collections.abc import Iterator
+from importlib.metadata import version
+from typing import TYPE_CHECKING
+
+from gherkin2ltl_runner.cli.exits import Exit
+from gherkin2ltl_runner.drivers import appium_handset, is_android, is_web, open_driver
+from gherkin2ltl_runner.gui.driver import DeviceError, Driver, Watch
+from gherkin2ltl_runner.gui.screen import Presence
+from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.gui.settling import settle
+from gherkin2ltl_runner.reports.printer import Printer
+from gherkin2ltl_runner.settings import Settings
+
+if TYPE_CHECKING:
+    from gherkin2ltl_runner.drivers.android.appium import AppiumHandset
+
+# With these, the start of a session would already change the device.
+_CHANGING = {"noReset", "fullReset", "language", "locale", "localeScript", "timeZone", "gpsEnabled", "orientation"}
+_CHANGING |= {"otherApps", "uninstallOtherPackages"}
+_OF_THE_APP = {"app", "appPackage", "appActivity"}
+Link = tuple[str, str]  # its name, and what was found there
+
+
+class _Broken(Exception):
+    """A link's name, and the cause with its cure."""
+
+
+@contextlib.contextmanager
+def _link(name: str) -> Iterator[None]:
+    try:
+        yield
+    except DeviceError as error:
+        raise _Broken(name, str(error)) from None
+
+
+def examine(settings: Settings, device_check: bool, secrets: Secrets) -> Exit:
+    printer = Printer(secrets)
+    try:
+        if device_check or is_android(settings.app or ""):
+            return _examine_android(settings, device_check, printer)
+        with contextlib.closing(open_driver(settings)) as driver:
+            _print(
+                printer, _web_links(driver, settings) if is_web(settings.app or "") else _own_links(driver, settings)
+            )
+    except _Broken as broken:
+        name, message = broken.args
+        printer.line(("BROKEN  ", "bold red"), (f"{name:<9}", "bold"), message.replace("\n", "\n" + " " * 17))
+        return Exit.ENVIRONMENT
+    return Exit.PASSED
+
+
+def _print(printer: Printer, links: Iterator[Link]) -> None:
+    for name, found in links:
+        printer.line(("ok      ", "green"), (f"{name:<9}", "bold"), found)
+
+
+def _first_screen(driver: Driver, settings: Settings) -> Link:
+    with _link("app"):
+        screen = settle(lambda: driver.read(Watch()), driver.clock, settings.timeout)[-1].screen
+    faults = {
+        Presence.CRASHED: f"it crashed as it started: {screen.crash}",
+        Presence.MISSING: "its server has no page at that address\nCheck the path in --app.",
+        Presence.OUTSIDE: "it left for another app or site as it started\nGive --app the place where it ends up.",
+        Presence.BLANK: "its first screen has nothing that can be read\nOpen it yourself, and check that it shows something.",
+    }
+    if screen.presence in faults:
+        raise _Broken("app", faults[screen.presence])
+    controls = [widget for widget in screen.widgets if widget.verbs and not widget.is_container]
+    return (
+        "app",
+        f"{settings.app} starts; {sum(bool(w.name) for w in controls)} of its first {len(controls)} controls have a name",
+    )
+
+
+def _own_links(driver: Driver, settings: Settings) -> Iterator[Link]:
+    """A sample or a recording runs in this process."""
+    driver.reset()
+    yield _first_screen(driver, settings)
+
+
+def _web_links(driver: Driver, settings: Settings) -> Iterator[Link]:
+    try:
+        driver.reset()  # a new, empty browser profile
+    except DeviceError as error:
+        if str(error).startswith("the browser"):
+            raise _Broken("browser", str(error)) from None
+        yield "browser", "it starts"
+        raise _Broken("app", str(error)) from None
+    yield "browser", "it starts"
+    yield _first_screen(driver, settings)
+
+
+def _examine_android(settings: Settings, device_check: bool, printer: Printer) -> Exit:
+    from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
+    from gherkin2ltl_runner.drivers.android.self_check import SETTINGS_APP
+
+    dropped = _CHANGING | (_OF_THE_APP if device_check else set())
+    kept = {name: value for name, value in settings.capabilities.items() if name.removeprefix("appium:") not in dropped}
+    app = f"android:{SETTINGS_APP}" if device_check else settings.app or ""
+    with contextlib.closing(appium_handset(app, settings, kept)) as handset:
+        links = list[Link]()
+        for link in _android_links(handset):
+            _print(printer, iter([link]))
+            links.append(link)
+        if device_check:
+            return _print_device_check(handset, dict(links), printer)
+        driver = AndroidDriver(handset)
+        with _link("app"):
+            handset.require_installed()
+            driver.launch()
+        _print(printer, iter([_first_screen(driver, settings)]))
+    return Exit.PASSED
+
+
+def _android_links(handset: "AppiumHandset") -> Iterator[Link]:
+    """One request starts a session, so it is Appium's complaint that tells which link is broken."""
+    with _link("Appium"):
+        yield "Appium", f"version {handset.server_version()}"
+    try:
+        device = handset.connect()
+    except DeviceError as error:
+        message = str(error)
+        if "appium driver install" in message or "ANDROID_HOME" in message:
+            raise _Broken("driver", message) from None
+        yield "driver", "UiAutomator2"
+        raise _Broken("app" if "APK" in message or "aapt2" in message else "device", message) from None
+    yield "driver", "UiAutomator2"
+    model = " ".join(str(device.get(key, "")) for key in ("deviceManufacturer", "deviceModel")).strip()
+    yield "device", f"{model}, Android {device.get('platformVersion')}, {device.get('deviceScreenSize')}"
+
+
+def _print_device_check(handset: "AppiumHandset", links: dict[str, str], printer: Printer) -> Exit:
+    """As Markdown, for a bug report."""
+    from gherkin2ltl_runner.drivers.android.self_check import FAILED, check_device
+
+    printer.line(f"\ngherkin2ltl {version('gherkin2ltl')}; Appium {links['Appium']}; {links['device']}\n")
+    printer.line(f"| {'Check':<32} | {'Result':<9} | Seconds | Detail |\n|{'-' * 34}|{'-' * 11}|--------:|--------|")
+    has_failed = False
+    for row in check_device(handset):
+        has_failed |= row.result == FAILED
+        seconds = "" if row.seconds is None else f"{row.seconds:.1f}"
+        printer.line(f"| {row.check:<32} | {row.result:<9} | {seconds:>7} | {row.detail.replace('|', '/')} |")
+    return Exit.NOT_PASSED if has_failed else Exit.PASSED
