@@ -61,7 +61,7 @@ def test_a_users_settings_are_added_to_ours(appium, on):
 
 
 def test_a_keyboard_hides_nothing(appium, on):
-    steps = 'When I type "a" into "Email"\nThen I do not see "Reserve"'
+    steps = 'When I type "a" into "Email"\nThen I do not see "Tip"'
     expect(on("booking", steps, {"hideKeyboard": False}, prepare=lambda device: device.device.rotate(True)), "failed")
     assert "shell input keyevent 111" in appium.device.adb_calls
 

@@ -134,7 +134,7 @@ class AppiumHandset:
         )
 
     def _status(self) -> Any:
-        connection = AppiumConnection(client_config=self._config(STATUS_SECONDS))
+        connection: Any = AppiumConnection(client_config=self._config(STATUS_SECONDS))
         connection.add_command("status", "GET", "/status")
         return connection.execute("status", {})
 

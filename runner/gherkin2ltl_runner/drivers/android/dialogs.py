@@ -44,9 +44,12 @@ def _is_scrim(node: Node, size: tuple[int, int]) -> bool:
 
 def _beside_scrim(scrim: Node) -> tuple[Node, list[Node]] | None:
     """Compose and React Native put the dialog after its scrim. Flutter puts it before, or inside."""
-    before = list(scrim.itersiblings(preceding=True))
-    for candidate in (*scrim, *scrim.itersiblings(), *before):
-        if any(map(words_of, candidate.iter())):
+    outer = scrim
+    while (parent := outer.getparent()) is not None and len(parent) == 1 and parent.get("bounds"):
+        outer = parent
+    before = list(outer.itersiblings(preceding=True))
+    for candidate in (*scrim, *outer.itersiblings(), *before):
+        if any(map(words_of, candidate.iter())) and candidate.get("package") == scrim.get("package"):
             return candidate, [node for node in before if node is not candidate]
     return None
 
