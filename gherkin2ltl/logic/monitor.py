@@ -28,7 +28,10 @@ from gherkin2ltl.logic.progression import (
     Progression,
     atoms_judged_next,
     biased_phase,
+    holds_at_the_end,
+    obligations_in,
     step_phase,
+    substitute,
 )
 
 MAX_CACHED_MOVES = 20_000  # then the cache starts afresh, which keeps memory flat
@@ -47,7 +50,7 @@ class _State:
     def __init__(self, options: Options) -> None:
         self.options = options
         self.verdict = Verdict.TRUE if options == MET else Verdict.FALSE if options == BROKEN else Verdict.PENDING
-        running = {obligation for option in options for obligation in option if obligation.clock != NO_CLOCK}
+        running = {obligation for obligation in obligations_in(options) if obligation.clock != NO_CLOCK}
         self.windows = [(obligation, *bounds_of(obligation.formula)) for obligation in running]
         self.clocks = len({obligation.clock for obligation in running})
         self.moves: dict[Hashable, tuple[_State, _ClockChange | None]] = {}
@@ -65,6 +68,7 @@ class Monitor:
     """Judges a trace one position at a time."""
 
     _optimistic = False  # it matters only where something is uncertain
+    _factors = False
 
     def __init__(self, formula: Formula) -> None:
         core = to_core(formula)
@@ -97,7 +101,7 @@ class Monitor:
         """Whether the formula holds on the trace as it stands. More positions may follow."""
         if self._index < 0:
             raise ValueError("a trace needs at least one position")
-        return any(not any(obligation.strong for obligation in option) for option in self._state.options)
+        return holds_at_the_end(self._state.options)
 
     def _timed_step(self, atoms: frozenset[str], time: float | None, sent: float | None) -> Verdict:
         if time is None:
@@ -149,7 +153,7 @@ class Monitor:
         key = tuple(phases)
         if key not in state.rephased:
             moved = {d: d._replace(steps=s, time=t) for (d, _, _), (s, t) in zip(state.windows, key, strict=True)}
-            state.rephased[key] = self._intern(_substitute(state.options, moved))
+            state.rephased[key] = self._intern(substitute(state.options, moved))
         self._state = state.rephased[key]
 
     def _elapsed(self, index: int, sent: float) -> tuple[float, float]:
@@ -158,8 +162,8 @@ class Monitor:
 
     def _learn(self, key: Hashable, facts: Facts) -> tuple[_State, _ClockChange | None]:
         state, new_clock = self._state, self._state.clocks
-        options = Progression(facts, self._optimistic, new_clock, self._sent_in_order).of(state.options)
-        running = {obligation for option in options for obligation in option if obligation.clock != NO_CLOCK}
+        options = Progression(facts, self._optimistic, new_clock, self._sent_in_order, self._factors).of(state.options)
+        running = {obligation for obligation in obligations_in(options) if obligation.clock != NO_CLOCK}
         number = {old: new for new, old in enumerate(sorted({obligation.clock for obligation in running}))}
         kept = tuple(old for old in number if old != new_clock)
         started = [
@@ -172,7 +176,7 @@ class Monitor:
             min((_next_end(bounds.seconds, obligation.time) for obligation, bounds in started), default=inf),
         )
         after = self._intern(
-            _substitute(
+            substitute(
                 options, {obligation: obligation._replace(clock=number[obligation.clock]) for obligation in running}
             )
         )
@@ -223,6 +227,8 @@ class Sample(NamedTuple):
 
 class _BiasedMonitor(Monitor):
     """Settles every doubt for the formula, or against it."""
+
+    _factors = True  # a scenario's outcomes are many choices side by side
 
     def __init__(self, formula: Formula, optimistic: bool) -> None:
         super().__init__(formula)
@@ -287,7 +293,3 @@ class ThreeValuedMonitor:
 
 def _next_end(window: tuple[float, float], phase: Phase) -> float:
     return window[phase] if phase <= Phase.OPEN else inf
-
-
-def _substitute(options: Options, changes: dict[Obligation, Obligation]) -> Options:
-    return frozenset(frozenset(changes.get(obligation, obligation) for obligation in option) for option in options)

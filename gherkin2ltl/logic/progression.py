@@ -5,7 +5,7 @@ clocks' values. So one state serves for a bound of 10 as for one of 100,000, and
 """
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from typing import NamedTuple, TypeVar
 
@@ -13,6 +13,7 @@ from gherkin2ltl.logic import formula as ltl
 from gherkin2ltl.logic.formula import ANY, UNBOUNDED, Formula, Interval, bounds_of, fold
 
 NO_CLOCK = -1
+MAX_CHOICE_DEPTH = 4  # deeper ones are multiplied out, or a nested U would grow with the trace
 Item = TypeVar("Item")
 
 
@@ -45,7 +46,14 @@ class Obligation(NamedTuple):
     time: Phase = Phase.OPEN
 
 
-Option = frozenset[Obligation]  # all of these
+class Choice(NamedTuple):
+    """A disjunction that is kept inside a conjunction. Multiplied out, n of them would make 2^n options."""
+
+    options: "Options"
+    depth: int
+
+
+Option = frozenset[Obligation | Choice]  # all of these
 Options = frozenset[Option]  # any of these
 MET: Options = frozenset({frozenset()})
 BROKEN: Options = frozenset()
@@ -69,7 +77,8 @@ def biased_phase(window: Interval, shortest: float, longest: float, positive: bo
 class Progression:
     """One position's effect. An unknown literal, negated or not, is true if `optimistic` and false if not."""
 
-    def __init__(self, facts: Facts, optimistic: bool, new_clock: int, sent_in_order: bool) -> None:
+    def __init__(self, facts: Facts, optimistic: bool, new_clock: int, sent_in_order: bool, factors: bool) -> None:
+        self._factors = factors
         self._facts, self._optimistic, self._new_clock = facts, optimistic, new_clock
         self._sent_in_order = sent_in_order
         self._known: dict[_Signed, Options] = {}
@@ -77,7 +86,9 @@ class Progression:
     def of(self, options: Options) -> Options:
         return self._any([self._all([self._of_obligation(obligation) for obligation in option]) for option in options])
 
-    def _of_obligation(self, obligation: Obligation) -> Options:
+    def _of_obligation(self, obligation: Obligation | Choice) -> Options:
+        if isinstance(obligation, Choice):
+            return self.of(obligation.options)
         if obligation.clock == NO_CLOCK:
             return self._of_formula((obligation.formula, obligation.positive))
         left, right = (self._of_formula((operand, obligation.positive)) for operand in obligation.formula.operands)
@@ -123,16 +134,20 @@ class Progression:
         return _needed({option for part in parts for option in part}, lambda kept, other: self._entails(other, kept))
 
     def _all(self, parts: Sequence[Options]) -> Options:
-        whole = MET
-        for part in parts:
+        whole, parts = MET, [part for part in parts if part != MET]
+        if len(parts) == 1 or BROKEN in parts:
+            return min(parts, key=len)
+        for part in map(_as_one, parts) if self._factors else parts:
             whole = self._any([frozenset(_needed(one | two, self._implies) for one in whole for two in part)])
         return whole
 
     def _entails(self, option: Option, other: Option) -> bool:
         return all(goal in option or any(self._implies(obligation, goal) for obligation in option) for goal in other)
 
-    def _implies(self, obligation: Obligation, other: Obligation) -> bool:
+    def _implies(self, obligation: Obligation | Choice, other: Obligation | Choice) -> bool:
         """Of two runs of one bounded `U`, the one whose remaining window lies inside the other's is the stronger."""
+        if isinstance(obligation, Choice) or isinstance(other, Choice):
+            return False
         if NO_CLOCK in (obligation.clock, other.clock) or obligation[:2] != other[:2]:
             return False
         steps, seconds = bounds_of(obligation.formula)
@@ -153,12 +168,40 @@ def _judged_now(signed: _Signed) -> list[_Signed]:
 
 def atoms_judged_next(options: Options) -> list[ltl.Atom]:
     reached: dict[_Signed, None] = {}
-    for obligation in (obligation for option in options for obligation in option):
+    for obligation in obligations_in(options):
         fold((obligation.formula, True), _judged_now, lambda _node, _below: None, reached)
     return list({node for node, _ in reached if isinstance(node, ltl.Atom)})
 
 
-def _only(obligation: Obligation) -> Options:
+def obligations_in(options: Iterable[Option]) -> Iterator[Obligation]:
+    for item in (item for option in options for item in option):
+        yield from obligations_in(item.options) if isinstance(item, Choice) else (item,)
+
+
+def holds_at_the_end(options: Options) -> bool:
+    return any(
+        all(holds_at_the_end(item.options) if isinstance(item, Choice) else not item.strong for item in option)
+        for option in options
+    )
+
+
+def substitute(options: Options, changes: Mapping[Obligation, Obligation]) -> Options:
+    def changed(item: Obligation | Choice) -> Obligation | Choice:
+        return (
+            item._replace(options=substitute(item.options, changes))
+            if isinstance(item, Choice)
+            else changes.get(item, item)
+        )
+
+    return frozenset(frozenset(map(changed, option)) for option in options)
+
+
+def _as_one(options: Options) -> Options:
+    depth = max((item.depth for option in options for item in option if isinstance(item, Choice)), default=0)
+    return options if len(options) == 1 or depth >= MAX_CHOICE_DEPTH else _only(Choice(options, depth + 1))
+
+
+def _only(obligation: Obligation | Choice) -> Options:
     return frozenset({frozenset({obligation})})
 
 

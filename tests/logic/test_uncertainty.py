@@ -79,3 +79,15 @@ def test_a_trace_that_satisfies_a_formula_satisfies_its_relaxation(formula, seed
 def test_a_deadline_inside_a_date_is_unknown():
     samples = [Sample(frozenset(), 0, 0, 0), Sample(frozenset("p"), 1.1, 0.9)]
     assert [verdict(parse_formula(f"F[0,{ms}ms] p"), samples) for ms in (800, 1000, 1200)] == [False, None, True]
+
+
+def test_many_choices_side_by_side_do_not_multiply():
+    names = [f"p{number}" for number in range(40)]
+    formula = parse_formula("X(" + " & ".join(f"F[0,9s] G {name}" for name in names) + ")")
+    samples = [Sample(frozenset(names[:count]), count / 10, count / 10) for count in range(42)]
+    assert (verdict(formula, samples), verdict(formula, samples[:-2])) == (True, False)
+
+
+def test_a_nested_until_does_not_grow_with_the_trace():
+    samples = [Sample(frozenset(), 0, 0)] * 3000
+    assert verdict(parse_formula("G((F p U F q) U (F r R F p))"), [*samples, Sample(frozenset("pq"), 0, 0)]) is True

@@ -20,7 +20,7 @@ from gherkin2ltl.logic.formula import (
     subformulas,
 )
 from gherkin2ltl.logic.monitor import BranchingMonitor
-from gherkin2ltl.logic.progression import BROKEN, Options
+from gherkin2ltl.logic.progression import BROKEN, Options, obligations_in
 from gherkin2ltl.logic.relaxation import relax
 from gherkin2ltl_runner.gui.gestures import is_offered
 from gherkin2ltl_runner.gui.screen import Screen
@@ -41,7 +41,10 @@ class AutomatonState:
         self.accepting = started and monitor.finish()
         self.dead = monitor.residual == BROKEN
         self.stage = objective.stages.setdefault(monitor.residual, len(objective.stages))
-        options = [sorted({obligation.formula for obligation in option}, key=str) for option in monitor.residual]
+        options = [
+            sorted({obligation.formula for obligation in obligations_in([option])}, key=str)
+            for option in monitor.residual
+        ]
         sizes = [(sum(map(objective.size, option)), list(map(str, option)), option) for option in options]
         self.remaining: float = min(sizes)[0] if sizes else inf
         self._nearest = min(sizes)[2] if sizes else []
