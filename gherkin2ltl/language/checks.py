@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import combinations
 
 from gherkin2ltl.errors import Problem
 from gherkin2ltl.language.atoms import APP_GONE, condition
@@ -9,7 +10,7 @@ from gherkin2ltl.language.compiler import Compilation, Scenario
 from gherkin2ltl.language.documents import Step
 from gherkin2ltl.language.meaning import Aspect, Foreign
 from gherkin2ltl.language.stages import Act, Check, ExternalStep, Goal, Outcomes, Stage, StatedFormula
-from gherkin2ltl.language.theory import axioms
+from gherkin2ltl.language.theory import are_related, axioms, is_constrained
 from gherkin2ltl.logic.formula import Formula, Not, all_of, conjuncts
 from gherkin2ltl.logic.satisfiability import clashing, enough_positions
 
@@ -51,6 +52,12 @@ def _check_scenario(scenario: Scenario) -> Iterator[Problem]:
             yield from _stated(file, stage.step, scenario.expanded(stage.formula))
 
 
+def _may_interact(checks: Sequence[Check]) -> bool:
+    """Most checks are about different things, and need no solver."""
+    observations = [check.expect.observation for check in checks]
+    return any(map(is_constrained, observations)) or any(are_related(*pair) for pair in combinations(observations, 2))
+
+
 def _is_immediate(check: Check) -> bool:
     expect = check.expect
     return not (expect.eventually or expect.fades or expect.within is not None)
@@ -58,7 +65,7 @@ def _is_immediate(check: Check) -> bool:
 
 def _contradictions(file: str, stage: Goal | Outcomes) -> Iterator[Problem]:
     checks = [check for check in stage.checks if isinstance(stage, Goal) or _is_immediate(check)]
-    if core := _clash(tuple(condition(check.expect) for check in checks), 1) if checks else None:
+    if _may_interact(checks) and (core := _clash(tuple(condition(check.expect) for check in checks), 1)):
         steps = list({checks[index].step.line: checks[index].step for index in core}.values())
         advice = "\n".join(f"line {step.line}: {step.keyword} {step.text}" for step in steps)
         advice += (
@@ -78,7 +85,8 @@ def _weak_outcomes(file: str, run: Outcomes, before: Sequence[Stage]) -> Iterato
     has_acted = any(isinstance(stage, Act | ExternalStep | Goal) for stage in before)
     for step, expect in run.checks:
         assumed = [condition(check.expect) for check in sought]
-        core = _clash((Not(condition(expect)), Not(APP_GONE), *assumed), 1) if expect.lasting is None else None
+        is_worth_solving = expect.lasting is None and _may_interact([Check(step, expect), *sought])
+        core = _clash((Not(condition(expect)), Not(APP_GONE), *assumed), 1) if is_worth_solving else None
         if core and 0 in core:
             lines = [str(sought[index - 2].step.line) for index in core if index >= 2]
             reason = (
@@ -89,7 +97,7 @@ def _weak_outcomes(file: str, run: Outcomes, before: Sequence[Stage]) -> Iterato
             yield Problem(file, step.line, f"this outcome cannot fail: {reason}", "warning")
         if expect.within == 0:
             yield Problem(file, step.line, "this deadline is impossible: reading the screen takes more than 0 seconds")
-        if expect.observation.aspect in (Aspect.UNCHANGED, Aspect.CHANGE) and not has_acted:
+        if expect.observation.compares_with_before and not has_acted:
             yield Problem(
                 file, step.line, "this compares with the screen before the last action, and no action comes before it"
             )

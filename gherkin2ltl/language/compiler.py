@@ -13,7 +13,7 @@ from gherkin2ltl.language.meaning import Stated
 from gherkin2ltl.language.outline import Piece, join, outline
 from gherkin2ltl.language.reading import ParsedStep, StepReader, Undefined
 from gherkin2ltl.language.stages import Act, Goal, Stage, StatedFormula, to_stages
-from gherkin2ltl.language.suggestions import advice_for
+from gherkin2ltl.language.suggestions import Advice, advice_for
 from gherkin2ltl.language.translation import translate
 from gherkin2ltl.logic.formula import Formula, rewrite
 
@@ -100,7 +100,7 @@ class Compiler:
     ) -> None:
         self._timeout = timeout
         self._paper, self._predicates, self._is_foreign = paper, predicates, is_foreign
-        self._advice: dict[str, str] = {}
+        self._advice: dict[tuple[object, ...], Advice] = {}
 
     def compile(self, paths: Iterable[Path]) -> Compilation:
         result = Compilation()
@@ -133,8 +133,9 @@ class Compiler:
                     if isinstance(part, Stated):
                         meanings |= reader.meanings_in(part.formula)
             except Undefined as error:
-                parsed, advice = ParsedStep(step), self._advise(error.text, glossary)
-                undefined.append(Problem(written.file, step.line, str(error), column=step.column, advice=advice))
+                parsed, advice = ParsedStep(step), self._advise(error, glossary)
+                column = step.column + _offset_as_written(step, error.step, advice.offset, written.source)
+                undefined.append(Problem(written.file, step.line, str(error), column=column, advice=advice.text))
             except StepError as error:
                 parsed = ParsedStep(step)
                 errors.append(Problem(written.file, error.line or step.line, str(error), column=error.column))
@@ -168,7 +169,18 @@ class Compiler:
             return Mode.PAPER
         return Mode.ALWAYS if "@always" in tags else Mode.POSSIBLE if "@possible" in tags else Mode.PLAINEST
 
-    def _advise(self, text: str, glossary: Glossary) -> str:
-        if text not in self._advice and len(self._advice) < MAX_ADVISED:
-            self._advice[text] = advice_for(text, glossary)
-        return self._advice.get(text, "")
+    def _advise(self, error: Undefined, glossary: Glossary) -> Advice:
+        step = error.step
+        key = step.phrase, step.role, step.language, bool(step.table), step.doc_string is None, id(glossary)
+        if key not in self._advice and len(self._advice) < MAX_ADVISED:
+            self._advice[key] = advice_for(step, error.guess, glossary)
+        return self._advice.get(key, Advice(error.guess.token.start if error.guess.token else 0, error.guess.hint))
+
+
+def _offset_as_written(step: Step, undefined: Step, offset: int, source: str) -> int:
+    """An outline's line has placeholders where the step has values, so the word is looked for again."""
+    if offset == 0 or undefined.phrase != step.phrase:
+        return 0
+    line = source.split("\n", step.line)[step.line - 1][step.column - 1 :] if source else step.phrase
+    word = step.phrase[offset:].split()[0]
+    return offset if line[:offset] == step.phrase[:offset] else line.find(f" {word}") + 1

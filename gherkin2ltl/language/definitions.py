@@ -7,8 +7,9 @@ from functools import cached_property
 from pathlib import Path
 
 from gherkin2ltl.errors import Problem
-from gherkin2ltl.language.documents import PLACEHOLDER, Step, read_document
+from gherkin2ltl.language.documents import PLACEHOLDER, Step, StepError, read_document
 from gherkin2ltl.language.tokens import QUOTED, Token, escape, tidy, tokenize, unescape
+from gherkin2ltl.language.translations import TAG, Translation, translation_of
 
 _QUOTED_TEXT = r'(?:\\.|[^"\\])*'
 
@@ -66,6 +67,8 @@ class Glossary:
     definitions: list[Definition] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     used: set[Definition] = field(default_factory=set)
+    translations: list[Translation] = field(default_factory=list)
+    files: dict[str, str] = field(default_factory=dict)  # that a definition could be added to, with their languages
 
     def add(self, definition: Definition) -> None:
         if twin := next((other for other in self.definitions if other.outline == definition.outline), None):
@@ -96,13 +99,20 @@ def _letters(text: str) -> str:
 
 def read_glossary(folders: Iterable[Path], predicates: Iterable[Definition] = ()) -> Glossary:
     glossary = Glossary()
-    for path in sorted(path for folder in folders for path in folder.rglob("*.steps")):
+    for path in sorted(path for folder in folders for path in folder.rglob("*.[sS][tT][eE][pP][sS]")):
         document = read_document(path)
+        if document.language and not any(TAG in written.tags for written in document.scenarios):
+            glossary.files[document.file] = document.language
         # A definition is an outline whose examples are the steps that use it.
         glossary.problems += [problem for problem in document.problems if "no rows of examples" not in problem.message]
         for written in document.scenarios:
             if not tidy(written.name):
                 glossary.problems.append(Problem(written.file, written.line, "a definition needs a name: its phrase"))
+            elif TAG in written.tags:
+                try:
+                    glossary.translations.append(translation_of(written))
+                except StepError as error:
+                    glossary.problems.append(Problem(written.file, written.line, str(error)))
             elif written.steps:
                 glossary.add(Definition(written.name, written.file, written.line, written.steps))
     for predicate in predicates:

@@ -43,7 +43,7 @@ class Step:
     table: tuple[tuple[str, ...], ...] = ()
     doc_string: str | None = None
     doc_string_at: tuple[int, int] = (0, 0)
-    language: str = "en"  # of its file
+    language: str = "en"  # of its file; "" if that is not known
 
     def filled(self, values: Mapping[str, str]) -> "Step":
         """With each <placeholder> replaced, once: a value is never searched for more."""
@@ -96,6 +96,7 @@ class Document:
     scenarios: list[Written] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     behave_problems: list[Problem] = field(default_factory=list)  # we read it, but behave will not
+    language: str | None = None  # None if it has no Feature
 
 
 def read_document(path: Path) -> Document:
@@ -131,6 +132,7 @@ def parse_document(text: str, file: str) -> Document:
         document.problems.append(_syntax_problem(file, error))
     else:
         if feature:
+            document.language = feature["language"]
             _Reader(document, text, feature).read()
     return document
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from gherkin2ltl.errors import Problem
 from gherkin2ltl.language.compiler import Compilation, Scenario
+from gherkin2ltl.language.english import read_back
 from gherkin2ltl.language.meaning import Action, Aspect, Do, Expect, Stated, Target
 from gherkin2ltl.language.reading import ParsedStep
 from gherkin2ltl.language.verbs import Verb
@@ -34,6 +35,7 @@ def _scenario(scenario: Scenario) -> dict[str, Any]:
         "tags": list(written.tags),
         "formula": str(scenario.formula) if scenario.compiled else None,
         "where": {str(atom): str(meaning) for atom, meaning in scenario.meanings.items()},
+        "english": [{"line": r.step.line, "text": r.step.text, "reading": r.text} for r in read_back(scenario)],
         "steps": [_step(parsed) for parsed in scenario.parsed_steps],
     }
 

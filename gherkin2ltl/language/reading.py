@@ -13,6 +13,7 @@ from gherkin2ltl.language.meaning import Aspect, Do, Expect, Foreign, Observatio
 from gherkin2ltl.language.phrases import meaning_of
 from gherkin2ltl.language.timing import with_timing
 from gherkin2ltl.language.tokens import tidy
+from gherkin2ltl.language.translations import LANGUAGES, shipped, to_english
 from gherkin2ltl.logic.formula import Atom, Formula, Next, all_of, atoms_of
 
 MAX_NESTING = 20
@@ -64,10 +65,21 @@ class StepReader:
                 return with_timing(parts, sentence) if sentence else parts, found[0][0]
             except Guess:
                 raise StepError(f"'{timing}' does not fit what '{found[0][0].phrase}' means") from None
+        english = self._in_english(step)
         try:
-            return meaning_of(step), None
+            return meaning_of(replace(step, phrase=english) if english else step), None
         except Guess as guess:
-            raise Undefined(step, guess, using[-1] if using else None) from None
+            reason = Guess(hint=f"In English it is: {english}\n{guess.hint}".strip()) if english else guess
+            raise Undefined(step, reason, using[-1] if using else None) from None
+
+    def _in_english(self, step: Step) -> str | None:
+        """The team's translations win over those that are shipped."""
+        own = self._glossary.translations
+        for language in [step.language] if step.language else dict.fromkeys([*(t.language for t in own), *LANGUAGES]):
+            known = [*(each for each in own if each.language == language), *shipped(language)]
+            if known and (english := to_english(step.phrase, known)):
+                return english
+        return None
 
     def _splits(self, step: Step) -> list[tuple[str, str]]:
         """The step as a phrase, with whatever words around it might speak of time."""

@@ -22,7 +22,7 @@ def axioms(values: Mapping[Atom, Any], position: str) -> Iterator[Any]:
     verbs += [(Verb.WAIT, values[atoms.WAIT])] if atoms.WAIT in values else []
     for (verb, one), (other_verb, other) in permutations(verbs, 2):
         yield one == other if verb == other_verb else z3.Not(z3.And(one, other))
-    observed = [(meaning, value) for meaning, value in meanings if isinstance(meaning, Observation)]
+    observed = [(meaning, value) for meaning, value in meanings if isinstance(meaning, Observation) and meaning.is_plain]
     for observation, value in observed:
         yield from _quantities(observation, value, position)
     for (observation, one), (other_observation, other) in permutations(observed, 2):
@@ -30,6 +30,21 @@ def axioms(values: Mapping[Atom, Any], position: str) -> Iterator[Any]:
             yield z3.Not(z3.And(one, other))
         elif _implies(observation, other_observation):
             yield z3.Implies(one, other)
+
+
+def is_constrained(observation: Observation) -> bool:
+    """Whether the axioms could decide it alone. A count is never below 0."""
+    return observation.aspect == Aspect.COUNT and (observation.value == "0" or not (observation.value or "").isdigit())
+
+
+def are_related(one: Observation, other: Observation) -> bool:
+    """Whether any axiom could speak of both."""
+    if one.target is None and other.target is None:
+        return one.aspect == other.aspect
+    if one.target is None or other.target is None:
+        return False
+    first, second = (" ".join((each.name or "").casefold().split()) for each in (one.target, other.target))
+    return first in second or second in first
 
 
 def _quantities(observation: Observation, value: Any, position: str) -> Iterator[Any]:

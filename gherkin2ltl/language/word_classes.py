@@ -48,6 +48,11 @@ def _is_noun(word: str) -> bool:
     return word in _lists()["nouns"] or word in _dictionary("nouns")
 
 
+def is_in_dictionary(word: str) -> bool:
+    word = word.lower()
+    return _is_noun(singular(word)) or word in _dictionary("modifiers") or any(word in each for each in _lists().values())
+
+
 @lru_cache(maxsize=10_000)
 def singular(word: str) -> str:
     """Of a word in lower case. Any other word than a known noun's plural stays as it is."""

@@ -12,6 +12,7 @@ import typer
 from gherkin2ltl.errors import Problem, UsageError
 from gherkin2ltl.language.account import PASSES_WHEN, parts_by_step
 from gherkin2ltl.language.compiler import Compilation, Scenario
+from gherkin2ltl.language.english import read_back
 from gherkin2ltl.language.examples import examples
 from gherkin2ltl.language.output import problem_json, to_json
 from gherkin2ltl.logic.formula import has_time_bounds
@@ -25,6 +26,7 @@ from gherkin2ltl_runner.settings import Settings
 
 class Notation(StrEnum):
     TEXT = auto()
+    ENGLISH = auto()
     JSON = auto()
     SPOT = auto()
     LATEX = auto()
@@ -54,7 +56,13 @@ def compile_(
 
 def _print_scenario(scenario: Scenario, notation: Notation, printer: Printer, compilation: Compilation) -> None:
     written = scenario.written
-    if notation == Notation.DOT:
+    if notation == Notation.ENGLISH:
+        printer.line((f"Scenario: {written.name}", "bold"), (f"  {written.file}:{written.line}", "dim"))
+        for reading in read_back(scenario):
+            said = "".join(f"\n{' ' * 11}{sentence}" for sentence in reading.sentences)
+            printer.line((f"{reading.step.line:>5}  ", "dim"), (reading.step.keyword, "bold"), f" {reading.step.text}", (said, "cyan"))
+        printer.line(f"  {PASSES_WHEN[scenario.mode]}\n")
+    elif notation == Notation.DOT:
         printer.line(to_dot(scenario.formula, written.name))
     elif notation == Notation.LATEX:
         printer.line(
