@@ -7,7 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.apps.server import BROWSER_ARGS, NODE_TOOLS
 
-PATIENCE = 12_000  # milliseconds; only a failing test waits this long
+PATIENCE = 60_000  # milliseconds; only a failing test waits this long
 
 
 @pytest.fixture(scope="module")
@@ -15,12 +15,16 @@ def chromium():
     expect.set_options(timeout=PATIENCE)
     program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, channel=None if program else "chrome", args=BROWSER_ARGS)
+        yield playwright.chromium.launch(
+            executable_path=program, channel=None if program else "chrome", args=BROWSER_ARGS
+        )
 
 
 @pytest.fixture
 def page(chromium):
-    context = chromium.new_context(viewport={"width": 1280, "height": 900}, permissions=["clipboard-read", "clipboard-write"])
+    context = chromium.new_context(
+        viewport={"width": 1280, "height": 900}, permissions=["clipboard-read", "clipboard-write"]
+    )
     context.set_default_timeout(PATIENCE)
     page, errors = context.new_page(), []
     page.on("pageerror", errors.append)

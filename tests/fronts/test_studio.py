@@ -1,17 +1,13 @@
 """The studio, used through a browser."""
 
-import contextlib
 import re
-import threading
 
 import pytest
 from playwright.sync_api import expect
 
-from gherkin2ltl_runner.gui.secrets import Secrets
-from gherkin2ltl_runner.settings import Settings
 from gherkin2ltl_runner.studio.drafts import keywords_of
-from gherkin2ltl_runner.studio.server import Studio
-from tests.apps.server import BROWSER_ARGS, free_port
+from tests.apps.server import free_port
+from tests.fronts.studios import studio
 from tests.helpers import feature, write
 
 SECRET = "Tr0ub4dor"
@@ -20,18 +16,6 @@ BASKET = """<!doctype html><title>Basket</title><h1>Basket</h1><p>&lt;img src=x 
 <ul><li>Tea <button onclick="this.parentNode.remove(); total.textContent = '£3'">Remove</button></li>
 <li>Milk <button onclick="this.parentNode.remove(); total.textContent = '£2'">Remove</button></li></ul>
 <dl><dt>Total</dt><dd id=total>£5</dd></dl><label>Code <input oninput="said.textContent = 'Wrong: ' + value"></label><p id=said></p>"""
-
-
-@contextlib.contextmanager
-def studio(root, app="sample:notes", port=0, **settings):
-    server = Studio(Settings(root=root, app=app, browser_arg=BROWSER_ARGS, **settings), Secrets(), port)
-    thread = threading.Thread(target=server.serve)
-    thread.start()
-    try:
-        yield server
-    finally:
-        server.shut_down()
-        thread.join()
 
 
 def enter(page, server):
@@ -209,7 +193,11 @@ def test_a_change_made_elsewhere_is_never_overwritten(page, serious_faults, tmp_
     ("before", "kind", "after"),
     [
         ("Scenario: S\n  Given a^\n  Then b", "action", "Scenario: S\n  Given a\n  When X\n  Then b"),
-        ("Scenario: S^\n  Then a\n    | 1 |\n\nScenario: T", "check", "Scenario: S\n  Then a\n    | 1 |\n  And X\n\nScenario: T"),
+        (
+            "Scenario: S^\n  Then a\n    | 1 |\n\nScenario: T",
+            "check",
+            "Scenario: S\n  Then a\n    | 1 |\n  And X\n\nScenario: T",
+        ),
         ('Scenario: S\n When a\n """\n Then^\n """', "check", 'Scenario: S\n When a\n """\n Then\n """\n Then X'),
         ("Background:^\n  Why\n", "action", "Background:\n  Why\n  Given X\n"),
         ("Scenario: S\n  When a\n  And ^", "check", "Scenario: S\n  When a\n  Then X"),
@@ -232,4 +220,6 @@ def scripts(chromium, tmp_path_factory):
     }"""
     with studio(tmp_path_factory.mktemp("project")) as server, chromium.new_page() as page:
         page.goto(server.address + "codemirror-licences.txt")
-        yield lambda text, kind: page.evaluate(script, [text.replace("^", ""), text.index("^"), kind, keywords_of(text)])
+        yield lambda text, kind: page.evaluate(
+            script, [text.replace("^", ""), text.index("^"), kind, keywords_of(text)]
+        )

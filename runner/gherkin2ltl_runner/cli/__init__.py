@@ -27,6 +27,7 @@ for command in (
     specs.phrases,
     apps.inspect,
     apps.init,
+    apps.doctor,
     apps.explore,
     apps.reduce,
     apps.export,

@@ -18,8 +18,6 @@ COLUMN, ROW = WIDTH + 200, HEIGHT + 16  # the gap between columns holds an arrow
 BEND = 76  # of that gap, the part in which an arrow changes rows
 MARGIN = 28
 
-logging.getLogger("rust-sugiyama").setLevel(logging.ERROR)  # it narrates its work, and behave would print that
-
 Point = tuple[int, int]
 
 
@@ -70,7 +68,12 @@ def _lay_out(parents: dict[Node, Node | None]) -> dict[Node, Point]:
         return {}
     above = len(parents)  # an unseen parent of the roots, which makes the forest one graph
     edges = [(parent.number if parent else above, node.number) for node, parent in parents.items()]
-    places = dict(from_edges(edges, vertex_spacing=1)[0][0])
+    muted = logging.root.manager.disable
+    logging.disable(logging.INFO)  # the library narrates its work under many names, and behave would print that
+    try:
+        places = dict(from_edges(edges, vertex_spacing=1)[0][0])
+    finally:
+        logging.disable(muted)
     corners: dict[Node, Point] = {}
     ordered = sorted(parents, key=lambda node: (-places[node.number][1], places[node.number][0]))
     for depth, (_, column) in enumerate(groupby(ordered, key=lambda node: places[node.number][1])):

@@ -34,14 +34,15 @@ def to_messages(results: Sequence[Result], secrets: Secrets) -> str:
 def _envelopes(results: Sequence[Result], secrets: Secrets) -> Iterator[Envelope]:
     yield {"meta": _meta()}
     ids, pickles = IdGenerator(), dict[tuple[str, int], Any]()
-    for file, source in {each.scenario.written.file: each.scenario.written.source for each in results}.items():
+    written = [result.scenario.written for result in results]
+    for file, source in {each.file: each.source for each in written if each.source}.items():
         uri = file.replace("\\", "/")
         document: Any = {**Parser(AstBuilder(ids)).parse(source), "uri": uri}
         yield {"source": {"uri": uri, "data": source, "mediaType": "text/x.cucumber.gherkin+plain"}}
         yield {"gherkinDocument": document}
         lines = dict(_lines_by_id(document))
         pickles |= {(file, lines[each["astNodeIds"][-1]]): each for each in _PickleCompiler(ids).compile(document)}
-    places = [(each.scenario.written.file, each.scenario.written.line) for each in results]
+    places = [(each.file, each.line) for each in written]
     cases = [(pickles[place], result) for place, result in zip(places, results, strict=True) if place in pickles]
     yield from ({"pickle": pickle} for pickle, _ in cases)
     pattern = {"source": "^.*$", "type": "REGULAR_EXPRESSION"}

@@ -63,7 +63,7 @@ def story_of(result: Result, gallery: Gallery) -> Story:
 def _lines_of_way(result: Result) -> list[int]:
     """An action that the runner added belongs to the next goal, or else to the next step."""
     goals = [stage.step.line for stage in result.scenario.stages if isinstance(stage, Goal)]
-    end = (result.step or result.scenario.written.steps[-1]).line
+    end = result.step.line if result.step else max((step.line for step in result.scenario.written.steps), default=0)
     lines: list[int] = []
     for at, step in enumerate(result.way):
         done = next((each.line for each in reversed(result.way[:at]) if each.line), 0)

@@ -35,20 +35,21 @@ def why_not(result: Result) -> str:
 def step_times(result: Result) -> dict[int, float]:
     """Seconds by line. The launch counts to the first step, and what followed the verdict to the step that earned it."""
     lines = [step.line for step in result.scenario.written.steps]
-    last = result.step.line if result.step else lines[-1]
+    last = result.step.line if result.step else max(lines, default=0)
     times = dict.fromkeys(lines, 0.0)
     for line, seconds in result.step_seconds.items():
         times[min(line, last)] += seconds
-    times[lines[0]] += max(result.seconds - sum(times.values()), 0)
+    for first in lines[:1]:
+        times[first] += max(result.seconds - sum(times.values()), 0)
     return times
 
 
 def step_statuses(result: Result) -> list[tuple[Step, Status]]:
     """As Cucumber tells it: the steps before the verdict's have passed, and those after it are skipped."""
     steps = result.scenario.written.steps
-    if result.status == Status.PASSED:
-        return [(step, Status.PASSED) for step in steps]
-    at = result.step.line if result.step else steps[0].line
+    if result.status in (Status.PASSED, Status.SKIPPED):
+        return [(step, result.status) for step in steps]
+    at = (result.step or steps[0 if result.status == Status.ERROR else -1]).line
     before = Status.SKIPPED if result.status == Status.UNDEFINED else Status.PASSED  # no app was started
     return [
         (step, before if step.line < at else result.status if step.line == at else Status.SKIPPED) for step in steps

@@ -9,7 +9,7 @@ from gherkin2ltl.language.tokens import escape
 from gherkin2ltl_runner.execution.results import Frame
 from gherkin2ltl_runner.gui.observing import screen_names
 from gherkin2ltl_runner.gui.screen import Presence, digest
-from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.gui.secrets import HIDDEN, Secrets
 from gherkin2ltl_runner.gui.targets import MAX_NAME_LENGTH
 from gherkin2ltl_runner.oracle.sentences import on_screen
 from gherkin2ltl_runner.reports import html
@@ -132,7 +132,10 @@ class Api:
             if widget is None
             else offers.offers_for(screen, screen.widgets[widget], point)
         )
-        return {"offers": self._secrets.mask_all([offer._asdict() for offer in found], keep=frozenset({"kind"}))}
+        # A secret with a name is written as ${NAME}. One with none cannot be written at all.
+        masked = self._secrets.mask_all([offer._asdict() for offer in found], keep=frozenset({"kind"}))
+        pairs = zip(found, masked, strict=True)
+        return {"offers": [new for old, new in pairs if new["sentence"].count(HIDDEN) == old.sentence.count(HIDDEN)]}
 
     def perform(self, file: str, sentence: str, words: str | None = None) -> Answer:
         sentence = sentence if words is None else offers.filled_in(sentence, words)

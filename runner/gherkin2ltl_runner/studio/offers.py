@@ -93,9 +93,8 @@ def _checks(screen: Screen, widget: Widget) -> Iterator[str]:
         if row and widget.role in _TEXTS and not screen.enclosing(widget, "header"):
             yield f"I see {quote(line)} in {describe_target(Target(row, 'row'))}"
         yield f"I see {quote(line)}"
-    target = (
-        describe_widget(screen.with_enabled(widget), widget, Verb.HOVER) if widget.verbs or not widget.enabled else None
-    )
+    enabled = screen.with_enabled(widget)  # only what is enabled can be described
+    target = describe_widget(enabled, enabled.widgets[widget.index], Verb.HOVER) if widget.verbs else None
     if target and widget.role not in (*_TEXTS, "row"):
         yield from _states(widget, describe_target(target))
 

@@ -39,16 +39,19 @@ class Project:
 
     def names(self) -> list[str]:
         found = project_files(self.root, *SUFFIXES)
-        names = [path.relative_to(self.root).as_posix() for path in found if self.contains(path)]
+        names = [path.relative_to(self.root).as_posix() for path in found if self._opens(path)]
         return sorted(names, key=lambda name: (not name.endswith(".feature"), name))
 
     def contains(self, path: Path) -> bool:
         return Path(os.path.realpath(path)).is_relative_to(self.root)
 
+    def _opens(self, path: Path) -> bool:
+        return str(path).isprintable() and self.contains(path) and os.path.realpath(path).endswith(SUFFIXES)
+
     def path(self, name: str) -> Path:
         """As the command line would spell it."""
         path = self.root / name
-        if not name.isprintable() or not self.contains(path) or Path(os.path.realpath(path)).suffix not in SUFFIXES:
+        if not self._opens(path):
             raise UsageError(f"{name}: the studio opens only .feature and .steps files inside {self.root}")
         return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
