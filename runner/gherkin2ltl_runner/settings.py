@@ -30,6 +30,21 @@ def _as_pairs(value: object) -> object:
 Words = Annotated[list[str], BeforeValidator(_as_list)]
 
 
+class _Stored(BaseModel, extra="allow"):
+    name: str
+    value: str
+
+
+class _Origin(BaseModel, extra="allow"):
+    origin: str
+    localStorage: list[_Stored] = []
+
+
+class _StorageState(BaseModel, extra="forbid"):
+    cookies: list[_Stored] = []
+    origins: list[_Origin] = []
+
+
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, populate_by_name=True, coerce_numbers_to_str=True)
 
@@ -41,6 +56,12 @@ class Settings(BaseModel):
     browser: str | None = None
     browser_arg: Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)] = []
     headed: bool = False
+    engine: Literal["chromium", "firefox", "webkit"] = "chromium"
+    storage_state: Path | None = None
+    emulate: str | None = None
+    window: str | None = Field(None, pattern=r"^[1-9]\d{1,3}x[1-9]\d{1,3}$")
+    locale: str | None = None
+    time_zone: str | None = None
     reset: str | None = None
 
     seed: int = 0
@@ -76,6 +97,17 @@ class Settings(BaseModel):
     model: str | None = None
     model_calls: int = Field(200, ge=0)
     model_timeout: float = Field(30.0, gt=0)
+
+    def read_storage_state(self) -> dict[str, Any] | None:
+        if self.storage_state is None:
+            return None
+        path = self.storage_state if self.storage_state.exists() else self.root / self.storage_state
+        try:
+            return _StorageState.model_validate_json(path.read_text("utf-8-sig")).model_dump()
+        except OSError as error:
+            raise UsageError(f"{self.storage_state}: cannot be read: {error.strerror}") from None
+        except ValueError:  # its message would quote the secrets
+            raise UsageError(f"{self.storage_state}: this is not a storage state, as Playwright saves one") from None
 
     @property
     def capabilities(self) -> dict[str, Any]:

@@ -156,9 +156,9 @@ def test_a_password_is_a_secret_however_it_was_given(site, tmp_path):
     ]
     flags += [f"--browser-arg={each}" for each in BROWSER_ARGS]
     output = "".join(
-        command(tmp_path, *flags, "--values=Magic word=hunter2x", *more).output for more in ([], ["--frozen"])
+        command(tmp_path, *flags, "--values=Magic word=hunter2x", *more).output for more in ([], ["--frozen", "features/test.feature:2"])
     )
-    replayed, _ = json.loads((tmp_path / "out.json").read_text())["scenarios"]
+    [replayed] = json.loads((tmp_path / "out.json").read_text())["scenarios"]
     assert (replayed["status"], '"No ***"' in output) == ("passed", True)
     files = b"".join(p.read_bytes() for p in tmp_path.rglob("*") if p.is_file() and p.suffix != ".feature")
     assert [word for word in ("hunter2x", "s3same") if word in output or word.encode() in files] == []

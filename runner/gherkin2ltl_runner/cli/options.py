@@ -19,7 +19,13 @@ _OPTIONS: dict[str, tuple[Any, str, str]] = {
     ),
     "capability": (list[str], "NAME=VALUE", "An Appium capability. Repeatable."),
     "device": (list[str], "UDID", "An Android device; one for each job. Repeatable."),
-    "browser": (str, "PROGRAM", "The Chromium or Chrome to use."),
+    "engine": (str, "NAME", "chromium (default), firefox or webkit."),
+    "browser": (str, "PROGRAM", "The browser's program."),
+    "storage_state": (Path, "FILE", "Start with these cookies and local storage, as Playwright saves them."),
+    "emulate": (str, "DEVICE", 'A device by its name in Playwright, such as "Pixel 7".'),
+    "window": (str, "WxH", "The window's size (default 1280x800)."),
+    "locale": (str, "TAG", "The browser's language, such as de-DE."),
+    "time_zone": (str, "NAME", "The browser's time zone, such as Europe/Berlin."),
     "browser_arg": (list[str], "FLAG", "A flag for the browser. Repeatable."),
     "headed": (bool, "", "Show the browser's window."),
     "reset": (str, "COMMAND", "A shell command that restores state on a server, run before each launch."),
@@ -54,19 +60,8 @@ _OPTIONS: dict[str, tuple[Any, str, str]] = {
     "model_calls": (int, "N", "The most calls to the model in a run (default 200)."),
     "model_timeout": (float, "SECONDS", "How long to wait for the model (default 30)."),
 }
-DEVICE = (
-    "app",
-    "server",
-    "capability",
-    "device",
-    "browser",
-    "browser_arg",
-    "headed",
-    "reset",
-    "timeout",
-    "dismiss",
-    "verbose",
-)
+_WEB = ("engine", "browser", "browser_arg", "headed", "storage_state", "emulate", "window", "locale", "time_zone")
+DEVICE = ("app", "server", "capability", "device", *_WEB, "reset", "timeout", "dismiss", "verbose")
 SEARCH = (
     "seed",
     "strategy",

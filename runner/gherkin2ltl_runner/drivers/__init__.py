@@ -27,9 +27,20 @@ def is_android(app: str) -> bool:
 def _web(app: str, settings: Settings) -> Driver:
     from gherkin2ltl_runner.drivers.web.browser import BrowserThread
     from gherkin2ltl_runner.drivers.web.driver import WebDriver
+    from gherkin2ltl_runner.drivers.web.profile import Profile
 
     _check_address(app)
-    return WebDriver(app, BrowserThread(settings.browser, settings.browser_arg, settings.server, settings.headed))
+    width, _, height = (settings.window or "").partition("x")
+    profile = Profile(
+        settings.read_storage_state(),
+        settings.emulate,
+        (int(width), int(height)) if width else None,
+        settings.locale,
+        settings.time_zone,
+        read_only=settings.read_only,
+    )
+    browser = BrowserThread(settings.browser, settings.browser_arg, settings.server, settings.headed, settings.engine)
+    return WebDriver(app, browser, profile)
 
 
 def appium_handset(app: str, settings: Settings, capabilities: dict[str, Any]) -> "AppiumHandset":

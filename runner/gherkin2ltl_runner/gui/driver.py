@@ -1,5 +1,6 @@
 """What a driver must do. Waiting, matching and judging are done once, above all drivers."""
 
+from gherkin2ltl.language.meaning import Aspect
 import time
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol, runtime_checkable
@@ -68,6 +69,7 @@ class Watch(NamedTuple):
     wake_lock: bool = False
     locators: bool = False
     attributes: frozenset[str] = frozenset()
+    backstage: frozenset[Aspect] = frozenset()
     horizon: float = 5.0  # seconds. What is scheduled for later than this is not expected
 
 

@@ -1,5 +1,8 @@
 """What a driver reads: a screen of widgets."""
 
+from typing import Annotated
+from pydantic import Field
+from gherkin2ltl_runner.gui.backstage import Backstage
 import hashlib
 import re
 from collections.abc import Iterable, Iterator
@@ -156,6 +159,7 @@ class Screen:
     can_go_back: bool = True
     awake: bool = False
     size: tuple[int, int] = (400, 800)
+    backstage: Annotated[Backstage, Field(exclude=True)] = Backstage()  # noqa: RUF009  # never stored: it has secrets
 
     @cached_property
     def content(self) -> str:

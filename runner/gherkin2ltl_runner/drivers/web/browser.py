@@ -3,6 +3,8 @@
 Playwright's event loop must not share a thread with a user's own steps, which may have a loop or a Playwright too.
 """
 
+from collections.abc import Mapping
+from playwright.async_api import BrowserType
 import asyncio
 import contextlib
 import json
@@ -17,11 +19,17 @@ from playwright.async_api import Browser, Error, Playwright, async_playwright
 from gherkin2ltl_runner.gui.driver import DeviceError
 
 Result = TypeVar("Result")
+_CURES = {
+    "chromium": "Install Chromium or Chrome, or name its program with --browser.",
+    "firefox": "Run `playwright install firefox`, or name Firefox's program with --browser.",
+    "webkit": "Run `playwright install webkit`.",
+}
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge")
 
 
 class BrowserThread:
-    def __init__(self, program: str | None, arguments: Sequence[str], server: str | None, headed: bool) -> None:
+    def __init__(self, program: str | None, arguments: Sequence[str], server: str | None, headed: bool, engine: str = "chromium") -> None:
+        self.engine = engine
         self._program, self._arguments, self._server, self._headed = program, list(arguments), server, headed
         self._loop = asyncio.new_event_loop()
         self._loop.set_exception_handler(lambda _loop, _context: None)  # calls that a dialog or a close cut short
@@ -39,19 +47,21 @@ class BrowserThread:
             self._browser = await self._start(self._playwright)
         return self._browser
 
+    async def devices(self) -> Mapping[str, Any]:
+        await self.browser()
+        assert self._playwright
+        return self._playwright.devices
+
     async def _start(self, playwright: Playwright) -> Browser:
-        chromium = playwright.chromium
+        engine: BrowserType = getattr(playwright, self.engine)
         try:
             if self._server:
                 # The server launches the browser. It heeds these only if it was started with --unsafe.
                 options = {"executablePath": self._program, "args": self._arguments or None}
                 launch = json.dumps({name: value for name, value in options.items() if value})
-                return await chromium.connect(
-                    self._server, timeout=30_000, headers={"x-playwright-launch-options": launch}
-                )
-            program = self._program or next(filter(None, map(shutil.which, _PROGRAMS)), None)
-            channel = None if program or Path(chromium.executable_path).exists() else "chrome"
-            return await chromium.launch(
+                return await engine.connect(self._server, timeout=30_000, headers={"x-playwright-launch-options": launch})
+            program, channel = self._program_and_channel(Path(engine.executable_path))
+            return await engine.launch(
                 executable_path=program,
                 channel=channel,
                 args=self._arguments,
@@ -59,12 +69,16 @@ class BrowserThread:
                 handle_sigint=False,
             )
         except Error as error:
-            cure = (
-                f"Is `playwright run-server` listening at {self._server}?"
-                if self._server
-                else "Install Chromium or Chrome, or name its program with --browser."
-            )
+            cure = f"Is `playwright run-server` listening at {self._server}?" if self._server else _CURES[self.engine]
             raise DeviceError(f"the browser did not start: {first_line(error)}\n{cure}") from None
+
+    def _program_and_channel(self, playwrights_own: Path) -> tuple[str | None, str | None]:
+        if self.engine == "chromium":
+            program = self._program or next(filter(None, map(shutil.which, _PROGRAMS)), None)
+            return program, None if program or playwrights_own.exists() else "chrome"
+        if self.engine == "firefox" and (self._program or not playwrights_own.exists()):
+            return self._program or shutil.which("firefox"), "moz-firefox"  # Mozilla's own build, over WebDriver BiDi
+        return self._program, None
 
     def close(self) -> None:
         self.call(self._close())

@@ -1,5 +1,11 @@
 """The web driver."""
 
+from gherkin2ltl.errors import UsageError
+from gherkin2ltl.language.meaning import Aspect
+from gherkin2ltl.language.verbs import Trait
+from gherkin2ltl_runner.drivers.web.backstage import read_backstage
+from gherkin2ltl_runner.drivers.web.profile import Profile
+from gherkin2ltl_runner.drivers.web.users import Users
 import asyncio
 import contextlib
 import time
@@ -37,14 +43,13 @@ class WebDriver:
     has_side_effects = True
     clock = WallClock()
 
-    def __init__(self, url: str, browser: BrowserThread) -> None:
+    def __init__(self, url: str, browser: BrowserThread, profile: Profile | None = None) -> None:
         self._url, self._thread = url, browser
-        self._origins = {origin_of(url)}
-        self._tabs: Tabs | None = None
-        self._devtools: CDPSession | None = None
+        self._users = Users(url, browser, profile or Profile(), self._unless_interrupted)
+        self._origins = self._users.origins
+        self._touched: set[Tabs] = set()  # in which the user has done something
         self._frames = Frames(self._origins)
         self._home_urls: tuple[str, ...] = ()
-        self._is_untouched = True  # since the launch
         self._page_screen = Screen()
         self._last: tuple[Screen, dict[str, Any], Screen] = Screen(), {}, Screen()
         self._just_acted = self._counts_calls = False
@@ -60,10 +65,17 @@ class WebDriver:
         screen = self._call(self._read(watch))
         return Reading(screen, start, time.monotonic())
 
+    @property
+    def _tabs(self) -> Tabs | None:
+        return self._users.tabs
+
     def incidents(self) -> list[Incident]:
-        if self._tabs is None:
-            return []
-        found, self._tabs.incidents = self._tabs.incidents, []
+        found: list[Incident] = []
+        for tabs in self._users.everyone:
+            found += tabs.incidents
+            unmet = dict.fromkeys(each.address for each in tabs.profile.troubles if each.address not in tabs.troubled)
+            found += [Incident("step had no effect", f'no request went to "{address}"') for address in unmet]
+            tabs.incidents = []
         return found
 
     def writes(self) -> list[str]:
@@ -86,17 +98,9 @@ class WebDriver:
 
     def script_calls(self) -> list[Call]:
         """The app's own functions that have run since the last time, from the browser's block coverage."""
-        if self._devtools is None or self._open_tabs.dialog or self._open_tabs.is_navigating:
+        if self._users.devtools is None or self._open_tabs.dialog or self._open_tabs.is_navigating:
             return []
-        scripts = self._call(self._devtools.send("Profiler.takePreciseCoverage"))["result"]
-        return [
-            ((urlsplit(script["url"]).path, ranges[0][0]), ranges)
-            for script in scripts
-            if origin_of(script["url"]) in self._origins
-            and script["url"].partition("?")[0].endswith((".js", ".mjs", ".html", "/"))
-            for function in script["functions"]
-            if (ranges := tuple((r["startOffset"], r["endOffset"], r["count"] > 0) for r in function["ranges"]))[0][2]
-        ]
+        return self._call(self._users.devtools.calls(self._origins))
 
     def close(self) -> None:
         self._thread.close()
@@ -105,61 +109,26 @@ class WebDriver:
         try:
             return self._thread.call(work)
         except Error as error:
-            self._tabs = None
+            self._users.tabs = None
             raise SessionLost(f"the browser failed: {first_line(error)}") from None
 
     @property
     def _open_tabs(self) -> Tabs:
         if self._tabs is None or not self._tabs.context.pages:
-            self._tabs = None
+            self._users.tabs = None
             raise SessionLost("the browser's page was closed")
         return self._tabs
 
     async def _reset(self) -> None:
-        tabs = self._tabs
-        is_sound = tabs and len(tabs.context.pages) == 1 and not (tabs.dialog or tabs.crash or tabs.is_navigating)
-        # Wiping a page is twice as fast as a new context, and as clean while only one origin has been there.
-        if tabs and self._devtools and is_sound and len(tabs.visited) == 1:
-            await tabs.page.goto("about:blank")
-            await asyncio.gather(
-                self._devtools.send("Storage.clearDataForOrigin", {"origin": min(tabs.visited), "storageTypes": "all"}),
-                self._devtools.send("Network.clearBrowserCache"),
-                tabs.context.clear_cookies(),
-                tabs.page.mouse.move(0, 0),
-                tabs.page.set_viewport_size({"width": 1280, "height": 800}),
-            )
-        else:
-            if tabs:
-                await tabs.context.close()
-            tabs = self._tabs = await Tabs.open(await self._thread.browser(), self._origins)
-            self._devtools = await tabs.context.new_cdp_session(tabs.page)
-            await self._devtools.send("Page.enable")
-        if self._counts_calls:
-            await self._devtools.send("Profiler.enable")
-            await self._devtools.send("Profiler.startPreciseCoverage", {"callCount": True, "detailed": True})
-            await self._devtools.send("Profiler.takePreciseCoverage")
-        tabs.incidents, tabs.unreachable = [], ""
-        await self._launch(tabs)
-        self._origins.add(origin_of(tabs.page.url))  # the start address may redirect
-
-    async def _launch(self, tabs: Tabs) -> None:
-        assert self._devtools
-        for popup in tabs.context.pages[1:]:
-            await popup.close()
-        tabs.begin_action()
-        tabs.forget_requests()
-        self._page_screen, self._just_acted, self._is_untouched = Screen(), True, True
-        forget = {"source": "if (window === top) { sessionStorage.clear(); window.name = ''; }"}
-        script = await self._devtools.send("Page.addScriptToEvaluateOnNewDocument", forget)
+        self._touched.clear()
+        self._forget_the_page()
         try:
-            await tabs.page.goto(self._url, wait_until="commit", timeout=UNRESPONSIVE_AFTER * 1000)
-        except Error as error:
-            self._tabs = None
-            cause = first_line(error).removeprefix("Page.goto: ")
-            raise DeviceError(f"the app did not load: {cause}\nStart it, or check the address in --app.") from None
-        await self._unless_interrupted(self._devtools.send("Page.removeScriptToEvaluateOnNewDocument", script))
-        with contextlib.suppress(Error):  # the page may be on its way elsewhere already
-            await self._devtools.send("Page.resetNavigationHistory")
+            await self._users.reset(self._counts_calls)
+        except NotDone as error:
+            raise UsageError(str(error)) from None
+
+    def _forget_the_page(self) -> None:
+        self._page_screen, self._just_acted = Screen(), True
 
     async def _unless_interrupted(self, work: Coroutine[Any, Any, Result]) -> Result | None:
         """A call into the page does not return while a dialog is open or the server has yet to answer."""
@@ -175,16 +144,31 @@ class WebDriver:
 
     async def _perform(self, gesture: Gesture) -> None:
         tabs = self._open_tabs
+        page, value = tabs.page, gesture.value or ""
+        self._just_acted = True
+        if gesture.verb == Verb.TURN_TO_USER:  # what an earlier action started there is still awaited
+            self._forget_the_page()
+            await self._users.turn_to(value)
+            return
         tabs.begin_action()
-        self._just_acted, self._is_untouched = True, False
-        page = tabs.page
+        tabs.is_confined = tabs.is_confined if gesture.verb.has(Trait.PASSIVE) else gesture.confined
+        self._touched |= set() if gesture.verb.has(Trait.SETS_UP) else {tabs}
         if tabs.dialog:
             await self._answer(tabs, gesture)
+        elif gesture.verb.has(Trait.SETS_UP):
+            await self._users.set_up(tabs, gesture.verb, value, is_untouched=tabs not in self._touched)
+            self._touched |= {self._open_tabs} if tabs in self._touched else set()
+        elif gesture.verb == Verb.TURN_TO_TAB:
+            await tabs.turn_to(value)
+        elif gesture.verb == Verb.CLOSE_TAB:
+            if len(tabs.context.pages) == 1:
+                raise NotDone("it is the only tab")
+            await page.close()
         elif gesture.widget and gesture.widget.handle == screens.ALREADY_CLOSED:
             pass
         elif gesture.verb == Verb.RESTART:
-            await tabs.context.pages[0].goto("about:blank")
-            await self._launch(tabs)
+            self._forget_the_page()
+            await self._users.launch(tabs)
         elif gesture.verb == Verb.BACK and not self._page_screen.can_go_back and len(tabs.context.pages) > 1:
             await page.close()
         elif gesture.verb == Verb.ROTATE and page.viewport_size:
@@ -195,11 +179,14 @@ class WebDriver:
             try:
                 await self._unless_interrupted(self._in_page(tabs, gesture))
             except Error as error:
-                if not page.is_closed():  # a pop-up may close under the very tap
+                # A pop-up may close under the very tap, and an address may turn out to be a file.
+                if not page.is_closed() and "Download is starting" not in str(error):
                     raise NotDone(first_line(error)) from None
 
     async def _in_page(self, tabs: Tabs, gesture: Gesture) -> None:
-        if gesture.verb == Verb.OPEN:
+        if gesture.verb in (Verb.OPEN, Verb.OPEN_TAB):
+            if gesture.verb == Verb.OPEN_TAB:
+                await tabs.context.new_page()
             await tabs.page.goto(urljoin(self._url, gesture.value or ""), wait_until="commit")
         elif gesture.verb == Verb.RELOAD:
             await tabs.page.reload(wait_until="commit")
@@ -241,7 +228,12 @@ class WebDriver:
                 return replace(self._page_screen, motion=Motion.LOADING)
             try:
                 if await self._unless_interrupted(self._read_page(tabs, watch)):
-                    return self._with_context(tabs, self._page_screen)
+                    screen = self._with_context(tabs, self._page_screen)
+                    if not (watch.backstage or tabs.profile.today or tabs.profile.time_zone):
+                        return screen
+                    clipboard = await self._users.clipboard() if Aspect.CLIPBOARD in watch.backstage else None
+                    if backstage := await self._unless_interrupted(read_backstage(tabs, watch.backstage, clipboard)):
+                        return replace(screen, backstage=backstage)
             except Error:  # the document was replaced under the script
                 if time.monotonic() - began > UNRESPONSIVE_AFTER or not (await self._thread.browser()).contexts:
                     raise
@@ -254,7 +246,7 @@ class WebDriver:
 
     def _with_context(self, tabs: Tabs, screen: Screen) -> Screen:
         """What the page's own script cannot know."""
-        if self._is_untouched:
+        if tabs not in self._touched:
             self._home_urls = (self._url, screen.url)
         changes: dict[str, Any] = {"home_urls": self._home_urls}
         if (motion := screens.busiest(screen.motion, tabs.motion)) != screen.motion:

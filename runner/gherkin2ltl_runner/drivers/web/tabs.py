@@ -1,5 +1,17 @@
 """One browser context: its pages, and all that they do behind the screen."""
 
+import contextlib
+import re
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+from playwright.async_api import Error, Route, ViewportSize
+from playwright.async_api import Download as FileDownload
+from gherkin2ltl_runner.drivers.web.profile import Profile
+from gherkin2ltl_runner.gui.backstage import Download
+from gherkin2ltl_runner.gui.driver import NotDone
+from gherkin2ltl_runner.gui.names import find_words
 import asyncio
 import time
 from urllib.parse import urlsplit
@@ -11,6 +23,10 @@ from gherkin2ltl_runner.gui.driver import Incident
 from gherkin2ltl_runner.gui.screen import Motion
 
 LONG_REQUEST = 5.0  # seconds. An address that has once taken this long is taken for a long poll
+MAX_DOWNLOAD_READ = 20_000_000  # bytes. A larger file counts as downloaded, and its contents are not read
+# As Chromium, Firefox and WebKit word them.
+_CALLED_OFF = re.compile(r"aborted|cancel|interrupted", re.IGNORECASE)
+_REFUSED = re.compile(r"connection.refused|could not connect", re.IGNORECASE)
 _SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 _AWAITED = ("document", "xhr", "fetch", "script", "stylesheet")
 
@@ -21,8 +37,17 @@ def origin_of(url: str) -> str:
 
 
 class Tabs:
-    def __init__(self, context: BrowserContext, origins: set[str]) -> None:
-        self.context, self._origins = context, origins
+    def __init__(self, context: BrowserContext, origins: set[str], profile: Profile) -> None:
+        self.context, self._origins, self.profile = context, origins, profile
+        self.front: Page | None = None  # if a step has chosen one
+        self.downloads: list[Download] = []
+        self.errors: list[str] = []
+        self.is_confined = False  # the last action was the runner's own
+        self.is_spent = False  # something was set up that only a new context undoes
+        self._window: ViewportSize | None = None
+        self._downloading = 0
+        self._is_routed = False
+        self.troubled: set[str] = set()  # the addresses in the profile's troubles that a request has had
         self.dialog: Dialog | None = None
         self.answer = ""
         self.alerts: list[str] = []
@@ -47,17 +72,72 @@ class Tabs:
         context.on("weberror", self._on_error)
 
     @classmethod
-    async def open(cls, browser: Browser, origins: set[str]) -> "Tabs":
-        context = await browser.new_context(viewport={"width": 1280, "height": 800}, accept_downloads=False)
+    async def open(cls, browser: Browser, options: Mapping[str, Any], origins: set[str], profile: Profile) -> "Tabs":
+        context = await browser.new_context(**options)
+        if profile.today:
+            await context.add_init_script(profile.clock_script())
         await context.add_init_script(page_script())
-        tabs = cls(context, origins)
-        await context.new_page()
+        tabs = cls(context, origins, profile)
+        tabs._window = (await context.new_page()).viewport_size
+        await tabs._route_if_needed()
         return tabs
+
+    async def restore_window(self) -> None:
+        if self._window and self.page.viewport_size != self._window:
+            await self.page.set_viewport_size(self._window)
+
+    async def adopt(self, profile: Profile) -> None:
+        """One that differs only in what an open context can change."""
+        old, self.profile, self.is_spent = self.profile, profile, True
+        if profile.offline != old.offline:
+            await self.context.set_offline(profile.offline)
+        await self._route_if_needed()
+        for page in self.context.pages:
+            await self._dress(page)
+
+    async def _dress(self, page: Page) -> None:
+        if window := self.profile.window:
+            await page.set_viewport_size({"width": window[0], "height": window[1]})
+        if theme := self.profile.theme:
+            await page.emulate_media(color_scheme="dark" if theme == "dark" else "light")
+
+    async def _route_if_needed(self) -> None:
+        """Routing turns the browser's cache off, so it starts only once there is a use for it."""
+        if not self._is_routed and (self.profile.troubles or self.profile.read_only):
+            self._is_routed = True
+            await self.context.route("**/*", self._route)
+
+    async def _route(self, route: Route) -> None:
+        request = route.request
+        troubles = [each for each in self.profile.troubles if each.befalls(request.method, request.url)]
+        self.troubled |= {each.address for each in troubles}
+        await asyncio.sleep(sum(each.delay for each in troubles))
+        status = next((each.status for each in reversed(troubles) if each.status is not None), None)
+        with contextlib.suppress(Error):  # the page may have gone meanwhile
+            if self.profile.read_only and self.is_confined and request.method not in _SAFE_METHODS:
+                # An empty answer leaves the page where it is.
+                await (route.fulfill(status=204) if request.is_navigation_request() else route.abort("aborted"))
+            elif status is None:
+                await route.continue_()
+            else:
+                await (route.fulfill(status=status) if status else route.abort("failed"))
 
     @property
     def page(self) -> Page:
-        """A pop-up has the attention until it closes."""
-        return self.context.pages[-1]
+        """A new tab has the attention until it closes, or a step turns to another."""
+        return self.front if self.front and not self.front.is_closed() else self.context.pages[-1]
+
+    async def turn_to(self, which: str) -> None:
+        """The "new", "first" or "previous" tab, or the one whose title or address follows a "="."""
+        pages = self.context.pages
+        if which.startswith("="):
+            found = [page for page in pages if find_words(which[1:], await page.title()) or which[1:] in page.url]
+        else:
+            found = {"new": pages[1:][-1:], "first": pages[:1], "previous": pages[: pages.index(self.page)][-1:]}[which]
+        if len(found) != 1:
+            raise NotDone(f"{len(found)} of the {len(pages)} open tabs fit")
+        self.front = found[0]
+        await self.front.bring_to_front()
 
     @property
     def server_error(self) -> str:
@@ -80,13 +160,24 @@ class Tabs:
         now = time.monotonic()
         self._long_polls |= {_address(request) for request, at in self._pending.items() if now - at > LONG_REQUEST}
         started = [request for request, at in self._pending.items() if at >= self._acted_at]
-        if any(request.resource_type == "document" or _address(request) not in self._long_polls for request in started):
+        if self._downloading or any(request.resource_type == "document" or _address(request) not in self._long_polls for request in started):
             return Motion.LOADING
         return Motion.EXPECTED if started else Motion.UNKNOWN if self._pending else Motion.STILL
 
     def _on_page(self, page: Page) -> None:
+        self.front = None
+        page.on("download", self._on_download)
         page.on("crash", lambda _page: self._on_crash())
         page.on("close", lambda _page: self.forget_requests())
+
+    async def _on_download(self, download: FileDownload) -> None:
+        self._downloading += 1
+        try:
+            with contextlib.suppress(Error), tempfile.TemporaryDirectory() as folder:  # one that fails is no download
+                await download.save_as(path := Path(folder, "download"))
+                self.downloads.append(Download(download.suggested_filename, _text_of(path)))
+        finally:
+            self._downloading -= 1
 
     def _on_crash(self) -> None:
         self.crash = "the browser's tab crashed"
@@ -131,8 +222,13 @@ class Tabs:
                 self.missing_pages.add(response.url)
             if response.status < 300:  # the old page's requests end without a word
                 self._pending = {request: time.monotonic()} if request in self._pending else {}
-        if response.status >= 400 and origin_of(request.url) in self._origins and "favicon" not in request.url:
+        if response.status >= 400 and self._is_news(request):
             self.incidents.append(Incident("failed request", failure))
+
+    def _is_news(self, request: Request) -> bool:
+        """Whether its failure is: the app's own request, and not one that a step made fail."""
+        is_planned = self.profile.offline or any(each.befalls(request.method, request.url) for each in self.profile.troubles)
+        return origin_of(request.url) in self._origins and "favicon" not in request.url and not is_planned
 
     def _on_end(self, request: Request) -> None:
         self._pending.pop(request, None)
@@ -140,16 +236,23 @@ class Tabs:
 
     def _on_failure(self, request: Request) -> None:
         self._on_end(request)
-        if origin_of(request.url) in self._origins and "ERR_ABORTED" not in (request.failure or ""):
+        if self._is_news(request) and not _CALLED_OFF.search(request.failure or ""):
             self.incidents.append(
                 Incident("failed request", f"{request.method} {urlsplit(request.url).path}: {request.failure}")
             )
-            if "ERR_CONNECTION_REFUSED" in (request.failure or ""):
+            if _REFUSED.search(request.failure or ""):
                 self.unreachable = request.url
 
     def _on_error(self, error: WebError) -> None:
-        self.incidents.append(Incident("page error", f"{error.error.name or 'Error'}: {error.error.message}"))
+        self.errors.append(f"{error.error.name or 'Error'}: {error.error.message}")
+        self.incidents.append(Incident("page error", self.errors[-1]))
 
 
 def _address(request: Request) -> str:
     return request.url.partition("?")[0]
+
+
+def _text_of(path: Path) -> str | None:
+    with contextlib.suppress(UnicodeDecodeError):
+        return path.read_text("utf-8-sig") if path.stat().st_size <= MAX_DOWNLOAD_READ else None
+    return None

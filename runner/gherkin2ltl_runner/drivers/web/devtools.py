@@ -1,0 +1,65 @@
+"""What only Chromium can do, through its DevTools protocol: a quick reset, and block coverage."""
+
+import asyncio
+import contextlib
+from collections.abc import Awaitable, Callable, Collection, Coroutine
+from typing import Any
+from urllib.parse import urlsplit
+
+from playwright.async_api import CDPSession, Error
+
+from gherkin2ltl_runner.drivers.web.tabs import Tabs, origin_of
+from gherkin2ltl_runner.gui.driver import Call
+
+_FORGET_THE_TAB = "if (window === top) { sessionStorage.clear(); window.name = ''; }"
+
+
+class DevTools:
+    def __init__(self, tabs: Tabs, session: CDPSession) -> None:
+        self._tabs, self._session, self._page = tabs, session, tabs.page
+
+    @classmethod
+    async def attach(cls, tabs: Tabs) -> "DevTools":
+        session = await tabs.context.new_cdp_session(tabs.page)
+        await session.send("Page.enable")
+        return cls(tabs, session)
+
+    def serves(self, tabs: Tabs) -> bool:
+        return tabs is self._tabs and not self._page.is_closed()
+
+    async def wipe(self) -> None:
+        """Twice as fast as a new context, and as clean while only one origin has been there."""
+        tabs = self._tabs
+        await tabs.page.goto("about:blank")
+        await asyncio.gather(
+            self._session.send("Storage.clearDataForOrigin", {"origin": min(tabs.visited), "storageTypes": "all"}),
+            self._session.send("Network.clearBrowserCache"),
+            tabs.context.clear_cookies(),
+            tabs.page.mouse.move(0, 0),
+            tabs.restore_window(),
+        )
+
+    async def as_a_new_tab(
+        self, load: Callable[[], Awaitable[None]], guarded: Callable[[Coroutine[Any, Any, Any]], Awaitable[Any]]
+    ) -> None:
+        """With no session storage and no history. `guarded` gives up on a call that the page holds up."""
+        script = await self._session.send("Page.addScriptToEvaluateOnNewDocument", {"source": _FORGET_THE_TAB})
+        await load()
+        await guarded(self._session.send("Page.removeScriptToEvaluateOnNewDocument", script))
+        with contextlib.suppress(Error):  # the page may be on its way elsewhere already
+            await self._session.send("Page.resetNavigationHistory")
+
+    async def count_calls(self) -> None:
+        await self._session.send("Profiler.enable")
+        await self._session.send("Profiler.startPreciseCoverage", {"callCount": True, "detailed": True})
+        await self._session.send("Profiler.takePreciseCoverage")
+
+    async def calls(self, origins: Collection[str]) -> list[Call]:
+        scripts = (await self._session.send("Profiler.takePreciseCoverage"))["result"]
+        return [
+            ((urlsplit(script["url"]).path, ranges[0][0]), ranges)
+            for script in scripts
+            if origin_of(script["url"]) in origins and script["url"].partition("?")[0].endswith((".js", ".mjs", ".html", "/"))
+            for function in script["functions"]
+            if (ranges := tuple((r["startOffset"], r["endOffset"], r["count"] > 0) for r in function["ranges"]))[0][2]
+        ]

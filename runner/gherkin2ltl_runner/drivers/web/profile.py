@@ -1,0 +1,111 @@
+"""What one user's browser is like: its device, place, date, stored session and network."""
+
+import contextlib
+import datetime
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from rapidfuzz import process
+
+from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl_runner.gui.driver import NotDone
+
+DEFAULT_WINDOW = (1280, 800)
+
+
+class Trouble(NamedTuple):
+    """What befalls the requests whose address has some text, in which * stands for anything."""
+
+    address: str
+    delay: float = 0.0
+    status: int | None = None  # 0: no answer at all
+
+    def befalls(self, method: str, url: str) -> bool:
+        only, _, address = self.address.rpartition(" ")
+        return only.upper() in ("", method) and bool(re.search(".*".join(map(re.escape, address.split("*"))), url))
+
+
+@dataclass(frozen=True)
+class Profile:
+    storage_state: Mapping[str, Any] | None = None
+    device: str | None = None  # by Playwright's name
+    window: tuple[int, int] | None = None
+    locale: str | None = None
+    time_zone: str | None = None
+    today: str | None = None  # in ISO form, with or without a time
+    theme: str | None = None
+    offline: bool = False
+    troubles: tuple[Trouble, ...] = ()
+    read_only: bool = False  # the runner's own actions may not write
+
+    def after(self, verb: Verb, value: str) -> "Profile | None":
+        """None if the verb is not about the profile."""
+        amount, _, address = value.partition(" ")
+        match verb:
+            case Verb.RESIZE:
+                width, height = map(int, value.split("x"))
+                return replace(self, window=(width, height))
+            case Verb.EMULATE:
+                return replace(self, device=value, window=None)
+            case Verb.SET_LOCALE:
+                return replace(self, locale=value)
+            case Verb.SET_TIME_ZONE:
+                return replace(self, time_zone=value)
+            case Verb.SET_DATE:
+                return replace(self, today=value)
+            case Verb.SET_THEME:
+                return replace(self, theme=value)
+            case Verb.GO_OFFLINE | Verb.GO_ONLINE:
+                return replace(self, offline=verb == Verb.GO_OFFLINE)
+            case Verb.FAIL_REQUESTS:
+                return replace(self, troubles=(*self.troubles, Trouble(address, status=int(amount))))
+            case Verb.DELAY_REQUESTS:
+                return replace(self, troubles=(*self.troubles, Trouble(address, delay=float(amount))))
+            case Verb.MEND_REQUESTS:
+                return replace(self, troubles=tuple(each for each in self.troubles if each.address != value))
+        return None
+
+    @property
+    def fixed_at_start(self) -> tuple[object, ...]:
+        """What a browser context cannot change once it is open."""
+        return self.device, self.locale, self.time_zone, self.today
+
+    def context_options(self, devices: Mapping[str, Any]) -> dict[str, Any]:
+        options = _device_options(self.device, devices) if self.device else {}
+        if self.window or not self.device:
+            options["viewport"] = dict(zip(("width", "height"), self.window or DEFAULT_WINDOW, strict=True))
+        given = {"storage_state": self.storage_state, "locale": self.locale, "timezone_id": self.time_zone}
+        given |= {"color_scheme": self.theme}
+        options |= {name: value for name, value in given.items() if value}
+        return options | ({"service_workers": "block"} if self.read_only else {})  # their requests cannot be stopped
+
+    def clock_script(self) -> str:
+        """Shifts the page's date, and leaves its timers alone. The clock runs on from page to page."""
+        moment = f"{self.today}T12:00" if len(self.today or "") == len("2030-12-31") else self.today
+        return _SHIFT_DATE % (json.dumps(moment), datetime.datetime.now(datetime.UTC).timestamp() * 1000)
+
+
+def _device_options(name: str, devices: Mapping[str, Any]) -> dict[str, Any]:
+    with contextlib.suppress(StopIteration):
+        options = dict(next(options for known, options in devices.items() if known.casefold() == name.casefold()))
+        del options["default_browser_type"]
+        return options
+    nearest = ", ".join(match[0] for match in process.extract(name, list(devices), limit=3))
+    raise NotDone(f"there is no device {name!r}; the nearest are {nearest}")
+
+
+_SHIFT_DATE = """(() => {
+  const Real = Date, shift = new Real(%s).getTime() - %d, now = () => Real.now() + shift;
+  globalThis.Date = new Proxy(Real, {
+    construct: (target, given, maker) => Reflect.construct(target, given.length ? given : [now()], maker),
+    apply: () => new Real(now()).toString(),
+    get: (target, key) => (key === "now" ? now : target[key]),
+  });
+  const format = Object.getOwnPropertyDescriptor(Intl.DateTimeFormat.prototype, "format").get;
+  Object.defineProperty(Intl.DateTimeFormat.prototype, "format", {
+    get() { return (date = now()) => format.call(this)(date); },
+  });
+})();"""

@@ -1,0 +1,142 @@
+"""The browser contexts of a run: one for each named user, started clean and set up as the steps ask."""
+
+from collections.abc import Awaitable, Callable, Coroutine
+from dataclasses import replace
+from typing import Any
+from urllib.parse import urljoin
+
+from playwright.async_api import Error
+
+from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl_runner.drivers.web.backstage import Clipboard
+from gherkin2ltl_runner.drivers.web.browser import BrowserThread, first_line
+from gherkin2ltl_runner.drivers.web.devtools import DevTools
+from gherkin2ltl_runner.drivers.web.profile import Profile
+from gherkin2ltl_runner.drivers.web.tabs import Tabs, origin_of
+from gherkin2ltl_runner.gui.driver import DeviceError, NotDone
+
+LOAD_SECONDS = 30.0
+Guard = Callable[[Coroutine[Any, Any, Any]], Awaitable[Any]]
+
+
+class Users:
+    def __init__(self, url: str, thread: BrowserThread, profile: Profile, guarded: Guard) -> None:
+        """`guarded` gives up on a call that the page holds up."""
+        self._url, self._thread, self._profile, self._guarded = url, thread, profile, guarded
+        self.origins = {origin_of(url)}
+        self.tabs: Tabs | None = None  # of the user whose turn it is
+        self.devtools: DevTools | None = None
+        self._others: dict[str, Tabs] = {}
+        self._name = ""  # the first name that a step uses goes to the context that was launched
+        self._clipboard: Clipboard | None = None
+        self._clipboard_is_clean = False
+
+    @property
+    def everyone(self) -> list[Tabs]:
+        return [*filter(None, [self.tabs]), *self._others.values()]
+
+    async def reset(self, counts_calls: bool) -> None:
+        tabs, self._name, self._clipboard_is_clean = self.tabs, "", False
+        while self._others:
+            await self._others.popitem()[1].context.close()
+        if tabs and self.devtools and self.devtools.serves(tabs) and self._can_be_wiped(tabs):
+            await self.devtools.wipe()
+        else:
+            if tabs:
+                await tabs.context.close()
+            tabs = self.tabs = await self._open(self._profile)
+            self.devtools = await DevTools.attach(tabs) if self._thread.engine == "chromium" else None
+        if counts_calls and self.devtools:
+            await self.devtools.count_calls()
+        tabs.incidents, tabs.downloads, tabs.errors, tabs.unreachable, tabs.is_confined = [], [], [], "", False
+        await self.launch(tabs)
+        self.origins.add(origin_of(tabs.page.url))  # the start address may redirect
+
+    def _can_be_wiped(self, tabs: Tabs) -> bool:
+        is_busy = tabs.dialog or tabs.crash or tabs.is_navigating
+        is_plain = len(tabs.context.pages) == len(tabs.visited) == 1 and not (tabs.is_spent or self._profile.storage_state)
+        return is_plain and not is_busy
+
+    async def _open(self, profile: Profile) -> Tabs:
+        options = profile.context_options(await self._thread.devices())
+        if self._thread.engine == "chromium":
+            options["permissions"] = ["clipboard-read", "clipboard-write"]
+        elif self._thread.engine == "firefox":
+            options.pop("is_mobile", None)  # it has no such mode
+        try:
+            return await Tabs.open(await self._thread.browser(), options, self.origins, profile)
+        except Error as error:
+            raise NotDone(f"the browser cannot be set up so: {first_line(error).partition(': ')[2]}") from None
+
+    async def launch(self, tabs: Tabs, url: str | None = None) -> None:
+        """In a tab that is as good as new."""
+
+        async def load() -> None:
+            tabs.begin_action()
+            tabs.forget_requests()
+            try:
+                await tabs.page.goto(url or self._url, wait_until="commit", timeout=LOAD_SECONDS * 1000)
+            except Error as error:
+                tabs.is_spent, cause = True, first_line(error).removeprefix("Page.goto: ")
+                raise DeviceError(f"the app did not load: {cause}\nStart it, or check the address in --app.") from None
+
+        for popup in tabs.context.pages[1:]:
+            await popup.close()
+        if self.devtools and self.devtools.serves(tabs):
+            if tabs.page.url != "about:blank":
+                await tabs.page.goto("about:blank")
+            await self.devtools.as_a_new_tab(load, self._guarded)
+            return
+        if (used := tabs.page).url != "about:blank":
+            await tabs.context.new_page()
+            await used.close()
+        await load()
+
+    async def turn_to(self, name: str) -> None:
+        assert self.tabs
+        if self._name and name != self._name:
+            self._others[self._name] = self.tabs
+            self.tabs = self._others.pop(name, None)
+            if self.tabs is None:
+                self.tabs = await self._open(self._profile)
+                await self.launch(self.tabs)
+        self._name = name
+
+    async def clipboard(self) -> Clipboard:
+        """It is emptied at its first use after a reset."""
+        if self._clipboard is None or self._clipboard.page.is_closed():
+            self._clipboard = await Clipboard.open(await self._thread.browser())
+        if not self._clipboard_is_clean:
+            await self._clipboard.write("")
+            self._clipboard_is_clean = True
+        return self._clipboard
+
+    async def set_up(self, tabs: Tabs, verb: Verb, value: str, is_untouched: bool) -> None:
+        """Before the user has done anything, the app starts afresh, so that it starts with what was set up."""
+        profile, (name, _, stored) = tabs.profile.after(verb, value), value.partition("=")
+        if profile and profile.fixed_at_start != tabs.profile.fixed_at_start:
+            await self._reopen(tabs, profile, None if is_untouched else tabs.page.url)
+            return
+        if profile:
+            await tabs.adopt(profile)
+        elif verb == Verb.SET_COOKIE:
+            await tabs.context.add_cookies([{"name": name, "value": stored, "url": urljoin(self._url, "/")}])
+        elif verb == Verb.CLEAR_COOKIES:
+            await tabs.context.clear_cookies()
+        elif verb == Verb.SET_STORAGE:
+            await tabs.page.evaluate("([name, value]) => localStorage.setItem(name, value)", [name, stored])
+        elif verb == Verb.CLEAR_STORAGE:
+            await tabs.page.evaluate("localStorage.clear()")
+        elif verb == Verb.COPY:
+            await (await self.clipboard()).write(value)
+        if is_untouched and verb != Verb.COPY and not tabs.profile.offline:
+            await self.launch(tabs)
+
+    async def _reopen(self, old: Tabs, profile: Profile, url: str | None) -> None:
+        """In a new context, with the old one's cookies and storage."""
+        state = await old.context.storage_state()
+        tabs = await self._open(replace(profile, storage_state=state, offline=False))
+        await old.context.close()
+        tabs.downloads, tabs.errors, tabs.incidents, self.tabs = old.downloads, old.errors, old.incidents, tabs
+        await self.launch(tabs, url)
+        await tabs.adopt(profile)
