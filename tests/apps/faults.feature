@@ -46,6 +46,15 @@ Feature: The faulty web app
     When I tap "Sync"
     Then I see "Synced" for 1.5 seconds
 
+  @spinner-comes-late @spinner-comes-back @row-flickers @row-leaves-after-the-deadline @row-is-taken-back
+  Scenario: Refreshing is quick
+    When I tap "More options"
+    And I tap "Tools"
+    And I tap "History"
+    And I tap "Refresh"
+    Then I see "Latest" within 1.5 seconds
+    And "Loading" disappears within 1.5 seconds
+
   @slow-first-time
   Scenario: Exporting is quick
     When I tap "Export"
