@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from itertools import chain, repeat
 
 from gherkin2ltl.language.meaning import (
+    BACKSTAGE,
     DAYS,
     EVERY,
     LAST,
@@ -226,6 +227,8 @@ def _read_observation(head: Clause, clauses: tuple[Clause, ...], target: Target 
     if aspect in _LISTS:
         items = tuple(clause.value for clause in clauses if clause.key in (aspect, _LISTS[aspect]))
         return Observation(aspect, target, "=" if (aspect, head.operator) == (Aspect.EITHER, "=") else "~", items=items)
+    if aspect in BACKSTAGE:
+        return _read_backstage(aspect, head, tuple(clause.value for clause in clauses if clause.key == "name"))
     operators = OPPOSITE_OPERATORS.keys() - {"~", "!~"} if aspect in _NUMERIC else {"~", "="}
     if head.operator not in operators | ({"!~", "!="} if aspect in (Aspect.VALUE, Aspect.ATTRIBUTE) else set()):
         raise AtomError(f"{head.key} cannot be compared with {head.operator}")
@@ -242,3 +245,10 @@ def _read_observation(head: Clause, clauses: tuple[Clause, ...], target: Target 
         )
     fit = _read_fit(next((clause.value for clause in clauses if clause.key == "at"), None))
     return Observation(aspect, target, head.operator, head.value, names, fit)
+
+
+def _read_backstage(aspect: Aspect, head: Clause, names: tuple[str, ...]) -> Observation:
+    is_a_number = head.value.isdecimal() and not head.operator.endswith("~")
+    if not (is_a_number if aspect == Aspect.TABS else head.operator in ("=", "~", "!=", "!~")):
+        raise AtomError(f"{head.key} cannot be compared with {head.operator} {head.value}")
+    return Observation(aspect, None, head.operator, head.value, names)

@@ -11,6 +11,7 @@ from gherkin2ltl.language.definitions import Definition, Glossary, read_glossary
 from gherkin2ltl.language.documents import Document, Step, StepError, Written, read_document
 from gherkin2ltl.language.meaning import Stated
 from gherkin2ltl.language.outline import Piece, join, outline
+from gherkin2ltl.language.people import with_turns
 from gherkin2ltl.language.reading import ParsedStep, StepReader, Undefined
 from gherkin2ltl.language.stages import Act, Goal, Stage, StatedFormula, to_stages
 from gherkin2ltl.language.suggestions import Advice, advice_for
@@ -142,7 +143,7 @@ class Compiler:
             parsed_steps.append(parsed)
         mode, stages = Mode.PLAINEST, tuple[Stage, ...]()
         try:
-            stages = to_stages(parsed_steps)
+            stages = to_stages(with_turns(parsed_steps))
             mode = self._mode(written, stages)
         except StepError as error:
             errors.append(Problem(written.file, error.line or written.line, str(error)))

@@ -133,7 +133,7 @@ def _cost(word: str) -> int:
 
 @cache
 def _source() -> str:
-    return files(__package__).joinpath("phrases.lark").read_text("utf-8")
+    return "".join(files(__package__).joinpath(name).read_text("utf-8") for name in ("phrases.lark", "browsing.lark"))
 
 
 @cache

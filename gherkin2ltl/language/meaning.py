@@ -8,6 +8,7 @@ from gherkin2ltl.logic.formula import Formula
 
 LAST = -1
 EVERY = -2
+MYSELF = "I"
 
 
 class Fit(StrEnum):
@@ -74,8 +75,30 @@ class Aspect(StrEnum):
     COUNT_CHANGE = auto()  # since before the last action
     ATTRIBUTE = auto()  # its name is the one item
     DATE = auto()  # "today", "tomorrow" or "yesterday" is shown in the target ("~"), or is its value ("=")
+    DOWNLOAD = auto()  # a file of that name has arrived
+    FILE = auto()  # the contents of the last download, or of the one that the item names
+    CLIPBOARD = auto()
+    COOKIE = auto()  # its name is the one item
+    STORAGE = auto()  # the same
+    TABS = auto()  # how many are open
+    NEW_TAB = auto()  # since before the last action
+    ERRORS = auto()  # a script has thrown one
     PREDICATE = auto()  # a user's Python function
 
+
+# What a browser keeps beside the page.
+BACKSTAGE = frozenset(
+    {
+        Aspect.DOWNLOAD,
+        Aspect.FILE,
+        Aspect.CLIPBOARD,
+        Aspect.COOKIE,
+        Aspect.STORAGE,
+        Aspect.TABS,
+        Aspect.NEW_TAB,
+        Aspect.ERRORS,
+    }
+)
 
 # Each state's opposite. Both need the widget to be there.
 STATES = {
@@ -121,13 +144,13 @@ class Observation:
 
     @property
     def compares_with_before(self) -> bool:
-        return self.aspect in (Aspect.CHANGE, Aspect.UNCHANGED, Aspect.COUNT_CHANGE)
+        return self.aspect in (Aspect.CHANGE, Aspect.UNCHANGED, Aspect.COUNT_CHANGE, Aspect.NEW_TAB)
 
     @property
     def is_about_the_page(self) -> bool:
         """And not about a widget, so scrolling cannot help."""
         names = (Aspect.SCREEN, Aspect.ACTIVITY, Aspect.URL, Aspect.TITLE)
-        return self.aspect in (*names, Aspect.UNCHANGED, Aspect.AWAKE, Aspect.RUNNING)
+        return self.aspect in (*names, *BACKSTAGE, Aspect.UNCHANGED, Aspect.AWAKE, Aspect.RUNNING)
 
 
 @dataclass(frozen=True)
@@ -135,6 +158,7 @@ class Do:
     action: Action
     later: bool = False
     description: tuple[str, ...] = field(default=(), compare=False)  # nouns that only say what sort of thing is named
+    who: str | None = field(default=None, compare=False)  # a name, or MYSELF
 
 
 @dataclass(frozen=True)
@@ -150,6 +174,7 @@ class Expect:
     lasting: float | None = None
     steps: int | None = None
     description: tuple[str, ...] = field(default=(), compare=False)
+    who: str | None = field(default=None, compare=False)  # a name, or MYSELF
 
     @property
     def must_not_appear(self) -> bool:

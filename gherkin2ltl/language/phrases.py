@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from gherkin2ltl.language import qualifiers, wildcards
+from gherkin2ltl.language import browsing, qualifiers, wildcards
 from gherkin2ltl.language.actions import ACTIONS
 from gherkin2ltl.language.documents import Step, StepError
 from gherkin2ltl.language.grammar import Guess, Node, parse
-from gherkin2ltl.language.meaning import Do, Expect, Part, Stated
+from gherkin2ltl.language.meaning import MYSELF, Do, Expect, Part, Stated
 from gherkin2ltl.language.observations import OBSERVATIONS
 from gherkin2ltl.language.timing import with_timing
 from gherkin2ltl.language.tokens import unclosed_quote
@@ -44,7 +44,9 @@ def _read(sentence: Node, step: Step) -> list[Part]:
     description = wildcards.check(sentence)
     parts: list[Do | Expect] = []
     for node in sentence:
-        if node.name in ACTIONS:
+        if node.name in browsing.RULES:
+            parts.append(browsing.read(node, sentence, step))
+        elif node.name in ACTIONS:
             parts += qualifiers.acted(ACTIONS[node.name](node, step), node, sentence)
         elif node.name in OBSERVATIONS:
             parts += qualifiers.observed(OBSERVATIONS[node.name](node, step), node, sentence)
@@ -54,6 +56,8 @@ def _read(sentence: Node, step: Step) -> list[Part]:
         raise Guess(sentence["times"], "It may repeat the last action or all of them. Give each its own step.")
     if description:
         parts[0] = replace(parts[0], description=(*parts[0].description, *description))
+    if actor := next(iter([*sentence.deep("person"), *sentence.deep("myself")]), None):
+        parts = [replace(part, who=actor.text if actor.name == "person" else MYSELF) for part in parts]
     return with_timing([*parts], sentence, qualifiers.is_denial(sentence))
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from gherkin2ltl.language.documents import Step, StepError
 from gherkin2ltl.language.meaning import Action, Aspect, Do, Expect, Stated
 from gherkin2ltl.language.reading import ParsedStep
+from gherkin2ltl.language.verbs import Trait, Verb
 from gherkin2ltl.logic.formula import Formula
 
 
@@ -96,12 +97,20 @@ class _Builder:
     def __init__(self) -> None:
         self.stages: list[Stage] = []
         self._last_acting: Step | None = None
+        self._user: str | None = None
+        self._others: dict[str | None, Step | None] = {}  # the last acting step of each
 
     @property
     def last(self) -> Stage | None:
         return self.stages[-1] if self.stages else None
 
     def add_action(self, step: Step, do: Do) -> None:
+        if do.action.verb == Verb.TURN_TO_USER:
+            self._others[self._user or do.action.value] = self._last_acting
+            self._user, self._last_acting = do.action.value, self._others.get(do.action.value)
+        if do.action.verb.has(Trait.SETS_UP):  # it needs no widget, and leaves the next action its gap
+            self.stages.append(Act(step, do.action, Gap.NONE))
+            return
         self.stages.append(Act(step, do.action, self._gap_before(step, do)))
         self._last_acting = step
 

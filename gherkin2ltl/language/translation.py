@@ -143,7 +143,7 @@ def is_met_by_nothing(expect: Expect) -> bool:
 
 
 def _message(expect: Expect) -> Formula | None:
-    is_text = expect.observation.aspect == Aspect.SHOWN and not expect.absent
+    is_text = expect.observation.aspect in (Aspect.SHOWN, Aspect.EITHER) and not expect.absent
     return marks.as_message(expect.observation) if is_text else None
 
 
@@ -155,7 +155,7 @@ def holds(expect: Expect) -> Formula:
     parts: list[Formula] = [Not(seen) if expect.absent else seen]
     if is_met_by_nothing(expect):
         parts += [marks.WORKING, marks.ever_shown(place) if place else TRUE]
-    if place and place.role == "row" and not expect.absent:
+    if place and place.role == "row" and not (expect.absent or expect.observation.is_quantified):
         parts.append(marks.unique(place))
     return all_of(*parts)
 

@@ -11,6 +11,11 @@ class Trait(Flag):
     CHANGES_DATA = auto()
     ON_ANY_WIDGET = auto()  # a widget need not announce that it takes it
     WITHOUT_APP = auto()  # it works even after a crash
+    OF_THE_BROWSER = auto()  # it is about the browser or the device, and a platform may lack it
+    SETS_UP = auto()  # it changes the app's surroundings, and is nothing that the user does in the app
+
+
+_SETTING = Trait.OF_THE_BROWSER | Trait.SETS_UP
 
 
 class Verb(StrEnum):
@@ -58,3 +63,24 @@ class Verb(StrEnum):
     ROTATE = "rotate", "I rotate the device"
     WAIT = "wait", "I wait {value} seconds", Trait.PASSIVE | Trait.WITHOUT_APP
     REMEMBER = "remember", "I remember {target} as {value}", Trait.NEEDS_VALUE
+    RIGHT_CLICK = "right_click", "I right click {target}", Trait.NEEDS_TARGET | Trait.ON_ANY_WIDGET
+    TURN_TO_USER = "turn_to_user", "it is the turn of {value}", _SETTING | Trait.NEEDS_VALUE
+    TURN_TO_TAB = "turn_to_tab", "I switch to the {value} browser tab", Trait.OF_THE_BROWSER | Trait.NEEDS_VALUE
+    OPEN_TAB = "open_tab", "I open {value} in a new tab", Trait.OF_THE_BROWSER | Trait.NEEDS_VALUE
+    CLOSE_TAB = "close_tab", "I close the tab", Trait.OF_THE_BROWSER
+    SET_COOKIE = "set_cookie", "I set the cookie {name} to {value}", _SETTING | Trait.NEEDS_VALUE
+    SET_STORAGE = "set_storage", "I set the local storage item {name} to {value}", _SETTING | Trait.NEEDS_VALUE
+    CLEAR_COOKIES = "clear_cookies", "I clear the cookies", _SETTING
+    CLEAR_STORAGE = "clear_storage", "I clear the local storage", _SETTING
+    COPY = "copy", "I copy {value} to the clipboard", _SETTING | Trait.NEEDS_VALUE
+    RESIZE = "resize", "I resize the window to {value}", _SETTING | Trait.NEEDS_VALUE
+    EMULATE = "emulate", "I emulate the device {value}", _SETTING | Trait.NEEDS_VALUE
+    SET_LOCALE = "set_locale", "I set the locale to {value}", _SETTING | Trait.NEEDS_VALUE
+    SET_TIME_ZONE = "set_time_zone", "I set the time zone to {value}", _SETTING | Trait.NEEDS_VALUE
+    SET_DATE = "set_date", "I set the system date to {value}", _SETTING | Trait.NEEDS_VALUE
+    SET_THEME = "set_theme", "I switch the device to {value} mode", _SETTING | Trait.NEEDS_VALUE
+    GO_OFFLINE = "go_offline", "I go offline", _SETTING
+    GO_ONLINE = "go_online", "I go online", _SETTING
+    FAIL_REQUESTS = "fail_requests", "I make requests to {value} fail", _SETTING | Trait.NEEDS_VALUE
+    DELAY_REQUESTS = "delay_requests", "requests to {value} are slow", _SETTING | Trait.NEEDS_VALUE
+    MEND_REQUESTS = "mend_requests", "requests to {value} work", _SETTING | Trait.NEEDS_VALUE

@@ -2,9 +2,10 @@
 
 import re
 
+from gherkin2ltl.language import browsing
 from gherkin2ltl.language.meaning import EVERY, LAST, Action, Fit, Target
 from gherkin2ltl.language.tokens import quote
-from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl.language.verbs import Trait, Verb
 
 _ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth", 5: "fifth", LAST: "last"}
 _NOUNS = {"radio": "radio button", "select": "dropdown", "group": "section", "file": "field"}
@@ -41,6 +42,8 @@ def _ordinal(nth: int) -> str:
 
 def describe(action: Action) -> str:
     verb, value = action.verb, action.value
+    if verb.has(Trait.OF_THE_BROWSER) and (sentence := browsing.describe(verb, value or "")):
+        return sentence
     target = describe_target(action.target) if action.target else None
     match verb:
         case Verb.KEY:

@@ -156,7 +156,8 @@ def test_a_password_is_a_secret_however_it_was_given(site, tmp_path):
     ]
     flags += [f"--browser-arg={each}" for each in BROWSER_ARGS]
     output = "".join(
-        command(tmp_path, *flags, "--values=Magic word=hunter2x", *more).output for more in ([], ["--frozen", "features/test.feature:2"])
+        command(tmp_path, *flags, "--values=Magic word=hunter2x", *more).output
+        for more in ([], ["--frozen", "features/test.feature:2"])
     )
     [replayed] = json.loads((tmp_path / "out.json").read_text())["scenarios"]
     assert (replayed["status"], '"No ***"' in output) == ("passed", True)

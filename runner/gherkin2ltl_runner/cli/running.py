@@ -12,6 +12,7 @@ from gherkin2ltl_runner.cli.exits import Exit
 from gherkin2ltl_runner.cli.selection import compile_paths, project_glossary, require_some, shard_of
 from gherkin2ltl_runner.equipment import assistant_for, equip
 from gherkin2ltl_runner.execution.credentials import add_secrets_in, unset_secrets
+from gherkin2ltl_runner.execution.platforms import unsupported
 from gherkin2ltl_runner.execution.pool import WorkerPool, settings_for_workers
 from gherkin2ltl_runner.execution.results import Result, Status
 from gherkin2ltl_runner.gui.predicates import definitions_in
@@ -28,7 +29,11 @@ def run_features(paths: Sequence[Path] | None, settings: Settings, secrets: Secr
     require_some(compilation, settings)
     add_secrets_in(compilation.documents, compilation.glossaries.values(), secrets)
     scenarios = shard_of(compilation.scenarios, settings.shard)
-    if problems := [*compilation.malformed, *unrunnable(scenarios)]:
+    if problems := [
+        *compilation.malformed,
+        *unrunnable(scenarios),
+        *(p for each in scenarios for p in unsupported(each, settings)),
+    ]:
         raise SpecError(dict.fromkeys([*compilation.problems, *problems]))
     check_paths(settings, secrets)
     assistant = assistant_for(settings, secrets)

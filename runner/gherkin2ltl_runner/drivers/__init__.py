@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import urlsplit
 
 from gherkin2ltl.errors import UsageError
+from gherkin2ltl.language.meaning import BACKSTAGE, Aspect
+from gherkin2ltl.language.verbs import Trait, Verb
 from gherkin2ltl_runner.gui.driver import Driver
 from gherkin2ltl_runner.settings import Settings
 
@@ -53,15 +55,18 @@ def appium_handset(app: str, settings: Settings, capabilities: dict[str, Any]) -
 
 
 def _android(app: str, settings: Settings) -> Driver:
+    from gherkin2ltl_runner.drivers.android.appium import locale_capabilities
     from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
 
-    return AndroidDriver(appium_handset(app, settings, settings.capabilities))
+    place = locale_capabilities(settings.locale) if settings.locale else {}
+    place |= {"timeZone": settings.time_zone} if settings.time_zone else {}
+    return AndroidDriver(appium_handset(app, settings, place | settings.capabilities))
 
 
-def _sample(app: str, _settings: Settings) -> Driver:
+def _sample(app: str, settings: Settings) -> Driver:
     from gherkin2ltl_runner.drivers.simulated import simulated_driver
 
-    return simulated_driver(app.removeprefix("sample:"))
+    return simulated_driver(app.removeprefix("sample:"), settings.locale)
 
 
 def _recording(app: str, settings: Settings) -> Driver:
@@ -74,14 +79,21 @@ class Platform(NamedTuple):
     name: str
     takes: Callable[[str], bool]  # an app's address
     open: Callable[[str, Settings], Driver]
+    lacks: frozenset[Verb | Aspect] = frozenset()
+
+
+_OF_A_BROWSER = frozenset[Verb | Aspect](
+    {Verb.RIGHT_CLICK, *BACKSTAGE, *(verb for verb in Verb if verb.has(Trait.OF_THE_BROWSER))}
+)
+_NOT_ON_ANDROID = _OF_A_BROWSER - {Verb.GO_OFFLINE, Verb.GO_ONLINE, Verb.SET_THEME, Verb.COPY, Aspect.CLIPBOARD}
 
 
 # The first that takes an address gets it.
 PLATFORMS = (
     Platform("the web", is_web, _web),
-    Platform("Android", is_android, _android),
-    Platform("a sample", lambda app: app.startswith("sample:"), _sample),
-    Platform("a recording", lambda app: app.lower().endswith(".json"), _recording),
+    Platform("Android", is_android, _android, _NOT_ON_ANDROID),
+    Platform("a sample", lambda app: app.startswith("sample:"), _sample, _NOT_ON_ANDROID),
+    Platform("a recording", lambda app: app.lower().endswith(".json"), _recording, _OF_A_BROWSER),
 )
 
 

@@ -15,5 +15,7 @@ class SimulatedHandset(Device):
         return source
 
 
-def simulated_driver(sample: str) -> AndroidDriver:
-    return AndroidDriver(SimulatedHandset(*open_sample(sample), VirtualClock()))
+def simulated_driver(sample: str, locale: str | None = None) -> AndroidDriver:
+    handset = SimulatedHandset(*open_sample(sample), VirtualClock())
+    handset.system.locale = locale or handset.system.locale
+    return AndroidDriver(handset)

@@ -9,7 +9,7 @@ from gherkin2ltl.errors import Problem
 from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl.language.definitions import Glossary
 from gherkin2ltl.language.documents import Document
-from gherkin2ltl.language.meaning import Action, Do
+from gherkin2ltl.language.meaning import Action, Aspect, Do, Expect
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.gui import lexicon
 from gherkin2ltl_runner.gui.names import as_name
@@ -17,6 +17,7 @@ from gherkin2ltl_runner.gui.secrets import REFERENCE, Secrets
 from gherkin2ltl_runner.gui.trace import Position
 from gherkin2ltl_runner.settings import Settings
 
+MIN_STORED = 3  # characters of a cookie's or a stored item's value
 MIN_REMNANT = 4  # characters. Masking fewer would garble ordinary words
 _CREDENTIAL = re.compile(r"key|token|secret|password|credential", re.IGNORECASE)
 
@@ -29,8 +30,17 @@ def add_credentials(settings: Settings, secrets: Secrets) -> None:
     for url in (settings.app, settings.server, settings.model_url):
         for credential in re.findall(r"://[^/:@]*:([^/@]+)@|[?&]\w*(?:key|token)=([^&]+)", url or "", re.IGNORECASE):
             secrets.add(unquote("".join(credential)))
+    state = settings.read_storage_state() or {"cookies": [], "origins": []}
+    for stored in (*state["cookies"], *(item for origin in state["origins"] for item in origin["localStorage"])):
+        _add_stored(stored["value"], secrets)
     for credential in _credentials(settings.capabilities):
         secrets.add(credential)
+
+
+def _add_stored(value: str, secrets: Secrets) -> None:
+    """A flag such as "1" or "en" is not worth garbling every message for."""
+    if len(value) >= MIN_STORED and value not in ("true", "false", "null"):
+        secrets.add_password(value)
 
 
 def _credentials(capabilities: object) -> Iterator[str]:
@@ -65,7 +75,12 @@ def typing_in(scenario: Scenario) -> list[Action]:
 
 
 def add_passwords_of(scenario: Scenario, secrets: Secrets) -> None:
-    """Going by the field's name, since the run may end before it sees the field."""
+    """Going by the field's name, since the run may end before it sees the field. Stored values count too."""
+    for part in (part for parsed in scenario.parsed_steps for part in parsed.parts):
+        if isinstance(part, Do) and part.action.verb in (Verb.SET_COOKIE, Verb.SET_STORAGE):
+            _add_stored((part.action.value or "").partition("=")[2], secrets)
+        elif isinstance(part, Expect) and part.observation.aspect in (Aspect.COOKIE, Aspect.STORAGE):
+            _add_stored(part.observation.value or "", secrets)
     for action in typing_in(scenario):
         if action.target and lexicon.mentions("password", as_name(action.target.name or "")):
             secrets.add_password(action.value or "")

@@ -23,11 +23,10 @@ from gherkin2ltl_runner.oracle.diagnostics import Diagnosis, Timing, diagnose, t
 from gherkin2ltl_runner.oracle.health import has_broken_down, is_loading
 from gherkin2ltl_runner.oracle.oracle import Judgement, judge
 from gherkin2ltl_runner.oracle.sampler import date_of
-from gherkin2ltl_runner.oracle.valuation import AT_REST, OF_THE_WHOLE_SCREEN, was_message
+from gherkin2ltl_runner.oracle.valuation import AT_REST, was_message
 from gherkin2ltl_runner.search.environment import SearchContext
 
 _JUST_AFTER = 0.001  # seconds, so that a wait surely ends past its bound
-_SCROLLING_CANNOT_HELP = (Aspect.SCREEN, Aspect.ACTIVITY, Aspect.URL, Aspect.TITLE, Aspect.UNCHANGED, Aspect.AWAKE)
 _log = logging.getLogger(__name__)
 
 
@@ -170,14 +169,14 @@ class StepExecutor:
         if expect.lasting is not None:
             wait_for(session, lambda screen: not test(screen), self._since(test) + expect.lasting + _JUST_AFTER)
         session.here.judged.append(expect)
-        shows_nothing = not expect.absent and expect.observation.aspect not in (Aspect.UNCHANGED, Aspect.CHANGE)
+        shows_nothing = not expect.absent and not expect.observation.compares_with_before
         if shows_nothing and cause.previous and not cause.added and test(cause.previous):
             self._warn(step, "this already held before the action, so it shows little about what the action does")
         return True
 
     def _has_come_and_gone(self, expect: Expect, test: Test) -> bool:
         here = self._session.here
-        if expect.absent or expect.observation.aspect != Aspect.SHOWN or test(here.last_read):
+        if expect.absent or expect.observation.aspect not in (Aspect.SHOWN, Aspect.EITHER) or test(here.last_read):
             return False
         if expect.lasting is not None:
             return here.appearance(expect.observation) is not None
@@ -194,10 +193,10 @@ class StepExecutor:
         return date_of(cause, first).latest if is_sampled else here.readings[-1].end
 
     def _comes(self, expect: Expect, test: Test, give_up: float) -> bool:
-        session, aspect = self._session, expect.observation.aspect
-        if aspect in _SCROLLING_CANNOT_HELP:
+        session, observation = self._session, expect.observation
+        if observation.is_about_the_page:
             return wait_for(session, test, give_up)
-        if not (expect.absent or aspect in OF_THE_WHOLE_SCREEN):
+        if not (expect.absent or observation.needs_whole_screen):
             came = self._past_banners(test, lambda test: look_for(session, test, give_up))
             return came or self._has_come_and_gone(expect, test)
         while True:

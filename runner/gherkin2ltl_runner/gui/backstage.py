@@ -33,7 +33,7 @@ class Backstage(NamedTuple):
             case Aspect.ERRORS:
                 return bool(self.errors)
             case Aspect.TABS:
-                return COMPARISONS[operator](self.tabs, Decimal(wanted))
+                return bool(COMPARISONS[operator](self.tabs, Decimal(wanted)))
             case Aspect.NEW_TAB:
                 return before is not None and self.tabs > before.tabs
             case Aspect.DOWNLOAD:
@@ -41,7 +41,9 @@ class Backstage(NamedTuple):
             case Aspect.COOKIE | Aspect.STORAGE if not wanted and operator == "~":
                 return self._text(observation) is not None
         text = self._text(observation)
-        matches = text is not None and (text.strip() == wanted if operator.endswith("=") else bool(find_words(wanted, text)))
+        matches = text is not None and (
+            text.strip() == wanted if operator.endswith("=") else bool(find_words(wanted, text))
+        )
         return text is not None and matches != operator.startswith("!")
 
     def _download(self, name: str) -> Download | None:
@@ -62,7 +64,9 @@ class Backstage(NamedTuple):
         key, text = next(iter(observation.items), ""), self._text(observation)
         match observation.aspect:
             case Aspect.ERRORS:
-                return f"The page had errors: {'; '.join(self.errors[:5])}" if self.errors else "The page had no errors."
+                return (
+                    f"The page had errors: {'; '.join(self.errors[:5])}" if self.errors else "The page had no errors."
+                )
             case Aspect.TABS | Aspect.NEW_TAB:
                 return f"The number of open tabs was {self.tabs}."
             case Aspect.COOKIE | Aspect.STORAGE:

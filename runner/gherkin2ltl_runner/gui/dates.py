@@ -12,8 +12,8 @@ _LAYOUT = re.compile(r"\b(dd|mm|tt|jj|yyyy|jjjj|aaaa)([-./])(dd|mm)\2(dd|tt|yyyy
 _CODES = {"dd": "%d", "tt": "%d", "jj": "%d", "mm": "%m", "yy": "%y", "yyyy": "%Y", "jjjj": "%Y", "aaaa": "%Y"}
 
 
-def today(_screen: Screen) -> datetime.date:
-    return datetime.date.today()
+def today(screen: Screen) -> datetime.date:
+    return screen.backstage.today or datetime.date.today()
 
 
 def _day(word: str, screen: Screen) -> datetime.date:

@@ -1,11 +1,11 @@
 """What a driver must do. Waiting, matching and judging are done once, above all drivers."""
 
-from gherkin2ltl.language.meaning import Aspect
 import time
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol, runtime_checkable
 
 from gherkin2ltl.errors import Gherkin2LtlError
+from gherkin2ltl.language.meaning import Aspect
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.gui.screen import Screen, Widget
 

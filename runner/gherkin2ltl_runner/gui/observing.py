@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import TypeVar
 from urllib.parse import unquote
 
-from gherkin2ltl.language.meaning import EVERY, Aspect, Fit, Observation, Target
+from gherkin2ltl.language.meaning import BACKSTAGE, EVERY, Aspect, Fit, Observation, Target
 from gherkin2ltl.language.numbers import COMPARISONS, numbers_in
 from gherkin2ltl_runner.gui import dates, lists
 from gherkin2ltl_runner.gui.mentions import affirms, sees
@@ -107,6 +107,8 @@ def _holds(observation: Observation, screen: Screen, before: Screen | None) -> b
             return screen.presence == Presence.IN_APP
         case Aspect.PREDICATE:
             return predicate_holds(value, screen)
+        case _:
+            return screen.backstage.holds(observation, before.backstage if before else None)
 
 
 def _of_each(found: list[Match], target: Target, test: Callable[[Match], bool]) -> bool:

@@ -1,18 +1,18 @@
 """What a driver reads: a screen of widgets."""
 
-from typing import Annotated
-from pydantic import Field
-from gherkin2ltl_runner.gui.backstage import Backstage
 import hashlib
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from functools import cached_property
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
 
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.language.widgets import CONTAINERS
+from gherkin2ltl_runner.gui.backstage import Backstage
 from gherkin2ltl_runner.gui.names import as_name, id_words, spellings
 
 ID_RANK = 2  # of a name that only an id gives

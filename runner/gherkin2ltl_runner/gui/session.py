@@ -66,6 +66,8 @@ class Session:
         self.trace: list[Position] = []
         self.actions = self.resets = 0
         self.watch = Watch()
+        self._user = ""
+        self._last_seen: dict[str, Screen] = {}  # by each user whose turn it is not
         self.interrupted = False
         self.files = Path()  # where attachments are
 
@@ -96,7 +98,7 @@ class Session:
             for observer in self._observers:
                 observer.after_reset_command()
         _log.info("reset")
-        self.trace = []
+        self.trace, self._user, self._last_seen = [], "", {}
         sent = self.clock.now()
         self.driver.reset()
         return self._record(Position(Screen(), sent=sent))
@@ -113,6 +115,8 @@ class Session:
         A look is no step of its own: what shows after it is still put down to the action before.
         """
         as_look |= added and action.verb.has(Trait.PASSIVE)
+        if action.verb == Verb.TURN_TO_USER:
+            return self._turn_to(action, added)
         if action.verb == Verb.WAIT and action.value is None:
             return self.wait(self.clock.now() + self.timeout, lambda screen: screen.content)
         try:
@@ -121,6 +125,17 @@ class Session:
             raise
         except NotDone:  # it moved or was redrawn under the finger
             return self._act_on(self._settle()[-1].screen, action, added, as_look, concrete)
+
+    def _turn_to(self, action: Action, added: bool) -> Position:
+        """What this user sees is put down to the last action of another, and compared with what they last saw."""
+        here, name = self.here, action.value or ""
+        self._last_seen[self._user or name], self._user = here.last_read, name
+        self.driver.perform(Gesture(Verb.TURN_TO_USER, value=name))
+        before, cause = self._last_seen.get(name, Screen()), here.cause
+        position = Position(
+            before, action, before, None, added, None, cause.sent, cause.done, remembered=here.remembered
+        )
+        return self._record(position, self._settle())
 
     def _current_screen(self) -> Screen:
         last = self.here.readings[-1]

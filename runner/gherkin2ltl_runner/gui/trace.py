@@ -55,7 +55,7 @@ class Position:
 
     def observes(self, observation: Observation, screen: Screen | None = None) -> bool:
         """On this position's screen, or on one of its readings."""
-        whole = self.survey if observation.aspect in (Aspect.SHOWN, Aspect.COUNT, Aspect.ORDER) else None
+        whole = self.survey if observation.aspect == Aspect.SHOWN or observation.needs_whole_screen else None
         return holds(resolved(observation, self.remembered), screen or whole or self.screen, self.cause.previous)
 
     def appearance(self, observation: Observation) -> Screen | None:
@@ -89,7 +89,7 @@ class Position:
         if facet == "action":
             return action.verb == wanted
         if not isinstance(wanted, Target):
-            return action.value == wanted and action.described == (facet == "wish")
+            return atoms.has_detail(action, facet, wanted)
         own = action.target if facet == "target" else action.to
         if own is None or self.previous is None:
             return False

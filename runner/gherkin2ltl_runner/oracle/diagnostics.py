@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gherkin2ltl.language import translation
 from gherkin2ltl.language.documents import Step
-from gherkin2ltl.language.meaning import Expect
+from gherkin2ltl.language.meaning import BACKSTAGE, Expect
 from gherkin2ltl.language.translation import Demand, Kind, formula_of, is_met_by_nothing
 from gherkin2ltl.language.wording import describe_target
 from gherkin2ltl.logic.formula import Formula
@@ -69,6 +69,8 @@ def diagnose(demands: Sequence[Demand], judgement: Judgement, trace: Sequence[Po
     instead = sentences.instead(expect, resolved(expect.observation, here.remembered), here)
     stretches = _stretches(judgement, translation.holds(expect))
     holds_now = holds_on(translation.seen(expect), judgement.samples[-1:]) is not False
+    if expect.observation.aspect in BACKSTAGE and not holds_now:
+        return Diagnosis(step, instead)
     if demand.kind == Kind.NEVER_APPEARS:
         screen = here.appearance(expect.observation) or here.screen
         opening = "It appeared, if only for a moment." if holds_now else "It appeared."
@@ -113,11 +115,15 @@ def _unclear_view(step: Step, expect: Expect, trace: Sequence[Position]) -> Diag
     screen, observation = here.survey or here.screen, resolved(expect.observation, here.remembered)
     if screen.presence != Presence.IN_APP:
         return None
-    if observation.target and len(rivals := sentences.rivals(observation, screen)) > 1:
+    if (
+        observation.target
+        and not observation.is_quantified
+        and len(rivals := sentences.rivals(observation, screen)) > 1
+    ):
         return Diagnosis(step, sentences.ambiguity(Ambiguous(observation.target, rivals), screen), ambiguous=True)
     place = observation.target.inside if observation.target else None
     found = containers(screen, place) if place and place.name is not None else None
-    if place and found and len(found) > 1 and place.role == "row" and not expect.absent:
+    if place and found and len(found) > 1 and place.role == "row" and not (expect.absent or observation.is_quantified):
         return Diagnosis(step, sentences.ambiguity(Ambiguous(place, found), screen), ambiguous=True)
     is_refuted = expect.absent and here.observes(expect.observation)
     if screen.truncated and not is_refuted:

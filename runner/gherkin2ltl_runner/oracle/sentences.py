@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rapidfuzz import fuzz
 
-from gherkin2ltl.language.meaning import Action, Aspect, Expect, Observation, Target
+from gherkin2ltl.language.meaning import BACKSTAGE, Action, Aspect, Expect, Observation, Target
 from gherkin2ltl.language.tokens import quote
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.language.wording import describe, describe_target
@@ -129,6 +129,8 @@ def instead(expect: Expect, observation: Observation, position: Position) -> str
 
 
 def _finding(expect: Expect, observation: Observation, screen: Screen, before: Screen | None) -> str:
+    if observation.aspect in BACKSTAGE:
+        return screen.backstage.finding(observation)
     target, value = observation.target or Target(), observation.value or ""
     thing = describe_target(target)
     thing = thing[0].upper() + thing[1:]

@@ -16,8 +16,8 @@ from gherkin2ltl_runner.gui.trace import Position
 from gherkin2ltl_runner.oracle.health import has_broken_down, is_loading
 from gherkin2ltl_runner.oracle.messages import seen_as_message
 
-OF_THE_WHOLE_SCREEN = (Aspect.COUNT, Aspect.ORDER)
 Offered = Callable[[Position, Screen], bool]
+_SOUGHT = (Aspect.SHOWN, Aspect.EITHER, Aspect.DATE)  # anywhere on the screen, so they may be in what was not read
 AT_REST = (Motion.STILL, Motion.UNKNOWN)
 
 
@@ -64,7 +64,7 @@ class Valuation:
         if key not in self._known:
             self._known[key] = position.has(atom) if is_of_position else self._observed(meaning, moment.at, screen)
         is_unread = self._unsurveyed and moment.is_settled and screen.partial and not self._surveyed(moment.at)
-        if is_unread and meaning.aspect == Aspect.SHOWN and not is_of_position:
+        if is_unread and meaning.aspect in _SOUGHT and not is_of_position:
             return self._known[key] or None
         return self._known[key]
 
@@ -108,12 +108,12 @@ class Valuation:
 
     def _observed(self, observation: Observation, at: int, screen: Screen) -> bool | None:
         position = self._trace[at]
-        whole = self._whole(at, screen) if observation.aspect in (Aspect.SHOWN, *OF_THE_WHOLE_SCREEN) else screen
+        whole = self._whole(at, screen) if observation.aspect in _SOUGHT or observation.needs_whole_screen else screen
         holds = position.observes(observation, whole)
-        if observation.aspect in OF_THE_WHOLE_SCREEN:
+        if observation.needs_whole_screen:
             is_unread = screen.partial and whole is screen and (position.judging or self._unsurveyed)
             return None if whole.truncated or is_unread else holds
-        if observation.aspect == Aspect.SHOWN and not holds:
+        if observation.aspect in _SOUGHT and not holds:
             return position.observes(observation, screen) or (None if whole.truncated else False)
         return holds
 

@@ -19,6 +19,7 @@ from gherkin2ltl.language.documents import Document, Step, Written, read_documen
 from gherkin2ltl.language.stages import Act, Gap
 from gherkin2ltl_runner.equipment import assistant_for, equip
 from gherkin2ltl_runner.execution.credentials import add_secrets_in, unset_secrets
+from gherkin2ltl_runner.execution.platforms import unsupported
 from gherkin2ltl_runner.execution.results import Result, Status, skipped, strictly
 from gherkin2ltl_runner.execution.run import ScenarioRun
 from gherkin2ltl_runner.gui.secrets import Secrets
@@ -169,7 +170,8 @@ class _BehaveScenario(Observer):
         compiler = Compiler(paper, is_foreign=lambda _file, step: not is_nested and step.line in self._users)
         compiler.add(Document(written.file, [written]), self._glossary, compilation)
         remembered = self._run.worker.context.session.here.remembered if self._has_launched else {}
-        if problems := [*compilation.malformed, *unset_secrets(compilation.scenarios[0], remembered)]:
+        lacking = unsupported(compilation.scenarios[0], self._run.settings)
+        if problems := [*compilation.malformed, *unset_secrets(compilation.scenarios[0], remembered), *lacking]:
             raise SpecError(problems)
         return compilation.scenarios[0]
 

@@ -1,5 +1,7 @@
 """The Android driver."""
 
+from gherkin2ltl.language.meaning import Aspect
+from gherkin2ltl_runner.gui.backstage import Backstage
 from dataclasses import replace
 
 from gherkin2ltl.language.verbs import Verb
@@ -35,7 +37,7 @@ class AndroidDriver:
         self._home: tuple[str, str] | None = None  # the screen at launch, where Back leaves the app
         self._incidents: list[Incident] = []
         self._typed: dict[tuple[str, str], tuple[str, str]] = {}  # by window and handle: the field's name and the text
-        self._landscape = False
+        self._landscape = self._clipboard_is_clean = False
 
     def reset(self) -> None:
         handset, display = self.handset, self._display
@@ -47,7 +49,7 @@ class AndroidDriver:
         if display.dump.toasts:
             display.wait_for(lambda _screen: not display.dump.toasts, TOAST_SECONDS)
         handset.new_log_lines()
-        self._incidents, self._home = [], None
+        self._incidents, self._home, self._clipboard_is_clean = [], None, False
         self.launch()
 
     def launch(self) -> None:
@@ -97,8 +99,16 @@ class AndroidDriver:
             truncated=dump.screen.truncated or display.is_stuck,
             can_go_back=place != self._home,
             awake=watch.wake_lock and handset.holds_wake_lock(),
+            backstage=Backstage(clipboard=self._clipboard() if Aspect.CLIPBOARD in watch.backstage else ""),
         )
         return Reading(screen, start, end)
+
+    def _clipboard(self) -> str:
+        """It is emptied at its first use after a reset, or an earlier run's text could pass for this one's."""
+        if not self._clipboard_is_clean:
+            self.handset.set_clipboard("")
+            self._clipboard_is_clean = True
+        return self.handset.clipboard()
 
     def _widgets(self, dump: Dump) -> tuple[Widget, ...]:
         widgets = dump.screen.widgets
@@ -176,6 +186,12 @@ class AndroidDriver:
                 pass  # "I scroll to": it is in view
             case Verb.SWIPE:
                 handset.swipe(display.area_of(widget), value or "left")
+            case Verb.GO_OFFLINE | Verb.GO_ONLINE:
+                self.handset.set_offline(gesture.verb == Verb.GO_OFFLINE)
+            case Verb.SET_THEME:
+                self.handset.set_dark_mode(value == "dark")
+            case Verb.COPY:
+                self.handset.set_clipboard(value or "")
             case Verb.PAUSE_RESUME:
                 handset.pause_and_resume()
             case Verb.ROTATE:

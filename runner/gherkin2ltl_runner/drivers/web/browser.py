@@ -3,18 +3,16 @@
 Playwright's event loop must not share a thread with a user's own steps, which may have a loop or a Playwright too.
 """
 
-from collections.abc import Mapping
-from playwright.async_api import BrowserType
 import asyncio
 import contextlib
 import json
 import shutil
 import threading
-from collections.abc import Coroutine, Sequence
+from collections.abc import Coroutine, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from playwright.async_api import Browser, Error, Playwright, async_playwright
+from playwright.async_api import Browser, BrowserType, Error, Playwright, async_playwright
 
 from gherkin2ltl_runner.gui.driver import DeviceError
 
@@ -28,7 +26,9 @@ _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-sta
 
 
 class BrowserThread:
-    def __init__(self, program: str | None, arguments: Sequence[str], server: str | None, headed: bool, engine: str = "chromium") -> None:
+    def __init__(
+        self, program: str | None, arguments: Sequence[str], server: str | None, headed: bool, engine: str = "chromium"
+    ) -> None:
         self.engine = engine
         self._program, self._arguments, self._server, self._headed = program, list(arguments), server, headed
         self._loop = asyncio.new_event_loop()
@@ -59,7 +59,9 @@ class BrowserThread:
                 # The server launches the browser. It heeds these only if it was started with --unsafe.
                 options = {"executablePath": self._program, "args": self._arguments or None}
                 launch = json.dumps({name: value for name, value in options.items() if value})
-                return await engine.connect(self._server, timeout=30_000, headers={"x-playwright-launch-options": launch})
+                return await engine.connect(
+                    self._server, timeout=30_000, headers={"x-playwright-launch-options": launch}
+                )
             program, channel = self._program_and_channel(Path(engine.executable_path))
             return await engine.launch(
                 executable_path=program,

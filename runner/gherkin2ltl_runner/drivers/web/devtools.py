@@ -59,7 +59,8 @@ class DevTools:
         return [
             ((urlsplit(script["url"]).path, ranges[0][0]), ranges)
             for script in scripts
-            if origin_of(script["url"]) in origins and script["url"].partition("?")[0].endswith((".js", ".mjs", ".html", "/"))
+            if origin_of(script["url"]) in origins
+            and script["url"].partition("?")[0].endswith((".js", ".mjs", ".html", "/"))
             for function in script["functions"]
             if (ranges := tuple((r["startOffset"], r["endOffset"], r["count"] > 0) for r in function["ranges"]))[0][2]
         ]

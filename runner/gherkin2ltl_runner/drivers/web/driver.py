@@ -1,27 +1,27 @@
 """The web driver."""
 
-from gherkin2ltl.errors import UsageError
-from gherkin2ltl.language.meaning import Aspect
-from gherkin2ltl.language.verbs import Trait
-from gherkin2ltl_runner.drivers.web.backstage import read_backstage
-from gherkin2ltl_runner.drivers.web.profile import Profile
-from gherkin2ltl_runner.drivers.web.users import Users
 import asyncio
 import contextlib
 import time
 from collections.abc import Coroutine
 from dataclasses import replace
 from typing import Any, TypeVar
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urljoin
 
 from playwright.async_api import CDPSession, Error
+from playwright.async_api import Error, Frame
 
-from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl.errors import UsageError
+from gherkin2ltl.language.meaning import Aspect
+from gherkin2ltl.language.verbs import Trait, Verb
 from gherkin2ltl_runner.drivers.web import screens
+from gherkin2ltl_runner.drivers.web.backstage import read_backstage
 from gherkin2ltl_runner.drivers.web.browser import BrowserThread, first_line
 from gherkin2ltl_runner.drivers.web.frames import Frames
 from gherkin2ltl_runner.drivers.web.input import Input
+from gherkin2ltl_runner.drivers.web.profile import Profile
 from gherkin2ltl_runner.drivers.web.tabs import Tabs, origin_of
+from gherkin2ltl_runner.drivers.web.users import Users
 from gherkin2ltl_runner.gui.driver import (
     Call,
     DeviceError,

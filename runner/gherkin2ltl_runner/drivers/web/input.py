@@ -28,6 +28,8 @@ class Input:
         match gesture.verb:
             case Verb.TAP:
                 await self._click()
+            case Verb.RIGHT_CLICK:
+                await self._click(button="right")
             case Verb.DOUBLE_TAP:
                 await self._click(click_count=2)
             case Verb.LONG_PRESS:

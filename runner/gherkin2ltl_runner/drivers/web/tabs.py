@@ -1,25 +1,37 @@
 """One browser context: its pages, and all that they do behind the screen."""
 
+import asyncio
 import contextlib
 import re
 import tempfile
+import time
 from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
-from playwright.async_api import Error, Route, ViewportSize
-from playwright.async_api import Download as FileDownload
-from gherkin2ltl_runner.drivers.web.profile import Profile
-from gherkin2ltl_runner.gui.backstage import Download
-from gherkin2ltl_runner.gui.driver import NotDone
-from gherkin2ltl_runner.gui.names import find_words
-import asyncio
-import time
 from urllib.parse import urlsplit
 
-from playwright.async_api import Browser, BrowserContext, Dialog, Page, Request, Response, WebError
+from playwright.async_api import (
+    Browser,
+    BrowserContext,
+    Dialog,
+    Error,
+    Page,
+    Request,
+    Response,
+    Route,
+    ViewportSize,
+    WebError,
+)
+from playwright.async_api import Download as FileDownload
 
 from gherkin2ltl_runner.drivers.web.bundle import page_script
 from gherkin2ltl_runner.gui.driver import Incident
+from gherkin2ltl_runner.drivers.web.profile import Profile
+from gherkin2ltl_runner.gui.backstage import Download
+from gherkin2ltl_runner.gui.driver import Incident, NotDone
+from gherkin2ltl_runner.gui.names import find_words
 from gherkin2ltl_runner.gui.screen import Motion
 
 LONG_REQUEST = 5.0  # seconds. An address that has once taken this long is taken for a long poll
@@ -160,7 +172,9 @@ class Tabs:
         now = time.monotonic()
         self._long_polls |= {_address(request) for request, at in self._pending.items() if now - at > LONG_REQUEST}
         started = [request for request, at in self._pending.items() if at >= self._acted_at]
-        if self._downloading or any(request.resource_type == "document" or _address(request) not in self._long_polls for request in started):
+        if self._downloading or any(
+            request.resource_type == "document" or _address(request) not in self._long_polls for request in started
+        ):
             return Motion.LOADING
         return Motion.EXPECTED if started else Motion.UNKNOWN if self._pending else Motion.STILL
 
@@ -227,7 +241,9 @@ class Tabs:
 
     def _is_news(self, request: Request) -> bool:
         """Whether its failure is: the app's own request, and not one that a step made fail."""
-        is_planned = self.profile.offline or any(each.befalls(request.method, request.url) for each in self.profile.troubles)
+        is_planned = self.profile.offline or any(
+            each.befalls(request.method, request.url) for each in self.profile.troubles
+        )
         return origin_of(request.url) in self._origins and "favicon" not in request.url and not is_planned
 
     def _on_end(self, request: Request) -> None:

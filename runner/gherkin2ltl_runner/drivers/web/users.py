@@ -54,7 +54,9 @@ class Users:
 
     def _can_be_wiped(self, tabs: Tabs) -> bool:
         is_busy = tabs.dialog or tabs.crash or tabs.is_navigating
-        is_plain = len(tabs.context.pages) == len(tabs.visited) == 1 and not (tabs.is_spent or self._profile.storage_state)
+        is_plain = len(tabs.context.pages) == len(tabs.visited) == 1 and not (
+            tabs.is_spent or self._profile.storage_state
+        )
         return is_plain and not is_busy
 
     async def _open(self, profile: Profile) -> Tabs:
