@@ -8,7 +8,7 @@ from gherkin2ltl.errors import Problem
 from gherkin2ltl.language.atoms import APP_GONE, condition
 from gherkin2ltl.language.compiler import Compilation, Scenario
 from gherkin2ltl.language.documents import Step
-from gherkin2ltl.language.meaning import Aspect, Foreign
+from gherkin2ltl.language.meaning import Foreign
 from gherkin2ltl.language.stages import Act, Check, ExternalStep, Goal, Outcomes, Stage, StatedFormula
 from gherkin2ltl.language.theory import are_related, axioms, is_constrained
 from gherkin2ltl.logic.formula import Formula, Not, all_of, conjuncts

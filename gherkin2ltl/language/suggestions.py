@@ -88,8 +88,20 @@ class _Mender:
     def _unknown_words(self) -> list[Token]:
         """Not a word that is known in any way: "hardly" is no slip for "hard"."""
         words = [each for each in self._words if each.text.isalpha() and len(each.text) > 2]
-        words = [each for each in words if each.text.lower() not in self._own_words and (each.text.islower() or each.start == 0)]
-        return [each for each in words if not (is_in_dictionary(each.text) or (is_known(each.text) and each.text.endswith(("s", "ed", "ing"))) or each.text.lower() in vocabulary())]
+        words = [
+            each
+            for each in words
+            if each.text.lower() not in self._own_words and (each.text.islower() or each.start == 0)
+        ]
+        return [
+            each
+            for each in words
+            if not (
+                is_in_dictionary(each.text)
+                or (is_known(each.text) and each.text.endswith(("s", "ed", "ing")))
+                or each.text.lower() in vocabulary()
+            )
+        ]
 
     def _qualifiers(self) -> list[Token]:
         kinds = (WordClass.MODIFIER, WordClass.LABEL, WordClass.FUNCTION)
@@ -108,7 +120,11 @@ class _Mender:
 
     def quoted(self, tokens: list[Token]) -> str | None:
         is_a_name = all(class_of(token.text) != WordClass.FUNCTION for token in (tokens[0], tokens[-1]))
-        return self._with(tokens[0], tokens[-1], quote(self._text[tokens[0].start : tokens[-1].end])) if is_a_name else None
+        return (
+            self._with(tokens[0], tokens[-1], quote(self._text[tokens[0].start : tokens[-1].end]))
+            if is_a_name
+            else None
+        )
 
 
 def _definition(step: Step, glossary: Glossary, verb: str) -> list[str]:
@@ -121,11 +137,18 @@ def _definition(step: Step, glossary: Glossary, verb: str) -> list[str]:
     values = re.findall(r'"<value\d+>"', phrase)
     when, then = dialect.when_keywords[-1], dialect.then_keywords[-1]
     if step.table or step.doc_string is not None:
-        body = [f"{then}I see the following:" if step.role == "then" or not step.table else f"{when}I fill in the following:"]
+        body = [
+            f"{then}I see the following:"
+            if step.role == "then" or not step.table
+            else f"{when}I fill in the following:"
+        ]
     elif step.role == "then":
         body = [f"{then}I see {value}" for value in values or ['"…"']]
     else:
-        body = [*(f'{when}I type {value} into "…"' for value in values), f'{(dialect.and_keywords[-1] if values else when)}I tap "…"']
+        body = [
+            *(f'{when}I type {value} into "…"' for value in values),
+            f'{(dialect.and_keywords[-1] if values else when)}I tap "…"',
+        ]
     heading = [*[f"# language: {language}"] * (language != "en"), f"{dialect.feature_keywords[0]}: Our words"]
     where = f"at the end of {file}" if glossary.files else f"in a new file, {file}"
     return [

@@ -22,7 +22,9 @@ def axioms(values: Mapping[Atom, Any], position: str) -> Iterator[Any]:
     verbs += [(Verb.WAIT, values[atoms.WAIT])] if atoms.WAIT in values else []
     for (verb, one), (other_verb, other) in permutations(verbs, 2):
         yield one == other if verb == other_verb else z3.Not(z3.And(one, other))
-    observed = [(meaning, value) for meaning, value in meanings if isinstance(meaning, Observation) and meaning.is_plain]
+    observed = [
+        (meaning, value) for meaning, value in meanings if isinstance(meaning, Observation) and meaning.is_plain
+    ]
     for observation, value in observed:
         yield from _quantities(observation, value, position)
     for (observation, one), (other_observation, other) in permutations(observed, 2):

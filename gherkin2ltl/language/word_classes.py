@@ -50,7 +50,9 @@ def _is_noun(word: str) -> bool:
 
 def is_in_dictionary(word: str) -> bool:
     word = word.lower()
-    return _is_noun(singular(word)) or word in _dictionary("modifiers") or any(word in each for each in _lists().values())
+    return (
+        _is_noun(singular(word)) or word in _dictionary("modifiers") or any(word in each for each in _lists().values())
+    )
 
 
 @lru_cache(maxsize=10_000)

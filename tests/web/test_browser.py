@@ -16,7 +16,7 @@ def says(expression):
 
 
 def does(script):
-    return f'<h1>App</h1><button id=b>Go</button><p id=o></p><script>b.onclick = async () => {{{script}}}</script>'
+    return f"<h1>App</h1><button id=b>Go</button><p id=o></p><script>b.onclick = async () => {{{script}}}</script>"
 
 
 GO = 'When I tap "Go"\n'
@@ -74,7 +74,11 @@ def test_a_step_and_its_twin(run, tmp_path, name):
 
 def test_what_a_scenario_set_up_does_not_reach_the_next(run, tmp_path):
     page = says("[innerWidth, navigator.onLine, document.cookie || 'none', new Date().getFullYear() < 2090].join(' ')")
-    run(tmp_path, page, 'Given the window is 390 by 844\nAnd the cookie "a" is "b"\nAnd today is "2099-01-01"\nAnd I am offline')
+    run(
+        tmp_path,
+        page,
+        'Given the window is 390 by 844\nAnd the cookie "a" is "b"\nAnd today is "2099-01-01"\nAnd I am offline',
+    )
     assert run(tmp_path, page, 'Then I see "1280 true none true"').status == "passed"
 
 

@@ -60,7 +60,12 @@ def _print_scenario(scenario: Scenario, notation: Notation, printer: Printer, co
         printer.line((f"Scenario: {written.name}", "bold"), (f"  {written.file}:{written.line}", "dim"))
         for reading in read_back(scenario):
             said = "".join(f"\n{' ' * 11}{sentence}" for sentence in reading.sentences)
-            printer.line((f"{reading.step.line:>5}  ", "dim"), (reading.step.keyword, "bold"), f" {reading.step.text}", (said, "cyan"))
+            printer.line(
+                (f"{reading.step.line:>5}  ", "dim"),
+                (reading.step.keyword, "bold"),
+                f" {reading.step.text}",
+                (said, "cyan"),
+            )
         printer.line(f"  {PASSES_WHEN[scenario.mode]}\n")
     elif notation == Notation.DOT:
         printer.line(to_dot(scenario.formula, written.name))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gherkin2ltl.language import atoms
 from gherkin2ltl.language.compiler import Scenario
-from gherkin2ltl.language.meaning import Aspect, Do, Expect, Observation, Target
+from gherkin2ltl.language.meaning import BACKSTAGE, Aspect, Do, Expect, Observation, Target
 from gherkin2ltl.language.plan import words_of
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.logic.formula import atoms_of
@@ -145,6 +145,7 @@ def _watch_for(scenario: Scenario) -> Watch:
         while isinstance(target, Target):
             selectors |= {target.name} if target.selector and target.name else set()
             target = target.inside
-    return Watch(
-        frozenset(selectors), any(isinstance(each, Observation) and each.aspect == Aspect.AWAKE for each in meanings)
-    )
+    observations = [each for each in meanings if isinstance(each, Observation)]
+    aspects = frozenset(each.aspect for each in observations)
+    attributes = frozenset(each.items[0] for each in observations if each.aspect == Aspect.ATTRIBUTE)
+    return Watch(frozenset(selectors), Aspect.AWAKE in aspects, attributes=attributes, backstage=aspects & BACKSTAGE)

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import TypeVar
 from urllib.parse import unquote
 
-from gherkin2ltl.language.meaning import BACKSTAGE, EVERY, Aspect, Fit, Observation, Target
+from gherkin2ltl.language.meaning import EVERY, Aspect, Fit, Observation, Target
 from gherkin2ltl.language.numbers import COMPARISONS, numbers_in
 from gherkin2ltl_runner.gui import dates, lists
 from gherkin2ltl_runner.gui.mentions import affirms, sees

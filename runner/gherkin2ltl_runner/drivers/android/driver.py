@@ -1,9 +1,8 @@
 """The Android driver."""
 
-from gherkin2ltl.language.meaning import Aspect
-from gherkin2ltl_runner.gui.backstage import Backstage
 from dataclasses import replace
 
+from gherkin2ltl.language.meaning import Aspect
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.drivers.android import choices, fields, keys, pickers
 from gherkin2ltl_runner.drivers.android.display import MAX_SCROLLS, Display
@@ -12,6 +11,7 @@ from gherkin2ltl_runner.drivers.android.handset import Handset, crashes_in
 from gherkin2ltl_runner.drivers.android.links import tap_link
 from gherkin2ltl_runner.drivers.android.nodes import Point
 from gherkin2ltl_runner.drivers.android.windows import ERROR_BUTTONS, is_ours
+from gherkin2ltl_runner.gui.backstage import Backstage
 from gherkin2ltl_runner.gui.driver import DeviceError, Gesture, Incident, NoEffect, NotDone, Reading, Watch
 from gherkin2ltl_runner.gui.screen import Presence, Screen, Widget
 

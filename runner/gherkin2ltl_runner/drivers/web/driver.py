@@ -8,8 +8,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 from urllib.parse import urljoin
 
-from playwright.async_api import CDPSession, Error
-from playwright.async_api import Error, Frame
+from playwright.async_api import Error
 
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl.language.meaning import Aspect

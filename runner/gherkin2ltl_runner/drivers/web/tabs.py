@@ -6,8 +6,6 @@ import re
 import tempfile
 import time
 from collections.abc import Mapping
-from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -27,7 +25,6 @@ from playwright.async_api import (
 from playwright.async_api import Download as FileDownload
 
 from gherkin2ltl_runner.drivers.web.bundle import page_script
-from gherkin2ltl_runner.gui.driver import Incident
 from gherkin2ltl_runner.drivers.web.profile import Profile
 from gherkin2ltl_runner.gui.backstage import Download
 from gherkin2ltl_runner.gui.driver import Incident, NotDone
