@@ -6,7 +6,7 @@ from benchmarks import apps
 from benchmarks.harness import plot, scenarios_from, table
 from gherkin2ltl_runner.execution.worker import Worker
 from gherkin2ltl_runner.gui.secrets import Secrets
-from gherkin2ltl_runner.search.policy.strategy import RESET_COST
+from gherkin2ltl_runner.search.model.costs import RESET_COST
 from gherkin2ltl_runner.settings import Settings
 from gherkin2ltl_runner.suites.coverage import Track
 from gherkin2ltl_runner.suites.exploring import Exploration

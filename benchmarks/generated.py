@@ -1,5 +1,6 @@
 """Apps made up from a seed, as recordings: trees of menus with shared toolbars, dialogs, dead controls and dead ends."""
 
+from functools import partial
 from random import Random
 
 from gherkin2ltl_runner.drivers.recording import Recording, RecordingDriver
@@ -7,13 +8,14 @@ from gherkin2ltl_runner.drivers.recording import Recording, RecordingDriver
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
 
 
+def made_up_word(rng):
+    return "".join(rng.choices(SYLLABLES, k=4)).title()
+
+
 def generate(size, seed):
     """The app, and each screen's depth and the text that only it shows."""
     rng = Random(seed)
-
-    def word():
-        return "".join(rng.choices(SYLLABLES, k=4)).title()
-
+    word = partial(made_up_word, rng)
     screens, facts, open_screens = {}, {}, []
     for number in range(size):
         name, title = str(number), word()

@@ -8,14 +8,15 @@ from gherkin2ltl_runner.execution.run import run_scenario
 from gherkin2ltl_runner.execution.worker import Worker
 from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.search.goal_search import SearchOptions
-from gherkin2ltl_runner.search.policy.strategy import RESET_COST
-from gherkin2ltl_runner.search.policy.values import Tuning
+from gherkin2ltl_runner.search.model.costs import RESET_COST
+from gherkin2ltl_runner.search.policy.planner import Tuning
 from gherkin2ltl_runner.settings import Settings
 
 ROOT = Path(__file__).parents[1]
 ABLATIONS = {
     "planner, no word priors": {"tuning": Tuning(words=False)},
     "planner, no label records": {"tuning": Tuning(labels=False)},
+    "planner, no online learning": {"tuning": Tuning(learning=False)},
     "planner, a new map each scenario": {"forgets": True},
 }
 
@@ -33,15 +34,31 @@ def scenarios_from(text):
         return scenarios_in(path)
 
 
-def run(scenarios, app, tuning=None, forgets=False, second_run=False, driver=None, **settings):
+def run(
+    scenarios,
+    app,
+    tuning=None,
+    forgets=False,
+    second_run=False,
+    driver=None,
+    baseline=None,
+    odds=None,
+    on_result=None,
+    **settings,
+):
+    """`odds` makes the worker's odds, in place of those that start from the shipped prior."""
     with tempfile.TemporaryDirectory() as folder:
         for _ in range(1 + second_run):
             chosen = Settings(root=Path(folder), app=app, **settings)
-            options = SearchOptions(chosen.strategy, chosen.episode_length, tuning or Tuning())
+            options = SearchOptions(chosen.strategy, chosen.episode_length, tuning or Tuning(), baseline)
             worker = Worker(chosen, Secrets(), driver, second_run, options)
+            if odds:
+                worker.context.odds = odds(worker)
             results = []
             for scenario in scenarios:
                 results.append(run_scenario(scenario, worker))
+                if on_result:
+                    on_result(results[-1])
                 if forgets:
                     worker.context.forget()
             worker.close()

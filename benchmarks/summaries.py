@@ -4,7 +4,7 @@ A run may stop with nothing left to try, so the cost is that of all the seeds, f
 """
 
 from benchmarks.harness import cost, run, scenarios_from, table
-from gherkin2ltl_runner.search.policy.values import Tuning
+from gherkin2ltl_runner.search.policy.planner import Tuning
 
 BUDGET = 5000
 SEEDS = 5

@@ -9,7 +9,7 @@ from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.reports.printer import safe
 from gherkin2ltl_runner.reports.progress import Progress, log_to_stderr
 from gherkin2ltl_runner.search.goal_search import SearchOptions
-from gherkin2ltl_runner.search.policy.values import Tuning
+from gherkin2ltl_runner.search.policy.planner import Tuning
 from gherkin2ltl_runner.settings import Settings
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ def equip(
         log_to_stderr(secrets)
     tuning = Tuning(advice=assistant.rank if assistant else None)
     options = SearchOptions(settings.strategy, settings.episode_length, tuning)
-    progress = Progress(lambda: worker)
+    progress = Progress(lambda: worker, settings)
     worker = Worker(
         settings, secrets, driver, remembers, options, assistant.field_value if assistant else None, [progress]
     )

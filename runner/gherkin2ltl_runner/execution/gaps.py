@@ -1,25 +1,33 @@
 """Gets across a scenario's gaps: by the stored way, or else by a search."""
 
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
 
 from gherkin2ltl.language.documents import Step
 from gherkin2ltl.language.plan import SearchSegment
+from gherkin2ltl.language.tokens import quote
 from gherkin2ltl.language.wording import describe, describe_target
-from gherkin2ltl_runner.execution.results import NotPassed, Status
+from gherkin2ltl_runner.execution.results import Frame, NotPassed, Status
+from gherkin2ltl_runner.gui import lexicon
+from gherkin2ltl_runner.gui.names import as_name, find_words
 from gherkin2ltl_runner.gui.observing import screen_names
-from gherkin2ltl_runner.gui.screen import Presence
+from gherkin2ltl_runner.gui.screen import Presence, Screen
 from gherkin2ltl_runner.gui.targets import containers
 from gherkin2ltl_runner.oracle import sentences
 from gherkin2ltl_runner.oracle.changes import changes_data
 from gherkin2ltl_runner.oracle.sampler import Sampling
+from gherkin2ltl_runner.oracle.sentences import listed, name_of, nearest
 from gherkin2ltl_runner.search.environment import Environment, SearchContext
+from gherkin2ltl_runner.search.forms.filler import forms_on, is_sign_in
 from gherkin2ltl_runner.search.goal_search import GoalSearch, NoWay, SearchOptions, Stop
 from gherkin2ltl_runner.search.objective import Objective
+from gherkin2ltl_runner.search.policy.priors import relevance
 from gherkin2ltl_runner.search.shrinking import Way
 
 _log = logging.getLogger(__name__)
+
+MAX_NAMED = 4  # controls or requests in one sentence
 
 
 class Gaps:
@@ -69,10 +77,15 @@ class Gaps:
             restart()
         _log.info("line %d: searching for a way to: %s", step.line, step.text)
         env = Environment(self.context, self.objective(gap), only_navigates=not self.may_reset)
+        search = GoalSearch(env, restart if self.may_reset else None, self.rng, self.options, gap.given_words)
         try:
-            way = GoalSearch(env, restart if self.may_reset else None, self.rng, self.options, gap.given_words).cross()
+            way = search.cross()
         except NoWay as error:
-            raise self._not_found(gap.steps[env.subgoals_reached], env, error.stop) from None
+            raise DeadEnd(gap.steps[env.subgoals_reached], env, error.stop, search.is_still_finding).verdict() from None
+        if not search.is_plainest and changes_data(session.trace[-len(env.taken) - 1 :]):
+            self._note(
+                step, "the runner stopped looking for a plainer way, so this one may change more than it needs to"
+            )
         if is_repair:
             self._note(step, "the stored way no longer got here, so the runner repaired it")
         if way and not self.may_reset:
@@ -83,6 +96,9 @@ class Gaps:
         self.ways[index], step = way, gap.steps[-1]
         if typed := [words for words in gap.given_words if any(action.value == words for action in way)]:
             self._note(gap.steps[0], f"no other way was found, so the runner typed {sentences.listed(typed)}")
+            self.preface = (
+                f"The runner typed {sentences.listed(typed)} to meet line {gap.steps[0].line}, which may be the cause."
+            )
         is_an_outcome = step.role == "then" and bool(gap.goals) and not gap.ending
         if is_an_outcome and changes_data(self.context.session.trace[began - 1 :]):
             self._note(step, "the runner changed data on its way here, so it may have made this true")
@@ -90,49 +106,116 @@ class Gaps:
     def _note(self, step: Step, message: str) -> None:
         self.notes[f"line {step.line}: {message}"] = None
 
-    def _not_found(self, step: Step, env: Environment, stop: Stop) -> NotPassed:
-        states = [
-            screen
-            for screen in (env.start.screen, *self.context.app_model.names.values())
-            if screen.presence == Presence.IN_APP
-        ]
-        lines = [f"The runner found no way to this step: {stop.value}."]
-        if stop in (Stop.TOO_SLOW, Stop.TOO_CLOSE) and (judgement := env.judgement()):
-            sent, last = self.context.session.here.cause.sent - env.start.sent, judgement.samples[-1]
-            between = f"{last.earliest - sent:.2f} and {last.time - sent:.2f}"
-            lines.append(f"The last change came between {between} seconds after its action.")
-        for field, sources in self.context.filler.contradictions:
-            lines.append(
-                f'No value can satisfy the field "{field}", which asks for all of: {sentences.listed(sources)}.'
-            )
-        refused = [
-            lesson for lesson in self.context.filler.lessons_of_scenario if not self.context.filler.contradictions
-        ]
-        if refused:
-            lines.append(
-                f'The last that a form refused was "{refused[-1].field}": {sentences.listed([refused[-1].message])}.'
-            )
-        places = {
+
+class DeadEnd:
+    """Why a search found no way: how far it got, what stopped it there, and what to do about it."""
+
+    def __init__(self, step: Step, env: Environment, stop: Stop, was_still_finding: bool) -> None:
+        """`was_still_finding` new screens when it stopped, or had not looked everywhere once."""
+        self._step, self._env, self._stop, self._was_still_finding = step, env, stop, was_still_finding
+        known = (env.start.screen, *env.seen.values(), *env.context.app_model.names.values())
+        self._screens = [screen for screen in known if screen.presence == Presence.IN_APP]
+        wanted = [words for words in map(env.objective.words_of, env.objective.atoms) if words]
+        target = env.objective.ending.target if env.objective.ending else None
+        wanted = [target.name or ""] if target and (target.name or "\0") in step.text else wanted
+        self._wanted = ([words for words in wanted if words in step.text] or wanted or [""])[-1]
+        self._places = {
             name: screen
-            for screen in reversed(states)
-            for name in (*screen_names(screen)[:2], *(w.name for w in screen.widgets))
+            for screen in reversed(self._screens)
+            for name in (*screen_names(screen)[:2], *(widget.name for widget in screen.widgets))
             if name
         }
-        wanted = [words for words in map(env.objective.words_of, env.objective.atoms) if words]
-        own = [words for words in wanted if words in step.text] or wanted
-        near = sentences.nearest(own[-1], places) if own else []
-        if near:
-            lines.append(
+        self._near = nearest(self._wanted, self._places) if self._wanted else []
+
+    def verdict(self) -> NotPassed:
+        env, stop = self._env, self._stop
+        if stop in (Stop.TOO_SLOW, Stop.TOO_CLOSE, Stop.UNSTEADY):
+            lines, screen = list(self._timing()), env.screen
+        elif env.obstacle:
+            stop, screen = Stop.OBSTACLE, env.obstacle[1]
+            lines = list(self._obstacle(screen))
+        else:
+            barriers = [*self._forms(), *self._care()]
+            lines = [*self._extent(), *barriers, *self._names(is_explained=bool(barriers)), *self._budget()]
+            screen = self._barrier_screen() or (self._places[self._near[0]] if self._near else env.furthest)
+        status = Status.INCONCLUSIVE if stop in (Stop.TOO_CLOSE, Stop.UNSTEADY) else Status.NOT_FOUND
+        message = "\n".join([f"The runner found no way to this step: {stop.value}.", *lines])
+        return NotPassed(status, self._step, message, nearest=Frame(screen, None))
+
+    def _timing(self) -> Iterator[str]:
+        env = self._env
+        if self._stop == Stop.UNSTEADY:
+            yield "If the app keeps state on a server, give --reset a command that restores it."
+        elif judgement := env.judgement():
+            sent, last = env.context.session.here.cause.sent - env.start.sent, judgement.samples[-1]
+            yield f"The last change came between {last.earliest - sent:.2f} and {last.time - sent:.2f} seconds after its action."
+
+    def _obstacle(self, screen: Screen) -> Iterator[str]:
+        objective = self._env.objective
+        assert objective.ending and objective.ending.target
+        reason = objective.obstruction(screen, self._env.start.remembered)
+        yield f"It saw {describe_target(objective.ending.target)} on {name_of(screen)}, but {reason}."
+        yield "If something has to be done first, add that step before this one."
+
+    def _extent(self) -> Iterator[str]:
+        env, count = self._env, len(self._env.seen)
+        furthest = (
+            f", and got as far as {name_of(env.furthest)}"
+            if screen_names(env.furthest) and env.furthest.content != env.start.screen.content
+            else ""
+        )
+        yield f"It saw {count} screen{'s' * (count != 1)}{furthest}."
+
+    def _barrier_screen(self) -> Screen | None:
+        return next((screen for screen, _ in self._env.context.filler.unpassed.values()), None)
+
+    def _forms(self) -> Iterator[str]:
+        filler = self._env.context.filler
+        for field, sources in filler.contradictions:
+            yield f"No value can satisfy the field {quote(field)}, which asks for all of: {listed(sources)}."
+        for screen, lesson in [] if filler.contradictions else list(filler.unpassed.values())[-2:]:
+            if any(map(is_sign_in, forms_on(screen))) and not filler.has_account:
+                yield f"It could not sign in on {name_of(screen)}. Add the steps that sign in, before this one."
+            else:
+                yield f"The form on {name_of(screen)} was never passed. Of {quote(lesson.field)} it said {listed([lesson.message])}."
+                yield f'If the way needs that form, add its step: I type "…" into {quote(lesson.field)}'
+
+    def _care(self) -> Iterator[str]:
+        """Of what care spared, only what bears on the goal or ends the furthest screen is likely to be in the way."""
+        env, avoided = self._env, self._env.action_space.avoided
+        if env.context.safety.read_only and env.writes:
+            yield f"read-only blocked {listed(list(env.writes)[:MAX_NAMED])}. If the way needs one of those, add its step."
+        related = [name for name in avoided if self._wanted and relevance(name, self._wanted)]
+        last = [name for name, screen in avoided.items() if screen.heading == env.furthest.heading]
+        likely = [name for name in (*related, *last) if name and not lexicon.mentions("signs_out", as_name(name))]
+        if names := [name for name in dict.fromkeys([*likely, *avoided]) if name][:MAX_NAMED]:
+            yield (
+                "To be safe it did not tap " + "; ".join(f"{listed([n])} on {name_of(avoided[n])}" for n in names) + "."
+            )
+            step = f", or add its step: I tap {quote(likely[0])}" if likely else "."
+            yield f"If the way needs one of those, list it under `allow`{step}"
+
+    def _names(self, is_explained: bool) -> Iterator[str]:
+        if self._near:
+            yield (
                 "The nearest names seen: "
-                + "; ".join(f"{sentences.listed([name])} on {sentences.name_of(places[name])}" for name in near)
+                + "; ".join(f"{listed([n])} on {name_of(self._places[n])}" for n in self._near)
                 + "."
             )
-        inside = env.objective.ending and env.objective.ending.target and env.objective.ending.target.inside
-        if inside and not any(containers(screen, inside) for screen in states):
-            lines.append(f"It never saw {describe_target(inside)}.")
-        if avoided := list(env.action_space.avoided):
-            lines.append(
-                f"To be safe it did not tap {sentences.listed(avoided[:6])}. If the way needs one of those, list it under `allow`."
-            )
-        status = Status.INCONCLUSIVE if stop in (Stop.TOO_CLOSE, Stop.UNSTEADY) else Status.NOT_FOUND
-        return NotPassed(status, step, "\n".join(lines))
+        target = self._env.objective.ending.target if self._env.objective.ending else None
+        if target and target.inside and not any(containers(screen, target.inside) for screen in self._screens):
+            yield f"It never saw {describe_target(target.inside)}."
+        elif self._wanted and not self._was_still_finding and not _shows(self._screens, self._wanted):
+            yield f"{'Otherwise, ' * is_explained}{quote(self._wanted)} may be gone or renamed: no screen showed it."
+
+    def _budget(self) -> Iterator[str]:
+        context = self._env.context
+        if self._stop == Stop.BUDGET and self._was_still_finding:
+            option = "--max-actions" if context.session.actions >= context.action_limit else "--max-seconds"
+            yield f"It had more to try. Raise {option}, or add a step that says where to go."
+
+
+def _shows(screens: Sequence[Screen], words: str) -> bool:
+    return any(
+        find_words(words, f"{widget.name}\n{widget.readable}") for screen in screens for widget in screen.widgets
+    )

@@ -18,6 +18,7 @@ from gherkin2ltl_runner.gui.session import WAIT
 from gherkin2ltl_runner.search.environment import Environment, OutOfBudget, ProductState
 from gherkin2ltl_runner.search.goal_search import GoalSearch, NoWay
 from gherkin2ltl_runner.search.objective import Objective
+from gherkin2ltl_runner.search.plainest import Shrinker
 from gherkin2ltl_runner.search.policy.routes import Route, Routes
 from gherkin2ltl_runner.search.shrinking import Forecast, Way, shrink
 
@@ -186,12 +187,12 @@ def _make(env: Environment, routes: Routes, key: Change) -> bool:
     def offers(at: ProductState) -> bool:
         return key in env.action_space.moves(at.screen)
 
-    first = routes.to([Route(env.origin)], offers)
+    first = routes.to(Route(env.origin), offers)
     keys = [key, *(move.key for move in reversed(first.moves() if first else []))]
     for _ in range(CROSSING_ACTIONS if first else 0):
         moves = env.action_space.moves(env.screen)
         move = next((moves[each] for each in keys if each in moves), None)
-        if move is None and (route := routes.to([Route(env.here)], offers)):
+        if move is None and (route := routes.to(Route(env.here), offers)):
             move = route.moves()[0]
         if (move := move or next((each for each in moves.values() if each.turns_back), None)) is None:
             break
@@ -222,8 +223,6 @@ def check_everywhere(executor: ScenarioExecutor, stages: list[Stage], actions: i
     outcomes = [index for index, each in enumerate(executor.segments) if index >= start and isinstance(each, Outcomes)]
     holds_here, violated = Objective(given), all_of(given, Not(all_of(*(conditions(run.checks) for run in runs))))
     executor.replay_up_to(start)
-    env = Environment(context, Objective(Eventually(all_of(given, FALSE))))
-    search = GoalSearch(env, lambda: executor.replay_up_to(start), executor.gaps.rng, executor.gaps.options.planning)
     judged: set[str] = set()
     stop = session.actions + actions
 
@@ -245,7 +244,8 @@ def check_everywhere(executor: ScenarioExecutor, stages: list[Stage], actions: i
             judged.add(screen.content)
             judge_here()
 
-    env.after_each_action = check
+    env = Environment(context, Objective(Eventually(all_of(given, FALSE))), after_each_action=check)
+    search = GoalSearch(env, lambda: executor.replay_up_to(start), executor.gaps.rng, executor.gaps.options.planning)
     try:
         with contextlib.suppress(OutOfBudget):
             while session.actions < stop and search.step():
@@ -256,14 +256,8 @@ def check_everywhere(executor: ScenarioExecutor, stages: list[Stage], actions: i
         found = tuple(env.taken)
         context.action_limit = session.actions + actions
         executor.replay_up_to(start)
-        shortener = GoalSearch(
-            Environment(context, Objective(Eventually(violated))),
-            lambda: executor.replay_up_to(start),
-            executor.gaps.rng,
-            executor.gaps.options,
-        )
-        with contextlib.suppress(OutOfBudget):
-            found = shortener.plainest(found)
+        env = Environment(context, Objective(Eventually(violated)))
+        found = Shrinker(env, lambda: executor.replay_up_to(start)).plainest(found)
         executor.replay_up_to(start)
         Environment(context, Objective(Eventually(FALSE)), is_searching=False).follow(found, patient=True, eager=False)
         if applies_here():

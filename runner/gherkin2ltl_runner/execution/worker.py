@@ -1,8 +1,11 @@
 """One browser or device, and all that is learnt on it from scenario to scenario."""
 
 import re
+import time
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from math import inf
 from pathlib import Path
 
 from gherkin2ltl.language import atoms
@@ -18,7 +21,7 @@ from gherkin2ltl_runner.execution.slow_starts import SlowResponses
 from gherkin2ltl_runner.gui.banners import Banners
 from gherkin2ltl_runner.gui.driver import Driver, Watch
 from gherkin2ltl_runner.gui.names import as_name, fold
-from gherkin2ltl_runner.gui.screen import Screen
+from gherkin2ltl_runner.gui.screen import Presence, Screen
 from gherkin2ltl_runner.gui.secrets import REFERENCE, Secrets
 from gherkin2ltl_runner.gui.session import Observer, Session
 from gherkin2ltl_runner.gui.trace import Position
@@ -30,6 +33,11 @@ from gherkin2ltl_runner.search.safety import SafetyPolicy
 from gherkin2ltl_runner.settings import Settings
 
 
+class ScenarioObserver(Observer):
+    def after_scenario(self) -> None:
+        pass
+
+
 class Worker(Observer):
     def __init__(
         self,
@@ -39,31 +47,39 @@ class Worker(Observer):
         remembers: bool = True,
         options: SearchOptions | None = None,
         suggest: Suggest | None = None,
-        observers: Sequence[Observer] = (),
+        observers: Sequence[ScenarioObserver] = (),
     ) -> None:
         self.settings, self.secrets = settings, secrets
         add_credentials(settings, secrets)
         session = Session(driver or open_driver(settings), settings.timeout, settings.reset, [self, *observers])
-        safety = SafetyPolicy(tuple(settings.allow), tuple(settings.avoid), session.driver.has_side_effects)
+        safety = SafetyPolicy(
+            tuple(settings.allow), tuple(settings.avoid), session.driver.has_side_effects, settings.read_only
+        )
         self.context = SearchContext(session, Filler(settings.seed, settings.values, suggest), safety)
         self.options = options or SearchOptions(settings.strategy, settings.episode_length)
         self.slow_responses = SlowResponses()
         self._app, self._remembers = settings.app or "", remembers and settings.strategy == "planner"
-        self._store = self._open_store()
-        self._counts = (0, 0)
+        self.context.store = self._open_store()
+        self._observers, self._counts = observers, (0, 0)
+        self.writes: Counter[str] = Counter()  # the unsafe requests of all its scenarios
+        self._on_crash: Callable[[], None] = lambda: None
         self.wants_locators = False
         self.wants_pictures = settings.report is not None
 
     def after_action(self, position: Position) -> None:
         self.context.tree.note(position)
         self.slow_responses.note(position)
+        self.writes.update(position.writes)
         add_typed_secrets(position, self.secrets, self.context.filler.is_made_up)
+        if position.added and position.screen.presence == Presence.CRASHED:
+            self._on_crash()
 
     def picture_of(self, screen: Screen) -> bytes | None:
         return self.picture(screen) if self.wants_pictures else None
 
     def _open_store(self) -> MapStore | None:
         app = re.sub(r":\d+(?=/|$)|\?.*", "", self._app)  # neither a port nor a sample's switches make it another app
+        app += " read-only" * self.settings.read_only  # where every form seems to do nothing
         return MapStore(self.settings.root / self.settings.cache, app, self.secrets) if self._remembers else None
 
     def _use_sample_of(self, scenario: Scenario) -> None:
@@ -76,7 +92,7 @@ class Worker(Observer):
             self.context.session.driver = open_driver(self.settings.model_copy(update={"app": app}))
             self.context.forget()
             self._app = app
-            self._store = self._open_store()
+            self.context.store = self._open_store()
 
     @property
     def actions_spent(self) -> int:
@@ -106,7 +122,8 @@ class Worker(Observer):
         context.safety = replace(context.safety, named=named)
         absent = [part.observation.target for part in parts if isinstance(part, Expect) and part.absent]
         context.banners = Banners(tuple(self.settings.dismiss), [each.name for each in absent if each and each.name])
-        context.action_limit, context.on_crash = session.actions + self.settings.max_actions, on_crash
+        context.action_limit, self._on_crash = session.actions + self.settings.max_actions, on_crash
+        context.deadline = time.monotonic() + (self.settings.max_seconds or inf)
         context.filler.begin_scenario(words_of(scenario) if scenario else ())
         context.filler.typed |= {
             fold(action.value)
@@ -115,22 +132,19 @@ class Worker(Observer):
         }
         if self.settings.strategy != "planner":
             context.forget()
-        context.recall = self._load_map
         self._counts = session.actions, session.resets
-
-    def _load_map(self) -> None:
-        if self._store:
-            self.context.filler.recall(self._store.load(self.context.app_model))
 
     def end(self, result: Result) -> Result:
         session = self.context.session
         self.save_map()
+        for observer in self._observers:
+            observer.after_scenario()
         result.actions, result.resets = self.actions_spent, session.resets - self._counts[1]
         return result
 
     def save_map(self) -> None:
-        if self._store:
-            self._store.save(self.context.app_model, self.context.filler.lessons)
+        if self.context.store:
+            self.context.store.save(self.context.app_model, self.context.filler.lessons)
 
     def close(self) -> None:
         self.context.session.driver.close()

@@ -1,34 +1,91 @@
 """What a run says while it works. It goes to the real stderr, which behave does not capture."""
 
 import logging
+import os
+import shutil
 import sys
 import time
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
 
-from gherkin2ltl_runner.execution.worker import Worker
+from gherkin2ltl_runner.drivers import is_web
+from gherkin2ltl_runner.execution.worker import ScenarioObserver, Worker
 from gherkin2ltl_runner.gui.secrets import Secrets
-from gherkin2ltl_runner.gui.session import Observer
 from gherkin2ltl_runner.gui.trace import Position
 from gherkin2ltl_runner.reports.printer import safe
+from gherkin2ltl_runner.settings import Settings
 
-PROGRESS_EVERY = 5.0  # seconds
+# Seconds. A terminal has one line that is redrawn; a log gets a new line each time.
+REDRAW_EVERY = 0.25
+LOG_EVERY = 5.0
+MAX_WRITES = 12  # listed after a first run
 
 
-class Progress(Observer):
-    """A line now and then while a search is long."""
+def _say(text: str, end: str = "\n") -> None:
+    print(text, end=end, file=sys.__stderr__, flush=True)
 
-    def __init__(self, worker: Callable[[], Worker]) -> None:
+
+class Progress(ScenarioObserver):
+    """How a search is going, once it has taken long enough to wonder."""
+
+    def __init__(self, worker: Callable[[], Worker], settings: Settings) -> None:
         self._worker, self._last = worker, time.monotonic()
+        self._began, self._is_drawn = self._last, False
+        has_the_line = settings.jobs == 1 and not settings.verbose and os.environ.get("TERM") != "dumb"
+        self._is_live = has_the_line and sys.__stderr__ is not None and sys.__stderr__.isatty()
 
     def after_action(self, position: Position) -> None:
-        worker = self._worker()
-        if (not position.added and position.action) or worker.actions_spent == 0:
-            self._last = time.monotonic()
-        elif time.monotonic() - self._last > PROGRESS_EVERY:
-            self._last = time.monotonic()
-            spent = f"{worker.actions_spent} of at most {worker.settings.max_actions} actions"
-            screens = len(worker.context.app_model.names)
-            print(f"  searching: {spent}, {screens} screens on the map", file=sys.__stderr__, flush=True)
+        worker, now = self._worker(), time.monotonic()
+        if worker.actions_spent == 0:
+            self._began = self._last = now
+        elif (
+            position.added and not position.anchor and now - self._last > (REDRAW_EVERY if self._is_live else LOG_EVERY)
+        ):
+            self._last = now
+            spent = (
+                f"{worker.actions_spent} of at most {worker.settings.max_actions} actions, {now - self._began:.0f} s"
+            )
+            text = f"  searching: {spent}, {len(worker.context.app_model.names)} screens on the map"
+            if not worker.context.app_model.names:  # a stored way is being replayed
+                return
+            self._is_drawn = self._is_live
+            _say(
+                f"\r{text[: shutil.get_terminal_size().columns - 1]}\x1b[K\r" if self._is_live else f"{text}\n", end=""
+            )
+
+    def after_scenario(self) -> None:
+        if self._is_drawn:
+            self._is_drawn = False
+            _say("\x1b[K", end="")
+
+
+class DataNotice:
+    """A first run on a site that nothing resets leaves its changes behind. It says so first, and then which they were."""
+
+    def __init__(self, settings: Settings, secrets: Secrets) -> None:
+        is_exposed = is_web(settings.app or "") and not (settings.reset or settings.read_only or settings.frozen)
+        self._is_due = is_exposed and not any((settings.root / settings.witnesses).glob("*.json"))
+        self._secrets = secrets
+
+    def before_the_run(self) -> None:
+        if self._is_due:
+            _say(
+                "This first run searches the app, so it may submit forms and change data, and no reset command is set.\n"
+                "Use a test copy of the app with --reset, or keep the search from writing with --read-only."
+            )
+
+    def after_the_run(self, workers: Iterable[Worker]) -> None:
+        writes = sum((worker.writes for worker in workers), Counter[str]())
+        if self._is_due and writes:
+            lines = [
+                f"  {request}" + f" ({count} times)" * (count > 1) for request, count in writes.most_common(MAX_WRITES)
+            ]
+            more = [f"  and {len(writes) - MAX_WRITES} more"] * (len(writes) > MAX_WRITES)
+            _say(
+                "\n".join(
+                    safe(line, self._secrets) for line in ["These requests may have changed data:", *lines, *more]
+                )
+            )
 
 
 class _MaskingFormatter(logging.Formatter):

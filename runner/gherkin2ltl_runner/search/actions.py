@@ -3,45 +3,51 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
+from urllib.parse import urlsplit
 
 from gherkin2ltl.language.meaning import Action, Target
 from gherkin2ltl.language.verbs import Trait, Verb
 from gherkin2ltl.language.wording import describe, describe_target
+from gherkin2ltl_runner.gui import lexicon
 from gherkin2ltl_runner.gui.driver import NotDone
 from gherkin2ltl_runner.gui.gestures import gesture_for, submit_button
 from gherkin2ltl_runner.gui.names import as_name, fold
 from gherkin2ltl_runner.gui.screen import Motion, Presence, Screen, Widget
 from gherkin2ltl_runner.gui.session import WAIT
 from gherkin2ltl_runner.gui.targets import describe_widget, row_name, takes
-from gherkin2ltl_runner.search.forms.filler import Filler, forms_on
-from gherkin2ltl_runner.search.model.abstraction import AbstractState, abstract_state, blurred
-from gherkin2ltl_runner.search.policy.priors import is_an_answer, label_prior, turns_back
+from gherkin2ltl_runner.search.forms.filler import Filler, forms_on, is_search, is_sign_in
+from gherkin2ltl_runner.search.model.abstraction import AbstractState, abstract_state, address_of, blurred
 from gherkin2ltl_runner.search.safety import SafetyPolicy
 
-MAX_OPTIONS = 6  # of one select, besides those that the goal mentions
+MAX_OPTIONS = 6  # of one select, besides those that the goal mentions. The rest of a list of countries adds nothing
+MAX_TAPPED_TEXTS = (
+    12  # when more texts than this take a tap, one listener hears the whole page and they are not controls
+)
 SURFACE_POINTS = [f"{x},{y}" for y in (80, 55, 20) for x in (55, 30, 80)]
 NO_WIDGET = 10**6  # in reading order, after every widget
 
 BACK = Action(Verb.BACK)
 ENTER = Action(Verb.KEY, value="Enter")
-# How often each kind of move leads somewhere new, before anything is known of the app.
-_PRIORS = {"text": 0.3, "checkbox": 0.2, "radio": 0.15, "image": 0.5, "surface": 0.4}
+_ROLES = {"tab": "button", "option": "button", "heading": "text", "group": "text"}  # that share another's trait
 
 
 @dataclass(frozen=True, slots=True)
 class MacroAction:
-    """One or a few actions that the search takes as a whole."""
+    """One or a few actions that the search takes as a whole: an option, in the terms of reinforcement learning."""
 
     key: str  # the same wherever and whenever the move is the same
     actions: tuple[Action, ...]
     label: str  # what carries over from screen to screen, such as "tap settings"
     words: str
     kind: str  # shared by like rows
-    prior: float
+    traits: tuple[str, ...]  # the features that it has whatever the search has learnt
     order: int = NO_WIDGET
     on_data: bool = False
     flips: str = ""  # the name of the switch that it works, if any
     wanted: bool = False  # the formula asks for it
+    address: str = ""  # of a link
+    required: frozenset[Action] = frozenset()  # of a form's actions, those that fill in a required field
 
     @property
     def on_surface(self) -> bool:
@@ -54,11 +60,13 @@ class MacroAction:
 
     @property
     def turns_back(self) -> bool:
-        return self.actions[0] == BACK or turns_back(self.tapped)
+        return "turns back" in self.traits or self.actions[0] == BACK
 
     @property
-    def answers(self) -> bool:
-        return is_an_answer(self.tapped)
+    def continues(self) -> bool:
+        """Whether it may take a flow of several pages one page further."""
+        is_idle = not {"searches", "links to this page", "submits an empty form"}.isdisjoint(self.traits)
+        return not is_idle and ("goes on" in self.traits or "fills in a form" in self.traits)
 
     @property
     def changes_data(self) -> bool:
@@ -75,7 +83,7 @@ class ActionSpace:
         only_navigates: bool = False,
     ) -> None:
         self._only_navigates = only_navigates
-        self.avoided: dict[str, None] = {}
+        self.avoided: dict[str, Screen] = {}  # the controls that care has spared, by name
         self._safety, self._filler, self._wanted, self._goal_words = safety, filler, wanted, fold(goal_words)
         self._to_type: Sequence[str] = ()
         self._moves: dict[tuple[str, Motion, bool], tuple[int, dict[str, MacroAction]]] = {}
@@ -119,18 +127,27 @@ class ActionSpace:
             return
         if screen.presence != Presence.OUTSIDE:
             yield from self._wanted_moves(screen)
-            for widget in screen.widgets:
-                if widget.verbs and widget.enabled and self._safety.permits(screen, widget):
+            controls = [widget for widget in screen.widgets if widget.verbs and widget.enabled]
+            texts = {each.index for each in controls if each.role in ("text", "heading") and each.verbs == {Verb.TAP}}
+            for widget in controls:
+                if (
+                    widget.index in texts
+                    and len(texts) > MAX_TAPPED_TEXTS
+                    and fold(widget.name) not in self._goal_words
+                ):
+                    continue
+                if self._safety.permits(screen, widget):
                     yield from self._on_widget(screen, widget)
-                elif widget.verbs and widget.enabled and not widget.leaves_app:
-                    self.avoided[widget.name] = None
+                elif widget.index not in texts and not widget.leaves_app:
+                    self.avoided[widget.name] = screen
             for form in forms_on(screen):
                 yield from self._on_form(screen, form)
         if screen.can_go_back:
-            yield _plain(BACK, 0.3)
+            yield _plain(BACK, "back")
         is_idle = not any(widget.verbs for widget in screen.widgets)
         if screen.motion != Motion.STILL:
-            yield _plain(WAIT, 2.0 if is_idle or screen.motion != Motion.UNKNOWN else 0.02)
+            is_expected = is_idle or screen.motion != Motion.UNKNOWN
+            yield _plain(WAIT, "a change is expected" if is_expected else "waits for no reason")
 
     def _wanted_moves(self, screen: Screen) -> Iterator[MacroAction]:
         for action in self._wanted:
@@ -139,38 +156,31 @@ class ActionSpace:
             except NotDone:
                 continue
             if widget is None or widget.role != "surface" or action.value:
-                text = describe(action) if action != WAIT else "wait"
-                yield MacroAction(
-                    text, (action,), text, "", text, 1.0, widget.index if widget else NO_WIDGET, wanted=True
-                )
+                yield replace(_plain(action), order=widget.index if widget else NO_WIDGET, wanted=True)
 
     def _on_widget(self, screen: Screen, widget: Widget) -> Iterator[MacroAction]:
+        if Verb.SCROLL in widget.verbs and screen.partial:
+            yield _plain(Action(Verb.SCROLL, value="down"), "scrolls to more")
         if Verb.SCROLL in widget.verbs:
-            yield _plain(
-                Action(Verb.SCROLL, value="down" if screen.partial else "bottom"), 0.7 if screen.partial else 0.03
-            )
-            if screen.partial:
-                yield _plain(Action(Verb.SCROLL, value="up"), 0.02)
-        gestures: list[tuple[Verb, str | None, float]] = []
+            yield _plain(Action(Verb.SCROLL, value="up" if screen.partial else "bottom"), "scrolls for no reason")
+        gestures: list[tuple[Verb, str | None, str]] = []
         if Verb.CHECK in widget.verbs:
             if not (widget.checked and widget.role == "radio"):
-                gestures.append((Verb.UNCHECK if widget.checked else Verb.CHECK, None, _PRIORS.get(widget.role, 0.2)))
+                gestures.append((Verb.UNCHECK if widget.checked else Verb.CHECK, None, "a switch"))
         elif Verb.SELECT in widget.verbs and widget.options:
-            gestures += [(Verb.SELECT, option, 0.15) for option in self._options(screen, widget)]
+            gestures += [(Verb.SELECT, option, "an option") for option in self._options(screen, widget)]
         elif widget.role == "surface":
-            gestures += [(Verb.TAP, point, _PRIORS["surface"]) for point in SURFACE_POINTS]
+            gestures += [(Verb.TAP, point, "a surface") for point in SURFACE_POINTS]
         elif Verb.TAP in widget.verbs and widget.role != "field":
-            # A row with a switch in it mostly does what the switch does.
             has_switch = any(inner.checked is not None for inner in screen.contents(widget)[1:])
-            prior = 0.03 if has_switch else _PRIORS.get(widget.role, 1.0) * label_prior(widget.name)
-            gestures.append((Verb.TAP, None, prior))
+            gestures.append((Verb.TAP, None, "a switch" if has_switch else f"a {_ROLES.get(widget.role, widget.role)}"))
         if widget.role != "field":
-            gestures += [
-                (verb, None, 0.2) for verb in (Verb.LONG_PRESS, Verb.DOUBLE_TAP, Verb.HOVER) if verb in widget.verbs
-            ]
-        for verb, value, prior in gestures:
+            rare = (Verb.LONG_PRESS, Verb.DOUBLE_TAP, Verb.HOVER)
+            gestures += [(verb, None, "a rare gesture") for verb in rare if verb in widget.verbs]
+        for verb, value, trait in gestures:
             if target := describe_widget(screen, widget, verb):
-                yield self._move(screen, widget, (Action(verb, target, value),), prior)
+                traits = (trait, *_tap_traits(screen, widget)) if verb == Verb.TAP and not value else (trait,)
+                yield self._move(screen, widget, (Action(verb, target, value),), traits)
         if Verb.TYPE in widget.verbs and (target := describe_widget(screen, widget, Verb.TYPE)):
             yield from self._typing(screen, widget, target)
 
@@ -188,10 +198,11 @@ class ActionSpace:
         )
         own = self._filler.value_for(screen, form, field)
         for value in [*([own] if own else []), *(self._to_type if field.rules.kind != "password" else ())]:
-            typing, eagerness = Action(Verb.TYPE, target, value), 3 if value != own else 0.4 if field.value else 1
-            moves = [self._move(screen, field, (typing,), 0.12 * eagerness)]
+            typing, traits = Action(Verb.TYPE, target, value), _typing_traits(field, value != own)
+            moves = [self._move(screen, field, (typing,), ("types only", *traits))]
             if may_submit and field.rules.kind != "textarea":
-                moves.insert(0, self._move(screen, field, (typing, ENTER), (0.1 if button else 0.6) * eagerness))
+                trait = "types and presses Enter, beside a button" if button else "types and presses Enter"
+                moves.insert(0, self._move(screen, field, (typing, ENTER), (trait, *traits)))
             for move in moves:  # a made-up value differs from seed to seed, and the move is the same
                 key = f"{len(move.actions)} {describe_target(target)} {self._filler.attempt(form)}"
                 yield replace(move, key=key, label=key) if value == own else move
@@ -210,16 +221,31 @@ class ActionSpace:
             for field, _ in entries
             if takes(field, Verb.TYPE) and field.rules.kind in ("text", "textarea", "search")
         ]
-        for field, words in [(None, ""), *((field, words) for words in self._to_type for field in texts[:3])]:
-            chosen = [(each, words if each is field else value) for each, value in entries]
+        variants = {
+            f"{field and field.name} {words}": (field, words, entries)
+            for field, words in [(None, ""), *product(texts[:3], self._to_type)]
+        }
+        if needed := self._filler.needed(form, entries):
+            variants = {"required": (None, "", needed)} | variants
+        for variant, (field, words, filled) in variants.items():
+            chosen = [(each, words if each is field else value) for each, value in filled]
             actions = (*self._filler.actions(screen, chosen), Action(Verb.TAP, submit))
-            key = f"fill in and tap {button.name} {self._filler.attempt(form)} {field and field.name} {words}"
+            required = self._filler.actions(screen, [entry for entry in chosen if entry[0].rules.required])
+            key = f"fill in and tap {button.name} {self._filler.attempt(form)} {variant}"
             about = " ".join([button.name, screen.heading, words, *(each.name for each, _ in entries)])
-            yield MacroAction(
-                key, actions, key, about, key, (3.0 if field else 1.0) * self._filler.hope(form), button.index
-            )
+            traits = ["fills in a form", *_typing_traits(entries[0][0], bool(words)), *self._form_traits(form)]
+            traits += ["with its optional fields"] * (bool(needed) and filled is entries)
+            yield MacroAction(key, actions, key, about, key, tuple(traits), button.index, required=frozenset(required))
 
-    def _move(self, screen: Screen, widget: Widget, actions: tuple[Action, ...], prior: float) -> MacroAction:
+    def _form_traits(self, form: list[Widget]) -> Iterator[str]:
+        if is_sign_in(form):
+            yield "signs in to an account" if self._filler.has_account else "signs in with no account"
+        elif refusals := [(lesson.field, lesson.message) for lesson in self._filler.lessons_on(form)]:
+            yield "mends a refusal" if len(refusals) == len(set(refusals)) else "meets one refusal again"
+
+    def _move(
+        self, screen: Screen, widget: Widget, actions: tuple[Action, ...], traits: tuple[str, ...]
+    ) -> MacroAction:
         first = actions[0]
         name = blurred(widget.name, self._filler.typed)
         row = widget if widget.role == "row" else screen.enclosing(widget, "row")
@@ -227,15 +253,38 @@ class ActionSpace:
         detail = first.value or "" if first.verb == Verb.TYPE or widget.role == "surface" else ""
         kind = f"{how} {widget.role} {detail} {(widget.place or widget.ids) if row else name}"
         words = f"{widget.readable or widget.name} {row_name(screen, widget) or ''} {first.value or ''}"
-        words += " " + re.sub(r"^\w+://[^/]*", "", widget.link)
+        words += " " + re.sub(r"\?[^#]*", "", address_of(widget.link))
         on_data = "#" in name or name == "…" or (row is not None and row.index in self.state(screen).data_rows)
         label = f"{how} {as_name(widget.name)} {first.value or ''} {widget.link}"
         flips = next((each.name for each in screen.contents(widget) if each.role == "checkbox"), "")
-        return MacroAction(
-            ", ".join(map(describe, actions)), actions, label, words, kind, prior, widget.index, on_data, flips
-        )
+        key, address = ", ".join(map(describe, actions)), address_of(widget.link) if first.verb == Verb.TAP else ""
+        traits += ("in a row of data",) * on_data
+        return MacroAction(key, actions, label, words, kind, traits, widget.index, on_data, flips, address=address)
 
 
-def _plain(action: Action, prior: float) -> MacroAction:
+def _plain(action: Action, *traits: str) -> MacroAction:
     text = describe(action) if action != WAIT else "wait"
-    return MacroAction(text, (action,), text, "", text, prior)
+    return MacroAction(text, (action,), text, "", text, traits)
+
+
+def _typing_traits(field: Widget, types_a_given: bool) -> list[str]:
+    return ["searches"] * is_search(field) + ["types a Given's words"] * types_a_given
+
+
+def _tap_traits(screen: Screen, widget: Widget) -> Iterator[str]:
+    name = as_name(widget.name)
+    yield from (kind.replace("_", " ") for kind in ("goes_on", "answers") if lexicon.means(kind, name))
+    kinds = ("opens_more", "creates", "ends_things", "searches", "signs_in")
+    yield from (kind.replace("_", " ") for kind in kinds if lexicon.mentions(kind, name))
+    form = screen.enclosing(widget, "form") if widget.submits else None
+    facts = {
+        "turns back": lexicon.turns_back(name),
+        "has a long name": len(name.split()) > 4,
+        "has no words": not any(map(str.isalpha, name)),
+        "in a message": widget.message or widget.live,
+        "links to this page": bool(widget.link)
+        and urlsplit(widget.link).path == urlsplit(screen.url).path
+        and "#" not in widget.link,
+        "submits an empty form": form is not None and any(each.value == "" for each in screen.contents(form)),
+    }
+    yield from (trait for trait, holds in facts.items() if holds)

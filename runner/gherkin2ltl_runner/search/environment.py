@@ -1,6 +1,7 @@
 """One walk across a gap: takes actions, follows the formula, and teaches the map."""
 
 import contextlib
+import time
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from math import inf
@@ -9,12 +10,15 @@ from typing import NamedTuple
 from gherkin2ltl.errors import Gherkin2LtlError
 from gherkin2ltl.language import atoms
 from gherkin2ltl.language.meaning import Action
+from gherkin2ltl.language.plan import OFFERED
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.logic.monitor import Monitor
 from gherkin2ltl.logic.relaxation import relax
+from gherkin2ltl_runner.gui import lexicon
 from gherkin2ltl_runner.gui.banners import Banners, is_dismissal
 from gherkin2ltl_runner.gui.driver import NotDone
 from gherkin2ltl_runner.gui.gestures import is_offered
+from gherkin2ltl_runner.gui.names import as_name
 from gherkin2ltl_runner.gui.screen import Motion, Presence, Screen
 from gherkin2ltl_runner.gui.secrets import resolved
 from gherkin2ltl_runner.gui.session import WAIT, Session
@@ -23,16 +27,22 @@ from gherkin2ltl_runner.oracle.oracle import Judgement, judge
 from gherkin2ltl_runner.oracle.sampler import Sampling
 from gherkin2ltl_runner.search.actions import ActionSpace, MacroAction
 from gherkin2ltl_runner.search.forms.filler import Filler
-from gherkin2ltl_runner.search.model.app_model import AppModel, Effect, Evidence, Place, RefinedState, Transition
+from gherkin2ltl_runner.search.model.abstraction import address_of
+from gherkin2ltl_runner.search.model.app_model import AppModel, Data, Effect, Evidence, Place, RefinedState, Transition
+from gherkin2ltl_runner.search.model.costs import Costs
 from gherkin2ltl_runner.search.model.execution_tree import ExecutionTree, TreeNode
+from gherkin2ltl_runner.search.model.refinement import History, data_written
+from gherkin2ltl_runner.search.model.store import MapStore
+from gherkin2ltl_runner.search.numeric.summaries import EffectLog
 from gherkin2ltl_runner.search.objective import AutomatonState, Objective, Valuation
-from gherkin2ltl_runner.search.policy.priors import closes_an_interruption
+from gherkin2ltl_runner.search.policy.priors import Odds
 from gherkin2ltl_runner.search.safety import SafetyPolicy
 
-MAX_STREAK = 5
+MAX_WAITS = 5  # and pop-ups closed, before one action of a known way
 _JUST_AFTER = 0.001  # seconds, so that a wait surely ends past its bound
 BRIEF_TIMEOUT = 1.0  # seconds, for a candidate way on a screen that gives no sign of changing
-MAX_SETTINGS = 12  # remembered as circumstances
+
+Node = tuple[Place, str, int]
 
 
 class OutOfBudget(Gherkin2LtlError):
@@ -49,12 +59,23 @@ class SearchContext:
     banners: Banners = field(default_factory=Banners)
     app_model: AppModel = field(default_factory=AppModel)
     tree: ExecutionTree = field(default_factory=ExecutionTree)
-    action_limit: float = float("inf")  # on the session's count
-    on_crash: Callable[[], None] = lambda: None
-    recall: Callable[[], None] = lambda: None  # loads the stored map, once a search needs it
+    odds: Odds = field(default_factory=Odds)
+    costs: Costs = field(default_factory=Costs)
+    store: MapStore | None = None
+    action_limit: float = inf  # on the session's count
+    deadline: float = inf  # on the monotonic clock
+
+    @property
+    def is_out_of_budget(self) -> bool:
+        return self.session.actions >= self.action_limit or time.monotonic() >= self.deadline
+
+    def recall(self) -> None:
+        """Load the stored map, which only a search needs."""
+        if self.store:
+            self.filler.recall(self.store.load(self.app_model))
 
     def forget(self) -> None:
-        self.app_model = AppModel()
+        self.app_model, self.odds, self.costs = AppModel(), Odds(), Costs()
         self.tree.forget()
 
 
@@ -62,6 +83,11 @@ class ProductState(NamedTuple):
     place: Place
     screen: Screen
     automaton: AutomatonState
+
+    @property
+    def node(self) -> Node:
+        """With the screen, since one place may offer other moves while a menu is open."""
+        return self.place, self.screen.content, self.automaton.stage
 
 
 class Environment:
@@ -72,36 +98,70 @@ class Environment:
         is_searching: bool = True,
         only_navigates: bool = False,
         closes_popups: bool = True,
+        after_each_action: Callable[[], None] = lambda: None,
     ) -> None:
         """Only a search spends the budget of actions."""
-        self._is_searching, self._closes_popups = is_searching, closes_popups
-        self.after_each_action: Callable[[], None] = lambda: None
+        self.is_searching, self._closes_popups, self._after_each_action = is_searching, closes_popups, after_each_action
         self.context, self.objective, self._session = context, objective, context.session
         goal_words = " ".join(map(objective.words_of, objective.atoms))
         self.action_space = ActionSpace(context.safety, context.filler, objective.wanted, goal_words, only_navigates)
         self.subgoals_reached = 0
         self.valuations: set[Valuation] = set()
+        self.effects = EffectLog(objective.conditions)
+        self.may_jump = False  # to an address. The way is then run again, by real actions
+        self.required: set[frozenset[Action]] = set()  # for each form that was filled in
+        self.writes: dict[str, None] = {}  # the unsafe requests that its actions have sent
+        self.seen: dict[str, Screen] = {}  # by abstract state
+        self.furthest, self._progress = self.screen, (-inf, 0)  # by the formula, then by the pages of a flow
+        self.obstacle: tuple[int, Screen] | None = None  # when the target was first seen unable to take its action
+        self._has_closer: dict[str, bool] = {}
         self.begin()
 
     def begin(self) -> None:
         """The gap starts where the session is."""
         assert self.context.tree.here
         self.taken: list[Action] = []
+        self.made: list[tuple[ProductState, MacroAction]] = []  # each with the state that it was made in
         self.start: Position = self._session.here
         self.start_node: TreeNode = self.context.tree.here
         self.automaton = self.objective.start
         self.closed: list[Action] = []  # what dealt with pop-ups that a known way does not mention
         self._judgement: Judgement | None = None
         self._subgoals = [Monitor(relax(formula)) for formula in self.objective.subgoals]
-        self.settings: dict[str, str] = {}
-        self._last_move, self._streak, self._came_from = "", 0, ""
+        self.jumps: dict[
+            int, tuple[tuple[Action, ...], bool]
+        ] = {}  # by place in `taken`: the route, and if from the start
+        self._history = History(data_written(self._session.trace))
+        self.start_data = self.data
+        for count, position in enumerate(self._session.trace, 1):
+            self._note_offered(position.screen, data_written(self._session.trace[:count]))
         self._advance(self.start)
-        self.refined = self.start_refined = self._refine(self.start.screen)
+        self.relocate()
+        self.start_refined = self.refined
         self.start_automaton = self.automaton
 
     @property
     def screen(self) -> Screen:
         return self._session.screen
+
+    @property
+    def data(self) -> Data:
+        return self._history.data
+
+    @property
+    def settings(self) -> dict[str, str]:
+        return self._history.settings
+
+    @property
+    def is_as_at_the_start(self) -> bool:
+        return not self._history.has_changed_data and self.automaton is self.start_automaton
+
+    @property
+    def restart_cost(self) -> int:
+        """A restart runs the steps before the gap again, unless opening an address will do."""
+        if self.may_jump and self.is_as_at_the_start:
+            return 1
+        return self.context.costs.of_reset + len(self._session.trace) - len(self.taken) - 1
 
     @property
     def here(self) -> ProductState:
@@ -125,7 +185,9 @@ class Environment:
 
     def make(self, move: MacroAction, eager: bool = True) -> None:
         """With `eager`, stop as soon as the goal is reached, even within the move."""
-        before, source = self.screen, self.refined
+        before, source, data, began = self.screen, self.refined, self.data, self._session.clock.now()
+        self.required.add(move.required)
+        self.made.append((self.here, move))
         for count, action in enumerate(move.actions, 1):
             try:
                 submitted = self.screen
@@ -137,13 +199,23 @@ class Environment:
         else:
             if move.actions[-1].verb in (Verb.TAP, Verb.KEY) and len(move.actions) > 1:
                 self.context.filler.learn(submitted, self.screen)
+        self.context.costs.note(move.label, self._session.clock.now() - began)
         self._close_any_popup()
-        self._teach(source, before, move)
+        self._teach(source, before, data, move)
+
+    def jump(self, to: ProductState, route: tuple[Action, ...], from_the_start: bool) -> bool:
+        """Open a page's address in place of the route to it. If another page shows, there are no more jumps."""
+        self.jumps[len(self.taken)] = route, from_the_start
+        with contextlib.suppress(NotDone):
+            self.take(Action(Verb.OPEN, value=address_of(to.screen.url)))
+        self.relocate()
+        self.may_jump = self.refined.state == to.place[0]
+        return self.may_jump
 
     def is_popup(self, screen: Screen) -> bool:
         """One that comes at random times: the same move has been seen with it and without."""
         state = self.action_space.state(screen).key
-        return self.context.app_model.comes_by_chance(state) and self._closer(screen) is not None
+        return self._closer(screen) is not None and self.context.app_model.comes_by_chance(state)
 
     def _close_any_popup(self) -> None:
         if not self.arrived and self.is_popup(self.screen) and (closer := self._closer(self.screen)):
@@ -154,66 +226,58 @@ class Environment:
     @property
     def way(self) -> tuple[Action, ...]:
         """What was taken, without what only dealt with pop-ups: any run closes those as they come."""
-        positions = self._session.trace[len(self._session.trace) - len(self.taken) :]
-        own = [p for p in positions if not is_dismissal(p) and not (p.previous and self.is_popup(p.previous))]
-        return tuple(position.action for position in own if position.action)
+        way: list[Action] = []
+        for index, position in enumerate(self._session.trace[len(self._session.trace) - len(self.taken) :]):
+            if index in self.jumps:
+                route, from_the_start = self.jumps[index]
+                way = [*(() if from_the_start else way), *route]
+            elif (
+                position.action
+                and not is_dismissal(position)
+                and not (position.previous and self.is_popup(position.previous))
+            ):
+                way.append(position.action)
+        return tuple(way)
 
-    def _teach(self, source: RefinedState, before: Screen, move: MacroAction) -> None:
-        state = self.action_space.state(self.screen)
-        stayed = state.key == source.state
-        self._streak = min(self._streak + 1 if move.key == self._last_move else 1, MAX_STREAK) if stayed else 0
-        self._last_move, self._came_from = move.key, self._came_from if stayed else source.state
-        changed = self.screen.content != before.content
-        if changed and not move.on_data:
-            self._note_settings(before, move.actions[0])
-        self.refined = self._refine(self.screen)
+    def _teach(self, source: RefinedState, before: Screen, data: Data, move: MacroAction) -> None:
+        app_model, state = self.context.app_model, self.action_space.state(self.screen)
+        stayed, changed = state.key == source.state, self.screen.content != before.content
+        self._history.note_move(move, before, self.screen, "" if stayed else source.state)
+        self.relocate()
         step = Transition(source, move.key, move.label, move.kind, self.refined, _effect(move, stayed))
-        self.context.app_model.record(step, Evidence(self.screen, state.controls, changed))
+        app_model.record(step, Evidence(self.screen, state.controls, changed))
+        app_model.data_under[move.address or (source.state, move.key)].add(data)
+        if data_written(self._session.trace[-1:]):
+            app_model.writers.add(move.key)
 
-    def _note_settings(self, before: Screen, action: Action) -> None:
-        """The switches and choices that are no longer as they were at the start."""
-        was = {widget.name: widget.checked for widget in before.widgets if widget.role == "checkbox"}
-        changes = {
-            w.name: "flipped"
-            for w in self.screen.widgets
-            if w.role == "checkbox" and was.get(w.name) == (not w.checked)
-        }
-        if action.target and (action.verb == Verb.SELECT or (action.verb == Verb.CHECK and not changes)):
-            changes[action.target.name or ""] = action.value or "chosen"
-        for name, value in changes.items():
-            if self.settings.pop(f"setting {name}", None) != "flipped" and len(self.settings) < MAX_SETTINGS:
-                self.settings[f"setting {name}"] = value
-
-    def _refine(self, screen: Screen) -> RefinedState:
-        state = self.action_space.state(screen)
-        filled = "".join(str(int(bool(widget.value))) for widget in screen.widgets if widget.role == "field")
-        # In the order in which they are tried as explanations: a number sorts before "setting …", and "~" after.
-        features = {"1 wording": state.wording, "2 filled": filled, **self.settings}
-        features |= {"~1 came from": self._came_from, "~2 streak": str(self._streak or "")}
-        mode = state.wording if any(widget.role == "surface" for widget in screen.widgets) else ""
-        return RefinedState(state.key, tuple(sorted(item for item in features.items() if item[1])), mode)
+    def _note_offered(self, screen: Screen, data: Data) -> None:
+        if not data:
+            self.context.app_model.first_offered.update(widget.name for widget in screen.widgets if widget.verbs)
 
     def take(self, action: Action, timeout: float | None = None) -> None:
-        if self._is_searching and self._session.actions >= self.context.action_limit:
+        if self.is_searching and self.context.is_out_of_budget:
             raise OutOfBudget
         if action == WAIT:
             until = self._session.clock.now() + (self._session.timeout if timeout is None else timeout)
             bound = judgement.next_time_bound if (judgement := self.judgement()) else inf
-            position = self._session.wait(until if bound == inf else bound + _JUST_AFTER, self._watched)
+            if bound != inf:  # only a walk that awaits nothing but the time may stop waiting at a near bound
+                until = bound + _JUST_AFTER if self.automaton.accepting else max(until, bound + _JUST_AFTER)
+            position = self._session.wait(until, self._watched)
             position.waited_out = self._session.clock.now() - position.cause.readings[-1].end >= self._session.timeout
         else:
             position = self._session.act(
                 action, added=True, concrete=self.context.filler.concrete(self._session, action)
             )
         self.taken.append(action)
+        self._history.note(position)
+        self._note_offered(position.screen, self.data)
+        self.writes |= dict.fromkeys(position.writes)
+        self.effects.note(position, is_first=len(self.taken) == 1)
         self._advance(position)
-        if position.screen.presence == Presence.CRASHED:
-            self.context.on_crash()
-        self.after_each_action()
+        self._after_each_action()
 
     def relocate(self) -> None:
-        """After an action that the map is not taught."""
-        self.refined = self._refine(self.screen)
+        self.refined = self._history.refine(self.screen, self.action_space.state(self.screen))
 
     def _watched(self, screen: Screen) -> Hashable:
         here = self._session.here
@@ -228,8 +292,24 @@ class Environment:
     def _advance(self, position: Position) -> None:
         valuation = self.objective.valuation(position)
         self.valuations.add(valuation)
+        is_due = (
+            self.is_searching and not self.obstacle and self.objective.obstruction(position.screen, position.remembered)
+        )
+        if is_due and self.automaton.after(valuation | {OFFERED.name}).accepting:
+            self.obstacle = self._session.actions, position.screen
         self.automaton = self.automaton.after(valuation)
         self._judgement = None
+        progress = -self.automaton.remaining, sum(move.continues for _, move in self.made[-1:]) and len(self.data) + 1
+        is_new = (
+            self.is_searching
+            and self.seen.setdefault(self.action_space.state(position.screen).key, position.screen) is position.screen
+        )
+        if (
+            is_new
+            and (progress > self._progress or (progress[1] and progress == self._progress))
+            and position.screen.presence == Presence.IN_APP
+        ):
+            self.furthest, self._progress = position.screen, progress
         for monitor in self._subgoals:
             monitor.step(valuation)
         self.subgoals_reached = max(self.subgoals_reached, sum(monitor.finish() for monitor in self._subgoals))
@@ -241,7 +321,7 @@ class Environment:
                 return True
             self._close_any_popup()
             wanted = resolved(action, self._session.here.remembered)
-            is_optional = closes_an_interruption(action.target.name or "") if action.target else False
+            is_optional = _closes_a_popup(action.target.name or "") if action.target else False
             if (is_optional or self.context.banners.is_closer(action)) and not is_offered(self.screen, wanted):
                 continue  # it has not come up this time
             if not self._await(lambda wanted=wanted: is_offered(self.screen, wanted), patient):  # type: ignore[misc]
@@ -251,7 +331,7 @@ class Environment:
         return not eager or self._await(lambda: self.arrived, patient)
 
     def _take_known(self, action: Action) -> bool:
-        source, before = self.refined, self.screen
+        source, before, data = self.refined, self.screen, self.data
         try:
             self.take(action)
         except NotDone:
@@ -259,14 +339,14 @@ class Environment:
         # Working out a screen's moves is not worth it when a stored witness is all that runs.
         moves = self.action_space.known_moves(before)
         if move := next((move for move in moves if move.actions == (action,)), None):
-            self._teach(source, before, move)
+            self._teach(source, before, data, move)
         else:
             self.relocate()
         return True
 
     def _await(self, ready: Callable[[], bool], patient: bool) -> bool:
         clock, began = self._session.clock, self._session.clock.now()
-        for _ in range(MAX_STREAK):
+        for _ in range(MAX_WAITS):
             if ready() or self.automaton.dead or self.screen.presence == Presence.CRASHED:
                 break
             if self._dismiss_banner() or self._survey_if_undecided():
@@ -302,11 +382,17 @@ class Environment:
         return True
 
     def _closer(self, screen: Screen) -> MacroAction | None:
-        if not self._closes_popups or not any(closes_an_interruption(w.name) for w in screen.widgets if w.verbs):
+        if screen.content not in self._has_closer:
+            self._has_closer[screen.content] = any(_closes_a_popup(w.name) for w in screen.widgets if w.verbs)
+        if not (self._closes_popups and self._has_closer[screen.content]):
             return None
         moves = self.action_space.moves(screen).values()
         is_small = len(moves) <= 4 or any(widget.role == "dialog" for widget in screen.widgets)
-        return next((move for move in moves if is_small and closes_an_interruption(move.tapped)), None)
+        return next((move for move in moves if is_small and _closes_a_popup(move.tapped)), None)
+
+
+def _closes_a_popup(name: str) -> bool:
+    return lexicon.means("closes_an_interruption", as_name(name))
 
 
 def _effect(move: MacroAction, stayed: bool) -> Effect:

@@ -4,41 +4,38 @@ The action that ends the gap is not taken here and the steps after it are not kn
 can depend on an outcome. The exceptions are the readings that accept any witness, which hand over the whole formula.
 """
 
+import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from random import Random
 
 from gherkin2ltl.errors import Gherkin2LtlError
-from gherkin2ltl.language.meaning import Action
-from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl_runner.gui.gestures import is_offered
-from gherkin2ltl_runner.gui.screen import Motion, Screen
-from gherkin2ltl_runner.gui.secrets import resolved
-from gherkin2ltl_runner.gui.session import WAIT
-from gherkin2ltl_runner.gui.trace import Position
 from gherkin2ltl_runner.search.environment import Environment, OutOfBudget
 from gherkin2ltl_runner.search.numeric.planner import NumericPlanner
-from gherkin2ltl_runner.search.objective import Valuation
+from gherkin2ltl_runner.search.plainest import Shrinker
 from gherkin2ltl_runner.search.policy.baselines import Farlead, RandomWalk
-from gherkin2ltl_runner.search.policy.planner import Planner
-from gherkin2ltl_runner.search.policy.routes import Route, Routes
-from gherkin2ltl_runner.search.policy.strategy import RESET_COST, Choice, Strategy
-from gherkin2ltl_runner.search.policy.values import Tuning
-from gherkin2ltl_runner.search.shrinking import Forecast, Way, length, shrink
+from gherkin2ltl_runner.search.policy.planner import Planner, Tuning
+from gherkin2ltl_runner.search.policy.strategy import Choice, Strategy
+from gherkin2ltl_runner.search.shrinking import Way
+
+_log = logging.getLogger(__name__)
 
 MAX_FALSE_STARTS = 3  # ways that were found and then did not run again, or did but too slowly
-NUMERIC_AFTER = 150  # actions, if the search has not been everywhere once by then
-MAX_MAP_ROUTES = 3  # tried for a shorter way before shrinking takes over
+# Actions in which to enable or uncover a target that is on the screen: enough to fill in its form or to add an item.
+OBSTACLE_ACTIONS = 40
+# Once it only repeats itself, the search ends when this many actions, and half of all, have brought no new screen.
+FRUITLESS_ACTIONS = 300
 
 
 class Stop(Enum):
-    BUDGET = "it used up its budget of actions (raise --max-actions to search for longer)"
-    BUDGET_WHILE_SHRINKING = "it found a way, but used up its budget before that was the plainest (raise --max-actions)"
+    BUDGET = "it used up its budget"
     NOTHING_LEFT = "nothing was left to try"
+    FRUITLESS = "nothing was left to try but what had brought nothing new"
+    OBSTACLE = "the target is on the screen, but cannot take the action"
     UNSTEADY = "it found a way, but the same actions did not get there again"
-    TOO_SLOW = "it found a way, but the outcomes did not hold there within their time bounds"
-    TOO_CLOSE = "the readings could not decide, as when a time bound falls between two of them"
+    TOO_SLOW = "it found a way, but not within the time bounds"
+    TOO_CLOSE = "a time bound fell between two readings of the screen"
 
 
 class NoWay(Gherkin2LtlError):
@@ -52,6 +49,7 @@ class SearchOptions:
     strategy: str = "planner"
     episode_length: int = 30  # for the baselines
     tuning: Tuning = Tuning()  # noqa: RUF009
+    baseline: type[RandomWalk] | None = None  # one that only a benchmark has
 
     @property
     def planning(self) -> "SearchOptions":
@@ -73,36 +71,41 @@ class GoalSearch:
         if not env.arrived:
             env.context.recall()
         self._strategy = self._new_strategy()
-        # By the screens' ids, which the position keeps from reuse: equal content may hide another focus or wake lock.
-        self._foreseen: dict[tuple[int, Action, int], tuple[Position, Valuation]] = {}
         has_use = restart and options.strategy == "planner" and options.tuning.summaries
         self._numeric = NumericPlanner(env, self.restart, rng) if has_use else None
-        self._is_at_the_end = False  # of the best way so far
+        self.is_plainest = True  # False if the look for a plainer way was cut short
+        self._began = self._last_news = self._session.actions  # when a screen was last new to this search
 
     @property
     def has_tried_everything_once(self) -> bool:
         return self._strategy.has_tried_everything_once
 
+    @property
+    def is_still_finding(self) -> bool:
+        """Whether a larger budget could help: the last third of the search has brought a new screen."""
+        spent, since = self._session.actions - self._began, self._session.actions - self._last_news
+        return self._env.context.is_out_of_budget and (3 * since <= spent or not self.has_tried_everything_once)
+
     def _new_strategy(self) -> Strategy:
         options, can_restart = self._options, self._restart_app is not None
         if options.strategy == "planner":
-            restart_cost = RESET_COST + len(self._session.trace) - len(self._env.taken) - 1
-            return Planner(self._env, self._rng, restart_cost if can_restart else None, options.tuning)
-        baseline = Farlead if options.strategy == "farlead" else RandomWalk
+            return Planner(self._env, self._rng, can_restart, options.tuning)
+        baseline = options.baseline or (Farlead if options.strategy == "farlead" else RandomWalk)
         return baseline(self._env, self._rng, options.episode_length, can_restart)
 
     def cross(self) -> Way:
+        env = self._env
+        env.may_jump = self._restart_app is not None and bool(env.screen.url) and not env.objective.counts_actions
         for _ in range(MAX_FALSE_STARTS):
             way = self.search()
             if self._restart_app is None:
                 return way
-            try:
-                way = self.plainest(way)
-                if self._is_at_the_end or self._attempt(way, patient=True) is not None:
-                    return way
-            except OutOfBudget:
-                raise NoWay(Stop.BUDGET_WHILE_SHRINKING) from None
-            self.restart()
+            shrinker = Shrinker(env, self._restart, self._numeric.rules_out if self._numeric else lambda _way: False)
+            way, self.is_plainest = shrinker.plainest(way), shrinker.is_complete
+            if shrinker.go_to_the_end(way):
+                return way
+            env.may_jump = False
+            self._restart()
             self._strategy = self._new_strategy()
         raise NoWay(Stop.UNSTEADY)
 
@@ -110,27 +113,38 @@ class GoalSearch:
         """Any way at all."""
         env, too_slow = self._env, 0
         began, first_pass = self._session.actions, None
+        env.is_searching = True
         try:
             while not env.arrived:
                 if env.automaton.accepting:
                     too_slow += self._wait_out_the_bounds(is_last_try=too_slow + 1 == MAX_FALSE_STARTS)
                     continue
+                if env.obstacle and self._session.actions > env.obstacle[0] + OBSTACLE_ACTIONS:
+                    raise NoWay(Stop.OBSTACLE)
                 spent = self._session.actions - began
                 if first_pass is None and self._strategy.has_tried_everything_once:
                     first_pass = spent
-                if self._numeric and (first_pass is not None or spent > NUMERIC_AFTER) and self._numeric.can_try:
-                    self._numeric.try_to_reach()
-                    self._strategy.restarted()
+                if self._plan_numbers(is_last_chance=first_pass is not None):
                     continue
-                has_failed = first_pass is not None and spent > 2 * first_pass + 20
-                if self._words and (has_failed or spent > (env.context.action_limit - began) / 3):
+                # A Given's words are typed once the search has gone round twice, or has spent a third of its budget.
+                if (first_pass is not None and spent > 2 * first_pass) or 3 * spent > env.context.action_limit - began:
                     self._start_typing_words()
-                if not self.step() and not self._start_typing_words():
-                    raise NoWay(Stop.NOTHING_LEFT)
+                if first_pass is not None and self._session.actions - self._last_news > max(
+                    FRUITLESS_ACTIONS, spent / 2
+                ):
+                    raise NoWay(Stop.FRUITLESS)
+                if not (self.step() or self._plan_numbers(is_last_chance=True) or self._start_typing_words()):
+                    raise NoWay(Stop.OBSTACLE if env.obstacle else Stop.NOTHING_LEFT)
         except OutOfBudget:
             raise NoWay(Stop.TOO_SLOW if too_slow else Stop.BUDGET) from None
-        self._is_at_the_end = True
         return env.way
+
+    def _plan_numbers(self, is_last_chance: bool) -> bool:
+        has_tried = self._numeric is not None and self._numeric.try_to_reach(is_last_chance)
+        if has_tried:
+            self._last_news = self._session.actions
+            self._strategy.restarted()
+        return has_tried
 
     def step(self) -> bool:
         """One choice of the strategy's. False if it has none."""
@@ -138,15 +152,23 @@ class GoalSearch:
         if choice == Choice.RESTART:
             self.restart()
         elif not isinstance(choice, Choice):
-            before = self._env.here
+            before, known = self._env.here, self._known()
             self._env.make(choice)
             self._strategy.observe(before, choice)
+            if self._known() > known:
+                self._last_news = self._session.actions
         return choice != Choice.NOTHING_LEFT
 
+    def _known(self) -> int:
+        return len(self._env.seen) + len(self._env.context.app_model.wordings)
+
     def _start_typing_words(self) -> bool:
-        words, self._words = self._words, []
+        """Never those of a figure that the app shows: an item named "Total: 36" is no total of 36."""
+        words, self._words = [each for each in self._words if not self._env.effects.has_seen_shape_of(each)], []
         if words:
+            _log.info("no way was found without the Given's words, so they may now be typed")
             self._env.action_space.also_type(words)
+            self._last_news = self._session.actions
             self._strategy = self._new_strategy()
         return bool(words)
 
@@ -165,65 +187,14 @@ class GoalSearch:
         return True
 
     def restart(self) -> None:
-        assert self._restart_app
-        if self._session.actions >= self._env.context.action_limit:
+        if self._env.context.is_out_of_budget:
             raise OutOfBudget
-        self._is_at_the_end = False
+        self._restart()
+
+    def _restart(self) -> None:
+        assert self._restart_app
+        began = self._session.clock.now()
         self._restart_app()
+        self._env.context.costs.note("reset", self._session.trace[0].readings[-1].end - began)
         self._env.begin()
         self._strategy.restarted()
-
-    def plainest(self, way: Way) -> Way:
-        if not length(way):
-            return way
-        routes = Routes(self._env)
-        for _ in range(MAX_MAP_ROUTES):
-            route = routes.to([Route(self._env.origin)], lambda at: at.automaton.accepting, tie_break=True)
-            mapped = tuple(action for move in route.moves() for action in move.actions) if route else way
-            if route is None or mapped == way or length(mapped) > length(way):
-                break
-            taken = self._attempt(mapped) if self._foresee(mapped) != Forecast.FAILS else None
-            if taken is not None and length(taken) <= length(way):
-                way = taken
-                break
-            last = route.steps()[-1]
-            assert last.before and last.move
-            routes.mispredictions[last.before.at.place, last.move.key, last.at.place] += MAX_MAP_ROUTES
-        way = shrink(way, self._attempt, self._foresee)
-        self._is_at_the_end &= self._env.way == way
-        return way
-
-    def _attempt(self, way: Way, patient: bool = False) -> Way | None:
-        self.restart()
-        self._is_at_the_end = self._env.follow(way, patient)
-        return self._env.way if self._is_at_the_end else None
-
-    def _foresee(self, way: Way) -> Forecast:
-        env = self._env
-        if self._numeric and self._numeric.rules_out(way):
-            return Forecast.FAILS
-        screen, automaton, remembered = env.start.screen, env.start_automaton, env.start.remembered
-        screens = env.context.tree.foresee(env.start_node, way)
-        for action in way:
-            if env.is_popup(screen):
-                return Forecast.UNKNOWN
-            if not is_offered(screen, resolved(action, remembered)) or _is_idle(action, screen):
-                break
-            after = next(screens, None)
-            if after is None:
-                return Forecast.UNKNOWN
-            if (step := (id(screen), action, id(after))) not in self._foreseen:
-                position = Position(after, action, screen, remembered=remembered)
-                self._foreseen[step] = position, env.objective.valuation(position)
-            screen, automaton = after, automaton.after(self._foreseen[step][1])
-            if automaton.accepting:
-                return Forecast.WORKS
-        may_yet_change = screen.motion not in (Motion.STILL, Motion.UNKNOWN) and WAIT not in way[-1:]
-        return Forecast.UNKNOWN if (may_yet_change or env.is_popup(screen)) and not automaton.dead else Forecast.FAILS
-
-
-def _is_idle(action: Action, screen: Screen) -> bool:
-    """A scroll where nothing scrolls, or Back where it leaves the app."""
-    if action.verb == Verb.SCROLL:
-        return not any(Verb.SCROLL in widget.verbs for widget in screen.widgets)
-    return action.verb == Verb.BACK and not screen.can_go_back

@@ -5,7 +5,7 @@ from functools import cached_property
 from math import inf
 
 from gherkin2ltl.language import atoms
-from gherkin2ltl.language.meaning import Action, Aspect, Observation, Target
+from gherkin2ltl.language.meaning import Action, Observation, Target
 from gherkin2ltl.language.plan import OFFERED
 from gherkin2ltl.language.verbs import Trait, Verb
 from gherkin2ltl.logic import formula as ltl
@@ -13,6 +13,7 @@ from gherkin2ltl.logic.formula import (
     Atom,
     Formula,
     atoms_of,
+    bounds_of,
     conjuncts,
     fold,
     has_time_bounds,
@@ -26,10 +27,20 @@ from gherkin2ltl_runner.gui.gestures import is_offered
 from gherkin2ltl_runner.gui.screen import Screen
 from gherkin2ltl_runner.gui.secrets import resolved
 from gherkin2ltl_runner.gui.session import WAIT
+from gherkin2ltl_runner.gui.targets import find
 from gherkin2ltl_runner.gui.trace import Position
 from gherkin2ltl_runner.oracle.sampler import Sampling
+from gherkin2ltl_runner.search.numeric.figures import Condition, conditions_in
 
 Valuation = frozenset[str]
+_TAKERS = {
+    Verb.TAP: ("button", "link", "tab"),
+    Verb.TYPE: ("field",),
+    Verb.SET: ("field", "select"),
+    Verb.SELECT: ("select",),
+    Verb.CHECK: ("checkbox", "radio"),
+    Verb.UNCHECK: ("checkbox",),
+}
 
 
 class AutomatonState:
@@ -97,6 +108,28 @@ class Objective:
     def offered(self, position: Position, screen: Screen) -> bool:
         return self.ending is not None and is_offered(screen, resolved(self.ending, position.remembered))
 
+    def obstruction(self, screen: Screen, remembered: Mapping[str, str]) -> str:
+        """Why the ending's target, which is on this screen, cannot take the action. Empty if it can, or is not there."""
+        action = resolved(self.ending, remembered) if self.ending else None
+        if action is None or action.target is None or not action.target.name or is_offered(screen, action):
+            return ""
+        roles = _TAKERS.get(action.verb, ())
+        for widget in (each for each in find(screen, action.target) if each.role in roles):
+            if not widget.enabled:
+                return "it is disabled"
+            if widget.covered or not widget.verbs:
+                return "something covers it"
+            if widget.options and action.verb in (Verb.SELECT, Verb.SET):
+                return f'it has no option "{action.value}"'
+            if widget.role == "field" and Verb.TYPE not in widget.verbs:
+                return "it is read-only"
+        return ""
+
+    @cached_property
+    def conditions(self) -> list[Condition]:
+        """What it asks of numbers."""
+        return list(conditions_in(self.observations))
+
     def size(self, formula: Formula) -> int:
         """FARLEAD's N: how many times atoms occur."""
         return fold(formula, operands_of, lambda node, below: sum(below) + isinstance(node, Atom), self._sizes)
@@ -105,6 +138,11 @@ class Objective:
         if atom == OFFERED:
             return " ".join(self.ending.target.names) if self.ending and self.ending.target else ""
         return " ".join(clause.value for clause in atom.clauses if clause.quoted and clause.key != "input")
+
+    @cached_property
+    def counts_actions(self) -> bool:
+        """Whether it matters by which actions, or how soon, a screen is reached."""
+        return bool(self.wanted) or any(bounds_of(node) != bounds_of(ltl.TRUE) for node in subformulas(self.formula))
 
     @cached_property
     def looks_back(self) -> bool:
@@ -131,9 +169,7 @@ class Objective:
 
 def _is_about_one_screen(atom: Atom) -> bool:
     meaning = None if atom == atoms.APP_GONE else atoms.read_atom(atom)
-    return meaning is None or (
-        isinstance(meaning, Observation) and meaning.aspect not in (Aspect.CHANGE, Aspect.UNCHANGED)
-    )
+    return meaning is None or (isinstance(meaning, Observation) and not meaning.compares_with_before)
 
 
 def _actions_in(group: list[Formula]) -> Iterator[Action]:

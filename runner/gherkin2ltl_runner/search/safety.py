@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from gherkin2ltl_runner.gui import lexicon
 from gherkin2ltl_runner.gui.names import as_name, find_words, id_words
 from gherkin2ltl_runner.gui.screen import Screen, Widget
+from gherkin2ltl_runner.search.model.abstraction import address_of
 
 _RISKY_ADDRESS = re.compile(r"(log|sign)[-_]?(out|off)|(account|user)s?/([\w-]+/)?delete", re.IGNORECASE)
 
@@ -26,7 +27,7 @@ class SafetyPolicy:
             names += map(id_words, widget.ids)
         if any(name in self.named for name in names) or _mentions(names, self.allow):
             return True
-        address = re.sub(r"^\w+://[^/]*", "", widget.link)
+        address = address_of(widget.link)
         if _mentions([*names, address], self.avoid):
             return False
         if not self.has_side_effects:
@@ -47,7 +48,9 @@ def _mentions(names: Iterable[str], listed: tuple[str, ...]) -> bool:
 
 
 def _is_risky(name: str) -> bool:
-    return lexicon.mentions("risky", name) and not lexicon.means("harmless", name)
+    return (lexicon.mentions("risky", name) or lexicon.mentions("signs_out", name)) and not lexicon.means(
+        "harmless", name
+    )
 
 
 def _confirms_a_risk(screen: Screen, widget: Widget, names: list[str]) -> bool:

@@ -56,9 +56,10 @@ def _shortest_foreseen(way: Way, failed: set[Way], foresee: Callable[[Way], Fore
 
 
 def _shorter(way: Way, failed: set[Way]) -> Iterator[Way]:
-    """Cuts that only drop navigation come first, and the largest of those."""
+    """Cuts that only drop navigation come first, and those that only leave fields empty last. The largest of each first."""
     changes = list(accumulate((action.verb.has(Trait.CHANGES_DATA) for action in way), initial=0))
     cuts = [(start, size) for size in range(len(way), 0, -1) for start in range(len(way) - size + 1)]
-    cuts.sort(key=lambda cut: changes[cut[0] + cut[1]] > changes[cut[0]])
+    dropped = {(start, size): changes[start + size] - changes[start] for start, size in cuts}
+    cuts.sort(key=lambda cut: (dropped[cut] > 0, dropped[cut] == cut[1]))
     candidates = dict.fromkeys(way[:start] + way[start + size :] for start, size in cuts)
     return (each for each in candidates if each not in failed and length(each) < length(way))

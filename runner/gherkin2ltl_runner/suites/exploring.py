@@ -25,13 +25,12 @@ class Exploration:
     def crawl(self, unusual: bool = False, extra: Extra | None = None) -> None:
         worker, session = self.track.worker, self.track.worker.context.session
         self._start()
-        env = Environment(worker.context, Objective(Eventually(FALSE)))
 
         def note() -> None:
             self.episodes[-1].append(session.here)
             self.findings.look(env.taken)
 
-        env.after_each_action = note
+        env = Environment(worker.context, Objective(Eventually(FALSE)), after_each_action=note)
         search = GoalSearch(env, self._start, Random(worker.settings.seed), worker.options)
         limit = worker.context.action_limit
         worker.context.action_limit -= worker.settings.max_actions // 2 * unusual

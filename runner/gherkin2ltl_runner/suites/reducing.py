@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import pairwise, permutations
 
 from gherkin2ltl.language.meaning import Action
-from gherkin2ltl_runner.search.policy.strategy import RESET_COST
+from gherkin2ltl_runner.search.model.costs import RESET_COST
 from gherkin2ltl_runner.suites.coverage import Item, Run, Stop, Track
 
 MAX_EFFORT = 5  # times the cost of the input; then what there is, is the result

@@ -56,7 +56,7 @@ def try_unusual_inputs(env: Environment, restart: Callable[[], None], extra: Ext
                 look = env.action_space.state(screen).key
                 for attempt in _attempts(env, screen, form, extra):
                     restart()
-                    route = routes.to([Route(env.here)], lambda at, look=look: at.place[0] == look)  # type: ignore[misc]
+                    route = routes.to(Route(env.here), lambda at, look=look: at.place[0] == look)  # type: ignore[misc]
                     try:
                         for action in (
                             *(action for move in (route.moves() if route else []) for action in move.actions),

@@ -6,11 +6,11 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 
-from gherkin2ltl.language.meaning import Action, Target
+from gherkin2ltl.language.meaning import DAYS, Action, Target
 from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl_runner.gui import lexicon
+from gherkin2ltl_runner.gui import dates, lexicon
 from gherkin2ltl_runner.gui.driver import Gesture
-from gherkin2ltl_runner.gui.gestures import form_contents
+from gherkin2ltl_runner.gui.gestures import form_contents, submit_button
 from gherkin2ltl_runner.gui.names import as_name, find_words, fold
 from gherkin2ltl_runner.gui.screen import Screen, Widget, digest
 from gherkin2ltl_runner.gui.secrets import resolved
@@ -18,7 +18,7 @@ from gherkin2ltl_runner.gui.session import Session
 from gherkin2ltl_runner.gui.targets import describe_widget, takes
 from gherkin2ltl_runner.search.forms import constraints
 from gherkin2ltl_runner.search.forms.lessons import Lesson, is_complaint, remarks
-from gherkin2ltl_runner.search.forms.plausible import kind_named, kind_of, plausible
+from gherkin2ltl_runner.search.forms.plausible import OTHER_FORMATS, kind_named, kind_of, plausible
 from gherkin2ltl_runner.search.forms.sheet import Entry, solve
 from gherkin2ltl_runner.search.forms.solver import Contradiction
 
@@ -35,6 +35,19 @@ def forms_on(screen: Screen) -> list[list[Widget]]:
     outers = dict.fromkeys(screen.enclosing(field, "form", "dialog") for field in fields)
     loose = [widget for widget in screen.widgets if not screen.enclosing(widget, "form")] if None in outers else []
     return [screen.contents(outer) if outer else loose for outer in outers]
+
+
+def is_search(field: Widget) -> bool:
+    return field.rules.kind == "search" or lexicon.mentions("searches", fold(field.name))
+
+
+def is_sign_in(form: Sequence[Widget]) -> bool:
+    kinds, button = [kind_of(field) for field in _fields(form) if takes(field, Verb.TYPE)], submit_button(list(form))
+    return (
+        len(kinds) <= 2
+        and kinds.count("password") == 1
+        and lexicon.mentions("signs_in", fold(button.name if button else ""))
+    )
 
 
 def _fields(form: Sequence[Widget]) -> list[Widget]:
@@ -54,17 +67,18 @@ class Filler:
         self._solved: dict[object, dict[str, str]] = {}
         self._help: dict[str, set[tuple[str, str]]] = {}  # what each form said when it was first seen
         self._made: set[str] = set()
+        self._account: dict[str, str] = {}  # by kind of field: what a form with a password has accepted
         self.lessons: list[Lesson] = []
-        self.lessons_of_scenario: list[Lesson] = []
+        self.unpassed: dict[str, tuple[Screen, Lesson]] = {}  # by form: the last refusal, in this scenario
+        self._passed: set[str] = set()
         self.typed: set[str] = set()  # folded; the map ignores these words wherever they come back
         self.contradictions: dict[Contradiction, None] = {}
         self.version = 0  # rises whenever the values may have changed
 
     def begin_scenario(self, taboo: Collection[str]) -> None:
         """Made-up values stay clear of the words in `taboo`. Only a field's own rules can force one of them."""
-        self.taboo, self.contradictions, self.lessons_of_scenario = taboo, {}, []
-        self._solved.clear()
-        self.version += 1
+        self.taboo, self.contradictions, self.unpassed = taboo, {}, {}
+        self._values_have_changed()
 
     def is_made_up(self, value: str) -> bool:
         return value in self._made and value not in self._pinned.values()
@@ -72,21 +86,33 @@ class Filler:
     def recall(self, lessons: Sequence[Lesson]) -> None:
         self.lessons += [lesson for lesson in lessons if lesson not in self.lessons]
 
-    def attempt(self, form: Sequence[Widget]) -> str:
-        """It changes with each refusal, which makes filling the form in a new move."""
-        return f"{_form_key(form)}/{len(self._lessons(form))}"
+    @property
+    def has_account(self) -> bool:
+        return bool(self._account) or any(lexicon.mentions("password", name) for name in self._pinned)
 
-    def hope(self, form: Sequence[Widget]) -> float:
-        """It halves each time that other values bring the same refusal."""
-        said = [(lesson.field, lesson.message) for lesson in self._lessons(form)]
-        return 0.5 ** (len(said) - len(set(said)))
+    def attempt(self, form: Sequence[Widget]) -> str:
+        """It changes with each refusal and each new account, which makes filling the form in a new move."""
+        account = digest(self._account) if self._account and is_sign_in(form) else ""
+        return f"{_form_key(form)}/{account or len(self.lessons_on(form))}"
+
+    def needed(self, form: Sequence[Widget], entries: Sequence[tuple[Widget, str]]) -> list[tuple[Widget, str]]:
+        """The entries without the optional texts. None if the form does not say which those are."""
+        blamed = {lesson.field for lesson in self.lessons_on(form)} | {
+            _key(field) for field in form if as_name(field.name) in self._pinned
+        }
+        kept = [
+            (field, value)
+            for field, value in entries
+            if field.rules.required or _key(field) in blamed or not takes(field, Verb.TYPE)
+        ]
+        return kept if len(kept) < len(entries) and any(field.rules.required for field, _ in kept) else []
 
     def value_for(self, screen: Screen, form: Sequence[Widget], field: Widget) -> str | None:
         return self._values(screen, form).get(_key(field))
 
     def entries(self, screen: Screen, form: Sequence[Widget]) -> list[tuple[Widget, str]]:
         """What the form should hold. What someone else has put there stays, unless the app has refused it."""
-        values, refused = self._values(screen, form), {(each.field, each.value) for each in self._lessons(form)}
+        values, refused = self._values(screen, form), {(each.field, each.value) for each in self.lessons_on(form)}
         blamed = {field for field, _ in refused}
         entries = []
         for field in _fields(form):
@@ -129,6 +155,8 @@ class Filler:
 
     def _wished(self, screen: Screen, field: Widget | None, wish: str) -> str:
         assert field
+        if wish in DAYS:
+            return dates.to_type(wish, field, screen)
         form = next((form for form in forms_on(screen) if field in form), [field])
         entries = self.sheet(screen, form)
         entry, today = entries[_key(field)], datetime.date.today()
@@ -140,25 +168,36 @@ class Filler:
 
     def learn(self, submitted: Screen, answer: Screen) -> None:
         """If the form is still there, a complaint that was not there at first is a refusal of a value."""
-        sent = {_form_key(form): form for form in forms_on(submitted)}
+        sent = {_form_key(form): form for form in forms_on(submitted) if not (self._account and is_sign_in(form))}
+        for key in sent.keys() - map(_form_key, forms_on(answer)):
+            self._passed.add(key)
+            self.unpassed.pop(key, None)
+            made = {kind_of(field): field.value or "" for field in _fields(sent[key]) if field.value in self._made}
+            if "password" in made and made.keys() & {"email", "username"} and not self._account:
+                self._account = made
+                self._values_have_changed()
         for form in forms_on(answer):
             key, fields = _form_key(form), _fields(form)
-            if key not in sent or len(self._lessons(form)) >= MAX_LESSONS:
+            if key not in sent or all(map(is_search, fields)) or len(self.lessons_on(form)) >= MAX_LESSONS:
                 continue
             values = {_key(field): field.value or "" for field in _fields(sent[key])}
             for field, text in remarks(answer, form, fields):
                 remark = (_key(field), text)
                 if remark not in self._help.get(key, ()) and (field.invalid or is_complaint(text)):
-                    self._add(Lesson(key, *remark, values.get(_key(field), "")))
+                    self._add(lesson := Lesson(key, *remark, values.get(_key(field), "")))
+                    if key not in self._passed:
+                        self.unpassed[key] = answer, lesson
 
     def _add(self, lesson: Lesson) -> None:
-        self.lessons_of_scenario.append(lesson)
         if lesson not in self.lessons:
             self.lessons.append(lesson)
-            self._solved.clear()
-            self.version += 1
+            self._values_have_changed()
 
-    def _lessons(self, form: Sequence[Widget]) -> list[Lesson]:
+    def _values_have_changed(self) -> None:
+        self._solved.clear()
+        self.version += 1
+
+    def lessons_on(self, form: Sequence[Widget]) -> list[Lesson]:
         key = _form_key(form)
         return [lesson for lesson in self.lessons if lesson.form == key]
 
@@ -180,7 +219,7 @@ class Filler:
         """For a field that was refused again, or for a reason that the rules cannot read."""
         suggested = {}
         for field in _fields(form):
-            lessons = [lesson for lesson in self._lessons(form) if lesson.field == _key(field)]
+            lessons = [lesson for lesson in self.lessons_on(form) if lesson.field == _key(field)]
             if self._suggest and _key(field) in values and len({lesson.value for lesson in lessons}) > 1:
                 value = self._suggest(screen, field, lessons)
                 if value and not self._is_taboo(value) and all(value != lesson.value for lesson in lessons):
@@ -189,8 +228,8 @@ class Filler:
 
     def sheet(self, screen: Screen, form: Sequence[Widget]) -> dict[str, Entry]:
         fields, today = _fields(form), datetime.date.today()
-        said, lessons = remarks(screen, list(form), fields), self._lessons(form)
-        entries = {}
+        said, lessons = remarks(screen, list(form), fields), self.lessons_on(form)
+        entries, account = {}, self._account if is_sign_in(form) else {}
         for field in (field for field in fields if takes(field, Verb.TYPE)):
             others = [other for other in fields if other is not field]
             own = [lesson for lesson in lessons if lesson.field == _key(field)]
@@ -207,12 +246,19 @@ class Filler:
             theirs = (
                 field.value if field.value not in self._made and all(field.value != each.value for each in own) else ""
             )
-            if fixed := self._pinned.get(as_name(field.name)) or (theirs if field.rules.kind != "range" else ""):
+            ours = account.get(kind) or account.get("username") or account.get("email")
+            if (
+                fixed := self._pinned.get(as_name(field.name))
+                or (theirs if field.rules.kind != "range" else "")
+                or ours
+            ):
                 entry.value, entry.fixed = fixed, True
             entries[_key(field)] = entry
         return entries
 
     def _plausible(self, kind: str, field: Widget, variant: int) -> str:
+        if variant and kind in OTHER_FORMATS:
+            return OTHER_FORMATS[kind][(variant - 1) % len(OTHER_FORMATS[kind])]
         values = (plausible(kind, f"{self._seed} {_key(field)} {variant} {n}", datetime.date.today()) for n in count())
         return next(value for n, value in enumerate(values) if n > 20 or not self._is_taboo(value))
 

@@ -90,6 +90,11 @@ _MAKERS: dict[str, Callable[["Faker", datetime.date], object]] = {
     "paragraph": lambda fake, _: fake.sentence(8, variable_nb_words=False),
     "words": lambda fake, _: f"{fake.safe_color_name()} {fake.word(part_of_speech='noun')}".capitalize(),
 }
+# For a field that has refused the first value: what other countries write. 07700 900xxx is fictional too.
+OTHER_FORMATS = {
+    "postcode": ("SW1A 1AA", "75001", "K1A 0B1", "2000", "1012 AB"),
+    "phone": ("+12025550143", "202-555-0143", "07700900123", "+447700900123"),
+}
 NUMERIC_KINDS = ("year", "age", "amount", "count")
 DATE_KINDS = ("date", "birthday")
 _FAKER_LOCK = Lock()

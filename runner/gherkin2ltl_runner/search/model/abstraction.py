@@ -31,6 +31,11 @@ def blurred(text: str, typed: Collection[str] = ()) -> str:
     return re.sub(r"(# \w+?)s\b", r"\1", _FIGURES.sub("#", text))
 
 
+def address_of(url: str) -> str:
+    """Without its origin, since the app may be on another port next time."""
+    return re.sub(r"^\w+://[^/]*", "", url)
+
+
 def abstract_state(screen: Screen, typed: Collection[str]) -> AbstractState:
     controls = [w for w in screen.widgets if w.verbs - {Verb.SCROLL} and w.enabled and not w.message]
     rows = {widget.index: widget if widget.role == "row" else screen.enclosing(widget, "row") for widget in controls}

@@ -1,10 +1,11 @@
 """The learnt map of an app, after SwiftHand (Choi, Necula and Sen, 2013).
 
 Screens that look alike are hopefully taken for one place. When one move there turns out to have two results, the
-stored steps are searched for a circumstance that tells the cases apart, and the place is split by it. What nothing
+stored steps are searched for a feature that tells the cases apart, and the place is split by it. What nothing
 explains, such as a pop-up at a random time, stays a move with several results.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -13,10 +14,11 @@ from typing import NamedTuple
 
 from gherkin2ltl_runner.gui.screen import Screen
 
-MAX_SPLITS = 3  # circumstances for one look
-MAX_CASES = 8  # values of one circumstance; more would be noise
+MAX_SPLITS = 3  # features that one abstract state is split by
+MAX_CASES = 8  # values of one feature; more would be noise
 
-Place = tuple[str, ...]  # a look, its mode, and the value of each circumstance that it is split by
+Place = tuple[str, ...]  # an abstract state, its mode, and the value of each feature that it is split by
+Data = frozenset[str]  # the kinds of write that the app has had since its reset
 
 
 class Effect(IntEnum):
@@ -33,6 +35,10 @@ class RefinedState(NamedTuple):
     features: tuple[tuple[str, str], ...] = ()
     mode: str = ""  # a surface shows nothing of its state, so the words around it stand in for that
 
+    @property
+    def wording(self) -> str:
+        return dict(self.features).get("1 wording", "")
+
 
 class Transition(NamedTuple):
     source: RefinedState
@@ -46,7 +52,7 @@ class Transition(NamedTuple):
 @dataclass(slots=True)
 class Evidence:
     screen: Screen  # the last that the transition led to
-    controls: str  # of that screen's look
+    controls: str  # of that screen's abstract state
     changed: bool  # whether anything on the screen did
     count: int = 1
     fresh: bool = True  # seen by this process, and not only stored by an earlier one
@@ -54,11 +60,11 @@ class Evidence:
 
 @dataclass(slots=True)
 class Record:
-    """How a label, a kind of row, or all moves of a look have fared."""
+    """How a label, a kind of row, or all moves of a state have fared."""
 
     tries: int = 0
     inert: int = 0
-    left: int = 0  # tries that led to another look
+    left: int = 0  # tries that led to another state
     results: set[str] = field(default_factory=set)
 
 
@@ -68,12 +74,20 @@ class AppModel:
         self.unsaved: dict[Transition, None] = {}
         self.retracted: list[Transition] = []
         self.edges: dict[Place, dict[str, dict[Place, Evidence]]] = {}
-        self.tried: dict[str, dict[str, Evidence]] = {}  # by look, whatever the circumstances
+        self.tried: dict[str, dict[str, Evidence]] = {}  # by abstract state, whatever its features
         self.labels: dict[str, Record] = defaultdict(Record)
         self.kinds: dict[tuple[str, str], Record] = defaultdict(Record)
         self.states: dict[str, Record] = defaultdict(Record)
-        self.latest: dict[str, Transition] = {}  # of each move that has led to another look, from anywhere
-        self.names: dict[str, Screen] = {}  # a screen for each look
+        self.latest: dict[str, Transition] = {}  # of each move that has led to another state, from anywhere
+        self.names: dict[str, Screen] = {}  # a screen for each abstract state
+        self.pages: dict[str, Transition] = {}  # by address: the latest that led there
+        self.within: dict[tuple[str, str], Evidence] = {}  # moves that stay in their state, by the wording before them
+        self.wordings: set[str] = set()
+        self.homes: Counter[str] = Counter()  # for each control's name, the states that offer it
+        # These are not stored.
+        self.writers: set[str] = set()  # the moves that have been seen to write data
+        self.first_offered: set[str] = set()  # the names of the controls seen before any data was changed
+        self.data_under: dict[object, set[Data]] = defaultdict(set)  # for each address, or state and move
         self._splits: dict[str, tuple[str, ...]] = {}
         self._leaving: dict[str, dict[Transition, None]] = defaultdict(dict)
         self._entering: dict[str, dict[Transition, None]] = defaultdict(dict)
@@ -83,7 +97,7 @@ class AppModel:
         return (refined.state, refined.mode, *(_case(refined, splits) if splits else ()))
 
     def comes_by_chance(self, state: str) -> bool:
-        """Whether a move that has led to the look has also led elsewhere."""
+        """Whether a move that has led to the state has also led elsewhere."""
         return any(
             other.move == step.move and other.result.state not in (state, step.source.state)
             for step in self._entering.get(state, ())
@@ -111,11 +125,18 @@ class AppModel:
         self.kinds[state, step.kind].results.add(seen.controls)
         if step.result.state != state:
             self.latest[step.move] = step
-        self.names.setdefault(step.result.state, seen.screen)
+        if step.result.state not in self.names:
+            self.names[step.result.state] = seen.screen
+            self.homes.update({widget.name for widget in seen.screen.widgets if widget.verbs})
+        self.wordings |= {step.source.wording, step.result.wording}
         if known := self.evidence.get(step):
             known.screen, known.changed, known.fresh = seen.screen, seen.changed, known.fresh or seen.fresh
             known.count += seen.fresh
         evidence = self.tried[state][step.move] = self.evidence.setdefault(step, seen)
+        if step.result.state == state:
+            self.within[step.source.wording, step.move] = evidence
+        if link := re.search(r" \w+://[^/ ]*(/\S*)$", step.label):
+            self.pages[link[1]] = step
         self._leaving[state][step] = self._entering[step.result.state][step] = None
         results = self.edges.setdefault(self.place(step.source), {}).setdefault(step.move, {})
         is_surprise = bool(results) and self.place(step.result) not in results
@@ -135,7 +156,7 @@ class AppModel:
         self.edges.get(place, {}).pop(step.move, None)
 
     def _relearn(self, first: str) -> None:
-        """A split makes the moves into that look ambiguous in turn, so it may spread upstream."""
+        """A split makes the moves into that state ambiguous in turn, so it may spread upstream."""
         queue = [first]
         for state in queue:
             splits = self._best_splits(state)

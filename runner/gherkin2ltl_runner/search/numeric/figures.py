@@ -1,13 +1,15 @@
 """The numbers and switches on a screen, by name, and the goals that speak of them."""
 
+import re
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from gherkin2ltl.language.meaning import Aspect, Observation
+from gherkin2ltl.language.meaning import Aspect, Observation, Target
 from gherkin2ltl.language.numbers import NUMBER, numbers_in, read_number
-from gherkin2ltl_runner.gui.names import letters
-from gherkin2ltl_runner.gui.screen import Screen, Widget
+from gherkin2ltl_runner.gui.names import fold, letters
+from gherkin2ltl_runner.gui.screen import Screen
+from gherkin2ltl_runner.gui.values import shown_values
 
 Figures = dict[str, Fraction]
 
@@ -16,38 +18,58 @@ class Condition(NamedTuple):
     figure: str
     operator: str
     value: Fraction
+    words: str = ""  # of the goal
+    nth: int = 0  # of the numbers in them
+    holder: Target | None = None  # what shows the figure, if the goal names that
+
+    def read(self, screen: Screen) -> Fraction | None:
+        if self.holder:
+            texts = [text for _, text in shown_values(screen, self.holder)]
+        else:
+            shape = _shape(self.words)
+            texts = [found[0] for text in screen.passages if (found := shape.search(fold(text)))]
+        return next((Fraction(number) for text in texts for number in numbers_in(text)[self.nth :]), None)
+
+
+def _shape(words: str) -> re.Pattern[str]:
+    """The same words with any numbers, in the singular or the plural."""
+    parts = NUMBER.sub("\0", fold(words)).split("\0")
+    patterns = (re.sub(r"(?<=\w\w)(ies|e?s|y)?\b", "(?:ies|e?s|[ey])?", re.escape(part)) for part in parts)
+    return re.compile(r"(?<!\w)" + r"-?\d+(?:[.,]\d+)*".join(patterns) + r"(?!\w)")
 
 
 def _name(text: str) -> str:
     return letters(NUMBER.sub("", text).strip("$€£% ")).removesuffix("s")
 
 
-def figures_on(screen: Screen) -> Figures:
+def figures_on(screen: Screen, conditions: Iterable[Condition] = ()) -> Figures:
     figures: Figures = {}
-    previous = ""
+    label = ""
+
+    def add(name: str, value: Fraction) -> None:
+        while name in figures:  # each row of a list may have its own "Quantity"
+            name += "'"
+        figures[name] = value
+
     for widget in screen.widgets:
         if widget.checked is not None:
-            figures[_name(widget.name)] = Fraction(widget.checked)
-        elif widget.role == "field":
-            if (number := read_number(widget.value or "0")) is not None:
-                figures[_name(widget.name)] = Fraction(number)
-        elif widget.role in ("text", "heading"):
-            for line in widget.text.split("\n"):
-                if len(numbers := numbers_in(line)) == 1:
-                    figures.setdefault(_name(line) or _name(previous) or _id_of(screen, widget), Fraction(numbers[0]))
-                previous = "" if numbers else line
-    figures.pop("", None)
-    return figures
-
-
-def _id_of(screen: Screen, widget: Widget) -> str:
-    return next((_name(each.name) for each in (widget, *screen.ancestors(widget)) if each.ids and not each.text), "")
+            add(_name(widget.name), Fraction(widget.checked))
+        elif widget.role == "field" and (number := read_number(widget.value or "0")) is not None:
+            add(_name(widget.name), Fraction(number))
+        for line in widget.text.split("\n") if widget.role in ("text", "heading") else ():
+            if len(numbers := numbers_in(line)) == 1:
+                add(_name(line) or label, Fraction(numbers[0]))
+            label = label if numbers else _name(line)
+    shown = {each.figure: value for each in conditions if (value := each.read(screen)) is not None}
+    return figures | shown
 
 
 def conditions_in(observations: Iterable[Observation]) -> Iterator[Condition]:
     for observation in observations:
-        name = observation.target.name or "" if observation.target else ""
-        numbers = numbers_in(name if observation.aspect == Aspect.SHOWN else observation.value or "")
-        if observation.aspect in (Aspect.SHOWN, Aspect.VALUE, Aspect.NUMBER) and len(numbers) == 1 and _name(name):
-            operator = {"~": "=", "!~": "!="}.get(observation.operator, observation.operator)
-            yield Condition(_name(name), operator, Fraction(numbers[0]))
+        name, is_text = observation.target.name or "" if observation.target else "", observation.aspect == Aspect.SHOWN
+        words = name if is_text else observation.value or ""
+        operator = {"~": "=", "!~": "!="}.get(observation.operator, observation.operator)
+        if (is_text and not words.isdigit()) or observation.aspect in (Aspect.VALUE, Aspect.NUMBER):
+            for nth, number in enumerate(numbers_in(words)):
+                holder = None if is_text else observation.target
+                yield Condition(_name(name) + "'" * nth, operator, Fraction(number), words, nth, holder)

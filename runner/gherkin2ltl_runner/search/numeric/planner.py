@@ -1,5 +1,6 @@
 """Reaches a goal on figures: summarise, plan the anchors, join them with connectors, run, and refine."""
 
+import logging
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -12,66 +13,87 @@ from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.gui.driver import NotDone
 from gherkin2ltl_runner.gui.gestures import is_offered
 from gherkin2ltl_runner.gui.screen import Screen
-from gherkin2ltl_runner.search.actions import MacroAction
 from gherkin2ltl_runner.search.environment import Environment
-from gherkin2ltl_runner.search.numeric.figures import Figures, conditions_in, figures_on
-from gherkin2ltl_runner.search.numeric.summaries import ROUNDING, EffectLog, event_of
+from gherkin2ltl_runner.search.numeric.figures import Figures, figures_on
+from gherkin2ltl_runner.search.numeric.summaries import ROUNDING, event_of, may_count
 from gherkin2ltl_runner.search.policy.routes import Route, Routes
 
-MAX_ROUNDS = 16  # plans and experiments, before the search takes over again
-MAX_PROBES = 40  # on one screen
+_log = logging.getLogger(__name__)
+
+MAX_ROUNDS = 16  # plans and experiments at the last chance: enough to fit three terms under a switch
+EARLY_ROUNDS = 7  # before that, while the events that matter may not have been found yet
 MAX_SCREENS = 4  # with anchors on them, whose orders are all weighed
 
 
 class NumericPlanner:
     def __init__(self, env: Environment, restart: Callable[[], None], rng: Random) -> None:
         self._env, self._restart, self._rng = env, restart, rng
-        self._conditions = list(conditions_in(env.objective.observations))
-        self._log, self._is_proven, self._has_run = EffectLog(), False, False
-        self._routes = Routes(env, hopeful=True, passable=self._only_navigates)
-        if self._conditions:
-            env.after_each_action = lambda: self._log.note(env.context.session.here, len(env.taken) == 1)
-
-    def _only_navigates(self, move: MacroAction) -> bool:
-        return not move.changes_data
+        self._conditions, self._log, self._is_proven = env.objective.conditions, env.effects, False
+        self._routes = Routes(env, hopeful=True, passable=lambda move: not move.changes_data)
+        self._probed: set[Action] = set()
+        self._tried_with: set[tuple[frozenset[str], bool]] = set()  # figures, and whether that was the last chance
 
     def _shows_the_goal(self, screen: Screen) -> bool:
-        return all(condition.figure in figures_on(screen) for condition in self._conditions)
+        return all(condition.read(screen) is not None for condition in self._conditions)
 
-    @property
-    def can_try(self) -> bool:
-        screens = (self._env.start.screen, *self._env.context.app_model.names.values())
-        return bool(self._conditions) and not self._has_run and any(map(self._shows_the_goal, screens))
+    def try_to_reach(self, is_last_chance: bool) -> bool:
+        """Once the goal's figure has been seen, and again whenever more is known. Whether it did anything."""
+        env, began = self._env, self._env.context.session.actions
+        if not self._conditions or not all(self._log.has_seen_shape_of(each.words) for each in self._conditions):
+            return False
+        while not env.arrived and (probe := self._next_probe(is_last_chance)):
+            self._probed.add(event_of(probe))
+            self._do(probe)
+        figures = frozenset(name for name in self._log.written if is_last_chance or self._matters(name))
+        if figures and (figures, is_last_chance) not in self._tried_with:
+            self._pursue(figures, is_last_chance)
+            figures = frozenset(name for name in self._log.written if is_last_chance or self._matters(name))
+            self._tried_with.add((figures, is_last_chance))
+        return env.context.session.actions > began
 
-    def try_to_reach(self) -> None:
-        """It leaves the walker at the goal if it can."""
-        self._has_run = True
-        self._probe()
-        failed: list[list[Action]] = []
-        for _ in range(MAX_ROUNDS):
-            if self._env.arrived or not self._log.effects():
+    def _matters(self, name: str) -> bool:
+        """Switches, fields and unseen counts are everywhere, so they are suspected only once the goal's figure has moved."""
+        events = [event for event, effects in self._log.effects().items() if name in effects]
+        return self._log.has_seen_the_goal_change or (
+            name not in self._log.unseen and any(e.verb == Verb.TAP for e in events)
+        )
+
+    def _pursue(self, figures: frozenset[str], is_last_chance: bool) -> None:
+        env, failed = self._env, list[list[Action]]()
+        for done in range(MAX_ROUNDS if is_last_chance else EARLY_ROUNDS):
+            if env.arrived or (done > 1 + 2 * is_last_chance and not self._log.has_seen_the_goal_change):
                 return
             anchors = self._plan()
             if anchors is None or anchors in failed:
-                self._run(self._experiment(anchors or ()))
+                _log.info("experimenting, to see what the goal's figure depends on")
+                self._run(self._experiment(figures, anchors or ()))
                 continue
+            _log.info("the summaries of events predict the goal after %d of them", len(anchors))
             self._restart()
             self._run(self._in_cheapest_order(anchors))
-            if self._env.arrived or self._env.automaton.remaining < self._env.start_automaton.remaining:
+            if env.arrived or env.automaton.remaining < env.start_automaton.remaining:
                 self._is_proven = True
                 return
             failed.append(anchors)
 
-    def _probe(self) -> None:
-        """The search passes over events that are alike, such as a keypad's, and those that its map knows already."""
-        env, app_model = self._env, self._env.context.app_model
-        for screen in filter(figures_on, (env.start.screen, *list(app_model.names.values()))):
-            state = env.action_space.state(screen).key
-            for move in list(env.action_space.moves(screen).values())[:MAX_PROBES]:
+    def _next_probe(self, is_last_chance: bool) -> Action | None:
+        """An event that may change a figure. The search passes over alike ones, and those that its map knows already."""
+        env, app_model, effects = self._env, self._env.context.app_model, self._log.effects()
+        for screen in (env.screen, env.start.screen, *app_model.names.values()):
+            state, moves = env.action_space.state(screen).key, env.action_space.moves(screen).values()
+            has_anchors = any(
+                move.tapped and effects.get(move.actions[0], {}).keys() - self._log.unseen for move in moves
+            )
+            for move in moves if figures_on(screen, self._conditions) else ():
                 seen, event = app_model.tried.get(state, {}).get(move.key), event_of(move.actions[0])
-                stays = seen is None or (seen.changed and env.action_space.state(seen.screen).key == state)
-                if stays and len(move.actions) == 1 and event.target and event not in self._log.tried:
-                    self._do(move.actions[0])
+                stays = seen is not None and seen.changed and env.action_space.state(seen.screen).key == state
+                is_likely = may_count(event) or (
+                    (has_anchors or is_last_chance) and not move.on_data and not move.address
+                )
+                is_due = event not in self._log.tried and event not in self._probed
+                if is_due and len(move.actions) == 1 and event.target and (stays or (seen is None and is_likely)):
+                    return move.actions[0]
+        return None
 
     def _plan(self) -> list[Action] | None:
         from gherkin2ltl_runner.search.numeric.anchors import AnchorPlan  # imports z3
@@ -87,11 +109,11 @@ class NumericPlanner:
         routes = {event: self._route(Route(self._env.origin), event) for event in effects}
         return plan.solve({event: (route.at.place[0], 2 * route.cost) for event, route in routes.items() if route})
 
-    def _experiment(self, suspects: Iterable[Action]) -> list[Action]:
+    def _experiment(self, figures: frozenset[str], suspects: Iterable[Action]) -> list[Action]:
         """Give each figure a new value, to see how the goal's figure answers, and what a failed plan's events do."""
         self._restart()
         effects, actions = self._log.effects(), []
-        for name in self._log.written:
+        for name in filter(figures.__contains__, self._log.written):
             events = [event for event in effects if name in effects[event]]
             growing = [
                 event for event in events if effects[event][name].kind != "set" and effects[event][name].amount >= 0
@@ -102,13 +124,13 @@ class NumericPlanner:
             elif typing := [event for event in events if event.verb == Verb.TYPE]:
                 actions.append(replace(typing[0], value=str(self._rng.randrange(1, 12))))
             elif growing:
-                actions += self._rng.choices(growing, k=self._rng.randint(2, 3))
+                actions += self._rng.choices(growing, k=self._rng.randint(1, 4))
         return self._in_cheapest_order([*actions, *dict.fromkeys(suspects)])
 
     def _route(self, start: Route, action: Action | None) -> Route | None:
         """To a screen that takes the action or, with none, shows the goal."""
         return self._routes.to(
-            [start], lambda at: is_offered(at.screen, action) if action else self._shows_the_goal(at.screen)
+            start, lambda at: is_offered(at.screen, action) if action else self._shows_the_goal(at.screen)
         )
 
     def _in_cheapest_order(self, anchors: Sequence[Action]) -> list[Action]:
@@ -133,6 +155,13 @@ class NumericPlanner:
     def _do(self, action: Action) -> bool:
         if self._env.arrived or not self._travel(action):
             return False
+        moves = self._env.action_space.moves(self._env.screen).values()
+        ending_so = (move for move in moves if move.actions[-1] == action)
+        if move := max(
+            ending_so, key=lambda move: action in self._log.unseen.values() and move.changes_data, default=None
+        ):
+            self._env.make(move)  # a form's button is tapped once the form is filled in
+            return True
         try:
             self._env.take(action)
         except NotDone:

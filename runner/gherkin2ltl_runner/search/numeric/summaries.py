@@ -10,8 +10,12 @@ from typing import NamedTuple
 
 from gherkin2ltl.language.meaning import Action
 from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl.language.wording import describe
+from gherkin2ltl_runner.gui import lexicon
+from gherkin2ltl_runner.gui.names import as_name
 from gherkin2ltl_runner.gui.trace import Position
-from gherkin2ltl_runner.search.numeric.figures import Figures, figures_on
+from gherkin2ltl_runner.search.model.abstraction import blurred
+from gherkin2ltl_runner.search.numeric.figures import Condition, Figures, figures_on
 
 MAX_TERMS = 3  # of a linear derivation
 ROUNDING = Fraction(1, 200)  # shown figures are rounded to cents
@@ -47,34 +51,60 @@ def event_of(action: Action) -> Action:
     return replace(action, value=None) if action.verb == Verb.TYPE else action
 
 
+def may_count(action: Action) -> bool:
+    """Whether it taps something like "+", "7" or "Add"."""
+    name = as_name(action.target.name or "") if action.verb == Verb.TAP and action.target else "?"
+    return re.fullmatch(r"[-+\d. ]+", name) is not None or lexicon.mentions("counts", name)
+
+
 class EffectLog:
-    def __init__(self) -> None:
+    def __init__(self, conditions: Sequence[Condition]) -> None:
+        self.conditions = conditions
         self.initial: Figures = {}
         self.switches: set[str] = set()
+        self.unseen: dict[str, Action] = {}  # counts that no screen shows: how often each of these events has happened
         self.tried: dict[Action, None] = {}
         self._now: Figures = {}
+        self._has_typed = False
         self._changes: dict[tuple[Action, str], list[tuple[Figures, Fraction]]] = defaultdict(list)
         self._sightings: dict[str, list[tuple[Figures, Fraction]]] = defaultdict(list)
 
     def note(self, position: Position, is_first: bool) -> None:
-        assert position.previous and position.action
-        before, after = figures_on(position.previous), figures_on(position.screen)
+        if not (self.conditions and position.previous and position.action):
+            return
+        screens, event = (position.previous, position.screen), event_of(position.action)
+        before, after = (figures_on(screen, self.conditions) for screen in screens)
+        stays = len({(screen.activity, blurred(screen.heading)) for screen in screens}) == 1
         self._now = ({} if is_first else self._now) | before
         self.initial = before | self.initial  # a figure is seen before any event on its screen changes it
-        event = event_of(position.action)
         self.tried[event] = None
-        for name in after:
-            if name in before and before[name] != after[name]:
-                self._changes[event, name].append((before, after[name]))
-                self.switches |= {name} if event.verb in (Verb.CHECK, Verb.UNCHECK) else set()
+        changed = [name for name in after if stays and before.get(name, after[name]) != after[name]]
+        for name in changed:
+            self._changes[event, name].append((before, after[name]))
+            self.switches |= {name} if event.verb in (Verb.CHECK, Verb.UNCHECK) else set()
+        count, submits = describe(event), self._has_typed and event.verb == Verb.TAP
+        if count in self.unseen or (not changed and (submits or position.writes or (stays and may_count(event)))):
+            self.unseen[count], self.initial[count] = event, Fraction(0)
+            self._now[count] = self._now.get(count, Fraction(0)) + 1
         self._now |= after
-        for name in after.keys() - before.keys():
+        self._has_typed = event.verb == Verb.TYPE
+        for name in after.keys() - (before.keys() if stays else ()):
             self._sightings[name].append((dict(self._now), after[name]))
+
+    def has_seen_shape_of(self, words: str) -> bool:
+        return any(each.words == words and each.figure in self.initial | self._now for each in self.conditions)
+
+    @property
+    def has_seen_the_goal_change(self) -> bool:
+        figures = [each.figure for each in self.conditions]
+        return any(name in self.written or len({value for _, value in self._sightings[name]}) > 1 for name in figures)
 
     @property
     def written(self) -> list[str]:
-        """The figures that some event changes before one's eyes. The rest are taken to derive from them."""
-        return list(dict.fromkeys(name for _, name in self._changes))
+        """The figures that events change directly, the visible ones first. The rest are taken to derive from them."""
+        visible = {event for event, _ in self._changes}
+        counts = (name for name, event in self.unseen.items() if event not in visible)
+        return list(dict.fromkeys([*(name for _, name in self._changes), *counts]))
 
     def effects(self) -> dict[Action, dict[str, Effect]]:
         effects: dict[Action, dict[str, Effect]] = defaultdict(dict)
@@ -86,13 +116,16 @@ class EffectLog:
             )
             if effect := next(fits, None):
                 effects[event][name] = effect
+        for name in filter(self.unseen.__contains__, self.written):
+            effects[self.unseen[name]][name] = Effect("add", Fraction(1))
         # A keypad's key does nothing while the display is full, or 0 while it is 0, so it is easily missed.
         appended = sorted(
             {name for each in effects.values() for name, effect in each.items() if effect.kind == "append"}
         )
         for event in self.tried:
             label = event.target.name or "" if event.target else ""
-            if event not in effects and event.verb == Verb.TAP and re.fullmatch(r"\d", label):
+            is_known = any(name in appended for name in effects.get(event, ()))
+            if appended and not is_known and event.verb == Verb.TAP and re.fullmatch(r"\d", label):
                 effects[event] = dict.fromkeys(appended, Effect("append", Fraction(label)))
         return {event: each for event, each in effects.items() if each}
 

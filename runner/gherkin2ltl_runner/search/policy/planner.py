@@ -1,165 +1,200 @@
-"""The default strategy: model-based reinforcement learning over the map × the formula's state.
+"""The default strategy: model-based reinforcement learning over the map × the formula's automaton.
 
-If the map predicts a way to satisfy the formula, take it. Otherwise go to the move with the best promise for each
-action of travel. A restart is one more route, at its price.
+Each choice is the plan of the highest value: a route that the map predicts, and at its end the goal or a try. A
+restart is one more route, at its cost. docs/methods.md states the algorithm.
 """
 
+import logging
+import math
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from random import Random
-from typing import NamedTuple
 
+from gherkin2ltl.language.wording import describe
+from gherkin2ltl_runner.gui.screen import Screen, digest
 from gherkin2ltl_runner.search.actions import MacroAction
 from gherkin2ltl_runner.search.environment import Environment, ProductState
+from gherkin2ltl_runner.search.model.app_model import Data
+from gherkin2ltl_runner.search.policy.features import LAST_RESORTS, MAX_REPEATS, UNFINISHED, Tries
 from gherkin2ltl_runner.search.policy.routes import Route, Routes
 from gherkin2ltl_runner.search.policy.strategy import Choice
-from gherkin2ltl_runner.search.policy.values import FIRST_PASS, MAX_REPEATS, ActionValues, Tuning
+from gherkin2ltl_runner.search.policy.values import Plan, Try, ValueFunction
 
-NEARBY = 40  # places weighed for an ordinary choice, which keeps it quick on a map of any size
-BACKLOG = 200  # far places found by one wide look, which then serve many choices
-AT_HAND = 0.6  # the distance of a move on this very screen: trying it now saves coming back for it
+_log = logging.getLogger(__name__)
+
+# Rewards, in actions.
+# For a try that is e times as likely. Less, and the search exhausts each screen; more, and it dashes from one to another.
+LIKELIER = 4.0
+AT_HAND = 3.0  # for a try on this very screen: about the cost of coming back for it
+PROGRESS = 4.0  # for each atom that the formula no longer awaits, so that a try there counts as e times as likely
+FINISHING = 10.0  # for going on with a form or a flow: more than a long form costs to fill in
+LOST = -2 * PROGRESS  # once the formula is false, a try only adds to the map
+JITTER = 0.3  # at most, from the seed, to break ties
+
+Advice = Callable[[Screen, Sequence[MacroAction], Sequence[str], Sequence[str]], Mapping[str, float]]
 
 
-class Candidate(NamedTuple):
-    score: float
-    promise: float
-    route: Route
-    move: MacroAction
+@dataclass(frozen=True)
+class Tuning:
+    """The parts of the planner that the benchmark switches off one by one."""
+
+    words: bool = True
+    labels: bool = True
+    learning: bool = True
+    summaries: bool = True
+    advice: Advice | None = None  # a language model's factors on the odds of untried moves
 
 
 class Planner:
-    def __init__(self, env: Environment, rng: Random, restart_cost: float | None, tuning: Tuning) -> None:
-        self._env, self._restart_cost = env, restart_cost
-        self.routes, self.promise = Routes(env), ActionValues(env, rng, tuning)
-        self._plan: deque[tuple[str, ProductState | None]] = deque()
-        self._after_restart: deque[tuple[str, ProductState | None]] = deque()
-        self._backlog: deque[Route] = deque()
-        self._expected: ProductState | None = None
-        self._goal_search_due = 0  # in moves from now
-        self._known_valuations = self._known_states = -1
-        self._goal_is_mapped = True
+    def __init__(self, env: Environment, rng: Random, can_restart: bool, tuning: Tuning) -> None:
+        self._env, self._can_restart, self._tuning, self._salt = env, can_restart, tuning, rng.random()
+        self._routes, self._tries = Routes(env), Tries(env, tuning.words, tuning.labels)
+        self._values = ValueFunction(self._routes, self._best_try)
+        self._steps: deque[Route | Try] = deque()
+        self._after_restart: deque[Route | Try] = deque()
+        self._step: Route | Try | None = None  # the one under way
+        self._jitter: dict[str, float] = {}
+        self._advised: dict[str, Mapping[str, float]] = {}
+        self._tapped: list[str] = []
+        self._valuations = self._wordings = 0
         self.has_tried_everything_once = False
 
     def choose(self) -> MacroAction | Choice:
-        here = self._env.here
-        moves = self._env.action_space.moves(here.screen)
-        self.promise.consult(here)
-        if self._plan and self._plan[0][0] not in moves:
-            self._plan.clear()
-        if not self._plan:
-            route = self._route_to_goal() or self._route_to_candidate()
-            if route is None:
+        env = self._env
+        moves = env.action_space.moves(env.screen)
+        if not (self._steps and self._steps[0].move and self._steps[0].move.key in moves):
+            plan = self._plan()
+            if plan is None:
                 return Choice.NOTHING_LEFT
-            if route.restarts:
-                self._after_restart = self._plan
+            self._adopt(plan)
+            if self._take_a_short_cut(plan.route):
+                return Choice.MOVED
+            if plan.route.restarts:
+                self._after_restart = self._steps
                 return Choice.RESTART
-        key, self._expected = self._plan.popleft()
-        return moves[key]
+        self._step, self._wordings = self._steps.popleft(), len(env.context.app_model.wordings)
+        assert self._step.move
+        return moves[self._step.move.key]
 
     def observe(self, before: ProductState, move: MacroAction) -> None:
-        self.promise.observe(before, move, was_chosen=self._expected is None)
-        self._goal_search_due -= 1
-        here, expected = self._env.here, self._expected
-        if expected and (here.place, here.automaton.stage) != (expected.place, expected.automaton.stage):
-            if self._plan or expected.automaton.accepting:
-                self.routes.mispredictions[before.place, move.key, expected.place] += 1
-            self._plan.clear()
-            self._goal_search_due = 0
+        env, step = self._env, self._step
+        self._tries.observe(before, move, was_chosen=isinstance(step, Try))
+        self._tapped += [move.key] * bool(move.tapped)
+        is_new = len(env.context.app_model.wordings) > self._wordings
+        self.has_tried_everything_once &= not is_new or env.refined.state == before.place[0]
+        if isinstance(step, Try) and self._tuning.learning:
+            env.context.odds.learn(step.features, is_new or env.automaton.remaining < before.automaton.remaining)
+        elif isinstance(step, Route):
+            here, expected, following = env.here, step.at, self._steps[0].move if self._steps else None
+            is_stuck = following is not None and following.key not in env.action_space.moves(here.screen)
+            if is_stuck or (here.place, here.automaton.stage) != (expected.place, expected.automaton.stage):
+                if self._steps or expected.automaton.accepting:
+                    self._routes.mispredictions[before.place, move.key, expected.place] += 1
+                self._steps.clear()
 
     def restarted(self) -> None:
-        self._plan, self._after_restart = self._after_restart, deque()
-        self.promise.restarted()
+        self._steps, self._after_restart = self._after_restart, deque()
+        self._tries.restarted()
 
-    def _starts(self) -> list[Route]:
-        starts = [Route(self._env.here)]
-        if self._restart_cost is not None and self._env.taken:
-            starts.append(Route(self._env.origin, self._restart_cost, restarts=True))
-        return starts
+    def _plan(self) -> Plan | None:
+        env, here = self._env, self._env.here
+        self._consult(here)
+        if len(env.valuations) != self._valuations:  # the automaton has moves that no value has allowed for
+            self._valuations = len(env.valuations)
+            self._values.forget()
+        starts = [(Route(here), env.data)]
+        if self._can_restart and env.taken:
+            starts.append((Route(env.origin, env.restart_cost, restarts=True), env.start_data))
+        plan, at_hand = self._values.best_plan(starts), self._best_try(here, env.data)
+        if plan and at_hand and at_hand.worth + AT_HAND > plan.value:
+            return Plan(at_hand.worth, Route(here), at_hand)
+        if plan and plan.last and plan.route.restarts and (way_out := self._way_out(here)):
+            return Plan(plan.value, Route(here), way_out)
+        return plan
 
-    def _adopt(self, route: Route) -> Route:
-        self._plan = deque((step.move.key, step.at) for step in route.steps() if step.move)
-        return route
-
-    def _route_to_goal(self) -> Route | None:
-        has_news = len(self._env.valuations) != self._known_valuations
-        if not has_news and (self._goal_search_due > 0 or not self._goal_is_mapped):
-            return None
-        self._known_valuations, weighed = len(self._env.valuations), 0
-        for weighed, route in enumerate(self.routes.nearest_first(self._starts(), tie_break=True)):  # noqa: B007
-            if route.at.automaton.accepting and route.before:
-                return self._adopt(route)
-        self._goal_search_due = weighed // NEARBY
-        self._goal_is_mapped = len(self._env.valuations | self.routes.valuations) > 1
-        return None
-
-    def _route_to_candidate(self) -> Route | None:
-        states = len(self._env.context.app_model.names)
-        self.has_tried_everything_once &= states == self._known_states
-        reach = BACKLOG * 10 if self._known_states < 0 else NEARBY  # a new goal's words may point far away
-        self._known_states = states
-        best, is_complete = None, True
-        for weighed, route in enumerate(self.routes.nearest_first(self._starts())):
-            if weighed >= reach:
-                is_complete = False
-                break
-            best = self._better(best, route)
-        if not is_complete and not self._will_do(best):
-            best = self._far_candidate() or best
-        if best is None:
-            return None
-        self.has_tried_everything_once |= best.promise < FIRST_PASS
-        if best.route.restarts and (way_out := self._untried_way_out()):
-            best = best._replace(route=Route(self._env.here), move=way_out)
-        self._adopt(best.route)
-        self._plan.append((best.move.key, None))
-        if self.promise.may_need_repeating(best.route.at, best.move):
-            self._plan.pop()
-            self._plan += [(best.move.key, best.route.at)] * MAX_REPEATS
-        return best.route
-
-    def _untried_way_out(self) -> MacroAction | None:
-        """Back or Cancel may save the restart, now and every time that the search is here again."""
-        app_model, here = self._env.context.app_model, self._env.here
-        moves = self._env.action_space.moves(here.screen).values()
-        exits = [move for move in moves if move.turns_back and move.key not in app_model.tried.get(here.place[0], {})]
-        return (
-            None if here.automaton.dead else min(exits, key=lambda move: move.actions[0].target is None, default=None)
+    def _best_try(self, at: ProductState, data: Data) -> Try | None:
+        context, advice, best = self._env.context, self._advised.get(at.place[0], {}), None
+        progress = (
+            LOST if at.automaton.dead else PROGRESS * (self._env.start_automaton.remaining - at.automaton.remaining)
         )
-
-    def _will_do(self, candidate: Candidate | None) -> bool:
-        return candidate is not None and (candidate.promise >= FIRST_PASS or self.has_tried_everything_once)
-
-    def _far_candidate(self) -> Candidate | None:
-        for refilled in (False, True):
-            if refilled:
-                self._backlog = deque(self._open_places(self.routes.nearest_first(self._starts()[-1:])))
-            while self._backlog:
-                route = self._backlog.popleft()
-                # Each was worked out from where the walker then was, or from the origin.
-                if (route.restarts or refilled) and (best := self._better(None, route)):
-                    return best
-        return None
-
-    def _open_places(self, routes: Iterable[Route]) -> list[Route]:
-        candidates: list[Candidate] = []
-        worthwhile = 0
-        for route in routes:
-            if best := self._better(None, route):
-                candidates.append(best)
-                worthwhile += self._will_do(best)
-                if worthwhile >= BACKLOG:
-                    break
-        return [candidate.route for candidate in sorted(candidates, key=lambda each: -each.score)[:BACKLOG]]
-
-    def _better(self, best: Candidate | None, route: Route) -> Candidate | None:
-        at = route.at
-        # Where the formula has come further, a discovery is worth more; where it is lost, only the map gains.
-        weight = (
-            0.2 if at.automaton.dead else 3.0 ** min(self._env.start_automaton.remaining - at.automaton.remaining, 8)
-        )
-        for move in self._env.action_space.moves(at.screen).values():
-            promise = self.promise.of(at, move)
-            score = promise * weight / (route.cost + AT_HAND * len(move.actions))
-            if score > (best.score if best else 0):
-                best = Candidate(score, promise, route, move)
+        for move, features in self._tries.on(at, data):
+            if move.key not in self._jitter:
+                self._jitter[move.key] = JITTER * int(digest(self._salt, move.key)[:4], 16) / 0xFFFF
+            chance = 1.0 if move.wanted and "again" not in features else context.odds.of(features)
+            worth = progress + LIKELIER * math.log(chance * advice.get(move.key, 1.0)) - context.costs.of(move)
+            worth += FINISHING * ("again" not in features and not UNFINISHED.isdisjoint(features))
+            if best is None or worth + self._jitter[move.key] > best.worth:
+                best = Try(worth + self._jitter[move.key], move, features)
         return best
+
+    def _way_out(self, here: ProductState) -> Try | None:
+        """An untried Back or Cancel, if it works often enough on this app to be cheaper than a restart."""
+        app_model, cost = self._env.context.app_model, self._env.restart_cost
+        moves = self._env.action_space.moves(here.screen).values() if not here.automaton.dead else ()
+        for move in sorted(moves, key=lambda move: not move.tapped):
+            if move.turns_back and move.key not in app_model.tried.get(here.place[0], {}):
+                record = app_model.labels.get(move.label)
+                if (cost - 1) * ((record.left + 1) / (record.tries + 1) if record else 1) > 1:
+                    return Try(0.0, move, ())
+        return None
+
+    def _adopt(self, plan: Plan) -> None:
+        route, last = plan.route, plan.last
+        self._steps = deque(route.steps())
+        if last and self._tries.may_need_repeating(route.at, last.move):
+            self._steps += [Route(route.at, move=last.move)] * MAX_REPEATS
+        elif last:
+            self._steps.append(last)
+            self.has_tried_everything_once |= not LAST_RESORTS.isdisjoint(last.features)
+        if _log.isEnabledFor(logging.INFO):
+            travel = f"{'a restart and ' * route.restarts}{len(route.steps())} known moves"
+            odds = self._env.context.odds
+            if last is None:
+                _log.info("the map predicts the goal after %s", travel)
+            elif last.features:
+                text, reasons = describe(last.move.actions[-1]), ", ".join(odds.reasons(last.features))
+                _log.info(
+                    "value %.1f: %s, then %s, with odds %.3f (%s)",
+                    plan.value,
+                    travel,
+                    text,
+                    odds.of(last.features),
+                    reasons,
+                )
+            else:
+                _log.info("trying a way out, which may save a restart")
+
+    def _take_a_short_cut(self, route: Route) -> bool:
+        """Open the address of a page on the route, if that saves a restart or a move."""
+        env, skipped = self._env, []
+        if not env.may_jump or (route.restarts and not env.is_as_at_the_start):
+            return False
+        for step in route.steps():
+            if (
+                not step.move
+                or step.move.changes_data
+                or step.move.key in env.context.app_model.writers
+                or step.at.automaton is not env.automaton
+            ):
+                break
+            skipped.append(step)
+        while skipped and not (skipped[-1].move and skipped[-1].move.address):
+            skipped.pop()
+        if len(skipped) < 2 and not route.restarts:
+            return False
+        for _ in skipped:
+            self._steps.popleft()
+        if not env.jump(
+            skipped[-1].at if skipped else env.origin, skipped[-1].actions() if skipped else (), route.restarts
+        ):
+            self._steps.clear()
+        return True
+
+    def _consult(self, at: ProductState) -> None:
+        state, tried = at.place[0], self._env.context.app_model.tried.get(at.place[0], {})
+        if self._tuning.advice and state not in self._advised:
+            untried = [move for move in self._env.action_space.moves(at.screen).values() if move.key not in tried]
+            self._advised[state] = (
+                self._tuning.advice(at.screen, untried, at.automaton.words, self._tapped[-8:]) if untried[1:] else {}
+            )

@@ -1,63 +1,70 @@
-"""What a tester knows of apps in general. It orders the search and decides nothing."""
+"""How likely a try is to lead to the goal, from its features. It orders the search and decides nothing."""
 
-from functools import lru_cache
+import math
+import tomllib
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any
 
-from gherkin2ltl_runner.gui import lexicon
-from gherkin2ltl_runner.gui.names import as_name, stems
+from gherkin2ltl_runner.gui.names import stems
 
-# On the left, what a goal may mention; on the right, the labels that such things live behind.
-_LIVES_BEHIND = {
-    "theme dark light color font size appearance display style layout language icon large small medium": (
-        "settings preferences appearance display theme color customize font"
-    ),
-    "sound notification reminder alarm vibrate volume ringtone": "settings notifications sound reminders",
-    "about version license licence privacy terms credits legal author copyright support feedback contact help faq": (
-        "about help info information legal settings"
-    ),
-    "password email username profile avatar account": "account profile settings",
-    "import export backup restore sync storage": "settings data backup import export",
-    "cart basket checkout order shipping total": "cart basket checkout",
-    "added created saved new": "add new create",
-    "deleted removed trash": "delete remove trash",
-    "updated changed renamed": "edit rename change",
-}
+# Of the online update. Much smaller, and an app's habits (a Back that does nothing) are learnt too late to matter; much
+# larger, and one dead button discredits all buttons.
+LEARNING_RATE = 0.1
+
+Features = Sequence[str]
+Weights = Mapping[str, Mapping[str, float]]
 
 
-def label_prior(name: str) -> float:
-    name = as_name(name)
-    if lexicon.mentions("opens_more", name) or lexicon.means("goes_on", name):
-        return 1.8
-    return 0.35 if lexicon.turns_back(name) else 0.6 if lexicon.mentions("ends_things", name) else 1.0
+@cache
+def _table(name: str) -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath(name).read_text("utf-8"))
 
 
-def turns_back(name: str) -> bool:
-    return lexicon.turns_back(as_name(name))
+def logistic(weights: Mapping[str, float], features: Features) -> float:
+    return 1 / (1 + math.exp(-sum([weights.get(feature, 0.0) for feature in features])))
 
 
-def is_an_answer(name: str) -> bool:
-    """What OK did in one dialog says nothing of what it does in another."""
-    return lexicon.means("answers", as_name(name))
+class Odds:
+    """Two logistic models: that a try shows something new, and that the goal then lies that way.
 
+    Both start from prior.toml. Each try teaches the first, so it soon fits the app at hand.
+    """
 
-def goes_on(name: str) -> bool:
-    """It may need tapping again on a screen that looks the same, as in a run of licences."""
-    return lexicon.means("goes_on", as_name(name))
+    def __init__(self, prior: Weights | None = None) -> None:
+        prior = prior or _table("prior.toml")
+        self._new, self._on_the_way = dict(prior["new"]), prior["on_the_way"]
 
+    def of(self, features: Features) -> float:
+        return logistic(self._new, features) * logistic(self._on_the_way, features)
 
-def closes_an_interruption(name: str) -> bool:
-    return lexicon.means("closes_an_interruption", as_name(name))
+    def learn(self, features: Features, was_new: bool) -> None:
+        error = was_new - logistic(self._new, features)
+        for feature in features:
+            self._new[feature] = self._new.get(feature, 0.0) + LEARNING_RATE * error
+
+    def reasons(self, features: Features) -> list[str]:
+        """The features, from the most to the least favourable."""
+        return sorted(features, key=lambda each: -self._new.get(each, 0.0) - self._on_the_way.get(each, 0.0))
 
 
 @lru_cache(maxsize=1000)
 def _signposts(goal: str) -> frozenset[str]:
-    return frozenset().union(*(stems(labels) for about, labels in _LIVES_BEHIND.items() if stems(about) & stems(goal)))
+    table = _table("signposts.toml")
+    return frozenset().union(*(stems(labels) for about, labels in table.items() if stems(about) & stems(goal)))
+
+
+def _are_akin(short: str, long: str) -> bool:
+    """As "note" is to "notebook" and "color" to "watercolor", but not "stor" to "history"."""
+    return short == long or (len(short) > 3 and (long.startswith(short) or long.endswith(short)))
 
 
 @lru_cache(maxsize=200_000)
-def relevance(words: str, goal: str) -> float:
-    """From 0, for a label that has nothing to do with the goal, to 1."""
+def relevance(words: str, goal: str) -> str:
+    """How the words bear on the goal, as a feature. Empty if they do not."""
     label, wanted = stems(words), stems(goal)
-    shared = sum(any(a == b or (min(len(a), len(b)) > 3 and (a in b or b in a)) for a in label) for b in wanted)
+    shared = sum(any(_are_akin(*sorted((a, b), key=len)) for a in label) for b in wanted)
     if shared:
-        return 0.5 + 0.5 * shared / len(wanted)
-    return 0.25 if label & _signposts(goal) else 0.0
+        return "names the goal" if shared == len(wanted) else "shares a word with the goal"
+    return "points to the goal" if label & _signposts(goal) else ""

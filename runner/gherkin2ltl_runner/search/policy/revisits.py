@@ -7,7 +7,7 @@ from gherkin2ltl_runner.search.actions import MacroAction
 
 MAX_REVISITS = 3  # of one move under changed settings, or the sweeps would never end
 MAX_REMAKES = 6  # of one change, since each restart undoes it
-Key = tuple[str, str]  # a look and a move
+Key = tuple[str, str]  # an abstract state and a move
 _DEFAULTS = ("", "")  # in force while no setting is changed, since a change may also hide something
 
 
@@ -18,21 +18,20 @@ class Revisits:
         self._in_force = {_DEFAULTS}
         self._makers: dict[str, Key] = {}  # of each setting that is in force
         self._undoing: set[Key] = set()
-        self._unfinished: set[Key] = set()  # changes whose last making was followed by a new visit
+        self._unfinished: set[Key] = set()  # changes after which a move was made that had not been made under them
         self._tried_under: dict[Key, set[Key]] = {}
 
-    def promise(self, key: Key, move: MacroAction, has_changed_the_screen: bool) -> float:
-        """All of these are below the promise of anything untried."""
+    def reason(self, key: Key, move: MacroAction, has_changed_the_screen: bool) -> str:
+        """Why a known move is due again. Empty if it is not."""
         if move.changes_data or key in self._made:
             is_due = self._made.get(key, 0) < 2 or (key in self._unfinished and self._made[key] < MAX_REMAKES)
             is_useful = has_changed_the_screen and key not in self._in_force and key not in self._undoing
-            return 0.006 if is_due and is_useful else 0.0
+            return "a change" if is_due and is_useful else ""
         if self._in_force <= self._tried_under.get(key, set()) or self._revisits.get(key, 0) >= MAX_REVISITS:
-            return 0.0
-        return 0.002 if has_changed_the_screen else 0.0005
+            return ""
+        return "in the start's state" if self._in_force == {_DEFAULTS} else "after a change"
 
     def observe(self, key: Key, is_change: bool, settings: Collection[str], was_chosen: bool) -> None:
-        """A move that was only on the route to another was not chosen."""
         tried_under = self._tried_under.setdefault(key, set())
         self._revisits[key] += was_chosen and bool(tried_under) and not self._in_force <= tried_under
         self._unfinished |= self._in_force - tried_under

@@ -2,15 +2,16 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from itertools import count
 from typing import NamedTuple
 
+from gherkin2ltl.language.meaning import Action
 from gherkin2ltl_runner.gui.screen import Screen
 from gherkin2ltl_runner.gui.trace import Position
 from gherkin2ltl_runner.search.actions import MacroAction
-from gherkin2ltl_runner.search.environment import Environment, ProductState
-from gherkin2ltl_runner.search.model.app_model import Place
+from gherkin2ltl_runner.search.environment import Environment, Node, ProductState
+from gherkin2ltl_runner.search.model.app_model import Evidence, Place
 from gherkin2ltl_runner.search.objective import Valuation
 
 MAX_MISPREDICTIONS = 3  # of one predicted result, before it is no longer counted on
@@ -35,6 +36,9 @@ class Route(NamedTuple):
     def moves(self) -> list[MacroAction]:
         return [step.move for step in self.steps() if step.move]
 
+    def actions(self) -> tuple[Action, ...]:
+        return tuple(action for move in self.moves() for action in move.actions)
+
 
 class Routes:
     def __init__(
@@ -46,59 +50,43 @@ class Routes:
         self._valuations: dict[tuple[str, str, str], Valuation] = {}
         self.mispredictions: Counter[tuple[Place, str, Place]] = Counter()
 
-    @property
-    def valuations(self) -> set[Valuation]:
-        """All that the routes weighed so far have met."""
-        return set(self._valuations.values())
-
-    def nearest_first(self, starts: Sequence[Route], tie_break: bool = False) -> Iterator[Route]:
-        """Dijkstra. With `tie_break`, of equal routes the plainest: navigation first, then reading order."""
+    def to(self, start: Route, is_goal: Callable[[ProductState], bool]) -> Route | None:
+        """Dijkstra. Of equal routes, the plainest: navigation first, then reading order."""
         tick = count()
-        heap = [(start.cost, (0, tuple[int, ...]()), next(tick), start) for start in starts]
-        heapq.heapify(heap)
-        seen: set[tuple[Place, int]] = set()
+        heap = [(start.cost, (0, tuple[int, ...]()), next(tick), start)]
+        seen: set[Node] = set()
         while heap:
             cost, (changes, orders), _, route = heapq.heappop(heap)
-            at = route.at
-            if (at.place, at.automaton.stage) in seen:
-                continue
-            seen.add((at.place, at.automaton.stage))
-            yield route
-            for move, result, price in self._known_results(at):
-                if (result.place, result.automaton.stage) not in seen:
-                    plainness = (changes + move.changes_data, (*orders, move.order)) if tie_break else (0, ())
+            if is_goal(route.at):
+                return route
+            if route.at.node not in seen:
+                seen.add(route.at.node)
+                for move, result, price in self.results(route.at):
+                    plainness = (changes + move.changes_data, (*orders, move.order))
                     onward = Route(result, cost + price, route.restarts, move, route)
                     heapq.heappush(heap, (onward.cost, plainness, next(tick), onward))
+        return None
 
-    def to(
-        self, starts: Sequence[Route], is_goal: Callable[[ProductState], bool], tie_break: bool = False
-    ) -> Route | None:
-        return next((route for route in self.nearest_first(starts, tie_break) if is_goal(route.at)), None)
-
-    def _known_results(self, at: ProductState) -> Iterator[tuple[MacroAction, ProductState, float]]:
-        edges = self._map.edges.get(at.place, {})
-        if self._hopeful:
-            moves = self._env.action_space.moves(at.screen)
-            elsewhere = (self._map.latest.get(key) for key, move in moves.items() if not move.turns_back)
-            known = [step for step in elsewhere if step in self._map.evidence and step]
-            edges = {step.move: {self._map.place(step.result): self._map.evidence[step]} for step in known} | edges
-        if not edges:
-            return
-        moves = self._env.action_space.moves(at.screen)
-        for key, results in edges.items():
-            if (move := moves.get(key)) is None or not self._passable(move):
-                continue
-            total = sum(seen.count for seen in results.values()) if len(results) > 1 else 0
-            for place, seen in results.items():
-                mispredictions = self.mispredictions.get((at.place, key, place), 0)
-                if mispredictions < MAX_MISPREDICTIONS:
+    def results(self, at: ProductState) -> Iterator[tuple[MacroAction, ProductState, float]]:
+        """Each move whose result the map predicts, with that result and its cost."""
+        edges, wording = self._map.edges.get(at.place, {}), self._env.action_space.state(at.screen).wording
+        for key, move in self._env.action_space.moves(at.screen).items():
+            results = edges.get(key) or self._guess(move)
+            total = sum(seen.count for seen in results.values())
+            for place, seen in results.items() if self._passable(move) else ():
+                if (mispredictions := self.mispredictions.get((at.place, key, place), 0)) < MAX_MISPREDICTIONS:
+                    # Within one place, as with a menu that opens and closes, the result depends on the exact screen.
+                    screen = (self._map.within.get((wording, key), seen) if place == at.place else seen).screen
+                    result = ProductState(place, screen, at.automaton.after(self._valuation(at, move, screen)))
                     # An unlikely result costs as many tries as it would take.
-                    price = len(move.actions) * (total / seen.count if total else 1) + 2 * mispredictions
-                    yield (
-                        move,
-                        ProductState(place, seen.screen, at.automaton.after(self._valuation(at, move, seen.screen))),
-                        price,
-                    )
+                    yield move, result, self._env.context.costs.of(move) * total / seen.count + 2 * mispredictions
+
+    def _guess(self, move: MacroAction) -> dict[Place, Evidence]:
+        """A link leads to the page that was seen at its address."""
+        step = self._map.pages.get(move.address)
+        if step is None and self._hopeful and not move.turns_back:
+            step = self._map.latest.get(move.key)
+        return {self._map.place(step.result): self._map.evidence[step]} if step in self._map.evidence and step else {}
 
     def _valuation(self, at: ProductState, move: MacroAction, screen: Screen) -> Valuation:
         objective = self._env.objective

@@ -6,11 +6,10 @@ from typing import Protocol
 from gherkin2ltl_runner.search.actions import MacroAction
 from gherkin2ltl_runner.search.environment import ProductState
 
-RESET_COST = 5  # actions
-
 
 class Choice(Enum):
     RESTART = "restart"
+    MOVED = "moved"  # the strategy has taken a short cut by itself
     NOTHING_LEFT = "nothing left"
 
 
@@ -21,7 +20,7 @@ class Strategy(Protocol):
     def choose(self) -> MacroAction | Choice: ...
 
     def observe(self, before: ProductState, move: MacroAction) -> None:
-        """The walker has made the move."""
+        """The move has been made."""
 
     def restarted(self) -> None:
-        """The walker is no longer where the strategy left it."""
+        """The app is no longer where the strategy left it."""

@@ -1,153 +1,101 @@
-"""How much a move is worth trying: optimism for what is untried, tempered by what the app has shown."""
+"""The value function over the map × the formula's automaton. Values are in actions.
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from random import Random
+    V(s) = max( worth of the best try at s,  max over known moves a of  V(result of a) − cost of a )
 
-from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl_runner.gui.screen import Screen, digest
-from gherkin2ltl_runner.gui.session import WAIT
+A state that has not been weighed is as good as the goal. A choice searches forward, best first by V, which lowers the
+values that were too hopeful; prioritised sweeping then backs the new values up through the states that lead there.
+"""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import count
+from math import inf
+from typing import NamedTuple
+
 from gherkin2ltl_runner.search.actions import MacroAction
-from gherkin2ltl_runner.search.environment import Environment, ProductState
-from gherkin2ltl_runner.search.model.app_model import Evidence
-from gherkin2ltl_runner.search.policy.baselines import shaped_reward
-from gherkin2ltl_runner.search.policy.priors import goes_on, relevance
-from gherkin2ltl_runner.search.policy.revisits import Revisits
+from gherkin2ltl_runner.search.environment import Node, ProductState
+from gherkin2ltl_runner.search.model.app_model import Data
+from gherkin2ltl_runner.search.policy.priors import Features
+from gherkin2ltl_runner.search.policy.routes import Route, Routes
 
-FIRST_PASS = 0.011  # untried moves promise at least this; second tries, when no goal words favour them, less
-MAX_REPEATS = 4  # in a row, of a move that may work only when repeated
-MAX_RETRIES = 8  # of a move that keeps bringing something new
-BENEFIT_OF_THE_DOUBT = 15  # tries that a new screen is credited with having led somewhere
-LIKE_ROWS = 3  # tried with one result, they speak for the rest
+GOAL = 10_000.0  # the reward for satisfying the formula: more than any route costs, so a known way beats every try
+# Values go stale as the odds are learnt, so they are weighed afresh once there has been a choice for every so many
+# states. Fewer is more exact and slower; this keeps that work under one choice in a hundred on a large map.
+STATES_A_CHOICE = 4
 
-Advice = Callable[[Screen, Sequence[MacroAction], Sequence[str], Sequence[str]], Mapping[str, float]]
+Key = tuple[Node, Data]
 
 
-@dataclass(frozen=True)
-class Tuning:
-    """The parts of the planner that the benchmark switches off one by one."""
-
-    words: bool = True
-    labels: bool = True
-    summaries: bool = True
-    advice: Advice | None = None  # a language model's ranking of untried moves
+class Try(NamedTuple):
+    worth: float
+    move: MacroAction
+    features: Features
 
 
-class ActionValues:
-    def __init__(self, env: Environment, rng: Random, tuning: Tuning) -> None:
-        self._env, self._map, self._tuning = env, env.context.app_model, tuning
-        self._salt = rng.random()
-        self._appeal: dict[tuple[str, tuple[str, ...]], float] = {}
-        self._label_values: dict[str, float] = defaultdict(float)
-        self._tries: Counter[tuple[str, str]] = Counter()
-        self._tried_at_stage: dict[tuple[str, str, int], set[int]] = defaultdict(set)  # after which restarts
-        self._restarts = 0
-        self._advised: dict[str, Mapping[str, float]] = {}
-        self._seen: set[str] = {env.screen.content}
-        self._states: set[str] = set()
-        self._productive: dict[tuple[str, str], bool] = {}
-        self._revisits = Revisits()
+class Plan(NamedTuple):
+    value: float
+    route: Route
+    last: Try | None  # None if the route itself satisfies the formula
 
-    def of(self, at: ProductState, move: MacroAction) -> float:
-        state = at.place[0]
-        seen = self._map.tried.get(state, {}).get(move.key)
-        if move.flips and f"setting {move.flips}" in self._env.settings and at.automaton is self._env.start_automaton:
-            return 0.0  # it would only put the switch back
-        if move.actions == (WAIT,) and move.prior < 1:  # nothing says that the screen will change, and waiting is slow
-            return 0.0 if seen else FIRST_PASS / 2
-        worth = self._untried(state, move) * self._yield_of(state) if seen is None else self._again(at, move, seen)
-        if not worth:
-            return 0.0
-        appeal = self._appeal_of(at, move)
-        if seen is None and self._is_like_the_rest(state, move) and appeal < 3:
-            return 0.0 if move.on_data else FIRST_PASS
-        worth *= (
-            appeal * self._advised.get(state, {}).get(move.key, 1.0) * (1 + 4 * self._label_values.get(move.label, 0.0))
-        )
-        return FIRST_PASS + worth if seen is None else worth
 
-    def _untried(self, state: str, move: MacroAction) -> float:
-        record = self._map.labels.get(move.label)
-        if record is None or not self._tuning.labels or move.actions[0].verb in (Verb.BACK, Verb.SCROLL, Verb.WAIT):
-            return move.prior
-        if move.answers:
-            return move.prior
-        if record.inert == record.tries:
-            return move.prior * 0.3**record.tries
-        # A label that always leads to one place is a menu bar; one that does not, such as OK, is worth each try.
-        return move.prior * (0.7 if len(record.results) > 1 else 0.4**record.tries)
+class ValueFunction:
+    def __init__(self, routes: Routes, best_try: Callable[[ProductState, Data], Try | None]) -> None:
+        self._routes, self._best_try = routes, best_try
+        self._values: dict[Key, float] = {}
+        self._sources: dict[Key, dict[Key, float]] = defaultdict(dict)  # the states that lead to each, and the cost
+        self._choices = 0
 
-    def _yield_of(self, state: str) -> float:
-        """A screen whose moves keep leading nowhere, such as a list of languages, is left for last."""
-        record = self._map.states.get(state)
-        return (record.left + BENEFIT_OF_THE_DOUBT) / (record.tries + BENEFIT_OF_THE_DOUBT) if record else 1.0
+    def forget(self) -> None:
+        self._values.clear()
+        self._sources.clear()
+        self._choices = 0
 
-    def _is_like_the_rest(self, state: str, move: MacroAction) -> bool:
-        record = self._map.kinds.get((state, move.kind))
-        return record is not None and record.tries >= LIKE_ROWS - move.on_data and len(record.results) == 1
+    def best_plan(self, starts: Sequence[tuple[Route, Data]]) -> Plan | None:
+        self._choices += 1
+        if self._choices * STATES_A_CHOICE > len(self._values):
+            self.forget()
+        if self._values and (plan := self._search(starts)):
+            return plan
+        self.forget()  # only fresh values can show that nothing is left
+        return self._search(starts)
 
-    def _again(self, at: ProductState, move: MacroAction, seen: Evidence) -> float:
-        key = (at.place[0], move.key)
-        tries = self._tries.get(key, 0)
-        attempts = self._tried_at_stage.get((*key, at.automaton.stage), ())
-        # A move that the formula names may have missed only because of data that the search itself had made.
-        if move.wanted and self._restarts not in attempts and len(attempts) < MAX_REPEATS:
-            return 1.0
-        if not seen.fresh:
-            return 0.01 if seen.changed else 0.002
-        if tries < MAX_REPEATS and self.may_need_repeating(at, move):
-            return 0.4
-        if move.on_surface and tries < MAX_RETRIES and move.key not in self._map.edges.get(at.place, {}):
-            return 0.3 / (1 + tries)
-        if tries < MAX_RETRIES and self._productive.get(key):
-            return 0.02 / (1 + tries)
-        if seen.changed and move.key not in self._map.edges.get(at.place, {}):
-            return 0.01
-        if seen.changed and not attempts and at.automaton.stage != self._env.start_automaton.stage:
-            return 0.008
-        return self._revisits.promise(key, move, seen.changed)
+    def _search(self, starts: Sequence[tuple[Route, Data]]) -> Plan | None:
+        tick, best = count(), None
+        heap = [(route.cost - GOAL, next(tick), route, data) for route, data in starts]
+        costs: dict[Key, float] = {}
+        own: dict[Key, float] = {}  # the value of each state that was weighed, leaving aside its moves to the others
+        while heap and (best is None or -heap[0][0] > best.value):
+            _, _, route, data = heapq.heappop(heap)
+            key = route.at.node, data
+            if route.cost >= costs.get(key, inf):
+                continue
+            costs[key] = route.cost
+            if route.at.automaton.accepting and route.before:
+                best = Plan(GOAL - route.cost, route, None)
+                break
+            tried = self._best_try(route.at, data)
+            own[key] = tried.worth if tried else -inf
+            if tried and (best is None or tried.worth - route.cost > best.value):
+                best = Plan(tried.worth - route.cost, route, tried)
+            for move, result, cost in self._routes.results(route.at):
+                self._sources[result.node, data][key] = cost
+                onward = Route(result, route.cost + cost, route.restarts, move, route)
+                if (value := self._values.get((result.node, data), GOAL)) > -inf:
+                    heapq.heappush(heap, (onward.cost - value, next(tick), onward, data))
+        self._values |= own
+        self._sweep([*own, *((route.at.node, data) for _, _, route, data in heap)])
+        if best and not best.last:
+            self.forget()
+        return best
 
-    def may_need_repeating(self, at: ProductState, move: MacroAction) -> bool:
-        target = move.actions[0].target
-        stays = list(self._map.edges.get(at.place, {}).get(move.key, ())) == [at.place]
-        return stays and len(move.actions) == 1 and target is not None and goes_on(target.name or "")
-
-    def _appeal_of(self, at: ProductState, move: MacroAction) -> float:
-        goals = at.automaton.words
-        if (move.key, goals) not in self._appeal:
-            nearness = max((relevance(move.words, goal) / rank for rank, goal in enumerate(goals[:3], 1)), default=0.0)
-            jitter = int(digest(self._salt, move.key)[:4], 16) / 0xFFFF  # the seed breaks ties
-            self._appeal[move.key, goals] = (1 + 8 * nearness * self._tuning.words) * (1 + 0.1 * jitter)
-        return self._appeal[move.key, goals]
-
-    def consult(self, at: ProductState) -> None:
-        state = at.place[0]
-        if self._tuning.advice and state not in self._advised:
-            moves = self._env.action_space.moves(at.screen).values()
-            untried = [move for move in moves if move.key not in self._map.tried.get(state, {})]
-            tried = [key for _, key in self._tries if key.startswith("I tap")][-8:]
-            self._advised[state] = (
-                self._tuning.advice(at.screen, untried, at.automaton.words, tried) if len(untried) > 1 else {}
-            )
-
-    def restarted(self) -> None:
-        self._restarts += 1
-        self._revisits.restarted()
-
-    def observe(self, before: ProductState, move: MacroAction, was_chosen: bool) -> None:
-        env, key = self._env, (before.place[0], move.key)
-        self._tries[key] += 1
-        self._tried_at_stage[*key, before.automaton.stage].add(self._restarts)
-        if env.automaton.remaining < before.automaton.remaining:
-            self._label_values[move.label] = max(shaped_reward(before.automaton, env.automaton), 0.0)
-        state, changed = env.action_space.state(env.screen), env.screen.content != before.screen.content
-        is_new = env.screen.content not in self._seen
-        only_looks = move.actions[0].verb in (Verb.BACK, Verb.WAIT, Verb.HOVER)
-        # Something new at a place that was known: the move has changed the app's data.
-        has_effect = is_new and not only_looks and (move.changes_data or state.key in self._states)
-        self._productive[key] = has_effect
-        self._seen.add(env.screen.content)
-        self._states |= {state.key, before.place[0]}
-        is_change = changed and move.actions[0].verb != Verb.SCROLL and (has_effect or move.changes_data)
-        self._revisits.observe(key, is_change, env.settings, was_chosen)
+    def _sweep(self, changed: list[Key]) -> None:
+        """The highest values first, so that each state is raised once."""
+        queue = [(-self._values.get(key, GOAL), order, key) for order, key in enumerate(dict.fromkeys(changed))]
+        heapq.heapify(queue)
+        while queue:
+            priority, order, key = heapq.heappop(queue)
+            for source, cost in self._sources[key].items():
+                if -priority - cost > self._values[source]:
+                    self._values[source] = -priority - cost
+                    heapq.heappush(queue, (priority + cost, order, source))

@@ -1,0 +1,33 @@
+"""What a reset and each move take on this app, counted in ordinary actions."""
+
+import math
+
+from gherkin2ltl_runner.search.actions import MacroAction
+
+RESET_COST = 5  # until one is seen to be much slower. It also throws away the state that the search has built up
+# Times are noisy, and a seed must give the same search twice. So an ordinary action counts as at least this many
+# seconds, and a cost is a power of STEP: only what is plainly slow changes a choice.
+ORDINARY_SECONDS = 0.5
+STEP = 4
+
+
+class Costs:
+    def __init__(self) -> None:
+        self._least: dict[str, float] = {}  # seconds by label. Load only ever adds to them
+        self._total = 0.0
+        self._slow: dict[str, int] = {}
+
+    def note(self, label: str, seconds: float) -> None:
+        self._total -= self._least.get(label, 0.0)
+        self._least[label] = least = min(seconds, self._least.get(label, seconds))
+        others = self._total / max(len(self._least) - 1, 1)
+        self._total += least
+        self._slow[label] = STEP ** int(math.log(max(least / max(others, ORDINARY_SECONDS), 1), STEP))
+
+    def of(self, move: MacroAction) -> int:
+        """What the formula asks for has to be done, however slow."""
+        return max(len(move.actions), 1 if move.wanted else self._slow.get(move.label, 1))
+
+    @property
+    def of_reset(self) -> int:
+        return max(RESET_COST, self._slow.get("reset", 1))

@@ -1,0 +1,66 @@
+"""What a screen does not show of the app's state: the features that the map may split an abstract state by."""
+
+from collections.abc import Iterable
+
+from gherkin2ltl.language.verbs import Trait, Verb
+from gherkin2ltl_runner.gui.screen import Screen
+from gherkin2ltl_runner.gui.trace import Position
+from gherkin2ltl_runner.search.actions import MacroAction
+from gherkin2ltl_runner.search.model.abstraction import AbstractState, blurred
+from gherkin2ltl_runner.search.model.app_model import Data, RefinedState
+
+# Each further value of a feature makes more transitions to store, and explains fewer.
+MAX_STREAK = 5
+MAX_SETTINGS = 12
+
+
+def data_written(positions: Iterable[Position]) -> Data:
+    """Requests by their kind, so that a second item in the basket, or one more beacon, makes no new state."""
+    kinds = set()
+    for position in positions:
+        kinds |= set(map(blurred, position.writes))
+        if position.previous and position.previous.storage not in ("", position.screen.storage):
+            kinds.add("storage")
+    return frozenset(kinds)
+
+
+class History:
+    """Of one walk, from the start of its gap."""
+
+    def __init__(self, data: Data) -> None:
+        self.data = data
+        self.has_changed_data = False
+        self.settings: dict[str, str] = {}  # the switches and choices that are no longer as they were at the start
+        self._last_move, self._streak, self._came_from = "", 0, ""
+
+    def note(self, position: Position) -> None:
+        written = data_written([position])
+        self.data |= written
+        self.has_changed_data |= bool(written or (position.action and position.action.verb.has(Trait.CHANGES_DATA)))
+
+    def note_move(self, move: MacroAction, before: Screen, after: Screen, left: str) -> None:
+        """`left` is the abstract state that the move has left, if it has."""
+        self._streak = 0 if left else min(self._streak + 1 if move.key == self._last_move else 1, MAX_STREAK)
+        self._last_move, self._came_from = move.key, left or self._came_from
+        if left and "fills in a form" in move.traits and move.continues and not after.url:  # a phone shows no requests
+            self.data |= {move.tapped}
+        if after.content == before.content or move.on_data:
+            return
+        was, action = {w.name: w.checked for w in before.widgets if w.role == "checkbox"}, move.actions[0]
+        changes = {
+            w.name: "flipped" for w in after.widgets if w.role == "checkbox" and was.get(w.name) == (not w.checked)
+        }
+        if action.target and (action.verb == Verb.SELECT or (action.verb == Verb.CHECK and not changes)):
+            changes[action.target.name or ""] = action.value or "chosen"
+        for name, value in changes.items():
+            if self.settings.pop(f"setting {name}", None) != "flipped" and len(self.settings) < MAX_SETTINGS:
+                self.settings[f"setting {name}"] = value
+
+    def refine(self, screen: Screen, state: AbstractState) -> RefinedState:
+        filled = "".join(str(int(bool(widget.value))) for widget in screen.widgets if widget.role == "field")
+        # They are tried as explanations in the order of their names: a number sorts first, and "~" last.
+        features = {"1 wording": state.wording, "2 filled": filled, **self.settings}
+        features |= {f"wrote {kind}": "yes" for kind in sorted(self.data)[:MAX_SETTINGS]}
+        features |= {"~1 came from": self._came_from, "~2 streak": str(self._streak or "")}
+        mode = state.wording if any(widget.role == "surface" for widget in screen.widgets) else ""
+        return RefinedState(state.key, tuple(sorted(item for item in features.items() if item[1])), mode)

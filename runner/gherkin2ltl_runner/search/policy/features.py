@@ -1,0 +1,173 @@
+"""Which moves are worth a try, and the features that a try is judged by."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl_runner.gui.names import stems
+from gherkin2ltl_runner.gui.session import WAIT
+from gherkin2ltl_runner.search.actions import MacroAction
+from gherkin2ltl_runner.search.environment import Environment, ProductState
+from gherkin2ltl_runner.search.model.abstraction import address_of
+from gherkin2ltl_runner.search.model.app_model import Data, Evidence
+from gherkin2ltl_runner.search.policy.priors import Features, relevance
+from gherkin2ltl_runner.search.policy.revisits import Revisits
+
+# These bounds make a search end. Raising one finds rarer goals, and makes every not_found slower.
+MAX_REPEATS = 4  # of a move that may work only when repeated, or only under other data
+MAX_RETRIES = 8  # of a move that keeps bringing something new
+ALIKE = 2  # rows of data that led to one kind of screen, and so speak for the rest of their list
+
+LAST_RESORTS = frozenset({"again: a change", "again: after a change", "again: in the start's state"})
+UNFINISHED = frozenset({"the next step of a flow", "mends a refusal"})
+_OF_ITS_SCREEN = (Verb.BACK, Verb.SCROLL, Verb.WAIT)  # what these did on one screen says nothing of another
+
+
+class Tries:
+    def __init__(self, env: Environment, uses_words: bool, uses_labels: bool) -> None:
+        self._env, self._map = env, env.context.app_model
+        self._uses_words, self._uses_labels = uses_words, uses_labels
+        self._counts: Counter[tuple[str, str]] = Counter()
+        self._episodes: dict[tuple[str, str, int], set[int]] = defaultdict(set)  # in which a move was made at a stage
+        self._episode = 0
+        self._contents = {env.screen.content}
+        self._states: set[str] = set()
+        self._productive: set[tuple[str, str]] = set()
+        self._advancing: set[str] = set()  # labels, as in FARLEAD
+        self._in_flow: dict[str, bool] = {}  # the states that a flow has led to, and whether it has yet to go on
+        self._revisits = Revisits()
+        written = [each.action.target for each in env.context.session.trace if each.action and not each.added]
+        self._topic = " ".join(name for target in written[-1:] if target and uses_words for name in target.names)
+
+    def on(self, at: ProductState, data: Data) -> Iterator[tuple[MacroAction, Features]]:
+        """`data` is what has been written to the app by the time that the search gets there."""
+        state, moves = at.place[0], self._env.action_space.moves(at.screen)
+        tried, goals = self._map.tried.get(state, {}), at.automaton.words if self._uses_words else ()
+        shared = None
+        for move in moves.values():
+            if (
+                move.flips
+                and f"setting {move.flips}" in self._env.settings
+                and at.automaton is self._env.start_automaton
+            ):
+                continue  # it would only put the switch back
+            seen = tried.get(move.key)
+            history = self._again(at, move, seen, data) if seen else self._untried(state, move, data)
+            bearing = _bearing(move.words, goals)
+            if history is None or (
+                move.on_data and "like others that led to one kind of screen" in history and not bearing
+            ):
+                continue
+            shared = shared or self._of_screen(at, len(moves), goals)
+            yield move, (*move.traits, *history, *bearing, *shared, *self._of_move(state, move, data))
+
+    def _of_screen(self, at: ProductState, moves: int, goals: tuple[str, ...]) -> list[str]:
+        screen, record = at.screen, self._map.states.get(at.place[0])
+        features = ["any try", *["on a small screen"] * (moves <= 5), *["on a crowded screen"] * (moves > 25)]
+        if record and record.tries >= 3 and record.left * 4 <= record.tries:
+            features.append("where little has led on" if record.tries < 8 else "where hardly anything has led on")
+        if goals and relevance(f"{screen.heading} {screen.title} {address_of(screen.url).partition('?')[0]}", goals[0]):
+            features.append("on a screen about the goal")
+        return features
+
+    def _of_move(self, state: str, move: MacroAction, data: Data) -> Iterator[str]:
+        if move.label in self._advancing:
+            yield "has advanced the formula"
+        if move.tapped and move.tapped not in self._topic and stems(move.tapped) & stems(self._topic):
+            yield "shares a word with the step before"
+        if self._in_flow.get(state) and move.continues and not self._counts.get((state, move.key)):
+            yield "the next step of a flow"
+        if move.tapped and self._map.homes[move.tapped] > 2:
+            yield "on many screens"
+        if data and move.tapped and move.tapped not in self._map.first_offered:
+            yield "offered since data was changed"
+
+    def _untried(self, state: str, move: MacroAction, data: Data) -> list[str] | None:
+        if move.address in self._map.pages:
+            return (
+                []
+                if move.wanted
+                else None
+                if data in self._map.data_under[move.address]
+                else ["a page known under other data"]
+            )
+        features = []
+        label, kind = self._map.labels.get(move.label), self._map.kinds.get((state, move.kind))
+        if label and self._uses_labels and move.actions[0].verb not in _OF_ITS_SCREEN and "answers" not in move.traits:
+            outcome = (
+                "did nothing"
+                if label.inert == label.tries
+                else "varied"
+                if len(label.results) > 1
+                else "led to one place"
+            )
+            features.append(f"its label {outcome}{', more than once' * (label.tries > 1)}")
+        if kind and len(kind.results) == 1:
+            features.append(
+                "like others that led to one kind of screen" if kind.tries >= ALIKE else "like one that was tried"
+            )
+        return features
+
+    def _again(self, at: ProductState, move: MacroAction, seen: Evidence, data: Data) -> list[str] | None:
+        key = (at.place[0], move.key)
+        count, episodes = self._counts.get(key, 0), self._episodes.get((*key, at.automaton.stage), ())
+        is_untried_here = move.key not in self._map.edges.get(at.place, ())
+        # A move that the formula names may have missed only because of data that the search itself had made.
+        if move.wanted and self._episode not in episodes and len(episodes) < MAX_REPEATS:
+            return []
+        if move.actions == (WAIT,) and "a change is expected" not in move.traits:
+            return None
+        if not seen.fresh:
+            reason = "tried in an earlier run only"
+        elif count < MAX_REPEATS and self.may_need_repeating(at, move):
+            return ["may need repeating"]
+        elif count < MAX_RETRIES and move.on_surface and is_untried_here:
+            return ["a surface in another mode"]
+        elif count < MAX_REPEATS and seen.changed and data not in self._map.data_under[move.address or key]:
+            return ["a page known under other data" if move.address else "tried under other data"]
+        elif count < MAX_RETRIES and key in self._productive:
+            reason = "it kept bringing something new"
+        elif seen.changed and is_untried_here:
+            reason = "in another case of this screen"
+        elif seen.changed and not episodes and at.automaton.stage != self._env.start_automaton.stage:
+            reason = "at another stage of the formula"
+        elif not (reason := self._revisits.reason(key, move, seen.changed)):
+            return None
+        return ["again", f"again: {reason}", *["again: it did nothing"] * (not seen.changed)]
+
+    def may_need_repeating(self, at: ProductState, move: MacroAction) -> bool:
+        """As in a run of licence screens that look the same."""
+        return "goes on" in move.traits and list(self._map.edges.get(at.place, {}).get(move.key, ())) == [at.place]
+
+    def restarted(self) -> None:
+        self._episode += 1
+        self._revisits.restarted()
+
+    def observe(self, before: ProductState, move: MacroAction, was_chosen: bool) -> None:
+        """A move that was only on the route to another was not chosen."""
+        env, key, state = self._env, (before.place[0], move.key), self._env.refined.state
+        self._counts[key] += 1
+        self._episodes[*key, before.automaton.stage].add(self._episode)
+        self._states.add(before.place[0])
+        if env.automaton.remaining < before.automaton.remaining:
+            self._advancing.add(move.label)
+        if move.continues and state != before.place[0]:
+            self._in_flow = {state: True} | self._in_flow | {before.place[0]: False}
+        # Something new on a screen that was known: the move has changed the app's data.
+        is_new = env.screen.content not in self._contents and move.actions[0].verb not in (
+            Verb.BACK,
+            Verb.WAIT,
+            Verb.HOVER,
+        )
+        has_effect = is_new and (move.changes_data or state in self._states)
+        (self._productive.add if has_effect else self._productive.discard)(key)
+        self._contents.add(env.screen.content)
+        changed = env.screen.content != before.screen.content and move.actions[0].verb != Verb.SCROLL
+        is_change = bool(env.context.session.here.writes) or (changed and (has_effect or move.changes_data))
+        self._revisits.observe(key, is_change, env.settings, was_chosen)
+
+
+def _bearing(words: str, goals: tuple[str, ...]) -> tuple[str, ...]:
+    if goals and (bearing := relevance(words, goals[0])):
+        return (bearing,)
+    return ("bears on a later goal",) if any(relevance(words, goal) for goal in goals[1:3]) else ()
