@@ -4,6 +4,7 @@ import shutil
 import statistics
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -45,8 +46,19 @@ def checking(root, count):
     )
 
 
+def _as_result_of(scenario, result):
+    """With a last screen of its own, as a real run would have."""
+    widgets = result.last.screen.widgets
+    screen = replace(result.last.screen, widgets=(replace(widgets[0], text=scenario.written.name), *widgets[1:]))
+    step = result.step and scenario.written.steps[-1]
+    return replace(result, scenario=scenario, step=step, last=result.last._replace(screen=screen))
+
+
 def reporting(root):
-    results = verdicts(compiled(write(root / "b.feature", suite(1000))), root, "sample:notes", timeout=0.2)
+    # Running them all would take minutes, so 50 real results stand for 20 scenarios each.
+    scenarios = compiled(write(root / "b.feature", suite(1000)))
+    real = verdicts(scenarios[:50], root, "sample:notes", timeout=0.2)
+    results = [_as_result_of(scenario, real[number % 50]) for number, scenario in enumerate(scenarios)]
     for count in (250, 500, 1000):
         seconds = timed(lambda count=count: write(root / "report.html", to_html(results[:count], [], "", Secrets())))
         print(f"{count:>5} scenarios: {(root / 'report.html').stat().st_size / 1e6:.2f} MB, written in {seconds:.1f} s")

@@ -93,7 +93,7 @@ def test_a_bad_request_gets_a_message(address):
     assert "no scenario" in send(address, "run", file="a.feature", text="Feature: F", line=1)[1]["error"]
     assert (
         "line 3"
-        in send(address, "run", file="a.feature", text="Feature: F\nScenario: S\ngiven I go", line=2)[1]["error"]
+        in send(address, "run", file="a.feature", text="Feature: F\nScenario: S\ngiven I go", line=3)[1]["error"]
     )
     assert "not running" in send(address, "perform", file="a.feature", sentence="I go back")[1]["error"]
 
@@ -105,6 +105,19 @@ def test_the_cursor_picks_the_scenario_or_the_outlines_row(address):
         for line in (1, 4, 6, 8, 11, 12)
     ]
     assert found == ["A", "A", "B 1", "B 1", "B 1", "B 2"]
+
+
+def test_a_problem_is_placed_at_its_word_and_follows_edits_to_other_files(address, folder):
+    steps = write(folder / "project/steps/words.steps", 'Feature: W\nScenario: I juggle\nWhen I tap "Juggle"')
+    text = 'Feature: F\nScenario: A\nWhen I juggle\nThen I see "a"\nScenario: B\nThen I see "b" blorpishly'
+
+    def underlined():
+        problems = send(address, "check", file="a.feature", text=text, line=6)[1]["problems"]
+        return [text.split("\n")[each["line"] - 1][each["start"] : each["end"]] for each in problems]
+
+    assert underlined() == underlined() == ["blorpishly"]
+    steps.unlink()
+    assert underlined() == ["juggle", "blorpishly"]
 
 
 def test_the_command_prints_its_address_and_ends_on_ctrl_c(tmp_path):

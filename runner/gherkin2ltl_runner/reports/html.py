@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from gherkin2ltl.language.account import parts_by_step
 from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl.language.documents import Written
 from gherkin2ltl_runner.execution.results import Result, Status
@@ -21,7 +20,7 @@ from gherkin2ltl_runner.reports.features import by_feature, origin_of
 from gherkin2ltl_runner.reports.pictures import Gallery, address_of
 from gherkin2ltl_runner.reports.rendering import render, render_part
 from gherkin2ltl_runner.reports.screen_graph import ScreenGraph
-from gherkin2ltl_runner.reports.story import slides_of, story_of
+from gherkin2ltl_runner.reports.story import meanings_of, slides_of, story_of
 from gherkin2ltl_runner.reports.text import way_lines
 from gherkin2ltl_runner.search.model.app_model import AppModel
 from gherkin2ltl_runner.suites.findings import Finding
@@ -85,7 +84,7 @@ def result_part(result: Result, secrets: Secrets) -> str:
 
 
 def meaning_part(scenario: Scenario, secrets: Secrets) -> str:
-    return render_part("scenario.html", "meaning", secrets, parts_by_step(scenario))
+    return render_part("scenario.html", "meaning", secrets, meanings_of(scenario))
 
 
 def atlas_part(graph: ScreenGraph, secrets: Secrets) -> str:

@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from gherkin2ltl.language.account import StepAccount, parts_by_step
+from gherkin2ltl.language.account import parts_by_step
+from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl.language.documents import Step
+from gherkin2ltl.language.english import read_back
 from gherkin2ltl.language.meaning import Aspect, Do, Expect
 from gherkin2ltl.language.stages import Goal
 from gherkin2ltl_runner.execution.results import Frame, Result, Status, WayStep
@@ -38,11 +40,17 @@ class Row:
     added: list[Slide] = field(default_factory=list)  # the runner's actions on the way to it
 
 
+class Meaning(NamedTuple):
+    step: Step
+    english: str
+    formula: str
+
+
 class Story(NamedTuple):
     result: Result
     slides: list[Slide]
     rows: list[Row]
-    accounts: list[StepAccount]
+    meanings: list[Meaning]
     charts: list[Chart]
 
 
@@ -57,7 +65,12 @@ def story_of(result: Result, gallery: Gallery) -> Story:
         row.added = [slide for slide in own if slide.added]
         written = [slide for slide in own if not slide.added]
         row.slide = (*written, *later, slides[-1])[0] if row.status == Status.PASSED else slides[-1]
-    return Story(result, slides, rows, parts_by_step(result.scenario), list(charts_of(result)))
+    return Story(result, slides, rows, meanings_of(result.scenario), list(charts_of(result)))
+
+
+def meanings_of(scenario: Scenario) -> list[Meaning]:
+    pairs = zip(read_back(scenario), parts_by_step(scenario), strict=True)
+    return [Meaning(reading.step, reading.text, part.formula) for reading, part in pairs]
 
 
 def _lines_of_way(result: Result) -> list[int]:

@@ -51,12 +51,11 @@ class Api:
 
     def check(self, file: str, text: str, line: int) -> Answer:
         # With no map, nearly every name would be one that has never been seen.
-        draft = self._drafts.check(file, text, self._live.screens if self._live.mapped else ())
-        lines, scenario = text.split("\n"), draft.scenario_at(line)
-        own = str(self._project.path(file))
+        scenario, problems = self._drafts.check(file, text, line, self._live.screens if self._live.mapped else ())
+        lines, own = text.split("\n"), str(self._project.path(file))
         return {
             "keywords": keywords_of(text),
-            "problems": [self._placed(problem, lines, problem.file == own) for problem in draft.problems],
+            "problems": [self._placed(problem, lines, problem.file == own) for problem in problems],
             "scenario": scenario
             and {
                 "name": scenario.written.name,

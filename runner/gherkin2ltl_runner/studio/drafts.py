@@ -2,10 +2,10 @@
 
 import re
 import threading
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Hashable, Sequence
+from dataclasses import replace
 from itertools import takewhile
-from typing import Any
+from typing import Any, NamedTuple
 
 from gherkin.dialect import Dialect
 
@@ -25,23 +25,9 @@ from gherkin2ltl_runner.settings import Settings
 from gherkin2ltl_runner.studio.project import Project
 
 
-@dataclass(frozen=True)
-class Draft:
-    text: str
-    scenarios: list[Scenario]
+class Checked(NamedTuple):
+    scenario: Scenario | None  # at the cursor
     problems: list[Problem]
-
-    def scenario_at(self, line: int) -> Scenario | None:
-        """The one that the line is in or after. In an outline's steps, that is its first row."""
-        starts = [(self._first_line(each), each) for each in self.scenarios]
-        rows = [each for each in self.scenarios if each.written.line == line]
-        last_start = max((start for start, _ in starts if start <= line), default=0)
-        return next(iter(rows + [each for start, each in starts if start >= last_start]), None)
-
-    @staticmethod
-    def _first_line(scenario: Scenario) -> int:
-        written = scenario.written
-        return min([written.line, *(step.line - 1 for step in written.steps if not step.background)])
 
 
 class Drafts:
@@ -49,34 +35,43 @@ class Drafts:
         self._project, self._secrets = project, secrets
         self._compiler = Compiler(settings.template == "paper", definitions_in, is_python_step, settings.timeout)
         self._lock = threading.RLock()  # z3's default context serves one thread at a time
+        self._sound: dict[Hashable, set[Hashable]] = {}
 
     def glossary(self, name: str) -> Glossary:
         with self._lock:
             return self._compiler.glossary(steps_folders(self._project.path(name)))
 
-    def check(self, name: str, text: str, screens: Sequence[Screen]) -> Draft:
-        file = str(self._project.path(name))
-        document = parse_document(text, file)
+    def check(self, name: str, text: str, line: int, screens: Sequence[Screen] = ()) -> Checked:
+        """A scenario that had no problems last time, and reads the same, is not compiled again."""
+        document = parse_document(text, str(self._project.path(name)))
         if name.endswith(".steps"):  # a definition is an outline with no examples
-            return Draft(text, [], [each for each in document.problems if "no rows of examples" not in each.message])
+            return Checked(None, [each for each in document.problems if "no rows of examples" not in each.message])
         with self._lock:
-            compilation = self._compile(name, document)
-            return Draft(text, compilation.scenarios, problems_in(compilation, screens))
+            glossary, current = self.glossary(name), _written_at(document, text, line)
+            context = (tuple(glossary.definitions), bool(screens))  # more screens only make more names known
+            sound = self._sound.get(context, set())
+            due = [each for each in document.scenarios if each is current or _wording(each) not in sound]
+            compilation = self._compile(replace(document, scenarios=due), glossary)
+            problems = problems_in(compilation, screens)
+            lines = {problem.line for problem in problems}
+            faulty = {_wording(each) for each in due if lines & {each.line, *(step.line for step in each.steps)}}
+            faulty |= {_wording(each.written) for each in compilation.scenarios if not each.compiled}
+            self._sound = {context: set(map(_wording, document.scenarios)) - faulty}
+        return Checked(next((each for each in compilation.scenarios if each.written is current), None), problems)
 
     def to_run(self, name: str, text: str, line: int) -> Scenario:
-        draft = self.check(name, text, ())
-        scenario = draft.scenario_at(line)
-        errors = [problem for problem in draft.problems if problem.severity == "error"]
+        scenario, problems = self.check(name, text, line)
+        errors = [problem for problem in problems if problem.severity == "error"]
         if scenario is None and not errors:
             raise UsageError("there is no scenario to run in this file")
         if scenario is None or not (scenario.compiled or scenario.undefined):
-            first = min(errors, key=lambda problem: abs(problem.line - line))
-            raise UsageError(f"line {first.line}: {first.message}")
+            nearest = min(errors, key=lambda problem: abs(problem.line - line))
+            raise UsageError(f"line {nearest.line}: {nearest.message}")
         return self._runnable(name, scenario)
 
     def up_to(self, name: str, text: str, line: int) -> Scenario:
         """The steps of the scenario down to that line; or just the launch."""
-        scenario = self.check(name, text, ()).scenario_at(line)
+        scenario = self.check(name, text, line).scenario
         if scenario is None:
             return self.of_steps(name, ())
         steps = [step for step in scenario.written.steps if step.line <= line]
@@ -86,14 +81,13 @@ class Drafts:
         file = str(self._project.path(name))
         written = Written(file, 1, "", "", tags, tuple(steps) or (step_of("I launch the app"),))
         with self._lock:
-            compilation = self._compile(name, Document(file, [written]))
+            compilation = self._compile(Document(file, [written]), self.glossary(name))
         for problem in compilation.problems:
             raise UsageError(problem.message)
         return self._runnable(name, compilation.scenarios[0])
 
-    def _compile(self, name: str, document: Document) -> Compilation:
-        compilation, glossary = Compilation(), self.glossary(name)
-        compilation.malformed += glossary.problems
+    def _compile(self, document: Document, glossary: Glossary) -> Compilation:
+        compilation = Compilation(malformed=list(glossary.problems))
         self._compiler.add(document, glossary, compilation)
         return compilation
 
@@ -115,6 +109,22 @@ class Drafts:
         """Those of every file, since the live app may show what another scenario types."""
         for name in self._project.names():
             add_secrets_in([read_document(self._project.path(name))], [], self._secrets)
+
+
+def _written_at(document: Document, text: str, line: int) -> Written | None:
+    """The scenario that the line is in or after. In an outline, that is the row at the line, or else the first."""
+    keywords = keywords_of(text)
+    openings = tuple(f"{word}:" for word in (*keywords["scenario"], *keywords["scenario_outline"]))
+    above = enumerate(text.split("\n")[:line], 1)
+    heading = max((number for number, words in above if words.lstrip().startswith(openings)), default=0)
+    rows = [each for each in document.scenarios if each.line == line]
+    return next(iter(rows or [each for each in document.scenarios if each.line >= heading]), None)
+
+
+def _wording(written: Written) -> Hashable:
+    """Equal for scenarios that compile alike, wherever they stand."""
+    steps = ((s.role, s.phrase, s.background, s.table, s.doc_string, s.language) for s in written.steps)
+    return written.tags, written.malformed, *steps
 
 
 def step_of(sentence: str) -> Step:
