@@ -66,11 +66,16 @@ class Hands:
         return True
 
 
+def _identity(widget: Widget) -> tuple[object, ...]:
+    """The text of a drop-down or a figure is its value, and that of a node is its name."""
+    return widget.place, widget.ids, widget.label, widget.nearby, widget.text if widget.role == "option" else ""
+
+
 def counterpart(screen: Screen, widget: Widget) -> Widget | None:
     """The same widget on a later screen, though it may have been drawn anew."""
     alike = [each for each in screen.widgets if each.role == widget.role]
-    same = [each for each in alike if each.handle == widget.handle and each.ids == widget.ids] or [
-        each for each in alike if (each.place, each.ids, each.label) == (widget.place, widget.ids, widget.label)
+    same = [each for each in alike if (each.handle, each.place) == (widget.handle, widget.place) and (each.place or each.ids == widget.ids)] or [
+        each for each in alike if _identity(each) == _identity(widget)
     ]
     if len(same) > 1:
         same = [each for each in same if each.text == widget.text and each.box[:2] == widget.box[:2]]

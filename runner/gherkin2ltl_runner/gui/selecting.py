@@ -30,14 +30,11 @@ class Selection:
     def make(self) -> None:
         hands, select = self._hands, self._select
         if not select.expanded:
+            if self._nth is None and self._shows(select, whole=True):  # a second tap could take it out again
+                return
             hands.do(Gesture(Verb.TAP, select))
-        was_chosen = self._nth is None and self._shows(select, whole=True)
-        is_there = self._option(hands.screen) or (not was_chosen and self._bring_in())
-        option = self._option(hands.screen) if is_there else None
-        # A second tap would take it out again. A list may also leave out what is chosen already.
-        if was_chosen and (option.checked if option else Verb.TYPE not in select.verbs or not select.expanded):
-            self._close()
-        elif option and option.enabled:
+        option = self._option(hands.screen) or (self._option(hands.screen) if self._bring_in() else None)
+        if option and option.enabled:
             self.take(option)
         else:
             self._give_up(option)

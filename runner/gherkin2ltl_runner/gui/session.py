@@ -189,7 +189,8 @@ class Session:
 
     def _perform(self, gesture: Gesture) -> None:
         self.driver.perform(gesture)
-        self.actions += 1
+        # Paging through a list that says where it is costs next to nothing, and is part of one look.
+        self.actions += not (gesture.verb == Verb.SCROLL and gesture.widget and gesture.widget.scrolled)
 
     def wait(self, until: float, watched: Callable[[Screen], Hashable]) -> Position:
         """One step, however often it polls: until what is watched changes, or the time comes."""
@@ -246,6 +247,7 @@ class Session:
         with contextlib.suppress(NotDone):
             seek(hands, lists, test)
         position.done = hands.done
+        self.actions += 1
         self._record(position, hands.readings(only_last=True))
 
     def incidents(self) -> list[Incident]:

@@ -54,6 +54,11 @@ def by_position(pages: Iterable[tuple[list[Node], Widget]]) -> list[Node]:
     return whole.nodes()
 
 
+def _kind(widget: Widget) -> tuple[str, str]:
+    """A container at the edge of a page may show only a part of its text."""
+    return widget.role, "" if widget.is_container else widget.text
+
+
 @dataclass
 class _Merged:
     widget: Widget  # placed as if the list had not been scrolled
@@ -70,9 +75,11 @@ class _Merged:
             element = widget.handle, widget.role, "" if is_wrapper else next(node.lines(), "")
             twin = None if is_first_page else self._twin(widget, element, node.widget.box.top, is_wrapper)
             if twin is None or id(twin) in taken:
-                twin = self.known[widget.role, widget.text, *widget.box[:2]] = _Merged(widget, node.widget.box.top)
+                twin = self.known[_kind(widget), *widget.box[:2]] = _Merged(widget, node.widget.box.top)
                 self.children.append(twin)
                 self.has_grown |= not is_first_page
+            elif len(widget.text) > len(twin.widget.text):
+                twin.widget = widget
             self.known[element] = twin
             taken.add(id(twin))
             twin.add(node.children, offset)
@@ -89,7 +96,7 @@ class _Merged:
                 return twin
             if abs(twin.widget.box.top - top) < bottom - top:
                 return twin
-        places = ((widget.role, widget.text, left + x, top + y) for x, y in product((0, -1, 1), repeat=2))  # rounding
+        places = ((_kind(widget), left + x, top + y) for x, y in product((0, -1, 1), repeat=2))  # rounding
         return next((self.known[place] for place in places if place in self.known), None)
 
     def nodes(self) -> list[Node]:

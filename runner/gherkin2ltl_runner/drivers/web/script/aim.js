@@ -1,18 +1,18 @@
 // Getting ready to touch an element, and checking what the touch hit. The touch itself is real input, sent by the browser.
 import { reaches } from "./blocking.js";
 import { boxOf, corners, hasArea, isShown, textBox, topmostAt } from "./boxes.js";
-import { attribute, classesOf, descendants, forget, hasWords, isWithin, lineage, parentOf, squeeze, textNodesIn } from "./dom.js";
+import { forget, hasWords, isWithin, lineage, parentOf, squeeze, textNodesIn } from "./dom.js";
 import { faceOf } from "./fields.js";
 import { throughFrame } from "./frames.js";
 import { movements } from "./motion.js";
 import { labelsOf } from "./names.js";
 import { thumbOf } from "./sliders.js";
 import { listen, nextFrame, state } from "./state.js";
+import { toggleOf } from "./trees.js";
 
 const MAX_MOVEMENT = 5000; // ms. What moves for longer is tapped on the move, and the hit is checked
 const SPOTS = [[0.5, 0.5], [0.1, 0.5], [0.9, 0.5], [0.5, 0.15], [0.5, 0.85], [0.75, 0.5], [0.97, 0.5]];
 const CONTROL = "a[href], button, input, select, [role=treeitem], [role=button], [role=checkbox]";
-const TOGGLE = /switcher|toggle|expand|collaps|arrow|caret|chevron|twist|icon-?container/i;
 
 /** @param {El} element */
 const isAnimated = (element) => movements().some(({ target, properties }) =>
@@ -28,12 +28,6 @@ async function comeToRest(element, hasMoved) {
     hasMoved = JSON.stringify(boxOf(element)) !== before;
   }
   forget();
-}
-
-/** The arrow of a tree's node. @param {El} node */
-function toggleOf(node) {
-  const own = descendants(node).filter((each) => lineage(each).find((outer) => outer.matches("[role=treeitem], [role=row]")) === node && isShown(each));
-  return own.find((each) => TOGGLE.test(`${classesOf(each)} ${attribute(each, "aria-label")} ${attribute(each, "slot")}`) && boxOf(each).width < 60);
 }
 
 /** A tap meant for a row must not land on a button inside it. @param {El} top @param {El} face @param {El} element */

@@ -39,7 +39,8 @@ function shellReplacing(select) {
   if (isShown(select) && !select.matches("[aria-hidden=true]")) return null;
   const shell = /** @type {(El | null)[]} */ ([select.nextElementSibling, select.parentElement])
     .find((each) => each && /select|chosen|choices|drop-?down|combo/i.test(classesOf(each)) && isShown(each));
-  return shell && !shell.closest(COMBOBOX) && !shell.querySelector(COMBOBOX) && boxOf(shell).height < MAX_SHELL_HEIGHT ? shell : null;
+  const isSpokenFor = all(select.parentElement ?? select, "select").length === 1 && select.parentElement?.querySelector(COMBOBOX);
+  return shell && !isSpokenFor && !shell.closest(COMBOBOX) && !shell.querySelector(COMBOBOX) && boxOf(shell).height < MAX_SHELL_HEIGHT ? shell : null;
 }
 
 /** The shell, if this is the one element that speaks for a drop-down. @type {(element: El) => El | null} */

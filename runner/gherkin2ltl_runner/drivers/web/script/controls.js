@@ -5,9 +5,10 @@ import { isComboboxPart, shellOf } from "./comboboxes.js";
 import { all, attribute, hasWords, hears, squeeze } from "./dom.js";
 import { checkedOf, expandedOf, faceOf, fieldDetails } from "./fields.js";
 import { isElsewhere } from "./hooks.js";
-import { asLines, idsOf, labelOf, namesOfEntry } from "./names.js";
+import { idsOf, labelOf, namesOfEntry } from "./names.js";
 import { isClickable, landmarkNames, roleOf } from "./roles.js";
 import { trackOf } from "./sliders.js";
+import { completeNode } from "./trees.js";
 
 export const LEAVES = new Set(["input", "select", "textarea", "img", "canvas", "progress", "iframe", "frame"]);
 /** @type {Record<string, string[]>} */
@@ -18,7 +19,7 @@ const VERBS = {
 
 /** @param {El} element @param {string} role @param {boolean} isTapped */
 function verbsOf(element, role, isTapped) {
-  const verbs = isTapped ? ["tap"] : (VERBS[role] ?? []).filter((verb) => verb !== "type" || !element.readOnly);
+  const verbs = isTapped ? ["tap"] : (VERBS[role] ?? []).filter((verb) => verb !== "type" || !(element.readOnly || (shellOf(element) && element.inputMode === "none")));
   if (shellOf(element)) return [...new Set([...verbs, "select", "tap"])];
   // "set" alone: a value cannot be typed into it, but it may open a calendar.
   const mayOpenCalendar = role === "field" ? element.readOnly : role === "button" && element.matches("[aria-haspopup=dialog], [id*=date i], [class*=date i]");
@@ -83,7 +84,7 @@ export function complete(widget, inside, { element, floats }) {
   const { unseen } = widget.draft;
   if (role === "treeitem" || (role === "row" && widget.expanded !== undefined)) completeNode(widget, inside());
   else if ((role === "listbox" && !floats && widget.role === "list") || role === "radiogroup" || element.localName === "fieldset") completeChoice(widget, inside());
-  if (unseen && !hasWords(widget.text) && widget.role !== "slider") {
+  if (unseen && !hasWords(widget.text) && widget.role !== "slider" && !widget.nearby) {
     widget.label ||= squeeze(element.title) || squeeze(unseen.join(" ").replaceAll("_", " "));
     if (!widget.label) widget.ids?.push(...element.classList, ...iconNames(element));
   }
@@ -92,16 +93,6 @@ export function complete(widget, inside, { element, floats }) {
 /** @param {El} control */
 const iconNames = (control) => all(control, "i, svg, use, [class*=icon]").slice(0, 4).flatMap((icon) =>
   [...icon.classList, ...["data-icon", "data-testid", "href"].map((name) => attribute(icon, name).split("#").at(-1) ?? "")]).filter(Boolean);
-
-/** A node of a tree goes by its visible text, whichever element holds that, and so does its checkbox. @param {Widget} node @param {Widget[]} inside */
-function completeNode(node, inside) {
-  const own = inside.filter((each) => each.draft.element.closest("[role=treeitem], [role=row]") === node.draft.element);
-  const name = [node, ...own].map((each) => each.text).find(hasWords)?.split("\n")[0];
-  const box = own.find((each) => each.role === "checkbox");
-  for (const each of box ? [node, box] : [node]) each.nearby = asLines([each.nearby, name]);
-  if (box) node.checked = undefined; // the box speaks for it
-  else if (node.draft.element.hasAttribute("aria-checked") && node.verbs.length) node.verbs.push("check");
-}
 
 /** A list box or a set of radio buttons has the value of what is chosen in it. @param {Widget} group @param {Widget[]} inside */
 function completeChoice(group, inside) {

@@ -18,9 +18,10 @@ export function faceOf(element) {
   if (element.type === "range") return element.checkVisibility() ? thumbOf(element) : element;
   if (!element.matches("[type=checkbox], [type=radio], select") || (isShown(element) && getComputedStyle(element).clip === "auto")) return element;
   const [label, parent] = [labelsOf(element).find(isShown), parentOf(element)];
-  if (label && element.localName === "input") return label;
-  const isOverlay = hasArea(boxOf(element)) && element.checkVisibility({ visibilityProperty: true }) && !element.matches("[aria-hidden=true]");
-  const isInSwitch = element.matches("[role=switch]") && element.checkVisibility({ visibilityProperty: true });
+  const isLaidOut = element.checkVisibility({ visibilityProperty: true });
+  const isInSwitch = isLaidOut && element.matches("[role=switch]") && !label?.contains(element);
+  if (label && element.localName === "input" && !isInSwitch) return label;
+  const isOverlay = isLaidOut && hasArea(boxOf(element)) && getComputedStyle(element).pointerEvents !== "none" && !element.matches("select[aria-hidden=true]");
   return parent && (isOverlay || isInSwitch) && !parent.closest("[role=checkbox], [role=radio], [role=switch]") ? parent : element;
 }
 

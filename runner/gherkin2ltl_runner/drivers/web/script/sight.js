@@ -91,9 +91,10 @@ export class Sight {
   }
 
   /** @param {Paint} paint @param {Piece} piece */
-  hides(paint, { box, context }) {
+  hides(paint, { node, box, context }) {
     const isAround = this.isCurtain(paint) || encloses(paint.box, swept(box, context.scroller, paint));
-    return isAround && isOpaque(paint) && this.isOver(paint, context, box);
+    const isOwnPart = () => node === context.element && isWithin(paint.context.element, context.element);
+    return isAround && isOpaque(paint) && !isOwnPart() && this.isOver(paint, context, box);
   }
 
   /** @param {Piece} piece */

@@ -14,7 +14,10 @@ export function isBareThumb(element) {
 }
 
 /** What a person takes hold of. @param {El} slider */
-export const thumbOf = (slider) => lineage(slider, 3).find((each) => isShown(each) && getComputedStyle(each).clip === "auto") ?? slider;
+export function thumbOf(slider) {
+  const around = lineage(slider, 4);
+  return around.slice(around.findLastIndex((each) => getComputedStyle(each).clip !== "auto") + 1).find(isShown) ?? slider;
+}
 
 /** @param {El} slider */
 export function trackOf(slider) {
