@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol, runtime_checkable
 
 from gherkin2ltl.errors import Gherkin2LtlError
-from gherkin2ltl.language.meaning import Aspect
+from gherkin2ltl.language.meaning import Aspect, Target
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.gui.screen import Screen, Widget
 
@@ -58,6 +58,7 @@ class Gesture:
     to: Widget | None = None
     confined: bool = False  # the runner chose it, so it must not leave the app's origin
     seconds: float | None = None  # of a long press
+    sought: Target | None = None  # of a scroll: what to page through the lists for
     nth: int | None = None  # of an option that is chosen by its position
     words: str = ""  # of a tap on a link inside the widget's text
 

@@ -64,9 +64,13 @@ def gesture_for(screen: Screen, action: Action) -> Gesture:
     if verb == Verb.REMEMBER:
         shown = shown_values(screen, target)
         return Gesture(verb, _one([widget for widget, _ in shown], target, "to read"), shown[0][1])
-    if verb == Verb.SCROLL and action.value is None:  # "I scroll to": the looking before it has done the work
+    if (
+        verb == Verb.SCROLL and action.value is None
+    ):  # "I scroll to". On a phone, the looking before it has done the work
         named = find(screen, target)
         if not named and not is_shown(screen, target):
+            if any(widget.scrolled for widget in screen.widgets):
+                return Gesture(verb, sought=target)
             raise Missing(f"there is no {describe_target(target).removeprefix('the ')} to scroll to")
         return Gesture(verb, named[0] if named else None)
     if verb == Verb.SCROLL:
@@ -124,6 +128,7 @@ def _option_in(screen: Screen, group: Target, action: Action) -> Widget | None:
         return None
     wanted = Target(action.value, inside=replace(group, role=None) if group.name else Target(role="list"))
     found = find(screen, wanted, Verb.TAP, lambda widget: widget.role in ("option", "radio", "checkbox"))
+    found = found or ([] if group.name else find(screen, wanted, Verb.TAP))  # "from the list"
     return found[0] if len(found) == 1 else None
 
 

@@ -74,9 +74,11 @@ def _identity(widget: Widget) -> tuple[object, ...]:
 def counterpart(screen: Screen, widget: Widget) -> Widget | None:
     """The same widget on a later screen, though it may have been drawn anew."""
     alike = [each for each in screen.widgets if each.role == widget.role]
-    same = [each for each in alike if (each.handle, each.place) == (widget.handle, widget.place) and (each.place or each.ids == widget.ids)] or [
-        each for each in alike if _identity(each) == _identity(widget)
-    ]
+    same = [
+        each
+        for each in alike
+        if (each.handle, each.place) == (widget.handle, widget.place) and (each.place or each.ids == widget.ids)
+    ] or [each for each in alike if _identity(each) == _identity(widget)]
     if len(same) > 1:
         same = [each for each in same if each.text == widget.text and each.box[:2] == widget.box[:2]]
     return same[0] if len(same) == 1 else None

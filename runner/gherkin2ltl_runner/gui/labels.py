@@ -13,6 +13,7 @@ _TAKE_A_VALUE = ("field", "select", "slider", "file", "checkbox", "radio")
 _ASIDE = re.compile(r"\(.*\)|\*|required|optional", re.IGNORECASE)  # between a label and its field
 _FIGURE = re.compile(r"\W?[\d.,]+\s?\S{0,3}")  # a slider's value or scale
 MAX_LABEL = 60  # characters
+TABLE_REACH = 40  # widgets between a heading and the first field under it
 REACH = 12  # widgets between a control and its label
 
 
@@ -28,6 +29,7 @@ class _Neighbourhood:
         self._screen = screen
         self._labels = Counter(line for control in controls for line in control.label.split("\n"))
         rows = (screen.enclosing(control, "row") for control in controls if control.checked is not None)
+        self._headings: dict[tuple[str, int], str] = {}  # by the place and the left edge of the fields under each
         self._boxes_in = Counter(row.index for row in rows if row)
 
     def names_for(self, control: Widget) -> str:
@@ -37,7 +39,8 @@ class _Neighbourhood:
         else:
             beside = self._before(control)
         # In a table, the text before a field is the last cell's, and the heading says more.
-        names = [control.nearby, beside, control.column] if is_box else [control.nearby, control.column, beside]
+        column = control.column or ("" if is_box or control.label else self._heading_over(control))
+        names = [control.nearby, beside, column] if is_box else [control.nearby, column, beside]
         return "\n".join(dict.fromkeys(filter(None, names)))
 
     def _side(self, control: Widget, step: int) -> Iterator[Widget]:
@@ -66,6 +69,21 @@ class _Neighbourhood:
         if text and text.column != control.column and control.column and (control.label or control.hint):
             return ""
         return text.text if text and self._is_label(text, control) else ""
+
+    def _heading_over(self, field: Widget) -> str:
+        """In a table that is only laid out as one. The first row's field finds the heading for those under it."""
+        if not self._screen.enclosing(field, "row"):
+            return ""
+        key = field.place, field.box.left
+        if key not in self._headings:
+            earlier = self._screen.widgets[max(field.index - TABLE_REACH, 0) : field.index]
+            above = [w for w in earlier if (w.text or w.value is not None) and w.box.bottom <= field.box.top]
+            over = [w for w in above if w.box.left < field.box.right and field.box.left < w.box.right]
+            heading = max(over, key=lambda each: each.box.bottom, default=field)
+            line = [w for w in above if w.box.top < heading.box.point()[1] < w.box.bottom]
+            is_header = len(line) > 1 and all(w.role in ("text", "heading") and len(w.text) < MAX_LABEL for w in line)
+            self._headings[key] = heading.text if is_header and not self._labels[heading.text] else ""
+        return self._headings[key]
 
     def _of_box(self, box: Widget) -> str:
         row = self._screen.enclosing(box, "row")

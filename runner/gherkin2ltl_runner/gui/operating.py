@@ -4,14 +4,19 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
+from gherkin2ltl.language.meaning import Target
 from gherkin2ltl.language.numbers import numbers_in
 from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl.language.wording import describe_target
 from gherkin2ltl_runner.gui.driver import Gesture, NoEffect, NotDone
 from gherkin2ltl_runner.gui.hands import Hands, counterpart
 from gherkin2ltl_runner.gui.names import fold
+from gherkin2ltl_runner.gui.observing import is_shown
 from gherkin2ltl_runner.gui.screen import Screen, Widget
 from gherkin2ltl_runner.gui.selecting import Selection, select
 from gherkin2ltl_runner.gui.steppers import stepper_around
+from gherkin2ltl_runner.gui.surveying import lists_on, seek
+from gherkin2ltl_runner.gui.targets import find
 
 MAX_STEPS = 200  # taps on a plus or a minus
 # A field of these kinds drops letters by design, and a scenario may be there to show it.
@@ -26,6 +31,8 @@ def operate(hands: Hands, gesture: Gesture, asked: Verb) -> None:
             _check(hands, widget, gesture.verb == Verb.CHECK, verify=asked != Verb.FILL_FORM)
         case Verb.EXPAND | Verb.COLLAPSE if widget:
             _expand(hands, widget, gesture.verb)
+        case Verb.SCROLL if gesture.sought:
+            _scroll_to(hands, gesture.sought)
         case Verb.SELECT:
             select(hands, gesture)
         case Verb.SET if widget and widget.role == "cell":
@@ -40,6 +47,15 @@ def operate(hands: Hands, gesture: Gesture, asked: Verb) -> None:
 
 def _changes(hands: Hands, before: Screen) -> bool:
     return hands.comes(lambda screen: screen.content != before.content)
+
+
+def _scroll_to(hands: Hands, target: Target) -> None:
+    def shows(screen: Screen) -> bool:
+        return bool(find(screen, target)) or is_shown(screen, target)
+
+    if not (seek(hands, lists_on(hands.screen), shows) or hands.comes(shows)):
+        raise NoEffect(f"scrolling through the list did not bring up {describe_target(target)}")
+    hands.commit(Gesture(Verb.SCROLL, next(iter(find(hands.screen, target)), None)))
 
 
 def _check(hands: Hands, box: Widget, wanted: bool, verify: bool) -> None:
