@@ -1,7 +1,10 @@
 """Web servers on loopback, for the tests and the benchmarks."""
 
+import base64
 import contextlib
+import hashlib
 import json
+import queue
 import socket
 import subprocess
 import sys
@@ -10,12 +13,14 @@ import time
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.parse import unquote
 
 PAGES = Path(__file__).parent / "pages"
 NODE_TOOLS = Path(__file__).parents[2] / ".tools" / "node"
 TODOMVC = NODE_TOOLS / "node_modules" / "todomvc" / "examples"
 # They keep the browser on loopback, whatever a page links to.
 BROWSER_ARGS = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-background-networking"]
+LATE = 0.4  # seconds before a socket or a stream answers
 
 
 class Handler(SimpleHTTPRequestHandler):
@@ -29,6 +34,27 @@ class Handler(SimpleHTTPRequestHandler):
         with contextlib.suppress(OSError):
             self.wfile.write(body.encode())
 
+    def answer_on_socket(self, text):
+        """A WebSocket that answers its first message, late."""
+        digest = hashlib.sha1((self.headers["Sec-WebSocket-Key"] + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11").encode())
+        accept = base64.b64encode(digest.digest())
+        self.wfile.write(b"HTTP/1.1 101 \r\nUpgrade: websocket\r\nConnection: Upgrade\r\n")
+        self.wfile.write(b"Sec-WebSocket-Accept: " + accept + b"\r\n\r\n")
+        with contextlib.suppress(OSError):
+            self.connection.recv(1024)
+            time.sleep(LATE)
+            self.wfile.write(bytes([0x81, len(text)]) + text.encode())
+            self.connection.recv(1024)
+
+    def stream_one_event(self):
+        events = self.server.events = queue.Queue()
+        self.answer("", "text/event-stream")
+        with contextlib.suppress(OSError, queue.Empty):
+            text = events.get(timeout=30)
+            time.sleep(LATE)
+            self.wfile.write(f"event: result\ndata: {text}\n\n".encode())
+            self.connection.recv(1024)
+
     def do_GET(self):
         server, (path, _, query) = self.server, self.path.partition("?")
         server.requests.append(self.path)
@@ -40,6 +66,13 @@ class Handler(SimpleHTTPRequestHandler):
         elif path == "/slow":
             time.sleep(float(query))
             self.answer("<h1>Slow page</h1>")
+        elif path == "/socket":
+            self.answer_on_socket(unquote(query))
+        elif path == "/stream":
+            self.stream_one_event()
+        elif path == "/publish":
+            self.answer("", status=202)
+            server.events.put(unquote(query))
         elif path == "/broken":
             self.answer("<h1>Oops</h1>", status=500)
         elif path in server.pages:

@@ -1,6 +1,6 @@
 """The means to carry out one action that takes several gestures, with a look at the screen between them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from gherkin2ltl_runner.gui.driver import Clock, Gesture, Reading
@@ -52,6 +52,13 @@ class Hands:
             self._screen = None
         self._screen = self.screen
         return self._readings[-1:] if only_last else self._readings
+
+    def overlook(self, widgets: Iterable[Widget]) -> None:
+        """The gestures have opened these themselves, so while they close they are no part of the app's response."""
+        own = {(widget.handle, widget.text) for widget in widgets}
+        for at, reading in enumerate(self._readings[:-1]):
+            rest = (replace(w, concealed=True) if (w.handle, w.text) in own else w for w in reading.screen.widgets)
+            self._readings[at] = reading._replace(screen=replace(reading.screen, widgets=tuple(rest)))
 
     def comes(self, test: Callable[[Screen], object]) -> bool:
         """It waits only while the app has something under way."""

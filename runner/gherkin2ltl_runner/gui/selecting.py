@@ -42,6 +42,7 @@ class Selection:
     def take(self, option: Widget) -> None:
         hands, select = self._hands, self._select
         self._wanted = option.name if self._nth else self._wanted
+        listed = [inner for each in self._options(hands.screen) for inner in hands.screen.contents(each)]
         hands.commit(Gesture(Verb.TAP, option))
         ticked = counterpart(hands.screen, option)
         is_ticked = ticked is not None and bool(ticked.checked) and not option.checked and select.role == "button"
@@ -55,7 +56,9 @@ class Selection:
             is_another = now.value != select.value and not added.isdisjoint(map(as_name, self._offered))
             return screen.content != self._before.content and not is_another
 
-        if not hands.comes(has_taken):
+        is_taken = hands.comes(has_taken)
+        hands.overlook(listed)
+        if not is_taken:
             shown = (counterpart(hands.screen, select) or select).value
             result = f'shows "{shown}"' if shown else "shows no choice"
             raise NoEffect(f'"{self._wanted}" was tapped, but "{select.name}" {result}')

@@ -100,4 +100,5 @@ function completeChoice(group, inside) {
   if (!options.length || inside.some((each) => ["field", "select"].includes(each.role))) return;
   group.chosen = options.filter((each) => each.checked).map((each) => (each.text || each.label || "").split("\n")[0]);
   group.value = group.chosen.join(", ");
+  group.nearby = group.label; // so that it is found before its own legend
 }

@@ -4,7 +4,7 @@ import { corners, hasArea, overlap } from "./boxes.js";
 import { optionTexts } from "./comboboxes.js";
 import { contextInside, pageContext } from "./context.js";
 import { LEAVES, complete, describe } from "./controls.js";
-import { attribute, childrenOf, handleOf, isElement, isText } from "./dom.js";
+import { all, attribute, childrenOf, handleOf, isElement, isText } from "./dom.js";
 import { editorAround } from "./editors.js";
 import { Flow } from "./flow.js";
 import { isBusy } from "./roles.js";
@@ -74,7 +74,8 @@ export class Reader {
     const alike = (!role || ["group", "button"].includes(role)) && !element.matches("button, a, [role], section, fieldset") && !outer.owner && repeatsOf(inner);
     const widget = own ?? this.placeholderFor(inner, Boolean(alike));
     if (widget) this.enter(widget, inner);
-    if (!LEAVES.has(element.localName) && role !== "field") this.contents(inner, styledAs(this.styled.worded));
+    if (role === "field") for (const button of element.isContentEditable ? [] : all(element, "button")) this.element(button, { ...inner, parent: outer.parent });
+    else if (!LEAVES.has(element.localName)) this.contents(inner, styledAs(this.styled.worded));
     if (widget) {
       const inside = () => this.widgets.slice(widget.draft.index + 1).filter((each) => !each.draft.dropped);
       this.flow.passage = null;

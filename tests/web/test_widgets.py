@@ -1,0 +1,206 @@
+"""Each widget pattern, built the way that component libraries build it."""
+
+import pytest
+
+from tests.web.twins import Twins, check, runner
+
+# The options are drawn at the end of the page, and only while the list is open.
+POPUP = """<script>
+function offer(box, names, pick, role = "option") {
+  window.list?.remove();
+  box.ariaExpanded = names !== null;
+  if (!names) return;
+  window.list = document.body.appendChild(document.createElement("div"));
+  list.style = "position: absolute; top: 120px; background: white; cursor: pointer";
+  for (const name of names) Object.assign(list.appendChild(document.createElement("div")), {textContent: name, role, onclick: () => pick(name)});
+}
+addEventListener("keydown", (event) => event.key === "Escape" && offer(box, null));
+</script>"""
+CALENDAR = """<label>Due <input id=due readonly onclick="draw()"></label><div id=pop style="position: absolute; width: 280px"></div><script>
+let month = new Date(2030, 0);
+const turn = (by) => { month.setMonth(month.getMonth() + by); draw() };
+const pick = (day) => { due.value = `${day}/${month.getMonth() + 1}/${month.getFullYear()}`; pop.innerHTML = "" };
+const draw = () => pop.innerHTML = `<button aria-label=Previous onclick="turn(-1)">‹</button> ${month.toLocaleString("en", {month: "long", year: "numeric"})}
+  <button aria-label=Next onclick="turn(1)">›</button><br>` + [30, 31, ...Array.from({length: 28}, (_, n) => n + 1), 1, 2]
+  .map((day, n) => `<button style="width: 40px" onclick="pick(${n > 1 && n < 30 ? day : 0})">${day}</button>`).join("");
+</script>"""
+WIDGETS = {
+    "a select-only combobox": Twins(
+        POPUP
+        + """<span id=name>Currency</span><div id=box role=combobox aria-labelledby="name box" tabindex=0 aria-expanded=false
+        onclick="offer(box, ['Dollar', 'Euro', 'Yen'], (name) => { box.textContent = name; offer(box, null) })">Dollar</div>""",
+        'And I select "Euro" from "Currency"\nThen "Euro" is selected in "Currency"\nWhen I select the last option from "Currency"\nThen "Yen" is selected in "Currency"',
+        "box.textContent = name;",
+        "",
+        'but "Currency" shows "Dollar"',
+    ),
+    "a multi-select with a hidden input and options with no role": Twins(
+        POPUP
+        + """<label for=box>Labels</label><div style="border: 1px solid; width: 300px; height: 24px"
+        onclick="offer(box, ['Bug', 'Docs', 'Urgent'], (name) => chips.innerHTML += `<b>${name}</b> `, null)">
+        <span id=chips></span><input id=box role=combobox aria-expanded=false readonly style="opacity: 0; width: 2px"></div>""",
+        'And I select "Bug" from "Labels"\nAnd I select "Urgent" from "Labels"\nThen "Bug" is selected in "Labels"\nAnd I do not see "Docs"',
+        "+=",
+        "=",
+    ),
+    "options that load as one types": Twins(
+        POPUP
+        + """<label>Owner <input id=box role=combobox aria-expanded=false oninput="clearTimeout(window.due); due = setTimeout(() =>
+        offer(box, ['Ada', 'Grace'].filter((name) => name.startsWith(box.value)), (name) => { say(`Given to ${name}`); offer(box, null) }), 550)"></label>""",
+        'And I select "Grace" from "Owner"\nThen I see "Given to Grace"',
+        "'Grace'",
+        "'Graham'",
+        'has no option "Grace"',
+    ),
+    "a hidden select with a stand-in": Twins(
+        POPUP
+        + """<label for=real>Size</label><select id=real hidden></select><div id=box class=fancy-select
+        onclick="offer(box, ['S', 'M', 'L'], (name) => { box.textContent = name; offer(box, null) }, null)">S</div>""",
+        'And I select "L" from "Size"\nThen "L" is selected in "Size"',
+        "box.textContent = name",
+        "box.textContent = 'M'",
+        'shows "M"',
+    ),
+    "radio buttons": Twins(
+        "<fieldset><legend>Size</legend><label><input type=radio name=s>S</label><label><input type=radio name=s>L</label></fieldset>",
+        'And I select "L" from "Size"\nThen "L" is selected in "Size"',
+        "name=s>L",
+        "name=s onclick='return false'>L",
+        "no effect",
+    ),
+    "a date in segments": Twins(
+        """<div role=group aria-label=Due>"""
+        + ".".join(f"<span role=spinbutton tabindex=0 aria-label={part}>--</span>" for part in ("Day", "Month", "Year"))
+        + """</div><script>for (const part of $$("[role=spinbutton]")) {
+        part.onfocus = () => part.textContent = ""; part.onkeydown = (event) => part.textContent += event.key }</script>""",
+        'And I fill in "Due" with "2030-03-05"\nThen the "Due" field is "05.03.2030"\nWhen I fill in "Due" with "6.4.2031"\nThen the "Due" field is "2031-04-06"',
+        "+= event.key",
+        "= '--'",
+        "no effect",
+    ),
+    "a masked date": Twins(
+        r"""<label>Due <input placeholder="DD/MM/YYYY" oninput="value = value.replace(/\D/g, '').replace(/(..)(..)(.)/, '$1/$2/$3')"></label>""",
+        'And I fill in "Due" with "2030-03-15"\nThen the "Due" field is "15/03/2030"',
+        "$1/$2",
+        "$1/01",
+    ),
+    "a native date, as it shows": Twins(
+        "<label>Due <input type=date onchange='say(value)'></label>",
+        'And I fill in "Due" with "15 March 2030"\nThen I see "2030-03-15"',
+        "say(value)",
+        'value = ""',
+        "no effect",
+    ),
+    "a calendar": Twins(
+        CALENDAR,
+        'And I fill in "Due" with "2030-03-02"\nThen the "Due" field is "2/3/2030"',
+        "+ by",
+        "+ 0",
+        "no calendar in it leads to",
+    ),
+    "a slider": Twins(
+        """<div style="width: 300px"><div role=slider aria-label=Volume tabindex=0 aria-valuenow=30 style="width: 20px; height: 20px"
+        onkeydown="ariaValueNow = +ariaValueNow + ({ArrowRight: 5, ArrowLeft: -5}[event.key] ?? 0)"></div></div>""",
+        'And I set "Volume" to "15"\nThen "Volume" is 15',
+        "ArrowLeft: -5",
+        "ArrowLeft: -10",
+        "it stops at",
+    ),
+    "a slider with no role and no keys": Twins(
+        """<div><div>Volume</div><div id=track class=slider style="width: 300px; height: 20px"
+        onpointermove="if (event.buttons) level.textContent = Math.round((event.x - 8) / 3)">
+        <div class=slider-thumb style="width: 20px; height: 20px"></div></div><div id=level>30</div></div>""",
+        'And I set "Volume" to "73"\nThen I see "73"',
+        "event.buttons",
+        "false",
+        "does not move",
+    ),
+    "a figure between a minus and a plus": Twins(
+        """<div>Guests <button onclick="n.textContent--">−</button><span id=n>1</span><button onclick="n.textContent++">+</button></div>""",
+        'And I set "Guests" to "4"\nThen I see "4"',
+        "n.textContent++",
+        "n.textContent = 2",
+        "it stops at 2",
+    ),
+    "an editor": Twins(
+        """<div contenteditable oninput="delete dataset.placeholder" data-placeholder="Write here" style="min-height: 40px"></div>""",
+        'And I fill in "Write here" with "f(x)"\nThen the "Write here" field is "f(x)"',
+        "contenteditable",
+        "contenteditable onbeforeinput='return false'",
+        "no effect",
+    ),
+    "a grid's cell": Twins(
+        """<table role=grid><tr><th>Name<th>Price<tr><td>Tea<td role=gridcell>3<tr><td>Rice<td role=gridcell></table><script>
+        for (const cell of $$("[role=gridcell]")) cell.ondblclick = () => {
+          cell.innerHTML = "<input>"; cell.firstChild.focus();
+          cell.firstChild.onkeydown = ({key, target}) => { if (key === "Enter") cell.textContent = target.value } }</script>""",
+        'And I set "Price" in the row with "Rice" to "9"\nThen I see "9" in the row with "Rice"',
+        "= target.value",
+        "= ''",
+        "did not keep",
+    ),
+    "a file chooser": Twins(
+        """<button onclick="Object.assign(document.createElement('input'), {type: 'file', onchange() { say(this.files[0].name) }}).click()">Upload</button>""",
+        'And I attach "test.feature" to "Upload"\nThen I see "test.feature"',
+        ".click()",
+        "",
+        "opens no file chooser",
+    ),
+    "a drop zone": Twins(
+        """<div ondragover="return false" ondrop="say(event.dataTransfer.files[0].name); return false">Drop files here</div>""",
+        'And I attach "test.feature" to "Drop files here"\nThen I see "test.feature"',
+        'ondragover="return false"',
+        "",
+        "takes no dropped file",
+    ),
+    "a tree": Twins(
+        """<ul role=tree><li role=treeitem id=node aria-expanded=false><b class=arrow onclick="inner.hidden = !inner.hidden; node.ariaExpanded = !inner.hidden">▸</b>
+        <span style="cursor: pointer">Fruit</span><ul role=group id=inner hidden><li role=treeitem><input type=checkbox aria-label=Select> <span>Pear</span></ul></ul>""",
+        'And I expand "Fruit"\nAnd I expand "Fruit"\nAnd I check "Pear"\nThen "Fruit" is expanded\nAnd "Pear" is checked\nWhen I collapse "Fruit"\nThen I do not see "Pear"',
+        "!inner.hidden;",
+        "false;",
+        "did not collapse",
+    ),
+    "fields under headings": Twins(
+        """<table><tr><th>Name<th>Price<th>Active<tr><td>Tea<td><input oninput="say(`Price ${value}`)"><td><input type=checkbox></table>
+        <style>.row {display: flex} .row > :first-child {width: 200px}</style><div class=row><p>Item</p><p>Quantity</p></div>
+        <div class=row><p>In stock</p><input></div>""",
+        'And I type "2" into "Quantity"\nAnd I check "Active" in the row with "Tea"\nAnd I type "5" into "Price"\nThen I see "Price 5"',
+        "<th>Name<th>Price",
+        "<th>Price<th>Name",
+    ),
+    "boxes that follow their names": Twins(
+        """<p>Email <input type=checkbox onclick="say('By email')"> Post <input type=checkbox></p>""",
+        'And I check "Email"\nThen I see "By email"',
+        "Email <",
+        "Fax <",
+    ),
+    "rows made of blocks": Twins(
+        "<div>"
+        + "".join(
+            f"""<div class=dish><div>{name}</div><div><span onclick="say('Added {name}')">+</span></div></div>"""
+            for name in ("Soup", "Salad", "Pie")
+        )
+        + "</div><div><div class=field><label>A <input></label></div><div class=field><label>B <input></label></div></div>",
+        'And I tap "+" in the row with "Salad"\nThen I see "Added Salad"\nAnd I see 3 rows',
+        "Added Salad",
+        "Added Soup",
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def run(site, browser):
+    return runner(site, browser)
+
+
+@pytest.mark.parametrize("broken", [False, True], ids=["sound", "broken"])
+@pytest.mark.parametrize("name", WIDGETS)
+def test_a_widget(run, tmp_path, name, broken):
+    check(run, tmp_path, WIDGETS[name], broken)
+
+
+def test_a_field_never_takes_its_neighbours_label(run, tmp_path):
+    html = "<input id=a><label for=a>Name</label><input oninput='say(1)'>"
+    result = run(tmp_path, html, 'And I type "x" into the second "Name"', timeout=0.3)
+    assert result.status == "failed"

@@ -1,0 +1,39 @@
+"""A page that works, and the one edit that breaks it."""
+
+from typing import NamedTuple
+
+from gherkin2ltl_runner.drivers.web.driver import WebDriver
+from tests.helpers import verdict
+
+# "Start" gives the scenario a first action, so that what follows is not searched for.
+OPENING = """<!doctype html><html lang=en><p><button>Start</button> <output id=out></output></p>
+<script>const say = (text) => { out.textContent = text }, $$ = (selector) => [...document.querySelectorAll(selector)]</script>"""
+
+
+class Twins(NamedTuple):
+    html: str
+    steps: str
+    sound: str  # a piece of the page
+    faulty: str  # what the broken page has in its place
+    says: str = ""  # in the message for the broken page
+
+
+def runner(site, browser):
+    driver = WebDriver(site.url + "page", browser)
+
+    def run(folder, html, steps, timeout=2):
+        site.pages["/page"] = OPENING + html
+        steps = f'When I tap "Start"\n{steps}'
+        return verdict(folder, site.url + "page", steps, driver=driver, timeout=timeout, max_actions=10)
+
+    return run
+
+
+def check(run, folder, twins, broken):
+    assert twins.sound in twins.html
+    if broken:
+        result = run(folder, twins.html.replace(twins.sound, twins.faulty, 1), twins.steps, timeout=0.8)
+        assert (result.status, twins.says in result.message) == ("failed", True), result.message
+    else:
+        result = run(folder, twins.html, twins.steps)
+        assert result.status == "passed", result.message
