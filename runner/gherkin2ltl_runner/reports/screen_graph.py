@@ -90,7 +90,7 @@ class ScreenGraph:
                 _connect(source, nodes[step.result.state], sentence)
 
     def _name_nodes(self) -> None:
-        openers = {target: next(iter(moves)) for node in self.nodes[::-1] for target, moves in node.moves.items()}
+        openers = {target: min(moves, key=len) for node in self.nodes[::-1] for target, moves in node.moves.items()}
         for node in self.nodes:
             node.name = _title(node.frame.screen) or _name_by_opener(node, openers.get(node, ""))
         counts = Counter(node.name for node in self.nodes)
@@ -135,5 +135,5 @@ def _address(screen: Screen) -> str:
 def _name_by_opener(node: Node, opener: str) -> str:
     screen = node.frame.screen
     if any(widget.role == "dialog" for widget in screen.widgets) and (names := re.findall(r'"(.+?)"', opener)):
-        return f"{names[-1]} menu"
+        return "Long-press menu" if opener.startswith("I long press") else f"{names[-1]} menu"
     return next((widget.name for widget in screen.widgets if widget.readable and not widget.message), "No title")

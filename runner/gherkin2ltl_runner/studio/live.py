@@ -126,7 +126,7 @@ class LiveApp(Observer):
             with self._working():
                 before = self._session.resume()
                 self._require_pass(ScenarioRun(scenario, self._worker, continues=True).advance())
-                if _only_navigates(before.screen, self._session.here.cause):
+                if _only_navigates(before.screen, self._session.here):
                     self.navigation.add(scenario.written.steps[0].text)
         except Interrupted:
             raise UsageError("it was stopped") from None
@@ -217,11 +217,11 @@ class LiveApp(Observer):
             self._changed.notify_all()
 
 
-def _only_navigates(before: Screen, position: Position) -> bool:
-    action, name = position.action, as_name(position.widget.name) if position.widget else ""
-    if action is None or action.verb.has(Trait.CHANGES_DATA) or position.writes:
+def _only_navigates(before: Screen, here: Position) -> bool:
+    action, widget = here.cause.action, here.cause.widget
+    if action is None or action.verb.has(Trait.CHANGES_DATA) or here.cause.writes or is_same_screen(before, here.screen):
         return False
-    commits = lexicon.mentions("submits", name) or lexicon.mentions("ends_things", name)
-    is_a_link = bool(position.widget and position.widget.link)
-    has_moved = not is_same_screen(before, position.screen)
-    return has_moved and before.storage == position.screen.storage and (is_a_link or not commits)
+    name = as_name(widget.name) if widget else ""
+    if lexicon.mentions("ends_things", name):
+        return False
+    return bool(widget and widget.link) or (before.storage == here.screen.storage and not lexicon.mentions("submits", name))
