@@ -219,9 +219,16 @@ class LiveApp(Observer):
 
 def _only_navigates(before: Screen, here: Position) -> bool:
     action, widget = here.cause.action, here.cause.widget
-    if action is None or action.verb.has(Trait.CHANGES_DATA) or here.cause.writes or is_same_screen(before, here.screen):
+    if (
+        action is None
+        or action.verb.has(Trait.CHANGES_DATA)
+        or here.cause.writes
+        or is_same_screen(before, here.screen)
+    ):
         return False
     name = as_name(widget.name) if widget else ""
     if lexicon.mentions("ends_things", name):
         return False
-    return bool(widget and widget.link) or (before.storage == here.screen.storage and not lexicon.mentions("submits", name))
+    return bool(widget and widget.link) or (
+        before.storage == here.screen.storage and not lexicon.mentions("submits", name)
+    )
