@@ -14,7 +14,7 @@ CRASHED = Atom("crashed")
 RESUMED = Atom("resumed")
 
 # The last clause of an atom can be one of these, which then says something of the rest.
-MESSAGE, EVER, UNIQUE = "message", "ever", "unique"
+MESSAGE, COVERED, EVER, UNIQUE = "message", "covered", "ever", "unique"
 
 
 def _qualified(observation: Observation, qualifier: str) -> Atom:
@@ -23,6 +23,10 @@ def _qualified(observation: Observation, qualifier: str) -> Atom:
 
 def as_message(observation: Observation) -> Atom:
     return _qualified(observation, MESSAGE)
+
+
+def covered(observation: Observation) -> Atom:
+    return _qualified(observation, COVERED)
 
 
 def ever_shown(container: Target) -> Atom:
@@ -35,7 +39,7 @@ def unique(container: Target) -> Atom:
 
 @lru_cache(maxsize=4096)
 def read_qualified(atom: Atom) -> tuple[str, Observation] | None:
-    if len(atom.clauses) < 2 or atom.clauses[-1].key not in (MESSAGE, EVER, UNIQUE):
+    if len(atom.clauses) < 2 or atom.clauses[-1].key not in (MESSAGE, COVERED, EVER, UNIQUE):
         return None
     observation = atoms.read_atom(Atom.of(*atom.clauses[:-1]))
     assert isinstance(observation, Observation)

@@ -122,8 +122,9 @@ def demands_of(run: Outcomes, timeout: float, is_last: bool) -> list[Demand]:
     demands += [Demand(check, Kind.COMES, _comes(check.expect, timeout)) for check in run.checks]
     for check in run.checks:
         if check.expect.must_not_appear:
-            not_yet = Not(atoms.appeared_atom(check.expect.observation))
-            demands.append(Demand(check, Kind.NEVER_APPEARS, _also(Always(not_yet) if is_last else not_yet)))
+            not_yet, lasting = Not(atoms.appeared_atom(check.expect.observation)), check.expect.lasting
+            never = Always(not_yet, _up_to(lasting)) if lasting else Always(not_yet) if is_last else not_yet
+            demands.append(Demand(check, Kind.NEVER_APPEARS, _also(never), from_action=bool(lasting)))
     return demands
 
 
@@ -153,6 +154,8 @@ def holds(expect: Expect) -> Formula:
     seen, target = atoms.observation_atom(expect.observation), expect.observation.target
     place = target.inside if target and target.inside and target.inside.name is not None else None
     parts: list[Formula] = [Not(seen) if expect.absent else seen]
+    if expect.absent and expect.observation.aspect == Aspect.SHOWN:
+        parts.append(Not(marks.covered(expect.observation)))
     if is_met_by_nothing(expect):
         parts += [marks.WORKING, marks.ever_shown(place) if place else TRUE]
     if place and place.role == "row" and not (expect.absent or expect.observation.is_quantified):
@@ -180,7 +183,8 @@ def _comes(expect: Expect, timeout: float) -> Callable[[Formula], Formula]:
     waited = Until(looking, r, _up_to(seconds_to_look(expect, timeout)))
     in_time = waited if expect.absent else Or(waited, Until(looking, all_of(r, Not(WAIT))))
     met = all_of(r if expect.lasting is None else TRUE, SETTLED)
-    return lambda k: all_of(in_time if expect.within is None else TRUE, Until(looking, all_of(met, k)))
+    has_own_clock = expect.within is not None or (expect.must_not_appear and expect.lasting is not None)
+    return lambda k: all_of(TRUE if has_own_clock else in_time, Until(looking, all_of(met, k)))
 
 
 def _due(expect: Expect, seconds: float) -> Formula:
@@ -201,7 +205,7 @@ def _staying(run: Outcomes) -> Iterator[Demand]:
     successors = [*present[-1:], *(expect for expect in expects if expect.absent and not expect.must_not_appear)]
     for check in run.checks:
         expect, r = check.expect, seen(check.expect)
-        if expect.lasting is not None and not expect.absent:
+        if expect.lasting is not None:
             continue
         message = _message(expect)
         kept: Formula = Eventually(Always(r))

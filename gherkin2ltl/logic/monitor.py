@@ -260,10 +260,11 @@ class _BiasedMonitor(Monitor):
     def _elapsed(self, index: int, sent: float) -> tuple[float, float]:
         return max(self._earliest - self._began_by[index], 0), self._time - sent
 
-    def next_time_bound(self) -> float:
+    def next_time_bound(self, weak_only: bool = False) -> float:
         ends = (
             self._began_by[self._clocks[obligation.clock][0]] + _next_end(seconds, obligation.time)
             for obligation, _, seconds in self._state.windows
+            if not (weak_only and obligation.strong)
         )
         return min((end for end in ends if end >= self._earliest), default=inf)
 
@@ -285,6 +286,10 @@ class ThreeValuedMonitor:
     def awaited(self) -> list[Atom]:
         """The atoms whose values matter at the next position."""
         return atoms_judged_next(frozenset().union(*(monitor._state.options for monitor in self._monitors)))
+
+    def is_watching(self) -> bool:
+        """Whether a window in which something must not happen, as that of `G[0,3s]`, is still open."""
+        return self._monitors[0].next_time_bound(weak_only=True) < inf
 
     def next_time_bound(self) -> float:
         """When the nearest time bound, lower or upper, will surely have passed."""

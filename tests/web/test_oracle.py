@@ -48,6 +48,18 @@ CASES = {
     "an error that harms nothing": (on_tap("o.innerHTML = ''; throw Error()"), NO_MILK, "passed", ""),
     "a list that is still loading": (on_tap("o.innerHTML = '<progress></progress>'"), NO_MILK, "inconclusive", "still loading"),
     "a bar that shows a figure": (on_tap("o.innerHTML = '<progress value=1></progress>'"), NO_MILK, "passed", ""),
+    "a line about loading the thing": (timeline(_0="<p>Loading Milk…</p>", _700="<p>None</p>"), 'I see "Milk"', "failed", "took it back"),
+    "a line about loading": (timeline(_0="<p>Loading Milk…</p>", _700="<p>None</p>"), 'I see "Loading"', "passed", ""),
+    "an alert that is retracted": (timeline(_0="<p role=alert>Saved</p>", _300="<p role=alert>Could not save</p>"), 'I see "Saved"', "failed", ""),
+    "a status that goes back": (timeline("<p role=status>0 items</p>", _0="<p role=status>1 item</p>", _700="<p role=status>0 items</p>"), 'I see "1 item"', "failed", "took it back"),
+    "a line that leaves a log": (timeline(_0="<p aria-live=polite>Hello</p>", _700=""), 'I see "Hello"', "failed", "took it back"),
+    "a button that says so for a moment": (timeline(_0="<button>Copied!</button>", _700="<button>Copy</button>"), 'I see "Copied!"', "passed", ""),
+    "a rollback by an interval": (on_tap("o.append('Eggs'); let n = 0; const i = setInterval(() => ++n > 8 && (o.innerHTML = '', clearInterval(i)), 100)"), 'I see "Eggs"', "failed", "took it back"),
+    "an error page after a further step": (timeline(ROW, _0="Something went wrong"), f'I wait 0 seconds\nThen {NO_MILK}', "failed", "An error had"),
+    "an empty result that is sorry": (timeline(ROW, _0="Oops, no results"), NO_MILK, "passed", ""),
+    "what comes after its forbidden time": (timeline(_1800="Hint"), 'I do not see "Hint" for 500 ms\nAnd I see "Hint" within 4 seconds', "passed", ""),
+    "what comes within it": (timeline(_600="Hint"), 'I do not see "Hint" for 2 seconds\nAnd I see "Hint" within 4 seconds', "failed", "It appeared"),
+    "a row under a dialog": (on_tap("document.body.insertAdjacentHTML('beforeend', '<dialog id=d style=inset:0;margin:0;width:90%;height:50%>Sure?</dialog>'); d.showModal()"), NO_MILK, "failed", "still there"),
     "a list that has loaded": (timeline(ROW, _0="Loading…", _700="<ul><li>Eggs</ul>"), NO_MILK, "passed", ""),
 }  # fmt: skip
 

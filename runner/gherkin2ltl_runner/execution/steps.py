@@ -20,7 +20,7 @@ from gherkin2ltl_runner.gui.secrets import resolved
 from gherkin2ltl_runner.gui.targets import find
 from gherkin2ltl_runner.oracle import sentences
 from gherkin2ltl_runner.oracle.diagnostics import Diagnosis, Timing, diagnose, timing_of
-from gherkin2ltl_runner.oracle.health import has_broken_down, is_loading
+from gherkin2ltl_runner.oracle.health import is_broken, is_loading
 from gherkin2ltl_runner.oracle.oracle import Judgement, judge
 from gherkin2ltl_runner.oracle.sampler import date_of
 from gherkin2ltl_runner.oracle.valuation import AT_REST, was_message
@@ -144,10 +144,12 @@ class StepExecutor:
 
         def test(screen: Screen) -> bool:
             here = session.here
-            if here.observes(expect.observation, screen) == expect.absent:
+            if here.observes(expect.observation, screen.uncovered if expect.absent else screen) == expect.absent:
                 return False
             return not needs_health or not (
-                screen.presence != Presence.IN_APP or is_loading(screen) or has_broken_down(screen, here.cause.previous)
+                screen.presence != Presence.IN_APP
+                or is_loading(screen)
+                or is_broken(session.trace, len(session.trace) - 1, screen)
             )
 
         return test

@@ -10,13 +10,16 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from gherkin2ltl.errors import UsageError
+from gherkin2ltl.language.atoms import verb_atom
 from gherkin2ltl.language.compiler import Mode, Scenario
 from gherkin2ltl.language.documents import Step, StepError
 from gherkin2ltl.language.meaning import Action, Do
 from gherkin2ltl.language.phrases import read_phrase
 from gherkin2ltl.language.plan import SearchSegment, segments_of
 from gherkin2ltl.language.stages import Act, ExternalStep, Outcomes
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.language.wording import describe
+from gherkin2ltl.logic.formula import rewrite
 from gherkin2ltl_runner.execution.credentials import typing_in
 from gherkin2ltl_runner.files import write_atomically
 from gherkin2ltl_runner.gui.screen import digest
@@ -26,6 +29,7 @@ from gherkin2ltl_runner.search.shrinking import Way
 
 FORMAT = "gherkin2ltl-witness/1"
 _WAIT = "(wait)"
+_ONCE_TAPS = {verb_atom(Verb.EXPAND), verb_atom(Verb.COLLAPSE)}
 _PASSWORD = re.compile(r"\$\{(values|typed)\..+\}")
 # These words are hashed into the names of committed files, so they never change.
 _KEY_NAMES = {SearchSegment: "Leg", Act: "Act", Outcomes: "Outcomes", ExternalStep: "Handover"}
@@ -46,7 +50,9 @@ class Witness(BaseModel):
 
 
 def key_formula(scenario: Scenario) -> str:
-    return str(scenario.outline)
+    """The first release read "I expand" and "I collapse" as taps."""
+    tap = verb_atom(Verb.TAP)
+    return str(rewrite(scenario.outline, lambda node: tap if node in _ONCE_TAPS else node))
 
 
 class WitnessFile:

@@ -65,9 +65,9 @@ class Position:
         screens = [
             reading.screen for reading in self.readings_since_action[0 if before else len(self.cause.readings) :]
         ]
-        held = before is not None and self.observes(observation, before)
+        held = before is not None and self.observes(observation, before.uncovered)
         for screen in [*screens, self.screen] if before else [self.cause.screen, *screens]:
-            held, was = self.observes(observation, screen), held
+            held, was = self.observes(observation, screen.uncovered), held
             if held and not was:
                 return screen
         return None

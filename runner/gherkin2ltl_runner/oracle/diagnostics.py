@@ -15,7 +15,7 @@ from gherkin2ltl_runner.gui.secrets import resolved
 from gherkin2ltl_runner.gui.targets import containers
 from gherkin2ltl_runner.gui.trace import Position
 from gherkin2ltl_runner.oracle import sentences
-from gherkin2ltl_runner.oracle.health import has_broken_down, is_loading
+from gherkin2ltl_runner.oracle.health import is_broken, is_loading
 from gherkin2ltl_runner.oracle.oracle import Judgement, holds_on
 from gherkin2ltl_runner.oracle.sentences import on_screen, seconds
 
@@ -73,7 +73,10 @@ def diagnose(demands: Sequence[Demand], judgement: Judgement, trace: Sequence[Po
         return Diagnosis(step, instead)
     if demand.kind == Kind.NEVER_APPEARS:
         screen = here.appearance(expect.observation) or here.screen
-        opening = "It appeared, if only for a moment." if holds_now else "It appeared."
+        was_there = here.cause.previous is not None and here.observes(expect.observation, here.cause.previous)
+        opening = ("It went, and came back" if was_there else "It appeared") + (
+            ", if only for a moment." if holds_now else "."
+        )
         return Diagnosis(step, f"{opening}\n{on_screen(screen)}")
     if demand.kind == Kind.LASTS and stretches:
         return Diagnosis(step, _too_brief(expect, judgement, stretches))
@@ -85,7 +88,7 @@ def diagnose(demands: Sequence[Demand], judgement: Judgement, trace: Sequence[Po
         return Diagnosis(step, 'It came only as the time to look for it ran out. Say "eventually", or raise --timeout.')
     came_late = expect.absent and expect.within is not None  # it was absent only because it had yet to come
     if stretches and not came_late and judgement.screens[-1].presence != Presence.CRASHED:
-        advice = ' If it is meant to go, say how long it must show: "for 1 second".' * (not expect.absent)
+        advice = ' If it is meant to go, say how long it must show, as in "for 1 second".' * (not expect.absent)
         return Diagnosis(step, f"It held only for a moment, and the app then took it back.{advice}\n{instead}")
     if expect.within is not None:
         waited = seconds(judgement.samples[-1].earliest)
@@ -126,13 +129,15 @@ def _unclear_view(step: Step, expect: Expect, trace: Sequence[Position]) -> Diag
     if place and found and len(found) > 1 and place.role == "row" and not (expect.absent or observation.is_quantified):
         return Diagnosis(step, sentences.ambiguity(Ambiguous(place, found), screen), ambiguous=True)
     is_refuted = expect.absent and here.observes(expect.observation)
+    if expect.absent and not is_refuted and here.observes(expect.observation, screen.uncovered):
+        return Diagnosis(step, f"It was still there, under a dialog or a menu.\n{on_screen(screen)}")
     if screen.truncated and not is_refuted:
         return Diagnosis(step, "This needs the whole screen, and the screen is too long to read.")
     if is_refuted or not is_met_by_nothing(expect):
         return None
     if place and found == [] and not any(containers(position.screen, place) for position in trace):
         reason = f"There was no place to look: {describe_target(place)} never showed."
-    elif has_broken_down(screen, here.cause.previous):
+    elif is_broken(trace, len(trace) - 1, screen):
         reason = "An error had taken the place of the screen, so what it did not show means nothing."
     elif is_loading(screen):
         reason = "The screen was still loading, so what it did not show means nothing. Raise --timeout if it is slow."

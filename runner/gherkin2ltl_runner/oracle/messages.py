@@ -2,23 +2,32 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from gherkin2ltl_runner.gui import lexicon
-from gherkin2ltl_runner.gui.names import fold
-from gherkin2ltl_runner.gui.screen import Motion, Screen, Widget
+from gherkin2ltl_runner.gui.names import find_words, fold
+from gherkin2ltl_runner.gui.screen import Motion, Presence, Screen, Widget
+from gherkin2ltl_runner.oracle.health import has_broken_down
 
 Test = Callable[[Screen], bool]
 
 
-def seen_as_message(shows: Test, screens: Iterable[Screen], before: Screen | None) -> Iterator[bool]:
-    """For each reading since an action: whether the thing has been in a toast, or in a notice that simply faded."""
+def seen_as_message(shows: Test, words: str, screens: Iterable[Screen], before: Screen | None) -> Iterator[bool]:
+    """For each reading since an action: whether the words are in a toast, or were in a message that simply faded."""
     in_a_toast, last_shown = False, None
     for screen in screens:
-        if in_a_toast or shows(screen):
+        if shows(screen):
             in_a_toast, last_shown = in_a_toast or _rests_on(shows, screen, lambda widget: widget.message), screen
             yield in_a_toast
+        elif last_shown is None:
+            yield False
         else:
-            yield last_shown is not None and _has_faded(shows, last_shown, screen, before)
+            known = {widget.text for each in (before or last_shown, last_shown) for widget in each.widgets}
+            news = [fold(widget.text) for widget in screen.widgets if widget.text and widget.text not in known]
+            is_retracted = any(lexicon.mentions("failure", text) for text in news)
+            is_retracted &= not lexicon.mentions("failure", fold(words))
+            tells_of_work = _rests_on(shows, last_shown, partial(_tells_of_work, words))
+            yield tells_of_work or (not is_retracted and (in_a_toast or _has_faded(shows, last_shown, screen, known)))
 
 
 def _rests_on(shows: Test, screen: Screen, among: Callable[[Widget], bool]) -> bool:
@@ -27,25 +36,28 @@ def _rests_on(shows: Test, screen: Screen, among: Callable[[Widget], bool]) -> b
     return any(map(among, screen.widgets)) and not shows(replace(screen, widgets=rest))
 
 
-def _has_faded(shows: Test, shown: Screen, now: Screen, before: Screen | None) -> bool:
-    if _rests_on(shows, shown, _tells_of_work):
-        return True
-    if shown.motion == Motion.LOADING:  # the server has overruled it
+def _has_faded(shows: Test, shown: Screen, now: Screen, known: set[str]) -> bool:
+    if shown.motion == Motion.LOADING and now.url == shown.url:  # the server has overruled it
         return False
-    known = {widget.text for screen in (before or shown, shown) for widget in screen.widgets}
-    new = [widget for widget in now.widgets if widget.text and widget.text not in known]
-    replaced = {widget.place for widget in new}
+    if now.presence != Presence.IN_APP or has_broken_down(now, shown):
+        return False
+    has_moved_on = (now.url, now.activity) != (shown.url, shown.activity)
+    unchanged = {(widget.place, widget.text) for widget in shown.widgets}
+    successors = [w for w in now.widgets if w.text and (w.place, w.text) not in unchanged and not has_moved_on]
 
     def is_a_notice(widget: Widget) -> bool:
-        is_plain = widget.role in ("text", "heading") and not shown.enclosing(widget, "row")
-        return is_plain and widget.place not in replaced and (widget.live or _reads_as_a_notice(widget))
+        in_its_place = [other.text for other in successors if other.place == widget.place]
+        if widget.role not in ("text", "heading") or shown.enclosing(widget, "row"):
+            return False
+        if lexicon.mentions("notice", fold(widget.text)):  # a status line may go back to what it said before
+            return known.issuperset(in_its_place)
+        return widget.live and not in_its_place
 
-    return _rests_on(shows, shown, is_a_notice) and not any(map(_reads_as_a_notice, new))
+    return _rests_on(shows, shown, is_a_notice)
 
 
-def _reads_as_a_notice(widget: Widget) -> bool:
-    return lexicon.mentions("notice", fold(widget.text))
-
-
-def _tells_of_work(widget: Widget) -> bool:
-    return widget.role == "progress" or any(lexicon.means(kind, fold(widget.text)) for kind in ("loading", "busy"))
+def _tells_of_work(words: str, widget: Widget) -> bool:
+    """The step must be about the work: "Loading invoices…" shows no invoices."""
+    text = fold(widget.text)
+    is_passing = any(lexicon.means(kind, text) for kind in ("loading", "busy", "fleeting"))
+    return widget.role == "progress" or (is_passing and find_words(text.split()[0].rstrip(".!,"), words) is not None)

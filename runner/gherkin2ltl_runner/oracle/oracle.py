@@ -19,6 +19,7 @@ class Judgement:
     screens: list[Screen]  # one for each sample
     decided_at: int | None  # the sample after which no continuation could change the verdict
     next_time_bound: float  # on the session's clock
+    is_watching: bool  # it may hold only because the trace ends before a window does
 
 
 def judge(
@@ -46,7 +47,7 @@ def judge(
         screens.append(screen)
         awaited[:] = {*monitor.awaited(), *also}
     next_bound = trace[start].sent + monitor.next_time_bound()
-    return Judgement(formula, monitor.finish(), samples, screens, decided_at, next_bound)
+    return Judgement(formula, monitor.finish(), samples, screens, decided_at, next_bound, monitor.is_watching())
 
 
 def holds_on(formula: Formula, samples: Sequence[Sample]) -> bool | None:

@@ -79,7 +79,7 @@ def _nearest_on(screen: Screen, wanted: str | None) -> str:
 def no_target(action: Action, reason: str, screen: Screen) -> str:
     target = action.target
     others = [w for w in find(screen, target) if not w.is_container] if target else []
-    if target and others and not find(screen, target, action.verb):
+    if target and others and not find(screen, target, action.verb) and "has no option" not in reason:
         why = "it is disabled" if not others[0].enabled else "something covers it, or it does not take that action"
         reason = f"{describe_target(target)} is there, but {why}"
     hint = "" if others or not target else _missing_container(screen, target) or _nearest_on(screen, target.name)

@@ -1,5 +1,6 @@
 """The value of an atom on one reading of a run: true, false, or None where the reading cannot tell."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from gherkin2ltl_runner.gui.screen import Motion, Presence, Screen
 from gherkin2ltl_runner.gui.secrets import resolved
 from gherkin2ltl_runner.gui.targets import containers
 from gherkin2ltl_runner.gui.trace import Position
-from gherkin2ltl_runner.oracle.health import has_broken_down, is_loading
+from gherkin2ltl_runner.oracle.health import is_broken, is_loading
 from gherkin2ltl_runner.oracle.messages import seen_as_message
 
 Offered = Callable[[Position, Screen], bool]
@@ -34,7 +35,8 @@ class Moment(NamedTuple):
 def was_message(position: Position, observation: Observation) -> list[bool]:
     """For each reading since the action."""
     screens = (reading.screen for reading in position.readings_since_action)
-    return list(seen_as_message(partial(position.observes, observation), screens, position.cause.previous))
+    words = " ".join([*(observation.target.names[:1] if observation.target else ()), *observation.items])
+    return list(seen_as_message(partial(position.observes, observation), words, screens, position.cause.previous))
 
 
 class Valuation:
@@ -42,7 +44,7 @@ class Valuation:
         """With `unsurveyed`, nobody has seen to it that a long screen is scrolled through for an absence."""
         self._trace, self._offered, self._unsurveyed = trace, offered, unsurveyed
         self._known: dict[tuple[Atom, int, int], bool | None] = {}
-        self._messages: dict[tuple[Atom, int], list[bool]] = {}
+        self._histories: dict[tuple[Atom, int], list[bool]] = {}  # a value for each reading since the action
 
     def screen(self, moment: Moment) -> Screen:
         position = self._trace[moment.at]
@@ -59,14 +61,22 @@ class Valuation:
         meaning = atoms.read_atom(atom)
         if not isinstance(meaning, Observation):
             return moment.is_action and position.has(atom)
-        is_of_position = atoms.has_appeared_clause(atom)
-        key = (atom, moment.at, 0 if is_of_position else id(screen))
+        if atoms.has_appeared_clause(atom):
+            return self._has_appeared(atom, meaning, moment)
+        key = (atom, moment.at, id(screen))
         if key not in self._known:
-            self._known[key] = position.has(atom) if is_of_position else self._observed(meaning, moment.at, screen)
+            self._known[key] = self._observed(meaning, moment.at, screen)
         is_unread = self._unsurveyed and moment.is_settled and screen.partial and not self._surveyed(moment.at)
-        if is_unread and meaning.aspect in _SOUGHT and not is_of_position:
-            return self._known[key] or None
-        return self._known[key]
+        return self._known[key] or None if is_unread and meaning.aspect in _SOUGHT else self._known[key]
+
+    def _has_appeared(self, atom: Atom, observation: Observation, moment: Moment) -> bool:
+        position = self._trace[moment.at]
+        if (atom, moment.at) not in self._histories:
+            first = position.appearance(observation)
+            screens = [reading.screen for reading in position.readings_since_action[:-1]]
+            at = next((n for n, screen in enumerate(screens) if screen is first), len(screens)) if first else math.inf
+            self._histories[atom, moment.at] = [n >= at for n in range(len(screens) + 1)]
+        return self._histories[atom, moment.at][len(position.earlier_readings) + moment.reading]
 
     def _mark(self, atom: Atom, moment: Moment, position: Position, screen: Screen) -> bool | None:
         match atom:
@@ -88,7 +98,7 @@ class Valuation:
             case marks.RESUMED:
                 return moment.is_action and position.action is None and position.previous is not None
             case marks.WORKING:
-                if screen.presence != Presence.IN_APP or has_broken_down(screen, position.cause.previous):
+                if screen.presence != Presence.IN_APP or is_broken(self._trace, moment.at, screen):
                     return False
                 return None if moment.is_settled and is_loading(screen) else True
         return atom == OFFERED and self._offered is not None and self._offered(position, screen)
@@ -96,9 +106,12 @@ class Valuation:
     def _qualified(self, atom: Atom, qualifier: str, observation: Observation, moment: Moment) -> bool:
         position = self._trace[moment.at]
         if qualifier == marks.MESSAGE:
-            if (atom, moment.at) not in self._messages:
-                self._messages[atom, moment.at] = was_message(position, observation)
-            return self._messages[atom, moment.at][len(position.earlier_readings) + moment.reading]
+            if (atom, moment.at) not in self._histories:
+                self._histories[atom, moment.at] = was_message(position, observation)
+            return self._histories[atom, moment.at][len(position.earlier_readings) + moment.reading]
+        if qualifier == marks.COVERED:
+            screen = self._whole(moment.at, self.screen(moment))
+            return screen.uncovered is not screen and position.observes(observation, screen.uncovered)
         place, screen = resolved(observation, position.remembered).target, self._whole(moment.at, self.screen(moment))
         assert place
         if qualifier == marks.UNIQUE:

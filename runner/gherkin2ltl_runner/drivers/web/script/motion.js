@@ -5,7 +5,6 @@ import { plainTimeout, state } from "./state.js";
 const SHORT_TIMER = 500; // ms: a debounce or a delayed redraw is part of the action
 const SHORT_ANIMATION = 1000; // a longer one may be a toast's countdown, which must not be waited out
 const RECURRENCES = 4; // a timer that has been set this often with no input is a background loop
-const FIRST_TICKS = 3; // of an interval that the last input started: it may be polling for an answer
 const BUSIEST_FIRST = ["loading", "under_way", "expected", "unknown"];
 
 /** @type {Map<number | undefined, {at: number, delay: number, background: boolean}>} */
@@ -64,8 +63,8 @@ export function motion(horizon) {
     ...movements().map(({ duration }) => (duration <= SHORT_ANIMATION ? "under_way" : duration <= horizon ? "expected" : "unknown")),
     ...channelMotions(),
     ...[...intervals.values()].map(({ at, delay }) => {
-      const watchedFor = Math.min(Math.max(FIRST_TICKS * delay, SHORT_TIMER), horizon);
-      return state.inputAt && at >= state.inputAt && delay <= horizon && performance.now() - at < watchedFor + 50 ? "expected" : "unknown";
+      // One that the last input started may be counting down, or polling for an answer.
+      return state.inputAt && at >= state.inputAt && delay <= horizon && performance.now() - at < horizon ? "expected" : "unknown";
     }),
   ];
   return BUSIEST_FIRST.find((each) => motions.includes(each)) ?? "still";
