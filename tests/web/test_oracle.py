@@ -103,6 +103,12 @@ def test_a_formula_may_forbid_at_first_what_it_asks_for_later(run, tmp_path, com
     assert run(tmp_path, html, steps, max_actions=10).status == status
 
 
+@pytest.mark.parametrize(("comes", "status"), [(9000, "passed"), (700, "not_found")])
+def test_a_window_that_must_stay_clean_is_watched_to_its_end(run, tmp_path, comes, status):
+    steps = 'When I tap "Go"\nThen the formula holds:\n"""\nG[0,1500ms] ![text ~ "Error"]\n"""'
+    assert run(tmp_path, timeline(**{f"_{comes}": "Error"}), steps, max_actions=10).status == status
+
+
 MENU = (
     """<button onclick="o.innerHTML = `<button onclick='o.textContent = 42'>Go</button>`">Open</button><p id=o></p>"""
 )

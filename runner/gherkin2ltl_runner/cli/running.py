@@ -19,6 +19,7 @@ from gherkin2ltl_runner.gui.predicates import definitions_in
 from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.reports.console import print_result, print_summary
 from gherkin2ltl_runner.reports.printer import Printer
+from gherkin2ltl_runner.reports.progress import DataNotice
 from gherkin2ltl_runner.reports.writing import check_paths, report_path, write_reports
 from gherkin2ltl_runner.settings import Settings
 
@@ -36,6 +37,8 @@ def run_features(paths: Sequence[Path] | None, settings: Settings, secrets: Secr
     ]:
         raise SpecError(dict.fromkeys([*compilation.problems, *problems]))
     check_paths(settings, secrets)
+    notice = DataNotice(settings, secrets)
+    notice.before_the_run()
     assistant = assistant_for(settings, secrets)
     workers = [
         equip(each, secrets, assistant=assistant) for each in settings_for_workers(settings)[: max(len(scenarios), 1)]
@@ -49,6 +52,7 @@ def run_features(paths: Sequence[Path] | None, settings: Settings, secrets: Secr
         results = pool.results(scenarios)
         try:
             print_summary(printer, results, time.monotonic() - began)
+            notice.after_the_run(workers)
         finally:
             write_reports(results, workers, settings, secrets)
     if (interrupted or settings.report or exit_code(results)) and report_path(settings).exists():

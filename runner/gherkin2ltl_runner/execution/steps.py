@@ -4,7 +4,6 @@ import logging
 from collections.abc import Callable
 
 from gherkin2ltl.errors import Gherkin2LtlError
-from gherkin2ltl.language import translation
 from gherkin2ltl.language.documents import Step
 from gherkin2ltl.language.meaning import Aspect, Expect
 from gherkin2ltl.language.stages import Act, Check, Outcomes
@@ -97,7 +96,7 @@ class StepExecutor:
         demands, began = demands_of(run, session.timeout, is_last), len(session.trace) - 1
         cause = next(at for at in range(began, -1, -1) if session.trace[at].anchor is None)
         formula = formula_of(demands)
-        outcomes = [atom for check in run.checks for atom in atoms_of(translation.seen(check.expect))]
+        outcomes = atoms_of(formula)  # the diagnosis asks about each part, also after the verdict is known
 
         def judged() -> Judgement:
             for position in session.trace[began:]:

@@ -68,6 +68,8 @@ class Secrets:
 
 def _forms(secret: str) -> set[str]:
     forms = {secret, " ".join(secret.split()), quote(secret), quote(secret, safe=""), quote_plus(secret)}
+    # As a form and a script put it into an address.
+    forms |= {quote_plus(secret, safe="*").replace("~", "%7E"), quote(secret, safe="!'()*")}
     forms |= {
         html.escape(secret),
         json.dumps(secret)[1:-1],

@@ -24,9 +24,13 @@ def report_path(settings: Settings) -> Path:
 
 def check_paths(settings: Settings, secrets: Secrets) -> None:
     """Before the app starts, so that a long run does not end with nowhere to write."""
-    traces = settings.traces and settings.traces / "any.jsonl"
-    for path in filter(None, (settings.json_file, settings.junit, settings.messages, settings.report, traces)):
+    paths = [path for path in (settings.json_file, settings.junit, settings.messages, settings.report) if path]
+    for path in paths:
+        if paths.count(path) > 1 and not path.is_char_device():
+            raise UsageError(f"{path}: two reports cannot go to one file")
         require_writable(path)
+    if settings.traces:
+        require_writable(settings.traces / "trace.jsonl")
     try:
         require_writable(settings.root / settings.cache / "report.html")
     except UsageError:

@@ -173,7 +173,9 @@ class Environment:
 
     @property
     def arrived(self) -> bool:
-        return self.automaton.accepting and ((judgement := self.judgement()) is None or judgement.holds is True)
+        if not self.automaton.accepting:
+            return False
+        return (judgement := self.judgement()) is None or (judgement.holds is True and not judgement.is_watching)
 
     def judgement(self) -> Judgement | None:
         """Of the walk so far, if the objective needs the oracle."""

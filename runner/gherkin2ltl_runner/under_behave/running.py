@@ -26,6 +26,7 @@ from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.gui.session import Observer
 from gherkin2ltl_runner.reports.pictures import media_type
 from gherkin2ltl_runner.reports.printer import Printer, safe
+from gherkin2ltl_runner.reports.progress import DataNotice
 from gherkin2ltl_runner.reports.text import account, step_times, why_not
 from gherkin2ltl_runner.reports.writing import check_paths, write_reports
 from gherkin2ltl_runner.settings import KEYS, load_settings
@@ -47,6 +48,8 @@ class _TestRun:
             (_read_document(Path(each.filename)) for each in context._runner.features), [glossary], self.secrets
         )
         check_paths(self.settings, self.secrets)
+        self._notice = DataNotice(self.settings, self.secrets)
+        self._notice.before_the_run()
         self.worker = equip(self.settings, self.secrets, assistant=assistant_for(self.settings, self.secrets))
         self.results: dict[tuple[str, int], Result] = {}  # by place, so that a scenario that is retried has one
         self.timer = StepTimer(context._runner)
@@ -58,6 +61,7 @@ class _TestRun:
     def _finish(self) -> None:
         _TestRun.current = None
         try:
+            self._notice.after_the_run([self.worker])
             write_reports([*self.results.values(), *self._not_run()], [self.worker], self.settings, self.secrets)
         finally:
             self.worker.close()

@@ -58,7 +58,7 @@ export function contextInside(element, outer, showsOnHover) {
     heading: outer.heading || /^h[1-6]$/.test(element.localName) || role === "heading",
     message: outer.message || role === "alert" || /toast|snack/i.test(`${classes} ${element.id}`) || (announces && position === "fixed"),
     // Where a page puts words that may fade, without saying that they are a toast.
-    live: outer.live || announces || element.localName === "output" || /\b(flash|notice|notification|alert)\b/i.test(classes)
+    live: outer.live || role === "status" || element.localName === "output" || /\b(flash|notice|notification|alert)\b/i.test(classes)
       || (position === "fixed" && areaOf(box) < 0.15 * areaOf(viewport())),
     disabled: outer.disabled || element.matches(":disabled, [aria-disabled=true]"),
     hearsClicks: outer.hearsClicks || hears(element, ["click"]),
