@@ -1,5 +1,6 @@
 """The meaning of each action rule in phrases.lark."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -42,13 +43,19 @@ def _widget(node: Node) -> Target | None:
 
 
 def _pointing(verb: Verb) -> Callable[[Node, Step], Meaning]:
-    def meaning(node: Node, _step: Step) -> Meaning:
+    def meaning(node: Node, step: Step) -> Meaning:
         point = node.get("point")
         if point and not all(part.text.endswith("%") and 0 <= amounts.amount_of(part) <= 100 for part in point):
             raise StepError('give a point as two percentages of the widget, as in: I tap "Board" at 30%, 70%')
         at = ",".join(str(amounts.amount_of(part)) for part in point) if point else None
         source = widgets.place_of(node["source"]["widget"]) if "source" in node else None
         targets = _targets(node) if "listed" in node else list(map(target_of, node.all("widget")))
+        if node.name == "tapped" and step.role == "then":
+            raise Guess(node, "Under Then this would tap it, and not check that it was tapped.")
+        if node.plain.startswith("follow") and "sort" in node["widget"]:
+            raise Guess(node["widget"]["sort"])  # 'I follow the user "Ada"'
+        if verb == Verb.LONG_PRESS and widgets.is_unquoted(node["widget"]) and keys.is_key(node["widget"].text):
+            raise Guess(node["widget"], "A key cannot be held. For a chord, write: I press Shift+Tab")
         if node.plain.startswith("focus") and targets[0].role not in (None, "field"):
             raise Guess(node)  # a tap would do more than focus it
         return [Do(Action(verb, widgets.within(target, source), at)) for target in targets]
@@ -63,6 +70,8 @@ def _named_clearly(verb: Verb) -> Callable[[Node, Step], Meaning]:
         for widget in node.all("widget"):
             if widgets.is_unquoted(widget) and not widget.text[0].isupper():
                 raise Guess(widget["words"], name=widget["words"])
+            if node.plain.startswith(("enable", "disable")) and widgets.noun_of(widget) in ("button", "link", "field"):
+                raise Guess(node, "The app does that, and not its user.")
             if "sort" in widget and "noun" not in widget and (verb != Verb.TAP or not widget.plain.endswith("Q")):
                 raise Guess(widget["sort"])  # 'I disable the space "Team"'
         return [Do(Action(Verb.CHECK if (verb, t.role) == (Verb.TAP, "checkbox") else verb, t)) for t in _targets(node)]
@@ -76,9 +85,13 @@ def _press(node: Node, _step: Step) -> Meaning:
     name = target.name or ""
     is_bare = "words" in widget and keys.squeezed(name) != "menu"  # "I press Delete", and not 'I press "Delete"'
     is_a_key = keys.is_chord(name) or keys.squeezed(name) in (keys.KEYS if is_bare else keys.PLAIN_KEYS)
-    if is_a_key and target == Target(name, inside=target.inside) and (is_bare or not target.inside):
+    if (
+        is_a_key
+        and target == Target(name, inside=target.inside)
+        and (is_bare or not target.inside or target.inside.role == "field")
+    ):
         return _do(Verb.KEY, target.inside, _key_named(name))
-    if is_bare and target.role is None and name.lower() in ("shift", "ctrl", "alt", "cmd", "control"):
+    if is_bare and target.role is None and name.lower() in keys.MODIFIERS:
         raise Guess(widget, "Give the whole chord, as in: I press Shift+Tab")
     return _do(Verb.TAP, target)
 
@@ -92,9 +105,12 @@ def _key_named(name: str) -> str:
 
 def _key(node: Node, _step: Step) -> Meaning:
     named = node.get("keyname") or node["value"]
-    if named.plain == "tab" and node.plain.startswith(("tap", "click")):
-        raise Guess(named)  # "I click the tab"
-    return _do(Verb.KEY, _widget(node), _key_named(named.text))
+    if re.search("tab|arrow", named.plain) and node.plain.startswith(("tap", "click")) and "key" not in node.plain:
+        raise Guess(named)  # "I click the tab", "I tap the left arrow"
+    target = _widget(node)
+    if target and target.role in CONTAINERS:
+        target = Target(role="field", inside=target, state="focused")
+    return _do(Verb.KEY, target, _key_named(named.text))
 
 
 def _field(target: Target | None) -> Target | None:
@@ -146,6 +162,15 @@ def _select(node: Node, _step: Step) -> Meaning:
     value = option.all("value", "words", "quoted_value")[0]
     if not value.is_quoted and widgets.is_unquoted(node["widget"]) and " as " in node.plain:
         raise Guess(value)
+    describes = class_of(value.text) == WordClass.MODIFIER or value.text in ("next", "previous", "new", "current")
+    if (
+        describes
+        and value.text.islower()
+        and not value.is_quoted
+        and option.plain.startswith("the ")
+        and "sort" not in option
+    ):
+        raise Guess(value, name=value)  # "the cheapest option"
     if value.text in ("today", "tomorrow", "yesterday", "empty", "blank") and not value.is_quoted:
         raise Guess(value, name=value)
     if target.role in CONTAINERS:
@@ -156,7 +181,11 @@ def _select(node: Node, _step: Step) -> Meaning:
 
 
 def _search(node: Node, _step: Step) -> Meaning:
-    field = _widget(node) or Target("search", "field", partial=True)
+    field = _widget(node)
+    if field is None or (field.role in CONTAINERS and "search" not in (field.name or "").lower()):
+        field = Target("search", "field", partial=True, inside=field)
+    elif field.role in CONTAINERS:
+        field = replace(field, role=None)  # "the search bar"
     return _do(Verb.TYPE, field, node["quoted_value"].text) + _do(Verb.KEY, value="Enter")
 
 

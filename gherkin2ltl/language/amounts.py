@@ -64,3 +64,8 @@ def seconds_of(duration: Node) -> float:
 def operator_of(owner: Node) -> str:
     comparison = owner.get("comparison")
     return _COMPARISONS[next(iter(comparison)).name] if comparison else "="
+
+
+def mirrored(operator: str) -> str:
+    """For the same comparison of the negated amounts."""
+    return operator.translate(str.maketrans("<>", "><"))

@@ -25,6 +25,8 @@ _BEFORE_ACTING = {
 _AMOUNTS = {"=": "exactly", "!=": "not", ">": "more than", ">=": "at least", "<": "less than", "<=": "at most"}
 _TEXTS = {"=": ("is", "is not"), "~": ("contains", "does not contain")}
 _FITS = {Fit.START: ("starts with", "does not start with"), Fit.END: ("ends with", "does not end with")}
+_HOLDERS = {Aspect.FILE: "the downloaded file", Aspect.CLIPBOARD: "the clipboard", Aspect.COOKIE: "the cookie"}
+_HOLDERS |= {Aspect.STORAGE: "the local storage item"}
 _SINCE = "since before the last action"
 
 
@@ -79,13 +81,16 @@ def _stage(stage: Stage, scenario: Scenario) -> Iterator[tuple[Step, str]]:
 
 
 def _doing(action: Action) -> str:
-    words = describe(action).removeprefix("I ")
+    sentence = describe(action)
+    words = sentence.removeprefix("I ") if sentence.startswith("I ") else f"see to it that {sentence}"
     if action.verb in (Verb.TYPE, Verb.SET) and action.described:
         return f"{words} (it works out the value)"
     return f"{words} (it makes up values for the empty fields)" if action.verb == Verb.FILL_FORM else words
 
 
 def _when(expect: Expect, timeout: float) -> str:
+    if expect.lasting == 0:
+        return ", if only for a moment"
     if expect.within is not None:
         start = f", within {expect.within:g} s of the action"
     else:
@@ -152,9 +157,20 @@ def _clause(observation: Observation, absent: bool) -> str:
             return f"the app {be} keeping the device awake"
         case Aspect.RUNNING:
             return "the app is in front, and has not crashed"
+        case Aspect.DOWNLOAD:
+            return f"{f'the file {quote(value)}' if value else 'a file'} {be} downloaded"
+        case Aspect.FILE | Aspect.CLIPBOARD | Aspect.COOKIE | Aspect.STORAGE:
+            holder = " ".join([_HOLDERS[observation.aspect], *items])
+            return f"{holder} {_text(observation, absent)}" if value or operator != "~" else f"{holder} {be} there"
+        case Aspect.TABS:
+            return f"the number of open tabs is {_AMOUNTS[operator]} {value}"
+        case Aspect.NEW_TAB:
+            return f"{'no' if absent else 'a'} new tab has opened"
+        case Aspect.ERRORS:
+            return f"the page has had {'no' if absent else 'an'} error"
         case Aspect.PREDICATE:
             return f"the Python observation {quote(value)} {be} true"
-    return f"{atoms.observation_atom(observation)} {be} true"
+    raise AssertionError(f"{observation} has no target")
 
 
 def _shown(target: Target, absent: bool) -> str:

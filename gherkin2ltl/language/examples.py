@@ -12,11 +12,16 @@ class Example(NamedTuple):
     argument: tuple[str, ...]  # the lines of a table or doc string
 
 
+def all_examples() -> tuple[Example, ...]:
+    return (*examples(), *examples("browser_examples.txt"))
+
+
 @cache
-def examples() -> tuple[Example, ...]:
+def examples(file: str = "examples.txt") -> tuple[Example, ...]:
+    """By default, those that are about the screen and so hold on one page."""
     found: list[Example] = []
     section = ""
-    for line in files(__package__).joinpath("examples.txt").read_text("utf-8").splitlines():
+    for line in files(__package__).joinpath(file).read_text("utf-8").splitlines():
         if line.startswith("# "):
             section = line[2:]
         elif line.startswith(" "):

@@ -21,7 +21,7 @@ def _subjects(node: Node) -> list[Target]:
     """ "The checkboxes are…" speaks of every one."""
     nodes, targets = node.all("widget"), widgets.targets_of(node)
     for widget in nodes:
-        if sort := widget.get("sort"):
+        if "noun" not in widget and (sort := widget.get("sort")):
             raise Guess(sort)  # 'the user "Bob" is enabled' may be about data, and the "Milk" price is not "Milk"
     is_many = len(nodes) == 1 and widgets.is_plural(nodes[0]) and targets[0].nth is None
     return [replace(targets[0], nth=EVERY)] if is_many else targets
@@ -47,12 +47,15 @@ def _state(node: Node, _step: Step) -> list[Expect]:
 def _holds(node: Node, _step: Step) -> list[Expect]:
     widget, value, fit = node["widget"], node["value"], widgets.fit_of(node)
     contains = "CONTAINS" in node or "fit" in node
-    if value.plain not in ("Q", "9", "N") and (not contains or class_of(value.text) != WordClass.UNKNOWN):
+    is_literal = value.plain in ("Q", "9") or not value.text[0].isalpha()
+    if not is_literal and value.plain != "N" and (not contains or class_of(value.text) != WordClass.UNKNOWN):
         raise Guess(value, name=value)  # "the job is updated"
-    if widgets.is_unquoted(widget) and (value.plain not in ("Q", "9") or " of " in widget.plain):
+    if widgets.is_unquoted(widget) and (not is_literal or " of " in widget.plain):
         raise Guess(widget["words"], name=widget["words"])
     target = sights.holder_of(widget) if "every" in widget and "CONTAINS" in node else _subjects(node)[0]
     verb = node["CONTAINS"].plain if "CONTAINS" in node else ""
+    if target.role == "select" and verb == "contain":
+        raise Guess(node["CONTAINS"], 'Write "includes" for one of its options, or "is" for the one that is selected.')
     if verb and (target.role in (*CONTAINERS, "alert") or (target.role == "select" and verb == "include")):
         if not value.text.strip():
             raise Guess(value)
@@ -72,6 +75,8 @@ def _holds(node: Node, _step: Step) -> list[Expect]:
 
 
 def _empty(node: Node, _step: Step) -> list[Expect]:
+    if whole := next((each for each in node.all("widget") if each.plain in ("the page", "the screen")), None):
+        raise Guess(whole)
     operator = "!=" if "any_text" in node else "="
     return [Expect(Observation(Aspect.VALUE, target, operator, "")) for target in _subjects(node)]
 
@@ -95,10 +100,19 @@ def _compared(node: Node, _step: Step) -> list[Expect]:
 def _changed(node: Node, _step: Step) -> list[Expect]:
     target = _subjects(node)[0]
     if "value" not in node:
-        return _one(Aspect.CHANGE, target, "=" if "SAME" in node else ">" if "RISE" in node else "<", "0")
+        change = _one(Aspect.CHANGE, target, "=" if "SAME" in node else ">" if "RISE" in node else "<", "0")
+        return change + [
+            each for new in node.all("new_value") for each in _one(Aspect.NUMBER, target, "=", _number(new))
+        ]
     if "SAME" in node or "%" in node["value"].text or node["value"].text.startswith(("-", "−")):
         raise Guess(node["value"])
-    return _one(Aspect.CHANGE, target, "=", ("-" if "FALL" in node else "") + _number(node["value"]))
+    operator, amount = amounts.operator_of(node), _number(node["value"])
+    if "FALL" in node:
+        operator, amount = amounts.mirrored(operator), f"-{amount}"
+    # To rise by at most 5 is still to rise.
+    is_open = operator.startswith(">" if "FALL" in node else "<")
+    direction = _one(Aspect.CHANGE, target, "<" if "FALL" in node else ">", "0") if is_open else []
+    return direction + _one(Aspect.CHANGE, target, operator, amount)
 
 
 def _chosen(node: Node, _step: Step) -> list[Expect]:

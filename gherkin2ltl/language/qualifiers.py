@@ -45,7 +45,8 @@ def is_denial(sentence: Node) -> bool:
 
 
 def acted(parts: Sequence[Do | Expect], node: Node, sentence: Node) -> Sequence[Do | Expect]:
-    if quantifier := node.deep("every") or node.deep("any"):
+    everys = [each for each in node.deep("every") if len(parts) == 1 or "BOTH" not in each]
+    if quantifier := everys or node.deep("any"):
         raise Guess(quantifier[0], "An action takes one widget. Name each, or say which: the first, the last.")
     if not (place := sentence.get("throughout", "on_screen")):
         return parts
@@ -67,10 +68,13 @@ def _placed_action(part: Do | Expect, container: Target, place: Node) -> Do:
             return replace(part, action=replace(action, target=Target(role="field", inside=container)))
         if action.verb == Verb.KEY and len(place.sentence.deep("quoted_value") + place.sentence.deep("value")) > 0:
             return part  # it follows the typing
+        if action.verb == Verb.KEY and container.role in (None, "field"):
+            return replace(part, action=replace(action, target=container))
     raise Guess(place)
 
 
 def observed(expectations: list[Expect], node: Node, sentence: Node) -> list[Expect]:
+    _refuse_two_readings(node, sentence)
     for place in sentence.all("throughout"):
         expectations = [_placed(expect, widgets.place_of(place["widget"]), place) for expect in expectations]
     negations = [*sentence.all("no"), *node.all("no")]
@@ -87,6 +91,17 @@ def observed(expectations: list[Expect], node: Node, sentence: Node) -> list[Exp
             raise Guess(place)
         expectations = [*expectations, where]
     return [replace(expect, eventually=True) for expect in expectations] if "eventually" in node else expectations
+
+
+def _refuse_two_readings(node: Node, sentence: Node) -> None:
+    subjects = (node.get("sight") or node).all("widget")
+    follows_see = node.previous_token is not None and node.previous_token.shape in ("see", "notice")
+    says_more = node.name in ("state", "gone", "hidden", "empty") and (follows_see or node.plain.startswith("see "))
+    if says_more and len(subjects) > 1 and "both" not in node.plain:  # I see "Saved" and "Save" is disabled
+        raise Guess(subjects[1], "That may be said of the last or of all of them. Give each its own step.")
+    for place in sentence.deep("inside"):
+        if place.plain == "under Q":
+            raise Guess(place, 'Write "in" for what it belongs to, or "below" for what it follows.')
 
 
 def _placed(expect: Expect, container: Target, place: Node) -> Expect:
@@ -112,7 +127,7 @@ def _negation(expectations: list[Expect], negations: list[Node], node: Node) -> 
         or any(each.sought or each.fades for each in expectations)
     ):
         raise Guess(no)
-    if len(expectations) > 1 and node.name in ("compared", "holds", "count", "rows"):
+    if len(expectations) > 1 and node.name in ("compared", "changed", "holds", "count", "rows"):
         raise Guess(no)  # which of its parts is not so?
     opposites = [negated(expect, no) for expect in _each_alternative(expectations)]
     if no.plain == "never" and not all(expect.absent for expect in opposites):
@@ -148,13 +163,14 @@ def _may_limit_something_else(only: Node, node: Node, sentence: Node) -> bool:
 def _only(expectations: list[Expect], at: Node) -> list[Expect]:
     first = expectations[0].observation
     targets = [expect.observation.target or Target() for expect in expectations]
+    if len(expectations) == 1 and first.aspect in (Aspect.COUNT, Aspect.COUNT_CHANGE) and first.operator == "=":
+        return expectations
     if (
         len(expectations) == 1
-        and first.aspect in (Aspect.COUNT, Aspect.COUNT_CHANGE, Aspect.NUMBER, Aspect.CHANGE)
-        and first.operator == "="
+        and first.aspect in (Aspect.VALUE, Aspect.TITLE)
+        and first.operator == "~"
+        and not first.fit
     ):
-        return expectations
-    if len(expectations) == 1 and first.aspect in (Aspect.VALUE, Aspect.TITLE) and first.value and not first.fit:
         return [Expect(replace(first, operator="="))]
     kinds = {
         (e.observation.aspect, e.observation.value, t.role, t.inside)

@@ -63,6 +63,9 @@ def sight(node: Node, step: Step, container: Target | None = None, is_absent: bo
     is_absent = is_absent or any(each.name == "no" for each in (*node, *node.sentence))
     if "exist" in node.plain.split() and (data := [w for w in seen.all("widget") if "sort" in w or "words" in w]):
         raise Guess(data[0])  # 'a published guide "Beards" exists' is about data, not the screen
+    folding = [w for w in seen.all("widget") if noun_of(w) in ("group", "select", "button") and "menu" not in w.plain]
+    if folding and node.name in ("shown", "gone") and (word := node.tokens[-1]).shape in ("open", "close"):
+        raise Guess(word, 'It is on the screen either way. Write "expanded" or "collapsed".')
     if screen := seen.get("screen"):
         if container:
             raise Guess(screen)
@@ -191,7 +194,7 @@ def count(node: Node, _step: Step) -> list[Expect]:
     if "more" not in node:
         return [Expect(Observation(Aspect.COUNT, target, operator, str(number)))]
     if "FEWER_OF" in node["more"]:
-        operator, number = operator.translate(str.maketrans("<>", "><")), -number
+        operator, number = amounts.mirrored(operator), -number
     return [Expect(Observation(Aspect.COUNT_CHANGE, target, operator, str(number)))]
 
 
@@ -216,6 +219,8 @@ def table(node: Node, step: Step) -> list[Expect]:
 
 def order(node: Node, _step: Step) -> list[Expect]:
     items = tuple(item.text for item in node.all("quoted_value"))
+    if node.plain.endswith(("be before Q", "be after Q")) and items[1][:1].isdigit() and not items[0][:1].isdigit():
+        raise Guess(node.get("BEFORE", "AFTER"), 'Dates cannot be compared. For an order, write "comes before".')
     return [Expect(Observation(Aspect.ORDER, widgets.container_of(node), items=items[:: -1 if "AFTER" in node else 1]))]
 
 

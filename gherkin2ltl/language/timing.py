@@ -37,7 +37,14 @@ def with_timing(parts: list[Part], sentence: Node, is_denial: bool = False) -> l
         parts = parts * count
     if isinstance(parts[0], Do) and ("later" in words or ("eventually" in words and not judges)):
         parts = [replace(parts[0], later=True), *parts[1:]]
-    return [_timed(part, words, acts, is_denial) if isinstance(part, Expect) else part for part in parts]
+    timed = [_timed(part, words, acts, is_denial) if isinstance(part, Expect) else part for part in parts]
+    # What is shown "for at most" some time must be shown at all, if only for an instant.
+    shown = [
+        replace(old, lasting=0.0)
+        for old, new in zip(parts, timed, strict=True)
+        if isinstance(old, Expect) and isinstance(new, Expect) and new.absent and not old.absent
+    ]
+    return [*timed, *shown]
 
 
 def _held(parts: list[Part], lasting: Node) -> list[Part]:

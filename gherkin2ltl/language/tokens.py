@@ -126,6 +126,6 @@ def _shape(word: str, vocabulary: frozenset[str]) -> str:
     if lower in _IRREGULAR:
         return _IRREGULAR[lower]
     stems = [lower, *(lower.removesuffix(ending) + plain for ending, plain in _ENDINGS if lower.endswith(ending))]
-    stems += [stem[:-1] for stem in stems[1:] if re.search(r"([pgtl])\1$", stem)]  # tapped, dragging
+    stems += [stem[:-1] for stem in stems[1:] if re.search(r"([pgtln])\1$", stem)]  # tapped, dragging
     known = (stem for stem in stems if stem in vocabulary and (stem == lower or len(stem) > 2 or stem == "go"))
     return next(known, CAPITALISED if word[0].isupper() else OTHER)

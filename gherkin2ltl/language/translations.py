@@ -1,8 +1,8 @@
 """Steps in other languages, turned into English ones by definitions that are tagged @translation.
 
 A translation's other tag says what it translates: a whole @step, or a part such as a @widget. `<widget>` in a phrase
-then stands for any such part. `"<name>"` stands for quoted text, and `<number>` for a number. In a phrase, `a/b` is
-either word, and `(a)` is a word that may be left out.
+then stands for any such part. `"<name>"` stands for quoted text, `<number>` for a number and `<chord>` for Ctrl+S. In
+a phrase, `a/b` is either word, and `(a)` is a word that may be left out.
 """
 
 import re
@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from gherkin2ltl.language.documents import PLACEHOLDER, StepError, Written, parse_document
 from gherkin2ltl.language.grammar import MAX_WORDS
-from gherkin2ltl.language.tokens import NUMBER, QUOTED, Token, quote, tidy, tokenize
+from gherkin2ltl.language.tokens import CHORD, NUMBER, QUOTED, Token, quote, tidy, tokenize
 
 TAG = "@translation"
 LANGUAGES = ("de", "es", "fr", "pt")  # those that are shipped
@@ -91,6 +91,8 @@ class _Translator:
             return {start + 1: quote(token.text)[1:-1]}
         if token and (kind, token.shape) == ("number", NUMBER):
             return {start + 1: _number(token.text)}
+        if token and (kind, token.shape) == ("chord", CHORD):
+            return {start + 1: token.text}
         if token and (kind, start) not in self._known:
             found = self._known[kind, start] = {}
             size = -1

@@ -80,6 +80,14 @@ def target_of(widget: Node) -> Target:
     name, nth = named.text if named else None, _nth(widget)
     if named and named.name == "words" and "ordinal" in widget and _begins_the_name(widget["ordinal"], named):
         name, nth = f"{widget['ordinal'].text} {name}", None
+    if (
+        named
+        and named.name == "words"
+        and noun
+        and widget.tokens[0] is named.tokens[0]
+        and next(iter(named)).name == "NUMBER"
+    ):
+        raise Guess(named)  # "in 2 rows"
     if code := widget.get("code"):
         name = code.text
     if "named" in widget and noun in ("field", "select") and "value" in widget["named"].plain:
@@ -178,8 +186,13 @@ def targets_of(owner: Node) -> list[Target]:
     """Of a list such as 'the "A" and "B" buttons in the form', whose last noun and place hold for all."""
     widgets = owner.all("widget")
     targets = list(map(target_of, widgets))
+    if len(widgets) > 1 and widgets[0].plain.startswith("both "):
+        targets[0] = replace(targets[0], nth=None)
     for index in reversed(range(len(targets) - 1)):
         target, later = targets[index], targets[index + 1]
+        is_a_thing = noun_of(widgets[index + 1]) not in (None, *CONTAINERS)
+        if target.inside and later.inside is None and not is_a_thing:
+            raise Guess(widgets[index + 1], "That may be a second place or a second thing. Give each its own step.")
         if target.inside is None:
             target = replace(target, inside=later.inside)
         if "noun" not in widgets[index] and not target.selector and is_plural(widgets[-1]):
@@ -203,6 +216,8 @@ def place_of(widget: Node) -> Target:
     if re.search(r"\b(seconds?|minutes?|ms)\b", widget.plain) and "ordinal" not in widget:
         raise Guess(widget)  # a deadline in words that the grammar lacks must not turn into a place
     words = widget.get("words")
+    if words and words.tokens[0] is widget.tokens[0] and next(iter(words)).name == "NUMBER":
+        raise Guess(words)  # "under 50 cents"
     if (
         words
         and words.text == widget.text

@@ -24,9 +24,11 @@ def check(sentence: Node) -> list[str]:
     """Raises Guess at the first word that may not stand where it does. Returns what was only description."""
     for actor in sentence.all("person"):
         _person(actor)
+    described = [
+        noun.text for noun in (*sentence.deep("MESSAGE"), *sentence.deep("A_LIST"))
+    ]  # how words are shown is not checked
     if not sentence.deep("WORD"):
-        return []
-    described = []
+        return described
     for owner in sentence.walk():
         noun = "screen" if owner.name == "screen" or "SCREEN" in owner else noun_of(owner)
         for node in owner:

@@ -84,4 +84,8 @@ def class_of(word: str) -> WordClass:
         return WordClass.NOUN
     if word in _dictionary("modifiers") or _MODIFYING.fullmatch(word):
         return WordClass.MODIFIER
-    return WordClass.MODIFIER if parts[:1] in ([WordClass.FUNCTION], [WordClass.MODIFIER]) else WordClass.UNKNOWN
+    return (
+        WordClass.MODIFIER
+        if parts[:1] == [WordClass.FUNCTION] or WordClass.MODIFIER in parts[-1:]
+        else WordClass.UNKNOWN
+    )

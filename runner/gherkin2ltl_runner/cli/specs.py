@@ -13,7 +13,7 @@ from gherkin2ltl.errors import Problem, UsageError
 from gherkin2ltl.language.account import PASSES_WHEN, parts_by_step
 from gherkin2ltl.language.compiler import Compilation, Scenario
 from gherkin2ltl.language.english import read_back
-from gherkin2ltl.language.examples import examples
+from gherkin2ltl.language.examples import all_examples
 from gherkin2ltl.language.output import problem_json, to_json
 from gherkin2ltl.logic.formula import has_time_bounds
 from gherkin2ltl.logic.printing import to_dot, to_latex, to_spot
@@ -126,7 +126,7 @@ def phrases(
 ) -> None:
     """List the sentences that one can write, with the team's own."""
     printer = Printer()
-    for section, group in groupby(examples(), key=lambda example: example.section):
+    for section, group in groupby(all_examples(), key=lambda example: example.section):
         printer.line((f"## {section}\n\n```" if markdown else section, "bold"))
         for example in group:
             text, margin = example.text.ljust(50 if example.note else 0), "" if markdown else "  "

@@ -15,6 +15,10 @@ def count(screen: Screen, target: Target) -> int | None:
     """None if the screen has several lists, and does not say which of them holds things of the target's sort."""
     if target.sort:
         return _count_of_sort(screen, target.sort, target)
+    if target == Target(role="option", inside=target.inside) and target.inside:
+        closed = [widget for widget in find(screen, target.inside) if widget.options]
+        if closed:
+            return len(closed[0].options)
     if target.role or target.selector or target.state or target.fit:
         return len(find(screen, target))
     return len(_holders(screen, target))

@@ -44,8 +44,12 @@ def symbols(text: str) -> str:
 def fold_keeping_symbols(text: str) -> str:
     if text.isascii():
         return fold(text)
-    spaced = ({"So": f" {char} ", "Co": " "}.get(unicodedata.category(char), char) for char in _regular(text))
-    return " ".join("".join(spaced).casefold().split())
+    return " ".join("".join(" " if unicodedata.category(c) == "Co" else c for c in _regular(text)).casefold().split())
+
+
+def _with_symbols_as_words(text: str) -> str:
+    spaced = (f" {char} " if unicodedata.category(char) == "So" else char for char in fold_keeping_symbols(text))
+    return " ".join("".join(spaced).split())
 
 
 def is_same(wanted: str, shown: str) -> bool:
@@ -78,7 +82,7 @@ def id_words(identifier: str) -> str:
 
 @lru_cache(maxsize=10_000)
 def _words_pattern(words: str, in_ascii: bool) -> re.Pattern[str]:
-    phrase = _without_ending(fold_keeping_symbols(words)) if symbols(words) else as_name(words)
+    phrase = _without_ending(_with_symbols_as_words(words)) if symbols(words) else as_name(words)
     letter = r"[^\W_]" if in_ascii else _LETTER  # the wide ranges take milliseconds to compile
     body = re.sub(r"(?<=\d)\\ (?=\d)", f"[ {_GROUPER}]", re.escape(phrase))
     before = f"(?<!{letter})" if re.match(_LETTER, phrase) else ""
@@ -99,7 +103,7 @@ def all_words(words: str, text: str) -> Iterator[re.Match[str]]:
     if not words.strip():
         return
     grouped = text if text.isascii() else re.sub(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3})", _GROUPER, text)
-    folded = fold_keeping_symbols(grouped) if symbols(words) else fold(grouped)
+    folded = _with_symbols_as_words(grouped) if symbols(words) else fold(grouped)
     if as_name(words).partition(" ")[0] in folded or symbols(words):  # spares most texts the pattern
         yield from filterfalse(_lacks_its_minus, _words_pattern(words, folded.isascii()).finditer(folded))
 

@@ -1,0 +1,211 @@
+"""No word is dropped: each changes the formula, or the step is refused with advice that helps."""
+
+import textwrap
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gherkin2ltl.language import atoms
+from gherkin2ltl.language.compiler import Compiler
+from gherkin2ltl.language.documents import StepError
+from gherkin2ltl.language.english import claim, read_back
+from gherkin2ltl.language.examples import all_examples
+from gherkin2ltl.language.meaning import Do, Expect
+from gherkin2ltl.language.output import to_json
+from gherkin2ltl.language.tokens import tokenize
+from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl.logic.formula import atoms_of
+from gherkin2ltl_runner.gui.driver import NotDone
+from gherkin2ltl_runner.gui.gestures import gesture_for
+from gherkin2ltl_runner.gui.mentions import affirms
+from gherkin2ltl_runner.gui.observing import holds
+from gherkin2ltl_runner.gui.screen import Screen, Widget
+from tests.helpers import compiled, feature, write
+from tests.language.test_phrases import WORDS, read
+
+PHRASES = [each.text for each in all_examples() if not each.argument]
+INSERTED = [
+    "not",
+    "never",
+    "no",
+    "nor",
+    "without",
+    "except",
+    "outside",
+    "hardly",
+    "all",
+    "every",
+    "both",
+    "few",
+    "most",
+    "several",
+    "another",
+    "other",
+    "only",
+    "half",
+    "red",
+    "crimson",
+    "bold",
+    "hidden",
+    "disabled",
+    "missing",
+    "wrong",
+    "overdue",
+    "unread",
+    "greyed-out",
+    "blinking",
+    "previous",
+    "slowly",
+    "almost",
+    "twice",
+]
+
+
+def meaning(text):
+    try:
+        return read(text)
+    except StepError:
+        return None
+
+
+def insertions(phrase, word):
+    cuts = [token.start for token in tokenize(phrase, frozenset())]
+    return [f"{phrase[:cut]}{word} {phrase[cut:]}" for cut in cuts] + [f"{phrase} {word}"]
+
+
+@pytest.mark.parametrize("phrase", PHRASES)
+@settings(max_examples=3, derandomize=True)
+@given(st.sampled_from(INSERTED), st.integers(0, len(INSERTED)))
+def test_an_inserted_word_changes_the_meaning_or_is_refused(phrase, word, shift):
+    word = INSERTED[(INSERTED.index(word) + shift + len(phrase)) % len(INSERTED)]
+    is_exact_anyway = word == "only" and any(
+        isinstance(p, Expect) and p.observation.aspect.startswith("count") for p in read(phrase)
+    )
+    assert is_exact_anyway or [text for text in insertions(phrase, word) if meaning(text) == read(phrase)] == []
+
+
+SCREEN = Screen(
+    (
+        Widget(0, "list", label="Items"),
+        Widget(1, "row", parent=0),
+        Widget(2, "text", "Milk", parent=1),
+        Widget(3, "button", "Save", parent=1, verbs=frozenset({Verb.TAP})),
+        Widget(4, "field", label="Name", value="Ada", verbs=frozenset({Verb.TYPE, Verb.TAP})),
+    )
+)
+
+
+@settings(max_examples=500, derandomize=True)
+@given(st.sampled_from(PHRASES), st.integers(0, 9), st.integers(0, 2), st.lists(st.sampled_from(WORDS), max_size=2))
+def test_whatever_is_accepted_can_be_evaluated_and_read_back(phrase, at, dropped, added):
+    words = phrase.split()
+    for part in meaning(" ".join([*words[:at], *added, *words[at + dropped :]])) or ():
+        if isinstance(part, Expect):
+            observation = atoms.read_atom(atoms.observation_atom(part.observation))
+            assert holds(observation, SCREEN, SCREEN) == holds(part.observation, SCREEN, SCREEN)
+            assert claim(part) != claim(replace(part, absent=not part.absent)) or not part.absent
+        elif isinstance(part, Do):
+            assert all(map(atoms.read_atom, atoms_of(atoms.action_formula(part.action))))
+            try:
+                assert gesture_for(SCREEN, part.action).verb
+            except NotDone as error:
+                assert str(error)
+
+
+def problem(folder, step):
+    path = feature(folder, step)
+    [found] = Compiler().compile([path]).problems
+    return found, step.splitlines()[0][found.column - 1 :]
+
+
+# The word after "^" is the one in the way.
+REFUSED = """
+    ^Nobody sees "Milk" / ^Nobody can see "Milk" / I see ^nothing like "Error" / I see the ^completed task "Milk"
+    I see the ^unread message "Hello" / I should not see ^duplicate rows / I am on a ^different page / I ^cannot find "Milk"
+    I tap ^outside "Menu" / I click ^outside "Menu" / I click ^anywhere outside "Menu" / I click ^anywhere but "Menu"
+    I click ^beside "Menu" / I click ^below "Menu" / I click ^off "Menu" / I tap ^anything except "Save"
+    I hover ^outside "Menu" / I check ^everything except "Terms" / I check all ^except "Terms" / I check all ^but "Terms"
+    I select ^everything except "Milk" / I clear ^everything except "Name" / I fill in ^everything except "Email"
+    I fill in all fields ^except "Email" / I tap "Save" ^repeatedly / I tap ^every "Remove" / I tap ^all "Remove"
+    I tap ^both "Remove" / I select ^nothing from "Currency" / I type ^whitespace into "Name"
+    I enter password ^in "Password" / I write a memo ^called "Milk" / I see "Milk" within ^1,500 seconds
+    I see the "Milk" ^price / I see "Milk" in ^stock / ^Quickly tap "Save" / I tap the ^red save button
+    I see "Saved" and ^"Save" is disabled / I see "Milk" in the "Basket" and ^"Wishlist" lists / "Price" is under ^50 cents
+    "Date" is ^before "2026-01-01" / I see "Total" ^under "Subtotal" / I hold down ^Shift / I tap the ^left arrow
+    I select the ^cheapest option from "Shipping" / I follow the ^user "Ada" / ^"Save" was tapped
+"""
+
+
+@pytest.mark.parametrize(
+    "marked", [each.strip() for line in REFUSED.strip().splitlines() for each in line.split(" / ")]
+)
+def test_a_refusal_points_at_the_word(tmp_path, marked):
+    assert problem(tmp_path, f"Then {marked.replace('^', '')}")[1] == marked.partition("^")[2]
+
+
+@pytest.mark.parametrize(
+    ("step", "offered"),
+    [
+        ('I clcik "Save"', ['I click "Save"']),
+        ('I see the completed task "Milk"', ['I see the task "Milk"']),
+        ("I tap the red button", ["I tap the button", 'I tap the "red" button']),
+        ('I see the missing task "Milk"', []),
+        ('I click outside "Menu"', []),
+        ('I am logged in as "x"', []),
+    ],
+)
+def test_only_the_step_itself_is_offered_mended(tmp_path, step, offered):
+    lines = problem(tmp_path, f"When {step}")[0].advice.splitlines()
+    assert [line.strip() for line in lines if line.startswith("  I ")] == offered
+
+
+@pytest.mark.parametrize("existing", [None, "Feature: W\n", "# language: fr\nFonctionnalité: W\n"])
+@pytest.mark.parametrize(
+    "step",
+    ["""Given I am logged in as "a \\"b\\"" or 'c'.""", "When I frob:\n| a | b |", 'Then it frobs:\n"""\na\n"""'],
+)
+def test_the_offered_definition_works_as_pasted(tmp_path, monkeypatch, step, existing):
+    monkeypatch.chdir(tmp_path)
+    file = write(tmp_path / "steps/Words.STEPS", existing) if existing else tmp_path / "steps/words.steps"
+    before, _, pasted = problem(tmp_path, step)[0].advice.partition("in place of these:\n")
+    assert file.name in before
+    write(file, (existing or "") + textwrap.dedent(pasted))
+    assert compiled(tmp_path / "features")[0].parsed_steps[0].definition
+
+
+def test_a_scenario_is_read_back(tmp_path):
+    steps = 'Given I am on the "Teapot" product page\nWhen I tap "Add"\nThen I do not see "Error" within 3 seconds'
+    compilation = Compiler().compile([feature(tmp_path, steps)])
+    given_, when, then = (reading.text for reading in read_back(compilation.scenarios[0]))
+    assert (
+        given_ == 'The runner searches until the screen is named "Teapot". Only description, and not checked: product.'
+    )
+    assert when == 'The runner will tap "Add". It may first search, as long as the Given still holds.'
+    assert then.startswith('Checks that the screen does not show the words "Error"')
+    assert "lasts 3 s" in then
+    assert [each["reading"] for each in to_json(compilation)["scenarios"][0]["english"]] == [given_, when, then]
+
+
+@pytest.mark.parametrize(
+    ("words", "has_them", "lacks_them"),
+    [
+        ("20.00", ["$20.00", "Tea - $20.00", "$10.00-$20.00"], ["-$20.00", "($20.00)", "$-20.00", "−20.00", "20.00-"]),
+        ("2", ["Cart (2)", "No 2"], ["-2", "2 500"]),
+        ("200 €", ["Sum 200 €"], ["1 200 €", "1\u202f200 €", "1'200 €"]),
+        ("👍", ["Vote 👍", "👍🏽"], ["Vote 👎"]),
+        ("★★★", ["★★★ (3)"], ["★★★★★", "★☆☆"]),
+        ("Delete", ["🗑 Delete"], ["Deleted"]),
+        (
+            "Saved",
+            ["Not sent. Saved", "Saved, not sent"],
+            ["could not be saved", "wasn't saved", "No changes were saved"],
+        ),
+        ("Milk", ["Could not delete Milk"], ["No Milk"]),
+        ("bezahlt", ["Bezahlt"], ["Noch nicht bezahlt"]),
+        ("Not paid", ["Not paid"], ["Paid"]),
+    ],
+)
+def test_text_means_what_a_person_reads(words, has_them, lacks_them):
+    assert [text for text in has_them + lacks_them if affirms(words, text)] == has_them
