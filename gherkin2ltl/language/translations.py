@@ -6,6 +6,7 @@ a phrase, `a/b` is either word, and `(a)` is a word that may be left out.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -81,7 +82,11 @@ def _pieces(token: Token) -> list[Token]:
 
 class _Translator:
     def __init__(self, tokens: Sequence[Token], translations: Iterable[Translation]) -> None:
-        self._tokens, self._translations = tokens, tuple(translations)
+        words = {token.text.casefold() for token in tokens}
+        self._tokens, self._translations = tokens, defaultdict[str, list[Translation]](list)
+        for each in translations:
+            if all(slot.kind or slot.is_optional or not slot.words.isdisjoint(words) for slot in each.slots):
+                self._translations[each.kind].append(each)
         self._known: dict[tuple[str, int], dict[int, str]] = {}
 
     def parts(self, kind: str, start: int) -> dict[int, str]:
@@ -98,7 +103,7 @@ class _Translator:
             size = -1
             while size < len(found):  # a phrase may begin with a part of its own kind
                 size = len(found)
-                for each in (each for each in self._translations if each.kind == kind):
+                for each in self._translations[kind]:
                     for end, values in list(self._matches(each.slots, start, {})):
                         found.setdefault(end, PLACEHOLDER.sub(lambda name, v=values: v[name[1]], each.english))  # type: ignore[misc]
         return self._known.get((kind, start), {})

@@ -186,6 +186,8 @@ def targets_of(owner: Node) -> list[Target]:
     """Of a list such as 'the "A" and "B" buttons in the form', whose last noun and place hold for all."""
     widgets = owner.all("widget")
     targets = list(map(target_of, widgets))
+    if len(widgets) > 2 and "both" in owner.plain.split():
+        raise Guess(widgets[0])
     if len(widgets) > 1 and widgets[0].plain.startswith("both "):
         targets[0] = replace(targets[0], nth=None)
     for index in reversed(range(len(targets) - 1)):

@@ -1,4 +1,5 @@
 import re
+from functools import cache
 
 import pytest
 
@@ -41,7 +42,8 @@ def backwards(translation):
     return Translation("en", translation.kind, tuple(slots), " ".join(words)), unused
 
 
-def from_english(text, language):
+@cache
+def from_english(language):
     known = shipped(language)
     reverse = []
     for translation, unused in map(backwards, known):
@@ -50,7 +52,7 @@ def from_english(text, language):
             whole = next(each for each in known if each.kind == slot.kind)
             foreign = foreign.replace(f"<{slot.placeholder}>", backwards(whole)[0].english)
         reverse.append(Translation("en", translation.kind, translation.slots, foreign))
-    return to_english(text, reverse)
+    return reverse
 
 
 # Wordings that only English has. Another example says the same.
@@ -68,7 +70,7 @@ def test_every_phrase_of_the_manual_can_be_said(language):
         return read_phrase(Step(1, "When", text, "when", text, table=table, doc_string=doc_string))
 
     def survives(example):
-        foreign = from_english(SAME_AS.get(example.text, example.text), language)
+        foreign = to_english(SAME_AS.get(example.text, example.text), from_english(language))
         english = foreign and to_english(foreign, shipped(language))
         return english and meaning(english, example) == meaning(example.text, example)
 

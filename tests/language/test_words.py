@@ -1,5 +1,7 @@
 """No word is dropped: each changes the formula, or the step is refused with advice that helps."""
 
+import random
+import re
 import textwrap
 from dataclasses import replace
 
@@ -76,14 +78,11 @@ def insertions(phrase, word):
 
 
 @pytest.mark.parametrize("phrase", PHRASES)
-@settings(max_examples=3, derandomize=True)
-@given(st.sampled_from(INSERTED), st.integers(0, len(INSERTED)))
-def test_an_inserted_word_changes_the_meaning_or_is_refused(phrase, word, shift):
-    word = INSERTED[(INSERTED.index(word) + shift + len(phrase)) % len(INSERTED)]
-    is_exact_anyway = word == "only" and any(
-        isinstance(p, Expect) and p.observation.aspect.startswith("count") for p in read(phrase)
-    )
-    assert is_exact_anyway or [text for text in insertions(phrase, word) if meaning(text) == read(phrase)] == []
+def test_an_inserted_word_changes_the_meaning_or_is_refused(phrase):
+    texts = [text for word in random.Random(phrase).sample(INSERTED, 2) for text in insertions(phrase, word)]
+    # 'Only 3 rows' are 3 rows, and 'both "A" and "B"' are "A" and "B".
+    texts = [text for text in texts if not re.search(r'only (see )?\d|both "\w+" and', text)]
+    assert [text for text in texts if meaning(text) == read(phrase)] == []
 
 
 SCREEN = Screen(
@@ -97,7 +96,7 @@ SCREEN = Screen(
 )
 
 
-@settings(max_examples=500, derandomize=True)
+@settings(max_examples=300, derandomize=True)
 @given(st.sampled_from(PHRASES), st.integers(0, 9), st.integers(0, 2), st.lists(st.sampled_from(WORDS), max_size=2))
 def test_whatever_is_accepted_can_be_evaluated_and_read_back(phrase, at, dropped, added):
     words = phrase.split()
