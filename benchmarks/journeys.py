@@ -1,5 +1,7 @@
 """Apps made up from a seed, on the simulated device, in which a goal takes a journey.
 
+    python -m benchmarks.journeys [SEEDS]
+
 Each is a tree of menus with lists, forms, switches and dead buttons. Somewhere in it lies one of:
 
 - `flow`: three pages of forms, which refuse some values;
@@ -9,10 +11,13 @@ Each is a tree of menus with lists, forms, switches and dead buttons. Somewhere 
 - `unseen count`: the same, but no screen shows the count.
 """
 
+import sys
 from functools import partial
 from random import Random
+from statistics import median
 
 from benchmarks.generated import made_up_word
+from benchmarks.harness import run, scenarios_from, table
 from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
 from gherkin2ltl_runner.drivers.simulated import SimulatedHandset
 from gherkin2ltl_runner.gui.driver import VirtualClock
@@ -154,8 +159,32 @@ class Journey(App):
 
 def journey(kind, seed):
     """A driver, and a feature with its goal."""
-    switches = {"kind": kind, "seed": f"{kind} {seed}"}
-    app = Journey({}, switches, lambda: 0.0)
-    app.start()
-    driver = AndroidDriver(SimulatedHandset(Journey, switches, VirtualClock()))
-    return driver, f"Feature: Journey\nScenario: {kind}\n{app.goal}"
+    goals = []
+
+    class Told(Journey):
+        def start(self):
+            super().start()
+            goals.append(self.goal)
+
+    driver = AndroidDriver(SimulatedHandset(Told, {"kind": kind, "seed": f"{kind} {seed}"}, VirtualClock()))
+    driver.reset()
+    return driver, f"Feature: Journey\nScenario: {kind}\n{goals[0]}"
+
+
+def main(seeds=20):
+    lines = []
+    for kind in KINDS:
+        results = []
+        for seed in range(100, 100 + seeds):  # the search was tuned, and its prior fitted, on seeds below 100
+            driver, feature = journey(kind, seed)
+            results += run(scenarios_from(feature), "sample:journey", driver=driver, seed=seed)
+        actions = [result.actions for result in results]
+        found = sum(result.status == "passed" for result in results)
+        lines.append(
+            [kind, f"{found} of {seeds}", f"{median(actions):.0f}", max(actions), sum(n <= 200 for n in actions)]
+        )
+    table(["Journey", "Found", "Median actions", "Most", "Within 200"], lines)
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

@@ -5,12 +5,13 @@
     python -m benchmarks.prior fit TRIES [--write] [--recordings FOLDER]
 
 `collect` searches with today's prior, and adds each try to TRIES/APP.jsonl: its features, whether it showed something
-new, and whether it was on the way that was kept. `fit` is logistic regression with an L2 penalty. With a folder of
+new, and whether it was on the way that was kept. `fit` is logistic regression with an L2 penalty towards prior_guesses.toml. With a folder of
 recordings, it gives their cost with each app's own tries left out.
 """
 
 import argparse
 import json
+import tomllib
 from pathlib import Path
 from random import Random
 from statistics import geometric_mean, mean
@@ -23,7 +24,8 @@ from gherkin2ltl.language.wording import describe
 from gherkin2ltl_runner.search.policy.priors import Odds
 
 PRIOR = ROOT / "runner/gherkin2ltl_runner/search/policy/prior.toml"
-PENALTY = 0.5  # the precision of a Gaussian on each weight: a feature that is rarely seen stays near 0
+PENALTY = 2.0  # the precision of a Gaussian on each weight: a feature that is rarely seen stays near its guess
+GUESSES = tomllib.loads(Path(__file__).with_name("prior_guesses.toml").read_text("utf-8"))
 TRIES_AN_APP = 500  # each app weighs as much as this many tries, or the cheap ones would drown the real ones
 SAMPLE_GOALS = {
     "notes": ["Export notes", "MIT", "Pen colour", "Shortcuts", "1 note", "Version", "Dark theme"],
@@ -72,11 +74,11 @@ def collect_recordings(folder, recordings, seeds):
     """The goals are labels drawn at random, not those that the app's feature asks for."""
     for path in sorted(recordings.glob("*.json")):
         screens = json.loads(path.read_text("utf-8"))["screens"].values()
-        for seed in seeds:
+        for seed in range(5 * len(seeds)):  # later goals are mostly on the map already, so each run has only two
             rng = Random(seed)
             labels = ([w["label"] for w in screen["widgets"] if w["role"] != "field"] for screen in screens)
             plain = [[each for each in some if each.replace(" ", "").isalpha()] for some in labels]
-            goals = [rng.choice(some) for some in rng.sample([some for some in plain if some], 6)]
+            goals = [rng.choice(some) for some in rng.sample([some for some in plain if some], 2)]
             record(folder, path.stem, finding(goals), str(path), seed=seed, max_actions=300)
 
 
@@ -107,24 +109,25 @@ def collect_simulated(folder, seeds):
         )
 
 
-def regression(rows):
+def regression(rows, guesses):
     """Newton's method, on rows of features, outcome and weight."""
-    names = sorted({name for features, _, _ in rows for name in features})
+    names = sorted({name for features, _, _ in rows for name in features} | guesses.keys())
     x = numpy.array([[name in features for name in names] for features in (set(row[0]) for row in rows)], float)
     y, counts = (numpy.array([row[column] for row in rows], float) for column in (1, 2))
+    centre = numpy.array([guesses.get(name, 0) for name in names], float)
     weights = numpy.zeros(len(names))
     for _ in range(12):
         p = 1 / (1 + numpy.exp(-x @ weights))
         curvature = x.T @ (x * (counts * p * (1 - p))[:, None]) + PENALTY * numpy.eye(len(names))
-        weights += numpy.linalg.solve(curvature, x.T @ (counts * (y - p)) - PENALTY * weights)
+        weights += numpy.linalg.solve(curvature, x.T @ (counts * (y - p)) - PENALTY * (weights - centre))
     return {name: round(float(weight), 2) for name, weight in zip(names, weights, strict=True)}
 
 
 def fit(apps):
     rows = [(*row, min(TRIES_AN_APP / len(tries), 2)) for tries in apps.values() for row in tries]
     return {
-        "new": regression([(features, new or way, weight) for features, new, way, weight in rows]),
-        "on_the_way": regression([(features, way, weight) for features, new, way, weight in rows if new or way]),
+        "new": regression([(features, new, weight) for features, new, way, weight in rows], GUESSES["new"]),
+        "on_the_way": regression([(features, way, weight) for features, new, way, weight in rows if new], GUESSES["on_the_way"]),
     }
 
 

@@ -11,22 +11,27 @@ from concurrent.futures import ProcessPoolExecutor
 from statistics import mean, pstdev
 
 from benchmarks import generated
+from benchmarks.baselines import Monkey, qbe_for
 from benchmarks.harness import ABLATIONS, ROOT, cost, plot, run, scenarios_from, scenarios_in, table
 
-STRATEGIES = ("planner", "farlead", "random")
+SHIPPED = ("planner", "farlead", "random")
+STRATEGIES = (*SHIPPED, "monkey", "qbe")
 NINE = [each for each in scenarios_in(ROOT / "features/formulas.feature") if "@timing" not in each.written.tags]
 SIZES = (100, 1000, 10_000)
 
 
 def summary(runs):
     costs, found = list(map(cost, runs)), mean(result.status == "passed" for results in runs for result in results)
-    return mean(costs), f"{mean(costs):.0f} ± {pstdev(costs):.0f}" + (f" ({found:.0%})" if found < 1 else "")
+    return mean(costs), f"{mean(costs):.0f} ± {pstdev(costs):.0f}" + (f" ({found:.0%})" if found < 1 else ""), found
 
 
 def one_of_nine(job):
     index, strategy, seeds = job
     length = 12 if NINE[index].written.name.startswith("7") else 6
     options = {"strategy": strategy, "episode_length": length, "max_actions": 500 * length}
+    if strategy not in SHIPPED:
+        sample = "chess" if any("sample:chess" in tag for tag in NINE[index].written.tags) else "notes"
+        options |= {"strategy": "random", "baseline": Monkey if strategy == "monkey" else qbe_for(sample)}
     return summary([run([NINE[index]], "sample:notes", seed=seed, **options) for seed in range(seeds)])
 
 
@@ -52,25 +57,27 @@ def generated_app(job):
 
 def main():
     seeds = int(sys.argv[1]) if sys.argv[1:] else 100
-    counts = dict(zip(STRATEGIES, (seeds, max(seeds // 10, 1), max(seeds // 50, 1)), strict=True))
+    counts = dict(zip(STRATEGIES, (seeds, max(seeds // 10, 1), *[max(seeds // 50, 1)] * 3), strict=True))
     with ProcessPoolExecutor() as pool:
         nine = {
             s: list(pool.map(one_of_nine, [(index, s, counts[s]) for index in range(len(NINE))])) for s in STRATEGIES
         }
         rows = [[n + 1, *(nine[s][3 * n + level][1] for s in STRATEGIES for level in range(3))] for n in range(9)]
         table(["Scenario", *(f"{s} {level}" for s in STRATEGIES for level in "abc")], rows)
+        witnessed = [[s, *(sum(cell[2] > 0 for cell in nine[s][level::3]) for level in range(3))] for s in STRATEGIES]
+        table(["Scenarios witnessed, of nine", *"abc"], witnessed)
         plot(
             "search",
             "cost (actions + 5 × resets)",
             [each.written.name[:2] for each in NINE],
-            {s: [c for c, _ in nine[s]] for s in nine},
+            {s: [c for c, _, _ in nine[s]] for s in nine},
             log=True,
         )
 
         goal = scenarios_from('Feature: Licences\nScenario: Past them\nThen I can find "Welcome"')
         licences = {
             s: [run(goal, "a.json", driver=generated.licence_screens(), strategy=s, seed=n)[0] for n in range(seeds)]
-            for s in STRATEGIES
+            for s in SHIPPED
         }
         table(
             ["Licence screens", "Actions", "Resets"],

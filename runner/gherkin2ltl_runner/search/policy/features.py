@@ -64,8 +64,8 @@ class Tries:
     def _of_screen(self, at: ProductState, moves: int, goals: tuple[str, ...]) -> list[str]:
         screen, record = at.screen, self._map.states.get(at.place[0])
         features = ["any try", *["on a small screen"] * (moves <= 5), *["on a crowded screen"] * (moves > 25)]
-        if record and record.tries >= 3 and record.left * 4 <= record.tries:
-            features.append("where little has led on" if record.tries < 8 else "where hardly anything has led on")
+        tries_an_exit = record.tries / (record.left + 1) if record else 0
+        features += [f"where at most 1 try in {count} has led on" for count in (2, 4, 8, 16) if tries_an_exit >= count]
         if goals and relevance(f"{screen.heading} {screen.title} {address_of(screen.url).partition('?')[0]}", goals[0]):
             features.append("on a screen about the goal")
         return features
@@ -136,8 +136,9 @@ class Tries:
         return ["again", f"again: {reason}", *["again: it did nothing"] * (not seen.changed)]
 
     def may_need_repeating(self, at: ProductState, move: MacroAction) -> bool:
-        """As in a run of licence screens that look the same."""
-        return "goes on" in move.traits and list(self._map.edges.get(at.place, {}).get(move.key, ())) == [at.place]
+        """As in a wizard, or in a run of licence screens that look the same and offer nothing but an answer."""
+        results = self._map.edges.get(at.place, {}).get(move.key, {}) if "goes on" in move.traits else {}
+        return list(results) == [at.place] and (results[at.place].changed or len(self._env.action_space.moves(at.screen)) <= 3)
 
     def restarted(self) -> None:
         self._episode += 1

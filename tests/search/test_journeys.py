@@ -1,0 +1,234 @@
+"""Goals that take a journey, the effort spent on them, and what the runner says when it finds no way."""
+
+import logging
+import tomllib
+from dataclasses import replace
+from importlib.resources import files
+from urllib.parse import urlsplit
+
+import pytest
+
+from benchmarks.harness import run, scenarios_from
+from benchmarks.journeys import journey
+from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
+from gherkin2ltl_runner.drivers.simulated import SimulatedHandset
+from gherkin2ltl_runner.equipment import equip
+from gherkin2ltl_runner.execution.run import run_scenario
+from gherkin2ltl_runner.gui.driver import Reading, VirtualClock
+from gherkin2ltl_runner.gui.screen import Screen, Widget
+from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.reports.progress import DataNotice
+from gherkin2ltl_runner.samples.toolkit import App, Page, button, text
+from gherkin2ltl_runner.search.actions import MacroAction
+from gherkin2ltl_runner.search.model.costs import Costs
+from gherkin2ltl_runner.search.policy.priors import Odds
+from gherkin2ltl_runner.settings import Settings
+from tests.helpers import compiled, feature, verdict, way, write
+
+
+def searched(kind, seed, **settings):
+    driver, written = journey(kind, seed)
+    return run(scenarios_from(written), "sample:journey", driver=driver, seed=seed, **settings)[0]
+
+
+def test_a_flow_is_followed_to_its_end_and_its_refusals_are_mended():
+    result = searched("flow", 0)
+    assert (result.status, way(result).count('I tap "Continue"')) == ("passed", 3), way(result)
+
+
+def test_an_account_that_was_made_is_signed_in_to():
+    result = searched("account", 0)
+    assert result.status == "passed"
+    assert way(result).index('I tap "Register"') < way(result).index('I tap "Sign in"')
+
+
+@pytest.mark.parametrize("kind", ["figure", "unseen count"])
+def test_a_figure_that_derives_from_a_count_elsewhere_is_reached_without_typing(kind):
+    result = searched(kind, 1, max_actions=200)
+    assert (result.status, [step for step in way(result) if "I type" in step]) == ("passed", [])
+
+
+def on(page, **state):
+    class One(App):
+        package = "org.example.one"
+
+        def start(self):
+            self.state = dict(state)
+            self.show(lambda: page(self), ".MainActivity")
+
+    return {"app": "sample:one", "driver": AndroidDriver(SimulatedHandset(One, {}, VirtualClock()))}
+
+
+def counter(app):
+    plus = button("+", lambda: app.state.update(count=app.state["count"] + 2))
+    add = button("Add", lambda: app.state.update(names=(*app.state["names"], app.fields.pop("Name", ""))))
+    return Page(
+        "List", [plus, text(f"{app.state['count']} items"), app.entry("Name"), add, *map(text, app.state["names"][-1:])]
+    )
+
+
+def test_a_figure_is_counted_up_to_and_never_typed(tmp_path):
+    even, odd = (verdict(tmp_path, steps=f'Given I see "{n} items"', **on(counter, count=0, names=())) for n in (6, 7))
+    assert (even.status, way(even), odd.status) == ("passed", ['I tap "+"'] * 3, "not_found")
+
+
+def test_a_red_verdict_begins_by_saying_that_a_givens_words_were_typed(tmp_path):
+    result = verdict(tmp_path, steps='Given I see "Zebra"\nThen I see "Lion"', **on(counter, count=0, names=()))
+    assert (result.status, result.message.startswith('The runner typed "Zebra"')) == ("failed", True)
+
+
+@pytest.mark.parametrize("can_be_enabled", [True, False])
+def test_a_disabled_target_is_enabled_or_named(tmp_path, can_be_enabled):
+    def page(app):
+        is_on = can_be_enabled and app.data.get("Ready", False)
+        return Page("Launch", [app.switch("Ready"), button("Go", lambda: app.toast("Gone"), enabled=is_on)])
+
+    result = verdict(tmp_path, steps='When I tap "Go"\nThen I see "Gone"', **on(page))
+    assert result.status == ("passed" if can_be_enabled else "not_found")
+    assert can_be_enabled or ("it is disabled" in result.message and "covers" not in result.message)
+
+
+def test_not_found_advises_a_larger_budget_only_when_that_could_help(tmp_path):
+    steps = 'When I tap "Export everything"'
+    short = verdict(tmp_path / "a", "sample:notes", steps, max_actions=8)
+    timed = verdict(tmp_path / "b", "sample:notes", steps, max_seconds=0.001)
+    whole = verdict(tmp_path / "c", steps=steps, **on(lambda _: Page("Data", [button("Export all", print)])))
+    assert ("Raise --max-actions" in short.message, "renamed" in short.message) == (True, False)
+    assert "Raise --max-seconds" in timed.message
+    assert ("Raise" in whole.message, "gone or renamed" in whole.message) == (False, True)
+    assert '"Export all"' in whole.message
+
+
+def test_not_found_names_the_form_that_stopped_it(tmp_path):
+    def page(app):
+        return Page(
+            "Members", [app.entry("Code"), button("Next", lambda: app.errors.update(Code="That is not our code"))]
+        )
+
+    message = verdict(tmp_path, steps='Then I can find "Inside"', **on(page)).message
+    assert '"That is not our code"' in message
+    assert 'I type "…" into "Code"' in message
+
+
+def test_a_way_is_judged_even_if_the_budget_ends_before_it_is_the_plainest():
+    enough = next(result for limit in range(40, 200, 25) if (result := searched("flow", 0, max_actions=limit)).way)
+    assert (enough.status, "stopped looking for a plainer way" in enough.warnings[0]) == ("passed", True)
+
+
+class Site:
+    """Pages of links. A link to a page that it does not have is a button that posts there."""
+
+    has_side_effects, clock = True, VirtualClock()
+
+    def __init__(self, pages):
+        self._pages, self.gestures, self._writes = pages, [], []
+
+    def reset(self):
+        self._at = "/"
+
+    def perform(self, gesture):
+        self.gestures.append(gesture)
+        if gesture.verb == Verb.OPEN or gesture.widget.link:
+            self._at = gesture.value or urlsplit(gesture.widget.link).path
+        else:
+            self._writes.append(f"POST {self._pages[self._at][gesture.widget.text]}")
+
+    def read(self, watch):
+        links = [
+            Widget(index, "link", name, verbs=frozenset({Verb.TAP}), link=f"http://app.example{to}")
+            for index, (name, to) in enumerate(self._pages[self._at].items())
+        ]
+        widgets = (w if urlsplit(w.link).path in self._pages else replace(w, role="button", link="") for w in links)
+        screen = Screen(tuple(widgets), heading=self._at, url=f"http://app.example{self._at}", can_go_back=False)
+        return Reading(screen, self.clock.now(), self.clock.now())
+
+    def writes(self):
+        writes, self._writes = self._writes, []
+        return writes
+
+    def incidents(self):
+        return []
+
+    def screenshot(self):
+        return None
+
+
+def test_a_link_to_a_known_page_is_not_tried(tmp_path):
+    names = ["a", "b", "c", "d", "e"]
+    site = Site(
+        {page: {f"{name} from {page}": f"/{name}" for name in names} for page in ("/", *(f"/{n}" for n in names))}
+    )
+    assert verdict(tmp_path, "http://app.example/", 'Then I can find "Nothing"', driver=site).actions == len(names)
+
+
+def test_the_search_may_open_an_address_and_the_way_is_still_of_real_actions(tmp_path):
+    site = Site({"/": {"Prize rules": "/rules", "Hall": "/hall"}, "/rules": {}, "/hall": {"Prize": "/"}})
+    result = verdict(tmp_path, "http://app.example/", 'When I tap "Prize"', driver=site)
+    assert Verb.OPEN in [gesture.verb for gesture in site.gestures]
+    assert (result.status, way(result), result.resets) == ("passed", ['I tap "Hall"', 'I tap "Prize"'], 2)
+
+
+def test_not_found_names_what_care_spared_and_what_read_only_blocked(tmp_path):
+    site = Site({"/": {"Log out": "/out", "Publish draft": "/publish", "Star": "/star"}})
+    message = verdict(
+        tmp_path, "http://app.example/", 'Then I can find "Draft is live"', driver=site, read_only=True
+    ).message
+    assert 'add its step: I tap "Publish draft"' in message
+    assert 'read-only blocked "POST /star"' in message
+
+
+def test_a_first_run_with_no_reset_says_that_it_changes_data_and_then_which(tmp_path, capfd):
+    def said(**options):
+        settings = Settings(root=tmp_path, app="http://app.example/", **options)
+        notice, worker = DataNotice(settings, Secrets()), equip(settings, Secrets(), Site({"/": {"Star": "/star"}}))
+        notice.before_the_run()
+        run_scenario(compiled(feature(tmp_path, 'Then I can find "Nothing"'))[0], worker)
+        notice.after_the_run([worker])
+        return capfd.readouterr().err
+
+    first = said()
+    assert first.index("may submit forms and change data") < first.index("POST /star")
+    assert said(reset="true") == said(read_only=True) == ""
+    write(tmp_path / "witnesses" / "a.json", "{}")
+    assert said() == ""
+
+
+def test_each_choice_is_explained(tmp_path, caplog):
+    logger = logging.getLogger("gherkin2ltl_runner")
+    logger.addHandler(caplog.handler)
+    try:
+        with caplog.at_level(logging.INFO, logger.name):
+            verdict(tmp_path, "sample:notes", 'Then I can find "Dark theme"')
+    finally:
+        logger.removeHandler(caplog.handler)
+    assert any('I tap "Settings", with odds' in line and "points to the goal" in line for line in caplog.messages)
+
+
+def test_the_odds_learn_an_apps_habits():
+    odds, back, link = Odds(), ["any try", "back"], ["any try", "a link"]
+    before = odds.of(back) / odds.of(link)
+    for _ in range(20):
+        odds.learn(back, was_new=True)
+    assert odds.of(back) / odds.of(link) > before
+    assert Odds().of(back) / Odds().of(link) == before
+
+
+def test_the_prior_knows_that_words_and_novelty_matter():
+    prior = tomllib.loads(files("gherkin2ltl_runner.search.policy").joinpath("prior.toml").read_text("utf-8"))
+    assert prior["on_the_way"]["names the goal"] > 0 > prior["new"]["again"]
+
+
+def test_only_what_is_plainly_slow_costs_more():
+    costs = Costs()
+    for label, seconds in [
+        ("quick", 0.05),
+        ("jittery", 0.9),
+        ("slow", 3.0),
+        ("once slow", 3.0),
+        ("once slow", 0.1),
+        ("reset", 30),
+    ]:
+        costs.note(label, seconds)
+    moves = [MacroAction(label, (None,), label, "", "", ()) for label in ("quick", "jittery", "slow", "once slow")]
+    assert ([costs.of(move) for move in moves], costs.of_reset) == ([1, 1, 4, 1], 16)
