@@ -24,9 +24,9 @@ from gherkin2ltl.language.wording import describe
 from gherkin2ltl_runner.search.policy.priors import Odds
 
 PRIOR = ROOT / "runner/gherkin2ltl_runner/search/policy/prior.toml"
-PENALTY = 2.0  # the precision of a Gaussian on each weight: a feature that is rarely seen stays near its guess
+PENALTY = 6.0  # the precision of a Gaussian on each weight: a feature that is rarely seen stays near its guess
 GUESSES = tomllib.loads(Path(__file__).with_name("prior_guesses.toml").read_text("utf-8"))
-TRIES_AN_APP = 500  # each app weighs as much as this many tries, or the cheap ones would drown the real ones
+TRIES_AN_APP = 500  # an app weighs at most as much as this many tries, or the cheap ones would drown the real ones
 SAMPLE_GOALS = {
     "notes": ["Export notes", "MIT", "Pen colour", "Shortcuts", "1 note", "Version", "Dark theme"],
     "chess": ["Resign", "Version", "Your move"],
@@ -124,7 +124,7 @@ def regression(rows, guesses):
 
 
 def fit(apps):
-    rows = [(*row, min(TRIES_AN_APP / len(tries), 2)) for tries in apps.values() for row in tries]
+    rows = [(*row, min(TRIES_AN_APP / len(tries), 1)) for tries in apps.values() for row in tries]
     return {
         "new": regression([(features, new, weight) for features, new, way, weight in rows], GUESSES["new"]),
         "on_the_way": regression([(features, way, weight) for features, new, way, weight in rows if new], GUESSES["on_the_way"]),

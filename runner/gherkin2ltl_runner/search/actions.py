@@ -81,8 +81,9 @@ class ActionSpace:
         wanted: Sequence[Action] = (),
         goal_words: str = "",
         only_navigates: bool = False,
+        targets: Sequence[Target] = (),
     ) -> None:
-        self._only_navigates = only_navigates
+        self._only_navigates, self._targets = only_navigates, targets
         self.avoided: dict[str, Screen] = {}  # the controls that care has spared, by name
         self._safety, self._filler, self._wanted, self._goal_words = safety, filler, wanted, fold(goal_words)
         self._to_type: Sequence[str] = ()
@@ -140,6 +141,8 @@ class ActionSpace:
                     yield from self._on_widget(screen, widget)
                 elif widget.index not in texts and not widget.leaves_app:
                     self.avoided[widget.name] = screen
+            for target in self._targets if _has_virtual_list(screen) else ():
+                yield _plain(Action(Verb.SCROLL, target), "scrolls to the target")
             for form in forms_on(screen):
                 yield from self._on_form(screen, form)
         if screen.can_go_back:
@@ -160,7 +163,7 @@ class ActionSpace:
 
     def _on_widget(self, screen: Screen, widget: Widget) -> Iterator[MacroAction]:
         if Verb.SCROLL in widget.verbs and screen.partial:
-            yield _plain(Action(Verb.SCROLL, value="down"), "scrolls to more")
+            yield _plain(Action(Verb.SCROLL, value="down"), "scrolls for no reason" if self._targets and _has_virtual_list(screen) else "scrolls to more")
         if Verb.SCROLL in widget.verbs:
             yield _plain(Action(Verb.SCROLL, value="up" if screen.partial else "bottom"), "scrolls for no reason")
         gestures: list[tuple[Verb, str | None, str]] = []
@@ -265,6 +268,10 @@ class ActionSpace:
 def _plain(action: Action, *traits: str) -> MacroAction:
     text = describe(action) if action != WAIT else "wait"
     return MacroAction(text, (action,), text, "", text, traits)
+
+
+def _has_virtual_list(screen: Screen) -> bool:
+    return any(widget.scrolled for widget in screen.widgets)
 
 
 def _typing_traits(field: Widget, types_a_given: bool) -> list[str]:

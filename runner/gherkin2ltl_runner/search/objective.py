@@ -5,7 +5,7 @@ from functools import cached_property
 from math import inf
 
 from gherkin2ltl.language import atoms
-from gherkin2ltl.language.meaning import Action, Observation, Target
+from gherkin2ltl.language.meaning import Action, Aspect, Observation, Target
 from gherkin2ltl.language.plan import OFFERED
 from gherkin2ltl.language.verbs import Trait, Verb
 from gherkin2ltl.logic import formula as ltl
@@ -124,6 +124,12 @@ class Objective:
             if widget.role == "field" and Verb.TYPE not in widget.verbs:
                 return "it is read-only"
         return ""
+
+    @cached_property
+    def targets(self) -> list[Target]:
+        """What a long list may have to be scrolled to."""
+        shown = [each.target for each in self.observations if each.aspect == Aspect.SHOWN]
+        return [target for target in (self.ending.target if self.ending else None, *shown) if target and target.names]
 
     @cached_property
     def conditions(self) -> list[Condition]:
