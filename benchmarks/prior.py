@@ -38,8 +38,8 @@ class Recorder(Odds):
         super().__init__()
         self._session, self._tries = worker.context.session, tries
 
-    def learn(self, features, was_new):
-        super().learn(features, was_new)
+    def learn(self, features, was_new, has_advanced=False):
+        super().learn(features, was_new, has_advanced)
         here = self._session.here
         self._tries.append((list(features), was_new, step_of(describe(here.action), here.previous, here.widget)))
 

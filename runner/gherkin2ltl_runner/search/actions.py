@@ -281,14 +281,15 @@ def _typing_traits(field: Widget, types_a_given: bool) -> list[str]:
 def _tap_traits(screen: Screen, widget: Widget) -> Iterator[str]:
     name = as_name(widget.name)
     yield from (kind.replace("_", " ") for kind in ("goes_on", "answers") if lexicon.means(kind, name))
-    kinds = ("opens_more", "creates", "ends_things", "searches", "signs_in")
+    kinds = ("opens_more", "creates", "edits", "ends_things", "searches", "signs_in")
     yield from (kind.replace("_", " ") for kind in kinds if lexicon.mentions(kind, name))
     form = screen.enclosing(widget, "form") if widget.submits else None
     facts = {
         "turns back": lexicon.turns_back(name),
         "has a long name": len(name.split()) > 4,
+        "names a language": lexicon.means("languages", name) or "/lang" in widget.link,
         "has no words": not any(map(str.isalpha, name)),
-        "in a message": widget.message or widget.live,
+        "in a message": widget.message,
         "links to this page": bool(widget.link)
         and urlsplit(widget.link).path == urlsplit(screen.url).path
         and "#" not in widget.link,

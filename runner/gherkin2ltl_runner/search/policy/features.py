@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl.language.verbs import Trait, Verb
 from gherkin2ltl_runner.gui.names import stems
 from gherkin2ltl_runner.gui.session import WAIT
 from gherkin2ltl_runner.search.actions import MacroAction
@@ -29,6 +29,7 @@ class Tries:
         self._uses_words, self._uses_labels = uses_words, uses_labels
         self._counts: Counter[tuple[str, str]] = Counter()
         self._episodes: dict[tuple[str, str, int], set[int]] = defaultdict(set)  # in which a move was made at a stage
+        self._kinds: Counter[str] = Counter()  # of the rows that this search has tried, on any screen
         self._episode = 0
         self._contents = {env.screen.content}
         self._states: set[str] = set()
@@ -36,6 +37,7 @@ class Tries:
         self._advancing: set[str] = set()  # labels, as in FARLEAD
         self._in_flow: dict[str, bool] = {}  # the states that a flow has led to, and whether it has yet to go on
         self._revisits = Revisits()
+        self._seeks_a_field = bool(env.objective.ending and env.objective.ending.verb.has(Trait.CHANGES_DATA))
         written = [each.action.target for each in env.context.session.trace if each.action and not each.added]
         self._topic = " ".join(name for target in written[-1:] if target and uses_words for name in target.names)
 
@@ -64,6 +66,7 @@ class Tries:
     def _of_screen(self, at: ProductState, moves: int, goals: tuple[str, ...]) -> list[str]:
         screen, record = at.screen, self._map.states.get(at.place[0])
         features = ["any try", *["on a small screen"] * (moves <= 5), *["on a crowded screen"] * (moves > 25)]
+        features += ["on the web"] * bool(screen.url)
         tries_an_exit = record.tries / (record.left + 1) if record else 0
         features += [f"where at most 1 try in {count} has led on" for count in (2, 4, 8, 16) if tries_an_exit >= count]
         if goals and relevance(f"{screen.heading} {screen.title} {address_of(screen.url).partition('?')[0]}", goals[0]):
@@ -71,6 +74,10 @@ class Tries:
         return features
 
     def _of_move(self, state: str, move: MacroAction, data: Data) -> Iterator[str]:
+        if move.on_data:
+            yield from (f"{count} of its kind were tried" for count in (4, 8) if self._kinds.get(move.kind, 0) >= count)
+        if self._seeks_a_field:  # a blank form is the likelier, and the plainer, place for a scenario to type
+            yield from (f"{trait}, and the goal is a field" for trait in ("creates", "edits") if trait in move.traits)
         if move.label in self._advancing:
             yield "has advanced the formula"
         if move.tapped and move.tapped not in self._topic and stems(move.tapped) & stems(self._topic):
@@ -91,7 +98,7 @@ class Tries:
                 if data in self._map.data_under[move.address]
                 else ["a page known under other data"]
             )
-        features = []
+        features = ["a first try"] * (move.actions != (WAIT,) and "scrolls for no reason" not in move.traits)
         label, kind = self._map.labels.get(move.label), self._map.kinds.get((state, move.kind))
         if label and self._uses_labels and move.actions[0].verb not in _OF_ITS_SCREEN and "answers" not in move.traits:
             outcome = (
@@ -148,6 +155,7 @@ class Tries:
         """A move that was only on the route to another was not chosen."""
         env, key, state = self._env, (before.place[0], move.key), self._env.refined.state
         self._counts[key] += 1
+        self._kinds[move.kind] += was_chosen
         self._episodes[*key, before.automaton.stage].add(self._episode)
         self._states.add(before.place[0])
         if env.automaton.remaining < before.automaton.remaining:

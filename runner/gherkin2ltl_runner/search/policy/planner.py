@@ -59,6 +59,7 @@ class Planner:
         self._tapped: list[str] = []
         self._valuations = self._wordings = 0
         self.has_tried_everything_once = False
+        env.context.odds.begin_search()
 
     def choose(self) -> MacroAction | Choice:
         env = self._env
@@ -84,7 +85,8 @@ class Planner:
         is_new = len(env.context.app_model.wordings) > self._wordings
         self.has_tried_everything_once &= not is_new or env.refined.state == before.place[0]
         if isinstance(step, Try) and self._tuning.learning:
-            env.context.odds.learn(step.features, is_new or env.automaton.remaining < before.automaton.remaining)
+            has_advanced = env.automaton.remaining < before.automaton.remaining
+            env.context.odds.learn(step.features, is_new or has_advanced, has_advanced)
         elif isinstance(step, Route):
             here, expected, following = env.here, step.at, self._steps[0].move if self._steps else None
             is_stuck = following is not None and following.key not in env.action_space.moves(here.screen)

@@ -12,6 +12,9 @@ from gherkin2ltl_runner.gui.names import stems
 # Of the online update. Much smaller, and an app's habits (a Back that does nothing) are learnt too late to matter; much
 # larger, and one dead button discredits all buttons.
 LEARNING_RATE = 0.1
+# The odds of a first try never fall below this, since the models may be wrong about any move. Without it, the search
+# leaves a screen's dull moves behind, and pays to come back for each.
+DOUBT = 0.005
 
 Features = Sequence[str]
 Weights = Mapping[str, Mapping[str, float]]
@@ -29,20 +32,26 @@ def logistic(weights: Mapping[str, float], features: Features) -> float:
 class Odds:
     """Two logistic models: that a try shows something new, and that the goal then lies that way.
 
-    Both start from prior.toml. Each try teaches the first, so it soon fits the app at hand.
+    Both start from prior.toml, and each try teaches them. What is learnt of the first holds for the app; what is learnt
+    of the second, only for one goal.
     """
 
     def __init__(self, prior: Weights | None = None) -> None:
-        prior = prior or _table("prior.toml")
-        self._new, self._on_the_way = dict(prior["new"]), prior["on_the_way"]
+        self._prior = prior or _table("prior.toml")
+        self._new, self._on_the_way = dict(self._prior["new"]), dict(self._prior["on_the_way"])
+
+    def begin_search(self) -> None:
+        self._on_the_way = dict(self._prior["on_the_way"])
 
     def of(self, features: Features) -> float:
-        return logistic(self._new, features) * logistic(self._on_the_way, features)
+        return logistic(self._new, features) * logistic(self._on_the_way, features) + DOUBT * ("a first try" in features)
 
-    def learn(self, features: Features, was_new: bool) -> None:
-        error = was_new - logistic(self._new, features)
-        for feature in features:
-            self._new[feature] = self._new.get(feature, 0.0) + LEARNING_RATE * error
+    def learn(self, features: Features, was_new: bool, has_advanced: bool = False) -> None:
+        """One gradient step. So a kind of move that keeps showing new screens, and never the goal, loses its appeal."""
+        for weights, outcome in [(self._new, was_new), (self._on_the_way, has_advanced)][: 1 + was_new]:
+            error = outcome - logistic(weights, features)
+            for feature in features:
+                weights[feature] = weights.get(feature, 0.0) + LEARNING_RATE * error
 
     def reasons(self, features: Features) -> list[str]:
         """The features, from the most to the least favourable."""
