@@ -127,7 +127,9 @@ def fit(apps):
     rows = [(*row, min(TRIES_AN_APP / len(tries), 1)) for tries in apps.values() for row in tries]
     return {
         "new": regression([(features, new, weight) for features, new, way, weight in rows], GUESSES["new"]),
-        "on_the_way": regression([(features, way, weight) for features, new, way, weight in rows if new], GUESSES["on_the_way"]),
+        "on_the_way": regression(
+            [(features, way, weight) for features, new, way, weight in rows if new], GUESSES["on_the_way"]
+        ),
     }
 
 

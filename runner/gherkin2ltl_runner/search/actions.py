@@ -163,7 +163,10 @@ class ActionSpace:
 
     def _on_widget(self, screen: Screen, widget: Widget) -> Iterator[MacroAction]:
         if Verb.SCROLL in widget.verbs and screen.partial:
-            yield _plain(Action(Verb.SCROLL, value="down"), "scrolls for no reason" if self._targets and _has_virtual_list(screen) else "scrolls to more")
+            yield _plain(
+                Action(Verb.SCROLL, value="down"),
+                "scrolls for no reason" if self._targets and _has_virtual_list(screen) else "scrolls to more",
+            )
         if Verb.SCROLL in widget.verbs:
             yield _plain(Action(Verb.SCROLL, value="up" if screen.partial else "bottom"), "scrolls for no reason")
         gestures: list[tuple[Verb, str | None, str]] = []

@@ -104,7 +104,9 @@ class Environment:
         self.is_searching, self._closes_popups, self._after_each_action = is_searching, closes_popups, after_each_action
         self.context, self.objective, self._session = context, objective, context.session
         goal_words = " ".join(map(objective.words_of, objective.atoms))
-        self.action_space = ActionSpace(context.safety, context.filler, objective.wanted, goal_words, only_navigates, objective.targets)
+        self.action_space = ActionSpace(
+            context.safety, context.filler, objective.wanted, goal_words, only_navigates, objective.targets
+        )
         self.subgoals_reached = 0
         self.valuations: set[Valuation] = set()
         self.effects = EffectLog(objective.conditions)

@@ -14,7 +14,7 @@ from gherkin2ltl_runner.gui.driver import NotDone
 from gherkin2ltl_runner.gui.gestures import is_offered
 from gherkin2ltl_runner.gui.screen import Screen
 from gherkin2ltl_runner.search.environment import Environment
-from gherkin2ltl_runner.search.numeric.figures import Figures, figures_on
+from gherkin2ltl_runner.search.numeric.figures import Figures
 from gherkin2ltl_runner.search.numeric.summaries import ROUNDING, event_of, may_count
 from gherkin2ltl_runner.search.policy.routes import Route, Routes
 
@@ -34,7 +34,7 @@ class NumericPlanner:
         self._tried_with: set[tuple[frozenset[str], bool]] = set()  # figures, and whether that was the last chance
 
     def _shows_the_goal(self, screen: Screen) -> bool:
-        return all(condition.read(screen) is not None for condition in self._conditions)
+        return all(condition.figure in self._log.figures(screen) for condition in self._conditions)
 
     def try_to_reach(self, is_last_chance: bool) -> bool:
         """Once the goal's figure has been seen, and again whenever more is known. Whether it did anything."""
@@ -44,19 +44,18 @@ class NumericPlanner:
         while not env.arrived and (probe := self._next_probe(is_last_chance)):
             self._probed.add(event_of(probe))
             self._do(probe)
-        figures = frozenset(name for name in self._log.written if is_last_chance or self._matters(name))
+        figures = self._suspects(is_last_chance)
         if figures and (figures, is_last_chance) not in self._tried_with:
             self._pursue(figures, is_last_chance)
-            figures = frozenset(name for name in self._log.written if is_last_chance or self._matters(name))
-            self._tried_with.add((figures, is_last_chance))
+            self._tried_with.add((self._suspects(is_last_chance), is_last_chance))
         return env.context.session.actions > began
 
-    def _matters(self, name: str) -> bool:
-        """Switches, fields and unseen counts are everywhere, so they are suspected only once the goal's figure has moved."""
-        events = [event for event, effects in self._log.effects().items() if name in effects]
-        return self._log.has_seen_the_goal_change or (
-            name not in self._log.unseen and any(e.verb == Verb.TAP for e in events)
-        )
+    def _suspects(self, is_last_chance: bool) -> frozenset[str]:
+        """Switches, fields and unseen counts are everywhere, so they count only once the goal's figure has moved."""
+        if is_last_chance or self._log.has_seen_the_goal_change:
+            return frozenset(self._log.written)
+        tapped = (effects for event, effects in self._log.effects().items() if event.verb == Verb.TAP)
+        return frozenset(name for effects in tapped for name in effects if name not in self._log.unseen)
 
     def _pursue(self, figures: frozenset[str], is_last_chance: bool) -> None:
         env, failed = self._env, list[list[Action]]()
@@ -84,7 +83,7 @@ class NumericPlanner:
             has_anchors = any(
                 move.tapped and effects.get(move.actions[0], {}).keys() - self._log.unseen for move in moves
             )
-            for move in moves if figures_on(screen, self._conditions) else ():
+            for move in moves if self._log.figures(screen) else ():
                 seen, event = app_model.tried.get(state, {}).get(move.key), event_of(move.actions[0])
                 stays = seen is not None and seen.changed and env.action_space.state(seen.screen).key == state
                 is_likely = may_count(event) or (

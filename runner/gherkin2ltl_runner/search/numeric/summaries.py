@@ -13,6 +13,7 @@ from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.language.wording import describe
 from gherkin2ltl_runner.gui import lexicon
 from gherkin2ltl_runner.gui.names import as_name
+from gherkin2ltl_runner.gui.screen import Screen
 from gherkin2ltl_runner.gui.trace import Position
 from gherkin2ltl_runner.search.model.abstraction import blurred
 from gherkin2ltl_runner.search.numeric.figures import Condition, Figures, figures_on
@@ -66,14 +67,20 @@ class EffectLog:
         self.tried: dict[Action, None] = {}
         self._now: Figures = {}
         self._has_typed = False
+        self._figures: dict[str, Figures] = {}
         self._changes: dict[tuple[Action, str], list[tuple[Figures, Fraction]]] = defaultdict(list)
         self._sightings: dict[str, list[tuple[Figures, Fraction]]] = defaultdict(list)
+
+    def figures(self, screen: Screen) -> Figures:
+        if screen.content not in self._figures:
+            self._figures[screen.content] = figures_on(screen, self.conditions)
+        return self._figures[screen.content]
 
     def note(self, position: Position, is_first: bool) -> None:
         if not (self.conditions and position.previous and position.action):
             return
         screens, event = (position.previous, position.screen), event_of(position.action)
-        before, after = (figures_on(screen, self.conditions) for screen in screens)
+        before, after = map(self.figures, screens)
         stays = len({(screen.activity, blurred(screen.heading)) for screen in screens}) == 1
         self._now = ({} if is_first else self._now) | before
         self.initial = before | self.initial  # a figure is seen before any event on its screen changes it

@@ -20,7 +20,6 @@ ALIKE = 2  # rows of data that led to one kind of screen, and so speak for the r
 
 LAST_RESORTS = frozenset({"again: a change", "again: after a change", "again: in the start's state"})
 UNFINISHED = frozenset({"the next step of a flow", "mends a refusal"})
-_OF_ITS_SCREEN = (Verb.BACK, Verb.SCROLL, Verb.WAIT)  # what these did on one screen says nothing of another
 
 
 class Tries:
@@ -74,7 +73,7 @@ class Tries:
         return features
 
     def _of_move(self, state: str, move: MacroAction, data: Data) -> Iterator[str]:
-        if move.on_data:
+        if move.tapped and not move.turns_back:
             yield from (f"{count} of its kind were tried" for count in (4, 8) if self._kinds.get(move.kind, 0) >= count)
         if self._seeks_a_field:  # a blank form is the likelier, and the plainer, place for a scenario to type
             yield from (f"{trait}, and the goal is a field" for trait in ("creates", "edits") if trait in move.traits)
@@ -100,7 +99,12 @@ class Tries:
             )
         features = ["a first try"] * (move.actions != (WAIT,) and "scrolls for no reason" not in move.traits)
         label, kind = self._map.labels.get(move.label), self._map.kinds.get((state, move.kind))
-        if label and self._uses_labels and move.actions[0].verb not in _OF_ITS_SCREEN and "answers" not in move.traits:
+        if (
+            label
+            and self._uses_labels
+            and (move.actions[0].target or move.changes_data)
+            and "answers" not in move.traits
+        ):
             outcome = (
                 "did nothing"
                 if label.inert == label.tries
@@ -145,7 +149,9 @@ class Tries:
     def may_need_repeating(self, at: ProductState, move: MacroAction) -> bool:
         """As in a wizard, or in a run of licence screens that look the same and offer nothing but an answer."""
         results = self._map.edges.get(at.place, {}).get(move.key, {}) if "goes on" in move.traits else {}
-        return list(results) == [at.place] and (results[at.place].changed or len(self._env.action_space.moves(at.screen)) <= 3)
+        return list(results) == [at.place] and (
+            results[at.place].changed or len(self._env.action_space.moves(at.screen)) <= 3
+        )
 
     def restarted(self) -> None:
         self._episode += 1

@@ -44,7 +44,9 @@ class Odds:
         self._on_the_way = dict(self._prior["on_the_way"])
 
     def of(self, features: Features) -> float:
-        return logistic(self._new, features) * logistic(self._on_the_way, features) + DOUBT * ("a first try" in features)
+        return logistic(self._new, features) * logistic(self._on_the_way, features) + DOUBT * (
+            "a first try" in features
+        )
 
     def learn(self, features: Features, was_new: bool, has_advanced: bool = False) -> None:
         """One gradient step. So a kind of move that keeps showing new screens, and never the goal, loses its appeal."""
