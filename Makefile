@@ -5,7 +5,7 @@ SCRIPT_TOOLS := typescript@5.9.3 oxlint@1.99.0
 SCRIPT := runner/gherkin2ltl_runner/drivers/web/script
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test lint browser test-oracles test-model bench bench-quick constraints
+.PHONY: demo test lint browser test-oracles test-model test-firefox bench bench-quick constraints
 
 demo: .venv/installed  ## compile a scenario, and run all of features/ on the simulated device
 	@gherkin2ltl compile features/notes.feature:8
@@ -29,6 +29,14 @@ test-oracles: .venv/dev-installed .tools/oracles  ## Spot checks the monitor; ac
 test-model: .venv/dev-installed browser .tools/llama  ## every use of a language model, against a real one
 	$(UV_INSTALL) --group model-server
 	pytest -m model --capture=no
+
+# Mozilla's own build needs an older Playwright than the pinned one, and so an environment of its own.
+test-firefox: .venv/installed .tools/node/installed .tools/firefox  ## the driver contract and TodoMVC, on a real Firefox
+	uv venv --quiet --allow-existing --python $(BIN)/python .tools/firefox-venv
+	grep -v '^playwright' constraints.txt | uv pip install --quiet --python .tools/firefox-venv --constraints - \
+		--editable . playwright==1.60.0 pytest hypothesis
+	TEST_FIREFOX=$(CURDIR)/.tools/firefox/bin/FirefoxApp/firefox .tools/firefox-venv/bin/pytest \
+		tests/test_contract.py tests/web/test_real_apps.py -k 'a_browser or backbone or bugs or draft'
 
 bench: .venv/dev-installed browser .tools/node/installed  ## RECORDINGS=folder adds that folder's recordings
 	$(UV_INSTALL) --group bench
@@ -72,6 +80,9 @@ browser:
 
 .tools/oracles:
 	micromamba create --quiet --yes --prefix $(CURDIR)/$@ --channel conda-forge spot actionlint
+
+.tools/firefox:
+	micromamba create --quiet --yes --prefix $(CURDIR)/$@ --channel conda-forge firefox
 
 .tools/llama:
 	micromamba create --quiet --yes --prefix $(CURDIR)/$@ --channel conda-forge 'llama.cpp=*=cpu*'

@@ -1,3 +1,4 @@
+import os
 import pytest
 from hypothesis import settings
 
@@ -18,7 +19,8 @@ def site():
 
 @pytest.fixture(scope="module")
 def browser():
-    thread = BrowserThread(None, BROWSER_ARGS, None, headed=False)
+    firefox = os.environ.get("TEST_FIREFOX")  # its program, under `make test-firefox`
+    thread = BrowserThread(firefox, [] if firefox else BROWSER_ARGS, None, False, "firefox" if firefox else "chromium")
     yield thread
     thread.close()
 
