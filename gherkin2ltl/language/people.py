@@ -21,6 +21,16 @@ def with_turns(steps: Sequence[ParsedStep]) -> Sequence[ParsedStep]:
     return list(_in_turns(steps, people))
 
 
+def lone_onlooker(steps: Sequence[ParsedStep]) -> str | None:
+    """The one named person, if they only watch while "I" acts. They are read as "I", which may not be what was meant."""
+    parts = [
+        (_who(part), isinstance(part, Do) and parsed.step.role == "when") for parsed in steps for part in parsed.parts
+    ]
+    named = {who for who, _ in parts if who not in (None, MYSELF)}
+    actors = {who for who, acts in parts if acts}
+    return named.pop() if len(named) == 1 and MYSELF in actors and not named & actors else None
+
+
 def _who(part: Part) -> str | None:
     return part.who if isinstance(part, Do | Expect) else None
 

@@ -114,6 +114,11 @@ def test_one_name_is_one_person_and_with_two_there_is_no_i(tmp_path):
     assert 'say which of them "I" is' in scenario('When Alice taps "A"\nAnd Bob taps "A"\nThen I see "B"')[0].message
 
 
+def test_one_who_only_watches_me_is_warned_of(tmp_path):
+    [warning] = verdict(tmp_path, "sample:notes", 'When I tap "New note"\nThen Bob sees "Sketch"').warnings
+    assert '"I" and Bob were one user' in warning
+
+
 def test_read_only_stops_the_runners_own_writes_and_not_the_written_ones(run, site, browser, tmp_path):
     page = does("o.textContent = await fetch('/x', {method: 'POST'}).then(() => 'Sent', () => 'Stopped')")
     driver = WebDriver(site.url + "page", browser, Profile(read_only=True))

@@ -75,7 +75,9 @@ class Gaps:
         self._stored = {}
         if self.may_reset and any(position.anchor is None for position in session.trace[began:]):
             restart()
-        _log.info("line %d: searching for a way", step.line)  # its text may hold a password that is not known as one yet
+        _log.info(
+            "line %d: searching for a way", step.line
+        )  # its text may hold a password that is not known as one yet
         env = Environment(self.context, self.objective(gap), only_navigates=not self.may_reset)
         search = GoalSearch(env, restart if self.may_reset else None, self.rng, self.options, gap.given_words)
         try:
