@@ -1,6 +1,9 @@
 """Compiling many scenarios, against the time that Gherkin's own parser takes on them."""
 
 import gc
+import resource
+import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -38,13 +41,24 @@ def measure(count, folder):
     return seconds(lambda: [str(each.formula) for each in scenarios_in(path)]), seconds(lambda: Parser().parse(text))
 
 
+def command_seconds(command, path):
+    """Of the processor, for the whole command."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    program = [sys.executable, "-m", "gherkin2ltl_runner.cli", command, path.name]
+    subprocess.run(program, cwd=path.parent, stdout=subprocess.DEVNULL, check=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return sum(after[:2]) - sum(before[:2])
+
+
 if __name__ == "__main__":
     gc.set_threshold(COLLECT_AFTER)  # as the command does; the parser gains by it too
     with tempfile.TemporaryDirectory() as scratch:
         measure(1, Path(scratch))  # builds the grammar
         rounds = [(*measure(10_000, Path(scratch)), measure(1000, Path(scratch))[0]) for _ in range(5)]
+        checking, compiling = (command_seconds(each, Path(scratch, "1000.feature")) for each in ("check", "compile"))
     rows = [
         ["10,000 scenarios, over Gherkin's parser", f"{median(large / parser for large, parser, _ in rounds):.1f}"],
         ["10,000 scenarios, over 1,000", f"{median(large / small for large, _, small in rounds):.1f}"],
+        ["`check` over `compile`, on 1,000 scenarios", f"{checking / compiling:.1f}"],
     ]
     table(["Compiling", "Ratio"], rows)

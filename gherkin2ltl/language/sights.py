@@ -60,7 +60,7 @@ def _seen(widget: Node, target: Target, is_absent: bool) -> Observation:
 def sight(node: Node, step: Step, container: Target | None = None, is_absent: bool = False) -> list[Expect]:
     """`node` has a sight, and perhaps a place for it and a "but not"."""
     seen, container = node["sight"], container or widgets.container_of(node)
-    is_absent = is_absent or any(each.name == "no" for each in (*node, *node.sentence))
+    is_absent = is_absent or "no" in node or "no" in node.sentence
     if "exist" in node.plain.split() and (data := [w for w in seen.all("widget") if "sort" in w or "words" in w]):
         raise Guess(data[0])  # 'a published guide "Beards" exists' is about data, not the screen
     folding = [w for w in seen.all("widget") if noun_of(w) in ("group", "select", "button") and "menu" not in w.plain]

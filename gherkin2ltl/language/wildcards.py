@@ -36,6 +36,8 @@ def check(sentence: Node) -> list[str]:
                 described.append(_description(node, owner))
             elif node.name == "nickname":
                 described.append(_nickname(node))
+            elif node.name == "words" and noun == "list" and owner["noun"].tokens[0].start < node.tokens[0].start:
+                _title(node)
             elif node.name == "words" and owner.name != "nickname":
                 _name(node, noun or _noun_after(node, owner))
             elif node.name == "value" and "WORD" in node:
@@ -84,6 +86,13 @@ def _name(words: Node, noun: str | None) -> None:
             raise Guess(token, name=words)
     if re.search(r"e-?mail sent|sent e-?mail", words.text.lower()):
         raise Guess(tokens[0])
+
+
+def _title(words: Node) -> None:
+    """In "the list of published documents", all the words say which list, and it goes by them."""
+    for token in words.tokens:
+        if class_of(token.text) == WordClass.FUNCTION and token.text not in _LINKING:
+            raise Guess(token, name=words)
 
 
 def _is_as_on_screen(token: Token) -> bool:
