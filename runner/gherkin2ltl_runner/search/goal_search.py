@@ -152,15 +152,12 @@ class GoalSearch:
         if choice == Choice.RESTART:
             self.restart()
         elif not isinstance(choice, Choice):
-            before, known = self._env.here, self._known()
+            before, known = self._env.here, len(self._env.seen)
             self._env.make(choice)
             self._strategy.observe(before, choice)
-            if self._known() > known:
+            if len(self._env.seen) > known:
                 self._last_news = self._session.actions
         return choice != Choice.NOTHING_LEFT
-
-    def _known(self) -> int:
-        return len(self._env.seen) + len(self._env.context.app_model.wordings)
 
     def _start_typing_words(self) -> bool:
         """Never those of a figure that the app shows: an item named "Total: 36" is no total of 36."""

@@ -18,7 +18,6 @@ MAX_REPEATS = 4  # of a move that may work only when repeated, or only under oth
 MAX_RETRIES = 8  # of a move that keeps bringing something new
 ALIKE = 2  # rows of data that led to one kind of screen, and so speak for the rest of their list
 
-LAST_RESORTS = frozenset({"again: a change", "again: after a change", "again: in the start's state"})
 UNFINISHED = frozenset({"the next step of a flow", "mends a refusal"})
 
 
@@ -134,7 +133,11 @@ class Tries:
             return ["may need repeating"]
         elif count < MAX_RETRIES and move.on_surface and is_untried_here:
             return ["a surface in another mode"]
-        elif count < MAX_REPEATS and seen.changed and data not in self._map.data_under[move.address or key]:
+        elif (
+            count < (MAX_REPEATS if move.address else 2)
+            and seen.changed
+            and data not in self._map.data_under[move.address or key]
+        ):
             return ["a page known under other data" if move.address else "tried under other data"]
         elif count < MAX_RETRIES and key in self._productive:
             reason = "it kept bringing something new"

@@ -16,7 +16,8 @@ from gherkin2ltl_runner.gui.screen import Screen, digest
 from gherkin2ltl_runner.search.actions import MacroAction
 from gherkin2ltl_runner.search.environment import Environment, ProductState
 from gherkin2ltl_runner.search.model.app_model import Data
-from gherkin2ltl_runner.search.policy.features import LAST_RESORTS, MAX_REPEATS, UNFINISHED, Tries
+from gherkin2ltl_runner.search.policy.features import MAX_REPEATS, UNFINISHED, Tries
+from gherkin2ltl_runner.search.policy.priors import DOUBT
 from gherkin2ltl_runner.search.policy.routes import Route, Routes
 from gherkin2ltl_runner.search.policy.strategy import Choice
 from gherkin2ltl_runner.search.policy.values import Plan, Try, ValueFunction
@@ -148,7 +149,9 @@ class Planner:
             self._steps += [Route(route.at, move=last.move)] * MAX_REPEATS
         elif last:
             self._steps.append(last)
-            self.has_tried_everything_once |= not LAST_RESORTS.isdisjoint(last.features)
+            self.has_tried_everything_once |= (
+                "again" in last.features and self._env.context.odds.of(last.features) < DOUBT
+            )
         if _log.isEnabledFor(logging.INFO):
             travel = f"{'a restart and ' * route.restarts}{len(route.steps())} known moves"
             odds = self._env.context.odds
