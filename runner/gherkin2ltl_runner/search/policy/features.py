@@ -187,5 +187,5 @@ class Tries:
 
 def _bearing(words: str, goals: tuple[str, ...]) -> tuple[str, ...]:
     if goals and (bearing := relevance(words, goals[0])):
-        return (bearing,)
+        return bearing
     return ("bears on a later goal",) if any(relevance(words, goal) for goal in goals[1:3]) else ()

@@ -72,10 +72,9 @@ def _are_akin(short: str, long: str) -> bool:
 
 
 @lru_cache(maxsize=200_000)
-def relevance(words: str, goal: str) -> str:
-    """How the words bear on the goal, as a feature. Empty if they do not."""
+def relevance(words: str, goal: str) -> tuple[str, ...]:
+    """The ways in which the words bear on the goal, as features."""
     label, wanted = stems(words), stems(goal)
     shared = sum(any(_are_akin(*sorted((a, b), key=len)) for a in label) for b in wanted)
-    if shared:
-        return "names the goal" if shared == len(wanted) else "shares a word with the goal"
-    return "points to the goal" if label & _signposts(goal) else ""
+    match = "names the goal" if shared == len(wanted) else "shares a word with the goal"
+    return (match,) * bool(shared) + ("points to the goal",) * bool(label & (_signposts(goal) - wanted))
