@@ -60,8 +60,7 @@ class OnDeviceServer:
             "POST /appium/gestures/long_click": lambda: device.long_press(point, body.get("duration", 400) / 1000),
             "POST /appium/gestures/drag": lambda: device.drag(point, tuple(body["end"].values())),
             "POST /appium/gestures/swipe": lambda: device.swipe(*self._stroke(body)),
-            # False means the end or no scroll event, so it tells nothing.
-            "POST /appium/gestures/scroll": lambda: device.scroll(*self._stroke(body)) or False,
+            "POST /appium/gestures/scroll": lambda: device.scroll(*self._stroke(body)),
             "POST /appium/device/press_keycode": lambda: device.press(body["keycode"], body.get("metastate", 0)),
             "POST /appium/device/set_clipboard": lambda: device.set_clipboard(
                 base64.b64decode(body["content"]).decode()

@@ -37,7 +37,7 @@ def test_it_passes_a_working_setup_and_clears_nothing(appium, doctor):
         (lambda url: {"server": f"{url}/wd/hub"}, "Appium", "Leave /wd/hub out"),
         (lambda url: {"capability": {"automationName": "Espresso"}}, "driver", "appium driver install"),
         (lambda url: {"device": ["unplugged"]}, "device", "adb devices"),
-        (lambda url: {"app": "android:org.example.absent"}, "app", "Install it"),
+        (lambda url: {"app": "android:org.example.absent"}, "app", "absent is not installed"),
     ],
     ids=["no server", "an old path", "no driver", "no device", "no app"],
 )

@@ -69,3 +69,109 @@ def test_a_toolbar_names_the_screen_and_a_search_bar_does_not():
 def test_a_malformed_source_is_a_located_error():
     with pytest.raises(DeviceError, match=r"not well-formed XML.*line 2"):
         dumps.read("<hierarchy/>\n<hierarchy/>", "app")
+
+
+def at(kind, box, flags="", *children, **words):
+    found = node(kind, flags, *children, **words)
+    found.set("bounds", "[{},{}][{},{}]".format(*box))
+    return found
+
+
+WHOLE, CARD = (0, 0, 1080, 2000), (110, 800, 970, 1200)
+
+
+def window(package, box, *children, is_framed=True):
+    frame = at("FrameLayout", box, "", *children, resource_id="android:id/content" * is_framed)
+    return at("FrameLayout", box, "", frame, package=package)
+
+
+def dump_of(*windows, selectors=()):
+    root = E.hierarchy({"width": "1080", "height": "2000"}, *windows)
+    return dumps.read(etree.tostring(root, encoding="unicode"), "app", frozenset(selectors))
+
+
+def page():
+    return window("app", WHOLE, at("Button", (0, 900, 500, 1000), "clickable", text="Save"))
+
+
+def over(package, box, words, is_framed=False, **more):
+    return window(package, box, at("TextView", box, text=words, **more), is_framed=is_framed)
+
+
+@pytest.mark.parametrize(
+    ("upper", "passages", "truncated"),
+    [
+        (over("com.android.systemui", (0, 0, 1080, 60), "12:00"), ["Save"], False),
+        (over("com.android.systemui", (20, 80, 1060, 400), "New mail"), ["Save"], True),
+        (over("a.chat", (900, 500, 1050, 650), "Ada"), ["Save"], False),
+        (over("a.keyboard", (0, 1200, 1080, 2000), "q", resource_id="android:id/inputArea"), ["Save"], True),
+        (over("app", (0, 300, 1080, 600), "Lyon"), ["Save", "Lyon"], False),
+        (over("app", CARD, "Sure?", is_framed=True), ["Sure?"], False),
+    ],
+    ids=["a status bar", "a notification", "a chat bubble", "a keyboard", "a pop-up", "a dialog"],
+)
+def test_a_window_over_the_app(upper, passages, truncated):
+    screen = dump_of(upper, page()).screen
+    assert (screen.passages, screen.truncated) == (passages, truncated)
+
+
+def test_an_xpath_and_a_handle_do_not_depend_on_the_windows_above():
+    path = "/hierarchy/node[1]/node/node"
+    alone, under = (dump_of(*upper, page(), selectors=[path]) for upper in ([], [over("app", CARD, "Lyon")]))
+    assert alone.screen.widgets[0] == under.screen.widgets[0]
+    assert alone.screen.widgets[0].selectors == {path}
+
+
+def flutter(*children):
+    return window("app", WHOLE, at("FrameLayout", WHOLE, "focusable", at("View", WHOLE, "", *children)))
+
+
+def card(box):
+    return at("View", box, "", at("View", box, content_desc="Sure?"), at("Button", box, "clickable", content_desc="OK"))
+
+
+@pytest.mark.parametrize(
+    ("shown", "is_dialog"),
+    [
+        (flutter(card(CARD)), True),
+        (flutter(card((40, 800, 1040, 1200))), False),
+        (
+            flutter(card(CARD), at("View", WHOLE, "", at("View", WHOLE, "clickable dismissable", content_desc="Zu"))),
+            True,
+        ),
+        (flutter(card(CARD), at("Button", (0, 0, 200, 100), "clickable", content_desc="Dismiss")), False),
+        (window("app", CARD, card(CARD), is_framed=False), False),
+    ],
+    ids=["a lone card", "a centred form", "a scrim in any language", "a button named Dismiss", "a menu"],
+)
+def test_what_is_a_dialog(shown, is_dialog):
+    assert any(widget.role == "dialog" for widget in dump_of(shown).screen.widgets) == is_dialog
+
+
+STACKED = [(0, 0, 1080, 100), (0, 100, 1080, 200)]
+IN_A_ROW = [(0, 0, 540, 200), (540, 0, 1080, 200)]
+
+
+@pytest.mark.parametrize(
+    ("kind", "boxes", "actions", "more"),
+    [
+        ("RecyclerView", STACKED, "ACTION_SCROLL_FORWARD", {"down"}),
+        ("RecyclerView", IN_A_ROW, "ACTION_SCROLL_FORWARD,ACTION_SCROLL_BACKWARD", {"left", "right"}),
+        ("View", STACKED[:1], "ACTION_SCROLL_BACKWARD,ACTION_SCROLL_UP", {"up"}),
+        ("View", STACKED[:1], "ACTION_SCROLL_FORWARD", None),
+        ("RecyclerView", STACKED, "ACTION_FOCUS", None),
+        ("ViewPager", STACKED[:1], "ACTION_SCROLL_FORWARD", set()),
+    ],
+)
+def test_which_way_a_list_has_more(kind, boxes, actions, more):
+    items = (at("TextView", box, text="Item") for box in boxes)
+    assert screen_of(at(kind, (0, 0, 1080, 200), "scrollable", *items, actions=actions)).widgets[0].more == more
+
+
+def test_a_wheel_is_not_scrolled_to_look_for_something():
+    assert not screen_of(node("NumberPicker", "scrollable", node("EditText", text="12"))).partial
+
+
+def test_a_compose_checkbox_is_one_control():
+    box = node("View", "checkable clickable", label("Agree"), node("CheckBox"))
+    assert [(widget.role, widget.name) for widget in screen_of(box).widgets] == [("checkbox", "Agree")]

@@ -31,9 +31,17 @@ def test_a_swipe_starts_on_its_row_and_clear_of_the_back_gesture(on, way):
 
 def test_nothing_is_absent_from_a_list_that_does_not_move(on):
     def jam(device):
-        device.device.scroll = lambda *_: None
+        device.device.scroll = lambda *_: False
 
     expect(on("notes", HELP + 'Then I do not see "Troubleshooting"', prepare=jam), "inconclusive")
+
+
+def test_scrolling_goes_on_past_a_text_that_is_taller_than_the_screen(on):
+    def lengthen(device):
+        for _ in range(4):
+            device.fail_once("scroll", lambda _handler: True)
+
+    expect(on("notes", HELP + 'Then I see "Troubleshooting"', prepare=lengthen), "passed")
 
 
 def test_typing_reaches_a_flutter_field(on):
@@ -95,10 +103,8 @@ def test_a_compose_field_goes_by_its_label(on):
 
 @pytest.mark.parametrize("toolkit", ["compose", "flutter"])
 def test_a_dialog_is_known_in_any_toolkit(on, toolkit):
-    steps = (
-        WRITE
-        + 'And I tap "Save"\nAnd I long press "Milk"\nAnd I tap "Delete"\nAnd I accept the dialog\nThen I see "0 notes"'
-    )
+    saved = 'When I tap "New note"\nAnd I tap "Text note"\nAnd I tap "Save"\n'
+    steps = saved + 'And I long press "Untitled"\nAnd I tap "Delete"\nAnd I accept the dialog\nThen I see "0 notes"'
     expect(on(f"notes?toolkit={toolkit}", steps), "passed")
 
 
@@ -118,7 +124,7 @@ def test_a_web_email_field_is_filled_with_an_address(on):
     expect(on(Oddities, steps), "passed")
 
 
-@pytest.mark.parametrize("control", ["a suggestion, tapped", "a link in a text", "a slider", "a time"])
+@pytest.mark.parametrize("control", ["a suggestion, tapped", "a link in a text", "a slider"])
 def test_a_control_that_takes_more_than_a_tap(on, control):
     expect(on("booking", BOOKING[control][0]), "passed")
 

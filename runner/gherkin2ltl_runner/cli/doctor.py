@@ -126,7 +126,10 @@ def _android_links(handset: "AppiumHandset") -> Iterator[Link]:
         if "appium driver install" in message or "ANDROID_HOME" in message:
             raise _Broken("driver", message) from None
         yield "driver", "UiAutomator2"
-        raise _Broken("app" if "APK" in message or "aapt2" in message else "device", message) from None
+        if "APK" not in message and "aapt2" not in message:
+            raise _Broken("device", message) from None
+        yield "device", "it answers"
+        raise _Broken("app", message) from None
     yield "driver", "UiAutomator2"
     model = " ".join(str(device.get(key, "")) for key in ("deviceManufacturer", "deviceModel")).strip()
     yield "device", f"{model}, Android {device.get('platformVersion')}, {device.get('deviceScreenSize')}"

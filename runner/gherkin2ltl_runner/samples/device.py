@@ -230,9 +230,10 @@ class Device:
         self._stroke((x, y), direction)
         self._scroll_by((x, y), int((area.bottom - area.top) * share) * {"up": 1, "down": -1}.get(direction, 0))
 
-    def scroll(self, area: Box, direction: str, share: float = 1.0) -> None:
-        """It is a swipe the other way, which ends at rest (GestureController.java)."""
+    def scroll(self, area: Box, direction: str, share: float = 1.0) -> bool:
+        """It is a swipe the other way, which ends at rest (GestureController.java). Not every list reports it."""
         self.swipe(area, _OPPOSITE[direction], share)
+        return False
 
     def _view_in(self, box: Box | None) -> View | None:
         views = (p.view for p in self._screen().layers[-1].walk() if p.box == box)

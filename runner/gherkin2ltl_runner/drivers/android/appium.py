@@ -34,6 +34,12 @@ SETTINGS = {
     "snapshotMaxDepth": MAX_DEPTH,
     "alwaysTraversableViewClasses": "androidx.compose.ui.viewinterop.*",  # marked invisible while their Views show
 }
+# A task that was started otherwise gets a second copy of its first screen when it is brought back to the front.
+LAUNCHER_INTENT = {
+    "action": "android.intent.action.MAIN",
+    "categories": "android.intent.category.LAUNCHER",
+    "flags": "0x10200000",
+}
 _CAPABILITIES = {
     "platformName": "Android",
     "automationName": "UiAutomator2",
@@ -46,7 +52,7 @@ _CAPABILITIES = {
 }
 _WRONG_PATH = "requested resource could not be found"
 _CURES = {
-    r"could not find a connected|not in the list of connected|no devices|device .*(offline|unauthorized|not found)": (
+    r"could not find a connected|not in the list of connected|no devices|unable to find an active device|device .*(offline|unauthorized|not found)": (
         "Start an emulator or plug in a phone, and check that `adb devices` lists it."
     ),
     r"ANDROID_HOME|ANDROID_SDK_ROOT": "Set ANDROID_HOME to the Android SDK's folder before starting Appium.",
@@ -57,7 +63,6 @@ _CURES = {
     r"INJECT_EVENTS|WRITE_SECURE_SETTINGS": "In the phone's developer options, turn on USB debugging (Security settings).",
     r"aapt2": "Install the Android SDK's build tools, or give the capabilities appPackage and appActivity.",
     r"INSTALL_(PARSE_)?FAILED": "Check that `adb install` takes this APK.",
-    r"not installed|resolve-activity|unable to (find|resolve) (an active|the launchable)": "Install the app, or give --app its APK.",
 }
 _LOST = re.compile(
     r"instrumentation process is not running|Could not proxy command|socket hang up|ECONNRE|timeout of \d+ms"
@@ -68,6 +73,11 @@ Answer = TypeVar("Answer")
 
 class ServerError(DeviceError):
     """One command failed, and the session lives on."""
+
+
+class NotInstalled(DeviceError):
+    def __init__(self, package: str) -> None:
+        super().__init__(f"{package} is not installed on the device\nInstall it, or give --app its APK.")
 
 
 def locale_capabilities(locale: str) -> dict[str, str]:
@@ -157,6 +167,8 @@ class AppiumHandset:
             raise self._no_server() from None
         except (WebDriverException, KeyError, TypeError) as error:  # the last two: it is not an Appium server
             cause, cure = _explained(error)
+            if re.search(r"(?i)resolve-activity|unable to (find|resolve) the launchable", cause):
+                raise NotInstalled(self.package) from None
             raise DeviceError(
                 f"Appium could not start a session: {cause}\n{cure or 'Its own log says more.'}"
             ) from None
@@ -199,7 +211,7 @@ class AppiumHandset:
     def require_installed(self) -> None:
         if not self._mobile("isAppInstalled", appId=self.package):
             self.close()
-            raise DeviceError(f"{self.package} is not installed on the device\nInstall it, or give --app its APK.")
+            raise NotInstalled(self.package)
 
     def clear_data(self) -> None:
         if self._driver is None:
@@ -230,7 +242,7 @@ class AppiumHandset:
 
     def launch(self) -> None:
         if activity := self._capabilities.get("appActivity"):
-            self._mobile("startActivity", component=f"{self.package}/{activity}")
+            self._mobile("startActivity", component=f"{self.package}/{activity}", **LAUNCHER_INTENT)
         else:
             self._mobile("activateApp", appId=self.package)
 
@@ -285,8 +297,8 @@ class AppiumHandset:
     def swipe(self, area: Box, direction: str) -> None:
         self._mobile("swipeGesture", **_area(area), direction=direction, percent=1.0)
 
-    def scroll(self, area: Box, direction: str) -> None:
-        self._mobile("scrollGesture", **_area(area), direction=direction, percent=1.0)
+    def scroll(self, area: Box, direction: str) -> bool:
+        return bool(self._mobile("scrollGesture", **_area(area), direction=direction, percent=1.0))
 
     def set_text(self, xpath: str, text: str) -> None:
         element = self._send(lambda driver: driver.find_element("xpath", xpath))

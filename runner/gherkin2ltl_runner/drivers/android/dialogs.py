@@ -63,6 +63,8 @@ def _floats(window: Node, size: tuple[int, int]) -> bool:
 
 def _lone_card(node: Node, size: tuple[int, int]) -> Node | None:
     """A Flutter dialog that must be answered has no scrim: all that is left of the screen is one centred card."""
+    if width(box_of(node)) < size[0] * 0.9:
+        return None
     while len(node) == 1:
         node = node[0]
     box = box_of(node)

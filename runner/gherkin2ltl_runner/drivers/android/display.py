@@ -111,9 +111,12 @@ class Display:
         area = self.area_of(scroller)
         # Where the finger lands, a map, a slider or an inner list may keep the gesture for itself.
         for lane in (area, *_other_lanes(area, direction)) if has_more else (area,):
-            self.handset.scroll(lane, direction)
-            if self.wait_for(lambda now: _layout(now) != _layout(screen), REACTION / 4 * has_more):
-                return True
+            for _ in range(MAX_SCROLLS):  # a text that is taller than the screen reads the same while it scrolls
+                goes_on = self.handset.scroll(lane, direction)
+                if self.wait_for(lambda now: _layout(now) != _layout(screen), REACTION / 4 * has_more):
+                    return True
+                if not goes_on:
+                    break
         self.is_stuck |= has_more
         return False
 
@@ -146,5 +149,5 @@ def _other_lanes(area: Box, direction: str) -> list[Box]:
     return [side, area._replace(**start)]
 
 
-def _layout(screen: Screen) -> tuple[str, list[Box]]:
-    return screen.content, [widget.box for widget in screen.widgets]
+def _layout(screen: Screen) -> object:
+    return screen.content, [(widget.box, widget.more) for widget in screen.widgets]

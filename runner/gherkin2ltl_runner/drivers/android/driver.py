@@ -152,6 +152,10 @@ class AndroidDriver:
         match gesture.verb:
             case Verb.TAP if gesture.words:
                 tap_link(self._display, widget, gesture.words)
+            case Verb.TAP if widget.role == "checkbox":  # so that a slow switch is not taken for a dead one
+                before = self._display.screen.content
+                handset.tap(self._point(widget, value))
+                self._display.wait_for(lambda screen: screen.content != before)
             case Verb.TAP:
                 handset.tap(self._point(widget, value))
             case Verb.DOUBLE_TAP:

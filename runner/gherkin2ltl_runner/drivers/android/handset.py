@@ -16,7 +16,7 @@ class Refused(NotDone):
 
 
 class Handset(Protocol):
-    """No action says whether it had any effect."""
+    """An action that had no effect raises nothing."""
 
     @property
     def clock(self) -> Clock: ...
@@ -59,7 +59,8 @@ class Handset(Protocol):
     def swipe(self, area: Box, direction: str) -> None:
         """From one edge of the area to the other."""
 
-    def scroll(self, area: Box, direction: str) -> None: ...
+    def scroll(self, area: Box, direction: str) -> bool:
+        """True if the app reported that it scrolled, and not to the end. False tells nothing."""
 
     def set_text(self, xpath: str, text: str) -> None: ...
 
