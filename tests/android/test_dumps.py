@@ -175,3 +175,26 @@ def test_a_wheel_is_not_scrolled_to_look_for_something():
 def test_a_compose_checkbox_is_one_control():
     box = node("View", "checkable clickable", label("Agree"), node("CheckBox"))
     assert [(widget.role, widget.name) for widget in screen_of(box).widgets] == [("checkbox", "Agree")]
+
+
+def test_flutters_snackbars_and_swiped_rows_are_read_and_never_scrolled():
+    swiped = at("View", STACKED[0], "scrollable clickable", content_desc="Buy milk")
+    delete = at("Button", (900, 100, 1080, 200), "clickable", tooltip_text="Delete")
+    todos = at(
+        "View", (0, 0, 1080, 900), "is-collection", swiped, at("View", STACKED[1], "", delete, content_desc="Tea")
+    )
+    snackbar = at("View", (0, 1800, 1080, 1900), "scrollable dismissable", content_desc="Not saved", live_region="1")
+    screen = dump_of(flutter(todos, snackbar)).screen
+    assert (screen.passages, screen.partial) == (["Buy milk", "Tea", "Delete", "Not saved"], False)
+    assert [widget.text for widget in screen.widgets if widget.message] == ["Not saved"]
+
+
+def test_an_inverted_list_has_its_rest_above():
+    chat = at("ViewGroup", WHOLE, "", *(at("TextView", box, text="Hi") for box in reversed(STACKED)))
+    assert screen_of(at("ScrollView", WHOLE, "scrollable", chat, actions="ACTION_SCROLL_DOWN")).widgets[0].more == {
+        "up"
+    }
+
+
+def test_the_screen_is_as_large_as_its_windows():
+    assert dump_of(window("app", (0, 0, 1080, 2200), label("Hi"))).screen.size == (1080, 2200)

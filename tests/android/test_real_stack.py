@@ -57,6 +57,15 @@ def test_a_text_that_ends_in_a_backslash_and_n_presses_no_enter(on):
     expect(on(Oddities, steps), "passed")
 
 
+def test_a_named_activity_is_started_as_the_launcher_would(appium, on):
+    expect(
+        on("notes", HELP + 'And I pause and resume the app\nThen I see "Writing"', {"appActivity": ".MainActivity"}),
+        "passed",
+    )
+    starts = [call for call in appium.device.adb_calls if "am start" in call]
+    assert ["category.LAUNCHER" in call and "action.MAIN" in call for call in starts] == [True, True]
+
+
 def test_a_deep_tree_is_read_whole_or_judged_incomplete(on):
     steps = 'When I tap "Deep"\nThen I do not see "Error"'
     expect(on(Oddities, steps), "failed")

@@ -111,6 +111,8 @@ class _Writer:
 
     def _check(self, observation: Observation, screen: Screen, absent: bool) -> str | None:
         target, value = observation.target or Target(), observation.value or ""
+        if not observation.is_plain:
+            return None
         match observation.aspect:
             case Aspect.SHOWN if target == Target(target.name):
                 return self._call("sees", target.name)

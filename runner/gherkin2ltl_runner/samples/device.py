@@ -290,10 +290,6 @@ class Device:
     def hide_keyboard(self) -> None:
         self._keyboard_is_up, self._drawn = False, None
 
-    def pause_and_resume(self) -> None:
-        self.press(_HOME_KEY)
-        self.launch()
-
     def rotate(self, landscape: bool) -> None:
         self._landscape, self._focused = landscape, None
         self._run(self.window.on_pause)

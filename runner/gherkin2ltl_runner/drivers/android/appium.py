@@ -25,6 +25,7 @@ from gherkin2ltl_runner.gui.screen import Box
 
 HTTP_SECONDS = 180  # a first session installs Appium's own apps on the device
 STATUS_SECONDS = 10
+RECONNECT_SECONDS = 5.0  # Appium returns as soon as Wi-Fi is switched on, before it has found a network
 READ_ATTEMPTS = 3
 SETTINGS = {
     "waitForIdleTimeout": 0,  # we settle by comparing readings
@@ -32,6 +33,8 @@ SETTINGS = {
     "enableMultiWindows": True,  # or a pop-up that takes no focus is left out
     "includeA11yActionsInPageSource": True,  # they say which way a list can still scroll
     "snapshotMaxDepth": MAX_DEPTH,
+    "enforceXpath1": True,  # as lxml has it, which writes our paths
+    "useResourcesForOrientationDetection": True,  # or a tablet's landscape is its portrait
     "alwaysTraversableViewClasses": "androidx.compose.ui.viewinterop.*",  # marked invisible while their Views show
 }
 # A task that was started otherwise gets a second copy of its first screen when it is brought back to the front.
@@ -320,9 +323,6 @@ class AppiumHandset:
         with contextlib.suppress(ServerError):  # the reading then says that it is incomplete
             self._mobile("hideKeyboard")
 
-    def pause_and_resume(self) -> None:
-        self._mobile("backgroundApp", seconds=1)
-
     def rotate(self, landscape: bool) -> None:
         self._send(lambda driver: setattr(driver, "orientation", "LANDSCAPE" if landscape else "PORTRAIT"))
 
@@ -342,6 +342,11 @@ class AppiumHandset:
             self._connectivity = self._connectivity or self._mobile("getConnectivity", services=["wifi", "data"])
             self._mobile("setConnectivity", wifi=False, data=False)
         elif self._connectivity:
+            self._reconnect()
+            self.clock.sleep(RECONNECT_SECONDS)
+
+    def _reconnect(self) -> None:
+        if self._connectivity:
             self._mobile("setConnectivity", **self._connectivity)
             self._connectivity = None
 
@@ -360,7 +365,7 @@ class AppiumHandset:
     def close(self) -> None:
         """It leaves the network and dark mode as it found them."""
         with contextlib.suppress(DeviceError):
-            self.set_offline(False)
+            self._reconnect()
             self.set_dark_mode(None)
         self._quit()
 

@@ -48,12 +48,12 @@ class Display:
                 return False
             self.clock.sleep(POLL)
 
-    def changes(self, action: Callable[[], object]) -> bool:
+    def changes(self, action: Callable[[], object], seconds: float = REACTION) -> bool:
         """Whether the action changes what the screen shows. If so, this waits until it has come to rest."""
         before = self.current()
         action()
         if not self.wait_for(
-            lambda screen: screen.content != before.screen.content or self.dump.toasts != before.toasts
+            lambda screen: screen.content != before.screen.content or self.dump.toasts != before.toasts, seconds
         ):
             return False
         self.settle()

@@ -1,5 +1,6 @@
 """The Android driver."""
 
+import contextlib
 from dataclasses import replace
 
 from gherkin2ltl.language.meaning import Aspect
@@ -7,7 +8,7 @@ from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.drivers.android import choices, fields, keys, pickers
 from gherkin2ltl_runner.drivers.android.display import MAX_SCROLLS, Display
 from gherkin2ltl_runner.drivers.android.dumps import Dump
-from gherkin2ltl_runner.drivers.android.handset import Handset, crashes_in
+from gherkin2ltl_runner.drivers.android.handset import Handset, Refused, crashes_in
 from gherkin2ltl_runner.drivers.android.links import tap_link
 from gherkin2ltl_runner.drivers.android.nodes import Point
 from gherkin2ltl_runner.drivers.android.windows import ERROR_BUTTONS, is_ours
@@ -17,6 +18,7 @@ from gherkin2ltl_runner.gui.screen import Presence, Screen, Widget
 
 LAUNCH_SECONDS = 30.0
 TOAST_SECONDS = 4.0  # the on-device server keeps the last toast for 3.5, even across a reset
+BACKGROUND_SECONDS = 1.0  # enough for onStop
 LONG_PRESS_SECONDS = 0.8  # twice Android's threshold
 
 
@@ -37,15 +39,17 @@ class AndroidDriver:
         self._home: tuple[str, str] | None = None  # the screen at launch, where Back leaves the app
         self._incidents: list[Incident] = []
         self._typed: dict[tuple[str, str], tuple[str, str]] = {}  # by window and handle: the field's name and the text
-        self._landscape = self._clipboard_is_clean = False
+        self._has_rotated = self._clipboard_is_clean = False
 
     def reset(self) -> None:
         handset, display = self.handset, self._display
         handset.clear_data()
         handset.set_offline(False)
         handset.set_dark_mode(self._dark_mode)
-        if self._landscape:
-            self._rotate(landscape=False)
+        if self._has_rotated:
+            with contextlib.suppress(Refused):  # a launcher may be locked in landscape
+                handset.rotate(False)
+            self._has_rotated = False
         if display.dump.toasts:
             display.wait_for(lambda _screen: not display.dump.toasts, TOAST_SECONDS)
         handset.new_log_lines()
@@ -197,12 +201,17 @@ class AndroidDriver:
             case Verb.COPY:
                 self.handset.set_clipboard(value or "")
             case Verb.PAUSE_RESUME:
-                handset.pause_and_resume()
+                self._leave()
+                handset.launch()
+                display.wait_for(lambda _screen: self._is_in_front(display.dump))
             case Verb.ROTATE:
-                self._rotate(value == "landscape" if value else not self._landscape)
+                across, down = display.current().screen.size  # the launcher may have turned it back
+                self._has_rotated = True
+                handset.rotate(value == "landscape" if value else across < down)
             case Verb.OPEN:
                 handset.open_link(value or "")
             case Verb.RESTART:
+                self._leave()
                 handset.stop()
                 self.launch()
             case _:
@@ -250,9 +259,10 @@ class AndroidDriver:
         else:
             self.handset.press(code, modifiers)
 
-    def _rotate(self, landscape: bool) -> None:
-        self.handset.rotate(landscape)
-        self._landscape = landscape
+    def _leave(self) -> None:
+        """A person leaves an app before closing it, and that is when many save."""
+        self.handset.press(keys.HOME)
+        self.clock.sleep(BACKGROUND_SECONDS)
 
     def incidents(self) -> list[Incident]:
         self._find_crash()

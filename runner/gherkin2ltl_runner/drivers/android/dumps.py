@@ -178,6 +178,9 @@ class _Reader:
         fields |= self._details(node, role)
         self.widgets.append(fields)
         index = len(self.widgets) - 1
+        if text and role in ("row", "list", "dialog") and not self.widgets[index]["verbs"] - {Verb.SCROLL}:
+            self.widgets[index]["text"] = ""  # a container is not read, so its own words become a text in it
+            self.widgets.append({"role": "text", "text": text, "box": box_of(node), "parent": index})
         if role in ("list", "dialog") or "hint" in fields:
             owner = None
         elif Verb.TAP in self.widgets[index]["verbs"] and not roles.is_backdrop(node, self._size):

@@ -1,6 +1,7 @@
 """Typing into a field and setting a slider. Appium reports success either way, so each checks what arrived."""
 
 import re
+from functools import partial
 
 from gherkin2ltl_runner.drivers.android.display import Display
 from gherkin2ltl_runner.drivers.android.handset import Refused
@@ -8,6 +9,8 @@ from gherkin2ltl_runner.gui.driver import NoEffect, NotDone
 from gherkin2ltl_runner.gui.screen import Screen, Widget
 
 MAX_SLIDER_TAPS = 12  # each halves the stretch of the track that is left
+SLIDER_REACTION = 0.3  # seconds. Near the end, a tap often leaves the value as it was
+EXACT = 1e-4  # a slider's value is a 32-bit float
 _TAKEN = {"numeric": r"\d*", "decimal": r"\d*\.?\d*", "tel": r"[\d+]*"}  # Android drops other characters
 
 
@@ -81,17 +84,15 @@ def slide(display: Display, slider: Widget, text: str) -> None:
     def error() -> float:
         return float((present(display, slider).value or "nan").replace(",", ".")) - wanted
 
-    if slider.index not in display.dump.touch_sliders:
-        display.handset.set_text(slider.handle, number[1])
-        display.wait_for(lambda _screen: abs(error()) < 1e-4)
-    else:
-        low, high = 0.0, 1.0
-        for _ in range(MAX_SLIDER_TAPS):
-            if not abs(error()) > 1e-4:
-                break
-            middle, before = (low + high) / 2, display.screen.content
-            display.handset.tap(slider.box.point(middle))
-            display.wait_for(lambda screen, before=before: screen.content != before, 0.3)  # type: ignore[misc]
-            low, high = (middle, high) if error() < 0 else (low, middle)
-    if not abs(error()) < 1e-4:
+    # A finger comes first, since many apps store the value only when it lifts.
+    low, high, takes_a_number = 0.0, 1.0, slider.index not in display.dump.touch_sliders
+    for _ in range(MAX_SLIDER_TAPS):
+        if not abs(error()) > EXACT:
+            break
+        middle = (low + high) / 2
+        display.changes(partial(display.handset.tap, slider.box.point(middle)), SLIDER_REACTION)
+        low, high = (middle, high) if error() < 0 else (low, middle)
+    if takes_a_number and abs(error()) > EXACT:
+        display.changes(partial(display.handset.set_text, slider.handle, number[1]))
+    if not abs(error()) < EXACT:
         raise NoEffect(f'"{slider.name}" did not go to {text}: it is at {present(display, slider).value}')

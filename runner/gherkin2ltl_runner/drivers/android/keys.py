@@ -2,10 +2,10 @@
 
 from gherkin2ltl_runner.gui.driver import NotDone
 
-BACK = 4
+HOME, BACK = 3, 4
 MOVE_HOME = 122  # to the start of a text. "Home" alone is the phone's button
 _CODES = {"Enter": 66, "Escape": 111, "Tab": 61, "Space": 62, "Backspace": 67, "Delete": 112, "Insert": 124}
-_CODES |= {"Home": 3, "Menu": 82, "End": 123, "PageUp": 92, "PageDown": 93}
+_CODES |= {"Home": HOME, "Menu": 82, "End": 123, "PageUp": 92, "PageDown": 93}
 _CODES |= {"ArrowUp": 19, "ArrowDown": 20, "ArrowLeft": 21, "ArrowRight": 22}
 _CODES |= {chr(ord("a") + n): 29 + n for n in range(26)} | {str(n): 7 + n for n in range(10)}
 _CODES |= {f"F{n}": 130 + n for n in range(1, 13)}

@@ -2,6 +2,7 @@
 
 import math
 import textwrap
+from functools import partial
 
 from gherkin2ltl_runner.drivers.android.display import Display
 from gherkin2ltl_runner.drivers.android.nodes import Point, height, width
@@ -15,7 +16,7 @@ LETTER_WIDTH = 6.8 / 400
 
 def tap_link(display: Display, text: Widget, words: str) -> None:
     for point in _guesses(text, words, min(display.screen.size)):
-        if display.changes(lambda point=point: display.handset.tap(point)):  # type: ignore[misc]
+        if display.changes(partial(display.handset.tap, point)):
             return
     raise NoEffect(f'"{words}" was tapped in "{text.name}", and nothing happened: it may not be a link')
 

@@ -2,6 +2,7 @@
 
 import re
 from datetime import date, datetime, time
+from functools import partial
 
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.drivers.android import choices, fields, keys
@@ -135,7 +136,7 @@ def _tap_date(display: Display, day: date) -> None:
         if shown in (None, day.replace(day=1)):
             break
         arrow = _with_id(display.screen, "android:id/next" if shown and shown < day else "android:id/prev")
-        display.changes(lambda arrow=arrow: display.tap(_only(arrow, f"{day:%B %Y}")))  # type: ignore[misc]
+        display.changes(partial(display.tap, _only(arrow, f"{day:%B %Y}")))
     display.tap(_only(named(f"{day:%d %B %Y}"), f"day {day:%d %B %Y}"))
     display.refresh()
 

@@ -1,6 +1,7 @@
 """What a node is to a person, whichever toolkit drew it."""
 
 import re
+from itertools import pairwise
 
 from gherkin2ltl_runner.drivers.android.nodes import (
     Node,
@@ -76,7 +77,7 @@ def role_of(node: Node, size: tuple[int, int]) -> str | None:
         return "checkbox"
     if kind.endswith("NumberPicker"):
         return None  # scrolling it changes its value
-    if has(node, "scrollable") or _is_list(node):
+    if _is_list(node) or (has(node, "scrollable") and not _is_swiped_away(node)):
         return "list"
     if kind.endswith(".WebView"):
         return None
@@ -104,6 +105,13 @@ def _takes_focus(node: Node, size: tuple[int, int]) -> bool:
 
 def _is_list(node: Node) -> bool:
     return _LISTS.search(class_of(node)) is not None or has(node, "is-collection")
+
+
+def _is_swiped_away(node: Node) -> bool:
+    """Flutter says that a snackbar or a swipe-to-delete row scrolls. To scroll it would be to dismiss it."""
+    parent = node.getparent()
+    is_item = parent is not None and (has(parent, "is-collection") or class_of(parent).endswith(".ScrollView"))
+    return class_of(node) == _VIEW and bool(words_of(node) or has(node, "dismissable") or is_item)
 
 
 def _is_tab(node: Node, size: tuple[int, int]) -> bool:
@@ -150,6 +158,20 @@ def _scrolls(node: Node) -> bool:
 
 def more_in(scroller: Node, size: tuple[int, int]) -> frozenset[str] | None:
     """The directions in which it says that it has more to show, or None if it does not say."""
+    more = _as_announced(scroller, size)
+    if more and _is_inverted(scroller):
+        return frozenset({"up": "down", "down": "up"}.get(direction, direction) for direction in more)
+    return more
+
+
+def _is_inverted(scroller: Node) -> bool:
+    """React Native draws a chat upside down, so its first item is the lowest."""
+    items = scroller[0] if class_of(scroller).endswith(".ScrollView") and len(scroller) == 1 else ()
+    tops = [box_of(item).top for item in items]
+    return len(tops) > 1 and class_of(scroller[0]).endswith(".ViewGroup") and all(a > b for a, b in pairwise(tops))
+
+
+def _as_announced(scroller: Node, size: tuple[int, int]) -> frozenset[str] | None:
     actions, children = actions_of(scroller), list(scroller)
     is_sideways = (
         are_side_by_side(children)

@@ -91,7 +91,8 @@ class _Checks:
         }
 
     def _launch(self) -> None:
-        self._driver.perform(Gesture(Verb.RESTART))
+        self._handset.stop()
+        self._driver.launch()
         self._display.wait_for(lambda screen: any(widget.role == "row" for widget in screen.widgets))
         self._display.settle()
         self._is_launched = True
@@ -169,7 +170,7 @@ class _Checks:
 
     def _pause(self) -> None:
         self._top_screen()
-        self._handset.pause_and_resume()
+        self._driver.perform(Gesture(Verb.PAUSE_RESUME))
         _require(
             self._display.wait_for(lambda _screen: self._display.dump.package == SETTINGS_APP), "it did not return"
         )

@@ -25,16 +25,16 @@ def is_ours(package: str, app: str) -> bool:
 
 
 def has_id(window: Node, *ids: str) -> bool:
-    return any(id_of(node) in ids for node in window.iter())
+    return any(id_of(node) in ids and box_of(node).area for node in window.iter())
 
 
 def sort_windows(root: Node, app: str) -> Windows:
     """The source lists every window that takes touches, the topmost first."""
     toasts = [node.get("text", "") for node in root if class_of(node) == "android.widget.Toast"]
     every = [node for node in root if box_of(node).area]
-    size = (
-        int(root.get("width") or max((box_of(node).right for node in every), default=0)),
-        int(root.get("height") or max((box_of(node).bottom for node in every), default=0)),
+    size = (  # the root's own figures leave out the navigation bar and the camera's cut-out
+        max([int(root.get("width", 0)), *(box_of(node).right for node in every)]),
+        max([int(root.get("height", 0)), *(box_of(node).bottom for node in every)]),
     )
     own = [node for node in every if is_ours(node.get("package", ""), app)]
     bars = [node for node in every if node not in own and _is_bar(box_of(node), size)]
