@@ -24,3 +24,13 @@ def test_a_long_table_of_outcomes_is_judged(tmp_path):
     absent = ", ".join(f'"Topic {number}"' for number in range(20))
     assert verdict(tmp_path, "sample:notes", f'{HELP}Then I do not see {absent} or "Unicorn"').status == "passed"
     assert verdict(tmp_path, "sample:notes", f'{HELP}Then I do not see {absent} or "Shortcuts"').status == "failed"
+
+
+def test_a_set_up_step_does_not_switch_always_off(tmp_path):
+    steps = 'Given the device is in dark mode\nThen I do not see "Version"'
+    assert verdict(tmp_path, "sample:notes", steps, "@always").status == "failed"
+
+
+def test_a_set_up_step_does_not_free_the_search_from_a_given(tmp_path):
+    steps = 'Given I see "0 notes"\nAnd I am offline\nWhen I tap "Save"'
+    assert verdict(tmp_path, "sample:notes", steps).status == "failed"

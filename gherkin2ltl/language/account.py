@@ -11,6 +11,7 @@ from gherkin2ltl.language.meaning import Expect
 from gherkin2ltl.language.outline import goal_piece, outline
 from gherkin2ltl.language.stages import Act, Gap, Goal, Outcomes, Stage, StatedFormula
 from gherkin2ltl.language.translation import Kind, act, demands_of, seconds_to_look, seek
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.logic.formula import Atom, Bounds, Formula, Interval, all_of
 from gherkin2ltl.logic.printing import bounds_text
 
@@ -68,6 +69,8 @@ def _short_parts(scenario: Scenario) -> Iterator[tuple[Step, Formula]]:
             staying = {id(demand.check) for demand in demands if demand.kind == Kind.STAYS}
             for check in stage.checks:
                 yield check.step, _named(check.expect, scenario.timeout, id(check) in staying)
+        elif isinstance(stage, Act) and stage.action.verb == Verb.TURN_TO_USER:
+            continue  # the step's own subject says it
         elif isinstance(stage, Act) and not paper:
             yield stage.step, act(stage, stages[index - 1], REST)
         elif isinstance(stage, Goal):

@@ -12,6 +12,7 @@ from gherkin2ltl.language.meaning import BACKSTAGE, OPPOSITE_OPERATORS, Action, 
 from gherkin2ltl.language.tokens import quote
 from gherkin2ltl.language.verbs import Trait, Verb
 
+PASTE = "Control+v"
 SLOW_SECONDS = 3.0  # of a request that "is slow"
 MAX_DELAY_SECONDS = 600
 WINDOW_SIDES = range(100, 8001)
@@ -29,7 +30,7 @@ def read(node: Node, sentence: Node, step: Step) -> Do | Expect:
     if is_a_statement and (step.role == "then" or len(list(sentence)) > 1):
         raise Guess(node, "This sets the browser up and checks nothing, so it goes under Given or When, on its own.")
     if node.name == "paste":
-        return Do(Action(Verb.KEY, widgets.target_of(node["widget"]), "Control+v"))
+        return Do(Action(Verb.KEY, widgets.target_of(node["widget"]), PASTE))
     value = _VALUES.get(node.name, _quoted)(node)
     return Do(Action(Verb(node.name), value=value))
 

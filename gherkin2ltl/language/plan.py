@@ -68,7 +68,7 @@ def _gap(scenario: Scenario, sought: Sequence[Stage], ending: Act | None) -> Sea
 
 
 def whole_formula_segment(scenario: Scenario) -> SearchSegment:
-    """For the readings under which any witness passes."""
+    """For the modes under which any witness passes."""
     pieces = [piece for piece in scenario.pieces if piece.wrap(TRUE) is not TRUE]
     ends = sorted({len(pieces), *range(1, len(pieces), max(len(pieces) // 20, 1))})
     subgoals = tuple(scenario.expanded(join(pieces[:end])) for end in ends)

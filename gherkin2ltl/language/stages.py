@@ -108,7 +108,7 @@ class _Builder:
         if do.action.verb == Verb.TURN_TO_USER:
             self._others[self._user or do.action.value] = self._last_acting
             self._user, self._last_acting = do.action.value, self._others.get(do.action.value)
-        if do.action.verb.has(Trait.SETS_UP):  # it needs no widget, and leaves the next action its gap
+        if do.action.verb.has(Trait.SETS_UP):  # it needs no widget, and does not count as the first action
             self.stages.append(Act(step, do.action, Gap.NONE))
             return
         self.stages.append(Act(step, do.action, self._gap_before(step, do)))
@@ -120,6 +120,9 @@ class _Builder:
             return Gap.FREE
         if isinstance(last, Goal) and _is_given_observation(last.checks[-1]) and not last.step.background:
             return Gap.HELD
+        before = next((each for each in reversed(self.stages) if not _sets_up(each)), None)
+        if isinstance(before, Goal) and _is_given_observation(before.checks[-1]) and not before.step.background:
+            return Gap.NONE  # a search after the set-up could leave the Given behind
         if acted is None or acted.background != step.background:
             return Gap.FREE
         return Gap.FREE if step.role == "when" and acted.role == "given" else Gap.NONE
@@ -139,6 +142,10 @@ class _Builder:
             self.stages.append(Goal((check,)))
         if expect.travels:
             self._last_acting = step
+
+
+def _sets_up(stage: Stage) -> bool:
+    return isinstance(stage, Act) and stage.action.verb.has(Trait.SETS_UP) and stage.action.verb != Verb.TURN_TO_USER
 
 
 def _is_given_observation(check: Check) -> bool:

@@ -12,7 +12,7 @@ from gherkin2ltl.language.atoms import LOOK, WAIT
 from gherkin2ltl.language.marks import SETTLED, STILL
 from gherkin2ltl.language.meaning import Aspect, Expect
 from gherkin2ltl.language.numbers import COMPARISONS, read_number
-from gherkin2ltl.language.outline import action_piece, bounds_of, conditions
+from gherkin2ltl.language.outline import bounds_of, conditions
 from gherkin2ltl.language.stages import Act, Check, Gap, Goal, Outcomes, Stage, StatedFormula
 from gherkin2ltl.logic.formula import (
     TRUE,
@@ -82,9 +82,10 @@ def seek(goal: Goal, k: Formula) -> Formula:
 
 
 def act(stage: Act, before: Stage, k: Formula) -> Formula:
-    if stage.gap == Gap.FREE:
-        return Next(Until(marks.ADDED, all_of(atoms.action_formula(stage.action), k)))
-    return action_piece(stage, before, paper=False).wrap(k)
+    meanwhile: Formula = marks.ADDED if stage.gap == Gap.FREE else LOOK
+    if stage.gap == Gap.HELD and isinstance(before, Goal):
+        meanwhile = conditions(before.checks)
+    return Next(Until(meanwhile, all_of(atoms.action_formula(stage.action), k)))
 
 
 def _on_arrival(goal: Goal, timed: Formula) -> Formula:

@@ -14,13 +14,14 @@ from gherkin2ltl.language.documents import Step
 from gherkin2ltl.language.people import lone_onlooker
 from gherkin2ltl.language.plan import SearchSegment, Segment, segments_of, whole_formula_segment
 from gherkin2ltl.language.stages import Act, ExternalStep, Goal, StatedFormula
-from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl.language.verbs import Trait, Verb
 from gherkin2ltl.language.wording import describe
+from gherkin2ltl_runner.execution.everywhere import check_everywhere
 from gherkin2ltl_runner.execution.executor import ScenarioExecutor
 from gherkin2ltl_runner.execution.gaps import Gaps
-from gherkin2ltl_runner.execution.modes import SURVEY_ACTIONS, Variations, check_everywhere
 from gherkin2ltl_runner.execution.results import Frame, NotPassed, Result, Status, WayStep, strictly
 from gherkin2ltl_runner.execution.steps import StepExecutor
+from gherkin2ltl_runner.execution.variations import SURVEY_ACTIONS, Variations
 from gherkin2ltl_runner.execution.witnesses import Counterexample, Witness, WitnessFile, to_texts, to_way
 from gherkin2ltl_runner.execution.worker import Worker
 from gherkin2ltl_runner.gui.banners import is_dismissal
@@ -31,7 +32,9 @@ from gherkin2ltl_runner.oracle.sampler import Sampling
 from gherkin2ltl_runner.search.model.abstraction import abstract_state
 
 MAX_LOST_SESSIONS = 2  # for one scenario. Each is followed by a new session and a clean start
-_NEEDS_RESETS = "this reading needs resets, and the app is not reset once a Python step has had it"
+_NEEDS_RESETS = (
+    "@always, @possible and the paper's template need resets, and the app is not reset once a Python step has had it"
+)
 _NO_WITNESS = "There is no stored witness, and --frozen forbids a search. Run once without it."
 _log = logging.getLogger(__name__)
 
@@ -186,7 +189,7 @@ class ScenarioRun:
 
     def _try_other_ways(self, executor: ScenarioExecutor) -> None:
         own = [stage for stage in self._scenario.stages if not stage.step.background]
-        if not any(isinstance(stage, Act) for stage in own):
+        if not any(isinstance(stage, Act) and not stage.action.verb.has(Trait.SETS_UP) for stage in own):
             screens = check_everywhere(executor, own, 2 * SURVEY_ACTIONS * self._settings.ways)
             self._summary = f"It held on every screen where it applies: {screens} tried."
             return
@@ -202,6 +205,8 @@ class ScenarioRun:
             self._store(executor, Counterexample(gap=executor.searched.index(found[0]), detour=to_texts(found[1])))
             message = f"{verdict}\nThe plainest way passes; this was way {variations.ways_tried} of those tried."
             raise NotPassed(verdict.status, verdict.step, message) from None
+        if variations.ways_tried == 1:
+            executor.gaps.notes["@always found no second way to try"] = None
         states = len(variations.states)
         self._summary = f"It held on all {variations.ways_tried} ways tried, in {states} different states of the app."
 

@@ -108,7 +108,7 @@ class StepExecutor:
         if not judgement.holds and session.here.last_read.motion not in AT_REST:
             if have_come:
                 self._wait_for_timers(run, is_last)
-            session.here.waited_out = True
+            session.here.waited_out = True  # `still` holds from here: the wait is over, or none was allowed
             judgement = judged()
         self._time(run, judgement)
         if not judgement.holds:
@@ -117,7 +117,7 @@ class StepExecutor:
             raise CannotGoOn(self.doubts[-1])
 
     def _wait_for_timers(self, run: Outcomes, is_last: bool) -> None:
-        """Before a further step, only up to an absence's deadline, and not while a toast that the step may need is up."""
+        """In the middle of a scenario, only until an absence's deadline, and not while a toast shows."""
         session = self._session
         until = session.clock.now() + session.timeout
         if not is_last:
@@ -170,8 +170,8 @@ class StepExecutor:
         if expect.lasting is not None:
             wait_for(session, lambda screen: not test(screen), self._since(test) + expect.lasting + _JUST_AFTER)
         session.here.judged.append(expect)
-        shows_nothing = not expect.absent and not expect.observation.compares_with_before
-        if shows_nothing and cause.previous and not cause.added and test(cause.previous):
+        could_hold_before = not expect.absent and not expect.observation.compares_with_before
+        if could_hold_before and cause.previous and not cause.added and test(cause.previous):
             self._warn(step, "this already held before the action, so it shows little about what the action does")
         return True
 

@@ -9,6 +9,7 @@ from math import inf
 from pathlib import Path
 
 from gherkin2ltl.language import atoms
+from gherkin2ltl.language.browsing import PASTE
 from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl.language.meaning import BACKSTAGE, Aspect, Do, Expect, Observation, Target
 from gherkin2ltl.language.plan import words_of
@@ -161,5 +162,6 @@ def _watch_for(scenario: Scenario) -> Watch:
             target = target.inside
     observations = [each for each in meanings if isinstance(each, Observation)]
     aspects = frozenset(each.aspect for each in observations)
+    aspects |= {Aspect.CLIPBOARD} if ("input", PASTE) in meanings else set()  # so that it starts empty
     attributes = frozenset(each.items[0] for each in observations if each.aspect == Aspect.ATTRIBUTE)
     return Watch(frozenset(selectors), Aspect.AWAKE in aspects, attributes=attributes, backstage=aspects & BACKSTAGE)

@@ -13,7 +13,7 @@ POLL = 0.02
 
 
 def settle(read: Callable[[], Reading], clock: Clock, timeout: float, first: Reading | None = None) -> list[Reading]:
-    """Until two readings agree and the action's own work is done. `patience` caps the wait for that work."""
+    """Until two readings agree and the action's own work is done. `timeout` caps the wait for that work."""
     readings = [first or read()]
     began = working_at = readings[0].start
     while True:

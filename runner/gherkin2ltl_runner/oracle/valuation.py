@@ -1,7 +1,7 @@
 """The value of an atom on one reading of a run: true, false, or None where the reading cannot tell."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -116,8 +116,16 @@ class Valuation:
         assert place
         if qualifier == marks.UNIQUE:
             return len(containers(screen, place)) <= 1
-        earlier = (each.survey or each.screen for each in reversed(self._trace[: moment.at]))
+        earlier = self._seen_by_this_user(moment.at)
         return bool(containers(screen, place)) or any(containers(each, place) for each in earlier)
+
+    def _seen_by_this_user(self, at: int) -> Iterator[Screen]:
+        """Back to the start of their turn, and what they last saw before it."""
+        for position in reversed(self._trace[: at + 1]):
+            yield position.survey or position.screen
+            if position.action and position.action.verb == Verb.TURN_TO_USER:
+                yield from filter(None, [position.previous])
+                return
 
     def _observed(self, observation: Observation, at: int, screen: Screen) -> bool | None:
         position = self._trace[at]

@@ -72,7 +72,8 @@ class WebDriver:
         found: list[Incident] = []
         for tabs in self._users.everyone:
             found += tabs.incidents
-            unmet = dict.fromkeys(each.address for each in tabs.profile.troubles if each.address not in tabs.troubled)
+            found += [Incident("crash", tabs.crash)] if tabs.crash and tabs is not self._tabs else []
+            unmet = [address for address, is_met in tabs.faults_met.items() if not is_met]
             found += [Incident("step had no effect", f'no request went to "{address}"') for address in unmet]
             tabs.incidents = []
         return found
@@ -97,9 +98,10 @@ class WebDriver:
 
     def script_calls(self) -> list[Call]:
         """The app's own functions that have run since the last time, from the browser's block coverage."""
-        if self._users.devtools is None or self._open_tabs.dialog or self._open_tabs.is_navigating:
+        devtools, tabs = self._users.devtools, self._open_tabs
+        if devtools is None or not devtools.serves(tabs) or tabs.dialog or tabs.is_navigating:
             return []
-        return self._call(self._users.devtools.calls(self._origins))
+        return self._call(devtools.calls(self._origins))
 
     def close(self) -> None:
         self._thread.close()
@@ -230,7 +232,11 @@ class WebDriver:
                     screen = self._with_context(tabs, self._page_screen)
                     if not (watch.backstage or tabs.profile.today or tabs.profile.time_zone):
                         return screen
-                    clipboard = await self._users.clipboard() if Aspect.CLIPBOARD in watch.backstage else None
+                    clipboard = (
+                        await self._users.clipboard()
+                        if Aspect.CLIPBOARD in watch.backstage and self._thread.engine == "chromium"
+                        else None
+                    )
                     if backstage := await self._unless_interrupted(read_backstage(tabs, watch.backstage, clipboard)):
                         return replace(screen, backstage=backstage)
             except Error:  # the document was replaced under the script

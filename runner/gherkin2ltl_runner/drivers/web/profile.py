@@ -16,14 +16,14 @@ from gherkin2ltl_runner.gui.driver import NotDone
 DEFAULT_WINDOW = (1280, 800)
 
 
-class Trouble(NamedTuple):
-    """What befalls the requests whose address has some text, in which * stands for anything."""
+class NetworkFault(NamedTuple):
+    """What goes wrong with the requests whose address has some text, in which * stands for anything."""
 
     address: str
     delay: float = 0.0
     status: int | None = None  # 0: no answer at all
 
-    def befalls(self, method: str, url: str) -> bool:
+    def matches(self, method: str, url: str) -> bool:
         only, _, address = self.address.rpartition(" ")
         return only.upper() in ("", method) and bool(re.search(".*".join(map(re.escape, address.split("*"))), url))
 
@@ -38,7 +38,7 @@ class Profile:
     today: str | None = None  # in ISO form, with or without a time
     theme: str | None = None
     offline: bool = False
-    troubles: tuple[Trouble, ...] = ()
+    faults: tuple[NetworkFault, ...] = ()
     read_only: bool = False  # the runner's own actions may not write
 
     def after(self, verb: Verb, value: str) -> "Profile | None":
@@ -61,11 +61,13 @@ class Profile:
             case Verb.GO_OFFLINE | Verb.GO_ONLINE:
                 return replace(self, offline=verb == Verb.GO_OFFLINE)
             case Verb.FAIL_REQUESTS:
-                return replace(self, troubles=(*self.troubles, Trouble(address, status=int(amount))))
+                return replace(self, faults=(*self.faults, NetworkFault(address, status=int(amount))))
             case Verb.DELAY_REQUESTS:
-                return replace(self, troubles=(*self.troubles, Trouble(address, delay=float(amount))))
+                return replace(self, faults=(*self.faults, NetworkFault(address, delay=float(amount))))
+            case Verb.MEND_REQUESTS if all(each.address != value for each in self.faults):
+                raise NotDone(f'no step has made requests to "{value}" fail or be slow')
             case Verb.MEND_REQUESTS:
-                return replace(self, troubles=tuple(each for each in self.troubles if each.address != value))
+                return replace(self, faults=tuple(each for each in self.faults if each.address != value))
         return None
 
     @property

@@ -56,7 +56,7 @@ class Tabs:
         self._window: ViewportSize | None = None
         self._downloading = 0
         self._is_routed = False
-        self.troubled: set[str] = set()  # the addresses in the profile's troubles that a request has had
+        self.faults_met: dict[str, bool] = {}  # for each fault that a step planned: whether a request has had it
         self.dialog: Dialog | None = None
         self.answer = ""
         self.alerts: list[str] = []
@@ -98,6 +98,7 @@ class Tabs:
     async def adopt(self, profile: Profile) -> None:
         """One that differs only in what an open context can change."""
         old, self.profile, self.is_spent = self.profile, profile, True
+        self.faults_met = {each.address: False for each in profile.faults} | self.faults_met
         if profile.offline != old.offline:
             await self.context.set_offline(profile.offline)
         await self._route_if_needed()
@@ -112,16 +113,16 @@ class Tabs:
 
     async def _route_if_needed(self) -> None:
         """Routing turns the browser's cache off, so it starts only once there is a use for it."""
-        if not self._is_routed and (self.profile.troubles or self.profile.read_only):
+        if not self._is_routed and (self.profile.faults or self.profile.read_only):
             self._is_routed = True
             await self.context.route("**/*", self._route)
 
     async def _route(self, route: Route) -> None:
         request = route.request
-        troubles = [each for each in self.profile.troubles if each.befalls(request.method, request.url)]
-        self.troubled |= {each.address for each in troubles}
-        await asyncio.sleep(sum(each.delay for each in troubles))
-        status = next((each.status for each in reversed(troubles) if each.status is not None), None)
+        faults = [each for each in self.profile.faults if each.matches(request.method, request.url)]
+        self.faults_met |= {each.address: True for each in faults}
+        await asyncio.sleep(sum(each.delay for each in faults))
+        status = next((each.status for each in reversed(faults) if each.status is not None), None)
         with contextlib.suppress(Error):  # the page may have gone meanwhile
             if self.profile.read_only and self.is_confined and request.method not in _SAFE_METHODS:
                 # An empty answer leaves the page where it is.
@@ -160,6 +161,9 @@ class Tabs:
         self._acted_at = time.monotonic()
         self.alerts = []
 
+    def forget_what_happened(self) -> None:
+        self.incidents, self.downloads, self.errors, self.unreachable, self.is_confined = [], [], [], "", False
+
     def forget_requests(self) -> None:
         self._pending.clear()
         self._navigations.clear()
@@ -167,7 +171,8 @@ class Tabs:
     @property
     def motion(self) -> Motion:
         now = time.monotonic()
-        self._long_polls |= {_address(request) for request, at in self._pending.items() if now - at > LONG_REQUEST}
+        slow = [request for request, at in self._pending.items() if now - at > LONG_REQUEST]
+        self._long_polls |= {_address(request) for request in slow if not self._has_a_fault(request)}
         started = [request for request, at in self._pending.items() if at >= self._acted_at]
         if self._downloading or any(
             request.resource_type == "document" or _address(request) not in self._long_polls for request in started
@@ -237,11 +242,12 @@ class Tabs:
             self.incidents.append(Incident("failed request", failure))
 
     def _is_news(self, request: Request) -> bool:
-        """Whether its failure is: the app's own request, and not one that a step made fail."""
-        is_planned = self.profile.offline or any(
-            each.befalls(request.method, request.url) for each in self.profile.troubles
-        )
+        """Whether to report this request's failure: it is the app's own, and no step made it fail."""
+        is_planned = self.profile.offline or self._has_a_fault(request)
         return origin_of(request.url) in self._origins and "favicon" not in request.url and not is_planned
+
+    def _has_a_fault(self, request: Request) -> bool:
+        return any(each.matches(request.method, request.url) for each in self.profile.faults)
 
     def _on_end(self, request: Request) -> None:
         self._pending.pop(request, None)

@@ -48,7 +48,7 @@ class Users:
             self.devtools = await DevTools.attach(tabs) if self._thread.engine == "chromium" else None
         if counts_calls and self.devtools:
             await self.devtools.count_calls()
-        tabs.incidents, tabs.downloads, tabs.errors, tabs.unreachable, tabs.is_confined = [], [], [], "", False
+        tabs.forget_what_happened()
         await self.launch(tabs)
         self.origins.add(origin_of(tabs.page.url))  # the start address may redirect
 
@@ -116,6 +116,10 @@ class Users:
     async def set_up(self, tabs: Tabs, verb: Verb, value: str, is_untouched: bool) -> None:
         """Before the user has done anything, the app starts afresh, so that it starts with what was set up."""
         profile, (name, _, stored) = tabs.profile.after(verb, value), value.partition("=")
+        if is_untouched:
+            tabs.forget_what_happened()
+        if verb in (Verb.SET_STORAGE, Verb.CLEAR_STORAGE) and origin_of(tabs.page.url) not in self.origins:
+            raise NotDone("the page that is open is not the app's")
         if profile and profile.fixed_at_start != tabs.profile.fixed_at_start:
             await self._reopen(tabs, profile, None if is_untouched else tabs.page.url)
             return
@@ -140,5 +144,6 @@ class Users:
         tabs = await self._open(replace(profile, storage_state=state, offline=False))
         await old.context.close()
         tabs.downloads, tabs.errors, tabs.incidents, self.tabs = old.downloads, old.errors, old.incidents, tabs
+        tabs.faults_met = old.faults_met
         await self.launch(tabs, url)
         await tabs.adopt(profile)

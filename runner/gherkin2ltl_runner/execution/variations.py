@@ -1,4 +1,4 @@
-"""`@always`: the outcomes must hold on every way tried, and the ways are spread over states of the app."""
+"""`@always` with actions: the outcomes must hold on every way tried, and the ways are spread over states of the app."""
 
 import contextlib
 import math
@@ -6,11 +6,9 @@ from collections.abc import Iterator
 from itertools import combinations, islice
 
 from gherkin2ltl.language.meaning import Action
-from gherkin2ltl.language.outline import conditions
-from gherkin2ltl.language.plan import SearchSegment, step_of
-from gherkin2ltl.language.stages import Goal, Outcomes, Stage
+from gherkin2ltl.language.plan import SearchSegment
 from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl.logic.formula import FALSE, TRUE, Eventually, Not, all_of, bounds_of, subformulas
+from gherkin2ltl.logic.formula import FALSE, TRUE, Eventually, bounds_of, subformulas
 from gherkin2ltl_runner.execution.executor import ScenarioExecutor
 from gherkin2ltl_runner.execution.results import NotPassed, Status
 from gherkin2ltl_runner.gui.screen import Presence
@@ -18,12 +16,11 @@ from gherkin2ltl_runner.gui.session import WAIT
 from gherkin2ltl_runner.search.environment import Environment, OutOfBudget, ProductState
 from gherkin2ltl_runner.search.goal_search import GoalSearch, NoWay
 from gherkin2ltl_runner.search.objective import Objective
-from gherkin2ltl_runner.search.plainest import Shrinker
 from gherkin2ltl_runner.search.policy.routes import Route, Routes
 from gherkin2ltl_runner.search.shrinking import Forecast, Way, shrink
 
 SURVEY_ACTIONS = 12  # for each way asked for, to learn which moves change the app's state
-CROSSING_ACTIONS = 40  # to cross a gap from a state that the map has not seen
+GAP_ACTIONS = 40  # to cross a gap from a state that the map has not seen
 MANY = (3, 5)
 RESTART = Action(Verb.RESTART)
 
@@ -36,6 +33,7 @@ class Variations:
 
     def __init__(self, executor: ScenarioExecutor, ways: int) -> None:
         self._executor, self._session, self._ways = executor, executor.context.session, ways
+        self._start_node = executor.context.tree.here
         self.ways_tried = 1
         self.states: set[object] = {(self._session.screen.content, ())}
         self.counterexample: tuple[int, Way] | None = None
@@ -128,7 +126,11 @@ class Variations:
         raise failure
 
     def _foresee(self, way: Way) -> Forecast:
-        return Forecast.FAILS if self._executor.context.tree.blocks(self._start_node, way) else Forecast.UNKNOWN
+        return (
+            Forecast.FAILS
+            if self._start_node and self._executor.context.tree.blocks(self._start_node, way)
+            else Forecast.UNKNOWN
+        )
 
     @contextlib.contextmanager
     def _own_budget(self, actions: float | None = None) -> Iterator[None]:
@@ -173,7 +175,7 @@ class Variations:
         executor = self._executor
         env = Environment(executor.context, executor.gaps.objective(self._gap(index)))
         known = tuple(action for action in executor.gaps.ways[index] if action != WAIT)
-        with self._own_budget(CROSSING_ACTIONS + len(known)):
+        with self._own_budget(GAP_ACTIONS + len(known)):
             if not env.arrived and not env.follow(known, patient=False):
                 GoalSearch(env, None, executor.gaps.rng, executor.gaps.options.planning).search()
 
@@ -189,7 +191,7 @@ def _make(env: Environment, routes: Routes, key: Change) -> bool:
 
     first = routes.to(Route(env.origin), offers)
     keys = [key, *(move.key for move in reversed(first.moves() if first else []))]
-    for _ in range(CROSSING_ACTIONS if first else 0):
+    for _ in range(GAP_ACTIONS if first else 0):
         moves = env.action_space.moves(env.screen)
         move = next((moves[each] for each in keys if each in moves), None)
         if move is None and (route := routes.to(Route(env.here), offers)):
@@ -211,56 +213,3 @@ def _recipes(changes: list[Change]) -> Iterator[Recipe]:
     yield from ((change,) * MANY[1] for change in changes[:1])
     yield from ((one,) * 2 + (other,) for one, other in combinations(changes[:6], 2))
     yield from ((change,) * MANY[0] + (None,) for change in changes)
-
-
-def check_everywhere(executor: ScenarioExecutor, stages: list[Stage], actions: int) -> int:
-    """For a scenario with no action: judge it on each screen where its Given holds. Gives how many those were."""
-    context, session = executor.context, executor.context.session
-    goals = [stage for stage in stages if isinstance(stage, Goal)]
-    runs = [stage for stage in stages if isinstance(stage, Outcomes)]
-    given = conditions(goals[-1].checks) if goals else TRUE
-    start = next(i for i, each in enumerate(executor.segments) if not step_of(each).background)
-    outcomes = [index for index, each in enumerate(executor.segments) if index >= start and isinstance(each, Outcomes)]
-    holds_here, violated = Objective(given), all_of(given, Not(all_of(*(conditions(run.checks) for run in runs))))
-    executor.replay_up_to(start)
-    judged: set[str] = set()
-    stop = session.actions + actions
-
-    def applies_here() -> bool:
-        return holds_here.start.after(holds_here.valuation(session.here)).accepting
-
-    def judge_here() -> None:
-        began = len(session.trace) - 1
-        for index in outcomes:
-            executor.perform(index)
-        for step, message, _ in executor.steps.doubts:
-            raise NotPassed(Status.INCONCLUSIVE, step, message)
-        for position in session.trace[began:]:  # these outcomes must not stand in for those of a later screen
-            position.judging = False
-
-    def check() -> None:
-        screen = session.screen
-        if screen.presence == Presence.IN_APP and screen.content not in judged and applies_here():
-            judged.add(screen.content)
-            judge_here()
-
-    env = Environment(context, Objective(Eventually(all_of(given, FALSE))), after_each_action=check)
-    search = GoalSearch(env, lambda: executor.replay_up_to(start), executor.gaps.rng, executor.gaps.options.planning)
-    try:
-        with contextlib.suppress(OutOfBudget):
-            while session.actions < stop and search.step():
-                pass
-    except NotPassed as failure:
-        if failure.status != Status.FAILED:
-            raise
-        found = tuple(env.taken)
-        context.action_limit = session.actions + actions
-        executor.replay_up_to(start)
-        env = Environment(context, Objective(Eventually(violated)))
-        found = Shrinker(env, lambda: executor.replay_up_to(start)).plainest(found)
-        executor.replay_up_to(start)
-        Environment(context, Objective(Eventually(FALSE)), is_searching=False).follow(found, patient=True, eager=False)
-        if applies_here():
-            judge_here()
-        raise failure from None
-    return max(len(judged), 1)
