@@ -8,8 +8,12 @@ export PATH := $(BIN):$(PATH)
 .PHONY: demo test lint browser test-oracles test-model test-firefox bench bench-quick constraints
 
 demo: .venv/installed  ## compile a scenario, and run all of features/ on the simulated device
+	@mkdir -p .gherkin2ltl
 	@gherkin2ltl compile features/notes.feature:8
-	@gherkin2ltl run --report .gherkin2ltl/report.html
+	@gherkin2ltl run features/notes.feature:8
+	@printf '\nRunning all of features/ on the simulated device...\n'
+	@gherkin2ltl run --report .gherkin2ltl/report.html > .gherkin2ltl/demo.log 2>&1 || { cat .gherkin2ltl/demo.log; exit 1; }
+	@tail -n 2 .gherkin2ltl/demo.log
 	@echo "Now try: .venv/bin/gherkin2ltl studio"
 
 test: lint browser .tools/node/installed
@@ -40,7 +44,7 @@ test-firefox: .venv/installed .tools/node/installed .tools/firefox  ## the drive
 
 bench: .venv/dev-installed browser .tools/node/installed  ## RECORDINGS=folder adds that folder's recordings
 	$(UV_INSTALL) --group bench
-	for name in faults monitor compiling search choosing replay appium_calls forms summaries exploring reducing first_suite workers stress studio; do \
+	for name in faults monitor compiling search choosing replay large_pages appium_calls forms summaries exploring reducing first_suite workers stress studio; do \
 		python -m benchmarks.$$name || exit; done
 	$(if $(RECORDINGS),python -m benchmarks.recordings $(RECORDINGS))
 

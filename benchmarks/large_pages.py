@@ -26,7 +26,7 @@ def step_seconds(session, row):
 def main():
     browser, seconds = BrowserThread(None, BROWSER_ARGS, None, headed=False), []
     with serve() as site:
-        session = Session(WebDriver(site.url + "table", browser))
+        session = Session(WebDriver(site.url + "table", browser), timeout=60)
         for size in SIZES:
             site.pages["/table"] = f"<!doctype html><table>{''.join(map(ROW, range(size)))}</table><p id=out>"
             session.reset()

@@ -114,8 +114,8 @@ def free_port():
         return listener.getsockname()[1]
 
 
-def wait_for_port(port, process):
-    for _ in range(600):
+def wait_for_port(port, process, seconds=60):
+    for _ in range(seconds * 10):
         assert process.poll() is None, "the server has ended"
         with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port)):
             return

@@ -202,9 +202,9 @@ def run(site, browser):
     site.pages["/help"] = "<h1>Help</h1><p>Version 2</p>"
     drivers = {page: WebDriver(site.url + page, browser) for page in ("page", "shop.html")}
 
-    def run(folder, html, steps, page="page"):
+    def run(folder, html, steps, page="page", timeout=1):
         site.pages["/page"] = f"<!doctype html>{html}"
-        return verdict(folder, site.url + page, steps, driver=drivers[page], timeout=1)
+        return verdict(folder, site.url + page, steps, driver=drivers[page], timeout=timeout)
 
     return run
 
@@ -230,6 +230,19 @@ def test_every_example_phrase_runs(run, tmp_path, example):
     (tmp_path / "features" / "photo.png").write_bytes(b"")
     opening = "".join(f'When I tap "{name}"\n' for start, name in BEFORE.items() if example.text.startswith(start))
     result = run(tmp_path, "", "\n".join([f"{opening}Then {example.text}", *example.argument]), page="shop.html")
+    assert result.status == "passed", result.message
+
+
+def test_a_large_page_is_read_again_when_it_changes(run, tmp_path):
+    rows = "".join(f"<tr><td>Item {n}<td><button onclick='pick({n})'>Open</button>" for n in range(800))
+    script = "const pick = (n) => setTimeout(() => { out.textContent = `Opened ${n}`; setTimeout(() => last.value = n, 200) }, 200)"
+    html = f"<table>{rows}</table><p id=out></p><label>Last <input id=last></label><script>{script}</script>"
+    result = run(
+        tmp_path,
+        html,
+        'When I tap "Open" in the row with "Item 790"\nThen I see "Opened 790"\nAnd "Last" is 790',
+        timeout=20,
+    )
     assert result.status == "passed", result.message
 
 

@@ -122,6 +122,13 @@ WIDGETS = {
         "n.textContent = 2",
         "it stops at 2",
     ),
+    "a formatted number": Twins(
+        """<label>Budget <input oninput="value = '$' + Math.min(value.replace(/[$,]/g, ''), 9000).toLocaleString('en')"></label>""",
+        'And I fill in "Budget" with "2500"',
+        "9000",
+        "1000",
+        'made "$1,000" of "2500"',
+    ),
     "an editor": Twins(
         """<div contenteditable oninput="delete dataset.placeholder" data-placeholder="Write here" style="min-height: 40px"></div>""",
         'And I fill in "Write here" with "f(x)"\nThen the "Write here" field is "f(x)"',

@@ -100,6 +100,8 @@ def _by_pattern(screen: Screen, action: Action, target: Target, purpose: str) ->
         texts = texts and [w for w in scope(screen, target.inside) if w in texts]
         return Gesture(verb, _one(texts, target, purpose), words=target.name) if texts else None
     if verb == Verb.ATTACH:
+        if find(screen, by_name, among=lambda widget: not widget.enabled):
+            return None
         found = find(screen, by_name, Verb.TAP) or find(screen, by_name)
         found = found or find(screen, replace(by_name, partial=True))
         return Gesture(verb, _one(found, target, purpose), value) if found else None

@@ -102,6 +102,9 @@ def _type(hands: Hands, field: Widget, text: str, fills_in: bool) -> None:
     hands.commit(Gesture(Verb.TYPE, field, text))
     if selection and (option := selection.suggestion()):
         return selection.take(option)
+    now = counterpart(hands.screen, field) if fills_in and field.role == "field" else None
+    if now and now.value != field.value and _is_another_number(now, text):
+        raise NoEffect(f'"{field.name}" made "{now.value}" of "{text}"')
     is_held = any(_bare(text) == _bare(each) for each in (field.value or "", *field.chosen))
     if is_held or field.role == "slider" or hands.screen.content != before.content:
         return None
@@ -111,6 +114,16 @@ def _type(hands: Hands, field: Widget, text: str, fills_in: bool) -> None:
     if (fills_in or not is_plain) and field.rules.kind not in _FILTERING and not _changes(hands, before):
         raise NoEffect(f'"{field.name}" did not take what was typed')
     return None
+
+
+def _is_another_number(field: Widget, text: str) -> bool:
+    """Beyond rounding, formatting, and the limits that the field states."""
+    rules, value = field.rules, field.value or ""
+    if not re.fullmatch(r"-?[\d.,]+", text) or _bare(text) in _bare(value) or rules.max_length:
+        return False
+    wanted, shown = numbers_in(text), numbers_in(value)
+    limits = [*numbers_in(rules.low), *numbers_in(rules.high)]
+    return len(wanted) == len(shown) == 1 and abs(wanted[0] - shown[0]) >= 1 and shown[0] not in limits
 
 
 def _bare(text: str) -> str:

@@ -54,7 +54,7 @@ class Selection:
                 return True
             added = set(map(as_name, now.chosen or [now.value or ""])) - set(map(as_name, select.chosen))
             is_another = now.value != select.value and not added.isdisjoint(map(as_name, self._offered))
-            return screen.content != self._before.content and not is_another
+            return screen.content != self._before.content and not (is_another or now.expanded)
 
         is_taken = hands.comes(has_taken)
         hands.overlook(listed)

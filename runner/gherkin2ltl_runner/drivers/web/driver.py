@@ -16,7 +16,7 @@ from gherkin2ltl.language.verbs import Trait, Verb
 from gherkin2ltl_runner.drivers.web import screens
 from gherkin2ltl_runner.drivers.web.backstage import read_backstage
 from gherkin2ltl_runner.drivers.web.browser import BrowserThread, first_line
-from gherkin2ltl_runner.drivers.web.frames import Frames
+from gherkin2ltl_runner.drivers.web.frames import Frames, LargePage
 from gherkin2ltl_runner.drivers.web.input import Input
 from gherkin2ltl_runner.drivers.web.profile import Profile
 from gherkin2ltl_runner.drivers.web.tabs import Tabs, origin_of
@@ -137,10 +137,11 @@ class WebDriver:
         if not (tabs.dialog or tabs.crash):
             tabs.interrupted.clear()
         task, interruption = asyncio.ensure_future(work), asyncio.ensure_future(tabs.interrupted.wait())
-        done, _ = await asyncio.wait([task, interruption], timeout=UNRESPONSIVE_AFTER, return_when="FIRST_COMPLETED")
+        patience = UNRESPONSIVE_AFTER + self._frames.seconds_to_read
+        done, _ = await asyncio.wait([task, interruption], timeout=patience, return_when="FIRST_COMPLETED")
         interruption.cancel()
         if not done:
-            tabs.crash = f"the page has not responded for {UNRESPONSIVE_AFTER:g} seconds"
+            tabs.crash = f"the page has not responded for {patience:.0f} seconds"
         return task.result() if task in done else None
 
     async def _perform(self, gesture: Gesture) -> None:
@@ -239,6 +240,8 @@ class WebDriver:
                     )
                     if backstage := await self._unless_interrupted(read_backstage(tabs, watch.backstage, clipboard)):
                         return replace(screen, backstage=backstage)
+            except LargePage:
+                continue
             except Error:  # the document was replaced under the script
                 if time.monotonic() - began > UNRESPONSIVE_AFTER or not (await self._thread.browser()).contexts:
                     raise

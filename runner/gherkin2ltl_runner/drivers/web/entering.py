@@ -1,7 +1,6 @@
 """Putting a value into a control, by the keys and clicks that its pattern takes."""
 
 import re
-from typing import Any
 
 from playwright.async_api import Keyboard
 
@@ -23,7 +22,7 @@ async def enter(pointer: Pointer, field: Element, text: str) -> None:
         case "text":
             await _type(keyboard, text)
             if _LIKE_A_DATE.fullmatch(text):
-                await _finish_date(pointer, field, text, plan)
+                await _finish_date(pointer, field, text)
         case "editor":  # it has a selection of its own, and would answer a typed bracket with another
             await keyboard.press("ControlOrMeta+a")
             await (keyboard.insert_text(text) if text else keyboard.press("Backspace"))
@@ -62,17 +61,20 @@ async def _fill_segment(keyboard: Keyboard, keys: str) -> None:
             await keyboard.press("Backspace")
 
 
-async def _finish_date(pointer: Pointer, field: Element, text: str, plan: dict[str, Any]) -> None:
+async def _finish_date(pointer: Pointer, field: Element, text: str) -> None:
     """A plain field keeps what was typed. A mask or a date picker gets an ISO date in its own format."""
-    now = await field.call("typed")
-    if plan["asShown"] and now["hasCalendar"] and not plan["hasFormat"] and await _pick_date(pointer, field, text):
+    now = await field.call("typed", text=text)
+    is_picker, has_format = now["hasCalendar"], now["hasFormat"]
+    if now["asShown"] and is_picker and not has_format and await _pick_date(pointer, field, text):
         return
-    is_mangled = now["value"] != text and (plan["hasFormat"] or len(now["value"]) == len(text))
-    if plan["asShown"] and (is_mangled or (now["hasCalendar"] and plan["hasFormat"])):
+    is_mangled = now["value"] != text and (has_format or len(now["value"]) == len(text))
+    if now["asShown"] and has_format and not (is_picker or is_mangled):
+        is_picker = not (await field.call("keepsOnLeaving"))["keeps"]
+    if now["asShown"] and (is_mangled or (is_picker and has_format)):
         await field.call("startTyping", text=text)
         await pointer.page.keyboard.press("Backspace")
-        await _type(pointer.page.keyboard, plan["asShown"])
-    if now["hasCalendar"]:  # a picker takes what was typed once it loses the focus
+        await _type(pointer.page.keyboard, now["asShown"])
+    if is_picker:  # it takes what was typed once it loses the focus
         await pointer.close_popup(field, by_key=False)
 
 
@@ -93,7 +95,7 @@ async def _pick_date(pointer: Pointer, field: Element, text: str) -> bool:
                 break
             continue
         if step["isDay"]:
-            if (await field.call("typed"))["staysOpen"]:
+            if (await field.call("typed", text=text))["staysOpen"]:
                 await pointer.close_popup(field, by_key=False)
             return True
         shown, waited = step["month"], 0

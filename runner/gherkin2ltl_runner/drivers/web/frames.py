@@ -14,7 +14,12 @@ from gherkin2ltl_runner.gui.screen import Presence, Screen, Widget
 
 MAX_FRAMES = 10
 MAX_WIDGETS = 100_000  # in each frame
+ORDINARY_PAGE = 20_000  # elements
 Point = tuple[float, float]
+
+
+class LargePage(Exception):
+    """It has not been read. Read again, and allow `seconds_to_read`."""
 
 
 class Frames:
@@ -28,6 +33,12 @@ class Frames:
         self._layout: object = None
         self._widgets: tuple[Widget, ...] = ()
         self._screen = Screen()
+        self._max_elements = ORDINARY_PAGE
+
+    @property
+    def seconds_to_read(self) -> float:
+        """Ample for the largest page so far, which must not be taken for one that hangs."""
+        return (self._max_elements - ORDINARY_PAGE) / 1000
 
     async def read(self, page: Page, watch: Watch, after_frame: bool) -> Screen:
         request = {
@@ -56,13 +67,16 @@ class Frames:
         self, frame: Frame, request: dict[str, Any], reports: dict[Frame, FrameReport]
     ) -> FrameReport | None:
         last = self._reports.get(frame)
-        given = request | {"known": last.facts["version"] if last else ""}
+        given = request | {"known": last.facts["version"] if last else "", "maxElements": self._max_elements}
         answer = await frame.evaluate("given => window.__gherkin2ltl?.read(given)", given)
         if not answer:
             return None
         facts = json.loads(answer[0])
         if "failure" in facts:
             raise DeviceError(f"this page could not be read: {facts['failure']}")
+        if "elements" in facts:
+            self._max_elements = 2 * facts["elements"]
+            raise LargePage
         is_foreign = frame.url.startswith("http") and origin_of(frame.url) not in self._origins
         widgets = last.widgets if last and answer[1] is None else answer[1]
         report = reports[frame] = FrameReport(len(reports), facts, widgets, is_foreign and bool(frame.parent_frame), {})

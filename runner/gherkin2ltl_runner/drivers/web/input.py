@@ -1,5 +1,6 @@
 """Gestures as real mouse and keyboard input."""
 
+import re
 from pathlib import Path
 
 from playwright.async_api import Page
@@ -72,7 +73,8 @@ class Input:
         if key == "Menu":
             raise NotDone("a browser has no Menu key")
         await element.call("readyForKey")
-        await self._page.keyboard.press(key)
+        # A Mac edits with Command, and a scenario should run on any machine.
+        await self._page.keyboard.press(re.sub(r"^Control(?=\+[acvxz]$)", "ControlOrMeta", key))
 
     async def _drag(self, element: Element, destination: Element) -> None:
         mouse = self._page.mouse

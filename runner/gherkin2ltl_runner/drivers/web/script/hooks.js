@@ -13,6 +13,7 @@ const attachShadow = Element.prototype.attachShadow;
 Element.prototype.attachShadow = function (options) {
   const root = attachShadow.call(this, options);
   state.shadowRoots.set(this, root);
+  state.hasShadows = true;
   return root;
 };
 

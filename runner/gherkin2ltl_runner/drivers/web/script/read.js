@@ -1,4 +1,5 @@
 // One reading of the page, as the driver gets it.
+import { pageStamp } from "./changes.js";
 import { all, forget, squeeze } from "./dom.js";
 import { viewInto } from "./frames.js";
 import { motion } from "./motion.js";
@@ -7,7 +8,11 @@ import { onDemand } from "./scrolling.js";
 import { xpathOf } from "./selectors.js";
 import { listen, nextFrame, plainTimeout, state } from "./state.js";
 
-let last = { widgets: "", version: "" };
+const MAX_PARSING = 15; // seconds
+const LARGE_PAGE = 3000; // elements. A smaller page is quicker to walk than to watch
+
+let versions = 0;
+let last = { widgets: "", facts: { version: "" }, stamp: "" };
 
 /** What hides a text is known only after a walk, so a page that has such text is walked twice. @param {ReadRequest} request */
 function walk(request) {
@@ -77,46 +82,62 @@ function storageDigest() {
   }
 }
 
-/** @param {ReadRequest} request */
-function report(request) {
+/** All that takes a walk. @param {ReadRequest} request */
+function survey(request) {
   forget();
   const reader = walk(request);
-  const pageList = markLists(reader);
+  const list = markLists(reader);
   const kept = numbered(reader.widgets);
   if (request.locators) for (const widget of kept) widget.locator = xpathOf(widget.draft.element);
   const widgets = JSON.stringify(kept.map(({ draft: _draft, ...widget }) => widget));
-  if (widgets !== last.widgets) last = { widgets, version: `${performance.timeOrigin} ${performance.now()} ${widgets.length}` };
+  const version = widgets === last.widgets ? last.facts.version : `${performance.timeOrigin} ${++versions}`;
+  const frames = reader.frames.map(({ widget, context, blocked }) => (
+    { index: widget.draft.index, handle: widget.handle, ...viewInto(context, reader.sight.layersOver(context), blocked) }));
+  return { widgets, facts: { version, frames, list, truncated: reader.count > request.maxWidgets, busy: reader.busy } };
+}
+
+/** @param {ReadRequest} request */
+function report(request) {
+  const elements = document.getElementsByTagName("*").length;
+  if (elements > request.maxElements) return [JSON.stringify({ elements }), null];
+  const stamp = elements > LARGE_PAGE ? JSON.stringify([request.selectors, request.attributes, request.locators, request.view, pageStamp()]) : "";
+  if (!stamp || stamp !== last.stamp) last = { ...survey(request), stamp };
+  const { widgets, facts } = last;
   const page = {
-    version: last.version,
-    frames: reader.frames.map(({ widget, context, blocked }) => ({ index: widget.draft.index, handle: widget.handle, ...viewInto(context, reader.sight.layersOver(context), blocked) })),
-    truncated: reader.count > request.maxWidgets,
+    ...facts,
     collapsed: hasCollapsed(),
     threw: state.failedAt >= state.inputAt,
-    busy: reader.busy,
     storage: storageDigest(),
     url: location.href,
     title: squeeze(document.title).toWellFormed(),
     heading: mainHeading().toWellFormed(),
     motion: motion(request.horizon * 1000),
     scrolls: document.documentElement.scrollHeight > innerHeight + 1,
-    list: pageList,
     canGoBack: window.navigation?.canGoBack ?? history.length > 1,
     awake: [...state.wakeLocks].some((lock) => !lock.released),
     size: [innerWidth, innerHeight],
   };
   // JSON.stringify escapes only those halves of surrogate pairs that stand alone, which Python could not print.
   const wellFormed = () => widgets.replace(/\\(\\|ud[89a-f]..)/g, (escape) => (escape.length > 2 ? "\ufffd" : escape));
-  return [JSON.stringify(page), last.version === request.known ? null : wellFormed()];
+  return [JSON.stringify(page), facts.version === request.known ? null : wellFormed()];
 }
 
-/** The page's facts and its widgets, each as JSON. The widgets are left out if the driver has them. @param {ReadRequest} request */
-export async function read(request) {
-  if (document.readyState !== "complete") {
+/** For a second, or for as long as the parser keeps adding to the page, since a walk would hold it up. */
+async function loaded() {
+  for (let [second, elements] = [0, -1]; document.readyState !== "complete" && second < MAX_PARSING; second++) {
+    const now = document.getElementsByTagName("*").length;
+    if (second && (document.readyState !== "loading" || now === elements)) return;
+    elements = now;
     await new Promise((done) => {
       listen.call(window, "load", () => plainTimeout(done));
       plainTimeout(done, 1000);
     });
   }
+}
+
+/** The page's facts and its widgets, each as JSON. The widgets are left out if the driver has them. @param {ReadRequest} request */
+export async function read(request) {
+  await loaded();
   if (request.afterFrame) await nextFrame();
   try {
     return document.documentElement ? report(request) : null;

@@ -13,6 +13,7 @@ export const state = {
   refused: null,
   /** @type {El | null} the field that the runner has just left, to close its pop-up */
   left: null,
+  hasShadows: false,
   firstInputAt: 0,
   inputAt: 0,
   scrolledAt: 0,

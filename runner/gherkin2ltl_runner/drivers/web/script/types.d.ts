@@ -113,6 +113,7 @@ interface ReadRequest {
   afterFrame: boolean;
   horizon: number;
   maxWidgets: number;
+  maxElements: number; // with more, the script says only how many, so that the driver can allow it more time
   view: View | null;
   known: string; // the version of the widgets that the driver has already
 }

@@ -41,8 +41,7 @@ export function startTyping(element, { text }) {
   if (isEditor(element) || editorAround(element)) return { how: "editor" };
   if (element.select) element.select();
   else getSelection()?.selectAllChildren(element);
-  const [date, format] = [isoDate(text), formatIn(`${attribute(element, "placeholder")} ${element.value} ${labelOf(element)} ${textOfIds(element, "aria-describedby")}`)];
-  return { how: "text", asShown: date && text.length === 10 ? formatted(date, format ?? undefined) : null, hasFormat: Boolean(format) };
+  return { how: "text" };
 }
 
 /** A native picker has no keys that work in every locale. @param {El} input @param {string} text */
@@ -59,13 +58,29 @@ function pick(input, text) {
   return { how: type === "range" ? "range" : "done" };
 }
 
-/** What a text field made of the keys. @param {El} element */
-export async function typed(element) {
+/** What a text field made of a date, and that date in the field's own format if it was in ISO form. @param {El} element @param {{text: string}} wanted */
+export async function typed(element, { text }) {
   await nextFrame();
   await nextFrame();
   await Promise.race([Promise.allSettled(document.getAnimations().map((each) => each.finished)), new Promise((done) => plainTimeout(done, 400))]);
-  const isOpen = isCalendarOpen();
-  return { value: element.value ?? "", staysOpen: isOpen, hasCalendar: isOpen || element.matches("[aria-haspopup=dialog], [aria-haspopup=grid]") };
+  const [date, isOpen] = [text.length === 10 && isoDate(text), isCalendarOpen()];
+  const format = formatIn(`${attribute(element, "placeholder")} ${labelOf(element)} ${textOfIds(element, "aria-describedby")}`);
+  return {
+    value: element.value ?? "",
+    asShown: date ? formatted(date, format ?? undefined) : null,
+    hasFormat: Boolean(format),
+    staysOpen: isOpen,
+    hasCalendar: isOpen || element.matches("[aria-haspopup=dialog], [aria-haspopup=grid]"),
+  };
+}
+
+/** A date picker wipes what it cannot read when the focus leaves it. @param {El} element */
+export async function keepsOnLeaving(element) {
+  const before = element.value;
+  element.blur();
+  await nextFrame();
+  element.focus();
+  return { keeps: element.value === before };
 }
 
 /** Chooses an option of a native <select>, whose list is not part of the page. @param {El} select @param {{text: string}} wanted */
