@@ -55,5 +55,6 @@ def test_the_phrases_settings_and_links_are_up_to_date(tmp_path):
     assert [
         key for key in KEYS if f"`{key.replace('_', '-')}`" not in (ROOT / "docs/settings.md").read_text("utf-8")
     ] == []
-    links = [page.parent / link for page in PAGES for link in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))]
+    prose = {page: re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text("utf-8")) for page in PAGES}
+    links = [page.parent / link for page, text in prose.items() for link in re.findall(r"\]\(([^)#]+)", text)]
     assert [link for link in links if not link.exists()] == []

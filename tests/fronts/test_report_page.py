@@ -9,10 +9,12 @@ from playwright.sync_api import expect
 
 from gherkin2ltl.language.compiler import Compiler
 from gherkin2ltl_runner.equipment import equip
-from gherkin2ltl_runner.execution.results import Result, Status
+from gherkin2ltl_runner.execution.results import Frame, Result, Status
 from gherkin2ltl_runner.execution.run import run_scenario
+from gherkin2ltl_runner.gui.screen import Box, Screen, Widget
 from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.reports.html import to_html
+from gherkin2ltl_runner.reports.pictures import Gallery
 from gherkin2ltl_runner.settings import Settings
 from tests.apps.server import BROWSER_ARGS
 from tests.helpers import command, compiled, feature, verdict, verdicts, write
@@ -170,6 +172,13 @@ def test_on_the_web_the_wrong_value_is_marked_on_a_screenshot(page, serious_faul
     assert (mark["x"] - picture["x"]) / picture["width"] == pytest.approx(0.5, abs=0.01)
     assert (mark["y"] - picture["y"]) / picture["height"] == pytest.approx(0.5, abs=0.01)
     assert serious_faults() == []
+
+
+def test_what_is_marked_below_a_screenshot_is_shown_on_a_sketch():
+    far = Box(0, 2000, 100, 2020)
+    frame = Frame(Screen((Widget(0, "text", "Total", box=far),)), b"a screenshot")
+    picture = Gallery(Secrets()).add(frame, [far])
+    assert (picture.is_sketch, len(picture.marks)) == (True, 1)
 
 
 def test_an_explorations_map_agrees_with_its_text_and_a_finding_is_a_scenario(page, tmp_path):

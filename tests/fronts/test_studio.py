@@ -94,6 +94,10 @@ def test_on_the_web_it_names_the_row_keeps_text_as_text_and_masks_a_secret(page,
     page.on("requestfinished", lambda request: answers.append(request) if "/api/" in request.url else None)
     with studio(tmp_path, site.url + "basket") as server:
         enter(page, server)
+        page.locator("#screen").hover()
+        with page.expect_response("**/api/perform") as scrolling:
+            page.mouse.wheel(0, 300)
+        assert scrolling.value.json() == {"sentence": "I scroll down"}
         point_at(page, "Remove", nth=1)
         choose(page, 'I tap "Remove" in the row with "Milk"')
         point_at(page, "£2")

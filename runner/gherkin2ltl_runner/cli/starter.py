@@ -47,3 +47,5 @@ def write_starter(folder: Path, app: str) -> None:
     write_atomically(project, existing + added if existing else added.lstrip())
     print(f"{'extended' if existing and added else 'kept    ' if existing else 'created '} {project}")
     print("\nRun it with `behave`. Write more with `gherkin2ltl studio`.")
+    if not app.startswith("sample:"):
+        print("If the app keeps data on a server, set `reset` in pyproject.toml to a command that restores it.")

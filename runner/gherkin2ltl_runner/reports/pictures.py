@@ -45,7 +45,10 @@ class Gallery:
         self._styles: dict[bytes | tuple[Screen, int], str] = {}
 
     def add(self, frame: Frame, marked: Sequence[Box] = ()) -> Picture:
-        screen = frame.screen
+        """A screenshot in which nothing marked can be seen gives way to a sketch that is scrolled there."""
+        screen, marked = frame.screen, [box for box in marked if box.area]
+        if marked and not any(area_of(box, screen) for box in marked) and _scrolled_to(marked[0], screen):
+            frame = frame._replace(picture=None)
         top = 0 if frame.picture or not marked else _scrolled_to(marked[0], screen)
         key = frame.picture or (screen, top)
         if (style := self._styles.get(key)) is None:
@@ -90,4 +93,4 @@ def area_of(box: Box, screen: Screen, top: int = 0) -> Area | None:
 
 def _scrolled_to(box: Box, screen: Screen) -> int:
     height = screen.size[1]
-    return 0 if not box.area or 0 <= box.point()[1] < height else box.point()[1] - height // 2
+    return 0 if 0 <= box.point()[1] < height else box.point()[1] - height // 2

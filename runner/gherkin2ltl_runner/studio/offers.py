@@ -90,7 +90,8 @@ def _checks(screen: Screen, widget: Widget) -> Iterator[str]:
     if widget.role in _TEXTS and any(map(str.isdigit, widget.text)):
         yield from _figures(screen, widget)
     for line in lines if widget.value is None else ():
-        if row and widget.role in _TEXTS and not screen.enclosing(widget, "header"):
+        is_repeated = sum(line in other.readable for other in screen.widgets) > 1
+        if row and is_repeated and widget.role in _TEXTS and not screen.enclosing(widget, "header"):
             yield f"I see {quote(line)} in {describe_target(Target(row, 'row'))}"
         yield f"I see {quote(line)}"
     enabled = screen.with_enabled(widget)  # only what is enabled can be described

@@ -4,6 +4,7 @@ import { $, call, counted, element, say, sentence } from "./page.js";
 
 const ACTIVITIES = { starting: "Starting the app…", acting: "Carrying it out…", playing: "Playing", running: "Running" };
 const KINDS = { action: "Do", check: "Check" };
+const WHEEL_PAUSE = 300; // milliseconds
 const GAP = 8; // pixels between the offers and their widget, or the window's edge
 
 const placed = ([left, top, width, height]) => `left:${left}%;top:${top}%;width:${width}%;height:${height}%`;
@@ -11,6 +12,7 @@ const placed = ([left, top, width, height]) => `left:${left}%;top:${top}%;width:
 export class Live {
   frame = null;
   isIdle = false;
+  #lastWheel = -Infinity;
 
   // `perform(offer, words)` carries out an offer's sentence.
   constructor(perform) {
@@ -19,6 +21,7 @@ export class Live {
     for (const button of document.querySelectorAll("[data-scroll]")) {
       button.onclick = () => this.#scroll(button.dataset.scroll);
     }
+    $("#screen").addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     $("#offers").addEventListener("beforetoggle", ({ newState }) => {
       if (newState === "closed") $("#screen .chosen")?.classList.remove("chosen");
     });
@@ -63,6 +66,15 @@ export class Live {
       this.#offer(button, { widget: index, point: shares.map((share) => Math.round(share * 100)) });
     };
     return button;
+  }
+
+  // One turn of the wheel sends many events, and scrolls the app once.
+  #wheel(event) {
+    if (event.ctrlKey || !event.deltaY) return;
+    event.preventDefault();
+    const isNewTurn = event.timeStamp - this.#lastWheel > WHEEL_PAUSE;
+    this.#lastWheel = event.timeStamp;
+    if (isNewTurn && this.isIdle) this.#scroll(event.deltaY > 0 ? "down" : "up");
   }
 
   #scroll(direction) {

@@ -58,6 +58,7 @@ function showMeaning(scenario, problems) {
   const panel = $("#meaning > div");
   panel.innerHTML = scenario?.meaning ?? "";
   if (!scenario) panel.append(element("p", { className: "quiet" }, "Put the cursor in a scenario to see how it is read."));
+  else if (!panel.querySelector("[data-line]")) panel.append(element("p", {}, "Point at the app to add a step, or type one."));
   for (const { line, severity, message } of problems) {
     const note = element("p", { className: `verdict message ${severity}` }, message);
     const row = panel.querySelector(`[data-line="${line}"]`);
