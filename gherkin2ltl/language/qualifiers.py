@@ -100,7 +100,7 @@ def _refuse_two_readings(node: Node, sentence: Node) -> None:
     if says_more and len(subjects) > 1 and "both" not in node.plain:  # I see "Saved" and "Save" is disabled
         raise Guess(subjects[1], "That may be said of the last or of all of them. Give each its own step.")
     for place in sentence.deep("inside"):
-        if place.plain == "under Q":
+        if place.plain.startswith("under ") and widgets.noun_of(place["widget"]) not in ("heading", "tab", "group"):
             raise Guess(place, 'Write "in" for what it belongs to, or "below" for what it follows.')
 
 

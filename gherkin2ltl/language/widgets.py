@@ -192,6 +192,8 @@ def targets_of(owner: Node) -> list[Target]:
         targets[0] = replace(targets[0], nth=None)
     for index in reversed(range(len(targets) - 1)):
         target, later = targets[index], targets[index + 1]
+        if _may_be_one_name(widgets[index], widgets[index + 1], is_seen=owner.name == "sight"):
+            raise Guess(widgets[index + 1].previous_token, "That may be one name or two. Put each name in quotes.")
         is_a_thing = noun_of(widgets[index + 1]) not in (None, *CONTAINERS)
         if target.inside and later.inside is None and not is_a_thing:
             raise Guess(widgets[index + 1], "That may be a second place or a second thing. Give each its own step.")
@@ -203,6 +205,12 @@ def targets_of(owner: Node) -> list[Target]:
             raise Guess(widgets[index]["adjective"])  # it may or may not hold for those that follow
         targets[index] = target
     return targets
+
+
+def _may_be_one_name(first: Node, second: Node, is_seen: bool) -> bool:
+    """As in "the Save and Close button". Whoever sees "Milk and Eggs" sees both, so that does not matter."""
+    runs_on = is_unquoted(first) and "words" in second and second["words"].tokens[0] is second.tokens[0]
+    return runs_on and not is_plural(second) and not (is_seen and is_unquoted(second))
 
 
 def container_of(owner: Node) -> Target | None:

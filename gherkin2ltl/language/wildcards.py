@@ -3,7 +3,7 @@
 import re
 
 from gherkin2ltl.language.grammar import Guess, Node
-from gherkin2ltl.language.tokens import QUOTED, Token
+from gherkin2ltl.language.tokens import CHORD, QUOTED, Token
 from gherkin2ltl.language.widgets import noun_of
 from gherkin2ltl.language.word_classes import WordClass, class_of, is_listed, singular
 
@@ -81,6 +81,9 @@ def _name(words: Node, noun: str | None) -> None:
     for index, token in enumerate(tokens):
         if singular(token.text.lower()) in _NOT_ON_SCREEN and noun not in _CONTROLS:
             raise Guess(token)
+        is_an_amount = index == 0 and re.fullmatch(r"[~<>≥≤]\d+|\d+(\+|ish|[-–]\d+)", token.text)  # "10+ products"
+        if len(tokens) > 1 and (is_an_amount or token.shape == CHORD):
+            raise Guess(token, name=words)
         is_last = index == len(tokens) - 1
         if not (_may_begin(token, noun, is_last) if index == 0 else _may_follow(token, noun, is_last)):
             raise Guess(token, name=words)

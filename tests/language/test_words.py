@@ -134,6 +134,7 @@ REFUSED = """
     I see "Saved" and ^"Save" is disabled / I see "Milk" in the "Basket" and ^"Wishlist" lists / "Price" is under ^50 cents
     "Date" is ^before "2026-01-01" / I see "Total" ^under "Subtotal" / I hold down ^Shift / I tap the ^left arrow
     I select the ^cheapest option from "Shipping" / I follow the ^user "Ada" / ^"Save" was tapped
+    I see "Error" ^under the "Email" field / I tap the Save ^and Close button / I press ^Ctrl+K Ctrl+S / I see ^10+ products
 """
 
 
