@@ -80,8 +80,8 @@ def insertions(phrase, word):
 @pytest.mark.parametrize("phrase", PHRASES)
 def test_an_inserted_word_changes_the_meaning_or_is_refused(phrase):
     texts = [text for word in random.Random(phrase).sample(INSERTED, 2) for text in insertions(phrase, word)]
-    # 'Only 3 rows' are 3 rows, and 'both "A" and "B"' are "A" and "B".
-    texts = [text for text in texts if not re.search(r'only (see )?\d|both "\w+" and', text)]
+    # These do mean the same: 'only 3 rows', 'both "A" and "B"', 'all requests to "/api"'.
+    texts = [text for text in texts if not re.search(r'only (see )?\d|both "\w+" and|all requests', text)]
     assert [text for text in texts if meaning(text) == read(phrase)] == []
 
 
