@@ -8,8 +8,8 @@ from pathlib import Path
 
 from gherkin2ltl.errors import Problem
 from gherkin2ltl.language.documents import PLACEHOLDER, Step, StepError, read_document
+from gherkin2ltl.language.foreign import TAG, Translation, translation_of
 from gherkin2ltl.language.tokens import QUOTED, Token, escape, tidy, tokenize, unescape
-from gherkin2ltl.language.translations import TAG, Translation, translation_of
 
 _QUOTED_TEXT = r'(?:\\.|[^"\\])*'
 

@@ -14,7 +14,7 @@ from gherkin2ltl.language.meaning import Action, Aspect, Do, Expect, Fit, Foreig
 from gherkin2ltl.language.stages import Act, Gap, Goal, Outcomes, Stage, StatedFormula
 from gherkin2ltl.language.tokens import quote
 from gherkin2ltl.language.translation import EVENTUALLY_SECONDS
-from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl.language.verbs import Trait, Verb
 from gherkin2ltl.language.wording import describe, describe_target
 
 _BEFORE_ACTING = {
@@ -72,7 +72,9 @@ def _stage(stage: Stage, scenario: Scenario) -> Iterator[tuple[Step, str]]:
             yield step, f"{opening} {claim(expect)}{limit}."
     elif isinstance(stage, Act):
         gap = Gap.FREE if scenario.mode == Mode.PAPER and stage.gap == Gap.NONE else stage.gap
-        yield stage.step, f"The runner will {_doing(stage.action)}. {_BEFORE_ACTING[gap]}"
+        is_always_possible = stage.action.verb.has(Trait.WITHOUT_APP) or stage.action.verb.has(Trait.OF_THE_BROWSER)
+        first = "" if is_always_possible else f" {_BEFORE_ACTING[gap]}"
+        yield stage.step, f"The runner will {_doing(stage.action)}.{first}"
     elif isinstance(stage, Outcomes):
         for step, expect in stage.checks:
             yield step, f"Checks that {claim(expect)}{_when(expect, scenario.timeout)}. {_looking(expect, aims)}"
@@ -99,7 +101,7 @@ def _when(expect: Expect, timeout: float) -> str:
 
 
 def _looking(expect: Expect, aims: bool) -> str:
-    appearing = "It fails if that comes about even briefly. " if expect.must_not_appear else ""
+    appearing = "It fails if the opposite becomes true, even briefly. " if expect.must_not_appear else ""
     if aims:
         return f"{appearing}The runner may search for a way to make it so."
     return f"{appearing}The runner may only {'wait' if expect.absent else 'wait, scroll and hover'}."

@@ -8,12 +8,12 @@ from gherkin2ltl.language import atoms
 from gherkin2ltl.language.actions import field_rows
 from gherkin2ltl.language.definitions import Definition, Glossary, normal_form
 from gherkin2ltl.language.documents import Step, StepError
+from gherkin2ltl.language.foreign import LANGUAGES, shipped, to_english
 from gherkin2ltl.language.grammar import Guess, Node, NoParse, parse
 from gherkin2ltl.language.meaning import Aspect, Do, Expect, Foreign, Observation, Part, Stated
 from gherkin2ltl.language.phrases import meaning_of
 from gherkin2ltl.language.timing import with_timing
 from gherkin2ltl.language.tokens import tidy
-from gherkin2ltl.language.translations import LANGUAGES, shipped, to_english
 from gherkin2ltl.logic.formula import Atom, Formula, Next, all_of, atoms_of
 
 MAX_NESTING = 20

@@ -6,8 +6,8 @@ import pytest
 from gherkin2ltl.language.compiler import Compiler
 from gherkin2ltl.language.documents import Step
 from gherkin2ltl.language.examples import all_examples
+from gherkin2ltl.language.foreign import LANGUAGES, Translation, _slot, shipped, to_english
 from gherkin2ltl.language.phrases import read_phrase
-from gherkin2ltl.language.translations import LANGUAGES, Translation, _slot, shipped, to_english
 from tests.helpers import compiled, verdicts, write
 
 FEATURES = {

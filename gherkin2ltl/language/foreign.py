@@ -105,7 +105,7 @@ class _Translator:
                 size = len(found)
                 for each in self._translations[kind]:
                     for end, values in list(self._matches(each.slots, start, {})):
-                        found.setdefault(end, PLACEHOLDER.sub(lambda name, v=values: v[name[1]], each.english))  # type: ignore[misc]
+                        found.setdefault(end, _filled(each.english, values))
         return self._known.get((kind, start), {})
 
     def _matches(self, slots: Sequence[_Slot], at: int, values: dict[str, str]) -> Iterator[tuple[int, dict[str, str]]]:
@@ -120,6 +120,10 @@ class _Translator:
             yield from self._matches(slots[1:], at + 1, values)
         if slot.is_optional:
             yield from self._matches(slots[1:], at, values)
+
+
+def _filled(english: str, values: dict[str, str]) -> str:
+    return PLACEHOLDER.sub(lambda placeholder: values[placeholder[1]], english)
 
 
 def _number(text: str) -> str:
