@@ -182,3 +182,12 @@ def test_a_password_is_a_secret_however_it_was_given(site, tmp_path):
     files = b"".join(p.read_bytes() for p in tmp_path.rglob("*") if p.is_file() and p.suffix != ".feature")
     assert [word for word in ("hunter2x", "s3same") if word in output or word.encode() in files] == []
     assert "${values.Magic word}" in command(tmp_path, *flags, "features/test.feature:2").output
+
+
+def test_a_frozen_witness_keeps_its_risky_sounding_action_unless_avoid_names_it(run, tmp_path):
+    page = """<button onclick="next.hidden = false">Publish</button>
+    <button id=next hidden onclick="out.textContent = 'Shared'">Share</button><p id=out></p>"""
+    steps = 'When I tap "Share"\nThen I see "Shared"'
+    assert run(tmp_path, page, steps, allow=["publish"]).status == "passed"
+    assert run(tmp_path, page, steps, frozen=True).status == "passed"
+    assert run(tmp_path, page, steps, frozen=True, avoid=["publish"], timeout=0.3).status == "not_found"

@@ -52,7 +52,7 @@ class Gaps:
         return Objective(gap.subgoals[-1], gap.ending, gap.subgoals[:-1], gap.judged, self.sampling)
 
     def follow(self, gap: SearchSegment, way: Way) -> bool:
-        env = Environment(self.context, self.objective(gap), is_searching=False, closes_popups=not self._frozen)
+        env = Environment(self.context, self.objective(gap), is_searching=False, is_frozen=self._frozen)
         is_across = env.follow(way, patient=True)
         for action in env.closed if is_across else ():
             self._note(gap.steps[-1], f"the runner closed a pop-up that is not on the stored way: {describe(action)}")

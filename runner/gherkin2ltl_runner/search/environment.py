@@ -97,15 +97,16 @@ class Environment:
         objective: Objective,
         is_searching: bool = True,
         only_navigates: bool = False,
-        closes_popups: bool = True,
+        is_frozen: bool = False,
         after_each_action: Callable[[], None] = lambda: None,
     ) -> None:
         """Only a search spends the budget of actions."""
-        self.is_searching, self._closes_popups, self._after_each_action = is_searching, closes_popups, after_each_action
+        self.is_searching, self._is_frozen, self._after_each_action = is_searching, is_frozen, after_each_action
         self.context, self.objective, self._session = context, objective, context.session
         goal_words = " ".join(map(objective.words_of, objective.atoms))
+        safety = context.safety.for_a_witness() if is_frozen else context.safety
         self.action_space = ActionSpace(
-            context.safety, context.filler, objective.wanted, goal_words, only_navigates, objective.targets
+            safety, context.filler, objective.wanted, goal_words, only_navigates, objective.targets
         )
         self.subgoals_reached = 0
         self.valuations: set[Valuation] = set()
@@ -388,7 +389,7 @@ class Environment:
     def _closer(self, screen: Screen) -> MacroAction | None:
         if screen.content not in self._has_closer:
             self._has_closer[screen.content] = any(_closes_a_popup(w.name) for w in screen.widgets if w.verbs)
-        if not (self._closes_popups and self._has_closer[screen.content]):
+        if self._is_frozen or not self._has_closer[screen.content]:
             return None
         moves = self.action_space.moves(screen).values()
         is_small = len(moves) <= 4 or any(widget.role == "dialog" for widget in screen.widgets)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gherkin2ltl_runner.gui import lexicon
 from gherkin2ltl_runner.gui.names import as_name, find_words, id_words
@@ -19,6 +19,11 @@ class SafetyPolicy:
     has_side_effects: bool = True
     read_only: bool = False  # the driver blocks the unsafe requests of added actions
     named: frozenset[str] = frozenset()  # the targets of the scenario's own actions
+    reads_words: bool = True
+
+    def for_a_witness(self) -> "SafetyPolicy":
+        """The risky words grow from release to release, and a committed witness must still replay."""
+        return replace(self, reads_words=False)
 
     def permits(self, screen: Screen, widget: Widget, option: str = "") -> bool:
         names = [option] if option else [widget.text, widget.label, widget.nearby if widget.checked is None else ""]
@@ -34,6 +39,8 @@ class SafetyPolicy:
             return True
         if widget.leaves_app or _RISKY_ADDRESS.search(address):
             return False
+        if not self.reads_words:
+            return True
         if widget.checked is not None or widget.role == "field":  # "Send me news" only sets an option
             return True
         # In a row, a bin deletes that row, as a plain "Delete" does. Elsewhere nothing says how much it deletes.
