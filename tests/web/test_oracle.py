@@ -191,3 +191,10 @@ def test_a_frozen_witness_keeps_its_risky_sounding_action_unless_avoid_names_it(
     assert run(tmp_path, page, steps, allow=["publish"]).status == "passed"
     assert run(tmp_path, page, steps, frozen=True).status == "passed"
     assert run(tmp_path, page, steps, frozen=True, avoid=["publish"], timeout=0.3).status == "not_found"
+
+
+def test_a_failure_on_a_long_page_names_what_the_action_brought(run, tmp_path):
+    page = "".join(f"<p>Entry {number}</p>" for number in range(30))
+    page += """<button onclick="this.textContent = 'Stuck'">Add</button>"""
+    result = run(tmp_path, page, 'When I tap "Add"\nThen I see "Added"', timeout=0.3)
+    assert result.status == "failed" and 'New after the action: "Stuck".' in result.message

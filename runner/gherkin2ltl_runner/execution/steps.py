@@ -172,7 +172,7 @@ class StepExecutor:
         session.here.judged.append(expect)
         could_hold_before = not expect.absent and not expect.observation.compares_with_before
         if could_hold_before and cause.previous and not cause.added and test(cause.previous):
-            self._warn(step, "this already held before the action, so it shows little about what the action does")
+            self._warn(step, "this already held before the action, so it shows little. Check something that it changes")
         return True
 
     def _has_come_and_gone(self, expect: Expect, test: Test) -> bool:

@@ -98,6 +98,8 @@ def ambiguity(error: Ambiguous, screen: Screen, action: Action | None = None) ->
         target = describe_widget(screen, widget, action.verb if action else Verb.HOVER) or error.target
         choice = describe(Action(action.verb, target, action.value, action.to, action.described)) if action else None
         lines.append(f"  {choice or describe_target(target)}  ({_whereabouts(screen, widget)})")
+    if len(error.matches) > MAX_LISTED:
+        lines.append(f"  and {len(error.matches) - MAX_LISTED} more")
     return "\n".join(lines)
 
 
@@ -125,7 +127,17 @@ def instead(expect: Expect, observation: Observation, position: Position) -> str
     screen, before = position.survey or position.screen, position.cause.previous
     if screen.presence == Presence.CRASHED or (expect.absent and screen.presence != Presence.IN_APP):
         return on_screen(screen)
-    return f"{_finding(expect, observation, screen, before)}\n{on_screen(screen)}"
+    return f"{_finding(expect, observation, screen, before)}\n{_news(position.cause)}{on_screen(screen)}"
+
+
+def _news(acted: Position) -> str:
+    """On a long page, the few words that an action brought are the best clue, and would not be listed."""
+    before, after = acted.previous, acted.last_read
+    if before is None or len(texts := _texts(after)) <= MAX_LISTED or name_of(before) != name_of(after):
+        return ""
+    old = set(_texts(before))
+    new = [text for text in texts if text not in old]
+    return f"New after the action: {listed(new)}.\n" if new else ""
 
 
 def _finding(expect: Expect, observation: Observation, screen: Screen, before: Screen | None) -> str:
