@@ -27,7 +27,7 @@ from gherkin2ltl_runner.search.shrinking import Way
 
 _log = logging.getLogger(__name__)
 
-MAX_NAMED = 4  # controls or requests in one sentence
+MAX_NAMED = 6  # controls or requests in one sentence
 
 
 class Gaps:
@@ -190,11 +190,11 @@ class DeadEnd:
         related = [name for name in avoided if self._wanted and relevance(name, self._wanted)]
         last = [name for name, screen in avoided.items() if screen.heading == env.furthest.heading]
         likely = [name for name in (*related, *last) if name and not lexicon.mentions("signs_out", as_name(name))]
-        if names := [name for name in dict.fromkeys([*likely, *avoided]) if name][:MAX_NAMED]:
+        if names := [name for name in dict.fromkeys([*related, *avoided]) if name][:MAX_NAMED]:
             yield (
                 "To be safe it did not tap " + "; ".join(f"{listed([n])} on {name_of(avoided[n])}" for n in names) + "."
             )
-            step = f", or add its step: I tap {quote(likely[0])}" if likely else "."
+            step = f", or add its step: I tap {quote(likely[0])}" if likely and likely[0] in names else "."
             yield f"If the way needs one of those, list it under `allow`{step}"
 
     def _names(self, is_explained: bool) -> Iterator[str]:

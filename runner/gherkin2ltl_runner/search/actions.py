@@ -47,6 +47,7 @@ class MacroAction:
     flips: str = ""  # the name of the switch that it works, if any
     wanted: bool = False  # the formula asks for it
     address: str = ""  # of a link
+    afresh: tuple[Action, ...] = ()  # a form's actions if nothing had been typed into it yet
     required: frozenset[Action] = frozenset()  # of a form's actions, those that fill in a required field
 
     @property
@@ -104,9 +105,13 @@ class ActionSpace:
         key = (screen.content, screen.motion, screen.can_go_back)
         version, moves = self._moves.get(key, (-1, {}))
         if version != self._filler.version:
-            moves = {}
+            moves, links = {}, dict[str, str]()
             for move in self._offered(screen):
-                if move.wanted or not (self._only_navigates and move.changes_data):
+                is_link = move.address and "links to this page" not in move.traits
+                if is_link and (first := links.setdefault(move.address, move.key)) in moves:
+                    # Links to one address are one move: the first of them, with the words of all.
+                    moves[first] = replace(moves[first], words=f"{moves[first].words} {move.words}")
+                elif move.wanted or not (self._only_navigates and move.changes_data):
                     moves.setdefault(move.key, move)
             self._moves[key] = self._filler.version, moves
         return moves
@@ -236,12 +241,15 @@ class ActionSpace:
         for variant, (field, words, filled) in variants.items():
             chosen = [(each, words if each is field else value) for each, value in filled]
             actions = (*self._filler.actions(screen, chosen), Action(Verb.TAP, submit))
+            afresh = (*self._filler.actions(screen, chosen, afresh=True), actions[-1])
             required = self._filler.actions(screen, [entry for entry in chosen if entry[0].rules.required])
             key = f"fill in and tap {button.name} {self._filler.attempt(form)} {variant}"
             about = " ".join([button.name, screen.heading, words, *(each.name for each, _ in entries)])
             traits = ["fills in a form", *_typing_traits(entries[0][0], bool(words)), *self._form_traits(form)]
             traits += ["with its optional fields"] * (bool(needed) and filled is entries)
-            yield MacroAction(key, actions, key, about, key, tuple(traits), button.index, required=frozenset(required))
+            yield MacroAction(
+                key, actions, key, about, key, tuple(traits), button.index, afresh=afresh, required=frozenset(required)
+            )
 
     def _form_traits(self, form: list[Widget]) -> Iterator[str]:
         if is_sign_in(form):

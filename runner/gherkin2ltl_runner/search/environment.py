@@ -28,10 +28,10 @@ from gherkin2ltl_runner.oracle.sampler import Sampling
 from gherkin2ltl_runner.search.actions import ActionSpace, MacroAction
 from gherkin2ltl_runner.search.forms.filler import Filler
 from gherkin2ltl_runner.search.model.abstraction import address_of
-from gherkin2ltl_runner.search.model.app_model import AppModel, Data, Effect, Evidence, Place, RefinedState, Transition
+from gherkin2ltl_runner.search.model.app_model import AppModel, Data, Evidence, Place, RefinedState, Transition
 from gherkin2ltl_runner.search.model.costs import Costs
 from gherkin2ltl_runner.search.model.execution_tree import ExecutionTree, TreeNode
-from gherkin2ltl_runner.search.model.refinement import History, data_written
+from gherkin2ltl_runner.search.model.refinement import History, data_written, effect_of
 from gherkin2ltl_runner.search.model.store import MapStore
 from gherkin2ltl_runner.search.numeric.summaries import EffectLog
 from gherkin2ltl_runner.search.objective import AutomatonState, Objective, Valuation
@@ -249,7 +249,7 @@ class Environment:
         stayed, changed = state.key == source.state, self.screen.content != before.content
         self._history.note_move(move, before, self.screen, "" if stayed else source.state)
         self.relocate()
-        step = Transition(source, move.key, move.label, move.kind, self.refined, _effect(move, stayed))
+        step = Transition(source, move.key, move.label, move.kind, self.refined, effect_of(move, stayed))
         app_model.record(step, Evidence(self.screen, state.controls, changed))
         app_model.data_under[move.address or (source.state, move.key)].add(data)
         if data_written(self._session.trace[-1:]):
@@ -398,10 +398,3 @@ class Environment:
 
 def _closes_a_popup(name: str) -> bool:
     return lexicon.means("closes_an_interruption", as_name(name))
-
-
-def _effect(move: MacroAction, stayed: bool) -> Effect:
-    last = move.actions[-1].verb
-    if move.changes_data:
-        return Effect.SUBMITS if len(move.actions) > 1 else Effect.NONE if last == Verb.TYPE else Effect.SETS
-    return Effect.COUNTS if stayed and last == Verb.TAP else Effect.NONE

@@ -3,6 +3,7 @@
 import contextlib
 import logging
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from gherkin2ltl.language.meaning import Action
@@ -141,7 +142,7 @@ class Shrinker:
         for source, move, result in anchors:
             if (there := routes.to(route, partial(takes, source, move))) is None:
                 return None
-            route = Route(result, move=move, before=there)
+            route = Route(result, move=replace(move, actions=move.afresh or move.actions), before=there)
         return route.actions()
 
     def _foresee(self, way: Way) -> Forecast:

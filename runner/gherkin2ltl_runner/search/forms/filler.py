@@ -135,8 +135,9 @@ class Filler:
                 entries.append((field, CHECKED))
         return entries
 
-    def actions(self, screen: Screen, entries: Sequence[tuple[Widget, str]]) -> list[Action]:
-        gestures = _gestures(entries)
+    def actions(self, screen: Screen, entries: Sequence[tuple[Widget, str]], afresh: bool = False) -> list[Action]:
+        """With `afresh`, also for the fields that hold their value already."""
+        gestures = _gestures(entries, afresh)
         targets = [describe_widget(screen, each.widget, each.verb) if each.widget else None for each in gestures]
         return [Action(each.verb, target, each.value) for each, target in zip(gestures, targets, strict=True) if target]
 
@@ -283,11 +284,11 @@ def _kind(field: Widget, known: Sequence[constraints.Constraint]) -> str:
     return "count" if is_vague and (stated or compares or abouts & {"amount", "multiple"}) else kind
 
 
-def _gestures(entries: Sequence[tuple[Widget, str]]) -> list[Gesture]:
+def _gestures(entries: Sequence[tuple[Widget, str]], afresh: bool = False) -> list[Gesture]:
     gestures = []
     for field, value in entries:
         if field.checked is not None:
             gestures += [] if field.checked else [Gesture(Verb.CHECK, field)]
-        elif field.value != value:
+        elif afresh or field.value != value:
             gestures.append(Gesture(Verb.SELECT if field.options else Verb.TYPE, field, value))
     return gestures

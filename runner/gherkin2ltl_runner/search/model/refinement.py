@@ -7,7 +7,7 @@ from gherkin2ltl_runner.gui.screen import Screen
 from gherkin2ltl_runner.gui.trace import Position
 from gherkin2ltl_runner.search.actions import MacroAction
 from gherkin2ltl_runner.search.model.abstraction import AbstractState, blurred
-from gherkin2ltl_runner.search.model.app_model import Data, RefinedState
+from gherkin2ltl_runner.search.model.app_model import Data, Effect, RefinedState
 
 # Each further value of a feature makes more transitions to store, and explains fewer.
 MAX_STREAK = 5
@@ -22,6 +22,13 @@ def data_written(positions: Iterable[Position]) -> Data:
         if position.previous and position.previous.storage not in ("", position.screen.storage):
             kinds.add("storage")
     return frozenset(kinds)
+
+
+def effect_of(move: MacroAction, stayed: bool) -> Effect:
+    last = move.actions[-1].verb
+    if move.changes_data:
+        return Effect.SUBMITS if len(move.actions) > 1 else Effect.NONE if last == Verb.TYPE else Effect.SETS
+    return Effect.COUNTS if stayed and last == Verb.TAP else Effect.NONE
 
 
 class History:
