@@ -54,6 +54,8 @@ def _holds(node: Node, _step: Step) -> list[Expect]:
         raise Guess(widget["words"], name=widget["words"])
     target = sights.holder_of(widget) if "every" in widget and "CONTAINS" in node else _subjects(node)[0]
     verb = node["CONTAINS"].plain if "CONTAINS" in node else ""
+    if target.role == "row" and node.sentence.deep("no") and not verb and not fit:
+        raise Guess(widget, 'A row with more in it is never just that. Write "does not contain".')
     if target.role == "select" and verb == "contain":
         raise Guess(node["CONTAINS"], 'Write "includes" for one of its options, or "is" for the one that is selected.')
     if verb and (target.role in (*CONTAINERS, "alert") or (target.role == "select" and verb == "include")):

@@ -179,6 +179,8 @@ def none_shows(node: Node, step: Step) -> list[Expect]:
 
 def count(node: Node, _step: Step) -> list[Expect]:
     *owner, counted = node.all("widget")
+    if node.plain.endswith("in a row"):
+        raise Guess(node.tokens[-1])  # one after another
     target = _things(counted)
     if target.nth:
         raise Guess(counted)

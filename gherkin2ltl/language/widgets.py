@@ -88,6 +88,8 @@ def target_of(widget: Node) -> Target:
         and next(iter(named)).name == "NUMBER"
     ):
         raise Guess(named)  # "in 2 rows"
+    if named and named.name == "words" and is_plural(widget) and named.plain.split()[0] == "9":
+        raise Guess(named)  # "the last 3 rows"
     if code := widget.get("code"):
         name = code.text
     if "named" in widget and noun in ("field", "select") and "value" in widget["named"].plain:
@@ -194,6 +196,8 @@ def targets_of(owner: Node) -> list[Target]:
         target, later = targets[index], targets[index + 1]
         if _may_be_one_name(widgets[index], widgets[index + 1], is_seen=owner.name == "sight"):
             raise Guess(widgets[index + 1].previous_token, "That may be one name or two. Put each name in quotes.")
+        if target.role in CONTAINERS and "named" in widgets[index] and widgets[index + 1].plain.startswith("Q"):
+            raise Guess(widgets[index + 1], 'For both in one row, write: I see "…" in the row with "…"')
         is_a_thing = noun_of(widgets[index + 1]) not in (None, *CONTAINERS)
         if target.inside and later.inside is None and not is_a_thing:
             raise Guess(widgets[index + 1], "That may be a second place or a second thing. Give each its own step.")

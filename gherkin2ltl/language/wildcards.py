@@ -55,14 +55,23 @@ def _noun_after(words: Node, owner: Node) -> str | None:
 def _description(words: Node, owner: Node) -> str:
     """Words that only say what sort of thing is named, as in 'the product "Teapot"'."""
     follows_the_name = words.previous_token is not None and words.previous_token.shape == QUOTED
-    for token in words.tokens:
-        word = singular(token.text.lower())
+    nouns = [(token, singular(token.text.lower())) for token in words.tokens]
+    for token, word in nouns:
         if class_of(word) != WordClass.NOUN or word in _NOT_ON_SCREEN:
             raise Guess(token)
+    for token, word in nouns:
         # The "Milk" price is not "Milk", and nor are the "Milk" remove button or the "Milk" reviews page.
         is_another_thing = is_listed(word, "properties") or is_listed(word, "commands") or word != token.text.lower()
         if is_another_thing and (follows_the_name or owner.name == "screen"):
             raise Guess(token)
+        is_before_a_noun = words.tokens[-1] is not owner.tokens[-1] and (owner.name == "screen" or "noun" in owner)
+        if is_before_a_noun and follows_the_name and not is_listed(word, "things"):
+            raise Guess(token)
+        if is_listed(word, "parts") and (is_before_a_noun or token is not words.tokens[-1]):
+            raise Guess(token, f"To say where it is, write: … in the {word}")
+    is_bare = words.tokens[0] is owner.tokens[0] and owner.previous_token and owner.previous_token.shape == "and"
+    if is_bare and is_listed(words.tokens[0].text, "verbs"):
+        raise Guess(words)  # I see "Milk" and tap "Buy"
     return words.text
 
 
@@ -78,6 +87,8 @@ def _nickname(words: Node) -> str:
 def _name(words: Node, noun: str | None) -> None:
     """A name with no quotes. `noun` is what follows it and so marks its end, such as "button" or "screen"."""
     tokens = words.tokens
+    if noun in ("message", "label") and tokens[-1].text.islower() and is_listed(tokens[-1].text, "parts"):
+        raise Guess(tokens[-1])  # "the dialog title"
     for index, token in enumerate(tokens):
         if singular(token.text.lower()) in _NOT_ON_SCREEN and noun not in _CONTROLS:
             raise Guess(token)

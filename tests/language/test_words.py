@@ -135,6 +135,10 @@ REFUSED = """
     "Date" is ^before "2026-01-01" / I see "Total" ^under "Subtotal" / I hold down ^Shift / I tap the ^left arrow
     I select the ^cheapest option from "Shipping" / I follow the ^user "Ada" / ^"Save" was tapped
     I see "Error" ^under the "Email" field / I tap the Save ^and Close button / I press ^Ctrl+K Ctrl+S / I see ^10+ products
+    I see a row with "Milk" and ^"2" / "Milk" is in the last ^3 rows / I see "Milk" 3 times in a ^row
+    I see the "Email" ^field error / I see the "Save" ^button tooltip / I tap the "Password" ^help icon
+    I tap the ^footer link "Help" / I am on the "Order" ^confirmation page / the "Name" ^field label is "Full name"
+    the ^dialog title is "Confirm" / I see "Milk" and ^tap "Buy"
 """
 
 
