@@ -69,7 +69,18 @@ def find(
     if target.nth:
         return found[-1:] if target.nth == LAST else found[target.nth - 1 : target.nth]
     is_one_link = verb is not None and len({widget.link for widget in found}) == 1 and found[0].link
-    return found[:1] if is_one_link else list(found)
+    return found[:1] if is_one_link or (verb == Verb.SET and _is_a_record_and_a_spare(screen, found)) else list(found)
+
+
+def _is_a_record_and_a_spare(screen: Screen, fields: list[Widget]) -> bool:
+    """A table that edits records often ends with a blank row for one more. Only the record has a value to change."""
+    if len(fields) != 2 or not fields[0].value or fields[1].value != "":
+        return False
+    record, spare = (screen.enclosing(field, "row") for field in fields)
+    if not record or not spare or record is spare or record.parent != spare.parent:
+        return False
+    labels = [[w.text for w in screen.contents(row) if not w.verbs and as_name(w.text)] for row in (record, spare)]
+    return set(labels[1]) <= set(labels[0])  # a row with a name of its own is another record
 
 
 def one_by_one(screen: Screen, target: Target) -> list[Target]:
