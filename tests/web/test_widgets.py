@@ -129,6 +129,13 @@ WIDGETS = {
         "1000",
         'made "$1,000" of "2500"',
     ),
+    "a number that is taken on leaving its field": Twins(
+        """<label>Guests <input type=number value=2 max=9 onchange="value = Math.min(value, max)"></label>""",
+        'And I set "Guests" to "6"',
+        "max=9",
+        "max=4",
+        'made "4" of "6"',
+    ),
     "an editor": Twins(
         """<div contenteditable oninput="delete dataset.placeholder" data-placeholder="Write here" style="min-height: 40px"></div>""",
         'And I fill in "Write here" with "f(x)"\nThen the "Write here" field is "f(x)"',
@@ -169,7 +176,7 @@ WIDGETS = {
         "did not collapse",
     ),
     "fields under headings": Twins(
-        """<table><tr><th>Name<th>Price<th>Active<tr><td>Tea<td><input oninput="say(`Price ${value}`)"><td><input type=checkbox></table>
+        """<table><tr><th>Name<th>Price<th>Active<tr><td><input value=Tea>Tea<td><input oninput="say(`Price ${value}`)"><td><input type=checkbox></table>
         <style>.row {display: flex} .row > :first-child {width: 200px}</style><div class=row><p>Item</p><p>Quantity</p></div>
         <div class=row><p>In stock</p><input></div>""",
         'And I type "2" into "Quantity"\nAnd I check "Active" in the row with "Tea"\nAnd I type "5" into "Price"\nThen I see "Price 5"',

@@ -128,9 +128,12 @@ def _option_in(screen: Screen, group: Target, action: Action) -> Widget | None:
     """Of a list box or a set of radio buttons, whose options show all the time."""
     if action.described or not action.value:
         return None
-    wanted = Target(action.value, inside=replace(group, role=None) if group.name else Target(role="list"))
-    found = find(screen, wanted, Verb.TAP, lambda widget: widget.role in ("option", "radio", "checkbox"))
-    found = found or ([] if group.name else find(screen, wanted, Verb.TAP))  # "from the list"
+    if not group.name:  # "from the list"
+        found = find(screen, Target(action.value, inside=Target(role="list")), Verb.TAP)
+    else:
+        places = (Target(action.value, inside=replace(group, role=role)) for role in (None, "group"))
+        options = (find(screen, each, Verb.TAP, lambda w: w.role in ("option", "radio", "checkbox")) for each in places)
+        found = next(filter(None, options), [])
     return found[0] if len(found) == 1 else None
 
 

@@ -66,7 +66,8 @@ class _Neighbourhood:
 
     def _before(self, control: Widget) -> str:
         text = next(self._side(control, -1), None)
-        if text and text.column != control.column and control.column and (control.label or control.hint):
+        is_in_another_cell = text and control.column and text.column != control.column
+        if text and is_in_another_cell and (control.label or control.hint or text.box.bottom <= control.box.top):
             return ""
         return text.text if text and self._is_label(text, control) else ""
 

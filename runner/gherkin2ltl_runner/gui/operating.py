@@ -18,6 +18,8 @@ from gherkin2ltl_runner.gui.steppers import stepper_around
 from gherkin2ltl_runner.gui.surveying import lists_on, seek
 from gherkin2ltl_runner.gui.targets import find
 
+_NUMBER = re.compile(r"-?[\d.,]+")
+PHONE_DIGITS = 7  # a mask may put a country's code before so many
 MAX_STEPS = 200  # taps on a plus or a minus
 # A field of these kinds drops letters by design, and a scenario may be there to show it.
 _FILTERING = ("number", "numeric", "decimal", "tel")
@@ -99,17 +101,18 @@ def _type(hands: Hands, field: Widget, text: str, fills_in: bool) -> None:
     before = hands.screen
     suggests = fills_in and Verb.SELECT in field.verbs and field.rules.kind != "search"
     selection = Selection(hands, field, text) if suggests else None
-    hands.commit(Gesture(Verb.TYPE, field, text))
+    promises_number = fills_in and field.role == "field" and _NUMBER.fullmatch(text) is not None
+    hands.commit(Gesture(Verb.TYPE, field, text, commits=promises_number and not suggests))
     if selection and (option := selection.suggestion()):
         return selection.take(option)
-    now = counterpart(hands.screen, field) if fills_in and field.role == "field" else None
-    if now and now.value != field.value and _is_another_number(now, text):
-        raise NoEffect(f'"{field.name}" made "{now.value}" of "{text}"')
     is_held = any(_bare(text) == _bare(each) for each in (field.value or "", *field.chosen))
-    if is_held or field.role == "slider" or hands.screen.content != before.content:
-        return None
-    if numbers_in(text) and stepper_around(before, field):
+    has_changed = hands.screen.content != before.content
+    if not (is_held or has_changed) and numbers_in(text) and stepper_around(before, field):
         return _step(hands, field, text)
+    if promises_number and (now := counterpart(hands.screen, field)) and _is_another_number(now, text):
+        raise NoEffect(f'"{field.name}" made "{now.value}" of "{text}"')
+    if is_held or has_changed or field.role == "slider":
+        return None
     is_plain = field.rules.kind not in ("date", "time", "div")
     if (fills_in or not is_plain) and field.rules.kind not in _FILTERING and not _changes(hands, before):
         raise NoEffect(f'"{field.name}" did not take what was typed')
@@ -117,13 +120,13 @@ def _type(hands: Hands, field: Widget, text: str, fills_in: bool) -> None:
 
 
 def _is_another_number(field: Widget, text: str) -> bool:
-    """Beyond rounding, formatting, and the limits that the field states."""
-    rules, value = field.rules, field.value or ""
-    if not re.fullmatch(r"-?[\d.,]+", text) or _bare(text) in _bare(value) or rules.max_length:
+    """Beyond rounding, formatting, and a length that the field states."""
+    wanted, shown = numbers_in(text), numbers_in(field.value or "")
+    typed, kept = _bare(text), _bare(field.value or "")
+    has_prefix = len(typed) >= PHONE_DIGITS and kept.endswith(typed)
+    if typed == kept or has_prefix or field.rules.max_length or field.rules.kind == "password":
         return False
-    wanted, shown = numbers_in(text), numbers_in(value)
-    limits = [*numbers_in(rules.low), *numbers_in(rules.high)]
-    return len(wanted) == len(shown) == 1 and abs(wanted[0] - shown[0]) >= 1 and shown[0] not in limits
+    return len(wanted) == len(shown) == 1 and abs(wanted[0] - shown[0]) >= 1
 
 
 def _bare(text: str) -> str:

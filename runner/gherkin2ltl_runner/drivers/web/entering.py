@@ -11,7 +11,7 @@ from gherkin2ltl_runner.gui.driver import NoEffect, NotDone
 
 KEYSTROKES = 3  # the last characters go as key presses, for pages that listen for keys; the rest go at once
 MAX_CALENDAR_PAGES = 1200
-PATIENCE = 20  # looks at a calendar that has yet to open or turn its page
+MAX_LOOKS = 20  # at a calendar that has yet to open or turn its page
 _LIKE_A_DATE = re.compile(r"\d{1,4}([-./])\d\d?\1\d{1,4}\b.*|.*[^\W\d]{3}.*\b\d{4}")
 
 
@@ -83,7 +83,7 @@ async def _pick_date(pointer: Pointer, field: Element, text: str) -> bool:
     for _ in range(MAX_CALENDAR_PAGES):
         step = await field.call("calendarStep", text=text)
         if step["month"] in (None, shown):
-            if (waited := waited + 1) > PATIENCE:
+            if (waited := waited + 1) > MAX_LOOKS:
                 break
             continue
         if not step["handle"]:
@@ -91,7 +91,7 @@ async def _pick_date(pointer: Pointer, field: Element, text: str) -> bool:
         try:
             await pointer.click(field.other(step["handle"]))
         except NotDone:  # the page of the calendar was still turning
-            if (waited := waited + 1) > PATIENCE:
+            if (waited := waited + 1) > MAX_LOOKS:
                 break
             continue
         if step["isDay"]:

@@ -1,5 +1,6 @@
 """Gestures as real mouse and keyboard input."""
 
+import contextlib
 import re
 from pathlib import Path
 
@@ -44,6 +45,9 @@ class Input:
                 await pointer.close_popup(element, by_key=value != "outside")
             case Verb.TYPE:
                 await enter(pointer, element, value)
+                if gesture.commits:
+                    with contextlib.suppress(NotDone):  # leaving it may remove it
+                        await element.call("keepsOnLeaving")
             case Verb.KEY:
                 await self._press(element, value)
             case Verb.SELECT:

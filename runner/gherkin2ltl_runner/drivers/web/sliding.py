@@ -33,8 +33,7 @@ def _number(text: str) -> float:
 def _require(gauge: dict[str, list[float]], readout: int | None, wanted: float) -> None:
     if readout is None:
         raise NoEffect("the slider does not move, or shows no value")
-    low, high = gauge["limits"]
-    if not math.isclose(gauge["values"][readout], min(max(wanted, low), high), abs_tol=1e-9):
+    if not math.isclose(gauge["values"][readout], wanted, abs_tol=1e-9):
         raise NoEffect(f"it stops at {gauge['values'][readout]:g}, not at {wanted:g}")
 
 

@@ -12,6 +12,7 @@ import { toggleOf } from "./trees.js";
 
 const MAX_MOVEMENT = 5000; // ms. What moves for longer is tapped on the move, and the hit is checked
 const SPOTS = [[0.5, 0.5], [0.1, 0.5], [0.9, 0.5], [0.5, 0.15], [0.5, 0.85], [0.75, 0.5], [0.97, 0.5]];
+const BOX = "[type=checkbox], [type=radio], [role=checkbox], [role=radio], [role=switch]";
 const CONTROL = "a[href], button, input, select, [role=treeitem], [role=button], [role=checkbox]";
 
 /** @param {El} element */
@@ -34,6 +35,7 @@ async function comeToRest(element, hasMoved) {
 function isTakenOver(top, face, element) {
   const control = lineage(top).find((each) => each === face || each.matches(CONTROL));
   if (!control || control === face || control === element || control === element.control) return false;
+  if (element.matches(BOX) && control.matches(BOX)) return false; // its own input
   return face === element ? !control.matches("[role=button], [role=checkbox]") || !element.matches(CONTROL) : control.matches("a[href], button");
 }
 
@@ -61,6 +63,9 @@ export async function aim(element, { spot, part, readAt, all: wantsAll }) {
   await comeToRest(shown, readAt !== null && String(corners(boxOf(shown))) !== String(readAt));
   // A virtual list takes no clicks while it scrolls.
   for (let frames = 0; frames < 30 && getComputedStyle(shown).pointerEvents === "none" && performance.now() - state.scrolledAt < 1000; frames++) await nextFrame();
+  // A box that is only a picture leaves the click to the node that it is drawn in.
+  const isPicture = element.matches(BOX) && getComputedStyle(shown).pointerEvents === "none";
+  const receiver = (isPicture && lineage(shown).find((each) => each.matches("[role=treeitem], [role=option], [role=row], li, tr"))) || shown;
   let cover = null;
   for (const block of /** @type {const} */ (["nearest", "center", "start", "end"])) {
     shown.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
@@ -71,12 +76,12 @@ export async function aim(element, { spot, part, readAt, all: wantsAll }) {
         /** @type {Point} */
         const point = [box.left + Math.min(across * box.width, box.width - 1), box.top + Math.min(down * box.height, box.height - 1)];
         const top = points.length && !wantsAll ? null : topmostAt(point);
-        if (top && reaches(top, shown) && (shown !== face || !isTakenOver(top, face, element))) points.push(point);
+        if (top && reaches(top, receiver) && (receiver !== face || !isTakenOver(top, face, element))) points.push(point);
         else cover ??= top;
       }
     }
     if (points.length) {
-      guard = { target: shown, missed: null, isArmed: false };
+      guard = { target: receiver, missed: null, isArmed: false };
       return { points, hoverFirst: shown !== face };
     }
   }

@@ -19,8 +19,9 @@ const VERBS = {
 
 /** @param {El} element @param {string} role @param {boolean} isTapped */
 function verbsOf(element, role, isTapped) {
-  const verbs = isTapped ? ["tap"] : (VERBS[role] ?? []).filter((verb) => verb !== "type" || !(element.readOnly || (shellOf(element) && element.inputMode === "none")));
-  if (shellOf(element)) return [...new Set([...verbs, "select", "tap"])];
+  const isDropDown = shellOf(element) !== null && !element.matches("input[aria-haspopup=dialog]");
+  const verbs = isTapped ? ["tap"] : (VERBS[role] ?? []).filter((verb) => verb !== "type" || !(element.readOnly || (isDropDown && element.inputMode === "none")));
+  if (isDropDown) return [...new Set([...verbs, "select", "tap"])];
   // "set" alone: a value cannot be typed into it, but it may open a calendar.
   const mayOpenCalendar = role === "field" ? element.readOnly : role === "button" && element.matches("[aria-haspopup=dialog], [id*=date i], [class*=date i]");
   return mayOpenCalendar ? [...verbs, "set"] : verbs;

@@ -40,10 +40,8 @@ export async function gauge(slider) {
   const stated = slider.type === "range" ? slider.value : attribute(slider, "aria-valuenow");
   const around = lineage(trackOf(slider), 3).at(-1) ?? slider;
   const texts = () => [...textNodesIn(around).map((node) => node.data), ...all(around, "input").map((input) => input.value)];
-  const limit = (/** @type {string} */ name, /** @type {number} */ none) => Number(attribute(slider, name) || attribute(slider, `aria-value${name}`) || none);
   return {
     values: stated ? [Number(stated)] : (texts().join(" ").replaceAll("\u2212", "-").match(NUMBERS) ?? []).map((each) => Number(each.replaceAll(",", ""))),
     stated: Boolean(stated),
-    limits: slider.type === "range" ? [limit("min", 0), limit("max", 100)] : [limit("min", -Infinity), limit("max", Infinity)],
   };
 }
