@@ -10,12 +10,13 @@ from gherkin2ltl.language.grammar import Guess, Node
 from gherkin2ltl.language.meaning import Action, Aspect, Do, Expect, Observation, Target
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.language.widgets import CONTAINERS
-from gherkin2ltl.language.word_classes import WordClass, class_of, is_listed
+from gherkin2ltl.language.word_classes import WordClass, class_of, is_listed, singular
 
 Meaning = list[Do | Expect]
 
 # With these, mere words may well be no screen: "I open the drawer", "I am in the admin group".
 _LOOSE_VERBS = ("open ", "load ", "view ", "access ", "be in ", "be at ", "switch ", "get ", "return ")
+_A_POSITION = re.compile(r"(position |place )?[\d.]+%?|(top|bottom|start|end)( of .*)?")
 _TABLE_HEADERS = frozenset({"field", "name", "label", "key", "input"})
 
 
@@ -131,6 +132,14 @@ def _input(value: Node) -> str:
     return "" if value.name == "nothing" else day_of(value) if value.name == "day" else value.text
 
 
+def _refuse_old_text(node: Node) -> None:
+    """In 'I replace "Milk" with "Tea" in "Name"', the first quotes hold text and name no field."""
+    roles = ("field", "select", None) if node.plain.startswith("replace") else ("field", "select")
+    for place in node.sentence.all("throughout"):
+        if node["widget"].is_quoted and widgets.place_of(place["widget"]).role in roles:
+            raise Guess(node["widget"], 'Give the whole new value, as in: I fill in "Name" with "Tea"')
+
+
 def _entering(verb: Verb) -> Callable[[Node, Step], Meaning]:
     def meaning(node: Node, _step: Step) -> Meaning:
         if entries := node.all("entry"):
@@ -141,6 +150,8 @@ def _entering(verb: Verb) -> Callable[[Node, Step], Meaning]:
         fields = node.all("widget", "noun_first")
         if len(values) == 1 and fields and fields[0].text.lower() == values[0].text and not values[0].is_quoted:
             raise Guess(values[0])  # "I type email into Email"
+        if node.plain.startswith(("replace Q", "change Q")):
+            _refuse_old_text(node)
         targets = [_field(target_of(widget)) for widget in fields] or [None]
         return [
             Do(Action(verb, target, _input(value), described=value.name in ("wish", "day")))
@@ -162,6 +173,8 @@ def _select(node: Node, _step: Step) -> Meaning:
     value = option.all("value", "words", "quoted_value")[0]
     if not value.is_quoted and widgets.is_unquoted(node["widget"]) and " as " in node.plain:
         raise Guess(value)
+    if "NUMBER" in value and "OPTION" in option and option.tokens[0] is value.tokens[0]:
+        raise Guess(value, "That says how many, and not which. Name each option.")
     describes = class_of(value.text) == WordClass.MODIFIER or value.text in ("next", "previous", "new", "current")
     if (
         describes
@@ -239,9 +252,24 @@ def _direction(node: Node) -> str | None:
     return next(("bottom" if word == "end" else word for word in words if word not in ("to", "the")), None)
 
 
+def _is_a_purpose(sought: Node, gesture: Node) -> bool:
+    """As in "I pull down to refresh" and "I scroll down to load more", unlike "I scroll to reviews"."""
+    widget = sought["widget"]
+    word = widget.tokens[0].text
+    if not (widgets.is_unquoted(widget) and word.islower() and sought.text == f"to {widget['words'].text}"):
+        return False
+    is_a_place = all(is_listed(token.text, "places") or is_listed(token.text, "parts") for token in widget.tokens)
+    if is_a_place or singular(word) != word:
+        return False
+    is_a_verb = is_listed(word, "commands") or is_listed(word, "verbs")
+    return not gesture.plain.startswith("scroll") or ("direction" in gesture and is_a_verb)
+
+
 def _scroll(node: Node, _step: Step) -> Meaning:
     target = _widget(node)
     if sought := node.get("sought"):
+        if _is_a_purpose(sought, node):
+            raise Guess(sought, "That may say why, and not where to. Leave it out, or put the name in quotes.")
         return _do(Verb.SCROLL, widgets.within(target_of(sought["widget"]), target))
     return _do(Verb.SCROLL, target, None if "into view" in node.plain else _direction(node) or "down")
 
@@ -254,6 +282,9 @@ def _swipe(node: Node, _step: Step) -> Meaning:
 
 def _drag(node: Node, _step: Step) -> Meaning:
     source, destination = map(target_of, node.all("widget"))
+    goal = node.all("widget")[1]
+    if widgets.is_unquoted(goal) and _A_POSITION.fullmatch(goal["words"].text):
+        raise Guess(goal["words"], 'A drag ends on a widget. For a slider, write: I set "Volume" to "50"')
     return [Do(Action(Verb.DRAG, source, to=destination))]
 
 
@@ -298,6 +329,11 @@ def _unfold(node: Node, _step: Step) -> Meaning:
     return _do(Verb.TAP, replace(target, role=None) if noun == "group" else target)
 
 
+def _remember(node: Node, _step: Step) -> Meaning:
+    widgets.require_on_screen(node["widget"])
+    return _do(Verb.REMEMBER, _widget(node), node["quoted_value"].text)
+
+
 def _plain(verb: Verb) -> Callable[[Node, Step], Meaning]:
     return lambda node, _: _do(verb, _widget(node), value.text if (value := node.get("quoted_value")) else None)
 
@@ -329,6 +365,7 @@ ACTIONS: dict[str, Callable[[Node, Step], Meaning]] = {
     "scroll": _scroll,
     "swipe": _swipe,
     "drag": _drag,
+    "remember": _remember,
     "go": _go,
     "unfold": _unfold,
     "running": _running,

@@ -100,7 +100,10 @@ def _compared(node: Node, _step: Step) -> list[Expect]:
 
 
 def _changed(node: Node, _step: Step) -> list[Expect]:
+    widgets.require_on_screen(node["widget"])
     target = _subjects(node)[0]
+    if target.role == "list" and "SAME" not in node:
+        raise Guess(node.get("RISE", "FALL"), 'A list is no number. Write: I see 2 more rows in the "…" list')
     if "value" not in node:
         change = _one(Aspect.CHANGE, target, "=" if "SAME" in node else ">" if "RISE" in node else "<", "0")
         return change + [

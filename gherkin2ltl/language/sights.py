@@ -162,6 +162,9 @@ def has_part(node: Node, step: Step) -> list[Expect]:
     is_about_data = "sort" in widget or (widgets.is_unquoted(widget) and "every" not in widget and not is_place(widget))
     if is_about_data or (noun_of(widget) is None and "have" in node.plain.split() and "every" not in widget):
         raise Guess(widget)  # 'the user "Bob" has a "Gold" badge'
+    following, seen = widget.next_token, node.get("sight")
+    if following and following.text == "list" and seen and (fit := seen.deep("fit")):  # "list" is no verb here
+        raise Guess(fit[0], 'For a list, write: "…" is first in the list')
     return there(node, step, holder_of(widget))
 
 
@@ -173,6 +176,8 @@ def none_shows(node: Node, step: Step) -> list[Expect]:
     rows = _things(node["widget"])
     if rows.role != "row" or rows.nth:
         raise Guess(node["widget"])
+    if len(things := node["sight"].all("widget")) > 1 and "EITHER" not in node["sight"]:
+        raise Guess(things[-1].previous_token, 'That may forbid them only together. To forbid each, write "or".')
     place = replace(rows, sort=None)
     return [negated(expect, node) for expect in sight(node, step, place, is_absent=True)]
 

@@ -20,6 +20,7 @@ _ARIA_ROLES = {"textbox": "field", "searchbox": "field", "combobox": "select", "
 _ARIA_ROLES |= {"listitem": "row", "menuitem": "option", "table": "list", "alertdialog": "dialog"}
 _ARIA_ROLES |= {role: role for role in ("button", "link", "checkbox", "radio", "tab", "option", "heading", "image")}
 _ARIA_ROLES |= {role: role for role in ("row", "list", "form", "dialog")}
+_OF_THE_BROWSER = re.compile(r"[Tt]he ((current|page|browser|window|tab|document)('s)? )*(URL|url|title|clipboard)")
 _PATH_OR_ID = re.compile(r"\(*\.?//.+|/html/.+|[\w.]+:id/\w+|(css|xpath)=.+")
 _CSS_DETAIL = re.compile(r"[#.][A-Za-z_][\w-]*|\[[\w-]+([~|^$*]?=[^\]]+)?\]|:[a-z-]+(\([^)]*\))?")
 _CSS_TAG = re.compile(r"a|button|div|span|input|select|textarea|form|table|t[drh]|tbody|[uo]l|li|p|h\d|img|label|nav")
@@ -50,6 +51,12 @@ def is_plural(widget: Node) -> bool:
 def is_unquoted(widget: Node) -> bool:
     """Just words, as in "the current time": no quotes and no widget noun say that they name a widget."""
     return "words" in widget and "noun" not in widget
+
+
+def require_on_screen(widget: Node) -> None:
+    """What the browser keeps beside the page must not be looked for as a label on it."""
+    if _OF_THE_BROWSER.fullmatch(widget.text):
+        raise Guess(widget.tokens[-1], "This step reads only what is on the page. If it is a label, put it in quotes.")
 
 
 def sort_of(widget: Node) -> str | None:
@@ -221,6 +228,8 @@ def container_of(owner: Node) -> Target | None:
     if beside := owner.get("beside"):
         if not beside["quoted"].text.strip():
             raise Guess(beside["quoted"])
+        if beside.plain.startswith("of ") and noun_of(owner) == "image" and owner.names.isdisjoint(("quoted", "words")):
+            raise Guess(beside, 'Write the "…" image for its name, or the image in the row with "…" for its place.')
         return Target(beside["quoted"].text, "row")
     place = owner.get("inside", "part_of")
     return place_of(place["widget"]) if place else None

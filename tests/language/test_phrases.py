@@ -66,6 +66,8 @@ ALIKE = {
     '"A" is "B"': ['the value of "A" should be "B"', 'the value in "A" is "B"'],
     'I tap "A" in the menu': ['I click on "A" from the menu'],
     "I wait 0 seconds": ["I wait for the page to load", "I wait until the page has loaded"],
+    'I scroll to "comments"': ["I scroll down to comments", "I swipe up to comments"],
+    'I drag "A" to "Sprint 2"': ['I drag "A" to Sprint 2'],
     'I clear "A"': ['I leave "A" blank'],
     'I press Enter in the "A" field': ['I press "Enter" in the "A" field'],
     'I press Backspace in "A" 3 times': ['I press Backspace 3 times in "A"'],

@@ -139,6 +139,11 @@ REFUSED = """
     I see the "Email" ^field error / I see the "Save" ^button tooltip / I tap the "Password" ^help icon
     I tap the ^footer link "Help" / I am on the "Order" ^confirmation page / the "Name" ^field label is "Full name"
     the ^dialog title is "Confirm" / I see "Milk" and ^tap "Buy"
+    I pull down ^to refresh / I swipe left ^to delete / I scroll down ^to load more / I drag "Volume" to ^50%
+    I drag "Milk" to the ^end of the list / I select ^2 options from "Toppings" / I see an image ^of "Teapot"
+    I replace ^"Milk" with "Tea" in "Name" / I change ^"Milk" to "Tea" in the "Name" field
+    I remember the ^URL as "before" / the ^URL is unchanged / the page ^title is unchanged
+    no row contains both "Milk" ^and "Eggs" / the "Items" list ^ends with "Eggs" and "Tea" / the "Items" list has ^grown by 2
 """
 
 
