@@ -198,3 +198,15 @@ def test_an_inverted_list_has_its_rest_above():
 
 def test_the_screen_is_as_large_as_its_windows():
     assert dump_of(window("app", (0, 0, 1080, 2200), label("Hi"))).screen.size == (1080, 2200)
+
+
+def test_an_inverted_list_is_read_from_the_top():
+    lines = (at("TextView", box, text=text) for box, text in zip(STACKED[1::-1], ["Newest", "Oldest"], strict=True))
+    assert screen_of(at("ScrollView", WHOLE, "", at("ViewGroup", WHOLE, "", *lines))).passages == ["Oldest", "Newest"]
+
+
+def test_a_named_pane_in_a_web_view_scrolls():
+    pane = at("View", WHOLE, "scrollable", label("Hi"), content_desc="Messages", actions="ACTION_SCROLL_DOWN")
+    web_view = at("View", WHOLE, "", pane)
+    web_view.set("class", "android.webkit.WebView")
+    assert screen_of(web_view).partial

@@ -82,3 +82,12 @@ COPY = 'When I tap "Book"\n' + BOOK + 'And I tap "Bookings"\n{}Then the clipboar
 def test_the_network_dark_mode_and_the_clipboard(tmp_path, app, steps, status):
     result = verdict(tmp_path, f"sample:{app}", steps, timeout=1)
     assert result.status == status, result.message
+
+
+@pytest.mark.parametrize("verb", [Verb.RESTART, Verb.PAUSE_RESUME])
+def test_a_rotation_outlasts_a_visit_to_the_launcher(verb):
+    driver = simulated_driver("notes")
+    driver.reset()
+    driver.perform(Gesture(Verb.ROTATE))
+    driver.perform(Gesture(verb))
+    assert driver.handset.size == (1920, 1080)

@@ -277,7 +277,7 @@ class Device:
             self._run(self.app.back)
         elif keycode == _HOME_KEY:
             self._run(self.window.on_pause)
-            self.in_front = False
+            self.in_front = self._landscape = False  # a phone's launcher is upright (RotationButtonController.java)
         elif keycode == _ENTER and field:
             self._run(field.on_enter)
         elif keycode == _BACKSPACE and field:

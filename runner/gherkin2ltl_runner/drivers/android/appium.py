@@ -245,6 +245,7 @@ class AppiumHandset:
 
     def launch(self) -> None:
         if activity := self._capabilities.get("appActivity"):
+            activity = activity if "." in activity else f".{activity}"  # as Appium's own launch allows
             self._mobile("startActivity", component=f"{self.package}/{activity}", **LAUNCHER_INTENT)
         else:
             self._mobile("activateApp", appId=self.package)

@@ -1,6 +1,7 @@
 """The Android driver."""
 
 import contextlib
+from collections.abc import Iterator
 from dataclasses import replace
 
 from gherkin2ltl.language.meaning import Aspect
@@ -201,19 +202,18 @@ class AndroidDriver:
             case Verb.COPY:
                 self.handset.set_clipboard(value or "")
             case Verb.PAUSE_RESUME:
-                self._leave()
-                handset.launch()
-                display.wait_for(lambda _screen: self._is_in_front(display.dump))
+                with self._away():
+                    handset.launch()
+                    display.wait_for(lambda _screen: self._is_in_front(display.dump))
             case Verb.ROTATE:
-                across, down = display.current().screen.size  # the launcher may have turned it back
                 self._has_rotated = True
-                handset.rotate(value == "landscape" if value else across < down)
+                handset.rotate(value == "landscape" if value else not self._is_landscape())
             case Verb.OPEN:
                 handset.open_link(value or "")
             case Verb.RESTART:
-                self._leave()
-                handset.stop()
-                self.launch()
+                with self._away():
+                    handset.stop()
+                    self.launch()
             case _:
                 raise NotDone(f"there is no way to {gesture.verb} on Android")
 
@@ -259,10 +259,20 @@ class AndroidDriver:
         else:
             self.handset.press(code, modifiers)
 
-    def _leave(self) -> None:
-        """A person leaves an app before closing it, and that is when many save."""
+    @contextlib.contextmanager
+    def _away(self) -> Iterator[None]:
+        """A person leaves an app before closing it, and that is when many save. The launcher undoes a rotation."""
+        was_turned = self._has_rotated and self._is_landscape()
         self.handset.press(keys.HOME)
         self.clock.sleep(BACKGROUND_SECONDS)
+        yield
+        if was_turned and not self._is_landscape():
+            with contextlib.suppress(Refused):  # the app may start on a screen that is locked upright
+                self.handset.rotate(True)
+
+    def _is_landscape(self) -> bool:
+        across, down = self._display.current().screen.size
+        return across > down
 
     def incidents(self) -> list[Incident]:
         self._find_crash()

@@ -154,7 +154,8 @@ class _Reader:
         # A wrapper may have no size, or be marked invisible, and still have children that show.
         if node.get("displayed") != "false" and box_of(node).area:
             within = self._add(node, within)
-        for child in node:
+        parent = node.getparent()
+        for child in reversed(node) if parent is not None and roles.is_inverted(parent) else node:
             self._visit(child, within)
 
     def _add(self, node: Node, within: _Within) -> _Within:

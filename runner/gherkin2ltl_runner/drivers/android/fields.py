@@ -86,13 +86,15 @@ def slide(display: Display, slider: Widget, text: str) -> None:
 
     # A finger comes first, since many apps store the value only when it lifts.
     low, high, takes_a_number = 0.0, 1.0, slider.index not in display.dump.touch_sliders
+    errors = {error()}
     for _ in range(MAX_SLIDER_TAPS):
         if not abs(error()) > EXACT:
             break
         middle = (low + high) / 2
         display.changes(partial(display.handset.tap, slider.box.point(middle)), SLIDER_REACTION)
         low, high = (middle, high) if error() < 0 else (low, middle)
-    if takes_a_number and abs(error()) > EXACT:
+        errors.add(error())
+    if takes_a_number and len(errors) > 1 and abs(error()) > EXACT:  # only to finish what a finger could begin
         display.changes(partial(display.handset.set_text, slider.handle, number[1]))
     if not abs(error()) < EXACT:
         raise NoEffect(f'"{slider.name}" did not go to {text}: it is at {present(display, slider).value}')

@@ -111,7 +111,9 @@ def _is_swiped_away(node: Node) -> bool:
     """Flutter says that a snackbar or a swipe-to-delete row scrolls. To scroll it would be to dismiss it."""
     parent = node.getparent()
     is_item = parent is not None and (has(parent, "is-collection") or class_of(parent).endswith(".ScrollView"))
-    return class_of(node) == _VIEW and bool(words_of(node) or has(node, "dismissable") or is_item)
+    if class_of(node) != _VIEW or any(class_of(outer).endswith(".WebView") for outer in node.iterancestors()):
+        return False
+    return bool(words_of(node) or has(node, "dismissable") or is_item)
 
 
 def _is_tab(node: Node, size: tuple[int, int]) -> bool:
@@ -159,12 +161,12 @@ def _scrolls(node: Node) -> bool:
 def more_in(scroller: Node, size: tuple[int, int]) -> frozenset[str] | None:
     """The directions in which it says that it has more to show, or None if it does not say."""
     more = _as_announced(scroller, size)
-    if more and _is_inverted(scroller):
+    if more and is_inverted(scroller):
         return frozenset({"up": "down", "down": "up"}.get(direction, direction) for direction in more)
     return more
 
 
-def _is_inverted(scroller: Node) -> bool:
+def is_inverted(scroller: Node) -> bool:
     """React Native draws a chat upside down, so its first item is the lowest."""
     items = scroller[0] if class_of(scroller).endswith(".ScrollView") and len(scroller) == 1 else ()
     tops = [box_of(item).top for item in items]
