@@ -8,9 +8,10 @@ import logging
 import math
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.language.wording import describe
 from gherkin2ltl_runner.gui.screen import Screen, digest
 from gherkin2ltl_runner.search.actions import MacroAction
@@ -158,7 +159,9 @@ class Planner:
             if last is None:
                 _log.info("the map predicts the goal after %s", travel)
             elif last.features:
-                text, reasons = describe(last.move.actions[-1]), ", ".join(odds.reasons(last.features))
+                action, reasons = last.move.actions[-1], ", ".join(odds.reasons(last.features))
+                # A password is not known to be one until it has been typed.
+                text = describe(replace(action, value="…") if action.verb in (Verb.TYPE, Verb.SET) else action)
                 _log.info(
                     "value %.1f: %s, then %s, with odds %.3f (%s)",
                     plan.value,
