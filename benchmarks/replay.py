@@ -167,7 +167,9 @@ def shop(python):
     port, path = free_port(), f"{Path(python).parent}{os.pathsep}{os.environ['PATH']}"
     with tempfile.TemporaryDirectory() as folder:
         words = ["sh", SHOP / "serve.sh", str(port), folder]
-        server = subprocess.Popen(words, env=os.environ | {"PATH": path}, stderr=subprocess.DEVNULL)
+        server = subprocess.Popen(
+            words, env=os.environ | {"PATH": path}, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
         try:
             wait_for_port(port, server, seconds=300)
             yield {"app": f"http://127.0.0.1:{port}/", "reset": f"sh {SHOP / 'reset.sh'} {folder}"}
