@@ -133,8 +133,16 @@ class Objective:
 
     @cached_property
     def conditions(self) -> list[Condition]:
-        """What it asks of numbers."""
-        return list(conditions_in(self.observations))
+        """What it asks of numbers. One that must come with a given action is no matter of planning a count."""
+        acting = (group for group in self._conjunctions if any(_actions_in(group)))
+        tied = [meaning for group in acting for meaning in _meanings_in(group)]
+        return list(conditions_in([each for each in self.observations if each not in tied]))
+
+    @cached_property
+    def _conjunctions(self) -> list[list[Formula]]:
+        nodes = subformulas(self.formula)
+        inner = {operand for node in nodes if isinstance(node, ltl.And) for operand in node.operands}
+        return [conjuncts(node) for node in nodes if node not in inner]
 
     def size(self, formula: Formula) -> int:
         """FARLEAD's N: how many times atoms occur."""
@@ -166,10 +174,7 @@ class Objective:
     @cached_property
     def wanted(self) -> list[Action]:
         """The actions that the formula spells out."""
-        nodes = subformulas(self.formula)
-        inner = {operand for node in nodes if isinstance(node, ltl.And) for operand in node.operands}
-        groups = [conjuncts(node) for node in nodes if node not in inner]
-        actions = [action for group in groups for action in _actions_in(group)]
+        actions = [action for group in self._conjunctions for action in _actions_in(group)]
         return list(dict.fromkeys([*actions, *([WAIT] if {atoms.WAIT, atoms.LOOK} & {*self.atoms} else [])]))
 
 
@@ -178,10 +183,14 @@ def _is_about_one_screen(atom: Atom) -> bool:
     return meaning is None or (isinstance(meaning, Observation) and not meaning.compares_with_before)
 
 
-def _actions_in(group: list[Formula]) -> Iterator[Action]:
-    meanings = [
+def _meanings_in(group: list[Formula]) -> list[Observation | tuple[str, object]]:
+    return [
         atoms.read_atom(each) for each in group if isinstance(each, Atom) and each.clauses and each != atoms.APP_GONE
     ]
+
+
+def _actions_in(group: list[Formula]) -> Iterator[Action]:
+    meanings = _meanings_in(group)
     facets: Mapping[str, object] = {each[0]: each[1] for each in meanings if not isinstance(each, Observation)}
     verb, target, to = facets.get("action", Verb.TAP), facets.get("target"), facets.get("destination")
     value = facets.get("input", facets.get("wish"))

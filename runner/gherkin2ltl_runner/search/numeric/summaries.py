@@ -19,6 +19,7 @@ from gherkin2ltl_runner.search.model.abstraction import blurred
 from gherkin2ltl_runner.search.numeric.figures import Condition, Figures, figures_on
 
 MAX_TERMS = 3  # of a linear derivation
+MAX_COMBINED = 10  # figures, of which every three are tried
 ROUNDING = Fraction(1, 200)  # shown figures are rounded to cents
 
 
@@ -174,8 +175,9 @@ def _fit(
 ) -> Line | None:
     """It must rest on more sightings than it has unknowns."""
     positive = [row for row in rows if row[1] != 0]
+    varying = [name for name in terms if len({figures[name] for figures, _ in rows}) > 1]
     for size in range(1, MAX_TERMS + 1):
-        for names in combinations(terms, size):
+        for names in combinations(varying if size < MAX_TERMS else varying[:MAX_COMBINED], size):
             for basis, never_negative in ((rows, False), (positive, True)):
                 solution = _solve([[Fraction(1), *(figures[n] for n in names), value] for figures, value in basis])
                 if solution and len(basis) > size + 1:
