@@ -129,9 +129,9 @@ class GoalSearch:
                 # A Given's words are typed once the search has gone round twice, or has spent a third of its budget.
                 if (first_pass is not None and spent > 2 * first_pass) or 3 * spent > env.context.action_limit - began:
                     self._start_typing_words()
-                if first_pass is not None and self._session.actions - self._last_news > max(
-                    FRUITLESS_ACTIONS, spent / 2
-                ):
+                # Actions that a formula spells out may need only another state of the screens that are known.
+                is_repeating = first_pass is not None and not env.objective.wanted
+                if is_repeating and self._session.actions - self._last_news > max(FRUITLESS_ACTIONS, spent / 2):
                     raise NoWay(Stop.FRUITLESS)
                 if not (self.step() or self._plan_numbers(is_last_chance=True) or self._start_typing_words()):
                     raise NoWay(Stop.OBSTACLE if env.obstacle else Stop.NOTHING_LEFT)
