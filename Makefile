@@ -5,7 +5,7 @@ SCRIPT_TOOLS := typescript@5.9.3 oxlint@1.99.0
 SCRIPT := runner/gherkin2ltl_runner/drivers/web/script
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test lint browser test-oracles test-model test-firefox bench bench-quick constraints
+.PHONY: demo test test-long lint browser test-oracles test-model test-firefox bench bench-quick constraints
 
 demo: .venv/installed  ## compile a scenario, and run all of features/ on the simulated device
 	@mkdir -p .gherkin2ltl
@@ -17,7 +17,10 @@ demo: .venv/installed  ## compile a scenario, and run all of features/ on the si
 	@echo "Now try: .venv/bin/gherkin2ltl studio"
 
 test: lint browser .tools/node/installed
-	pytest --numprocesses 2 --dist loadfile
+	pytest --numprocesses 3 --dist loadfile
+
+test-long: .venv/dev-installed browser .tools/node/installed  ## exports and two devices under Appium, and other long tests
+	pytest -m long
 
 lint: .venv/dev-installed .tools/script/installed
 	ruff check .
@@ -44,9 +47,10 @@ test-firefox: .venv/installed .tools/node/installed .tools/firefox  ## the drive
 
 bench: .venv/dev-installed browser .tools/node/installed  ## RECORDINGS=folder adds that folder's recordings
 	$(UV_INSTALL) --group bench
-	for name in faults monitor compiling search choosing replay large_pages appium_calls forms summaries exploring reducing first_suite workers stress studio; do \
+	for name in faults monitor compiling search choosing journeys replay large_pages large_pages appium_calls forms summaries exploring reducing first_suite workers stress studio; do \
 		python -m benchmarks.$$name || exit; done
 	$(if $(RECORDINGS),python -m benchmarks.recordings $(RECORDINGS))
+	$(if $(SCREENS),python -m benchmarks.screens $(SCREENS))
 
 bench-quick: .venv/dev-installed browser .tools/node/installed  ## the search's main figures
 	$(UV_INSTALL) --group bench

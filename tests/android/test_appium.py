@@ -171,6 +171,7 @@ def test_what_is_missing_comes_with_its_cure(appium, drivers, tmp_path):
     assert (done.returncode, "forbids clearing" in done.output) == (3, True), done.output
 
 
+@pytest.mark.long
 def test_two_devices_give_the_verdicts_of_one_and_take_over_from_each_other(appium, drivers, tmp_path):
     drivers("none")
     more = "".join(
@@ -210,6 +211,7 @@ def test_two_devices_give_the_verdicts_of_one_and_take_over_from_each_other(appi
     ],
     ids=["typing", "an absence"],
 )
+@pytest.mark.long
 def test_an_export_runs_alone(appium, drivers, tmp_path, sample, steps, broken):
     drivers("none")
     appium.device.install(sample)

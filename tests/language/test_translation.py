@@ -88,6 +88,7 @@ def test_how_a_file_was_typed_changes_no_formula(tmp_path, variant):
         assert formula_of(tmp_path, VARIANTS[variant](as_feature(steps))) == expected(short), steps
 
 
+@pytest.mark.long
 def test_a_scenario_of_500_steps_runs(tmp_path):
     from tests.helpers import verdict
 

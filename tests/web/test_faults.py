@@ -38,6 +38,7 @@ def test_a_scenario_does_not_pass_under_its_fault(run, fault, scenario):
 
 
 @pytest.mark.parametrize("fault", ["counts-one-less", "dead-save", "error-flashes"])
+@pytest.mark.long
 def test_the_papers_template_passes_the_same_broken_apps(run, fault):
     scenario = next(each for each in compiled(FEATURE, paper=True) if f"@{fault}" in each.written.tags)
     [result] = run([scenario], fault)
