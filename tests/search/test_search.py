@@ -41,13 +41,30 @@ def test_each_of_the_papers_bugs_fails_its_scenario(tmp_path, number):
 
 @pytest.mark.parametrize(
     ("number", "app"),
-    [(4, "chess?reply=1"), (7, "chess?reply=1"), (8, "notes?bug=dead-save"), (9, "notes?bug=no-black")],
+    [(4, "chess?reply=1"), (7, "chess?reply=1"), (8, "notes?bug=dead-save")],
 )
 def test_a_bugs_formula_has_no_witness_without_the_bug(tmp_path, number, app):
     [result] = verdicts(
         tagged("formulas.feature", f"@farlead.{number}")[-1:], tmp_path, f"sample:{app}", max_actions=400
     )
     assert result.status == "not_found", way(result)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_formula_may_spell_out_typing_and_leave_the_text_to_the_search(tmp_path, seed):
+    [result] = verdicts(
+        tagged("formulas.feature", "@farlead.9")[-1:],
+        tmp_path,
+        "sample:notes?bug=saves-on-cancel",
+        seed=seed,
+        max_actions=150,
+    )
+    assert result.status == "passed" and 'I tap "Save"' not in way(result)
+
+
+def test_without_its_bug_the_ninth_formula_is_met_only_by_saving_another_note(tmp_path):
+    [result] = verdicts(tagged("formulas.feature", "@farlead.9")[-1:], tmp_path, "sample:notes", max_actions=150)
+    assert result.status == "not_found" or 'I tap "Save"' in way(result)
 
 
 @pytest.mark.parametrize(("file", "slow"), [("chess.feature", "failed"), ("formulas.feature", "not_found")])

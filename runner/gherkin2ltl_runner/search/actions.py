@@ -16,7 +16,7 @@ from gherkin2ltl_runner.gui.names import as_name, fold
 from gherkin2ltl_runner.gui.screen import Motion, Presence, Screen, Widget
 from gherkin2ltl_runner.gui.session import WAIT
 from gherkin2ltl_runner.gui.targets import describe_widget, row_name, takes
-from gherkin2ltl_runner.search.forms.filler import Filler, forms_on, is_search, is_sign_in
+from gherkin2ltl_runner.search.forms.filler import Filler, form_of, forms_on, is_search, is_sign_in
 from gherkin2ltl_runner.search.model.abstraction import AbstractState, abstract_state, address_of, blurred
 from gherkin2ltl_runner.search.safety import SafetyPolicy
 
@@ -163,6 +163,8 @@ class ActionSpace:
                 widget = gesture_for(screen, action).widget
             except NotDone:
                 continue
+            if widget and action.verb == Verb.TYPE and action.value is None:
+                action = replace(action, value=self._filler.value_for(screen, form_of(screen, widget), widget))
             if widget is None or widget.role != "surface" or action.value:
                 yield replace(_plain(action), order=widget.index if widget else NO_WIDGET, wanted=True)
 
@@ -201,7 +203,7 @@ class ActionSpace:
         return [option for option in options if self._safety.permits(screen, select, option)]
 
     def _typing(self, screen: Screen, field: Widget, target: Target) -> Iterator[MacroAction]:
-        form = next((form for form in forms_on(screen) if field in form), [field])
+        form = form_of(screen, field)
         button = submit_button(form)
         # Enter submits, so it needs the same care as the form's button.
         may_submit = all(

@@ -195,7 +195,8 @@ def _actions_in(group: list[Formula]) -> Iterator[Action]:
     verb, target, to = facets.get("action", Verb.TAP), facets.get("target"), facets.get("destination")
     value = facets.get("input", facets.get("wish"))
     assert isinstance(verb, Verb) and isinstance(target, Target | None) and isinstance(to, Target | None)
-    if (target or not verb.has(Trait.NEEDS_TARGET)) and (value is not None or not verb.has(Trait.NEEDS_VALUE)):
+    has_value = value is not None or (verb == Verb.TYPE and target)  # the filler makes one up
+    if (target or not verb.has(Trait.NEEDS_TARGET)) and (has_value or not verb.has(Trait.NEEDS_VALUE)):
         if verb in (Verb.SCROLL, Verb.SWIPE) and not target and value is None:
             yield from (Action(verb, value=direction) for direction in ("down", "up", "left", "right"))
         else:

@@ -37,6 +37,10 @@ def forms_on(screen: Screen) -> list[list[Widget]]:
     return [screen.contents(outer) if outer else loose for outer in outers]
 
 
+def form_of(screen: Screen, field: Widget) -> list[Widget]:
+    return next((form for form in forms_on(screen) if field in form), [field])
+
+
 def is_search(field: Widget) -> bool:
     return field.rules.kind == "search" or lexicon.mentions("searches", fold(field.name))
 
@@ -158,7 +162,7 @@ class Filler:
         assert field
         if wish in DAYS:
             return dates.to_type(wish, field, screen)
-        form = next((form for form in forms_on(screen) if field in form), [field])
+        form = form_of(screen, field)
         entries = self.sheet(screen, form)
         entry, today = entries[_key(field)], datetime.date.today()
         wanted = [each for each in constraints.from_words(wish, [], today) if each.about == "amount"]

@@ -53,10 +53,10 @@ class Tries:
                 continue  # it would only put the switch back
             seen = tried.get(move.key)
             history = self._again(at, move, seen, data) if seen else self._untried(state, move, data)
+            if history is None:
+                continue
             bearing = _bearing(move.words, goals)
-            if history is None or (
-                move.on_data and "like others that led to one kind of screen" in history and not bearing
-            ):
+            if move.on_data and "like others that led to one kind of screen" in history and not bearing:
                 continue
             shared = shared or self._of_screen(at, len(moves), goals)
             yield move, (*move.traits, *history, *bearing, *shared, *self._of_move(state, move, data))
@@ -150,10 +150,11 @@ class Tries:
         return ["again", f"again: {reason}", *["again: it did nothing"] * (not seen.changed)]
 
     def may_need_repeating(self, at: ProductState, move: MacroAction) -> bool:
-        """As in a wizard, or in a run of licence screens that look the same and offer nothing but an answer."""
+        """As in a wizard, or in licence screens that look the same, offer only an answer, and come before the app."""
         results = self._map.edges.get(at.place, {}).get(move.key, {}) if "goes on" in move.traits else {}
         return list(results) == [at.place] and (
-            results[at.place].changed or len(self._env.action_space.moves(at.screen)) <= 3
+            results[at.place].changed
+            or (len(self._map.states) <= 3 and len(self._env.action_space.moves(at.screen)) <= 3)
         )
 
     def restarted(self) -> None:

@@ -83,6 +83,7 @@ class Planner:
     def observe(self, before: ProductState, move: MacroAction) -> None:
         env, step = self._env, self._step
         self._tries.observe(before, move, was_chosen=isinstance(step, Try))
+        self._values.moved_from(before.place)
         self._tapped += [move.key] * bool(move.tapped)
         is_new = len(env.context.app_model.wordings) > self._wordings
         self.has_tried_everything_once &= not is_new or env.refined.state == before.place[0]

@@ -15,6 +15,7 @@ LEARNING_RATE = 0.1
 # The odds of a first try never fall below this, since the models may be wrong about any move. Without it, the search
 # leaves a screen's dull moves behind, and pays to come back for each.
 DOUBT = 0.005
+BARREN = "where at most 1 try in 16 has led on"  # such as a list of languages. There, leaving is worth the risk
 
 Features = Sequence[str]
 Weights = Mapping[str, Mapping[str, float]]
@@ -44,9 +45,8 @@ class Odds:
         self._on_the_way = dict(self._prior["on_the_way"])
 
     def of(self, features: Features) -> float:
-        return logistic(self._new, features) * logistic(self._on_the_way, features) + DOUBT * (
-            "a first try" in features
-        )
+        doubt = DOUBT if "a first try" in features and BARREN not in features else 0.0
+        return logistic(self._new, features) * logistic(self._on_the_way, features) + doubt
 
     def learn(self, features: Features, was_new: bool, has_advanced: bool = False) -> None:
         """One gradient step. So a kind of move that keeps showing new screens, and never the goal, loses its appeal."""

@@ -16,6 +16,8 @@ from gherkin2ltl_runner.search.objective import Valuation
 
 MAX_MISPREDICTIONS = 3  # of one predicted result, before it is no longer counted on
 
+Result = tuple[MacroAction, ProductState, float]
+
 
 class Route(NamedTuple):
     """A route, from its end back. One that starts at the origin has `restarts` set."""
@@ -67,7 +69,7 @@ class Routes:
                     heapq.heappush(heap, (onward.cost, plainness, next(tick), onward))
         return None
 
-    def results(self, at: ProductState) -> Iterator[tuple[MacroAction, ProductState, float]]:
+    def results(self, at: ProductState) -> Iterator[Result]:
         """Each move whose result the map predicts, with that result and its cost."""
         edges, wording = self._map.edges.get(at.place, {}), self._env.action_space.state(at.screen).wording
         for key, move in self._env.action_space.moves(at.screen).items():

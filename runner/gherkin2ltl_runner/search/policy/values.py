@@ -15,14 +15,17 @@ from typing import NamedTuple
 
 from gherkin2ltl_runner.search.actions import MacroAction
 from gherkin2ltl_runner.search.environment import Node, ProductState
-from gherkin2ltl_runner.search.model.app_model import Data
+from gherkin2ltl_runner.search.model.app_model import Data, Place
 from gherkin2ltl_runner.search.policy.priors import Features
-from gherkin2ltl_runner.search.policy.routes import Route, Routes
+from gherkin2ltl_runner.search.policy.routes import Result, Route, Routes
 
 GOAL = 10_000.0  # the reward for satisfying the formula: more than any route costs, so a known way beats every try
 # Values go stale as the odds are learnt, so they are weighed afresh once there has been a choice for every so many
 # states. Fewer is more exact and slower; this keeps that work under one choice in a hundred on a large map.
 STATES_A_CHOICE = 4
+# The actions that a plan may fall short of the best, for each state that its choice has weighed. Without it, a choice on
+# a large map weighs hundreds of near ties.
+IMPATIENCE = 0.3
 
 Key = tuple[Node, Data]
 
@@ -44,9 +47,14 @@ class ValueFunction:
         self._routes, self._best_try = routes, best_try
         self._values: dict[Key, float] = {}
         self._sources: dict[Key, dict[Key, float]] = defaultdict(dict)  # the states that lead to each, and the cost
+        self._exhausted: dict[Place, dict[Key, list[Result]]] = defaultdict(dict)  # states with no try, and their moves
         self._choices = 0
 
+    def moved_from(self, place: Place) -> None:
+        self._exhausted.pop(place, None)
+
     def forget(self) -> None:
+        self._exhausted.clear()
         self._values.clear()
         self._sources.clear()
         self._choices = 0
@@ -65,7 +73,7 @@ class ValueFunction:
         heap = [(route.cost - GOAL, next(tick), route, data) for route, data in starts]
         costs: dict[Key, float] = {}
         own: dict[Key, float] = {}  # the value of each state that was weighed, leaving aside its moves to the others
-        while heap and (best is None or -heap[0][0] > best.value):
+        while heap and (best is None or -heap[0][0] > best.value + IMPATIENCE * len(own)):
             _, _, route, data = heapq.heappop(heap)
             key = route.at.node, data
             if route.cost >= costs.get(key, inf):
@@ -74,28 +82,40 @@ class ValueFunction:
             if route.at.automaton.accepting and route.before:
                 best = Plan(GOAL - route.cost, route, None)
                 break
-            tried = self._best_try(route.at, data)
+            tried, results = self._weigh(route.at, data)
             own[key] = tried.worth if tried else -inf
             if tried and (best is None or tried.worth - route.cost > best.value):
                 best = Plan(tried.worth - route.cost, route, tried)
-            for move, result, cost in self._routes.results(route.at):
+            for move, result, cost in results:
                 self._sources[result.node, data][key] = cost
                 onward = Route(result, route.cost + cost, route.restarts, move, route)
                 if (value := self._values.get((result.node, data), GOAL)) > -inf:
                     heapq.heappush(heap, (onward.cost - value, next(tick), onward, data))
-        self._values |= own
-        self._sweep([*own, *((route.at.node, data) for _, _, route, data in heap)])
+        self._sweep(own, [(route.at.node, data) for _, _, route, data in heap])
         if best and not best.last:
             self.forget()
         return best
 
-    def _sweep(self, changed: list[Key]) -> None:
+    def _weigh(self, at: ProductState, data: Data) -> tuple[Try | None, list[Result]]:
+        exhausted = self._exhausted[at.place]
+        if results := exhausted.get((at.node, data)):
+            return None, results
+        tried, results = self._best_try(at, data), list(self._routes.results(at))
+        if not tried:
+            exhausted[at.node, data] = results
+        return tried, results
+
+    def _sweep(self, own: dict[Key, float], frontier: list[Key]) -> None:
         """The highest values first, so that each state is raised once."""
-        queue = [(-self._values.get(key, GOAL), order, key) for order, key in enumerate(dict.fromkeys(changed))]
+        before = {key: self._values.get(key, -inf) for key in (*own, *frontier)}
+        self._values |= own
+        queue = [(-self._values.get(key, GOAL), order, key) for order, key in enumerate(before)]
         heapq.heapify(queue)
         while queue:
             priority, order, key = heapq.heappop(queue)
-            for source, cost in self._sources[key].items():
-                if -priority - cost > self._values[source]:
-                    self._values[source] = -priority - cost
-                    heapq.heappush(queue, (priority + cost, order, source))
+            sources = self._sources[key]
+            # A start page has thousands of sources, and they already allow for a value that has not risen.
+            for source in sources if -priority > before.get(key, -inf) else [each for each in own if each in sources]:
+                if (value := -priority - sources[source]) > self._values[source]:
+                    self._values[source] = value
+                    heapq.heappush(queue, (-value, order, source))
