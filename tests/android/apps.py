@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from gherkin2ltl_runner.samples.toolkit import App, Page, View, button, icon, row, rows, text
+from gherkin2ltl_runner.samples.toolkit import App, Page, View, button, icon, line, row, rows, slider, text
 
 
 class Oddities(App):
@@ -15,6 +15,7 @@ class Oddities(App):
         self.said = "Nothing yet"
         screens = {"Deep": self._deep, "Inbox": self._inbox, "Fields": self._fields, "Ticker": self._ticker}
         buttons = [button(name, partial(self.show, draw, f".{name}Activity")) for name, draw in screens.items()]
+        buttons.append(button("Sync", lambda: (self.toast("Synced"), self.show(self._ticker, ".SyncActivity"))))
         self.show(lambda: Page("Oddities", buttons), ".MainActivity")
 
     def _deep(self):
@@ -31,10 +32,32 @@ class Oddities(App):
         path = self.entry("Path", on_enter=partial(setattr, self, "said", "Submitted"))
         pin = self.entry("PIN")
         pin.attributes = {**pin.attributes, "keys-only": "true"}
-        return Page("Fields", [text(self.said), path, pin, self.entry("Contact", 0xD1)])
+        query = replace(self.entry("Query", on_enter=partial(setattr, self, "said", "Searched")), action_only=3)
+        return Page("Fields", [text(self.said), path, pin, self.entry("Contact", 0xD1), query, self.entry("Idle")])
 
     def _ticker(self):
         return Page("Ticker", [View("TextSwitcher", children=[text("Score 3")])])
+
+
+class Sizes(App):
+    """A slider from 10 to 50. Its switches say how it is built, and what is wrong with it."""
+
+    package = "org.example.notes"
+
+    def start(self):
+        self.size = 20
+        self.show(self._main, ".MainActivity")
+
+    def _main(self):
+        has = self.switches.__contains__
+        bar = slider(self.size, partial(setattr, self, "size"), range(10, 51, 2), has("newest"))
+        if has("ignores-fingers"):
+            bar.on_touch = lambda *_: None
+        if has("right-to-left"):
+            bar.on_touch = lambda across, down, touch=bar.on_touch: touch(1 - across, down)
+        shown = [] if has("no-figure") else [text(f"{self.size + has('shows-one-more')} pt")]
+        save = button("Save", lambda: self.toast(f"Saved at {self.size}"))
+        return Page("Sizes", [line(text("Size"), bar, *shown), save])
 
 
 class Settings(App):

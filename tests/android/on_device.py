@@ -96,6 +96,9 @@ class OnDeviceServer:
             )
         for window in [active] if self.stand_in.is_frozen else [] if self.settings["enableMultiWindows"] else others:
             root.remove(window)
+        if not self.settings.get("allowInvisibleElements"):  # alwaysTraversableViewClasses is tried on the parent
+            for node in root.findall("*//*[@displayed='false']"):
+                node.getparent().remove(node)
         level = list(root)
         for _ in range(self.settings["snapshotMaxDepth"] - 1):
             level = [child for node in level for child in node]

@@ -112,6 +112,10 @@ class StandIn:
         if words[0] == "uninstall":
             self.key = None
             return ["Success"]
+        if self.keyboard.endswith(".AppiumIME") and (action := re.fullmatch(r"shell input text /(\d+)/", line)):
+            return [self.device.press_keyboard_action(int(action[1])) or ""]  # AppiumIME.java
+        if line.startswith("shell ") and "; " in line:
+            return [answer for part in line[6:].split("; ") for answer in [self._shell(part)]]
         if line.startswith("shell input text "):  # the device's shell takes the quoting off
             return [self.device.type_keys(shlex.split(line)[-1].replace("%s", " ")) or ""]
         return [self.call(line, lambda: self._shell(line.removeprefix("shell ").replace("'", "")) or "")]
@@ -149,7 +153,7 @@ class StandIn:
             "dumpsys window displays": f"mFocusedApp=ActivityRecord{{1 u0 {front} t7}}\nmCurrentFocus=Window{{1 u0 {front}}}",
             "dumpsys power": "\n  ".join([f"mWakefulness=Awake\nWake Locks: size={len(locks)}", *locks]),
             "dumpsys activity processes": f"ProcessRecord{{1 4242:{package}/u0a123}}" if device.app else "",
-            "dumpsys input_method": f"mInputShown={shown} mIsInputViewShown={shown}",
+            "dumpsys input_method": f"mInputShown={shown} mIsInputViewShown={shown}\n{self._editor_info()}",
             "settings get secure default_input_method": self.keyboard,
             "settings get global wifi_on": str(int(self.radios["wifi"])),
             "settings get global mobile_data": str(int(self.radios["data"])),
@@ -158,6 +162,12 @@ class StandIn:
             f"cmd package resolve-activity --brief {package}": f"{package}/.MainActivity",
             f"pm path {package}": f"package:/data/app/{package}/base.apk",
         }
+
+    def _editor_info(self):
+        """InputMethodService.java and EditorInfo.java. Earlier fields are listed too."""
+        history = "  StartInput #1:\n    inputType=0x1 imeOptions=0x5 fieldId=0x0\n"
+        options = f"inputType=0x1 imeOptions={0x8000000 | self.device.keyboard_action():#x} privateImeOptions=null"
+        return f"{history}  mInputEditorInfo:\n    {options}\n    actionLabel=null actionId=0"
 
     def _shell(self, line):
         device, package = self.device, self.device.package
@@ -175,6 +185,8 @@ class StandIn:
                 return device.open_link(link[1]) or "Status: ok"
             # ActivityManagerShellCommand.java writes this to standard output only under -W.
             return f"Error: Activity not started, unable to resolve Intent {{ dat={link[1]} }}" * (" -W " in line)
+        if (named := re.search(r"^am start.* -n \S+/(\S+)", line)) and named[1].removeprefix(package)[0] != ".":
+            raise Refusal("", f"Error type 3\nError: Activity class {{{package}/{named[1]}}} does not exist.")
         if line.startswith("am start") and package in line:
             return device.launch() or "Status: ok"
         if line.startswith("am broadcast"):

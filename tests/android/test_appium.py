@@ -208,15 +208,16 @@ def test_two_devices_give_the_verdicts_of_one_and_take_over_from_each_other(appi
     [
         ("notes?toolkit=flutter", SAVING, "notes?toolkit=flutter&bug=dead-save"),
         ("notes", 'When I tap "Help"\nThen I do not see "Billing"\nAnd I see "Writing"', "Billing"),
+        ("booking", 'When I set "Tip" to "35"\nThen I see "35%"', "booking?bug=stuck-slider"),
     ],
-    ids=["typing", "an absence"],
+    ids=["typing", "an absence", "a slider"],
 )
 @pytest.mark.long
 def test_an_export_runs_alone(appium, drivers, tmp_path, sample, steps, broken):
     drivers("none")
     appium.device.install(sample)
     feature(tmp_path, steps)
-    options = ["--app", "android:org.example.notes", "--server", appium.url, *flags()]
+    options = ["--app", f"android:{appium.device.device.package}", "--server", appium.url, *flags(appActivity=".Main")]
     command(tmp_path, "run", *options)
     command(tmp_path, "export", "features/test.feature", "--out", "test_exported.py", *options)
     assert "1 passed" in (output := command(tmp_path, "-q", "--tb=line", program="pytest").stdout), output

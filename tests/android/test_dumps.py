@@ -210,3 +210,26 @@ def test_a_named_pane_in_a_web_view_scrolls():
     web_view = at("View", WHOLE, "", pane)
     web_view.set("class", "android.webkit.WebView")
     assert screen_of(web_view).partial
+
+
+def test_what_is_invisible_is_dropped_and_the_rest_keeps_its_path():
+    holder = node("View", "", node("Button", text="Play"), displayed="false")
+    holder.set("class", "androidx.compose.ui.viewinterop.ViewFactoryHolder")
+    page = node("View", "", label("On the next page"), displayed="false")
+    [button] = screen_of(page, holder).widgets
+    assert (button.name, button.handle.endswith("/node[2]/node")) == ("Play", True)
+
+
+def test_a_web_view_with_no_tree_yet_is_loading():
+    def page(*children):
+        view = at("WebView", WHOLE, "", *children)
+        view.set("class", "android.webkit.WebView")
+        return screen_of(label("Help"), view)
+
+    assert (page().busy, page(label("Welcome")).busy) == (True, False)
+
+
+def test_a_slider_keeps_its_name_as_its_label_changes():
+    bar = node("SeekBar", top=60, text="0.35")
+    slider = screen_of(label("Tip: 35%"), bar).widgets[1]
+    assert (slider.name, slider.value) == ("Tip", "35")

@@ -1,10 +1,15 @@
 """Where Android and Appium do not do what one would expect of them. Under the real Appium server."""
 
 import pytest
+from appium.webdriver import Remote
 
+from gherkin2ltl.language.meaning import Action, Target
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.drivers import open_driver
+from gherkin2ltl_runner.gui.session import Session
 from gherkin2ltl_runner.settings import Settings
-from tests.android.apps import Oddities
+from tests.android.apps import Oddities, Sizes
+from tests.android.on_device import Refusal
 from tests.android.stack import CAPABILITIES
 from tests.android.stand_in import write_apk
 from tests.contract import BOOKING
@@ -66,6 +71,46 @@ def test_a_named_activity_is_started_as_the_launcher_would(appium, on):
     assert ["category.LAUNCHER" in call and "action.MAIN" in call for call in starts] == [True, True]
 
 
+def test_a_launch_takes_its_intent_from_the_capabilities(appium, on):
+    intent = {
+        "intentAction": "org.example.GO",
+        "intentFlags": "0x10008000",
+        "optionalIntentArguments": "--ez demo true",
+    }
+    expect(on("notes", HELP + 'And I pause and resume the app\nThen I see "Writing"', intent), "passed")
+    first, resumed = [call for call in appium.device.adb_calls if "am start" in call]
+    assert all(part in first for part in ("-a org.example.GO", "-f 0x10008000", "--ez demo true")), first
+    assert resumed == first.replace("0x10008000", "0x10200000")  # those flags would have cleared the task
+
+
+def test_an_activity_may_be_named_without_its_dot(on):
+    expect(on("notes", 'Then I see "0 notes"', {"appActivity": "ui.MainActivity"}), "passed")
+
+
+ENTER = 'When I tap "Fields"\nAnd I type "tea" into "{}"\nAnd I press Enter\nThen I see "{}"'
+
+
+def test_enter_is_the_keyboards_action_key(on):
+    expect(on(Oddities, ENTER.format("Query", "Searched")), "passed")
+    expect(on(Oddities, ENTER.format("Idle", "Searched")), "failed")
+
+
+def test_enter_is_not_judged_if_the_action_is_unknown_and_the_key_does_nothing(on):
+    def no_shell(device):
+        def refuse(_handler):
+            raise Refusal("", "Can't find service: input_method")
+
+        device.fail_once("dumpsys input_method", refuse)
+
+    expect(on(Oddities, ENTER.format("Path", "Submitted"), prepare=no_shell), "passed")
+    expect(on(Oddities, ENTER.format("Query", "Searched"), prepare=no_shell), "error", "adb_shell")
+
+
+def test_a_material_slider_is_read_though_it_is_marked_invisible(on):
+    steps = 'When I set "Size" to "34"\nAnd I tap "Save"\nThen I see "Saved at 34"'
+    expect(on(Sizes, steps, prepare=lambda device: device.install(Sizes, newest="")), "passed")
+
+
 def test_a_deep_tree_is_read_whole_or_judged_incomplete(on):
     steps = 'When I tap "Deep"\nThen I do not see "Error"'
     expect(on(Oddities, steps), "failed")
@@ -122,6 +167,19 @@ def test_another_apps_notification_is_no_toast(on):
         device.fail_once("click", lambda tap: (device.device.notify("Error syncing mail"), tap())[1])
 
     expect(on("notes", 'When I tap "New note"\nThen I do not see "Error"', prepare=notify), "passed")
+
+
+@pytest.mark.parametrize("ticker", ["", "New mail"])
+def test_a_tap_that_brings_a_new_window_and_a_new_toast_takes_four_calls(appium, drivers, monkeypatch, ticker):
+    appium.device.install(Oddities)
+    session, calls, execute = Session(drivers(Oddities.package)), [], Remote.execute
+    session.reset()
+    if ticker:
+        appium.device.fail_once("click", lambda tap: (tap(), appium.device.device.notify(ticker))[0])
+    monkeypatch.setattr(Remote, "execute", lambda *given: calls.append(given[1]) or execute(*given))
+    screen = session.act(Action(Verb.TAP, Target("Sync"))).screen
+    toasts = [widget.text for widget in screen.widgets if widget.message]
+    assert (len(calls), screen.activity, toasts) == (4, ".SyncActivity", [] if ticker else ["Synced"]), calls
 
 
 def test_a_text_switcher_is_no_switch(on):

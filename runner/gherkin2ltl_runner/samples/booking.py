@@ -65,7 +65,7 @@ class Booking(App):
             self._read_only(
                 "Time", f"{self._time:%H:%M}", lambda: TimePicker(self, self._time, partial(setattr, self, "_time"))
             ),
-            line(text("Tip"), slider(self._tip, self._set_tip)),
+            line(text("Tip"), slider(self._tip, self._set_tip, range(0, 101, 5)), text(f"{self._tip}%")),
             text_with_link(
                 "By booking you accept our terms", "our terms", dict if "dead-link" in self.switches else terms
             ),

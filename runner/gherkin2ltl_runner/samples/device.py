@@ -20,6 +20,7 @@ SYSTEM_BAR = 48
 BACK_ZONE = 60  # with gesture navigation, a sideways swipe that starts so near an edge is Back
 _HOME = Window(".Launcher", lambda: Page("Home screen", [text("Phone"), text("Camera")]), 0, package=LAUNCHER)
 _BACK, _HOME_KEY, _ENTER, _BACKSPACE, _A, _CONTROL = 4, 3, 66, 67, 29, 0x1000
+_DONE = 6  # EditorInfo.IME_ACTION_DONE
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 _OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
 Point = tuple[int, int]
@@ -170,6 +171,9 @@ class Device:
     def notification_tickers(self) -> list[str]:
         return self._tickers
 
+    def activity_and_tickers(self) -> tuple[str, list[str]]:
+        return self.activity(), self._tickers
+
     def holds_wake_lock(self) -> bool:
         return self.app is not None and self.in_front and self.app.keeps_screen_on
 
@@ -212,6 +216,8 @@ class Device:
             self._run(lambda: stroke(kind))
 
     def drag(self, start: Point, end: Point) -> None:
+        if (placed := self._at(start, lambda each: each.view.track)) and (touch := placed.view.on_touch):
+            self._run(lambda: touch((end[0] - placed.box.left) / (placed.box.right - placed.box.left), 0.5))
         self._stroke(start, "drag")
         self._scroll_by(start, start[1] - end[1])
 
@@ -242,7 +248,8 @@ class Device:
     def box_at(self, xpath: str) -> Box | None:
         found = etree.fromstring(self.source(), etree.XMLParser(huge_tree=True)).getroottree().xpath(xpath)
         if isinstance(found, list) and found and isinstance(found[0], etree._Element):
-            return Box(*map(int, re.findall(r"\d+", found[0].get("bounds", ""))))
+            track = next(found[0].iterancestors("android.widget.SeekBar"), found[0])
+            return Box(*map(int, re.findall(r"-?\d+", track.get("bounds", ""))))
         return None
 
     def set_text(self, xpath: str, text: str) -> None:
@@ -278,7 +285,7 @@ class Device:
         elif keycode == _HOME_KEY:
             self._run(self.window.on_pause)
             self.in_front = self._landscape = False  # a phone's launcher is upright (RotationButtonController.java)
-        elif keycode == _ENTER and field:
+        elif keycode == _ENTER and field and not field.action_only:  # an older TextView.java sends IME_NULL for it
             self._run(field.on_enter)
         elif keycode == _BACKSPACE and field:
             self._tell(field, self._kept(field)[:-1])
@@ -286,6 +293,14 @@ class Device:
             self._all_selected = True
         elif _A <= keycode < _A + 26 and not modifiers:
             self.type_keys(chr(ord("a") + keycode - _A))
+
+    def keyboard_action(self) -> int | None:
+        field = self._view_in(self._focused)
+        return (field.action_only or _DONE) if field else 0
+
+    def press_keyboard_action(self, action: int) -> None:
+        if (field := self._view_in(self._focused)) and field.action_only in (0, action):
+            self._run(field.on_enter)
 
     def hide_keyboard(self) -> None:
         self._keyboard_is_up, self._drawn = False, None

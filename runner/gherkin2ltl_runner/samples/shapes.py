@@ -23,16 +23,16 @@ class Node:
     children: Sequence["Node"] = ()
 
     def to_xml(self, package: str, window: int, covers: Sequence[Box] = ()) -> str:
-        """Android leaves out what another window wholly covers (AccessibilityInteractionController)."""
-        box = self.box
+        """Android marks as invisible what another window wholly covers (AccessibilityInteractionController)."""
+        box, attributes = self.box, self.attributes
         if any(
             c.left <= box.left and c.top <= box.top and box.right <= c.right and box.bottom <= c.bottom for c in covers
         ):
-            return ""
+            attributes = attributes | {"displayed": "false"}
         kind = self.kind if "." in self.kind else f"android.widget.{self.kind}"
         written = "".join(
             f" {name}={quoteattr('true' if value is True else value)}"
-            for name, value in self.attributes.items()
+            for name, value in attributes.items()
             if value and name not in ("text", "disabled")
         )
         inside = "".join(child.to_xml(package, window, covers) for child in self.children)
@@ -49,6 +49,11 @@ def _value(view: View) -> str:
 
 def _words(placed: Placed) -> str:
     return "\n".join(words for each in placed.walk() if (words := each.view.text or each.view.description))
+
+
+def _thumb(box: Box, share: float) -> Box:
+    x, reach = box.point(share)[0], (box.bottom - box.top) // 2
+    return box._replace(left=x - reach, right=x + reach)
 
 
 def _is_labelled_spinner(placed: Placed) -> bool:
@@ -73,6 +78,10 @@ class Views:
         view = placed.view
         identifier = view.id if ":" in view.id or not view.id else f"{self._package}:id/{view.id}"
         words = {"text": view.text, "content-desc": view.description, "resource-id": identifier, **view.attributes}
+        if view.track and view.track.is_newest:  # Material 1.13 hides the track, and shows a thumb (BaseSlider.java)
+            said = ",".join(filter(None, [view.description, f"Value, {float(view.text):g}"]))
+            thumb = Node("SeekBar", _thumb(placed.box, view.track.share), {"text": view.text, "content-desc": said})
+            return [Node("SeekBar", placed.box, {**words, "text": "", "displayed": "false"}, [thumb])]
         return [Node(view.kind, placed.box, self._states(placed) | words, self._inside(placed))]
 
     def _inside(self, placed: Placed) -> list[Node]:
@@ -166,8 +175,9 @@ class Flutter(Views):
             said = [Node(VIEW, box, {"content-desc": error, "live-region": "1"})] * bool(error)
             words = {"text": self._unheard.get(box, _value(view)), "hint": view.attributes["hint"]}
             return [Node("EditText" if view.on_text else VIEW, box, states | words, said)]
-        if view.kind == "SeekBar":
-            return [Node("SeekBar", box, states | {"content-desc": f"{float(view.text):.0f}%"})]
+        if track := view.track:  # the newest has only the thumb's box (slider.dart, since pull request 184168)
+            box = _thumb(box, track.share) if track.is_newest else box
+            return [Node("SeekBar", box, states | {"content-desc": f"{track.share:.0%}"})]
         if view.link:
             before, link, after = view.text.partition(view.link)
             edges = [box.point(n / len(view.text))[0] for n in (0, len(before), len(before + link), len(view.text))]
@@ -211,6 +221,8 @@ class ReactNative(Views):
         if "error" in view.attributes:
             [entry] = super().nodes(placed)
             return [entry, Node("TextView", box, {"text": entry.attributes.pop("error")})]
+        if view.track:  # its SeekBar counts steps, and only the app is told the value (ReactSlider.java)
+            return [Node("SeekBar", box, states | {"text": f"{view.track.step}.0", "content-desc": view.description})]
         if "hint" in view.attributes or view.on_touch or view.kind in ("TextView", "Switch", "Spinner"):
             return super().nodes(placed)
         if view.id == "list":

@@ -8,6 +8,12 @@ from typing import Any, ClassVar, NamedTuple
 Handler = Callable[[], object]
 
 
+class Track(NamedTuple):
+    share: float  # how far along the thumb is
+    step: int  # the same in steps, counted from 0
+    is_newest: bool  # Material's and Flutter's newest give the thumb a node of its own
+
+
 @dataclass
 class View:
     kind: str
@@ -25,8 +31,10 @@ class View:
     on_long_press: Handler | None = None
     on_text: Callable[[str], object] | None = None
     on_enter: Handler | None = None
+    action_only: int = 0  # of a field: on_enter hears this action of the keyboard's, and no hardware key
     on_touch: Callable[[float, float], object] | None = None
     on_stroke: Callable[[str], object] | None = None
+    track: Track | None = None  # of a slider
     link: str = ""  # of a text: the words that take a tap
     suggestions: Sequence["View"] = ()  # of a field: they drop down while it has the focus
 
@@ -52,13 +60,17 @@ def row(title: str, on_tap: Handler, *more: View, on_long_press: Handler | None 
     return View("LinearLayout", children=children, side_by_side=True, on_tap=on_tap, on_long_press=on_long_press)
 
 
-def slider(value: int, on_change: Callable[[int], object]) -> View:
-    """From 0 to 100."""
+def slider(value: int, on_change: Callable[[int], object], values: range = range(101), is_newest: bool = False) -> View:
+    def snap(number: float) -> object:
+        return on_change(min(values, key=lambda each: abs(each - number)))
+
+    step = values.index(value)
     return View(
         "SeekBar",
         f"{value}.0",
-        on_text=lambda typed: on_change(min(max(round(float(typed)), 0), 100)),
-        on_touch=lambda across, _down: on_change(round(across * 100)),
+        track=Track(step / (len(values) - 1), step, is_newest),
+        on_text=lambda typed: snap(float(typed)),
+        on_touch=lambda across, _down: snap(values[0] + across * (values[-1] - values[0])),
     )
 
 

@@ -16,7 +16,8 @@ from selenium.common.exceptions import WebDriverException
 from urllib3.exceptions import HTTPError
 
 from gherkin2ltl.errors import UsageError
-from gherkin2ltl_runner.drivers.android import keys
+from gherkin2ltl_runner.drivers.android import intents, keys, shell_output
+from gherkin2ltl_runner.drivers.android.cures import CURES, WRONG_PATH, explained
 from gherkin2ltl_runner.drivers.android.dumps import MAX_DEPTH
 from gherkin2ltl_runner.drivers.android.handset import Refused
 from gherkin2ltl_runner.drivers.android.nodes import Point, height, width
@@ -35,13 +36,9 @@ SETTINGS = {
     "snapshotMaxDepth": MAX_DEPTH,
     "enforceXpath1": True,  # as lxml has it, which writes our paths
     "useResourcesForOrientationDetection": True,  # or a tablet's landscape is its portrait
-    "alwaysTraversableViewClasses": "androidx.compose.ui.viewinterop.*",  # marked invisible while their Views show
-}
-# A task that was started otherwise gets a second copy of its first screen when it is brought back to the front.
-LAUNCHER_INTENT = {
-    "action": "android.intent.action.MAIN",
-    "categories": "android.intent.category.LAUNCHER",
-    "flags": "0x10200000",
+    # Material's sliders and Compose's holders of Views are marked invisible, and show. The narrower setting,
+    # alwaysTraversableViewClasses, is tried on such a node's parent, which may be of any class.
+    "allowInvisibleElements": True,
 }
 _CAPABILITIES = {
     "platformName": "Android",
@@ -52,20 +49,6 @@ _CAPABILITIES = {
     "disableWindowAnimation": True,
     "hideKeyboard": True,  # it covers widgets, and closing it may press Back
     "uiautomator2ServerReadTimeout": 60_000,
-}
-_WRONG_PATH = "requested resource could not be found"
-_CURES = {
-    r"could not find a connected|not in the list of connected|no devices|unable to find an active device|device .*(offline|unauthorized|not found)": (
-        "Start an emulator or plug in a phone, and check that `adb devices` lists it."
-    ),
-    r"ANDROID_HOME|ANDROID_SDK_ROOT": "Set ANDROID_HOME to the Android SDK's folder before starting Appium.",
-    r"could not find a driver": "Run `appium driver install uiautomator2`.",
-    _WRONG_PATH: "Leave /wd/hub out of --server: Appium 2 and later do not use it.",
-    r"adb_shell": "To read wake locks, start Appium with `--allow-insecure uiautomator2:adb_shell`.",
-    r"CLEAR_APP_USER_DATA": "This phone forbids clearing an app's data. Give --app the APK, which is then reinstalled.",
-    r"INJECT_EVENTS|WRITE_SECURE_SETTINGS": "In the phone's developer options, turn on USB debugging (Security settings).",
-    r"aapt2": "Install the Android SDK's build tools, or give the capabilities appPackage and appActivity.",
-    r"INSTALL_(PARSE_)?FAILED": "Check that `adb install` takes this APK.",
 }
 _LOST = re.compile(
     r"instrumentation process is not running|Could not proxy command|socket hang up|ECONNRE|timeout of \d+ms"
@@ -97,18 +80,9 @@ def with_defaults(capabilities: Mapping[str, Any]) -> dict[str, Any]:
     singles = {name[9:-1]: given.pop(name) for name in list(given) if re.fullmatch(r"settings\[.+\]", name)}
     if not isinstance(settings := given.get("settings", {}), dict):
         raise UsageError("the capability settings must be a JSON object")
+    if given.get("userProfile"):
+        raise UsageError("the capability userProfile cannot be used: Appium would not clear that user's data")
     return _CAPABILITIES | given | {"settings": SETTINGS | settings | singles}
-
-
-def _explained(error: Exception) -> tuple[str, str | None]:
-    message = str(getattr(error, "msg", None) or type(error).__name__)
-    message = message.removeprefix(
-        "An unknown server-side error occurred while processing the command. Original error: "
-    )
-    cure = next((cure for sign, cure in _CURES.items() if re.search(sign, message, re.IGNORECASE)), None)
-    reason = re.search(r"INSTALL_\w+|CLEAR_APP_USER_DATA|unable to resolve Intent", message)  # adb says it further down
-    first = message.partition("\n")[0]
-    return (first if reason is None or reason[0] in first else f"{first} ({reason[0]})"), cure
 
 
 def _area(box: Box) -> dict[str, int]:
@@ -125,6 +99,7 @@ class AppiumHandset:
         self.max_depth = int(self._capabilities["settings"]["snapshotMaxDepth"])
         self._driver: webdriver.Remote | None = None
         self._must_install = self._apk is not None
+        self._is_started, self._has_shell = False, True
         # What the device had before we changed it.
         self._connectivity: dict[str, bool] | None = None
         self._night_mode: str | None = None
@@ -158,7 +133,7 @@ class AppiumHandset:
             raise self._no_server() from None
         said = status.get("value") if isinstance(status, dict) else None
         if not (isinstance(said, dict) and "ready" in said):
-            cure = _CURES[_WRONG_PATH] if "/wd/hub" in self._server else "Name your Appium server with --server."
+            cure = CURES[WRONG_PATH] if "/wd/hub" in self._server else "Name your Appium server with --server."
             raise DeviceError(f"what answers at {self._server} is not an Appium server\n{cure}")
         return str(said.get("build", {}).get("version", "unknown"))
 
@@ -169,7 +144,7 @@ class AppiumHandset:
         except HTTPError:
             raise self._no_server() from None
         except (WebDriverException, KeyError, TypeError) as error:  # the last two: it is not an Appium server
-            cause, cure = _explained(error)
+            cause, cure = explained(error)
             if re.search(r"(?i)resolve-activity|unable to (find|resolve) the launchable", cause):
                 raise NotInstalled(self.package) from None
             raise DeviceError(
@@ -185,9 +160,9 @@ class AppiumHandset:
         except (exceptions.NoSuchElementException, exceptions.StaleElementReferenceException):
             raise NotDone("the field is no longer on the screen") from None
         except (exceptions.InvalidElementStateException, exceptions.InvalidArgumentException) as error:
-            raise Refused(_explained(error)[0]) from None
+            raise Refused(explained(error)[0]) from None
         except (WebDriverException, HTTPError) as error:
-            cause, cure = _explained(error)
+            cause, cure = explained(error)
             if isinstance(error, HTTPError | exceptions.InvalidSessionIdException) or _LOST.search(cause):
                 self._quit()
                 raise SessionLost(
@@ -217,6 +192,7 @@ class AppiumHandset:
             raise NotInstalled(self.package)
 
     def clear_data(self) -> None:
+        self._is_started = False
         if self._driver is None:
             self.connect()
             self.require_installed()  # Appium has installed an APK if its package was not there
@@ -244,13 +220,22 @@ class AppiumHandset:
         self._must_install = False
 
     def launch(self) -> None:
-        if activity := self._capabilities.get("appActivity"):
-            activity = activity if "." in activity else f".{activity}"  # as Appium's own launch allows
-            self._mobile("startActivity", component=f"{self.package}/{activity}", **LAUNCHER_INTENT)
-        else:
+        resumes, self._is_started = self._is_started, True
+        if not any(map(self._capabilities.get, intents.SHAPE_THE_LAUNCH)):
             self._mobile("activateApp", appId=self.package)
+            return
+        # The session has looked the activity up, if none was named.
+        for intent in intents.launch_intents(self.package, {**self.connect(), **self._capabilities}, resumes):
+            try:
+                said = str(self._mobile("startActivity", intent=intent))
+            except ServerError as error:
+                said = f"Error: {error}"
+            if not re.search(r"(?m)^Error", said):  # `am` may say so and still exit with 0
+                return
+        raise DeviceError(f"{self.package} did not start: {said}\nCheck appActivity and the intent's capabilities.")
 
     def stop(self) -> None:
+        self._is_started = False
         self._mobile("terminateApp", appId=self.package, timeout=0)
 
     def source(self) -> str:
@@ -270,16 +255,26 @@ class AppiumHandset:
     def notification_tickers(self) -> list[str]:
         """None are known before Android 10, unless Appium Settings was given access to notifications by hand."""
         try:
-            posted = self._mobile("getNotifications")["statusBarNotifications"]
+            return shell_output.tickers_of(self._mobile("getNotifications"))
         except ServerError:
             return []
-        return [ticker for each in posted if (ticker := each["notification"].get("tickerText"))]
+
+    def _shell(self, command: str) -> str:
+        """Empty if it fails, as it does unless Appium was started with the adb_shell flag."""
+        try:
+            return str(self._mobile("shell", command=command)) if self._has_shell else ""
+        except ServerError as error:
+            self._has_shell = "adb_shell" not in str(error)
+            return ""
+
+    def activity_and_tickers(self) -> tuple[str, list[str]]:
+        """These are the two commands that Appium would run."""
+        said = self._shell("dumpsys window displays; am broadcast -a io.appium.settings.notifications")
+        activity, posted = shell_output.focused_activity(said), shell_output.posted_notifications(said)
+        return activity or self.activity(), shell_output.tickers_of(posted) if posted else self.notification_tickers()
 
     def holds_wake_lock(self) -> bool:
-        power = str(self._mobile("shell", command="dumpsys", args=["power"]))
-        locks = re.findall(r"(?m)^\s*(?:SCREEN_\w+|FULL)_WAKE_LOCK.*", power)
-        locks = [lock for lock in locks if "UiAutomator2" not in lock]  # Appium keeps the screen on itself
-        return any(self.package in lock or "'WindowManager" in lock for lock in locks)
+        return shell_output.keeps_awake(str(self._mobile("shell", command="dumpsys", args=["power"])), self.package)
 
     def screenshot(self) -> bytes | None:
         with contextlib.suppress(WebDriverException, HTTPError):  # a secure window refuses
@@ -319,6 +314,12 @@ class AppiumHandset:
 
     def press(self, keycode: int, modifiers: int = 0) -> None:
         self._mobile("pressKey", keycode=keycode, **({"metastate": modifiers} if modifiers else {}))
+
+    def keyboard_action(self) -> int | None:
+        return shell_output.keyboard_action(self._shell("dumpsys input_method"))
+
+    def press_keyboard_action(self, action: int) -> None:
+        self._mobile("performEditorAction", action=action)
 
     def hide_keyboard(self) -> None:
         with contextlib.suppress(ServerError):  # the reading then says that it is incomplete

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from gherkin2ltl.language.meaning import Aspect
 from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl_runner.drivers.android import choices, fields, keys, pickers
+from gherkin2ltl_runner.drivers.android import choices, fields, keys, pickers, sliders
 from gherkin2ltl_runner.drivers.android.display import MAX_SCROLLS, Display
 from gherkin2ltl_runner.drivers.android.dumps import Dump
-from gherkin2ltl_runner.drivers.android.handset import Handset, Refused, crashes_in
+from gherkin2ltl_runner.drivers.android.handset import CannotTell, Handset, Refused, crashes_in
 from gherkin2ltl_runner.drivers.android.links import tap_link
 from gherkin2ltl_runner.drivers.android.nodes import Point
 from gherkin2ltl_runner.drivers.android.windows import ERROR_BUTTONS, is_ours
@@ -88,8 +88,8 @@ class AndroidDriver:
             handset.hide_keyboard()
             display.refresh(watch)
         dump, end = display.dump, self.clock.now()
-        if (window := (dump.package, dump.window)) not in self._activities:
-            self._activities[window] = handset.activity() if dump.package else ""
+        window = dump.package, dump.window
+        self._ask_about(dump)
         presence = Presence.IN_APP if dump.screen.widgets else Presence.BLANK
         if not self._is_in_front(dump) and dump.package:
             presence = Presence.OUTSIDE
@@ -108,6 +108,20 @@ class AndroidDriver:
         )
         return Reading(screen, start, end)
 
+    def _ask_about(self, dump: Dump) -> None:
+        """The source names no activity, and passes the ticker of any app's notification off as a toast."""
+        handset, window = self.handset, (dump.package, dump.window)
+        unknown, tickers = [text for text in dump.toasts if text not in self._is_toast], list[str]()
+        if not dump.package:
+            self._activities[window] = ""
+        if window not in self._activities and unknown:
+            self._activities[window], tickers = handset.activity_and_tickers()
+        elif window not in self._activities:
+            self._activities[window] = handset.activity()
+        elif unknown:
+            tickers = handset.notification_tickers()
+        self._is_toast |= {text: text not in tickers for text in unknown}
+
     def _clipboard(self) -> str:
         """It is emptied at its first use after a reset, or an earlier run's text could pass for this one's."""
         if not self._clipboard_is_clean:
@@ -119,10 +133,6 @@ class AndroidDriver:
         widgets = dump.screen.widgets
         if self._typed:
             widgets = tuple(self._as_typed(widget, dump.window) for widget in widgets)
-        # The on-device server takes the ticker of any app's notification for a toast, and does not say whose it is.
-        if unknown := [text for text in dump.toasts if text not in self._is_toast]:
-            tickers = self.handset.notification_tickers()
-            self._is_toast |= {text: text not in tickers for text in unknown}
         toasts = filter(self._is_toast.get, dump.toasts)
         return (
             *widgets,
@@ -146,6 +156,9 @@ class AndroidDriver:
                 self._perform_on(gesture.widget, gesture)
             else:
                 self._perform(gesture)
+        except CannotTell:
+            if not (gesture.confined or self._find_crash()):  # an action that the runner chose promises nothing
+                raise
         except (NotDone, NoEffect):
             if not self._find_crash():  # a frozen app takes no input, and the next reading says why
                 raise
@@ -170,7 +183,7 @@ class AndroidDriver:
             case Verb.DRAG if gesture.to:
                 handset.drag(self._point(widget), self._point(gesture.to))
             case Verb.TYPE if widget.role == "slider":
-                fields.slide(self._display, fields.present(self._display, widget), value or "")
+                sliders.slide(self._display, fields.present(self._display, widget), value or "")
             case Verb.TYPE:
                 self._type(fields.present(self._display, widget), value or "")
             case Verb.SELECT:
@@ -256,6 +269,8 @@ class AndroidDriver:
             self._display.tap(widget)
         elif widget and not fields.focus(self._display, fields.present(self._display, widget)):
             raise NoEffect(f'"{widget.name}" was tapped, but it did not take the focus')
+        elif (code, modifiers) == (keys.ENTER, 0) and (field := fields.focused_field(self._display.current().screen)):
+            fields.press_enter(self._display, field)
         else:
             self.handset.press(code, modifiers)
 

@@ -2,6 +2,7 @@
 
 import copy
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -9,9 +10,20 @@ from typing import Any, NamedTuple
 from lxml import etree
 
 from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl_runner.drivers.android import roles, values
+from gherkin2ltl_runner.drivers.android import roles, scales, values
 from gherkin2ltl_runner.drivers.android.dialogs import PANE_TITLES, dialog_in
-from gherkin2ltl_runner.drivers.android.nodes import Node, actions_of, box_of, class_of, has, id_of, parse, words_of
+from gherkin2ltl_runner.drivers.android.nodes import (
+    Node,
+    actions_of,
+    box_of,
+    class_of,
+    device_path,
+    drop_invisible,
+    has,
+    id_of,
+    parse,
+    words_of,
+)
 from gherkin2ltl_runner.drivers.android.windows import Windows, path_of, sort_windows
 from gherkin2ltl_runner.gui.labels import with_nearby_labels
 from gherkin2ltl_runner.gui.screen import Box, Motion, Screen, Widget, digest
@@ -28,7 +40,7 @@ class Dump(NamedTuple):
     covers: tuple[Box, ...] = ()  # system bars, the keyboard and other apps' overlays
     popups: tuple[tuple[int, Box], ...] = ()  # the app's own: the index of each one's first widget, and its box
     has_keyboard: bool = False
-    touch_sliders: frozenset[int] = frozenset()  # the widgets that take their value only from a finger
+    sliders: Mapping[int, scales.Announced] = {}  # by the widget's index
 
 
 @lru_cache(maxsize=512)
@@ -40,11 +52,12 @@ def read(
     max_depth: int = MAX_DEPTH,
 ) -> Dump:
     root = parse(source)
+    drop_invisible(root)
     windows = sort_windows(root, app)
     reader = _Reader(_matches(root, windows, selectors), attributes, windows.size, max_depth)
     starts = [reader.read_window(window) for window in windows.front]
     widgets = [Widget(index, **fields) for index, fields in enumerate(reader.widgets)]
-    is_busy = any(widget.role == "progress" and widget.value is None for widget in widgets)
+    is_busy = reader.is_loading or any(widget.role == "progress" and widget.value is None for widget in widgets)
     screen = Screen(
         tuple(widgets),
         title=reader.page_title,
@@ -57,14 +70,14 @@ def read(
     )
     base = windows.front[0] if windows.front else etree.Element("none")
     return Dump(
-        _with_switches_named(with_nearby_labels(screen)),
+        scales.with_sliders_as_shown(_with_switches_named(with_nearby_labels(screen)), reader.sliders),
         base.get("package", ""),
         base.get("window-id") or digest(screen.heading, sorted({id_of(node) for node in base.iter()})),
         tuple(windows.toasts),
         tuple(windows.covers),
         tuple(zip(starts[1:], map(box_of, windows.front[1:]), strict=True)),
         windows.has_keyboard,
-        frozenset(reader.touch_sliders),
+        reader.sliders,
     )
 
 
@@ -130,15 +143,15 @@ class _Reader:
         self._skipped: list[Node] = []
         self._paths = ("", "")  # the window's in the source, and the one that stays true
         self.widgets: list[dict[str, Any]] = []
-        self.touch_sliders: set[int] = set()
+        self.sliders: dict[int, scales.Announced] = {}
         self.title = self.page_title = ""
-        self.is_cut = False
+        self.is_cut = self.is_loading = False
 
     def read_window(self, window: Node) -> int:
         """Returns the index of its first widget."""
         first = len(self.widgets)
         self._dialog, self._skipped = dialog_in(window, self._size)
-        self._paths = window.getroottree().getpath(window), path_of(window)
+        self._paths = device_path(window), path_of(window)
         self._visit(window, _Within())
         return first
 
@@ -152,7 +165,7 @@ class _Reader:
             snackbar=within.snackbar or (has(node, "dismissable") and node.get("live-region", "0") != "0"),
         )
         # A wrapper may have no size, or be marked invisible, and still have children that show.
-        if node.get("displayed") != "false" and box_of(node).area:
+        if node.get("displayed") != "false" and box_of(node).area and not roles.thumbs_of(node):
             within = self._add(node, within)
         parent = node.getparent()
         for child in reversed(node) if parent is not None and roles.is_inverted(parent) else node:
@@ -165,6 +178,7 @@ class _Reader:
         text, label = _texts(node, within.flutter and role != "surface")
         if class_of(node).endswith(".WebView"):
             self.page_title, text = self.page_title or text, ""
+            self.is_loading |= roles.is_unfilled_page(node, self._size)
         owner = within.owner
         if owner is None:
             self._note_title(node, text, label)
@@ -205,7 +219,7 @@ class _Reader:
         )
 
     def _fields(self, node: Node, role: str) -> dict[str, Any]:
-        path = self._paths[1] + node.getroottree().getpath(node).removeprefix(self._paths[0])
+        path = self._paths[1] + device_path(node).removeprefix(self._paths[0])
         state = {"checkbox": "checked", "radio": "checked", "tab": "selected"}.get(role)
         return {
             "role": role,
@@ -225,8 +239,9 @@ class _Reader:
         if role == "list" and has(node, "scrollable"):
             return {"more": roles.more_in(node, self._size)}
         if role in ("slider", "progress"):
-            self.touch_sliders |= set() if node.get("text") else {len(self.widgets)}
-            return values.range_details(node)
+            details = values.range_details(node)
+            self.sliders |= {len(self.widgets): scales.announced_by(node, details["value"])} if role == "slider" else {}
+            return details
         if role not in ("field", "select"):
             return {}
         details = values.field_details(node) if role == "field" else values.select_details(node)

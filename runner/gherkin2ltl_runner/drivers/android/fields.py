@@ -1,16 +1,13 @@
-"""Typing into a field and setting a slider. Appium reports success either way, so each checks what arrived."""
+"""Typing into a field. Appium reports success whatever happens, so this checks what arrived."""
 
 import re
-from functools import partial
 
+from gherkin2ltl_runner.drivers.android import keys
 from gherkin2ltl_runner.drivers.android.display import Display
-from gherkin2ltl_runner.drivers.android.handset import Refused
+from gherkin2ltl_runner.drivers.android.handset import CannotTell, Refused
 from gherkin2ltl_runner.gui.driver import NoEffect, NotDone
 from gherkin2ltl_runner.gui.screen import Screen, Widget
 
-MAX_SLIDER_TAPS = 12  # each halves the stretch of the track that is left
-SLIDER_REACTION = 0.3  # seconds. Near the end, a tap often leaves the value as it was
-EXACT = 1e-4  # a slider's value is a 32-bit float
 _TAKEN = {"numeric": r"\d*", "decimal": r"\d*\.?\d*", "tel": r"[\d+]*"}  # Android drops other characters
 
 
@@ -75,26 +72,17 @@ def _arrives(display: Display, field: Widget, text: str) -> bool:
     return display.wait_for(lambda screen: screen.content != before)
 
 
-def slide(display: Display, slider: Widget, text: str) -> None:
-    number = re.fullmatch(r"\s*(-?\d+(?:\.\d+)?)\s*%?\s*", text)
-    if number is None:
-        raise NotDone(f'"{slider.name}" is a slider, which takes a number')
-    wanted = float(number[1])
-
-    def error() -> float:
-        return float((present(display, slider).value or "nan").replace(",", ".")) - wanted
-
-    # A finger comes first, since many apps store the value only when it lifts.
-    low, high, takes_a_number = 0.0, 1.0, slider.index not in display.dump.touch_sliders
-    errors = {error()}
-    for _ in range(MAX_SLIDER_TAPS):
-        if not abs(error()) > EXACT:
-            break
-        middle = (low + high) / 2
-        display.changes(partial(display.handset.tap, slider.box.point(middle)), SLIDER_REACTION)
-        low, high = (middle, high) if error() < 0 else (low, middle)
-        errors.add(error())
-    if takes_a_number and len(errors) > 1 and abs(error()) > EXACT:  # only to finish what a finger could begin
-        display.changes(partial(display.handset.set_text, slider.handle, number[1]))
-    if not abs(error()) < EXACT:
-        raise NoEffect(f'"{slider.name}" did not go to {text}: it is at {present(display, slider).value}')
+def press_enter(display: Display, field: Widget) -> None:
+    """A person presses the keyboard's action key, and many a TextView's listener ignores the hardware key."""
+    handset, before = display.handset, display.current()
+    if action := handset.keyboard_action():
+        handset.press_keyboard_action(action)
+        return
+    handset.press(keys.ENTER)
+    if action is None and not display.wait_for(
+        lambda screen: (screen.content, display.dump.toasts) != (before.screen.content, before.toasts)
+    ):
+        raise CannotTell(
+            f'Enter did nothing in "{field.name}", which may listen only for the action key of a keyboard\n'
+            "To press that key, start Appium with `--allow-insecure uiautomator2:adb_shell`."
+        )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
+from gherkin2ltl.errors import UsageError
 from gherkin2ltl_runner.drivers.android.nodes import Point
 from gherkin2ltl_runner.gui.driver import Clock, Incident, NotDone
 from gherkin2ltl_runner.gui.screen import Box
@@ -13,6 +14,10 @@ EXCERPT_LINES = 8
 
 class Refused(NotDone):
     """The device would not do it: the field takes no text that way, or the app has locked its orientation."""
+
+
+class CannotTell(UsageError):
+    """Whether the step did what it says cannot be known on this device, so the app is neither passed nor blamed."""
 
 
 class Handset(Protocol):
@@ -45,6 +50,9 @@ class Handset(Protocol):
 
     def notification_tickers(self) -> list[str]: ...
 
+    def activity_and_tickers(self) -> tuple[str, list[str]]:
+        """Both in one call, where the device allows it."""
+
     def holds_wake_lock(self) -> bool: ...
 
     def screenshot(self) -> bytes | None: ...
@@ -69,6 +77,11 @@ class Handset(Protocol):
         """Into whatever has the focus, as a keyboard does."""
 
     def press(self, keycode: int, modifiers: int = 0) -> None: ...
+
+    def keyboard_action(self) -> int | None:
+        """What a keyboard's action key would send to the focused field: 0 for a plain Enter, None if it is unknown."""
+
+    def press_keyboard_action(self, action: int) -> None: ...
 
     def hide_keyboard(self) -> None: ...
 

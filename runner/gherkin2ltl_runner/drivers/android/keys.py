@@ -2,9 +2,9 @@
 
 from gherkin2ltl_runner.gui.driver import NotDone
 
-HOME, BACK = 3, 4
+HOME, BACK, ENTER = 3, 4, 66
 MOVE_HOME = 122  # to the start of a text. "Home" alone is the phone's button
-_CODES = {"Enter": 66, "Escape": 111, "Tab": 61, "Space": 62, "Backspace": 67, "Delete": 112, "Insert": 124}
+_CODES = {"Enter": ENTER, "Escape": 111, "Tab": 61, "Space": 62, "Backspace": 67, "Delete": 112, "Insert": 124}
 _CODES |= {"Home": HOME, "Menu": 82, "End": 123, "PageUp": 92, "PageDown": 93}
 _CODES |= {"ArrowUp": 19, "ArrowDown": 20, "ArrowLeft": 21, "ArrowRight": 22}
 _CODES |= {chr(ord("a") + n): 29 + n for n in range(26)} | {str(n): 7 + n for n in range(10)}

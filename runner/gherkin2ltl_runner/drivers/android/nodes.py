@@ -10,6 +10,7 @@ from gherkin2ltl_runner.gui.screen import Box
 
 Node = etree._Element
 Point = tuple[int, int]
+_PATH = "path-on-device"
 
 
 def parse(source: str) -> Node:
@@ -19,6 +20,30 @@ def parse(source: str) -> Node:
         return etree.fromstring(source.encode("utf-8", "replace"), parser)
     except etree.XMLSyntaxError as error:
         raise DeviceError(f"the device's description of its screen is not well-formed XML: {error.msg}") from None
+
+
+def drop_invisible(root: Node) -> None:
+    """Each node that stays keeps the path that it has on the device."""
+    hidden = [node for node in root.iterfind("*//*[@displayed='false']") if not _only_says_so(node)]
+    if hidden:
+        gone = {inner for node in hidden for inner in node.iter()}
+        for node in root.iterdescendants():
+            if node not in gone:
+                node.set(_PATH, device_path(node))
+    for node in hidden:
+        if (parent := node.getparent()) is not None:
+            parent.remove(node)
+
+
+def _only_says_so(node: Node) -> bool:
+    """Compose's holder of a View, and Material's slider, hide from screen readers and let their children show."""
+    return re.search(r"\.viewinterop\.|\.SeekBar$", class_of(node)) is not None and any(
+        child.get("displayed") != "false" or _only_says_so(child) for child in node
+    )
+
+
+def device_path(node: Node) -> str:
+    return node.get(_PATH) or node.getroottree().getpath(node)
 
 
 def class_of(node: Node) -> str:

@@ -52,6 +52,16 @@ def is_mark(node: Node) -> bool:
     )
 
 
+def thumbs_of(node: Node) -> list[Node]:
+    """Material's slider is a SeekBar with no value, which has a SeekBar in it for each thumb."""
+    return [child for child in node if class_of(child).endswith(".SeekBar")] if ".SeekBar" in class_of(node) else []
+
+
+def is_unfilled_page(web_view: Node, size: tuple[int, int]) -> bool:
+    """A WebView builds its tree only once it has been asked for it. A small one is more likely a blank advert."""
+    return not len(web_view) and box_of(web_view).area > size[0] * size[1] / 4
+
+
 def kind_of(node: Node) -> str:
     return class_of(next((child for child in node if is_mark(child)), node))
 

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from gherkin2ltl_runner.drivers.android.nodes import Node, class_of, has, words_of
-from gherkin2ltl_runner.drivers.android.roles import DATE_OR_TIME, input_type
+from gherkin2ltl_runner.drivers.android.nodes import Node, box_of, class_of, has, id_of, words_of
+from gherkin2ltl_runner.drivers.android.roles import DATE_OR_TIME, input_type, thumbs_of
 from gherkin2ltl_runner.gui.screen import Rules
 
 # By android.text.InputType: a class with a variation or a flag, or else the class alone.
@@ -56,4 +56,9 @@ def range_details(node: Node) -> dict[str, Any]:
     description = node.get("content-desc", "").strip()
     said = _FIGURE.search(description)
     value = node.get("text", "").removesuffix(".0") or (said and said[1])
-    return {"text": "", "label": _FIGURE.sub("", description, 1).strip(", \n"), "value": value, "rules": Rules("range")}
+    details: dict[str, Any] = {"text": "", "label": _FIGURE.sub("", description, 1).strip(", \n"), "value": value}
+    track = node.getparent()
+    if track is not None and (thumbs := thumbs_of(track)):  # its name, its id and its length are the track's
+        details |= {"label": track.get("content-desc", ""), "ids": tuple(filter(None, [id_of(track)]))}
+        details |= {"box": box_of(track)} if len(thumbs) == 1 else {}
+    return details | {"rules": Rules("range")}
