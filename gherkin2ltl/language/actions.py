@@ -10,7 +10,7 @@ from gherkin2ltl.language.grammar import Guess, Node
 from gherkin2ltl.language.meaning import Action, Aspect, Do, Expect, Observation, Target
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.language.widgets import CONTAINERS
-from gherkin2ltl.language.word_classes import WordClass, class_of, is_listed, singular
+from gherkin2ltl.language.word_classes import WordClass, class_of, is_kind, is_listed, singular
 
 Meaning = list[Do | Expect]
 
@@ -44,21 +44,15 @@ def _widget(node: Node) -> Target | None:
 
 
 def _pointing(verb: Verb) -> Callable[[Node, Step], Meaning]:
-    def meaning(node: Node, step: Step) -> Meaning:
+    def meaning(node: Node, _step: Step) -> Meaning:
         point = node.get("point")
         if point and not all(part.text.endswith("%") and 0 <= amounts.amount_of(part) <= 100 for part in point):
             raise StepError('give a point as two percentages of the widget, as in: I tap "Board" at 30%, 70%')
         at = ",".join(str(amounts.amount_of(part)) for part in point) if point else None
         source = widgets.place_of(node["source"]["widget"]) if "source" in node else None
         targets = _targets(node) if "listed" in node else list(map(target_of, node.all("widget")))
-        if node.name == "tapped" and step.role == "then":
-            raise Guess(node, "Under Then this would tap it, and not check that it was tapped.")
-        if node.plain.startswith("follow") and "sort" in node["widget"]:
-            raise Guess(node["widget"]["sort"])  # 'I follow the user "Ada"'
         if verb == Verb.LONG_PRESS and widgets.is_unquoted(node["widget"]) and keys.is_key(node["widget"].text):
             raise Guess(node["widget"], "A key cannot be held. For a chord, write: I press Shift+Tab")
-        if node.plain.startswith("focus") and targets[0].role not in (None, "field"):
-            raise Guess(node)  # a tap would do more than focus it
         return [Do(Action(verb, widgets.within(target, source), at)) for target in targets]
 
     return meaning
@@ -184,8 +178,6 @@ def _select(node: Node, _step: Step) -> Meaning:
         and "sort" not in option
     ):
         raise Guess(value, name=value)  # "the cheapest option"
-    if value.text in ("today", "tomorrow", "yesterday", "empty", "blank") and not value.is_quoted:
-        raise Guess(value, name=value)
     if target.role in CONTAINERS:
         if not value.text.strip():
             raise Guess(value)
@@ -277,14 +269,15 @@ def _scroll(node: Node, _step: Step) -> Meaning:
 def _swipe(node: Node, _step: Step) -> Meaning:
     direction, target = _direction(node) or "", _widget(node)
     on_screen = target is not None and target == Target(target.name) and target.name in ("screen", "page")
-    return _do(Verb.SWIPE, None if on_screen else target, {"top": "up", "bottom": "down"}.get(direction, direction))
+    return _do(Verb.SWIPE, None if on_screen else target, direction)
 
 
 def _drag(node: Node, _step: Step) -> Meaning:
     source, destination = map(target_of, node.all("widget"))
     goal = node.all("widget")[1]
-    if widgets.is_unquoted(goal) and _A_POSITION.fullmatch(goal["words"].text):
-        raise Guess(goal["words"], 'A drag ends on a widget. For a slider, write: I set "Volume" to "50"')
+    is_a_position = widgets.is_unquoted(goal) and _A_POSITION.fullmatch(goal["words"].text)
+    if is_a_position or (goal.is_quoted and (source.role == "field" or goal.text.endswith("%"))):
+        raise Guess(goal.get("words", "quoted"), 'A drag ends on a widget. For a slider, write: I set "Volume" to "50"')
     return [Do(Action(Verb.DRAG, source, to=destination))]
 
 
@@ -298,7 +291,7 @@ def destination_of(node: Node) -> str:
         is_a_screen = name[0].isupper() or widgets.is_address(name)  # and not "I go to add a translation"
     else:
         is_a_screen = place.plain.startswith(("the ", "my ")) and not node.plain.startswith(_LOOSE_VERBS)
-        is_a_screen &= all(each.text[0].isupper() or class_of(each.text) == WordClass.NOUN for each in words.tokens)
+        is_a_screen &= all(each.text[0].isupper() or is_kind(each.text, "places") for each in words.tokens)
     if not is_a_screen:
         raise Guess(words, name=words)
     return name

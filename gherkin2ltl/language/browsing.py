@@ -16,6 +16,7 @@ PASTE = "Control+v"
 SLOW_SECONDS = 3.0  # of a request that "is slow"
 MAX_DELAY_SECONDS = 600
 WINDOW_SIDES = range(100, 8001)
+_ANOTHER_NUMBER = frozenset({("clear_cookies", "cookie"), ("file", "downloads")})  # than the rule is about
 _SECRET_SETTERS = {Aspect.COOKIE: Verb.SET_COOKIE, Aspect.STORAGE: Verb.SET_STORAGE}
 
 
@@ -23,6 +24,8 @@ def read(node: Node, sentence: Node, step: Step) -> Do | Expect:
     """A sentence that says how things are sets them so under Given. Only some can also be checked."""
     if extra := sentence.get("throughout", "on_screen") or next(iter(sentence.deep("only")), None):
         raise Guess(extra)
+    if odd := next((t for t in node.tokens if (node.name, t.text) in _ANOTHER_NUMBER), None):
+        raise Guess(odd, 'Write "the cookies" for all of them, and "the downloaded file" for one download.')
     if node.name in _OBSERVATIONS:
         expect = _observed(node, sentence)
         return _arranged(expect, node) if step.role == "given" else expect

@@ -24,11 +24,16 @@ class Tree:
     name: str
     first: int
     last: int
+    plain: str  # those words
     children: tuple["Tree", ...] = ()
 
     @cached_property
     def names(self) -> frozenset[str]:
         return frozenset(child.name for child in self.children)
+
+    @cached_property
+    def first_children(self) -> dict[str, "Tree"]:
+        return {child.name: child for child in reversed(self.children)}
 
     @cached_property
     def descendants(self) -> dict[str, list["Tree"]]:
@@ -93,10 +98,13 @@ class _Chart:
                 self._scan(symbol, start, best)
         return self._known[symbol, start]
 
+    def _tree(self, name: str, start: int, end: int, children: tuple[Tree, ...] = ()) -> Tree:
+        return Tree(name, start, end - 1, self._text[self._offsets[start] : self._offsets[end] - 1], children)
+
     def _scan(self, terminal: str, start: int, best: dict[int, _Parse]) -> None:
         if found := self._grammar.terminals[terminal].match(self._text, self._offsets[start]):
             end = start + found[0].count(" ")
-            trees = () if terminal.startswith("_") else (Tree(terminal, start, end - 1),)
+            trees = () if terminal.startswith("_") else (self._tree(terminal, start, end),)
             best[end] = _Parse(
                 -self._costs[start] if terminal == WILDCARD else self._grammar.priorities[terminal], 0, trees
             )
@@ -110,7 +118,7 @@ class _Chart:
                 rank = score + (rule.options.priority or 0), -rule.order
                 if end not in found or rank > found[end][:2]:
                     name = str(rule.alias or symbol)
-                    found[end] = _Parse(*rank, trees if name[0] == "_" else (Tree(name, start, end - 1, trees),))
+                    found[end] = _Parse(*rank, trees if name[0] == "_" else (self._tree(name, start, end, trees),))
 
         complete(alternatives, start, _Parse(0, 0, ()))  # `best` is still empty, so a left recursion ends here
         for end in range(start, len(self._offsets)) if symbol in alternatives.following else ():

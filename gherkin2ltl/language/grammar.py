@@ -28,37 +28,37 @@ class NoParse(Guess):
 
 
 class Node:
-    __slots__ = ("_root", "_shape", "_step", "_tokens", "name")
+    __slots__ = ("_root", "_shape", "_step", "_tokens", "name", "names")
 
     def __init__(self, shape: Tree, step: str, tokens: list[Token], root: Tree) -> None:
         self._shape, self._step, self._tokens, self._root = shape, step, tokens, root
-        self.name = shape.name
+        self.name, self.names = shape.name, shape.names  # its own, and its children's
 
     def __iter__(self) -> Iterator["Node"]:
-        return (Node(child, self._step, self._tokens, self._root) for child in self._shape.children)
+        return iter([Node(child, self._step, self._tokens, self._root) for child in self._shape.children])
 
     def __contains__(self, name: str) -> bool:
-        return name in self._shape.names
+        return name in self.names
 
     def __getitem__(self, name: str) -> "Node":
-        return self.all(name)[0]
-
-    @property
-    def names(self) -> frozenset[str]:
-        """Of its children."""
-        return self._shape.names
+        return Node(self._shape.first_children[name], self._step, self._tokens, self._root)
 
     def all(self, *names: str) -> list["Node"]:
+        if self.names.isdisjoint(names):
+            return []
         return [
             Node(child, self._step, self._tokens, self._root) for child in self._shape.children if child.name in names
         ]
 
     def get(self, *names: str) -> "Node | None":
-        return None if self._shape.names.isdisjoint(names) else self.all(*names)[0]
+        if self.names.isdisjoint(names):
+            return None
+        return self[names[0]] if len(names) == 1 else self.all(*names)[0]
 
     def deep(self, name: str) -> list["Node"]:
         """Its descendants of that name, at any depth."""
-        return [Node(each, self._step, self._tokens, self._root) for each in self._shape.descendants.get(name, ())]
+        found = self._shape.descendants.get(name)
+        return [Node(each, self._step, self._tokens, self._root) for each in found] if found else []
 
     def walk(self) -> Iterator["Node"]:
         """Itself and all its descendants, in the step's order."""
@@ -90,7 +90,7 @@ class Node:
 
     @property
     def plain(self) -> str:
-        return " ".join(token.shape for token in self.tokens)
+        return self._shape.plain
 
     @property
     def is_quoted(self) -> bool:

@@ -4,6 +4,7 @@ import operator
 import re
 from collections.abc import Callable
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
@@ -25,6 +26,7 @@ def numbers_in(text: str) -> list[Decimal]:
     return [number for match in NUMBER.finditer(text) if (number := _read(match)) is not None]
 
 
+@lru_cache(maxsize=1000)
 def read_number(text: str) -> Decimal | None:
     """The number, if the text is just one, with at most a currency or a per cent sign."""
     match = NUMBER.search(text)

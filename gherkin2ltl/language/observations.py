@@ -10,7 +10,7 @@ from gherkin2ltl.language.grammar import Guess, Node
 from gherkin2ltl.language.meaning import EVERY, STATES, Aspect, Expect, Fit, Observation, Target
 from gherkin2ltl.language.numbers import read_number
 from gherkin2ltl.language.widgets import CONTAINERS, target_of
-from gherkin2ltl.language.word_classes import WordClass, class_of
+from gherkin2ltl.language.word_classes import WordClass, class_of, is_kind
 
 
 def _one(aspect: Aspect, target: Target | None, operator: str = "~", value: str | None = None) -> list[Expect]:
@@ -21,10 +21,26 @@ def _subjects(node: Node) -> list[Target]:
     """ "The checkboxes are…" speaks of every one."""
     nodes, targets = node.all("widget"), widgets.targets_of(node)
     for widget in nodes:
+        widgets.require_on_screen(widget)
+        _require_one_subject(widget, node)
         if "noun" not in widget and (sort := widget.get("sort")):
             raise Guess(sort)  # 'the user "Bob" is enabled' may be about data, and the "Milk" price is not "Milk"
     is_many = len(nodes) == 1 and widgets.is_plural(nodes[0]) and targets[0].nth is None
     return [replace(targets[0], nth=EVERY)] if is_many else targets
+
+
+def _require_one_subject(widget: Node, node: Node) -> None:
+    is_one_of_many = widget.tokens[0].shape == "a" and widgets.noun_of(widget) not in ("dialog", "alert")
+    if is_one_of_many and widget.names.isdisjoint(("quoted", "words", "selector")):
+        raise Guess(widget, "Say which, or how many, as in: at least 1 checkbox is checked")
+    is_placed = "inside" in widget or "beside" in widget or "throughout" in node.sentence
+    if "cell" in widget and "row" not in widget["cell"] and not is_placed:
+        raise Guess(widget["cell"].tokens[-1], 'Say in which row, as in: the "…" column in every row')
+    sort = None if "every" in widget else widgets.sort_of(widget)
+    if (
+        sort and not widget["words"].text.endswith(sort) and not is_kind(widget["words"].text, "places")
+    ):  # "the products"
+        raise Guess(widget["words"], 'For each, write "every row". For one of them, write: I see "…"')
 
 
 def _at(node: Node, _step: Step) -> list[Expect]:
@@ -65,6 +81,8 @@ def _holds(node: Node, _step: Step) -> list[Expect]:
             return [Expect(Observation(Aspect.ONLY, target, items=(value.text,)))]
         role = "option" if target.role == "select" else None
         return _one(Aspect.SHOWN, Target(value.text, role, inside=None if target.role == "alert" else target, fit=fit))
+    if verb.endswith("message") and target.role != "field":
+        raise Guess(node["CONTAINS"].tokens[-1], 'Write "has the error" for a field, or "contains" for a text.')
     if verb.endswith(("error", "message")) and value.text.strip():
         return _one(Aspect.STATE, target, "=", "invalid") + _one(Aspect.SHOWN, Target(value.text))
     if "fit" in node:
@@ -100,7 +118,6 @@ def _compared(node: Node, _step: Step) -> list[Expect]:
 
 
 def _changed(node: Node, _step: Step) -> list[Expect]:
-    widgets.require_on_screen(node["widget"])
     target = _subjects(node)[0]
     if target.role == "list" and "SAME" not in node:
         raise Guess(node.get("RISE", "FALL"), 'A list is no number. Write: I see 2 more rows in the "…" list')
@@ -151,7 +168,8 @@ def _about_page(node: Node, _step: Step) -> list[Expect]:
     address, aspect = node["address"], Aspect(node.all("URL", "TITLE", "ACTIVITY", "SCREEN")[0].name.lower())
     if "SCREEN" in node and node["SCREEN"].plain == "activity":
         aspect = Aspect.ACTIVITY
-    if (address.plain not in ("Q", "N") and not widgets.is_address(address.text)) or (
+    is_a_name = address.is_quoted or (address.plain == "N" and class_of(address.text) != WordClass.MODIFIER)
+    if (not is_a_name and not widgets.is_address(address.text)) or (
         not address.text.strip() and aspect != Aspect.TITLE
     ):
         raise Guess(address, name=address)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from gherkin2ltl.language import browsing, qualifiers, wildcards
+from gherkin2ltl.language import browsing, qualifiers, senses, tenses, wildcards
 from gherkin2ltl.language.actions import ACTIONS
 from gherkin2ltl.language.documents import Step, StepError
 from gherkin2ltl.language.grammar import Guess, Node, parse
@@ -41,9 +41,15 @@ def _read(sentence: Node, step: Step) -> list[Part]:
         if extra := next((node for node in sentence if node.name != formula.name), None):
             raise Guess(extra)
         return [_stated(step)]
+    nodes = list(sentence)
+    if action := next((node for node in nodes if node.name in ACTIONS or node.name == "paste"), None):
+        tenses.check_action(action, sentence, step.role)
+    else:
+        tenses.check_statement(sentence)
     description = wildcards.check(sentence)
     parts: list[Do | Expect] = []
-    for node in sentence:
+    for node in nodes:
+        senses.check(node, step.role)
         if node.name in browsing.RULES:
             parts.append(browsing.read(node, sentence, step))
         elif node.name in ACTIONS:

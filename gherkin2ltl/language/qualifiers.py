@@ -20,7 +20,7 @@ _CAN_BE_ABSENT = (
     Aspect.AWAKE,
 )
 _ABOUT_ONE_WIDGET = (Aspect.STATE, Aspect.VALUE, Aspect.NUMBER, Aspect.ATTRIBUTE)
-_DENIES = re.compile(r"\b(not|never|no|neither|none|nothing about)\b(?! (longer|later|more|less|fewer))")
+_DENIES = re.compile(r"\b(not|never|no|neither|none|nothing (about|like))\b(?! (longer|later|more|less|fewer))")
 _CEASES = re.compile(r"\b(no longer|anymore|any more|any longer|become not)\b")
 
 
@@ -74,7 +74,7 @@ def _placed_action(part: Do | Expect, container: Target, place: Node) -> Do:
 
 
 def observed(expectations: list[Expect], node: Node, sentence: Node) -> list[Expect]:
-    _refuse_two_readings(node, sentence)
+    _refuse_two_readings(node)
     for place in sentence.all("throughout"):
         expectations = [_placed(expect, widgets.place_of(place["widget"]), place) for expect in expectations]
     negations = [*sentence.all("no"), *node.all("no")]
@@ -93,15 +93,12 @@ def observed(expectations: list[Expect], node: Node, sentence: Node) -> list[Exp
     return [replace(expect, eventually=True) for expect in expectations] if "eventually" in node else expectations
 
 
-def _refuse_two_readings(node: Node, sentence: Node) -> None:
+def _refuse_two_readings(node: Node) -> None:
     subjects = (node.get("sight") or node).all("widget")
     follows_see = node.previous_token is not None and node.previous_token.shape in ("see", "notice")
     says_more = node.name in ("state", "gone", "hidden", "empty") and (follows_see or node.plain.startswith("see "))
     if says_more and len(subjects) > 1 and "both" not in node.plain:  # I see "Saved" and "Save" is disabled
         raise Guess(subjects[1], "That may be said of the last or of all of them. Give each its own step.")
-    for place in sentence.deep("inside"):
-        if place.plain.startswith("under ") and widgets.noun_of(place["widget"]) not in ("heading", "tab", "group"):
-            raise Guess(place, 'Write "in" for what it belongs to, or "below" for what it follows.')
 
 
 def _placed(expect: Expect, container: Target, place: Node) -> Expect:

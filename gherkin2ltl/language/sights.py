@@ -1,16 +1,20 @@
 """The meaning of the rules in phrases.lark that say what is on the screen, and how many."""
 
+import re
 from dataclasses import replace
 
 from gherkin2ltl.language import amounts, widgets
 from gherkin2ltl.language.actions import day_of, field_rows
+from gherkin2ltl.language.descriptions import says_something
 from gherkin2ltl.language.documents import Step, StepError
 from gherkin2ltl.language.grammar import Guess, Node
 from gherkin2ltl.language.meaning import EVERY, Aspect, Expect, Fit, Observation, Target
 from gherkin2ltl.language.qualifiers import negated
 from gherkin2ltl.language.widgets import CONTAINERS, noun_of, target_of
-from gherkin2ltl.language.word_classes import WordClass, class_of, is_listed, singular
+from gherkin2ltl.language.word_classes import is_kind, is_listed, is_thing, singular
 
+_LIKELY_LABELS = ("commands", "fields", "places")
+_NARROWER_THAN_A_ROLE = re.compile("slider|spin button|switch|toggle.*|text ?area|box|picker|tree|confirmation dialog")
 _HOLDS_ONE_VALUE = ("field", "select", "label", "button", "heading")
 
 
@@ -22,6 +26,7 @@ def _is_many(widget: Node) -> bool:
 def _things(widget: Node) -> Target:
     """What is counted. "3 products" are rows of that sort."""
     target = target_of(widget)
+    _require_that_it_shows(widget, target)
     if sort := widgets.sort_of(widget):
         if target.state or target.nth:
             raise Guess(widget)
@@ -31,12 +36,36 @@ def _things(widget: Node) -> Target:
     return target
 
 
+def _require_that_it_shows(widget: Node, target: Target) -> None:
+    """An action fails on the wrong widget. A look passes on it, so the words must not say more than is checked."""
+    if "noun" not in widget or target.selector:
+        return
+    noun, link = widget["noun"], widget["named"].plain if "named" in widget else ""
+    if noun.plain == "icon":
+        raise Guess(noun, 'Words would do for that too. Write "image" or "button", or give a selector.')
+    if target.name is None and _NARROWER_THAN_A_ROLE.fullmatch(noun.plain):
+        raise Guess(noun, f'Any {noun_of(widget)} would do. Give its name, as in: the "…" {noun.text}')
+    if re.search("tooltip|placeholder|hint", link):
+        raise Guess(widget["named"].tokens[-1], 'Any label would do. Write: the attribute "…" of "…" is "…"')
+    is_inside_it = link in ("with", "have", "that have") or (target.role != "button" and link.endswith("value"))
+    if target.role in ("field", "select", "checkbox") and (
+        is_inside_it
+        or link.endswith(" text")
+        or target.partial
+        or target.fit
+        or re.search("(say|read) Q", widget.plain)
+    ):
+        raise Guess(noun, 'For its label, write: the "…" field. For its value, write: the "…" field contains "…"')
+    if target.role in ("group", "tab") and is_inside_it:
+        raise Guess(widget["named"], f'For what is in it, write: I see "…" in the {noun.text}')
+
+
 def _seen(widget: Node, target: Target, is_absent: bool) -> Observation:
     noun, words, inside = noun_of(widget), widget.get("words"), widget.get("inside")
     if words and "quoted" not in widget:
         if is_absent and _is_many(widget) and widgets.sort_of(widget) and not widget.plain.startswith(("the ", "my ")):
             return Observation(Aspect.SHOWN, replace(_things(widget), inside=target.inside))
-        capital = words.text[0].isupper() or words.text[0].isdigit()
+        capital = not any(token.text[0].islower() for token in (words.tokens if noun is None else words.tokens[:1]))
         # "I see the current time" and "an error message" describe; "I see Welcome" quotes.
         if (noun is None and (not capital or widget.plain.startswith(("the ", "a ")))) or (
             noun in ("message", "alert", "label") and not capital
@@ -45,14 +74,23 @@ def _seen(widget: Node, target: Target, is_absent: bool) -> Observation:
         # A name that is on no screen makes an absence true, so there it must not be a description.
         if is_absent and not capital and (noun == "row" or _is_many(widget)):
             raise Guess(words, name=words)
-        if is_absent and not capital and (odd := [t for t in words.tokens if class_of(t.text) == WordClass.MODIFIER]):
+        odd = [
+            t for t in words.tokens if not (is_thing(t.text) or is_kind(t.text, *_LIKELY_LABELS) or "idiom" in words)
+        ]
+        if is_absent and not capital and odd:
             raise Guess(odd[0], name=words)
+    _require_that_it_shows(widget, target)
     if (
         inside
         and noun is None
         and target == Target(target.name, inside=target.inside)
         and noun_of(inside["widget"]) in _HOLDS_ONE_VALUE
+        and not inside.plain.startswith("under ")
     ):
+        if noun_of(inside["widget"]) == "select":
+            raise Guess(inside, 'Write "the dropdown includes" for an option, or "is selected in" for the chosen one.')
+        if noun_of(inside["widget"]) == "field" and inside.plain.startswith("on "):
+            raise Guess(inside, 'Write "in" for its value, or "the field has the error" for a message.')
         return Observation(Aspect.VALUE, target.inside, "~", target.name)
     return Observation(Aspect.SHOWN, replace(target, partial=False) if target.role is None else target)
 
@@ -60,12 +98,11 @@ def _seen(widget: Node, target: Target, is_absent: bool) -> Observation:
 def sight(node: Node, step: Step, container: Target | None = None, is_absent: bool = False) -> list[Expect]:
     """`node` has a sight, and perhaps a place for it and a "but not"."""
     seen, container = node["sight"], container or widgets.container_of(node)
+    if node.name == "shown" and "widget" in node:  # "is added to the list"
+        container = widgets.place_of(node["widget"])
     is_absent = is_absent or "no" in node or "no" in node.sentence
     if "exist" in node.plain.split() and (data := [w for w in seen.all("widget") if "sort" in w or "words" in w]):
         raise Guess(data[0])  # 'a published guide "Beards" exists' is about data, not the screen
-    folding = [w for w in seen.all("widget") if noun_of(w) in ("group", "select", "button") and "menu" not in w.plain]
-    if folding and node.name in ("shown", "gone") and (word := node.tokens[-1]).shape in ("open", "close"):
-        raise Guess(word, 'It is on the screen either way. Write "expanded" or "collapsed".')
     if screen := seen.get("screen"):
         if container:
             raise Guess(screen)
@@ -77,10 +114,15 @@ def sight(node: Node, step: Step, container: Target | None = None, is_absent: bo
     nodes, targets = seen.all("widget"), [widgets.within(each, container) for each in widgets.targets_of(seen)]
     if len(targets) > 1 and targets[0].fit == Fit.WHOLE and targets[1].fit is None:
         raise Guess(nodes[0])  # "exactly A and B" may be "only"
+    is_some = len(nodes) == 1 and widgets.is_plural(nodes[0]) and nodes[0].names.isdisjoint(("any", "every"))
+    if is_some and not is_absent and "both" not in seen:
+        raise Guess(nodes[0]["noun"], 'Say how many, as in: I see at least 2 "…" buttons')
     observations = [_seen(widget, target, is_absent) for widget, target in zip(nodes, targets, strict=True)]
     if ("EITHER" in seen or "either" in seen) and not is_absent:
         observations = [_either(seen, observations)]
     if len(targets) == 1 and ("both" in seen or nodes[0].plain.startswith("both ")):
+        if is_absent:
+            raise Guess(seen, 'To say that there is none, leave out "both".')
         observations = [Observation(Aspect.COUNT, replace(targets[0], nth=None), "=", "2")]
     expectations = list(map(Expect, observations))
     if none := node.get("none"):  # '"A" but not "B" in the list'
@@ -113,6 +155,8 @@ def _either(seen: Node, observations: list[Observation]) -> Observation:
 def _except(seen: Node, step: Step, container: Target | None) -> list[Expect]:
     """'The list without "Milk"' has no "Milk" in it. 'All products except "Milk"' are at least one."""
     widget = seen.get("widget")
+    if widget is None and seen["whatever"].plain in ("everything", "all"):
+        raise Guess(seen, 'The runner cannot know what else there should be. Write: I see "…" but not "…"')
     if widget is None:
         return absence(seen["none"], step, container)
     if noun_of(widget) in CONTAINERS and not widgets.is_plural(widget) and "every" not in widget:
@@ -135,6 +179,8 @@ def absence(node: Node, step: Step, container: Target | None = None) -> list[Exp
     if origin := node.get("widget"):  # "disappears from the list"
         container = widgets.place_of(origin)
     seen = node["sight"]
+    if node.name == "see_none" and (no := seen.previous_token) and no.text == "No" and "Q" not in seen.plain:
+        raise Guess(no)  # "No Results" is on the screen, so the step is read a second time
     if "none" in seen or ("both" in seen and node.name not in ("gone", "hidden")):
         raise Guess(seen)
     expectations = [negated(expect, seen) for expect in sight(node, step, container, is_absent=True)]
@@ -152,6 +198,8 @@ def holder_of(widget: Node) -> Target:
         return replace(target, name=None, role="row")
     if widgets.is_unquoted(widget) and widget["words"].text.islower():
         return widgets.place_of(widget) if widget.plain.startswith(("the ", "my ")) else _things(widget)
+    if target.role in ("field", "button", "link", "checkbox", "radio", "image", "heading") and "every" not in widget:
+        raise Guess(widget["noun"], 'That holds no other widgets. For its text, write: … contains "…"')
     if target.nth is None and target.role in CONTAINERS and widgets.is_plural(widget):
         return replace(target, nth=EVERY)
     return target
@@ -163,6 +211,8 @@ def has_part(node: Node, step: Step) -> list[Expect]:
     if is_about_data or (noun_of(widget) is None and "have" in node.plain.split() and "every" not in widget):
         raise Guess(widget)  # 'the user "Bob" has a "Gold" badge'
     following, seen = widget.next_token, node.get("sight")
+    if noun_of(widget) is None and "every" not in widget and seen and (places := seen.deep("inside")):
+        raise Guess(places[0], 'Put the place first, as in: "…" in the row with "…" contains "…"')
     if following and following.text == "list" and seen and (fit := seen.deep("fit")):  # "list" is no verb here
         raise Guess(fit[0], 'For a list, write: "…" is first in the list')
     return there(node, step, holder_of(widget))
@@ -228,6 +278,9 @@ def order(node: Node, _step: Step) -> list[Expect]:
     items = tuple(item.text for item in node.all("quoted_value"))
     if node.plain.endswith(("be before Q", "be after Q")) and items[1][:1].isdigit() and not items[0][:1].isdigit():
         raise Guess(node.get("BEFORE", "AFTER"), 'Dates cannot be compared. For an order, write "comes before".')
+    is_in_time = re.search(r"(appear|show|display|see Q) (before|after) Q$", node.plain)
+    if is_in_time and any(says_something(item) or item.endswith("ing") for item in items):
+        raise Guess(node.get("BEFORE", "AFTER"), 'For a place, write "above" or "below". For a time, write two steps.')
     return [Expect(Observation(Aspect.ORDER, widgets.container_of(node), items=items[:: -1 if "AFTER" in node else 1]))]
 
 

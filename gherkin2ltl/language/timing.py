@@ -24,6 +24,8 @@ def with_timing(parts: list[Part], sentence: Node, is_denial: bool = False) -> l
     for name in (*_BOUNDS, "times"):
         if len(twice := sentence.all(name)) > 1:
             raise Guess(twice[1])
+    if "later" in words and judges and not acts and sentence.deep("no") and words["later"].next_token is None:
+        raise Guess(words["later"], 'Say for how long it stays away, as in: I do not see "…" for 5 seconds')
     if "lasting" in words and not judges:
         parts = _held(parts, words.pop("lasting"))
     if not judges and (bound := next((words[name] for name in (*_BOUNDS, "awaited") if name in words), None)):
@@ -79,6 +81,8 @@ def _bounded(expect: Expect, bound: Node, words: dict[str, Node], is_denial: boo
     seconds = seconds_of(bound["duration"])
     if "awaited" in words:
         return replace(expect, within=seconds)
+    if bound.plain.startswith(("no more than", "at most", "up to", "a maximum of")):
+        raise Guess(bound, 'Write "within" for how soon, or "for at most" for how long.')
     if is_denial and bound.name == "within" and not words.keys() & {"eventually", "later"}:
         if expect.absent:
             return replace(expect, lasting=seconds)

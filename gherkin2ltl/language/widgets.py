@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 
 from gherkin2ltl.language.amounts import ORDINALS, ordinal_of, position_of
+from gherkin2ltl.language.descriptions import require_own_words
 from gherkin2ltl.language.grammar import Guess, Node
 from gherkin2ltl.language.meaning import EVERY, LAST, Fit, Target
-from gherkin2ltl.language.word_classes import WordClass, class_of, is_listed, singular
+from gherkin2ltl.language.word_classes import is_kind, is_listed, is_thing, singular
 
 __all__ = ["ORDINALS"]
 
@@ -65,8 +67,8 @@ def sort_of(widget: Node) -> str | None:
     if words is None or noun_of(widget) not in (None, "row") or not words.text.islower():
         return None
     *first, last = words.text.split()
-    is_plain = class_of(last) == WordClass.NOUN and all(is_listed(word, "places") for word in first)  # "search results"
-    return " ".join([*first, singular(last)]) if is_plain and not is_listed(singular(last), "measures") else None
+    is_plain = is_thing(last) and all(is_listed(word, "places") for word in first)  # "search results"
+    return " ".join([*first, singular(last)]) if is_plain else None
 
 
 def state_of(node: Node) -> str:
@@ -101,15 +103,25 @@ def target_of(widget: Node) -> Target:
         name = code.text
     if "named" in widget and noun in ("field", "select") and "value" in widget["named"].plain:
         raise Guess(widget["named"].tokens[-1], 'For a value, write: the "…" field contains "…"')
+    if noun in ("message", "alert") and "quoted" in widget and "tap" not in widget.sentence:
+        require_own_words(widget)
+    if noun == "group" and widget["noun"].plain == "footer" and named:
+        raise Guess(widget["noun"], 'That may be the footer of something. Write "the footer", or name the section.')
+    if name is None and "noun" in widget:
+        _require_any_will_do(widget)
+        if noun == "row" and "beside" in widget:  # 'the row for "Milk"'
+            return replace(container_of(widget) or Target(), nth=nth, state=_adjective(widget))
+    if "ordinal" in widget:
+        _require_one_of_many(widget)
     if noun == "alert" and name is not None:
         noun = "message"  # the words matter, not how they are shown
     if name is None and noun in (*_NO_ROLE, "group") and "role" not in widget:
-        if noun in ("message", "element") or widget["noun"].plain == "text":
+        if not is_listed(widget["noun"].text, "landmarks"):
             raise Guess(widget["noun"], "Quote the words that it shows.")
         name = widget["noun"].text  # "the footer", "the display"
     if name is not None and not name.strip():
         raise Guess(named)
-    if "sort" in widget and noun in CONTAINERS and "named" not in widget:
+    if "sort" in widget and noun == "group" and "named" not in widget:
         noun = "element"  # 'the policy group "Tax"' is no part of the layout
     selector = "selector" in widget or looks_like_selector(name or "")
     # A list goes by its heading, so one "with" some words holds them.
@@ -127,13 +139,34 @@ def target_of(widget: Node) -> Target:
     return _with_role(target, widget["role"]) if "role" in widget else target
 
 
+def _require_any_will_do(widget: Node) -> None:
+    """A noun with no name stands for any widget of its role, so nothing else may be meant to pick one."""
+    noun, owner = noun_of(widget), widget.tokens[0].shape
+    if widget["noun"].plain == "logo" and "role" not in widget:
+        raise Guess(widget["noun"], 'Any image would do. Give its name, as in: the "…" image')
+    if noun == "row" and owner in ("my", "our", "his", "her", "their", "your", "this"):
+        raise Guess(widget, 'Say which, as in: the row with "…"')
+    if beside := widget.get("beside"):
+        is_its_row = noun == "row" and beside.tokens[0].shape in ("for", "of")
+        if not is_its_row and noun in (*CONTAINERS, "tab", "heading", "option"):
+            raise Guess(beside, 'For its name, write: the "…" list. For its place, write: … in the row with "…"')
+
+
+def _require_one_of_many(widget: Node) -> None:
+    """'The last "Remove" button' is the last of that name. 'The last row "Milk"' may be the last row of all."""
+    kind, name = widget.get("sort", "noun"), widget.get("quoted")
+    if kind and name and kind.next_token is name.tokens[0] and noun_of(widget) in (None, "row", "message", "option"):
+        raise Guess(widget["ordinal"], 'For its place in a list, write: "…" is first. Otherwise write: the first "…"')
+
+
 def _begins_the_name(ordinal: Node, words: Node) -> bool:
     return words.text.lower().startswith("name") or (ordinal.text.istitle() and ordinal.tokens[0].start > 0)
 
 
 def _nth(widget: Node) -> int | None:
     if number := widget.get("NUMBER"):  # "row 2"
-        if noun_of(widget) not in CONTAINERS and "number" not in widget.plain:
+        is_a_position = "number" in widget.plain and noun_of(widget) not in CONTAINERS  # "table 4" may be its name
+        if not is_a_position and not widget["noun"].plain.endswith(("row", "list item")):
             raise Guess(number)
         return position_of(number)
     if "every" in widget:
@@ -165,6 +198,8 @@ def _require_lower_case(word: Node) -> None:
 
 
 def _with_role(target: Target, role: Node) -> Target:
+    if role.previous_token and role.previous_token.shape == "the":  # 'the role of "Bob"'
+        raise Guess(role)
     word = next(iter(role)).text.lower()
     if word in _ARIA_ROLES:
         return replace(target, role=_ARIA_ROLES[word])
@@ -178,6 +213,8 @@ def _cell(cell: Node) -> Target:
     """A column with no name goes by its number, as "#2" or "#last"."""
     row, column = cell.get("row"), cell["column"]
     number = _number_of(column)
+    if column.text.lower().endswith("columns"):
+        raise Guess(column.tokens[-1], 'Name one column at a time, as in: the "Price" column')
     name = column.all("quoted", "words")[0].text if number is None else "#last" if number == LAST else f"#{number}"
     if not name.strip() or (row and "quoted" in row and not row["quoted"].text.strip()):
         raise Guess(cell)
@@ -199,6 +236,10 @@ def targets_of(owner: Node) -> list[Target]:
         raise Guess(widgets[0])
     if len(widgets) > 1 and widgets[0].plain.startswith("both "):
         targets[0] = replace(targets[0], nth=None)
+    if len(widgets) > 1 and is_plural(widgets[0]) and widgets[0]["noun"].next_token in widgets[0].tokens:
+        for index in takewhile(lambda each: widgets[each].plain.startswith("Q"), range(1, len(widgets))):
+            if "noun" not in widgets[index]:  # 'the disabled buttons "A" and "B"'
+                targets[index] = replace(targets[0], name=targets[index].name, inside=targets[index].inside)
     for index in reversed(range(len(targets) - 1)):
         target, later = targets[index], targets[index + 1]
         if _may_be_one_name(widgets[index], widgets[index + 1], is_seen=owner.name == "sight"):
@@ -230,8 +271,17 @@ def container_of(owner: Node) -> Target | None:
             raise Guess(beside["quoted"])
         if beside.plain.startswith("of ") and noun_of(owner) == "image" and owner.names.isdisjoint(("quoted", "words")):
             raise Guess(beside, 'Write the "…" image for its name, or the image in the row with "…" for its place.')
+        if beside.plain == "of Q" and (beside["quoted"].text.isdigit() or owner.plain == "9 of Q"):
+            raise Guess(beside, "Quote it all as the screen shows it.")  # '"3" of "10"'
         return Target(beside["quoted"].text, "row")
     place = owner.get("inside", "part_of")
+    if place and place.name == "part_of" and noun_of(place["widget"]) not in CONTAINERS:
+        raise Guess(place, "Only a row, list, form, dialog or section has parts that can be named.")
+    if place and place.plain.startswith("under "):
+        if noun_of(place["widget"]) not in ("heading", "tab", "group"):
+            raise Guess(place, 'Write "in" for what it belongs to, or "below" for what it follows.')
+        if noun_of(place["widget"]) == "heading":
+            return replace(place_of(place["widget"]), role=None)  # with no role, it stands for what it heads
     return place_of(place["widget"]) if place else None
 
 
@@ -241,14 +291,11 @@ def place_of(widget: Node) -> Target:
     words = widget.get("words")
     if words and words.tokens[0] is widget.tokens[0] and next(iter(words)).name == "NUMBER":
         raise Guess(words)  # "under 50 cents"
-    if (
-        words
-        and words.text == widget.text
-        and words.text.isalpha()
-        and words.text.islower()
-        and not is_listed(words.text, "places")
-    ):
-        raise Guess(words, name=words)  # "in stock", "on time"
+    if words and is_unquoted(widget):
+        is_an_event = widget.previous_token and widget.previous_token.shape == "on" and words.text == widget.text
+        is_a_place = is_kind(words.tokens[-1].text, "places", "parts") or ("every" in widget and sort_of(widget))
+        if is_an_event or not is_a_place:
+            raise Guess(words, name=words)  # "in stock", "in French", "on login"
     return target_of(widget)
 
 

@@ -1,11 +1,12 @@
-"""The checks on every place where the grammar takes any word. They see to it that no word is swallowed."""
+"""The checks on every place where the grammar takes any word. A word that no list or rule here allows is refused."""
 
 import re
 
+from gherkin2ltl.language import descriptions
 from gherkin2ltl.language.grammar import Guess, Node
-from gherkin2ltl.language.tokens import CHORD, QUOTED, Token
-from gherkin2ltl.language.widgets import noun_of
-from gherkin2ltl.language.word_classes import WordClass, class_of, is_listed, singular
+from gherkin2ltl.language.tokens import CHORD, Token
+from gherkin2ltl.language.widgets import is_plural, noun_of
+from gherkin2ltl.language.word_classes import WordClass, class_of, is_kind, is_listed, is_thing, singular
 
 # Small words that are at home inside a name: "add to cart", "sign up", "select all", "remember me".
 _LINKING = frozenset({"in", "on", "to", "of", "from", "for", "as", "my", "a", "via", "per"})
@@ -16,72 +17,54 @@ _CONTROL_NAMES = frozenset({"all", "more", "less", "up", "down", "about", "like"
 _POINTING = frozenset(
     {"current", "default", "final", "first", "initial", "last", "middle", "old", "parent", "primary", "secondary"}
 )
-_NAMING = (WordClass.NOUN, WordClass.LABEL, WordClass.UNKNOWN)
+# Before these, words in lower case tend to say what is in it, and not what it is called: "the product image".
+_CONTENTS = frozenset({"image", "row", "heading", "label"})
+_SOME_SCREEN = frozenset({"destination", "index", "landing", "main", "source", "start", "target"})
+_NO_LABELS = frozenset({"action", "enter", "escape", "home", "main", "mouse", "power", "recents", "shift", "volume"})
+_AN_AMOUNT = re.compile(r"(~|[<>≥≤!]=?)[$€£]?\d.*|[$€£]?\d+(\+|ish|[kKx]|[-–]\d{1,3})")  # "10+", "<5", "5-10"
+_SWITCH_VALUES = frozenset({"on", "off", "yes", "no", "true", "false"})
 _NOT_ON_SCREEN = frozenset({"cookie", "api", "database", "variable", "attribute", "class"})
 
 
 def check(sentence: Node) -> list[str]:
     """Raises Guess at the first word that may not stand where it does. Returns what was only description."""
-    for actor in sentence.all("person"):
-        _person(actor)
-    described = [
-        noun.text for noun in (*sentence.deep("MESSAGE"), *sentence.deep("A_LIST"))
-    ]  # how words are shown is not checked
+    described = [noun.text for noun in (*sentence.deep("MESSAGE"), *_named_alerts(sentence))]
     if not sentence.deep("WORD"):
         return described
     for owner in sentence.walk():
         noun = "screen" if owner.name == "screen" or "SCREEN" in owner else noun_of(owner)
         for node in owner:
             if node.name == "sort":
-                described.append(_description(node, owner))
+                described.append(descriptions.sort(node, owner))
             elif node.name == "nickname":
-                described.append(_nickname(node))
-            elif node.name == "words" and noun == "list" and owner["noun"].tokens[0].start < node.tokens[0].start:
-                _title(node)
+                described.append(descriptions.nickname(node, owner))
+            elif node.name == "words" and "noun" in owner and _follows_of(node, owner["noun"]):
+                _title(node, owner)
             elif node.name == "words" and owner.name != "nickname":
                 _name(node, noun or _noun_after(node, owner))
+                _require_a_name(node, owner, noun)
             elif node.name == "value" and "WORD" in node:
-                _literal(node)
-            elif node.name == "WORD" and owner.name == "wish" and class_of(node.text) not in _NAMING:
-                raise Guess(node)
+                _literal(node, owner)
+            elif node.name == "WORD" and owner.name == "wish" and not is_listed(node.text, "wishes"):
+                raise Guess(node, "The runner cannot make that up. Give the value, in quotes.")
     return described
+
+
+def _named_alerts(sentence: Node) -> list[Node]:
+    """Their words are checked, and not how they are shown."""
+    widgets = sentence.deep("widget") if sentence.deep("ALERT") else []
+    is_told = "holds" in sentence and "CONTAINS" in sentence["holds"]
+    return [each["noun"] for each in widgets if noun_of(each) == "alert" and (is_told or "quoted" in each)]
+
+
+def _follows_of(words: Node, noun: Node) -> bool:
+    link = words.previous_token
+    return link is not None and link is noun.next_token and link.shape == "of"
 
 
 def _noun_after(words: Node, owner: Node) -> str | None:
     is_followed = words.tokens[-1] is not owner.tokens[-1]
     return {"option": "option", "column": "field", "place": "screen"}.get(owner.name) if is_followed else None
-
-
-def _description(words: Node, owner: Node) -> str:
-    """Words that only say what sort of thing is named, as in 'the product "Teapot"'."""
-    follows_the_name = words.previous_token is not None and words.previous_token.shape == QUOTED
-    nouns = [(token, singular(token.text.lower())) for token in words.tokens]
-    for token, word in nouns:
-        if class_of(word) != WordClass.NOUN or word in _NOT_ON_SCREEN:
-            raise Guess(token)
-    for token, word in nouns:
-        # The "Milk" price is not "Milk", and nor are the "Milk" remove button or the "Milk" reviews page.
-        is_another_thing = is_listed(word, "properties") or is_listed(word, "commands") or word != token.text.lower()
-        if is_another_thing and (follows_the_name or owner.name == "screen"):
-            raise Guess(token)
-        is_before_a_noun = words.tokens[-1] is not owner.tokens[-1] and (owner.name == "screen" or "noun" in owner)
-        if is_before_a_noun and follows_the_name and not is_listed(word, "things"):
-            raise Guess(token)
-        if is_listed(word, "parts") and (is_before_a_noun or token is not words.tokens[-1]):
-            raise Guess(token, f"To say where it is, write: … in the {word}")
-    is_bare = words.tokens[0] is owner.tokens[0] and owner.previous_token and owner.previous_token.shape == "and"
-    if is_bare and is_listed(words.tokens[0].text, "verbs"):
-        raise Guess(words)  # I see "Milk" and tap "Buy"
-    return words.text
-
-
-def _nickname(words: Node) -> str:
-    """What a writer calls a control whose name is also given: 'the logout button with the text "Bye"'."""
-    for token in words.tokens:
-        is_plain = class_of(token.text) == WordClass.NOUN or is_listed(token.text, "commands")
-        if not is_plain and (token is words.tokens[0] or token.shape not in _PARTICLES):
-            raise Guess(token)
-    return words.text
 
 
 def _name(words: Node, noun: str | None) -> None:
@@ -92,18 +75,88 @@ def _name(words: Node, noun: str | None) -> None:
     for index, token in enumerate(tokens):
         if singular(token.text.lower()) in _NOT_ON_SCREEN and noun not in _CONTROLS:
             raise Guess(token)
-        is_an_amount = index == 0 and re.fullmatch(r"[~<>≥≤]\d+|\d+(\+|ish|[-–]\d+)", token.text)  # "10+ products"
+        is_an_amount = index == 0 and _AN_AMOUNT.fullmatch(token.text)
         if len(tokens) > 1 and (is_an_amount or token.shape == CHORD):
             raise Guess(token, name=words)
+        if noun is None and index > 1 and tokens[index - 1].text in ("for", "of", "on") and token.text.istitle():
+            raise Guess(tokens[index - 1], name=words)  # "Delete for Milk"
+        if index and re.fullmatch(r"\(.*|.*\)|[x×]\d+|\d+[x×]", token.text):  # "Save (twice)"
+            raise Guess(token, name=words)
+        if re.search(r"\w['’]s$|s['’]$", token.text):  # "Bob's row"
+            raise Guess(token, 'For what belongs to something, write: … in the row with "…"')
         is_last = index == len(tokens) - 1
         if not (_may_begin(token, noun, is_last) if index == 0 else _may_follow(token, noun, is_last)):
             raise Guess(token, name=words)
-    if re.search(r"e-?mail sent|sent e-?mail", words.text.lower()):
+    # An email that was sent is on no screen, unlike an email address.
+    is_a_letter = re.search(r"e-?mail (sent|subject|body|content)|(sent|confirmation) e-?mail", words.text.lower())
+    if is_a_letter or '"' in words.text:
         raise Guess(tokens[0])
 
 
-def _title(words: Node) -> None:
+def _require_a_name(words: Node, owner: Node, noun: str | None) -> None:
+    """Words in lower case may describe a widget, as "the backdrop" does. Only some can be taken for its label."""
+    if noun and words.text.islower() and not _may_name(words, owner, noun):
+        raise Guess(words, name=words)
+    if owner.name not in ("widget", "entry") or noun not in (None, *_CONTENTS):
+        return
+    tokens, before = words.tokens, words.previous_token
+    plain = [token for token in tokens if token.text.isalpha() and not _is_as_on_screen(token)]
+    if not plain:
+        return
+    article = before.shape if before and words.tokens[0] is not owner.tokens[0] else None
+    head, is_bare = tokens[-1].text, article is None and noun is None and owner.name == "widget"
+    if is_bare and ("idiom" in words or is_kind(tokens[0].text, "commands", "labels")):  # "add to cart"
+        odd = [each for each in plain if each is not tokens[0] and class_of(each.text) == WordClass.LABEL]
+    elif is_bare and len(tokens) == 1 and class_of(head) == WordClass.UNKNOWN:
+        odd = []
+    elif owner.name == "widget" and is_thing(head) and _is_counted(words, owner, noun):
+        odd = [each for each in tokens[:-1] if not is_listed(each.text, "places")]  # "search results"
+    elif article == "a" or ("ordinal" in owner and head != "name"):
+        odd = plain
+    else:
+        heads = ("fields",) if owner.name == "entry" or noun else ("fields", "places", "parts")
+        odd = [] if is_kind(head, *heads) else [tokens[-1]]
+        odd += [each for each in tokens[:-1] if not _may_narrow(each)]
+    if odd and noun is None and "ordinal" in owner:
+        raise Guess(odd[0], 'Say what kind of widget it is, as in: the first row, the first "…" link')
+    if odd:
+        raise Guess(odd[0], name=words)
+
+
+def _may_name(words: Node, owner: Node, noun: str) -> bool:
+    """Whether words in lower case can be a name before that noun."""
+    first = words.tokens[0].text
+    if noun == "screen":
+        return words.text not in _SOME_SCREEN and not owner.plain.startswith("a ")
+    if noun == "group" and owner["noun"].plain == "bar":
+        return first in ("navigation", "search", "menu", "tab")  # and not "the progress bar" or "the address bar"
+    if noun == "row":
+        return True
+    if is_plural(owner):  # "3 social links"
+        return is_kind(first, "commands", "fields") or "idiom" in words
+    is_no_label = is_listed(words.text, "parts") or (noun == "button" and not _NO_LABELS.isdisjoint(words.text.split()))
+    return not is_no_label
+
+
+def _is_counted(words: Node, owner: Node, noun: str | None) -> bool:
+    last = (owner["noun"] if noun == "row" else words).tokens[-1].text
+    before = owner.previous_token
+    is_one = before is not None and before.shape in ("9", "one", "another", "more", "no")
+    return noun in (None, "row") and (singular(last) != last or "every" in owner or is_one)
+
+
+def _may_narrow(token: Token) -> bool:
+    """As in "the order total", and not "the Teapot price", which is the price of something else."""
+    word = token.text
+    return word.islower() and (
+        is_kind(word, "fields", "places", "labels", "commands") or is_thing(word) or word == "of"
+    )
+
+
+def _title(words: Node, owner: Node) -> None:
     """In "the list of published documents", all the words say which list, and it goes by them."""
+    if noun_of(owner) != "list":
+        raise Guess(words, name=words)
     for token in words.tokens:
         if class_of(token.text) == WordClass.FUNCTION and token.text not in _LINKING:
             raise Guess(token, name=words)
@@ -137,22 +190,15 @@ def _may_follow(token: Token, noun: str | None, is_last: bool) -> bool:
     return class_of(word) != WordClass.FUNCTION and (noun is not None or class_of(word) != WordClass.MODIFIER)
 
 
-def _literal(value: Node) -> None:
-    """A value, which with no quotes might be a word about the value: "whitespace", "something"."""
-    token = value.tokens[0]
-    if not token.text.islower() or token.text in ("on", "off", "no"):
+def _literal(value: Node, owner: Node) -> None:
+    """With no quotes, a word might be about the value and not the value: "whitespace", "something"."""
+    word = value.text
+    is_judged = owner.name in ("holds", "set") and class_of(word) in (WordClass.MODIFIER, WordClass.FUNCTION)
+    if _AN_AMOUNT.fullmatch(word) or (is_judged and word.lower() not in _SWITCH_VALUES):  # '"Save" is Red'
+        raise Guess(value, name=value)
+    if word in _SWITCH_VALUES or not word.replace("-", "").isalpha():
         return
-    if class_of(token.text) == WordClass.FUNCTION or is_listed(token.text, "about_values"):
-        raise Guess(token, name=value)
-
-
-def _person(actor: Node) -> None:
-    """ "Alice taps" has a subject; "Nobody taps", "Quickly tap" and "Middle click" have none."""
-    token, verb = actor.tokens[0], actor.next_token
-    kind = class_of(token.text)
-    is_a_command = verb is not None and verb.text == verb.shape and class_of(verb.text) != WordClass.FUNCTION
-    is_a_key = token.text.lower() in ("ctrl", "cmd", "alt", "meta")
-    if not actor.is_quoted and (
-        kind == WordClass.FUNCTION or (is_a_command and (kind != WordClass.UNKNOWN or is_a_key))
-    ):
-        raise Guess(token)
+    follows_its_name = owner.name in ("key", "attribute") or owner.plain.split()[1:2] == ["as"]  # "as username root"
+    is_a_word = word.islower() and (not follows_its_name or class_of(word) == WordClass.FUNCTION)
+    if is_a_word or (is_listed(word, "about_values") and owner.name != "key"):
+        raise Guess(value, name=value)

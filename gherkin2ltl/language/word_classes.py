@@ -1,7 +1,7 @@
 """What kind of word an English word is. This decides whether it may stand, unquoted, where the grammar takes any word.
 
-A word that is only description is left out of the formula, so it must be *known* to be a plain noun. A word in an
-unquoted name is looked for on the screen, so it may be unknown, but it must not say how, where or how many.
+A word that is only description is left out of the formula, so it must be on a list of nouns that can be. A word before a
+widget's noun is looked for on the screen, so it may be unknown, but it must not say how, where or how many.
 """
 
 import re
@@ -42,6 +42,16 @@ def _dictionary(name: str) -> frozenset[str]:
 def is_listed(word: str, name: str) -> bool:
     """Whether it is in that list of words/classes.toml."""
     return word.lower() in _lists()[name]
+
+
+def is_kind(word: str, *names: str) -> bool:
+    """Whether it, or its singular, is in one of those lists."""
+    return any(is_listed(word, name) or is_listed(singular(word.lower()), name) for name in names)
+
+
+def is_thing(word: str) -> bool:
+    """Whether it is something that an app keeps a list of."""
+    return is_kind(word, "titled", "things", "people", "counted")
 
 
 def _is_noun(word: str) -> bool:

@@ -71,6 +71,8 @@ ALIKE = {
     'I clear "A"': ['I leave "A" blank'],
     'I press Enter in the "A" field': ['I press "Enter" in the "A" field'],
     'I press Backspace in "A" 3 times': ['I press Backspace 3 times in "A"'],
+    'I see "Teapot"': ['I see the product "Teapot"', 'I see the "Teapot" product', 'I see the order "Teapot"'],
+    'I see "No Results"': ["I see No Results"],
     "I see at most 3 rows": ["I see up to 3 rows"],
     "I go back": ["I press the back button", "the user navigates back"],
     'I tap the "Sign in" button in the "Join" form': ["I click the Sign in button in the Join form"],

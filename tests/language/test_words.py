@@ -4,6 +4,7 @@ import random
 import re
 import textwrap
 from dataclasses import replace
+from importlib.resources import files
 
 import pytest
 from hypothesis import given, settings
@@ -14,6 +15,7 @@ from gherkin2ltl.language.compiler import Compiler
 from gherkin2ltl.language.documents import StepError
 from gherkin2ltl.language.english import claim, read_back
 from gherkin2ltl.language.examples import all_examples
+from gherkin2ltl.language.grammar import vocabulary
 from gherkin2ltl.language.meaning import Do, Expect
 from gherkin2ltl.language.output import to_json
 from gherkin2ltl.language.tokens import tokenize
@@ -85,6 +87,25 @@ def test_an_inserted_word_changes_the_meaning_or_is_refused(phrase):
     assert [text for text in texts if meaning(text) == read(phrase)] == []
 
 
+# Each has a place for any word.
+OPEN_PLACES = [
+    'I see the "Milk" {}', 'I see the {} "Milk"', 'I tap the "Milk" {} button', 'I tap the {} link "Milk"', "I tap the {}",
+    'I tap the {} button labelled "Milk"', 'I see "2" in the row with the {} "Milk"', 'I am on the "Milk" {} page',
+    'I am on the {} page for "Milk"', 'I open the "Milk" {}', "I go to the {}", 'I see "Milk" in the {}', "I see 3 {}s",
+    'I type {} into "Name"', 'I type a valid {} into "Name"', 'I enter the {} "Milk"', 'the {} is "5"',
+    'I select the {} "Euro" from "Currency"', "I do not see the {} button", "I see the {} image", "I see the list {}",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("place", OPEN_PLACES)
+def test_a_noun_that_no_list_has_is_refused(place):
+    lists = files("gherkin2ltl.language").joinpath("words")
+    foreseen = {*re.findall(r"\w+", lists.joinpath("classes.toml").read_text("utf-8")), *vocabulary()}
+    nouns = [each for each in lists.joinpath("nouns.txt").read_text("utf-8").split() if each not in foreseen]
+    texts = [place.format(noun) for noun in random.Random(place).sample(nouns, 30)]
+    assert [text for text in texts if meaning(text)] == []
+
+
 SCREEN = Screen(
     (
         Widget(0, "list", label="Items"),
@@ -121,17 +142,17 @@ def problem(folder, step):
 
 # The word after "^" is the one in the way.
 REFUSED = """
-    ^Nobody sees "Milk" / ^Nobody can see "Milk" / I see ^nothing like "Error" / I see the ^completed task "Milk"
+    ^Nobody sees "Milk" / ^Nobody can see "Milk" / I see the ^completed task "Milk"
     I see the ^unread message "Hello" / I should not see ^duplicate rows / I am on a ^different page / I ^cannot find "Milk"
     I tap ^outside "Menu" / I click ^outside "Menu" / I click ^anywhere outside "Menu" / I click ^anywhere but "Menu"
     I click ^beside "Menu" / I click ^below "Menu" / I click ^off "Menu" / I tap ^anything except "Save"
     I hover ^outside "Menu" / I check ^everything except "Terms" / I check all ^except "Terms" / I check all ^but "Terms"
     I select ^everything except "Milk" / I clear ^everything except "Name" / I fill in ^everything except "Email"
-    I fill in all fields ^except "Email" / I tap "Save" ^repeatedly / I tap ^every "Remove" / I tap ^all "Remove"
+    I fill in all ^fields except "Email" / I tap "Save" ^repeatedly / I tap ^every "Remove" / I tap ^all "Remove"
     I tap ^both "Remove" / I select ^nothing from "Currency" / I type ^whitespace into "Name"
     I enter password ^in "Password" / I write a memo ^called "Milk" / I see "Milk" within ^1,500 seconds
     I see the "Milk" ^price / I see "Milk" in ^stock / ^Quickly tap "Save" / I tap the ^red save button
-    I see "Saved" and ^"Save" is disabled / I see "Milk" in the "Basket" and ^"Wishlist" lists / "Price" is under ^50 cents
+    I see "Saved" and ^"Save" is disabled / I see "Milk" in the "Basket" and ^"Wishlist" lists / "Price" is under 50 ^cents
     "Date" is ^before "2026-01-01" / I see "Total" ^under "Subtotal" / I hold down ^Shift / I tap the ^left arrow
     I select the ^cheapest option from "Shipping" / I follow the ^user "Ada" / ^"Save" was tapped
     I see "Error" ^under the "Email" field / I tap the Save ^and Close button / I press ^Ctrl+K Ctrl+S / I see ^10+ products
@@ -144,6 +165,16 @@ REFUSED = """
     I replace ^"Milk" with "Tea" in "Name" / I change ^"Milk" to "Tea" in the "Name" field
     I remember the ^URL as "before" / the ^URL is unchanged / the page ^title is unchanged
     no row contains both "Milk" ^and "Eggs" / the "Items" list ^ends with "Eggs" and "Tea" / the "Items" list has ^grown by 2
+    I see the "Cart" ^badge / I see the ^tooltip "Save" / I see the ^total "5" / I see the "Teapot" ^review
+    I see the "Email" ^error / I see the "Cart" ^icon / I tap the ^delete button with "Milk" / I see the ^logo
+    I see 3 ^badges / I see 3 ^social links / I see 2 ^sliders / I see the ^last row "Milk" / I see a ^field with "Ada"
+    I tap the ^backdrop / I tap the first ^product / I tap the ^Milk price / I tap ^Bob's row / I do not see the ^arrow button
+    I see "Milk" in ^French / I type ^gibberish into "Name" / "Total" is ^>5 / I type a valid ^future date into "Date"
+    ^"Reset" clears "Name" / ^"Milk" is on the "Cart" page / ^"Ada" is entered in "Name" / I ^return to the "Login" page
+    "a.csv" is ^being downloaded / "Milk" is ^loading / "Name" ^cannot be empty / "Terms" does not ^have to be checked
+    "Milk" is ^still shown in 5 seconds / "Ticket" is ^closed / the "Dark" switch is ^enabled / I ^find "Milk"
+    I ^paste "x" into "Name" / I swipe right ^to "Archive" / I see ^everything except "Milk" / I press Escape ^to close
+    I ^put "Milk" in "Basket" / I am in the "Sales" ^team / there is a ^user "Bob" / I type "a" ^3 times
 """
 
 

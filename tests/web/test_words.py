@@ -60,8 +60,8 @@ EGGS, BOTH, MILK = items("Eggs"), items("Milk", "Eggs"), items("Milk")
 # Sentences that mean the same, the scenario that they go into, a page where it passes and one where it must not.
 PAIRS = [
     (
-        ['I see everything except "Milk"', 'I see anything but "Milk"', 'I see nothing about "Milk"', 'I see something other than "Milk"',
-         'everything except "Milk" is shown', 'all but "Milk" are shown', 'anything but "Milk" is shown'],
+        ['I see nothing like "Milk"', 'I see anything but "Milk"', 'I see nothing about "Milk"', 'I see something other than "Milk"',
+         'anything but "Milk" is shown'],
         "Then {}", EGGS, BOTH,
     ),
     (['I see all rows except "Milk"'], "Then {}", EGGS, "<p>Nothing here</p>"),
@@ -133,6 +133,11 @@ PAIRS = [
     (['I tap "Go" on the "Cart" screen'], 'When I wait 0 seconds\nAnd {}\nThen I see "Done"', on_go(LATER("Done", 0), "<h1>Cart</h1>"), on_go(LATER("Done", 0), "<h1>Help</h1>")),
     (['my wish list should contain "Milk"'], "Then {}", "<h1>Wish list</h1><ul><li>Milk</ul>", "<h1>Wish list</h1><ul><li>Eggs</ul><p>Milk"),
     (["the list is empty"], "Then {}", table(), table("Ada")),
+    (['I see the "Items" list', 'the "Items" list is shown'], "Then {}", MILK, "<p>Items</p>"),
+    (['I see the buttons "A" and "B"', 'I see the "A" and "B" buttons'], "Then {}", "<button>A</button><button>B</button>", "<button>A</button><p>B"),
+    (['"Milk" is added to the list', '"Milk" is in the list'], "Then {}", MILK, f"<p>Milk</p>{EGGS}"),
+    (['I see "Paid" in the row for "Ada"', 'I see "Paid" in the row with "Ada"'], "Then {}", table("Ada|Paid"), table("Ada|Due", "Bob|Paid")),
+    (['I see "Milk" under the "Dairy" heading'], "Then {}", "<section><h2>Dairy</h2><p>Milk</section>", "<section><h2>Dairy</h2><p>Eggs</section><section><h2>Other</h2><p>Milk</section>"),
     (['I see "Vote: 👎"'], "Then {}", "<p>Vote: 👎", "<p>Vote: 👍"),
     (['"Rating" is "★★★★★"'], "Then {}", "<p>Rating: ★★★★★", "<p>Rating: ★☆☆☆☆"),
     (['I see "200 €"'], "Then {}", table("Tea|1|200 €"), table("Tea|Due|1 200 €")),

@@ -1,0 +1,93 @@
+"""Who does it, and whether it is done, under way or only possible.
+
+The grammar reads every word in its plain form, so these checks see to it that no ending or auxiliary is lost.
+"""
+
+import re
+
+from gherkin2ltl.language.grammar import Guess, Node
+from gherkin2ltl.language.tokens import QUOTED, Token
+from gherkin2ltl.language.word_classes import WordClass, class_of, is_listed
+
+# "It is showing" is "it shows". "It is loading" is not "it has loaded".
+_STATIVE = frozenset(
+    {"show", "display", "contain", "include", "say", "read", "have", "match", "run", "stay", "remain"}
+    | {"see", "notice", "observe", "wait", "expect", "verify", "check"}
+)
+# "I can see it" is "I see it". "It can be empty" is not "it is empty".
+_ABILITY = re.compile(
+    r"(can|able|unable)( (not|never|no longer|now|still|also|only|just|then|already|eventually|to))* "
+    r"(be see|see|notice|observe|find|reach|get to|go to|navigate to|tap|click|press|touch|verify|confirm)\b"
+)
+_STAYING = re.compile(r"\b(stay|remain|still|never|not (be )?(hide|missing|absent|invisible))\b")
+_DEADLINES = ("within", "later", "eventually")
+_AUXILIARIES = frozenset({"can", "able", "unable", "to"})
+_KEYS = frozenset({"ctrl", "cmd", "alt", "meta"})
+
+
+def check_statement(sentence: Node) -> None:
+    tokens = sentence.tokens
+    for index, token in enumerate(tokens):
+        if token.text == token.shape and token.shape not in _AUXILIARIES:
+            continue
+        if token.shape in _AUXILIARIES:
+            _check_auxiliary(tokens, index)
+        elif token.text.lower() == "seen" and "have" in sentence.plain.partition("see")[0].split():
+            raise Guess(token, "That may be about an earlier screen. Say what is on this one.")
+        elif token.text.endswith("ing") and token.shape.islower() and not token.shape.endswith("ing"):
+            is_a_fit = token.shape in ("start", "begin", "end") and " with " in sentence.plain
+            is_a_name = any(token is each.tokens[0] for each in sentence.deep("WORD"))
+            if not (token.shape in _STATIVE or is_a_fit or is_a_name):
+                raise Guess(token, "That says it is under way. Say what is on the screen meanwhile, or how it ends.")
+    _check_staying(sentence)
+    if "person" in sentence:
+        # '"Milk" is in "Cart"' and '"Email" gets an error' are not about people.
+        is_passive = re.match(
+            r"[QN]( \w+)*? (be (?!able|not able|unable)|get |receive |land |stay |remain )", sentence.plain
+        )
+        _check_person(sentence["person"], must_be_known="at" in sentence or is_passive is not None)
+
+
+def _check_staying(sentence: Node) -> None:
+    """A deadline is met by the first look, which says nothing of what "stays" or is "still" so at its end."""
+    if not (found := _STAYING.search(sentence.plain)):
+        return
+    token = sentence.tokens[sentence.plain[: found.start()].count(" ")]
+    if not sentence.names.isdisjoint(("later", "eventually") if found[0] == "never" else _DEADLINES):
+        raise Guess(token, "Say for how long, as in: … for 5 seconds")
+    if re.search("not (stay|remain)", sentence.plain):
+        raise Guess(token, 'Say what it becomes, and "within" what time.')
+
+
+def _check_auxiliary(tokens: list[Token], index: int) -> None:
+    token, shapes = tokens[index], [each.shape for each in tokens]
+    if token.shape == "to":
+        if shapes[index - 1] == "have" and not {"not", "never", "longer"}.isdisjoint(shapes[:index]):
+            raise Guess(tokens[index - 1], "That says it need not be so, which no screen can contradict.")
+    elif token.text.islower() and not _ABILITY.match(" ".join(shapes[index:])):
+        raise Guess(token, "That says what is possible. Say what is so, or try it in a When step.")
+
+
+def check_action(action: Node, sentence: Node, role: str) -> None:
+    """`action` is the sentence's first."""
+    lead = sentence.tokens[: sentence.tokens.index(action.tokens[0])]
+    auxiliaries = {token.shape: token for token in lead if token.shape != QUOTED}
+    if "be" in auxiliaries and not any(token.text.endswith("ing") for token in action.tokens[:2]):
+        raise Guess(auxiliaries["be"], "That is done to the subject, and not by it. Write it as: I …")
+    if role == "then" and (action.name in ("tapped", "typed") or "have" in auxiliaries):
+        raise Guess(action, "Under Then this would do it, and not check that it was done.")
+    if "person" in sentence:
+        _check_person(sentence["person"], must_be_known=role == "then")  # 'Then "Reset" clears "Name"'
+
+
+def _check_person(person: Node, must_be_known: bool) -> None:
+    """ "Alice taps" has a subject; "Nobody taps", "Quickly tap" and "System opens" have none."""
+    token, before = person.tokens[0], person.previous_token
+    name = re.split(r"[\W\d_]", token.text)[0]
+    if (before and is_listed(before.shape, "people")) or is_listed(name, "given_names") or is_listed(name, "people"):
+        return
+    is_a_word = not person.is_quoted and (class_of(name) != WordClass.UNKNOWN or name.lower() in _KEYS)
+    if is_a_word and class_of(name) != WordClass.NOUN:
+        raise Guess(token)
+    if is_a_word or must_be_known:
+        raise Guess(token, f'If that is a person, write: the user "{token.text}" …')
