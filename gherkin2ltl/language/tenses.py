@@ -6,7 +6,7 @@ The grammar reads every word in its plain form, so these checks see to it that n
 import re
 
 from gherkin2ltl.language.grammar import Guess, Node
-from gherkin2ltl.language.tokens import QUOTED, Token
+from gherkin2ltl.language.tokens import QUOTED, Token, quote
 from gherkin2ltl.language.word_classes import WordClass, class_of, is_listed
 
 # "It is showing" is "it shows". "It is loading" is not "it has loaded".
@@ -50,7 +50,7 @@ def check_statement(sentence: Node) -> None:
 
 def _check_staying(sentence: Node) -> None:
     """A deadline is met by the first look, which says nothing of what "stays" or is "still" so at its end."""
-    if not (found := _STAYING.search(sentence.plain)):
+    if not (found := _STAYING.search(sentence.plain)) or "awake" in sentence:  # to stay awake is one state
         return
     token = sentence.tokens[sentence.plain[: found.start()].count(" ")]
     if not sentence.names.isdisjoint(("later", "eventually") if found[0] == "never" else _DEADLINES):
@@ -90,4 +90,5 @@ def _check_person(person: Node, must_be_known: bool) -> None:
     if is_a_word and class_of(name) != WordClass.NOUN:
         raise Guess(token)
     if is_a_word or must_be_known:
-        raise Guess(token, f'If that is a person, write: the user "{token.text}" …')
+        name = quote(token.text)
+        raise Guess(token, f"For a person, write: the user {name} …. For what is on the screen, write: I see {name} …")

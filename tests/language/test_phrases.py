@@ -34,6 +34,7 @@ ALIKE = {
     'I see "Saved"': [
         'I should be able to see the text "Saved"',
         '"Saved" is displayed',
+        '"Saved" is on the screen',
         'I see "Saved" displayed on the page',
         'I get a toast with the message "Saved"',
         'I should see an error of "Saved"',
