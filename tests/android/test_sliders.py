@@ -50,3 +50,10 @@ def test_setting(tmp_path, toolkit, switches, value, status, words):
 def test_its_value_is_neither_its_step_nor_its_percentage(tmp_path, toolkit, value, status):
     result = run(tmp_path, toolkit, "newest", f'Then the "Size" field is "{value}"')
     assert result.status == status, result.message
+
+
+@pytest.mark.parametrize("toolkit", ["flutter", "react-native"])
+@pytest.mark.parametrize("value", ["20", "5", "25"])
+def test_a_value_that_nothing_tells_is_not_judged(tmp_path, toolkit, value):
+    result = run(tmp_path, toolkit, "no-figure", f'Then the "Size" field is "{value}"')
+    assert (result.status, "does not tell" in result.message) == ("inconclusive", True), result.message

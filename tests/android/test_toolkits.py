@@ -91,3 +91,11 @@ def test_a_rotation_outlasts_a_visit_to_the_launcher(verb):
     driver.perform(Gesture(Verb.ROTATE))
     driver.perform(Gesture(verb))
     assert driver.handset.size == (1920, 1080)
+
+
+@pytest.mark.parametrize("toolkit", SHAPES)
+@pytest.mark.parametrize(("words", "status"), [("0 notes", "inconclusive"), ("Error", "passed")])
+def test_what_a_dialog_hides_is_not_absent(tmp_path, toolkit, words, status):
+    steps = f'When I tap "New note"\nThen I do not see "{words}"'
+    result = verdict(tmp_path, f"sample:notes?toolkit={toolkit}", steps, timeout=1)
+    assert result.status == status, result.message

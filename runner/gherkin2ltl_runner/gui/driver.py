@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol, runtime_checkable
 
-from gherkin2ltl.errors import Gherkin2LtlError
+from gherkin2ltl.errors import Gherkin2LtlError, UsageError
 from gherkin2ltl.language.meaning import Aspect, Target
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.gui.screen import Screen, Widget
@@ -24,6 +24,10 @@ class NotDone(Gherkin2LtlError):
 
 class NoEffect(Gherkin2LtlError):
     """The action was carried out, and the widget did not respond to it. It is never tried again."""
+
+
+class CannotTell(UsageError):
+    """Whether the step did what it says cannot be known on this device, so the app is neither passed nor blamed."""
 
 
 class Clock(Protocol):

@@ -63,6 +63,7 @@ class Widget:
     ids: tuple[str, ...] = ()
     verbs: frozenset[Verb] = frozenset()
     value: str | None = None
+    untold: bool = False  # of a slider: `value` is only its step, or a percentage of its track
     chosen: tuple[str, ...] = ()  # each option that is selected in it
     checked: bool | None = None
     expanded: bool | None = None
@@ -156,6 +157,7 @@ class Screen:
     storage: str = ""  # a digest of what the app keeps on the device, where that can be read
     partial: bool = False  # scrolling may bring in more widgets
     truncated: bool = False  # it has more widgets than a driver reads
+    veiled: bool = False  # a dialog or a menu is open, and the platform does not describe what is under it
     can_go_back: bool = True
     awake: bool = False
     size: tuple[int, int] = (400, 800)

@@ -15,6 +15,7 @@ from gherkin2ltl_runner.gui.secrets import resolved
 from gherkin2ltl_runner.gui.targets import containers
 from gherkin2ltl_runner.gui.trace import Position
 from gherkin2ltl_runner.oracle import sentences
+from gherkin2ltl_runner.oracle.blind_spots import asks_for_an_untold_value, may_be_under_a_dialog
 from gherkin2ltl_runner.oracle.health import is_broken, is_loading
 from gherkin2ltl_runner.oracle.oracle import Judgement, holds_on
 from gherkin2ltl_runner.oracle.sentences import on_screen, seconds
@@ -131,6 +132,12 @@ def _unclear_view(step: Step, expect: Expect, trace: Sequence[Position]) -> Diag
     is_refuted = expect.absent and here.observes(expect.observation)
     if expect.absent and not is_refuted and here.observes(expect.observation, screen.uncovered):
         return Diagnosis(step, f"It was still there, under a dialog or a menu.\n{on_screen(screen)}")
+    if expect.absent and not is_refuted and may_be_under_a_dialog(trace, len(trace) - 1, observation, screen):
+        return Diagnosis(
+            step, "It may still be under the dialog or menu, where Android shows nothing. Close that first."
+        )
+    if asks_for_an_untold_value(observation, screen):
+        return Diagnosis(step, "This slider does not tell its value. Check a figure that the app shows.")
     if screen.truncated and not is_refuted:
         return Diagnosis(step, "This needs the whole screen, and the screen is too long to read.")
     if is_refuted or not is_met_by_nothing(expect):

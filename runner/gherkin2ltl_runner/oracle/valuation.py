@@ -14,6 +14,7 @@ from gherkin2ltl_runner.gui.screen import Motion, Presence, Screen
 from gherkin2ltl_runner.gui.secrets import resolved
 from gherkin2ltl_runner.gui.targets import containers
 from gherkin2ltl_runner.gui.trace import Position
+from gherkin2ltl_runner.oracle.blind_spots import asks_for_an_untold_value, may_be_under_a_dialog
 from gherkin2ltl_runner.oracle.health import is_broken, is_loading
 from gherkin2ltl_runner.oracle.messages import seen_as_message
 
@@ -103,7 +104,7 @@ class Valuation:
                 return None if moment.is_settled and is_loading(screen) else True
         return atom == OFFERED and self._offered is not None and self._offered(position, screen)
 
-    def _qualified(self, atom: Atom, qualifier: str, observation: Observation, moment: Moment) -> bool:
+    def _qualified(self, atom: Atom, qualifier: str, observation: Observation, moment: Moment) -> bool | None:
         position = self._trace[moment.at]
         if qualifier == marks.MESSAGE:
             if (atom, moment.at) not in self._histories:
@@ -111,6 +112,8 @@ class Valuation:
             return self._histories[atom, moment.at][len(position.earlier_readings) + moment.reading]
         if qualifier == marks.COVERED:
             screen = self._whole(moment.at, self.screen(moment))
+            if may_be_under_a_dialog(self._trace, moment.at, observation, screen):
+                return None
             return screen.uncovered is not screen and position.observes(observation, screen.uncovered)
         place, screen = resolved(observation, position.remembered).target, self._whole(moment.at, self.screen(moment))
         assert place
@@ -130,6 +133,8 @@ class Valuation:
     def _observed(self, observation: Observation, at: int, screen: Screen) -> bool | None:
         position = self._trace[at]
         whole = self._whole(at, screen) if observation.aspect in _SOUGHT or observation.needs_whole_screen else screen
+        if asks_for_an_untold_value(observation, screen):
+            return None
         holds = position.observes(observation, whole)
         if observation.needs_whole_screen:
             is_unread = screen.partial and whole is screen and (position.judging or self._unsurveyed)

@@ -17,7 +17,7 @@ from gherkin2ltl_runner.execution.executor import ScenarioExecutor
 from gherkin2ltl_runner.execution.gaps import Gaps
 from gherkin2ltl_runner.execution.steps import CannotGoOn
 from gherkin2ltl_runner.execution.worker import Worker
-from gherkin2ltl_runner.gui.driver import Call, RunsScripts
+from gherkin2ltl_runner.gui.driver import Call, CannotTell, RunsScripts
 from gherkin2ltl_runner.gui.gestures import is_offered
 from gherkin2ltl_runner.gui.names import fold
 from gherkin2ltl_runner.gui.screen import Motion, Presence
@@ -123,7 +123,7 @@ class Track:
             )
             try:
                 self._executor.steps.act(Act(_NO_STEP, action, Gap.NONE))
-            except CannotGoOn:
+            except (CannotGoOn, CannotTell):
                 each()
                 break
             finally:

@@ -9,12 +9,12 @@ from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.drivers.android import choices, fields, keys, pickers, sliders
 from gherkin2ltl_runner.drivers.android.display import MAX_SCROLLS, Display
 from gherkin2ltl_runner.drivers.android.dumps import Dump
-from gherkin2ltl_runner.drivers.android.handset import CannotTell, Handset, Refused, crashes_in
+from gherkin2ltl_runner.drivers.android.handset import Handset, Refused, crashes_in
 from gherkin2ltl_runner.drivers.android.links import tap_link
 from gherkin2ltl_runner.drivers.android.nodes import Point
 from gherkin2ltl_runner.drivers.android.windows import ERROR_BUTTONS, is_ours
 from gherkin2ltl_runner.gui.backstage import Backstage
-from gherkin2ltl_runner.gui.driver import DeviceError, Gesture, Incident, NoEffect, NotDone, Reading, Watch
+from gherkin2ltl_runner.gui.driver import CannotTell, DeviceError, Gesture, Incident, NoEffect, NotDone, Reading, Watch
 from gherkin2ltl_runner.gui.screen import Presence, Screen, Widget
 
 LAUNCH_SECONDS = 30.0

@@ -66,6 +66,7 @@ def read(
         busy=is_busy,
         partial=any(Verb.SCROLL in widget.verbs and widget.more != frozenset() for widget in widgets),
         truncated=reader.is_cut or windows.hides_content,
+        veiled=any(widget.role == "dialog" for widget in widgets) or windows.is_menu,
         size=windows.size,
     )
     base = windows.front[0] if windows.front else etree.Element("none")

@@ -4,8 +4,8 @@ import re
 
 from gherkin2ltl_runner.drivers.android import keys
 from gherkin2ltl_runner.drivers.android.display import Display
-from gherkin2ltl_runner.drivers.android.handset import CannotTell, Refused
-from gherkin2ltl_runner.gui.driver import NoEffect, NotDone
+from gherkin2ltl_runner.drivers.android.handset import Refused
+from gherkin2ltl_runner.gui.driver import CannotTell, NoEffect, NotDone
 from gherkin2ltl_runner.gui.screen import Screen, Widget
 
 _TAKEN = {"numeric": r"\d*", "decimal": r"\d*\.?\d*", "tel": r"[\d+]*"}  # Android drops other characters

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
-from gherkin2ltl.errors import UsageError
 from gherkin2ltl_runner.drivers.android.nodes import Point
 from gherkin2ltl_runner.gui.driver import Clock, Incident, NotDone
 from gherkin2ltl_runner.gui.screen import Box
@@ -14,10 +13,6 @@ EXCERPT_LINES = 8
 
 class Refused(NotDone):
     """The device would not do it: the field takes no text that way, or the app has locked its orientation."""
-
-
-class CannotTell(UsageError):
-    """Whether the step did what it says cannot be known on this device, so the app is neither passed nor blamed."""
 
 
 class Handset(Protocol):

@@ -74,6 +74,8 @@ def with_sliders_as_shown(screen: Screen, sliders: Mapping[int, Announced]) -> S
         is_known = scale in (Scale.OWN, Scale.SAID) and announced is not None
         if shown is not None and (not is_known or agrees(shown, announced or Decimal())):
             slider = replace(slider, value=str(shown))
+        elif scale in (Scale.STEPS, Scale.PERCENT):
+            slider = replace(slider, untold=True)
         if (label := _READOUT.fullmatch(slider.nearby)) and label["name"]:  # "Tip: 10%" stays "Tip" as it moves
             slider = replace(slider, nearby=f"{label['name']}\n{slider.nearby}")
         widgets[index] = slider

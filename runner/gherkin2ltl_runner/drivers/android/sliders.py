@@ -8,10 +8,9 @@ from typing import NamedTuple
 from gherkin2ltl.language.numbers import numbers_in
 from gherkin2ltl_runner.drivers.android.display import Display
 from gherkin2ltl_runner.drivers.android.fields import present
-from gherkin2ltl_runner.drivers.android.handset import CannotTell
 from gherkin2ltl_runner.drivers.android.nodes import Point, height, holds, width
 from gherkin2ltl_runner.drivers.android.scales import Announced, Scale, agrees, figures_near, is_on_line
-from gherkin2ltl_runner.gui.driver import NoEffect, NotDone
+from gherkin2ltl_runner.gui.driver import CannotTell, NoEffect, NotDone
 from gherkin2ltl_runner.gui.screen import Box, Widget
 
 MAX_MOVES = 11  # each halves the stretch of the track that is left

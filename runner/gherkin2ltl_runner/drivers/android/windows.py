@@ -19,6 +19,11 @@ class Windows(NamedTuple):
     toasts: list[str]
     size: tuple[int, int]
 
+    @property
+    def is_menu(self) -> bool:
+        """A pop-up that takes every touch is listed without the screen under it."""
+        return bool(self.front) and box_of(self.front[0]).area < self.size[0] * self.size[1] / 2
+
 
 def is_ours(package: str, app: str) -> bool:
     return package == app or _ASKS_FOR_THE_APP.search(package) is not None
