@@ -1,14 +1,14 @@
 """Which nouns may stand beside a quoted name and be left out of the formula.
 
 Only those that can mean nothing but the named thing itself may. The "Cart" badge is not "Cart", nor is the "Email" error
-"Email", and no list could hold all such nouns. So the lists hold the harmless ones.
+"Email", and no list could hold all such nouns. So the lists hold the harmless ones, with the dictionary's concrete nouns.
 """
 
 import re
 
 from gherkin2ltl.language.grammar import Guess, Node
 from gherkin2ltl.language.tokens import QUOTED, Token
-from gherkin2ltl.language.word_classes import WordClass, class_of, is_listed, is_thing
+from gherkin2ltl.language.word_classes import WordClass, class_of, goes_by_a_name, is_listed, is_thing
 
 _SHOW_A_THING = ("ROW", "LINK", "IMAGE", "OPTION", "TAB", "HEADING")
 _OF_A_SCREEN = frozenset({"detail", "details", "profile"})  # the "Ada" profile page goes by "Ada"
@@ -34,15 +34,17 @@ def _may_describe(token: Token, words: Node, owner: Node, follows_the_name: bool
     if owner.name == "screen" and word in _OF_A_SCREEN:
         return True
     if len(words.tokens) > 1 and token is not words.tokens[-1]:
-        return is_listed(word, "titled") and is_listed(words.tokens[-1].text, "titled")  # "the product category"
+        return is_listed(word, "titled") and goes_by_a_name(words.tokens[-1].text)  # "the product category"
     if "noun" in owner and "named" not in owner:  # the "Teapot" product link, and not the "Teapot" product button
         noun = owner["noun"]
         is_its_own = noun.plain == "group" or not noun.names.isdisjoint(_SHOW_A_THING)
-        return (is_its_own and is_listed(word, "titled")) or (word == "menu" and noun.plain in ("button", "link"))
+        return (is_its_own and goes_by_a_name(word)) or (word == "menu" and noun.plain in ("button", "link"))
     if follows_the_name or owner.name == "screen":
-        return is_listed(word, "titled")
+        return goes_by_a_name(word)
     is_a_choice = owner.name == "option" or "choose" in owner.sentence  # 'I choose the size "L"'
-    return any(is_listed(word, name) for name in ("titled", "things", "people", *["fields"] * is_a_choice))
+    return goes_by_a_name(word) or any(
+        is_listed(word, name) for name in ("things", "people", *["fields"] * is_a_choice)
+    )
 
 
 def _instead(token: Token, follows_the_name: bool) -> str:

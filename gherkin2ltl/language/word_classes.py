@@ -51,7 +51,14 @@ def is_kind(word: str, *names: str) -> bool:
 
 def is_thing(word: str) -> bool:
     """Whether it is something that an app keeps a list of."""
-    return is_kind(word, "titled", "things", "people", "counted")
+    return goes_by_a_name(singular(word.lower())) or is_kind(word, "things", "people", "counted")
+
+
+def goes_by_a_name(word: str) -> bool:
+    """Whether, beside a name, it can only be the named thing. A word that any other list has may be something else."""
+    word = word.lower()
+    is_listed_anywhere = any(word in each for each in _lists().values())
+    return is_listed(word, "titled") or (word in _dictionary("concrete") and not is_listed_anywhere)
 
 
 def _is_noun(word: str) -> bool:

@@ -101,9 +101,16 @@ OPEN_PLACES = [
 def test_a_noun_that_no_list_has_is_refused(place):
     lists = files("gherkin2ltl.language").joinpath("words")
     foreseen = {*re.findall(r"\w+", lists.joinpath("classes.toml").read_text("utf-8")), *vocabulary()}
+    foreseen |= set(lists.joinpath("concrete.txt").read_text("utf-8").split())
     nouns = [each for each in lists.joinpath("nouns.txt").read_text("utf-8").split() if each not in foreseen]
     texts = [place.format(noun) for noun in random.Random(place).sample(nouns, 30)]
     assert [text for text in texts if meaning(text)] == []
+
+
+@pytest.mark.parametrize("noun", ["pizza", "giraffe", "sensor", "vehicle", "workout"])
+def test_a_concrete_noun_only_says_what_sort_of_thing_is_named(noun):
+    assert meaning(f'I see the {noun} "Rex"') and meaning(f'I click the "Rex" {noun}') and meaning(f"I see 3 {noun}s")
+    assert not meaning(f'I see the "Rex" {noun} price') and not meaning('I see the "Rex" star')
 
 
 SCREEN = Screen(
