@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from gherkin2ltl_runner.samples.pickers import wheel
 from gherkin2ltl_runner.samples.toolkit import App, Page, View, button, icon, line, row, rows, slider, text
 
 
@@ -58,6 +59,36 @@ class Sizes(App):
         shown = [] if has("no-figure") else [text(f"{self.size + has('shows-one-more')} pt")]
         save = button("Save", lambda: self.toast(f"Saved at {self.size}"))
         return Page("Sizes", [line(text("Size"), bar, *shown), save])
+
+
+class Order(App):
+    """Android's own widgets, where they differ from what one would expect."""
+
+    package = "org.example.notes"
+
+    def start(self):
+        self.halves, self.said = 0, "Nothing yet"
+        self.show(self._main, ".MainActivity")
+
+    def _main(self):
+        has, typed = self.switches.__contains__, self.fields.get("State", "")
+        # By default it counts half stars, and announces that count (RatingBar.java, ProgressBar.java).
+        stars = replace(slider(self.halves, partial(setattr, self, "halves"), range(11)), kind="RatingBar")
+        # It offers nothing for fewer than two letters (AutoCompleteTextView.java).
+        offers = [row("NY", partial(setattr, self, "said", "New York"))] * (typed == "NY" and not has("no-offers"))
+        guests = Page("", [wheel(self, "Guests", dict), button("OK", self.back)], is_dialog=True)
+        found = partial(self.later, float(self.switches.get("delay", 0)), partial(setattr, self, "said", "Found"))
+        views = [
+            line(text("Rating"), stars, *[text(f"{self.halves / 2:g}")] * has("figure")),
+            button("Rate", lambda: self.toast(f"Rated {self.halves / 2:g} stars")),
+            self.entry("Amount", 0x2 if has("whole-numbers") else 0x2002),
+            replace(self.entry("State"), kind="AutoCompleteTextView", suggestions=offers),
+            replace(self.entry("Guests"), on_text=None, on_tap=partial(self.show, lambda: guests)),
+            self.entry("Query", on_enter=found),
+            button("Nothing", dict),
+            text(self.said),
+        ]
+        return Page("Order", views)
 
 
 class Settings(App):

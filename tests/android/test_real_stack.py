@@ -8,7 +8,7 @@ from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.drivers import open_driver
 from gherkin2ltl_runner.gui.session import Session
 from gherkin2ltl_runner.settings import Settings
-from tests.android.apps import Oddities, Sizes
+from tests.android.apps import Oddities, Order, Sizes
 from tests.android.on_device import Refusal
 from tests.android.stack import CAPABILITIES
 from tests.android.stand_in import write_apk
@@ -55,6 +55,10 @@ def test_typing_reaches_a_flutter_field(on):
 
 def test_a_field_that_listens_only_to_a_keyboard_gets_its_text(on):
     expect(on(Oddities, 'When I tap "Fields"\nAnd I type "12 4" into "PIN"\nThen the "PIN" field is "12 4"'), "passed")
+
+
+def test_a_number_field_drops_the_keys_that_it_does_not_take(on):
+    expect(on(Order, 'When I type "1a2" into "Amount"\nThen the "Amount" field is "12"'), "passed")
 
 
 def test_a_text_that_ends_in_a_backslash_and_n_presses_no_enter(on):

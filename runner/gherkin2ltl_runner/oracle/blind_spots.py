@@ -1,12 +1,17 @@
 """What a platform does not tell of a screen. An outcome that depends on it is unknown."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from gherkin2ltl.language.meaning import Aspect, Observation, Target
-from gherkin2ltl_runner.gui.screen import Screen
+from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl_runner.gui.screen import Screen, Widget
 from gherkin2ltl_runner.gui.settling import with_widgets
 from gherkin2ltl_runner.gui.trace import Position
 from gherkin2ltl_runner.gui.values import shown_values
+
+# On Android these take several calls: to open a list, switch keyboards, leave the app or wait for a network.
+_PREPARED = (Verb.KEY, Verb.TYPE, Verb.SET, Verb.CLEAR, Verb.SELECT, Verb.RESTART, Verb.PAUSE_RESUME, Verb.GO_ONLINE)
 
 
 def may_be_under_a_dialog(trace: Sequence[Position], at: int, observation: Observation, screen: Screen) -> bool:
@@ -26,4 +31,24 @@ def asks_for_an_untold_value(observation: Observation, screen: Screen) -> bool:
     if observation.aspect not in (Aspect.VALUE, Aspect.NUMBER) or not any(widget.untold for widget in screen.widgets):
         return False
     found = shown_values(screen, observation.target or Target())
-    return any(widget.untold for widget, _ in found)
+    return any(widget.untold and not widget.message for widget, _ in found)
+
+
+def without_old_toasts(screen: Screen) -> Screen:
+    """Android goes on listing a toast that may have gone. That is a message which is `untold`."""
+    if not any(widget.untold and widget.message for widget in screen.widgets):
+        return screen
+    rest = (Widget(w.index, "group") if w.untold and w.message else w for w in screen.widgets)
+    return replace(screen, widgets=tuple(rest))
+
+
+def rests_on_an_old_toast(position: Position, observation: Observation, screen: Screen) -> bool:
+    rest = without_old_toasts(screen)
+    return rest is not screen and position.observes(observation, rest) != position.observes(observation, screen)
+
+
+def delay_in_sending(position: Position) -> float:
+    """At most how long after `sent` the action reached the app. Only Android's screens have an activity."""
+    cause = position.cause
+    is_prepared = cause.action is not None and cause.action.verb in _PREPARED and bool(cause.screen.activity)
+    return cause.done - cause.sent if is_prepared else 0.0

@@ -15,13 +15,19 @@ from gherkin2ltl_runner.gui.secrets import resolved
 from gherkin2ltl_runner.gui.targets import containers
 from gherkin2ltl_runner.gui.trace import Position
 from gherkin2ltl_runner.oracle import sentences
-from gherkin2ltl_runner.oracle.blind_spots import asks_for_an_untold_value, may_be_under_a_dialog
+from gherkin2ltl_runner.oracle.blind_spots import (
+    asks_for_an_untold_value,
+    delay_in_sending,
+    may_be_under_a_dialog,
+    rests_on_an_old_toast,
+)
 from gherkin2ltl_runner.oracle.health import is_broken, is_loading
 from gherkin2ltl_runner.oracle.oracle import Judgement, holds_on
 from gherkin2ltl_runner.oracle.sentences import on_screen, seconds
 
 _BLAMED_FIRST = [Kind.NEVER_APPEARS, Kind.DUE, Kind.COMES, Kind.LASTS]
 _BETWEEN_READINGS = "The deadline fell between two readings of the screen."
+_WHILE_SENDING = "The device does not tell just when this action reached the app."
 
 
 class Diagnosis(NamedTuple):
@@ -67,6 +73,10 @@ def diagnose(demands: Sequence[Demand], judgement: Judgement, trace: Sequence[Po
     (step, expect), here = demand.check, trace[-1]
     if unclear := _unclear_view(step, expect, trace):
         return unclear
+    if judgement.holds is None and any(rests_on_an_old_toast(here, expect.observation, s) for s in judgement.screens):
+        return Diagnosis(
+            step, "This toast may have gone: Android does not tell whether one shows for 2 seconds or 3.5."
+        )
     instead = sentences.instead(expect, resolved(expect.observation, here.remembered), here)
     stretches = _stretches(judgement, translation.holds(expect))
     holds_now = holds_on(translation.seen(expect), judgement.samples[-1:]) is not False
@@ -82,7 +92,8 @@ def diagnose(demands: Sequence[Demand], judgement: Judgement, trace: Sequence[Po
     if demand.kind == Kind.LASTS and stretches:
         return Diagnosis(step, _too_brief(expect, judgement, stretches))
     if expect.within is not None and holds_now:
-        opening = _BETWEEN_READINGS if judgement.holds is None else "Too late."
+        doubt = _WHILE_SENDING if delay_in_sending(here) else _BETWEEN_READINGS
+        opening = doubt if judgement.holds is None else "Too late."
         flickered = " It held earlier, but not for good." * (len(stretches) > 1)
         return Diagnosis(step, f"{opening} {timing_of(step, expect, judgement).measured}{flickered}")
     if holds_now:

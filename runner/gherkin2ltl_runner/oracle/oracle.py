@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gherkin2ltl.logic.formula import Atom, Formula
+from gherkin2ltl.logic.formula import Atom, Formula, has_time_bounds
 from gherkin2ltl.logic.monitor import Sample, ThreeValuedMonitor, Verdict
 from gherkin2ltl_runner.gui.screen import Screen
 from gherkin2ltl_runner.gui.trace import Position
+from gherkin2ltl_runner.oracle.blind_spots import delay_in_sending
 from gherkin2ltl_runner.oracle.sampler import Sampler, Sampling
 from gherkin2ltl_runner.oracle.valuation import Offered, Valuation
 
@@ -35,19 +36,28 @@ def judge(
 
     Those in `noted` are written down too, for whoever reads the trace, but make no position of their own.
     """
-    monitor = ThreeValuedMonitor(formula)
-    awaited = list({*monitor.awaited(), *also})
     valuation = Valuation(trace, offered, unsurveyed=sampling == Sampling.CHANGES)
-    samples: list[Sample] = []
-    screens, decided_at = [], None
-    for sample, screen in Sampler(trace, valuation, awaited.copy, noted).samples(start, sampling):
-        if monitor.step(sample) != Verdict.PENDING and decided_at is None:
-            decided_at = len(samples)
-        samples.append(sample)
-        screens.append(screen)
-        awaited[:] = {*monitor.awaited(), *also}
-    next_bound = trace[start].sent + monitor.next_time_bound()
-    return Judgement(formula, monitor.finish(), samples, screens, decided_at, next_bound, monitor.is_watching())
+
+    def judged(allows_for_sending: bool) -> Judgement:
+        monitor = ThreeValuedMonitor(formula)
+        awaited = list({*monitor.awaited(), *also})
+        samples: list[Sample] = []
+        screens, decided_at = [], None
+        sampler = Sampler(trace, valuation, awaited.copy, noted, allows_for_sending)
+        for sample, screen in sampler.samples(start, sampling):
+            if monitor.step(sample) != Verdict.PENDING and decided_at is None:
+                decided_at = len(samples)
+            samples.append(sample)
+            screens.append(screen)
+            awaited[:] = {*monitor.awaited(), *also}
+        next_bound = trace[start].sent + monitor.next_time_bound()
+        return Judgement(formula, monitor.finish(), samples, screens, decided_at, next_bound, monitor.is_watching())
+
+    judgement = judged(allows_for_sending=False)
+    # An app is not late by the time that its action took to reach it. Wider dates can only turn false into unknown.
+    if judgement.holds is False and any(map(delay_in_sending, trace[start:])) and has_time_bounds(formula):
+        return judged(allows_for_sending=True)
+    return judgement
 
 
 def holds_on(formula: Formula, samples: Sequence[Sample]) -> bool | None:

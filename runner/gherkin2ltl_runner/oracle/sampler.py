@@ -15,6 +15,7 @@ from gherkin2ltl.logic.formula import Atom
 from gherkin2ltl.logic.monitor import Sample
 from gherkin2ltl_runner.gui.screen import Screen
 from gherkin2ltl_runner.gui.trace import Position
+from gherkin2ltl_runner.oracle.blind_spots import delay_in_sending
 from gherkin2ltl_runner.oracle.valuation import Moment, Valuation
 
 
@@ -37,11 +38,16 @@ def date_of(position: Position, reading: int) -> Date:
 
 class Sampler:
     def __init__(
-        self, trace: Sequence[Position], valuation: Valuation, awaited: Callable[[], list[Atom]], noted: Sequence[Atom]
+        self,
+        trace: Sequence[Position],
+        valuation: Valuation,
+        awaited: Callable[[], list[Atom]],
+        noted: Sequence[Atom],
+        allows_for_sending: bool = False,
     ) -> None:
         """`awaited` is asked before each position, so that a long scenario's other atoms are not evaluated."""
         self._trace, self._valuation, self._awaited = trace, valuation, awaited
-        self._noted = noted
+        self._noted, self._allows_for_sending = noted, allows_for_sending
         self._last: Moment | None = None
         self._date = Date(0.0, 0.0)
         self._origin = 0.0
@@ -103,6 +109,8 @@ class Sampler:
     def _sample(self, moment: Moment, date: Date, sent: float | None = None) -> tuple[Sample, Screen]:
         atoms = [*self._awaited(), *self._noted]
         values = list(zip(atoms, self._values(atoms, moment), strict=True))
+        if self._allows_for_sending:
+            date = date._replace(earliest=date.earliest - delay_in_sending(self._trace[moment.at]))
         earliest, latest = (round(end - self._origin, 6) for end in date)
         self._last, self._date = moment, Date(max(earliest, self._date.earliest), max(latest, self._date.latest))
         return Sample(

@@ -14,7 +14,12 @@ from gherkin2ltl_runner.gui.screen import Motion, Presence, Screen
 from gherkin2ltl_runner.gui.secrets import resolved
 from gherkin2ltl_runner.gui.targets import containers
 from gherkin2ltl_runner.gui.trace import Position
-from gherkin2ltl_runner.oracle.blind_spots import asks_for_an_untold_value, may_be_under_a_dialog
+from gherkin2ltl_runner.oracle.blind_spots import (
+    asks_for_an_untold_value,
+    may_be_under_a_dialog,
+    rests_on_an_old_toast,
+    without_old_toasts,
+)
 from gherkin2ltl_runner.oracle.health import is_broken, is_loading
 from gherkin2ltl_runner.oracle.messages import seen_as_message
 
@@ -35,7 +40,7 @@ class Moment(NamedTuple):
 
 def was_message(position: Position, observation: Observation) -> list[bool]:
     """For each reading since the action."""
-    screens = (reading.screen for reading in position.readings_since_action)
+    screens = (without_old_toasts(reading.screen) for reading in position.readings_since_action)
     words = " ".join([*(observation.target.names[:1] if observation.target else ()), *observation.items])
     return list(seen_as_message(partial(position.observes, observation), words, screens, position.cause.previous))
 
@@ -133,7 +138,7 @@ class Valuation:
     def _observed(self, observation: Observation, at: int, screen: Screen) -> bool | None:
         position = self._trace[at]
         whole = self._whole(at, screen) if observation.aspect in _SOUGHT or observation.needs_whole_screen else screen
-        if asks_for_an_untold_value(observation, screen):
+        if asks_for_an_untold_value(observation, screen) or rests_on_an_old_toast(position, observation, screen):
             return None
         holds = position.observes(observation, whole)
         if observation.needs_whole_screen:

@@ -22,6 +22,7 @@ _HOME = Window(".Launcher", lambda: Page("Home screen", [text("Phone"), text("Ca
 _BACK, _HOME_KEY, _ENTER, _BACKSPACE, _A, _CONTROL = 4, 3, 66, 67, 29, 0x1000
 _DONE = 6  # EditorInfo.IME_ACTION_DONE
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+_NOT_TYPED = {str(0x2): r"\D", str(0x2002): r"[^\d.]"}  # by input type (DigitsKeyListener.java)
 _OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
 Point = tuple[int, int]
 
@@ -190,6 +191,8 @@ class Device:
             )
             return
         if view.on_text:
+            if box != self._focused and (left := self._view_in(self._focused)) and left.on_blur:
+                self._run(left.on_blur)
             self._focused, self._keyboard_is_up, self._all_selected = box, True, False
         self._run(view.on_tap)
 
@@ -271,8 +274,10 @@ class Device:
         return "" if self._all_selected or view.attributes.get("showing-hint") == "true" else view.text
 
     def type_keys(self, text: str) -> None:
+        """A number field's key listener filters keys, and not a text that is set (TextView.java)."""
         if view := self._view_in(self._focused):
-            self._tell(view, self._kept(view) + text)
+            dropped = _NOT_TYPED.get(view.attributes.get("input-type", ""))
+            self._tell(view, self._kept(view) + (re.sub(dropped, "", text) if dropped else text))
 
     def press(self, keycode: int, modifiers: int = 0) -> None:
         field = self._view_in(self._focused)

@@ -5,7 +5,7 @@ import contextlib
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from functools import partial
 
 from gherkin2ltl_runner.samples.toolkit import App, Handler, Page, View, button, icon, line, row, rows, text
@@ -15,6 +15,12 @@ def _closing_buttons(app: App, accept: Handler) -> View:
     return line(button("Cancel", app.back), button("OK", accept))
 
 
+def wheel(app: App, part: str, on_blur: Handler) -> View:
+    """What is typed counts only once the wheel loses the focus (NumberPicker.java)."""
+    entry = replace(app.entry(part), id="android:id/numberpicker_input", attributes={}, on_blur=on_blur)
+    return View("NumberPicker", children=[entry], attributes={"scrollable": "true"})
+
+
 class DatePicker:
     """A calendar (Views, WebView), wheels (React Native), or a calendar with a text mode (Compose, Flutter)."""
 
@@ -22,12 +28,8 @@ class DatePicker:
         self._app, self._chosen, self._month, self._on_pick = app, chosen, chosen.replace(day=1), on_pick
         self._toolkit = app.switches.get("toolkit", "views")
         self._mode = "wheels" if self._toolkit == "react-native" else "calendar"
-        app.fields |= {
-            "month": f"{chosen:%b}",
-            "day": f"{chosen:%d}",
-            "year": f"{chosen:%Y}",
-            "Enter date": f"{chosen:%m/%d/%Y}",
-        }
+        app.fields["Enter date"] = f"{chosen:%m/%d/%Y}"
+        self._set_wheels()
         app.show(self._draw)
 
     def _draw(self) -> Page:
@@ -93,15 +95,21 @@ class DatePicker:
         return [text("Select date"), entry, _closing_buttons(self._app, self._accept)]
 
     def _wheels(self) -> list[View]:
-        wheels = [
-            View(
-                "NumberPicker",
-                children=[replace(self._app.entry(part), id="android:id/numberpicker_input", attributes={})],
-                attributes={"scrollable": "true"},
-            )
-            for part in ("month", "day", "year")
-        ]
+        wheels = [wheel(self._app, part, self._take_wheels) for part in ("month", "day", "year")]
         return [line(*wheels), _closing_buttons(self._app, self._accept)]
+
+    def _set_wheels(self) -> None:
+        self._app.fields |= {"month": f"{self._chosen:%b}", "day": f"{self._chosen:%d}", "year": f"{self._chosen:%Y}"}
+
+    def _take_wheels(self) -> None:
+        """A wheel that goes from one end to the other carries into the next (DatePickerSpinnerDelegate.java)."""
+        old, fields = self._chosen, self._app.fields
+        month, day = datetime.strptime(fields["month"], "%b").month, int(fields["day"])
+        year = int(fields["year"]) + {(12, 1): 1, (1, 12): -1}.get((old.month, month), 0)
+        last = calendar.monthrange(year, month)[1]
+        carry = {(last, 1): 1, (1, last): -1}.get((old.day, day))
+        self._chosen = old + timedelta(carry) if carry else date(year, month, min(day, last))
+        self._set_wheels()
 
     def _accept(self) -> None:
         fields = self._app.fields
@@ -109,44 +117,58 @@ class DatePicker:
             if self._mode == "text":
                 self._chosen = datetime.strptime(fields["Enter date"], "%m/%d/%Y").date()
             elif self._mode == "wheels":
-                self._chosen = datetime.strptime("{year} {month} {day}".format_map(fields), "%Y %b %d").date()
+                self._take_wheels()  # DatePickerDialog.java clears the focus first
             self._app.back()
             self._on_pick(self._chosen)
 
 
 class TimePicker:
-    """A clock face, which has a text mode. Android's own chooses AM or PM with a spinner, the others with two buttons."""
+    """Material's (Views), wheels (React Native), or a clock face with a text mode: Android's own in a WebView."""
 
     def __init__(self, app: App, chosen: time, on_pick: Callable[[time], object]) -> None:
-        self._app, self._on_pick, self._is_typing = app, on_pick, False
-        self._is_native = app.switches.get("toolkit") not in ("compose", "flutter")
-        app.fields |= {"Hour": f"{chosen:%I}", "Minute": f"{chosen:%M}", "half": f"{chosen:%p}"}
+        self._app, self._on_pick, self._toolkit = app, on_pick, app.switches.get("toolkit", "views")
+        self._is_material = self._toolkit == "views"  # with 24 hours, it opens in text mode (MaterialTimePicker.java)
+        self._is_typing, self._selected = self._is_material, "Hour"
+        hour = f"{chosen:%H}" if self._is_material else f"{chosen:%I}"
+        app.fields |= {"Hour": hour, "Minute": f"{chosen:%M}", "half": f"{chosen:%p}"}
+        self._taken = dict(app.fields)  # by the wheels
         app.show(self._draw)
 
     def _draw(self) -> Page:
-        app, halves = self._app, {half: partial(self._app.fields.__setitem__, "half", half) for half in ("AM", "PM")}
-        if not self._is_typing:
-            name = "Switch to text input mode" + " for the time input." * self._is_native
+        app, is_native = self._app, self._toolkit not in ("compose", "flutter")
+        if self._toolkit == "react-native":
+            parts = ("Hour", "Minute", "half")
+            views = [line(*(wheel(app, part, lambda: self._taken.update(app.fields)) for part in parts))]
+        elif self._is_typing:
+            views = [line(self._part("Hour"), self._part("Minute"), *self._halves())]
+            views += [icon("Switch to clock mode for the time input.", dict)] * is_native
+        else:
+            name = "Switch to text input mode" + " for the time input." * is_native
             views = [
                 text("{Hour}:{Minute} {half}".format_map(app.fields)),
                 icon(name, partial(setattr, self, "_is_typing", True)),
             ]
-        elif self._is_native:
-            half = View(
-                "Spinner",
-                id="android:id/am_pm_spinner",
-                children=[text(app.fields["half"])],
-                on_tap=lambda: app.menu(halves),
-            )
-            views = [line(app.entry("Hour"), app.entry("Minute"), half)]
-        else:
-            views = [line(app.entry("Hour"), app.entry("Minute"), *(button(*each) for each in halves.items()))]
-        return Page(
-            "Select time", [*views, _closing_buttons(app, self._accept)], is_dialog=True, is_native=self._is_native
-        )
+        return Page("Select time", [*views, _closing_buttons(app, self._accept)], is_dialog=True, is_native=is_native)
+
+    def _part(self, name: str) -> View:
+        """In Material's, only the selected part is a field (ChipTextInputComboView.java)."""
+        if self._is_material and name != self._selected:
+            select = partial(setattr, self, "_selected", name)
+            return View("android.view.View", self._app.fields[name], checked=False, on_tap=select)
+        return self._app.entry(name)
+
+    def _halves(self) -> list[View]:
+        app, halves = self._app, {half: partial(self._app.fields.__setitem__, "half", half) for half in ("AM", "PM")}
+        if self._toolkit == "webview":
+            shown = [text(app.fields["half"])]
+            return [View("Spinner", id="android:id/am_pm_spinner", children=shown, on_tap=lambda: app.menu(halves))]
+        return [] if self._is_material else [button(*each) for each in halves.items()]
 
     def _accept(self) -> None:
+        """It reads the wheels before it clears their focus (TimePickerDialog.java)."""
+        parts = self._taken if self._toolkit == "react-native" else self._app.fields
         with contextlib.suppress(ValueError):
-            chosen = datetime.strptime("{Hour}:{Minute} {half}".format_map(self._app.fields), "%I:%M %p").time()
+            written = "%H:%M %p" if self._is_material else "%I:%M %p"
+            chosen = datetime.strptime("{Hour}:{Minute} {half}".format_map(parts), written).time()
             self._app.back()
             self._on_pick(chosen)

@@ -31,6 +31,7 @@ class View:
     on_long_press: Handler | None = None
     on_text: Callable[[str], object] | None = None
     on_enter: Handler | None = None
+    on_blur: Handler | None = None  # of a field: another one takes the focus
     action_only: int = 0  # of a field: on_enter hears this action of the keyboard's, and no hardware key
     on_touch: Callable[[float, float], object] | None = None
     on_stroke: Callable[[str], object] | None = None

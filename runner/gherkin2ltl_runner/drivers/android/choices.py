@@ -27,8 +27,11 @@ def choose(display: Display, control: Widget, option: str, closed: Dump) -> None
         return next((w for w in reversed(screen.widgets) if Verb.SCROLL in w.verbs and is_new(w)), None)
 
     if Verb.TYPE in control.verbs and not matches(display.screen) and (field := fields.focused_field(display.screen)):
-        fields.fill(display, field, option[:-1] or option)  # many offer no suggestion that equals what is typed
-        display.wait_for(matches)
+        # Many offer no suggestion that equals what is typed, and Android's own offers none for a single letter.
+        for typed in filter(None, (option[:-1], option)):
+            fields.fill(display, display.counterpart(field) or field, typed)
+            if display.wait_for(matches) or list_of(display.screen):
+                break
     elif not list_of(display.screen):
         display.wait_for(matches)
     if not display.scroll_to(matches, list_of):

@@ -12,6 +12,7 @@ from gherkin2ltl_runner.drivers.android.dumps import Dump
 from gherkin2ltl_runner.drivers.android.handset import Handset, Refused, crashes_in
 from gherkin2ltl_runner.drivers.android.links import tap_link
 from gherkin2ltl_runner.drivers.android.nodes import Point
+from gherkin2ltl_runner.drivers.android.toasts import Toasts
 from gherkin2ltl_runner.drivers.android.windows import ERROR_BUTTONS, is_ours
 from gherkin2ltl_runner.gui.backstage import Backstage
 from gherkin2ltl_runner.gui.driver import CannotTell, DeviceError, Gesture, Incident, NoEffect, NotDone, Reading, Watch
@@ -36,6 +37,7 @@ class AndroidDriver:
         self._display = Display(handset)
         self._activities: dict[tuple[str, str], str] = {}  # by package and window: asking costs a call through adb
         self._is_toast: dict[str, bool] = {}
+        self._toasts = Toasts()
         self._crash = ""
         self._home: tuple[str, str] | None = None  # the screen at launch, where Back leaves the app
         self._incidents: list[Incident] = []
@@ -54,6 +56,7 @@ class AndroidDriver:
         if display.dump.toasts:
             display.wait_for(lambda _screen: not display.dump.toasts, TOAST_SECONDS)
         handset.new_log_lines()
+        self._toasts = Toasts()
         self._incidents, self._home, self._clipboard_is_clean = [], None, False
         self.launch()
 
@@ -97,7 +100,7 @@ class AndroidDriver:
         self._home = self._home or (place if presence == Presence.IN_APP else None)
         screen = replace(
             dump.screen,
-            widgets=self._widgets(dump),
+            widgets=self._widgets(dump, start, end),
             activity=self._activities[window],
             presence=Presence.CRASHED if self._crash else presence,
             crash=self._crash,
@@ -129,15 +132,13 @@ class AndroidDriver:
             self._clipboard_is_clean = True
         return self.handset.clipboard()
 
-    def _widgets(self, dump: Dump) -> tuple[Widget, ...]:
+    def _widgets(self, dump: Dump, start: float, end: float) -> tuple[Widget, ...]:
         widgets = dump.screen.widgets
         if self._typed:
             widgets = tuple(self._as_typed(widget, dump.window) for widget in widgets)
-        toasts = filter(self._is_toast.get, dump.toasts)
-        return (
-            *widgets,
-            *(Widget(index, "text", text, message=True) for index, text in enumerate(toasts, len(widgets))),
-        )
+        toasts = self._toasts.may_have_gone(filter(self._is_toast.get, dump.toasts), start, end)
+        numbered = enumerate(toasts, len(widgets))
+        return *widgets, *(Widget(index, "text", text, message=True, untold=toasts[text]) for index, text in numbered)
 
     def _as_typed(self, widget: Widget, window: str) -> Widget:
         """A password field gives back dots, and a field that only a placeholder named has lost its name."""

@@ -8,7 +8,7 @@ from gherkin2ltl_runner.drivers.android.handset import Refused
 from gherkin2ltl_runner.gui.driver import CannotTell, NoEffect, NotDone
 from gherkin2ltl_runner.gui.screen import Screen, Widget
 
-_TAKEN = {"numeric": r"\d*", "decimal": r"\d*\.?\d*", "tel": r"[\d+]*"}  # Android drops other characters
+_TAKEN = {"numeric": r"\d*", "decimal": r"\d*\.?\d*", "tel": r"[\d+]*"}  # a field may drop other keys
 
 
 def present(display: Display, widget: Widget) -> Widget:
@@ -49,17 +49,17 @@ def dialog_of(screen: Screen) -> Widget | None:
 def fill(display: Display, field: Widget, text: str) -> None:
     """The field has the focus. The app may change what it is given, but something must arrive."""
     handset = display.handset
-    if field.value == text or _arrives(display, field, text):
+    # A text that is set passes by a number field's filter, and would put there what no person can.
+    is_filtered = not re.fullmatch(_TAKEN.get(field.rules.kind, "(?s).*"), text)
+    if field.value == text or (not is_filtered and _arrives(display, field, text)):
         return
-    if (
-        not re.fullmatch(_TAKEN.get(field.rules.kind, "(?s).*"), text)
-        or field.value == text[: field.rules.max_length or None]
-    ):
+    if not is_filtered and field.value == text[: field.rules.max_length or None]:
         return  # the field's own rules have left it as it was
     # Some fields listen only to a keyboard. The field may also have made of this text what it already had.
     if field.value:
         _arrives(display, field, "")
-    if not (text and not present(display, field).value and display.changes(lambda: handset.type_keys(text))):
+    is_ready = text and not present(display, field).value
+    if not (is_ready and (display.changes(lambda: handset.type_keys(text)) or is_filtered)):
         raise NoEffect(f'the text did not arrive in "{field.name}"' if text else f'"{field.name}" kept its text')
 
 

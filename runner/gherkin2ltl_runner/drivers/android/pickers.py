@@ -7,21 +7,29 @@ from functools import partial
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.drivers.android import choices, fields, keys
 from gherkin2ltl_runner.drivers.android.display import Display
-from gherkin2ltl_runner.gui.driver import NoEffect
+from gherkin2ltl_runner.drivers.android.scales import is_on_line
+from gherkin2ltl_runner.gui.driver import CannotTell, NoEffect
 from gherkin2ltl_runner.gui.screen import Screen, Widget
 
 _TO_TEXT_MODE = re.compile(r"Switch to (text )?input.*")
+_FROM_TEXT_MODE = re.compile(r"Switch to (calendar( input mode)?|clock mode.*|dial picker mode)")
 _FORMAT = re.compile(r"(?i)\b([dmy]{1,4})([./-])([dmy]{1,4})\2([dmy]{1,4})\b")
 _YEAR, _WHEEL = "android:id/date_picker_header_year", "android:id/numberpicker_input"
 
 
 def is_picker(screen: Screen) -> bool:
-    return fields.dialog_of(screen) is not None and bool(_mode_switch(screen) or _with_id(screen, _YEAR, _WHEEL))
+    return fields.dialog_of(screen) is not None and bool(
+        _mode_switch(screen)
+        or _with_id(screen, _YEAR, _WHEEL)
+        or any(_FROM_TEXT_MODE.fullmatch(widget.name) for widget in screen.widgets)
+    )
 
 
 def pick(display: Display, name: str, value: str) -> None:
     """The picker of the field with that name is open."""
     moment = _moment(value)
+    if len(_with_id(display.screen, _WHEEL)) == 1:
+        raise _cannot_set("is one wheel, and has no date or time")
     if moment is None:
         display.handset.press(keys.BACK)
         raise NoEffect(f'"{name}" opens a picker. Write a date as 2031-03-24, or a time as 18:30')
@@ -40,6 +48,10 @@ def pick(display: Display, name: str, value: str) -> None:
         display.changes(lambda: display.tap(button))
     if dialog and fields.dialog_of(display.screen) == dialog and choices.accept_button(display.screen):
         raise NoEffect(f'the picker of "{name}" did not take {value}')
+
+
+def _cannot_set(reason: str) -> CannotTell:
+    return CannotTell(f"the picker {reason}\nSet it by tapping its parts.")
 
 
 def _moment(value: str) -> date | time | None:
@@ -75,14 +87,37 @@ def _only(widgets: list[Widget], what: str) -> Widget:
 
 def _enter(display: Display, nth: int, text: str) -> None:
     """Into the picker's nth field. They often have no names."""
-    entry = _only(_entries(display.current().screen)[nth:], "field for it")
-    fields.fill(display, fields.focus(display, entry) or entry, text)
+    entries = _entries(display.current().screen)
+    if nth >= len(entries):
+        raise _cannot_set("has no field to type in")
+    fields.fill(display, fields.focus(display, entries[nth]) or entries[nth], text)
+
+
+def _leave_wheel(display: Display) -> None:
+    """A wheel takes what was typed only as it loses the focus, and a dialog may read it before that."""
+    if idle := [wheel for wheel in _with_id(display.screen, _WHEEL) if not wheel.focused]:
+        fields.focus(display, idle[0])
+
+
+def _field_for(display: Display, part: int) -> int:
+    """Of the hour (0) or the minute (1). In Material's picker only one is a field, and a tap makes the other one so."""
+    entries, widgets = _entries(display.current().screen), display.screen.widgets
+    if len(entries) != 1:
+        return part
+    box = entries[0].box
+    figures = [w for w in widgets if Verb.TAP in w.verbs and w.text.isdecimal() and is_on_line(w.box, box)]
+    hour, minute = [w for w in figures if w.box.right <= box.left], [w for w in figures if w.box.left >= box.right]
+    if not (hour or minute):
+        raise _cannot_set("does not show its hour and its minute side by side")
+    if wanted := minute if part else hour:
+        display.changes(lambda: display.tap(wanted[0]))
+    return 0
 
 
 def _type_time(display: Display, moment: time) -> None:
     halves = [w for w in display.screen.widgets if (w.value or w.name).upper() in ("AM", "PM") and Verb.TAP in w.verbs]
-    _enter(display, 0, f"{moment:%I}" if halves else f"{moment:%H}")
-    _enter(display, 1, f"{moment:%M}")
+    _enter(display, _field_for(display, 0), f"{moment:%I}" if halves else f"{moment:%H}")
+    _enter(display, _field_for(display, 1), f"{moment:%M}")
     half = "AM" if moment.hour < 12 else "PM"
     if len(_entries(display.screen)) > 2:
         _enter(display, 2, half)
@@ -93,13 +128,14 @@ def _type_time(display: Display, moment: time) -> None:
     elif halves:
         display.tap(fields.present(display, _only([w for w in halves if w.name.upper() == half], half)))
         display.refresh()
+    _leave_wheel(display)
 
 
 def _type_date(display: Display, day: date) -> None:
     _enter(display, 0, "")  # the format shows only in an empty field
     words = " ".join(f"{widget.text} {widget.label} {widget.hint}" for widget in display.screen.widgets)
     if not (written := _FORMAT.search(words)):
-        raise NoEffect("the picker does not say how to write a date")
+        raise _cannot_set("does not say in English how to write a date")
     codes = {"d": "%d", "m": "%m", "y": "%Y"}
     parts = [day.strftime(codes[part[0].lower()]) for part in written.group(1, 3, 4)]
     try:
@@ -112,9 +148,15 @@ def _turn_wheels(display: Display, day: date) -> None:
     shown = [entry.value or "" for entry in _entries(display.screen)]
     parts = ["%Y" if re.fullmatch(r"\d{4}", each) else "%d" if each.isdecimal() else "%b" for each in shown]
     if sorted(parts) != ["%Y", "%b", "%d"]:
-        raise NoEffect("the picker has no wheels for the year, the month's name and the day")
-    for part in ("%Y", "%b", "%d"):  # the day comes last, as it depends on the others
-        _enter(display, parts.index(part), day.strftime(part))
+        raise _cannot_set("has no wheels for the year, the month's name and the day")
+    for _ in range(len(parts)):  # a wheel that goes from one end to the other carries into the next
+        for part in ("%Y", "%b", "%d"):  # the day comes last, as it depends on the others
+            _enter(display, parts.index(part), day.strftime(part))
+        _leave_wheel(display)
+        now = zip(_entries(display.screen), parts, strict=False)
+        if all((wheel.value or "").zfill(2).startswith(day.strftime(part)) for wheel, part in now):
+            return
+    raise _cannot_set(f"does not stay at {day}: that is out of its range, or its months are not in English")
 
 
 def _tap_date(display: Display, day: date) -> None:
@@ -137,6 +179,8 @@ def _tap_date(display: Display, day: date) -> None:
             break
         arrow = _with_id(display.screen, "android:id/next" if shown and shown < day else "android:id/prev")
         display.changes(partial(display.tap, _only(arrow, f"{day:%B %Y}")))
+    if not (named(f"{day:%d %B %Y}") or _month_shown(display.screen)):
+        raise _cannot_set("does not name its days in English")
     display.tap(_only(named(f"{day:%d %B %Y}"), f"day {day:%d %B %Y}"))
     display.refresh()
 

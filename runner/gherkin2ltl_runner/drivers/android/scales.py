@@ -18,7 +18,7 @@ _CLOCK = re.compile(r"\d:\d\d")
 class Scale(Enum):
     OWN = auto()  # the app's own number, which can also be set without a finger
     SAID = auto()  # the app's own number, in a description
-    STEPS = auto()  # React Native counts steps from 0
+    STEPS = auto()  # counted from 0: by React Native, and by a RatingBar, whose step is often half a star
     PERCENT = auto()  # of the track: Flutter's default
 
 
@@ -35,7 +35,7 @@ def announced_by(node: Node, value: str | None) -> Announced:
     # A ConstraintLayout is a plain ViewGroup too, but what is in it has an id of the app's.
     parent = node.getparent()
     is_react = parent is not None and class_of(parent).endswith(".ViewGroup") and ":id/" not in id_of(node)
-    return Announced(Scale.STEPS if is_react else Scale.OWN, number)
+    return Announced(Scale.STEPS if is_react or "RatingBar" in class_of(node) else Scale.OWN, number)
 
 
 def agrees(shown: Decimal, announced: Decimal) -> bool:

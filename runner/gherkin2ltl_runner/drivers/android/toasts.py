@@ -1,0 +1,16 @@
+"""The on-device server lists a toast for 3.5 seconds, and a short one has gone after 2."""
+
+from collections.abc import Iterable
+
+SHORT_SECONDS, LISTED_SECONDS = 2.0, 3.5
+
+
+class Toasts:
+    def __init__(self) -> None:
+        self._first_read: dict[str, tuple[float, float]] = {}  # the start and the end of that reading
+
+    def may_have_gone(self, listed: Iterable[str], start: float, end: float) -> dict[str, bool]:
+        """For each text on this reading. One that is listed for longer than the server keeps it has been shown anew."""
+        known = {text: read for text, read in self._first_read.items() if start <= read[1] + LISTED_SECONDS}
+        self._first_read = {text: known.get(text, (start, end)) for text in listed}
+        return {text: start > read[0] + SHORT_SECONDS for text, read in self._first_read.items()}
