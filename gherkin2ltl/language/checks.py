@@ -1,17 +1,18 @@
 """Problems in scenarios that compile: ones that cannot pass, cannot fail, or test nothing."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import combinations
 
 from gherkin2ltl.errors import Problem
-from gherkin2ltl.language.atoms import APP_GONE, condition
+from gherkin2ltl.language.atoms import APP_GONE, condition, observation_atom
 from gherkin2ltl.language.compiler import Compilation, Scenario
 from gherkin2ltl.language.documents import Step
-from gherkin2ltl.language.meaning import Foreign
+from gherkin2ltl.language.meaning import Do, Expect, Foreign
 from gherkin2ltl.language.stages import Act, Check, ExternalStep, Goal, Outcomes, Stage, StatedFormula
 from gherkin2ltl.language.theory import are_related, axioms, is_constrained
-from gherkin2ltl.logic.formula import Formula, Not, all_of, conjuncts
+from gherkin2ltl.language.word_classes import is_listed
+from gherkin2ltl.logic.formula import Atom, Formula, Not, all_of, conjuncts
 from gherkin2ltl.logic.satisfiability import clashing, enough_positions
 
 MAX_POSITIONS = 40
@@ -29,8 +30,12 @@ def check(compilation: Compilation, is_whole_project: bool = True) -> list[Probl
 
 
 @lru_cache(maxsize=10_000)
-def _clash(formulas: tuple[Formula, ...], length: int) -> list[int] | None:
-    return clashing(formulas, length, axioms)
+def _clash(formulas: tuple[Formula, ...], length: int, choices: frozenset[Atom] = frozenset()) -> list[int] | None:
+    return clashing(formulas, length, partial(axioms, choices=choices))
+
+
+def _choices(checks: Sequence[Check]) -> frozenset[Atom]:
+    return frozenset(observation_atom(expect.observation) for _, expect in checks if expect.is_a_choice)
 
 
 def _check_scenario(scenario: Scenario) -> Iterator[Problem]:
@@ -43,6 +48,7 @@ def _check_scenario(scenario: Scenario) -> Iterator[Problem]:
     ):
         message = "this scenario has no outcome, so it only shows that its actions can be done. Add a Then"
         yield Problem(file, scenario.written.line, message, "warning")
+    yield from _looks_taken_for_names(scenario)
     for index, stage in enumerate(stages):
         if isinstance(stage, Goal | Outcomes):
             yield from _contradictions(file, stage)
@@ -50,6 +56,18 @@ def _check_scenario(scenario: Scenario) -> Iterator[Problem]:
             yield from _weak_outcomes(file, stage, stages[:index])
         if isinstance(stage, StatedFormula):
             yield from _stated(file, stage.step, scenario.expanded(stage.formula))
+
+
+def _looks_taken_for_names(scenario: Scenario) -> Iterator[Problem]:
+    """Only a warning, since "the gear button" does find one whose id is "gear"."""
+    for parsed in scenario.parsed_steps:
+        targets = [part.action.target for part in parsed.parts if isinstance(part, Do)]
+        targets += [part.observation.target for part in parsed.parts if isinstance(part, Expect)]
+        for name in (name for target in targets if target for name in target.names if name.islower()):
+            if f" {name} " in f"{parsed.step.text} " and any(is_listed(word, "shapes") for word in name.split()):
+                message = f'the runner looks for a widget named "{name}", and cannot tell what one looks like'
+                advice = 'Give its accessible name in quotes, as in "More options". If this is its name, quote it.'
+                yield Problem(scenario.written.file, parsed.step.line, message, "warning", advice=advice)
 
 
 def _may_interact(checks: Sequence[Check]) -> bool:
@@ -65,7 +83,8 @@ def _is_immediate(check: Check) -> bool:
 
 def _contradictions(file: str, stage: Goal | Outcomes) -> Iterator[Problem]:
     checks = [check for check in stage.checks if isinstance(stage, Goal) or _is_immediate(check)]
-    if _may_interact(checks) and (core := _clash(tuple(condition(check.expect) for check in checks), 1)):
+    conditions = tuple(condition(check.expect) for check in checks)
+    if _may_interact(checks) and (core := _clash(conditions, 1, _choices(checks))):
         steps = list({checks[index].step.line: checks[index].step for index in core}.values())
         advice = "\n".join(f"line {step.line}: {step.keyword} {step.text}" for step in steps)
         advice += (
@@ -85,8 +104,11 @@ def _weak_outcomes(file: str, run: Outcomes, before: Sequence[Stage]) -> Iterato
     has_acted = any(isinstance(stage, Act | ExternalStep | Goal) for stage in before)
     for step, expect in run.checks:
         assumed = [condition(check.expect) for check in sought]
-        is_worth_solving = expect.lasting is None and _may_interact([Check(step, expect), *sought])
-        core = _clash((Not(condition(expect)), Not(APP_GONE), *assumed), 1) if is_worth_solving else None
+        checks = [Check(step, expect), *sought]
+        is_worth_solving = expect.lasting is None and _may_interact(checks)
+        core = (
+            _clash((Not(condition(expect)), Not(APP_GONE), *assumed), 1, _choices(checks)) if is_worth_solving else None
+        )
         if core and 0 in core:
             lines = [str(sought[index - 2].step.line) for index in core if index >= 2]
             reason = (

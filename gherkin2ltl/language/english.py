@@ -10,7 +10,17 @@ from typing import NamedTuple
 from gherkin2ltl.language import atoms
 from gherkin2ltl.language.compiler import Mode, Scenario
 from gherkin2ltl.language.documents import Step
-from gherkin2ltl.language.meaning import Action, Aspect, Do, Expect, Fit, Foreign, Observation, Target
+from gherkin2ltl.language.meaning import (
+    OPPOSITE_OPERATORS,
+    Action,
+    Aspect,
+    Do,
+    Expect,
+    Fit,
+    Foreign,
+    Observation,
+    Target,
+)
 from gherkin2ltl.language.stages import Act, Gap, Goal, Outcomes, Stage, StatedFormula
 from gherkin2ltl.language.tokens import quote
 from gherkin2ltl.language.translation import EVENTUALLY_SECONDS
@@ -132,7 +142,7 @@ def _clause(observation: Observation, absent: bool) -> str:
         case Aspect.ATTRIBUTE:
             return f"the attribute {items[0]} of {thing} {_text(observation, absent)}"
         case Aspect.NUMBER:
-            return f"the number in {thing} is {_AMOUNTS[operator]} {value}"
+            return f"the number in {thing} is {_AMOUNTS[OPPOSITE_OPERATORS[operator] if absent else operator]} {value}"
         case Aspect.CHANGE:
             return f"the change in {thing} {_SINCE} is {_AMOUNTS[operator]} {value}"
         case Aspect.COUNT if target:
@@ -140,7 +150,7 @@ def _clause(observation: Observation, absent: bool) -> str:
         case Aspect.COUNT_CHANGE if target:
             return f"the change {_SINCE} in the count of {_counted(target)} is {_AMOUNTS[operator]} {value}"
         case Aspect.STATE:
-            return f"{thing} is there and is {value}"
+            return f"{thing} is not {value}" if absent else f"{thing} is there and is {value}"
         case Aspect.ORDER:
             return f"{', then '.join(items)} are shown in this order{place}"
         case Aspect.ONLY:

@@ -157,8 +157,16 @@ class Observation:
 class Do:
     action: Action
     later: bool = False
+    is_past: bool = field(default=False, compare=False)  # "I tapped"
     description: tuple[str, ...] = field(default=(), compare=False)  # nouns that only say what sort of thing is named
     who: str | None = field(default=None, compare=False)  # a name, or MYSELF
+
+
+class Presumption(StrEnum):
+    """What the steps before must be like, for a check to say all that its words do. Each is its own error message."""
+
+    ONE_ACTION = 'this is checked only since the last action. Write "I do not see" after each action that matters'
+    AN_ABSENCE = 'nothing says what should be gone. Write: I see "…" instead of "…"'
 
 
 @dataclass(frozen=True)
@@ -173,6 +181,10 @@ class Expect:
     within: float | None = None
     lasting: float | None = None
     steps: int | None = None
+    presumes: Presumption | None = field(default=None, compare=False)
+    is_past: bool = field(default=False, compare=False)  # "was shown"
+    is_implied: bool = False  # it only tightens the check before it, and has no part in the outline
+    is_a_choice: bool = field(default=False, compare=False)  # "is selected in": others may be selected too
     description: tuple[str, ...] = field(default=(), compare=False)
     who: str | None = field(default=None, compare=False)  # a name, or MYSELF
 

@@ -143,7 +143,7 @@ def _chosen(node: Node, _step: Step) -> list[Expect]:
         if not value.text.strip():
             raise Guess(value)
         return _one(Aspect.STATE, Target(value.text, inside=target), "=", "checked")
-    return _one(Aspect.VALUE, target, "=", value.text)
+    return [Expect(Observation(Aspect.VALUE, target, "=", value.text), is_a_choice="quoted_value" in node)]
 
 
 def _one_of(node: Node, _step: Step) -> list[Expect]:

@@ -47,7 +47,8 @@ def outline(stages: Sequence[Stage], paper: bool = False) -> list[Piece]:
             case Act():
                 pieces.append(action_piece(stage, stages[index - 1], paper))
             case Outcomes():
-                pieces += [_paper_outcomes(stage)] if paper else _outcomes(stage)
+                run = Outcomes(tuple(check for check in stage.checks if not check.expect.is_implied))
+                pieces += [_paper_outcomes(run)] if paper else _outcomes(run)
             case StatedFormula():
                 pieces.append(_also(stage.step, stage.formula))
             case _:  # a Python step may do anything to the app
@@ -91,7 +92,7 @@ def _outcome(check: Check) -> Piece:
 
     def wrap(k: Formula) -> Formula:
         then = all_of(r, k)
-        if lasting is not None:
+        if lasting is not None and not (check.expect.is_past and lasting == 0):
             then = Until(all_of(r, Next(WAIT)), then, Bounds(seconds=Interval(lasting, math.inf)))
         return Until(Next(WAIT if check.expect.absent else LOOK), then)
 

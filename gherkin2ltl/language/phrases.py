@@ -64,7 +64,7 @@ def _read(sentence: Node, step: Step) -> list[Part]:
         parts[0] = replace(parts[0], description=(*parts[0].description, *description))
     if actor := next(iter([*sentence.deep("person"), *sentence.deep("myself")]), None):
         parts = [replace(part, who=actor.text if actor.name == "person" else MYSELF) for part in parts]
-    return with_timing([*parts], sentence, qualifiers.is_denial(sentence))
+    return tenses.in_time(with_timing([*parts], sentence, qualifiers.is_denial(sentence)), sentence)
 
 
 def _stated(step: Step) -> Stated:

@@ -94,6 +94,8 @@ def observed(expectations: list[Expect], node: Node, sentence: Node) -> list[Exp
 
 
 def _refuse_two_readings(node: Node) -> None:
+    if node.name in ("holds", "has_part") and (some := node["widget"].get("any")):
+        raise Guess(some, 'That may mean each or at least one. Write "every", or: I see "…" in any row')
     subjects = (node.get("sight") or node).all("widget")
     follows_see = node.previous_token is not None and node.previous_token.shape in ("see", "notice")
     says_more = node.name in ("state", "gone", "hidden", "empty") and (follows_see or node.plain.startswith("see "))

@@ -248,6 +248,18 @@ def _holding(node: Node, role: str) -> None:
         raise Guess(only[0], 'For all that it says, write "is".')
     if before and before.shape == "get":
         raise Guess(before, 'For a value, write "is".')
+    if "equal" in node.plain.split() and _are_two_labels(node["widget"], node["value"]):
+        raise Guess(node["value"], 'To compare with another value, remember it first. For these words, write "is".')
+
+
+def _are_two_labels(widget: Node, value: Node) -> bool:
+    """As "Total" and "Subtotal" are, or "Confirm password" and "Password". "Name" and "New name" need not be."""
+    name = widget.get("quoted", "words")
+    if name is None or not re.fullmatch(r"[A-Z][A-Za-z ]*", value.text):
+        return False
+    own, other = name.text.lower().split(), value.text.lower().split()
+    are_figures = all(any(is_kind(word, "figures") for word in words[-1:]) for words in (own, other))
+    return are_figures or (own[1:] == other and own[0] in ("confirm", "repeat", "retype"))
 
 
 def _changing(node: Node, _role: str) -> None:

@@ -195,6 +195,7 @@ def holder_of(widget: Node) -> Target:
     """The subject of "… shows". In "every product shows…", the products are the rows."""
     target = target_of(widget)
     if "every" in widget and widgets.sort_of(widget):
+        _require_a_list(widget)
         return replace(target, name=None, role="row")
     if widgets.is_unquoted(widget) and widget["words"].text.islower():
         return widgets.place_of(widget) if widget.plain.startswith(("the ", "my ")) else _things(widget)
@@ -203,6 +204,12 @@ def holder_of(widget: Node) -> Target:
     if target.nth is None and target.role in CONTAINERS and widgets.is_plural(widget):
         return replace(target, nth=EVERY)
     return target
+
+
+def _require_a_list(things: Node) -> None:
+    """A place is found by its role and not by its sort, so "every product" would be every row of every list."""
+    if "inside" not in things and "throughout" not in things.sentence:
+        raise Guess(things["words"], 'Say in which list, as in: … in the "…" list. For all lists, write "row".')
 
 
 def has_part(node: Node, step: Step) -> list[Expect]:
@@ -228,6 +235,8 @@ def none_shows(node: Node, step: Step) -> list[Expect]:
         raise Guess(node["widget"])
     if len(things := node["sight"].all("widget")) > 1 and "EITHER" not in node["sight"]:
         raise Guess(things[-1].previous_token, 'That may forbid them only together. To forbid each, write "or".')
+    if rows.sort:
+        _require_a_list(node["widget"])
     place = replace(rows, sort=None)
     return [negated(expect, node) for expect in sight(node, step, place, is_absent=True)]
 

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from gherkin2ltl.language.documents import Step, StepError
-from gherkin2ltl.language.meaning import Action, Aspect, Do, Expect, Stated
+from gherkin2ltl.language.meaning import Action, Aspect, Do, Expect, Presumption, Stated
 from gherkin2ltl.language.reading import ParsedStep
 from gherkin2ltl.language.verbs import Trait, Verb
 from gherkin2ltl.logic.formula import Formula
@@ -86,7 +86,23 @@ def to_stages(parsed_steps: Iterable[ParsedStep]) -> tuple[Stage, ...]:
                 builder.stages.append(ExternalStep(parsed.step))
     while isinstance(builder.last, ExternalStep):
         builder.stages.pop()
+    _check_presumptions(builder.stages)
     return tuple(_absences_last(stage) if isinstance(stage, Outcomes) else stage for stage in builder.stages)
+
+
+def _check_presumptions(stages: list[Stage]) -> None:
+    actions = 0
+    for stage in stages:
+        actions += isinstance(stage, Act) and not _sets_up(stage) and stage.step.role != "given"
+        for step, expect in stage.checks if isinstance(stage, Outcomes) else ():
+            if (expect.presumes == Presumption.ONE_ACTION and actions > 1) or (
+                expect.presumes == Presumption.AN_ABSENCE and not _has_an_absence(stage)
+            ):
+                raise StepError(expect.presumes, step.line)
+
+
+def _has_an_absence(stage: Stage) -> bool:
+    return isinstance(stage, Outcomes) and any(check.expect.absent for check in stage.checks)
 
 
 def _absences_last(run: Outcomes) -> Outcomes:
@@ -97,6 +113,7 @@ class _Builder:
     def __init__(self) -> None:
         self.stages: list[Stage] = []
         self._last_acting: Step | None = None
+        self._is_told_in_the_present = False
         self._user: str | None = None
         self._others: dict[str | None, Step | None] = {}  # the last acting step of each
 
@@ -112,7 +129,7 @@ class _Builder:
             self.stages.append(Act(step, do.action, Gap.NONE))
             return
         self.stages.append(Act(step, do.action, self._gap_before(step, do)))
-        self._last_acting = step
+        self._last_acting, self._is_told_in_the_present = step, not do.is_past
 
     def _gap_before(self, step: Step, do: Do) -> Gap:
         last, acted = self.last, self._last_acting
@@ -132,6 +149,8 @@ class _Builder:
         last = self.last
         timed = expect.awaited or expect.eventually or expect.within is not None or expect.lasting is not None
         if not expect.sought and (step.role != "given" or timed):
+            if expect.is_past and self._is_told_in_the_present and not timed:  # so what "was shown" may have gone again
+                check = Check(step, replace(expect, lasting=0.0))
             if isinstance(last, Outcomes):
                 self.stages[-1] = Outcomes((*last.checks, check))
             else:

@@ -4,8 +4,11 @@ The grammar reads every word in its plain form, so these checks see to it that n
 """
 
 import re
+from dataclasses import replace
 
 from gherkin2ltl.language.grammar import Guess, Node
+from gherkin2ltl.language.meaning import Aspect, Do, Expect, Part, Presumption
+from gherkin2ltl.language.qualifiers import negated
 from gherkin2ltl.language.tokens import QUOTED, Token, quote
 from gherkin2ltl.language.word_classes import WordClass, class_of, is_listed
 
@@ -20,6 +23,9 @@ _ABILITY = re.compile(
     r"(be see|see|notice|observe|find|reach|get to|go to|navigate to|tap|click|press|touch|verify|confirm)\b"
 )
 _STAYING = re.compile(r"\b(stay|remain|still|never|not (be )?(hide|missing|absent|invisible))\b")
+_SHOWED = re.compile(r"\b((was|were|been) (\w+ )?(shown|displayed|visible|seen|present)|saw|appeared|showed)\b")
+_EVER = re.compile(r"\b(had (not )?been|(was|were|has|had) never|never (have )?(been|saw|appeared|showed))\b")
+_ACTED = re.compile(r"^(\w+ ){0,3}(\w+ed|went|chose|wrote|held|did|was)\b")
 _DEADLINES = ("within", "later", "eventually")
 _AUXILIARIES = frozenset({"can", "able", "unable", "to"})
 _KEYS = frozenset({"ctrl", "cmd", "alt", "meta"})
@@ -57,6 +63,39 @@ def _check_staying(sentence: Node) -> None:
         raise Guess(token, "Say for how long, as in: … for 5 seconds")
     if re.search("not (stay|remain)", sentence.plain):
         raise Guess(token, 'Say what it becomes, and "within" what time.')
+
+
+def in_time(parts: list[Part], sentence: Node) -> list[Part]:
+    """What the tense adds to a step, and what "stays" and "instead" do."""
+    words = " ".join(token.text.lower() for token in sentence.tokens if token.shape != QUOTED)
+    timed: list[Part] = []
+    for part in parts:
+        if isinstance(part, Do):
+            timed.append(replace(part, is_past=_ACTED.search(words) is not None))
+        elif not isinstance(part, Expect) or part.sought:
+            timed.append(part)
+        elif part.lasting and not part.absent and re.search(r"\b(stay|remain|still|not)\b", sentence.plain):
+            timed += [part, *_unbroken(part, sentence)]
+        else:
+            timed.append(_looking_back(part, words) if part.observation.aspect == Aspect.SHOWN else part)
+    return timed
+
+
+def _unbroken(expect: Expect, sentence: Node) -> list[Expect]:
+    """A button that is enabled for a moment, and then disabled for long enough, has not stayed disabled."""
+    if expect.observation.is_quantified or expect.observation.aspect not in (Aspect.STATE, Aspect.VALUE, Aspect.NUMBER):
+        return []
+    return [Expect(negated(expect, sentence).observation, absent=True, lasting=expect.lasting, is_implied=True)]
+
+
+def _looking_back(expect: Expect, words: str) -> Expect:
+    if _EVER.search(words) and not expect.fades:
+        expect = replace(expect, presumes=Presumption.ONE_ACTION)
+    if expect.absent:
+        return expect
+    if re.search(r"\binstead\b(?! of)", words):
+        return replace(expect, presumes=Presumption.AN_ABSENCE)
+    return replace(expect, is_past=_SHOWED.search(words) is not None and "still" not in words)
 
 
 def _check_auxiliary(tokens: list[Token], index: int) -> None:

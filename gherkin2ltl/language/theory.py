@@ -13,7 +13,9 @@ from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.logic.formula import Atom
 
 
-def axioms(values: Mapping[Atom, Any], position: str) -> Iterator[Any]:
+def axioms(values: Mapping[Atom, Any], position: str, choices: frozenset[Atom] = frozenset()) -> Iterator[Any]:
+    """`choices` say that an option is selected, which a list may allow for several."""
+    chosen = [atoms.read_atom(atom) for atom in choices]
     plain = [atom for atom in values if atom.clauses and atom != atoms.APP_GONE and not atoms.has_appeared_clause(atom)]
     meanings = [(atoms.read_atom(atom), values[atom]) for atom in plain]
     verbs = [
@@ -28,7 +30,7 @@ def axioms(values: Mapping[Atom, Any], position: str) -> Iterator[Any]:
     for observation, value in observed:
         yield from _quantities(observation, value, position)
     for (observation, one), (other_observation, other) in permutations(observed, 2):
-        if _excludes(observation, other_observation):
+        if _excludes(observation, other_observation, observation in chosen or other_observation in chosen):
             yield z3.Not(z3.And(one, other))
         elif _implies(observation, other_observation):
             yield z3.Implies(one, other)
@@ -66,7 +68,7 @@ def _same_subject(one: Observation, other: Observation) -> bool:
     return one.aspect == other.aspect and repr(one.target).casefold() == repr(other.target).casefold()
 
 
-def _excludes(one: Observation, other: Observation) -> bool:
+def _excludes(one: Observation, other: Observation, may_hold_several: bool) -> bool:
     if not _same_subject(one, other):
         return False
     first, second = (one.value or "").casefold(), (other.value or "").casefold()
@@ -79,8 +81,8 @@ def _excludes(one: Observation, other: Observation) -> bool:
     if one.aspect not in (Aspect.VALUE, Aspect.TITLE):
         return False
     return {
-        ("=", "="): first != second,
-        ("=", "~"): second not in first,
+        ("=", "="): first != second and not may_hold_several,
+        ("=", "~"): second not in first and not may_hold_several,
         ("=", "!="): first == second,
         ("=", "!~"): first == second != "",
         ("~", "!~"): first == second,

@@ -29,6 +29,7 @@ TABLE = {
     'When I tap "q"; Then "a" disappears': "X F(Q & X wait U (NO_A))",
     'When I tap "q"; Then I see "p"; And I see "a" within 3 seconds': "X F(Q & F[0,3s] A & X look U (P & X look U A))",
     'When I tap "q"; Then I see "a" for 2 seconds': "X F(Q & X look U ((A & X wait) U[2s,inf] A))",
+    'When I tap "q"; Then "a" was shown': "X F(Q & X look U A)",
     'Background:; Given I see "p"; Scenario: S; When I tap "q"': "F(P & X F(Q))",
     'Background:; Given I tap "q"; Scenario: S; Given I tap "q"': "X F(Q & X F(Q))",
     'Given I open up; When I tap "q"': "X F(Q & X look U (A & X F(Q)))",

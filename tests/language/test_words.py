@@ -182,6 +182,8 @@ REFUSED = """
     "Milk" is ^still shown in 5 seconds / "Ticket" is ^closed / the "Dark" switch is ^enabled / I ^find "Milk"
     I ^paste "x" into "Name" / I swipe right ^to "Archive" / I see ^everything except "Milk" / I press Escape ^to close
     I ^put "Milk" in "Basket" / I am in the "Sales" ^team / there is a ^user "Bob" / I type "a" ^3 times
+    ^any row with "Late" contains "Pay" / ^any row has a "Pay" button / each ^product has an "Add" button
+    no ^product shows "Sold out" / "Total" equals ^"Subtotal" / "Confirm password" is not equal to ^"Password"
 """
 
 
