@@ -2,6 +2,7 @@
 
 import pytest
 
+from gherkin2ltl_runner.gui.dates import is_another_date
 from tests.web.twins import Twins, check, runner
 
 # The options are drawn at the end of the page, and only while the list is open.
@@ -61,6 +62,23 @@ WIDGETS = {
         "box.textContent = 'M'",
         'shows "M"',
     ),
+    "a multi-select with no roles": Twins(
+        POPUP
+        + """<div>Labels</div><div class=x-select><div id=chips tabindex=0 style="cursor: pointer; height: 24px" onclick="window.list?.isConnected
+        ? list.remove() : offer({}, ['Bug', 'Docs', 'Urgent'], (name) => chips.innerHTML += `<b>${name}</b> `, null)"></div></div><i id=box></i>""",
+        'And I select "Bug" from "Labels"\nAnd I select "Urgent" from "Labels"\nThen "Bug" is selected in "Labels"\nAnd I do not see "Docs"',
+        "+=",
+        "=",
+    ),
+    "a searchable select with no roles": Twins(
+        POPUP
+        + """<div>Owner</div><div class=x-select><div tabindex=0 style="cursor: pointer"><span id=owner></span><input id=box oninput="offer({},
+        ['Ada', 'Grace'].filter((name) => name.startsWith(value)), (name) => { owner.textContent = name; value = ''; list.remove() }, null)"></div></div>""",
+        'And I select "Grace" from "Owner"\nThen "Grace" is selected in "Owner"',
+        "owner.textContent = name;",
+        "",
+        "shows no choice",
+    ),
     "radio buttons": Twins(
         "<fieldset><legend>Size</legend><label><input type=radio name=s>S</label><label><input type=radio name=s>L</label></fieldset>",
         'And I select "L" from "Size"\nThen "L" is selected in "Size"',
@@ -90,6 +108,13 @@ WIDGETS = {
         "say(value)",
         'value = ""',
         "no effect",
+    ),
+    "a date that is taken on leaving its field": Twins(
+        """<label>Due <input onchange="value = new Date(Date.parse(value) - 0).toUTCString().slice(0, 16)"></label>""",
+        'And I fill in "Due" with "2030-03-15"',
+        "- 0",
+        "- 1",
+        'made "Thu, 14 Mar 2030" of "2030-03-15"',
     ),
     "a calendar": Twins(
         CALENDAR,
@@ -175,6 +200,14 @@ WIDGETS = {
         "false;",
         "did not collapse",
     ),
+    "a tree with no roles": Twins(
+        """<div><span class=switcher onclick="inner.hidden = !inner.hidden">▸</span> <span style="cursor: pointer">Fruit</span></div>
+        <div id=inner hidden>Pear</div>""",
+        'And I expand "Fruit"\nThen I see "Pear"\nWhen I collapse "Fruit"\nThen I do not see "Pear"',
+        "!inner.hidden",
+        "true",
+        "nothing changed",
+    ),
     "fields under headings": Twins(
         """<table><tr><th>Name<th>Price<th>Active<tr><td><input value=Tea>Tea<td><input oninput="say(`Price ${value}`)"><td><input type=checkbox></table>
         <style>.row {display: flex} .row > :first-child {width: 200px}</style><div class=row><p>Item</p><p>Quantity</p></div>
@@ -218,3 +251,9 @@ def test_a_field_never_takes_its_neighbours_label(run, tmp_path):
     html = "<input id=a><label for=a>Name</label><input oninput='say(1)'>"
     result = run(tmp_path, html, 'And I type "x" into the second "Name"', timeout=0.3)
     assert result.status == "failed"
+
+
+def test_a_date_is_another_only_if_no_reading_of_it_fits():
+    same = ["4/3/2030", "03/04/2030", "2030/03/04", "March 4th, 2030", "Mon Mar 04 2030", "4 mars 2030", "4/3/30", ""]
+    others = ["2030-04-03", "3 April 2030", "5.3.2030", "March 4, 2031"]
+    assert [shown for shown in same + others if is_another_date(shown, "2030-03-04")] == others

@@ -1,5 +1,6 @@
-"""The days that a step can name in a word, as a field takes them and as a screen shows them."""
+"""The days that a step names, as a field takes them and as a screen shows them."""
 
+import contextlib
 import datetime
 import re
 
@@ -10,6 +11,9 @@ from gherkin2ltl_runner.gui.screen import Screen, Widget
 # As in "dd/mm/yyyy", "TT.MM.JJJJ" and "jj/mm/aaaa".
 _LAYOUT = re.compile(r"\b(dd|mm|tt|jj|yyyy|jjjj|aaaa)([-./])(dd|mm)\2(dd|tt|yyyy|jjjj|aaaa|yy)\b", re.IGNORECASE)
 _CODES = {"dd": "%d", "tt": "%d", "jj": "%d", "mm": "%m", "yy": "%y", "yyyy": "%Y", "jjjj": "%Y", "aaaa": "%Y"}
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = re.compile(rf"\b({'|'.join(_MONTHS)})(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?\b", re.IGNORECASE)
+_DATE = re.compile(r"(?:[^\W\d]+,? )?(\d{1,4})[-./, ]+(\d\d?)(?:st|nd|rd|th)?[-./, ]+(\d{1,4})")
 
 
 def today(screen: Screen) -> datetime.date:
@@ -38,3 +42,26 @@ def is_in(word: str, text: str, screen: Screen) -> bool:
             for month in (f"{day:%B}", f"{day:%b}", f"{day:%b}."):
                 spellings |= {f"{nth} {month} {day.year}", f"{month} {nth}, {day.year}", f"{month} {nth} {day.year}"}
     return any(find_words(spelling, text) for spelling in spellings)
+
+
+def _readings(text: str) -> set[datetime.date]:
+    """Each day that the text can mean. One that is no date, or names its month in another language, means none."""
+    month = _MONTH.search(text)
+    if not (found := _DATE.fullmatch(_MONTH.sub(lambda name: str(_MONTHS.index(name[1].lower()) + 1), text.strip()))):
+        return set()
+    first, second, third = map(int, found.groups())
+    orders = [(first, second, third)] if first > 999 else [(third, second, first), (third, first, second)]
+    days = set()
+    for year, *rest in orders:
+        if year > 999 and (not month or _MONTHS.index(month[1].lower()) + 1 == rest[0]):
+            with contextlib.suppress(ValueError):
+                days.add(datetime.date(year, *rest))
+    return days
+
+
+def is_date(text: str) -> bool:
+    return bool(_readings(text))
+
+
+def is_another_date(shown: str, wanted: str) -> bool:
+    return is_date(shown) and _readings(shown).isdisjoint(_readings(wanted))

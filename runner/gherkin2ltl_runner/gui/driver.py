@@ -62,7 +62,7 @@ class Gesture:
     to: Widget | None = None
     confined: bool = False  # the runner chose it, so it must not leave the app's origin
     seconds: float | None = None  # of a long press
-    commits: bool = False  # of typing: leave the field and come back, since a number is often taken only then
+    commits: bool = False  # of typing: leave the field and come back, since a value is often taken only then
     sought: Target | None = None  # of a scroll: what to page through the lists for
     nth: int | None = None  # of an option that is chosen by its position
     words: str = ""  # of a tap on a link inside the widget's text

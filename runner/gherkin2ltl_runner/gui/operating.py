@@ -8,6 +8,7 @@ from gherkin2ltl.language.meaning import Target
 from gherkin2ltl.language.numbers import numbers_in
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.language.wording import describe_target
+from gherkin2ltl_runner.gui.dates import is_another_date, is_date
 from gherkin2ltl_runner.gui.driver import Gesture, NoEffect, NotDone
 from gherkin2ltl_runner.gui.hands import Hands, counterpart
 from gherkin2ltl_runner.gui.names import fold
@@ -76,7 +77,7 @@ def _check(hands: Hands, box: Widget, wanted: bool, verify: bool) -> None:
 def _expand(hands: Hands, widget: Widget, verb: Verb) -> None:
     wanted, before = verb == Verb.EXPAND, hands.screen
     if widget.expanded is None:
-        hands.commit(Gesture(Verb.TAP, widget))
+        hands.commit(Gesture(verb if before.url else Verb.TAP, widget))  # a browser looks for its arrow
         if not _changes(hands, before):
             raise NoEffect(f'"{widget.name}" was tapped, and nothing changed')
         return
@@ -102,14 +103,17 @@ def _type(hands: Hands, field: Widget, text: str, fills_in: bool) -> None:
     suggests = fills_in and Verb.SELECT in field.verbs and field.rules.kind != "search"
     selection = Selection(hands, field, text) if suggests else None
     promises_number = fills_in and field.role == "field" and _NUMBER.fullmatch(text) is not None
-    hands.commit(Gesture(Verb.TYPE, field, text, commits=promises_number and not suggests))
+    promises_date = fills_in and is_date(text)
+    hands.commit(Gesture(Verb.TYPE, field, text, commits=(promises_number or promises_date) and not suggests))
     if selection and (option := selection.suggestion()):
         return selection.take(option)
     is_held = any(_bare(text) == _bare(each) for each in (field.value or "", *field.chosen))
     has_changed = hands.screen.content != before.content
     if not (is_held or has_changed) and numbers_in(text) and stepper_around(before, field):
         return _step(hands, field, text)
-    if promises_number and (now := counterpart(hands.screen, field)) and _is_another_number(now, text):
+    if (now := counterpart(hands.screen, field)) and (
+        is_another_date(now.value or "", text) if promises_date else promises_number and _is_another_number(now, text)
+    ):
         raise NoEffect(f'"{field.name}" made "{now.value}" of "{text}"')
     if is_held or has_changed or field.role == "slider":
         return None

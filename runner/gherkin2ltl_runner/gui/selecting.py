@@ -1,6 +1,7 @@
 """Choosing from a drop-down that shows its options only once it is open, whatever it is made of."""
 
 import contextlib
+from collections.abc import Container
 from dataclasses import replace
 
 from gherkin2ltl.language.meaning import LAST, Target
@@ -46,7 +47,7 @@ class Selection:
         hands.commit(Gesture(Verb.TAP, option))
         ticked = counterpart(hands.screen, option)
         is_ticked = ticked is not None and bool(ticked.checked) and not option.checked and select.role == "button"
-        self._close()
+        self._close({(each.handle, each.text) for each in listed})
 
         def has_taken(screen: Screen) -> bool:
             now = counterpart(screen, select)
@@ -118,12 +119,12 @@ class Selection:
         lists = [each for each in lists_on(screen) if any(map(self._is_of_the_list, screen.contents(each)[1:]))]
         return seek(self._hands, lists, self._option)
 
-    def _close(self) -> None:
-        """A list for several choices stays open."""
+    def _close(self, listed: Container[tuple[str, str]] = ()) -> None:
+        """A list for several choices stays open. Options with no role are known by having been `listed`."""
         for way in (None, "outside"):
             screen = self._hands.screen
             now = counterpart(screen, self._select)
-            shows_options = any(w.role == "option" for w in self._options(screen))
+            shows_options = any(w.role == "option" or (w.handle, w.text) in listed for w in self._options(screen))
             if now is None or not (now.expanded or (now.expanded is None and shows_options)):
                 return
             with contextlib.suppress(NotDone):

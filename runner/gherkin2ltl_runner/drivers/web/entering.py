@@ -1,5 +1,6 @@
 """Putting a value into a control, by the keys and clicks that its pattern takes."""
 
+import contextlib
 import re
 
 from playwright.async_api import Keyboard
@@ -15,14 +16,14 @@ MAX_LOOKS = 20  # at a calendar that has yet to open or turn its page
 _LIKE_A_DATE = re.compile(r"\d{1,4}([-./])\d\d?\1\d{1,4}\b.*|.*[^\W\d]{3}.*\b\d{4}")
 
 
-async def enter(pointer: Pointer, field: Element, text: str) -> None:
+async def enter(pointer: Pointer, field: Element, text: str, commits: bool) -> None:
     keyboard = pointer.page.keyboard
     plan = await field.call("startTyping", text=text)
     match plan["how"]:
         case "text":
             await _type(keyboard, text)
-            if _LIKE_A_DATE.fullmatch(text):
-                await _finish_date(pointer, field, text)
+            if _LIKE_A_DATE.fullmatch(text) and await _finish_date(pointer, field, text):
+                return  # the focus would open the picker again
         case "editor":  # it has a selection of its own, and would answer a typed bracket with another
             await keyboard.press("ControlOrMeta+a")
             await (keyboard.insert_text(text) if text else keyboard.press("Backspace"))
@@ -39,6 +40,10 @@ async def enter(pointer: Pointer, field: Element, text: str) -> None:
                 await pointer.click(field)
             if not await _pick_date(pointer, field, text):
                 raise NoEffect(f"it takes no typing, and no calendar in it leads to {text}")
+            return
+    if commits:
+        with contextlib.suppress(NotDone):  # leaving it may remove it
+            await field.call("keepsOnLeaving")
 
 
 async def _type(keyboard: Keyboard, text: str) -> None:
@@ -61,12 +66,12 @@ async def _fill_segment(keyboard: Keyboard, keys: str) -> None:
             await keyboard.press("Backspace")
 
 
-async def _finish_date(pointer: Pointer, field: Element, text: str) -> None:
-    """A plain field keeps what was typed. A mask or a date picker gets an ISO date in its own format."""
+async def _finish_date(pointer: Pointer, field: Element, text: str) -> bool:
+    """Whether it is a picker. A mask or a picker gets an ISO date in its own format; a plain field keeps it."""
     now = await field.call("typed", text=text)
     is_picker, has_format = now["hasCalendar"], now["hasFormat"]
     if now["asShown"] and is_picker and not has_format and await _pick_date(pointer, field, text):
-        return
+        return True
     is_mangled = now["value"] != text and (has_format or len(now["value"]) == len(text))
     if now["asShown"] and has_format and not (is_picker or is_mangled):
         is_picker = not (await field.call("keepsOnLeaving"))["keeps"]
@@ -76,6 +81,7 @@ async def _finish_date(pointer: Pointer, field: Element, text: str) -> None:
         await _type(pointer.page.keyboard, now["asShown"])
     if is_picker:  # it takes what was typed once it loses the focus
         await pointer.close_popup(field, by_key=False)
+    return bool(is_picker)
 
 
 async def _pick_date(pointer: Pointer, field: Element, text: str) -> bool:

@@ -1,6 +1,5 @@
 """Gestures as real mouse and keyboard input."""
 
-import contextlib
 import re
 from pathlib import Path
 
@@ -44,10 +43,7 @@ class Input:
             case Verb.DISMISS:
                 await pointer.close_popup(element, by_key=value != "outside")
             case Verb.TYPE:
-                await enter(pointer, element, value)
-                if gesture.commits:
-                    with contextlib.suppress(NotDone):  # leaving it may remove it
-                        await element.call("keepsOnLeaving")
+                await enter(pointer, element, value, gesture.commits)
             case Verb.KEY:
                 await self._press(element, value)
             case Verb.SELECT:

@@ -6,6 +6,9 @@ import { isIconFont } from "./styles.js";
 
 const TYPED = ":is(input, textarea):is([role=combobox], [aria-haspopup=listbox], [aria-autocomplete=list], [aria-autocomplete=both])";
 const COMBOBOX = `${TYPED}, [role=combobox], [aria-haspopup=listbox], [role=listbox][aria-haspopup]`;
+const TEXT_INPUT = "input:is(:not([type]), [type=text], [type=search])";
+const TAB_STOP = "[tabindex='0']:not([role], a, button, input)";
+const SELECT_CLASS = /(^|[\s_-])((multi)?select|combobox)(\s|$)/i; // not "selected" or "select-none"
 const MAX_SHELL_DEPTH = 6;
 const MAX_SHELL_HEIGHT = 160; // px: a few lines of chips
 
@@ -43,10 +46,22 @@ function shellReplacing(select) {
   return shell && !isSpokenFor && !shell.closest(COMBOBOX) && !shell.querySelector(COMBOBOX) && boxOf(shell).height < MAX_SHELL_HEIGHT ? shell : null;
 }
 
+/** A drop-down with no roles: its class says so, it invites a click, and it has one place for the focus. @param {El} element */
+function bareShellOf(element) {
+  if (!element.matches(`${TEXT_INPUT}, ${TAB_STOP}`)) return null;
+  const around = lineage(element, MAX_SHELL_DEPTH);
+  const shell = around.find((each) => SELECT_CLASS.test(classesOf(each)));
+  if (!shell || boxOf(shell).height > MAX_SHELL_HEIGHT || !around.some((each) => isWithin(each, shell) && getComputedStyle(each).cursor === "pointer")) return null;
+  const isSpokenFor = shell.closest(COMBOBOX) || shell.querySelector(`${COMBOBOX}, select, [type=radio]`) || shell.previousElementSibling?.localName === "select";
+  const inPlace = (/** @type {string} */ selector) => [shell, ...all(shell, selector)].filter((each) => each.matches(selector) && isInPlace(each, shell));
+  const takers = [inPlace(TEXT_INPUT), inPlace(TAB_STOP)].find((found) => found.length);
+  return !isSpokenFor && takers?.length === 1 && takers[0] === element ? shell : null;
+}
+
 /** The shell, if this is the one element that speaks for a drop-down. @type {(element: El) => El | null} */
 export const shellOf = memoized((element) => {
   if (element.localName === "select") return shellReplacing(element);
-  if (!element.matches(COMBOBOX)) return null;
+  if (!element.matches(COMBOBOX)) return bareShellOf(element);
   if (element.matches("input, textarea")) {
     const shell = shellAround(element);
     // Not the search field of the list that drops down.

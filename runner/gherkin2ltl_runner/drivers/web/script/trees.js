@@ -1,6 +1,6 @@
 // The nodes of a tree.
 import { boxOf, isShown } from "./boxes.js";
-import { attribute, classesOf, descendants, hasWords, lineage } from "./dom.js";
+import { attribute, classesOf, descendants, hasWords, isWithin, lineage, textOf } from "./dom.js";
 import { asLines } from "./names.js";
 
 const TOGGLE = /switcher|toggle|expand|collaps|arrow|caret|chevron|twist|icon-?container/i;
@@ -8,10 +8,20 @@ const TOGGLE = /switcher|toggle|expand|collaps|arrow|caret|chevron|twist|icon-?c
 /** @param {El} element */
 const nodeAround = (element) => lineage(element).find((each) => each.matches("[role=treeitem], [role=row]"));
 
+/** @param {El} element */
+const isToggle = (element) => TOGGLE.test(`${classesOf(element)} ${attribute(element, "aria-label")} ${attribute(element, "slot")}`)
+  && isShown(element) && boxOf(element).width < 60;
+
 /** The arrow that opens it. @param {El} node */
-export function toggleOf(node) {
-  const own = descendants(node).filter((each) => nodeAround(each) === node && isShown(each) && boxOf(each).width < 60);
-  return own.find((each) => TOGGLE.test(`${classesOf(each)} ${attribute(each, "aria-label")} ${attribute(each, "slot")}`));
+export const toggleOf = (node) => descendants(node).find((each) => nodeAround(each) === node && isToggle(each)) ?? toggleBeside(node);
+
+/** A node with no role is only its name, and its arrow is in a wrapper that has no other words. @param {El} name */
+function toggleBeside(name) {
+  if (name.matches("[role], [aria-expanded], summary, button")) return undefined;
+  const words = (/** @type {El} */ element) => textOf(element).replace(/[^\p{L}\p{N}]/gu, "");
+  const line = lineage(name, 3).findLast((each) => words(each) === words(name)) ?? name;
+  return descendants(line).find((each) => !isWithin(each, name) && isToggle(each) && getComputedStyle(each).pointerEvents !== "none"
+    && !each.matches("input, [role=switch], [role=checkbox]"));
 }
 
 /** A node goes by its visible text, whichever element holds that, and so does its checkbox. @param {Widget} node @param {Widget[]} inside */
