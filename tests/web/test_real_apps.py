@@ -1,5 +1,7 @@
 """Other people's apps: TodoMVC with its real bugs, and Django's admin."""
 
+import os
+
 import pytest
 
 from tests.apps.server import PAGES, TODOMVC, django_admin, serve
@@ -7,6 +9,7 @@ from tests.helpers import compiled, verdicts, way, write
 
 TODO = compiled(PAGES.with_name("todomvc.feature"))
 ADDED, FILTERS, DRAFT, EDITED, _ = TODO
+TIMEOUT = 5 if "TEST_FIREFOX" in os.environ else 1  # Firefox can take seconds to load a page in a new context
 SIGN_IN = """
 Feature: Admin
   Background:
@@ -18,7 +21,7 @@ Feature: Admin
 
 def on_todomvc(example, scenarios, folder, open_page):
     with serve(TODOMVC / example) as server:
-        return verdicts(scenarios, folder, server.url, open_page(server.url), timeout=1)
+        return verdicts(scenarios, folder, server.url, open_page(server.url), timeout=TIMEOUT)
 
 
 def test_backbone_has_none_of_the_bugs(tmp_path, open_page):

@@ -33,6 +33,7 @@ class Input:
                 await self._click(button="right")
             case Verb.DOUBLE_TAP:
                 await self._click(click_count=2)
+                await pointer.finish_double_click(element)
             case Verb.LONG_PRESS:
                 await self._click(delay=(gesture.seconds or LONG_PRESS_SECONDS) * 1000)
             case Verb.EXPAND | Verb.COLLAPSE:

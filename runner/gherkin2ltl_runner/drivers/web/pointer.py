@@ -18,6 +18,8 @@ STROKE_STEPS = 6
 class Pointer:
     def __init__(self, page: Page, frames: Frames) -> None:
         self.page, self._frames = page, frames
+        browser = page.context.browser
+        self._is_chromium = browser is not None and browser.browser_type.name == "chromium"
 
     async def aim(
         self, element: Element, spot: Point | None = None, part: str | None = None, read_at: Box | None = None
@@ -59,6 +61,11 @@ class Pointer:
                 if not tries_left:
                     raise
 
+    async def finish_double_click(self, element: Element) -> None:
+        if not self._is_chromium:
+            with contextlib.suppress(Error):  # the clicks have led to another page
+                await element.other().call("finishDoubleClick")
+
     async def close_popup(self, element: Element, by_key: bool = True) -> None:
         """Escape would also close a dialog that the element is in, so there a click on nothing does it."""
         blank = await element.call("blankSpot")
@@ -70,13 +77,12 @@ class Pointer:
     async def swipe(self, top: Element, start: Point, end: Point, has_touch: bool) -> None:
         shares = [step / STROKE_STEPS for step in range(STROKE_STEPS + 1)]
         path = [(start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share) for share in shares]
-        browser = self.page.context.browser
         if not has_touch:
             await self.page.mouse.move(*start)
             await self.page.mouse.down()
             await self.page.mouse.move(*end, steps=STROKE_STEPS)
             await self.page.mouse.up()
-        elif browser and browser.browser_type.name == "chromium":
+        elif self._is_chromium:
             await self._touch_in_chromium(path)
         else:  # Playwright has no touch that moves
             await top.call("touch", path=[list(point) for point in path])

@@ -7,13 +7,13 @@ import { read } from "./read.js";
 import { scroll } from "./scrolling.js";
 import { gauge, track } from "./sliders.js";
 import { state } from "./state.js";
-import { dropFile, fileRoutes, touch } from "./synthetic.js";
+import { dropFile, fileRoutes, finishDoubleClick, touch } from "./synthetic.js";
 import { choose, focus, keepsOnLeaving, readyForKey, startTyping, typed } from "./typing.js";
 
 /** @type {Record<string, (element: any, given: any) => unknown>} each takes the element, if the call names one */
 const actions = {
-  aim, aimThrough, blankSpot, calendarStep, choose, dropFile, fileRoutes, focus, gauge, keepsOnLeaving, landed, pauseAndResume, readyForKey, scroll,
-  startTyping, touch, track, typed,
+  aim, aimThrough, blankSpot, calendarStep, choose, dropFile, fileRoutes, finishDoubleClick, focus, gauge, keepsOnLeaving, landed, pauseAndResume,
+  readyForKey, scroll, startTyping, touch, track, typed,
   device: () => ({ hasTouch: navigator.maxTouchPoints > 0, size: [innerWidth, innerHeight] }),
 };
 

@@ -1,7 +1,7 @@
-// Input that a browser cannot be made to send: files dropped from the desktop, and in some engines touches.
+// Input that a browser cannot be made to send: files dropped from the desktop, and in some engines touches and double clicks.
 import { boxOf, centreOf, topmostAt } from "./boxes.js";
 import { all, handleOf, hears, lineage } from "./dom.js";
-import { nextFrame, noteInput } from "./state.js";
+import { listen, nextFrame, noteInput } from "./state.js";
 
 /** The ways in which an element may take a file. @param {El} element */
 export function fileRoutes(element) {
@@ -45,4 +45,16 @@ export async function touch(_element, { path }) {
     target.dispatchEvent(Object.assign(new Event(touchType, how), { touches, targetTouches: touches, changedTouches }));
     await nextFrame();
   }
+}
+
+/** @type {MouseEvent | null} */
+let release = null;
+listen.call(window, "mouseup", (event) => void (release = event.isTrusted && event instanceof MouseEvent ? event : release), true);
+
+/** Over WebDriver BiDi, Firefox counts the two clicks of a double click as single ones. */
+export function finishDoubleClick() {
+  if (release?.detail !== 1) return;
+  const { clientX, clientY } = release;
+  noteInput();
+  topmostAt([clientX, clientY])?.dispatchEvent(new MouseEvent("dblclick", { clientX, clientY, detail: 2, view: window, bubbles: true, cancelable: true, composed: true }));
 }
