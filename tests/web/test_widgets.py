@@ -32,7 +32,7 @@ WIDGETS = {
         onclick="offer(box, ['Dollar', 'Euro', 'Yen'], (name) => { box.textContent = name; offer(box, null) })">Dollar</div>""",
         'And I select "Euro" from "Currency"\nThen "Euro" is selected in "Currency"\nWhen I select the last option from "Currency"\nThen "Yen" is selected in "Currency"',
         "box.textContent = name;",
-        "",
+        "box.after(document.createElement('button'));",
         'but "Currency" shows "Dollar"',
     ),
     "a multi-select with a hidden input and options with no role": Twins(

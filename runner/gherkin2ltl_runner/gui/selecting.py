@@ -55,7 +55,7 @@ class Selection:
                 return True
             added = set(map(as_name, now.chosen or [now.value or ""])) - set(map(as_name, select.chosen))
             is_another = now.value != select.value and not added.isdisjoint(map(as_name, self._offered))
-            return screen.content != self._before.content and not (is_another or now.expanded)
+            return _worded(screen) != _worded(self._before) and not (is_another or now.expanded)
 
         is_taken = hands.comes(has_taken)
         hands.overlook(listed)
@@ -138,6 +138,11 @@ class Selection:
         if disabled:
             raise Missing(f'the option "{self._wanted}" of "{name}" is disabled')
         raise Missing(f'"{name}" has no option "{self._wanted}"' + (f"; it offers {offered}" if offered else ""))
+
+
+def _worded(screen: Screen) -> str:
+    """Its content without the icons and empty boxes that opening a list leaves behind."""
+    return replace(screen, widgets=tuple(w for w in screen.widgets if w.text or w.value or w.checked)).content
 
 
 def select(hands: Hands, gesture: Gesture) -> None:
