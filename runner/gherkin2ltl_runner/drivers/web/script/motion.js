@@ -1,10 +1,11 @@
 // Whether the page will change by itself: its timers, animations and open channels.
 import { channelMotions } from "./sockets.js";
-import { plainTimeout, state } from "./state.js";
+import { listen, plainTimeout, state } from "./state.js";
 
 const SHORT_TIMER = 500; // ms: a debounce or a delayed redraw is part of the action
 const SHORT_ANIMATION = 1000; // a longer one may be a toast's countdown, which must not be waited out
 const RECURRENCES = 4; // a timer that has been set this often with no input is a background loop
+const LATE_NEWS = "mozInnerScreenX" in window ? 1000 : 0; // ms: Firefox is slow to report the requests that a page starts as it loads
 const BUSIEST_FIRST = ["loading", "under_way", "expected", "unknown"];
 
 /** @type {Map<number | undefined, {at: number, delay: number, background: boolean}>} */
@@ -38,6 +39,9 @@ window.clearTimeout = window.clearInterval = (id) => {
   plainClear(id);
 };
 
+let loadedAt = -Infinity;
+listen.call(window, "load", () => void (loadedAt = performance.now()));
+
 const lastStirred = () => Math.max(state.inputAt, state.scrolledAt);
 
 /** The running animations that move, resize or fade something, and will end. */
@@ -62,6 +66,7 @@ export function motion(horizon) {
     }),
     ...movements().map(({ duration }) => (duration <= SHORT_ANIMATION ? "under_way" : duration <= horizon ? "expected" : "unknown")),
     ...channelMotions(),
+    ...(performance.now() - loadedAt < LATE_NEWS ? ["under_way"] : []),
     ...[...intervals.values()].map(({ at, delay }) => {
       // One that the last input started may be counting down, or polling for an answer.
       return state.inputAt && at >= state.inputAt && delay <= horizon && performance.now() - at < horizon ? "expected" : "unknown";
