@@ -74,7 +74,7 @@ browser:
 	@command -v chromium || command -v chromium-browser || command -v google-chrome || \
 		test -d "/Applications/Google Chrome.app" || { \
 		sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); \
-		$$sudo apt-get update -qq && $$sudo apt-get install -y -qq chromium fonts-dejavu-core; }
+		$$sudo apt-get update -qq && $$sudo apt-get install -y -qq chromium chromium-headless-shell fonts-dejavu-core; }
 
 .tools/node/installed: Makefile
 	mkdir -p .tools/node

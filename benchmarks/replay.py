@@ -15,18 +15,18 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.harness import table
+from gherkin2ltl_runner.drivers.web.browser import find_chromium
 from tests.apps.server import BROWSER_ARGS, PAGES, TODOMVC, free_port, serve, wait_for_port
 from tests.helpers import command, write
 
 SHOP = Path(__file__).with_name("shop")
 ENVIRONMENT = f"""
-import shutil
 import subprocess
 from playwright.sync_api import sync_playwright
 
 def before_all(context):
     context.playwright = sync_playwright().start()
-    context.browser = context.playwright.chromium.launch(executable_path=shutil.which("chromium"), args={BROWSER_ARGS})
+    context.browser = context.playwright.chromium.launch(executable_path={find_chromium()!r}, args={BROWSER_ARGS})
 
 def before_scenario(context, scenario):
     if reset := context.config.userdata.get("reset"):

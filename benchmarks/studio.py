@@ -1,6 +1,5 @@
 """Checking as you type against a cold `check`, and a report of 1,000 scenarios in a browser."""
 
-import shutil
 import statistics
 import tempfile
 import time
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from gherkin2ltl_runner.drivers.web.browser import find_chromium
 from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.reports.html import to_html
 from gherkin2ltl_runner.settings import Settings
@@ -63,7 +63,7 @@ def reporting(root):
         seconds = timed(lambda count=count: write(root / "report.html", to_html(results[:count], [], "", Secrets())))
         print(f"{count:>5} scenarios: {(root / 'report.html').stat().st_size / 1e6:.2f} MB, written in {seconds:.1f} s")
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=BROWSER_ARGS).new_page()
+        page = playwright.chromium.launch(executable_path=find_chromium(), args=BROWSER_ARGS).new_page()
         print(f"opens in {timed(lambda: page.goto((root / 'report.html').as_uri())):.2f} s")
         for words in ("note 77", "memo", ""):
             seconds = timed(lambda words=words: (page.get_by_role("searchbox").fill(words), page.screenshot()))

@@ -1,10 +1,9 @@
 """A browser for looking at our own pages."""
 
-import shutil
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from gherkin2ltl_runner.drivers.web.browser import find_chromium
 from tests.apps.server import BROWSER_ARGS, NODE_TOOLS
 
 PATIENCE = 60_000  # milliseconds; only a failing test waits this long
@@ -13,7 +12,7 @@ PATIENCE = 60_000  # milliseconds; only a failing test waits this long
 @pytest.fixture(scope="module")
 def chromium():
     expect.set_options(timeout=PATIENCE)
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    program = find_chromium()
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
             executable_path=program, channel=None if program else "chrome", args=BROWSER_ARGS

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -10,6 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from gherkin2ltl_runner.drivers.web.browser import find_chromium
 from tests.apps.server import BROWSER_ARGS, free_port, wait_for_port
 from tests.helpers import command, feature, write
 
@@ -98,7 +98,7 @@ def test_two_browsers_on_a_playwright_server_give_the_serial_verdicts(site, proj
                 "--server",
                 f"ws://127.0.0.1:{port}/",
                 "--browser",
-                shutil.which("chromium") or shutil.which("google-chrome"),
+                find_chromium(headed=True),
                 "--jobs",
                 2,
                 "--json",

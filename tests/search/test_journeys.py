@@ -16,7 +16,7 @@ from gherkin2ltl_runner.drivers.simulated import SimulatedHandset
 from gherkin2ltl_runner.equipment import equip
 from gherkin2ltl_runner.execution.run import run_scenario
 from gherkin2ltl_runner.gui.driver import Reading, VirtualClock
-from gherkin2ltl_runner.gui.screen import Screen, Widget
+from gherkin2ltl_runner.gui.screen import Motion, Screen, Widget
 from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.reports.progress import DataNotice
 from gherkin2ltl_runner.samples.toolkit import App, Page, button, text
@@ -87,6 +87,12 @@ def test_a_disabled_target_is_enabled_or_named(tmp_path, can_be_enabled):
     result = verdict(tmp_path, steps='When I tap "Go"\nThen I see "Gone"', **on(page))
     assert result.status == ("passed" if can_be_enabled else "not_found")
     assert can_be_enabled or ("it is disabled" in result.message and "covers" not in result.message)
+
+
+def test_a_step_that_fails_on_a_form_says_that_the_runner_chose_that_form(tmp_path):
+    steps = 'When I type "Milk" into "Title"\nAnd I tap "Create"'
+    assert 'first form that it found with "Title"' in verdict(tmp_path / "a", "sample:notes", steps).message
+    assert "first form" not in verdict(tmp_path / "b", "sample:notes", 'When I tap "New note"\nAnd I tap "X"').message
 
 
 def test_not_found_advises_a_larger_budget_only_when_that_could_help(tmp_path):
@@ -167,6 +173,18 @@ def test_the_search_may_open_an_address_and_the_way_is_still_of_real_actions(tmp
     result = verdict(tmp_path, "http://app.example/", 'When I tap "Prize"', driver=site)
     assert Verb.OPEN in [gesture.verb for gesture in site.gestures]
     assert (result.status, way(result), result.resets) == ("passed", ['I tap "Hall"', 'I tap "Prize"'], 2)
+
+
+def test_a_try_that_is_gone_on_arrival_is_worth_no_second_trip(tmp_path):
+    class SlowAtFirst(Site):
+        def read(self, watch):
+            reading = super().read(watch)
+            motion = Motion.STILL if self.gestures else Motion.LOADING
+            return reading._replace(screen=replace(reading.screen, motion=motion))
+
+    site = SlowAtFirst({"/": {"Prize list": "/list"}, "/list": {}})
+    result = verdict(tmp_path, "http://app.example/", 'When I tap "Prize"', driver=site, max_actions=50)
+    assert (result.status, result.actions < 10) == ("not_found", True)
 
 
 def test_not_found_names_what_care_spared_and_what_read_only_blocked(tmp_path):

@@ -168,6 +168,14 @@ WIDGETS = {
         "contenteditable onbeforeinput='return false'",
         "no effect",
     ),
+    "an editor that replaces a labelled field, under a toolbar": Twins(
+        """<form><div><label for=plain>Message</label><textarea id=plain hidden></textarea>
+        <div class=toolbar><button type=button>Bold</button></div><div contenteditable style="min-height: 40px"></div></div></form>""",
+        'And I fill in "Message" with "Hi"\nThen the "Message" field is "Hi"',
+        "contenteditable",
+        "contenteditable onbeforeinput='return false'",
+        "no effect",
+    ),
     "a grid's cell": Twins(
         """<table role=grid><tr><th>Name<th>Price<tr><td>Tea<td role=gridcell>3<tr><td>Rice<td role=gridcell></table><script>
         for (const cell of $$("[role=gridcell]")) cell.ondblclick = () => {

@@ -8,6 +8,8 @@ from gherkin2ltl.language.documents import Step
 from gherkin2ltl.language.meaning import Aspect
 from gherkin2ltl.language.plan import SearchSegment, Segment, step_of
 from gherkin2ltl.language.stages import Act, ExternalStep, Outcomes
+from gherkin2ltl.language.verbs import Trait
+from gherkin2ltl.language.wording import describe_target
 from gherkin2ltl.logic.formula import Atom, Formula, atoms_of
 from gherkin2ltl_runner.execution.gaps import Gaps
 from gherkin2ltl_runner.execution.results import NotPassed, Status
@@ -71,10 +73,27 @@ class ScenarioExecutor:
         segment, trace = self.segments[index], self.context.session.trace
         with self._judging():
             if isinstance(segment, Act):
-                self.steps.act(segment)
+                try:
+                    self.steps.act(segment)
+                except CannotGoOn as stop:
+                    message = stop.diagnosis.message + self._on_the_choice_of_form(index)
+                    raise CannotGoOn(stop.diagnosis._replace(message=message)) from None
                 trace[-1].line = segment.step.line
             elif isinstance(segment, Outcomes):
                 self.steps.look_for(segment, is_last=index == len(self.segments) - 1)
+
+    def _on_the_choice_of_form(self, index: int) -> str:
+        """The search stops at the first form that has a field, without knowing what else the steps want of it."""
+        at, segment = next(
+            ((at, each) for at, each in reversed([*enumerate(self.segments[:index])]) if not _fills_in(each)), (0, None)
+        )
+        target = segment.ending.target if isinstance(segment, SearchSegment) and segment.ending else None
+        if not (target and at + 1 < index and self.gaps.ways.get(at)):
+            return ""
+        return (
+            f"\nThe runner took the first form that it found with {describe_target(target)}. "
+            "If you meant another, begin with the step that opens it."
+        )
 
     def judgement(self) -> Judgement:
         return judge(self._formula, self.context.session.trace, self._first, self.gaps.sampling, noted=self._noted)
@@ -110,6 +129,10 @@ class ScenarioExecutor:
             except NotPassed as error:
                 opening = "The same way gave different results. This step held at first, but on a later run:"
                 raise NotPassed(Status.INCONCLUSIVE, error.step, f"{opening}\n{error}\n{_ADVICE}") from None
+
+
+def _fills_in(segment: Segment) -> bool:
+    return isinstance(segment, Act) and segment.action.verb.has(Trait.CHANGES_DATA)
 
 
 def _worth_noting(formula: Formula) -> list[Atom]:

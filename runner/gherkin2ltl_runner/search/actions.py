@@ -17,13 +17,15 @@ from gherkin2ltl_runner.gui.screen import Motion, Presence, Screen, Widget
 from gherkin2ltl_runner.gui.session import WAIT
 from gherkin2ltl_runner.gui.targets import describe_widget, row_name, takes
 from gherkin2ltl_runner.search.forms.filler import Filler, form_of, forms_on, is_search, is_sign_in
-from gherkin2ltl_runner.search.model.abstraction import AbstractState, abstract_state, address_of, blurred
+from gherkin2ltl_runner.search.model.abstraction import AbstractState, abstract_state, blurred
+from gherkin2ltl_runner.search.model.addresses import address_of, is_a_file, patterns_of, without_anchor
 from gherkin2ltl_runner.search.safety import SafetyPolicy
 
 MAX_OPTIONS = 6  # of one select, besides those that the goal mentions. The rest of a list of countries adds nothing
 MAX_TAPPED_TEXTS = (
     12  # when more texts than this take a tap, one listener hears the whole page and they are not controls
 )
+MANY = 10  # controls: more than a screen offers while it is loading
 SURFACE_POINTS = [f"{x},{y}" for y in (80, 55, 20) for x in (55, 30, 80)]
 NO_WIDGET = 10**6  # in reading order, after every widget
 
@@ -89,6 +91,7 @@ class ActionSpace:
         self._safety, self._filler, self._wanted, self._goal_words = safety, filler, wanted, fold(goal_words)
         self._to_type: Sequence[str] = ()
         self._moves: dict[tuple[str, Motion, bool], tuple[int, dict[str, MacroAction]]] = {}
+        self._fixed: dict[tuple[str, Motion, bool], dict[str, MacroAction]] = {}  # those that need no made-up value
         self._states: dict[str, AbstractState] = {}
 
     def also_type(self, words: Sequence[str]) -> None:
@@ -105,14 +108,13 @@ class ActionSpace:
         key = (screen.content, screen.motion, screen.can_go_back)
         version, moves = self._moves.get(key, (-1, {}))
         if version != self._filler.version:
-            moves, links = {}, dict[str, str]()
-            for move in self._offered(screen):
-                is_link = move.address and "links to this page" not in move.traits
-                if is_link and (first := links.setdefault(move.address, move.key)) in moves:
-                    # Links to one address are one move: the first of them, with the words of all.
-                    moves[first] = replace(moves[first], words=f"{moves[first].words} {move.words}")
-                elif move.wanted or not (self._only_navigates and move.changes_data):
-                    moves.setdefault(move.key, move)
+            if key not in self._fixed:
+                self._fixed[key] = _by_key(self._offered(screen))
+            moves = self._fixed[key] | _by_key(self._entering(screen))
+            moves |= {name: move for name, move in self._fixed[key].items() if move.wanted}
+            moves = {
+                n: move for n, move in moves.items() if move.wanted or not (self._only_navigates and move.changes_data)
+            }
             self._moves[key] = self._filler.version, moves
         return moves
 
@@ -148,14 +150,14 @@ class ActionSpace:
                     self.avoided[widget.name] = screen
             for target in self._targets if _has_virtual_list(screen) else ():
                 yield _plain(Action(Verb.SCROLL, target), "scrolls to the target")
-            for form in forms_on(screen):
-                yield from self._on_form(screen, form)
         if screen.can_go_back:
-            yield _plain(BACK, "back")
+            yield _plain(BACK, "back", *["back to a known page"] * bool(screen.url))
         is_idle = not any(widget.verbs for widget in screen.widgets)
         if screen.motion != Motion.STILL:
             is_expected = is_idle or screen.motion != Motion.UNKNOWN
-            yield _plain(WAIT, "a change is expected" if is_expected else "waits for no reason")
+            traits = ["a change is expected" if is_expected else "waits for no reason"]
+            is_busy = screen.motion == Motion.EXPECTED and sum(bool(each.verbs) for each in screen.widgets) > MANY
+            yield _plain(WAIT, *traits, *["waits for a timer, with much else to do"] * is_busy)
 
     def _wanted_moves(self, screen: Screen) -> Iterator[MacroAction]:
         for action in self._wanted:
@@ -194,8 +196,15 @@ class ActionSpace:
             if target := describe_widget(screen, widget, verb):
                 traits = (trait, *_tap_traits(screen, widget)) if verb == Verb.TAP and not value else (trait,)
                 yield self._move(screen, widget, (Action(verb, target, value),), traits)
-        if Verb.TYPE in widget.verbs and (target := describe_widget(screen, widget, Verb.TYPE)):
-            yield from self._typing(screen, widget, target)
+
+    def _entering(self, screen: Screen) -> Iterator[MacroAction]:
+        if screen.presence in (Presence.CRASHED, Presence.OUTSIDE):
+            return
+        for field in (each for each in screen.widgets if Verb.TYPE in each.verbs and each.enabled):
+            if self._safety.permits(screen, field) and (target := describe_widget(screen, field, Verb.TYPE)):
+                yield from self._typing(screen, field, target)
+        for form in forms_on(screen):
+            yield from self._on_form(screen, form)
 
     def _options(self, screen: Screen, select: Widget) -> list[str]:
         options = [each for each in select.options if each != select.value and re.search(r"\w", each)]
@@ -246,7 +255,7 @@ class ActionSpace:
             afresh = (*self._filler.actions(screen, chosen, afresh=True), actions[-1])
             required = self._filler.actions(screen, [entry for entry in chosen if entry[0].rules.required])
             key = f"fill in and tap {button.name} {self._filler.attempt(form)} {variant}"
-            about = " ".join([button.name, screen.heading, words, *(each.name for each, _ in entries)])
+            about = " ".join([button.name, words, *(each.name for each, _ in entries)])
             traits = ["fills in a form", *_typing_traits(entries[0][0], bool(words)), *self._form_traits(form)]
             traits += ["with its optional fields"] * (bool(needed) and filled is entries)
             yield MacroAction(
@@ -256,7 +265,9 @@ class ActionSpace:
     def _form_traits(self, form: list[Widget]) -> Iterator[str]:
         if is_sign_in(form):
             yield "signs in to an account" if self._filler.has_account else "signs in with no account"
-        elif refusals := [(lesson.field, lesson.message) for lesson in self._filler.lessons_on(form)]:
+        elif self._filler.has_passed(form):
+            yield "was passed before"
+        elif refusals := [(each.field, each.message.replace(each.value, "")) for each in self._filler.lessons_on(form)]:
             yield "mends a refusal" if len(refusals) == len(set(refusals)) else "meets one refusal again"
 
     def _move(
@@ -267,20 +278,38 @@ class ActionSpace:
         row = widget if widget.role == "row" else screen.enclosing(widget, "row")
         how = " ".join(action.verb for action in actions)
         detail = first.value or "" if first.verb == Verb.TYPE or widget.role == "surface" else ""
-        kind = f"{how} {widget.role} {detail} {(widget.place or widget.ids) if row else name}"
+        link = "" if _is_anchor(screen, widget) else without_anchor(widget.link)
+        alike = patterns_of(address_of(link))[1] if link else "anchor" if widget.link else name
+        kind = f"{how} {widget.role} {detail} {(widget.place or widget.ids) if row else alike}"
         words = f"{widget.readable or widget.name} {row_name(screen, widget) or ''} {first.value or ''}"
         words += " " + re.sub(r"\?[^#]*", "", address_of(widget.link))
         on_data = "#" in name or name == "…" or (row is not None and row.index in self.state(screen).data_rows)
-        label = f"{how} {as_name(widget.name)} {first.value or ''} {widget.link}"
+        label = f"{how} {as_name(widget.name)} {first.value or ''} {link}"
         flips = next((each.name for each in screen.contents(widget) if each.role == "checkbox"), "")
-        key, address = ", ".join(map(describe, actions)), address_of(widget.link) if first.verb == Verb.TAP else ""
+        key, address = ", ".join(map(describe, actions)), address_of(link) if first.verb == Verb.TAP else ""
         traits += ("in a row of data",) * on_data
         return MacroAction(key, actions, label, words, kind, traits, widget.index, on_data, flips, address=address)
+
+
+def _by_key(offered: Iterable[MacroAction]) -> dict[str, MacroAction]:
+    """Links to one address are one move: the first of them, with the words of all."""
+    moves, links = dict[str, MacroAction](), dict[str, str]()
+    for move in offered:
+        is_link = move.address and "links to this page" not in move.traits
+        if is_link and (first := links.setdefault(move.address, move.key)) in moves:
+            moves[first] = replace(moves[first], words=f"{moves[first].words} {move.words}")
+        else:
+            moves.setdefault(move.key, move)
+    return moves
 
 
 def _plain(action: Action, *traits: str) -> MacroAction:
     text = describe(action) if action != WAIT else "wait"
     return MacroAction(text, (action,), text, "", text, traits)
+
+
+def _is_anchor(screen: Screen, widget: Widget) -> bool:
+    return widget.link != without_anchor(widget.link) == without_anchor(screen.url)
 
 
 def _has_virtual_list(screen: Screen) -> bool:
@@ -306,6 +335,8 @@ def _tap_traits(screen: Screen, widget: Widget) -> Iterator[str]:
         "links to this page": bool(widget.link)
         and urlsplit(widget.link).path == urlsplit(screen.url).path
         and "#" not in widget.link,
+        "an anchor on this page": _is_anchor(screen, widget),
+        "links to a file": is_a_file(address_of(widget.link)),
         "submits an empty form": form is not None and any(each.value == "" for each in screen.contents(form)),
     }
     yield from (trait for trait, holds in facts.items() if holds)

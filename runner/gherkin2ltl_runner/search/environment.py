@@ -27,7 +27,7 @@ from gherkin2ltl_runner.oracle.oracle import Judgement, judge
 from gherkin2ltl_runner.oracle.sampler import Sampling
 from gherkin2ltl_runner.search.actions import ActionSpace, MacroAction
 from gherkin2ltl_runner.search.forms.filler import Filler
-from gherkin2ltl_runner.search.model.abstraction import address_of
+from gherkin2ltl_runner.search.model.addresses import address_of, without_anchor
 from gherkin2ltl_runner.search.model.app_model import AppModel, Data, Evidence, Place, RefinedState, Transition
 from gherkin2ltl_runner.search.model.costs import Costs
 from gherkin2ltl_runner.search.model.execution_tree import ExecutionTree, TreeNode
@@ -256,8 +256,10 @@ class Environment:
             app_model.writers.add(move.key)
 
     def _note_offered(self, screen: Screen, data: Data) -> None:
-        if not data:
-            self.context.app_model.first_offered.update(widget.name for widget in screen.widgets if widget.verbs)
+        app_model = self.context.app_model
+        if not data or (screen.url and without_anchor(screen.url) not in app_model.visited):
+            app_model.visited.add(without_anchor(screen.url))
+            app_model.first_offered.update(widget.name for widget in screen.widgets if widget.verbs)
 
     def take(self, action: Action, timeout: float | None = None) -> None:
         if self.is_searching and self.context.is_out_of_budget:
@@ -283,6 +285,7 @@ class Environment:
 
     def relocate(self) -> None:
         self.refined = self._history.refine(self.screen, self.action_space.state(self.screen))
+        self.context.app_model.users[self.refined.state] = self.refined.user
 
     def _watched(self, screen: Screen) -> Hashable:
         here = self._session.here

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from gherkin2ltl_runner.gui import lexicon
 from gherkin2ltl_runner.gui.names import as_name, find_words, id_words
 from gherkin2ltl_runner.gui.screen import Screen, Widget
-from gherkin2ltl_runner.search.model.abstraction import address_of
+from gherkin2ltl_runner.search.model.addresses import address_of
 
 _RISKY_ADDRESS = re.compile(r"(log|sign)[-_]?(out|off)|(account|user)s?/([\w-]+/)?delete", re.IGNORECASE)
 

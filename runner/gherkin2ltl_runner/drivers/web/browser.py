@@ -23,6 +23,11 @@ _CURES = {
     "webkit": "Run `playwright install webkit`.",
 }
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge")
+_SHELLS = ("chromium-headless-shell", "chrome-headless-shell")  # they have no window, and open a page far sooner
+
+
+def find_chromium(headed: bool = False) -> str | None:
+    return next(filter(None, map(shutil.which, _PROGRAMS if headed else _SHELLS + _PROGRAMS)), None)
 
 
 class BrowserThread:
@@ -76,7 +81,7 @@ class BrowserThread:
 
     def _program_and_channel(self, playwrights_own: Path) -> tuple[str | None, str | None]:
         if self.engine == "chromium":
-            program = self._program or next(filter(None, map(shutil.which, _PROGRAMS)), None)
+            program = self._program or find_chromium(self._headed)
             return program, None if program or playwrights_own.exists() else "chrome"
         if self.engine == "firefox" and (self._program or not playwrights_own.exists()):
             return self._program or shutil.which("firefox"), "moz-firefox"  # Mozilla's own build, over WebDriver BiDi

@@ -94,6 +94,9 @@ class Filler:
     def has_account(self) -> bool:
         return bool(self._account) or any(lexicon.mentions("password", name) for name in self._pinned)
 
+    def has_passed(self, form: Sequence[Widget]) -> bool:
+        return _form_key(form) in self._passed
+
     def attempt(self, form: Sequence[Widget]) -> str:
         """It changes with each refusal and each new account, which makes filling the form in a new move."""
         account = digest(self._account) if self._account and is_sign_in(form) else ""
@@ -175,6 +178,7 @@ class Filler:
         """If the form is still there, a complaint that was not there at first is a refusal of a value."""
         sent = {_form_key(form): form for form in forms_on(submitted) if not (self._account and is_sign_in(form))}
         for key in sent.keys() - map(_form_key, forms_on(answer)):
+            self.version += key not in self._passed
             self._passed.add(key)
             self.unpassed.pop(key, None)
             made = {kind_of(field): field.value or "" for field in _fields(sent[key]) if field.value in self._made}

@@ -47,7 +47,7 @@ _BY_WORDS = {
     "country": r"country",
     "state": r"\bstate\b|province",
     "amount": r"amount|price|salary|income|cost|budget|total|weight|height|deduction|\bbid\b|deposit",
-    "count": r"quantity|\bqty|count\b|number of|how many|guests|seats|adults|children|nights|rating|percent|\b(min|max)",
+    "count": r"quantity|\bqty|count\b|number of|how many|guests|seats|adults|children|nights|rating|percent|timeout|\b(min|max)",
     "name": r"\bname\b",
     "paragraph": r"message|comment|description|\bbio\b|about|notes?\b|review|feedback|body|details",
 }

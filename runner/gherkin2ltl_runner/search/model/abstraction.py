@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.gui.names import fold
 from gherkin2ltl_runner.gui.screen import Screen, Widget, digest
+from gherkin2ltl_runner.search.model.addresses import without_anchor
 
 FEW_CONTROLS = 4  # two dialogs that offer only OK and Cancel differ in their words
 LONG_LIST = 15  # rows. A longer list holds data, not a menu
@@ -31,11 +32,6 @@ def blurred(text: str, typed: Collection[str] = ()) -> str:
     return re.sub(r"(# \w+?)s\b", r"\1", _FIGURES.sub("#", text))
 
 
-def address_of(url: str) -> str:
-    """Without its origin, since the app may be on another port next time."""
-    return re.sub(r"^\w+://[^/]*", "", url)
-
-
 def abstract_state(screen: Screen, typed: Collection[str]) -> AbstractState:
     controls = [w for w in screen.widgets if w.verbs - {Verb.SCROLL} and w.enabled and not w.message]
     rows = {widget.index: widget if widget.role == "row" else screen.enclosing(widget, "row") for widget in controls}
@@ -48,7 +44,7 @@ def abstract_state(screen: Screen, typed: Collection[str]) -> AbstractState:
     )
     texts = [w for w in screen.widgets if w.readable and not w.message]
     wording = sorted({blurred(widget.readable, typed) for widget in texts})
-    address = urlsplit(screen.url)
+    address = urlsplit(without_anchor(screen.url))
     route = address.fragment.strip("#!/")  # a router's "#/" is the page that it opened on
     names = [blurred(name, typed) for name in (screen.activity, screen.heading, address.path, route)]
     opening = [blurred(widget.text, typed) for widget in texts if widget.role in ("text", "heading")][:1]

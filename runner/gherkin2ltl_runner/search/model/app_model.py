@@ -13,12 +13,14 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from gherkin2ltl_runner.gui.screen import Screen
+from gherkin2ltl_runner.search.model.addresses import patterns_of
 
 MAX_SPLITS = 3  # features that one abstract state is split by
 MAX_CASES = 8  # values of one feature; more would be noise
 
 Place = tuple[str, ...]  # an abstract state, its mode, and the value of each feature that it is split by
 Data = frozenset[str]  # the kinds of write that the app has had since its reset
+USER = "a user"  # starts the kind of write that says who has signed in, and sorts before most
 
 
 class Effect(IntEnum):
@@ -38,6 +40,10 @@ class RefinedState(NamedTuple):
     @property
     def wording(self) -> str:
         return dict(self.features).get("1 wording", "")
+
+    @property
+    def user(self) -> str:
+        return " ".join(name for name, _ in self.features if name.startswith(f"wrote {USER}"))
 
 
 class Transition(NamedTuple):
@@ -80,13 +86,16 @@ class AppModel:
         self.states: dict[str, Record] = defaultdict(Record)
         self.latest: dict[str, Transition] = {}  # of each move that has led to another state, from anywhere
         self.names: dict[str, Screen] = {}  # a screen for each abstract state
-        self.pages: dict[str, Transition] = {}  # by address: the latest that led there
+        self.pages: dict[str, dict[str, Transition]] = {}  # by address and user: the latest that led there
+        self.users: dict[str, str] = {}  # who was signed in when each abstract state was last seen
+        self.patterns: Counter[str] = Counter()  # of those addresses
         self.within: dict[tuple[str, str], Evidence] = {}  # moves that stay in their state, by the wording before them
         self.wordings: set[str] = set()
         self.homes: Counter[str] = Counter()  # for each control's name, the states that offer it
         # These are not stored.
         self.writers: set[str] = set()  # the moves that have been seen to write data
-        self.first_offered: set[str] = set()  # the names of the controls seen before any data was changed
+        self.first_offered: set[str] = set()  # the controls seen before data was changed, or at a page's first visit
+        self.visited: set[str] = set()  # the paths of those pages
         self.data_under: dict[object, set[Data]] = defaultdict(set)  # for each address, or state and move
         self._splits: dict[str, tuple[str, ...]] = {}
         self._leaving: dict[str, dict[Transition, None]] = defaultdict(dict)
@@ -95,6 +104,11 @@ class AppModel:
     def place(self, refined: RefinedState) -> Place:
         splits = self._splits.get(refined.state)
         return (refined.state, refined.mode, *(_case(refined, splits) if splits else ()))
+
+    def page(self, address: str, state: str) -> Transition | None:
+        """Where a link on that state should lead. A user sees at least what a visitor does, but not the reverse."""
+        by_user = self.pages.get(address, {})
+        return by_user.get(self.users.get(state, "")) or by_user.get("")
 
     def comes_by_chance(self, state: str) -> bool:
         """Whether a move that has led to the state has also led elsewhere."""
@@ -128,6 +142,7 @@ class AppModel:
         if step.result.state not in self.names:
             self.names[step.result.state] = seen.screen
             self.homes.update({widget.name for widget in seen.screen.widgets if widget.verbs})
+        self.users |= {state: step.source.user, step.result.state: step.result.user}
         self.wordings |= {step.source.wording, step.result.wording}
         if known := self.evidence.get(step):
             known.screen, known.changed, known.fresh = seen.screen, seen.changed, known.fresh or seen.fresh
@@ -136,7 +151,8 @@ class AppModel:
         if step.result.state == state:
             self.within[step.source.wording, step.move] = evidence
         if link := re.search(r" \w+://[^/ ]*(/\S*)$", step.label):
-            self.pages[link[1]] = step
+            self.patterns.update(patterns_of(link[1]) * (link[1] not in self.pages))
+            self.pages.setdefault(link[1], {})[step.result.user] = step
         self._leaving[state][step] = self._entering[step.result.state][step] = None
         results = self.edges.setdefault(self.place(step.source), {}).setdefault(step.move, {})
         is_surprise = bool(results) and self.place(step.result) not in results

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from gherkin2ltl.language.verbs import Trait, Verb
-from gherkin2ltl_runner.gui.screen import Screen
+from gherkin2ltl_runner.gui.screen import Screen, Widget, digest
 from gherkin2ltl_runner.gui.trace import Position
 from gherkin2ltl_runner.search.actions import MacroAction
 from gherkin2ltl_runner.search.model.abstraction import AbstractState, blurred
-from gherkin2ltl_runner.search.model.app_model import Data, Effect, RefinedState
+from gherkin2ltl_runner.search.model.app_model import USER, Data, Effect, RefinedState
 
 # Each further value of a feature makes more transitions to store, and explains fewer.
 MAX_STREAK = 5
@@ -15,13 +15,23 @@ MAX_SETTINGS = 12
 
 
 def data_written(positions: Iterable[Position]) -> Data:
-    """Requests by their kind, so that a second item in the basket, or one more beacon, makes no new state."""
+    """Requests by their kind, so that a second item in the basket, or one more beacon, makes no new state.
+
+    Getting past a password counts too, by the name that was given with it.
+    """
     kinds = set()
     for position in positions:
         kinds |= set(map(blurred, position.writes))
         if position.previous and position.previous.storage not in ("", position.screen.storage):
             kinds.add("storage")
+        filled = [w for w in position.previous.widgets if w.role == "field" and w.value] if position.previous else []
+        if any(map(_is_password, filled)) and not any(map(_is_password, position.screen.widgets)):
+            kinds.add(f"{USER} {digest([field.value for field in filled if not _is_password(field)])}")
     return frozenset(kinds)
+
+
+def _is_password(widget: Widget) -> bool:
+    return widget.rules.kind == "password"
 
 
 def effect_of(move: MacroAction, stayed: bool) -> Effect:

@@ -8,8 +8,8 @@ from gherkin2ltl_runner.gui.names import stems
 from gherkin2ltl_runner.gui.session import WAIT
 from gherkin2ltl_runner.search.actions import MacroAction
 from gherkin2ltl_runner.search.environment import Environment, ProductState
-from gherkin2ltl_runner.search.model.abstraction import address_of
-from gherkin2ltl_runner.search.model.app_model import Data, Evidence
+from gherkin2ltl_runner.search.model.addresses import address_of, patterns_of
+from gherkin2ltl_runner.search.model.app_model import USER, Data, Evidence
 from gherkin2ltl_runner.search.policy.priors import Features, relevance
 from gherkin2ltl_runner.search.policy.revisits import Revisits
 
@@ -18,7 +18,7 @@ MAX_REPEATS = 4  # of a move that may work only when repeated, or only under oth
 MAX_RETRIES = 8  # of a move that keeps bringing something new
 ALIKE = 2  # rows of data that led to one kind of screen, and so speak for the rest of their list
 
-UNFINISHED = frozenset({"the next step of a flow", "mends a refusal"})
+UNFINISHED = frozenset({"the next step of a flow", "mends a refusal", "signs in to an account"})
 
 
 class Tries:
@@ -43,6 +43,8 @@ class Tries:
         """`data` is what has been written to the app by the time that the search gets there."""
         state, moves = at.place[0], self._env.action_space.moves(at.screen)
         tried, goals = self._map.tried.get(state, {}), at.automaton.words if self._uses_words else ()
+        # A visitor's page stands in for a user's until that has been seen. Only its links are likely to be there.
+        is_a_stand_in = any(kind.startswith(USER) for kind in data) and not self._map.users.get(state)
         shared = None
         for move in moves.values():
             if (
@@ -51,12 +53,15 @@ class Tries:
                 and at.automaton is self._env.start_automaton
             ):
                 continue  # it would only put the switch back
+            if is_a_stand_in and (not move.address or "signs in" in move.traits):
+                continue
             seen = tried.get(move.key)
             history = self._again(at, move, seen, data) if seen else self._untried(state, move, data)
             if history is None:
                 continue
             bearing = _bearing(move.words, goals)
-            if move.on_data and "like others that led to one kind of screen" in history and not bearing:
+            is_like_others = move.on_data and "like others that led to one kind of screen" in history
+            if is_like_others and not bearing and not move.address:  # a link's page may list other pages
                 continue
             shared = shared or self._of_screen(at, len(moves), goals)
             yield move, (*move.traits, *history, *bearing, *shared, *self._of_move(state, move, data))
@@ -72,15 +77,24 @@ class Tries:
         return features
 
     def _of_move(self, state: str, move: MacroAction, data: Data) -> Iterator[str]:
-        if move.tapped and not move.turns_back:
+        if move.tapped and not (move.turns_back or move.address):
             yield from (f"{count} of its kind were tried" for count in (4, 8) if self._kinds.get(move.kind, 0) >= count)
         if self._seeks_a_field:  # a blank form is the likelier, and the plainer, place for a scenario to type
             yield from (f"{trait}, and the goal is a field" for trait in ("creates", "edits") if trait in move.traits)
+        if len(self._map.data_under.get(move.address, ())) > 1:
+            yield "to a page seen under several kinds of data"
+        if "signs in" in move.traits and self._env.context.filler.has_account:
+            yield "leads to a sign-in that can work"
         if move.label in self._advancing:
             yield "has advanced the formula"
         if move.tapped and move.tapped not in self._topic and stems(move.tapped) & stems(self._topic):
             yield "shares a word with the step before"
-        if self._in_flow.get(state) and move.continues and not self._counts.get((state, move.key)):
+        if (
+            self._in_flow.get(state)
+            and move.continues
+            and not self._counts.get((state, move.key))
+            and "was passed before" not in move.traits
+        ):
             yield "the next step of a flow"
         if move.tapped and self._map.homes[move.tapped] > 2:
             yield "on many screens"
@@ -88,15 +102,18 @@ class Tries:
             yield "offered since data was changed"
 
     def _untried(self, state: str, move: MacroAction, data: Data) -> list[str] | None:
-        if move.address in self._map.pages:
-            return (
-                []
-                if move.wanted
-                else None
-                if data in self._map.data_under[move.address]
-                else ["a page known under other data"]
-            )
+        if self._map.page(move.address, state):
+            is_due = data not in self._map.data_under[move.address]
+            return [] if move.wanted else ["a page known under other data"] if is_due else None
         features = ["a first try"] * (move.actions != (WAIT,) and "scrolls for no reason" not in move.traits)
+        if move.address:
+            section, alike = (self._map.patterns[each] for each in patterns_of(move.address))
+            features += (
+                ["to an unknown page"]
+                + ["to a new section"] * (not section)
+                + ["to a new kind of address"] * (not alike)
+            )
+            features += [f"to a section of {count} known pages" for count in (3, 8, 20) if section >= count]
         label, kind = self._map.labels.get(move.label), self._map.kinds.get((state, move.kind))
         if (
             label

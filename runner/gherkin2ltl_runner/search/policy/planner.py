@@ -56,6 +56,8 @@ class Planner:
         self._steps: deque[Route | Try] = deque()
         self._after_restart: deque[Route | Try] = deque()
         self._step: Route | Try | None = None  # the one under way
+        self._aim = ""  # the state that the plan leads to
+        self._missed: set[tuple[str, str]] = set()  # tries that were not there on arrival, and are worth no second trip
         self._jitter: dict[str, float] = {}
         self._advised: dict[str, Mapping[str, float]] = {}
         self._tapped: list[str] = []
@@ -67,6 +69,8 @@ class Planner:
         env = self._env
         moves = env.action_space.moves(env.screen)
         if not (self._steps and self._steps[0].move and self._steps[0].move.key in moves):
+            if self._steps and isinstance(self._steps[0], Try):
+                self._missed.add((self._aim, self._steps[0].move.key))
             plan = self._plan()
             if plan is None:
                 return Choice.NOTHING_LEFT
@@ -124,6 +128,8 @@ class Planner:
             LOST if at.automaton.dead else PROGRESS * (self._env.start_automaton.remaining - at.automaton.remaining)
         )
         for move, features in self._tries.on(at, data):
+            if (at.place[0], move.key) in self._missed and at.screen is not self._env.screen:
+                continue
             if move.key not in self._jitter:
                 self._jitter[move.key] = JITTER * int(digest(self._salt, move.key)[:4], 16) / 0xFFFF
             chance = 1.0 if move.wanted and "again" not in features else context.odds.of(features)
@@ -146,7 +152,7 @@ class Planner:
 
     def _adopt(self, plan: Plan) -> None:
         route, last = plan.route, plan.last
-        self._steps = deque(route.steps())
+        self._steps, self._aim = deque(route.steps()), route.at.place[0]
         if last and self._tries.may_need_repeating(route.at, last.move):
             self._steps += [Route(route.at, move=last.move)] * MAX_REPEATS
         elif last:

@@ -15,7 +15,10 @@ LEARNING_RATE = 0.1
 # The odds of a first try never fall below this, since the models may be wrong about any move. Without it, the search
 # leaves a screen's dull moves behind, and pays to come back for each.
 DOUBT = 0.005
-BARREN = "where at most 1 try in 16 has led on"  # such as a list of languages. There, leaving is worth the risk
+# On the web, coming back is cheap. There the doubt is about pages, so that all are seen before any is exhausted.
+DOUBT_OF_A_PAGE = 0.02
+# A list of languages, a manual or a download is worth the risk of leaving it.
+_BARREN = frozenset({"where at most 1 try in 16 has led on", "to a section of 20 known pages", "links to a file"})
 
 Features = Sequence[str]
 Weights = Mapping[str, Mapping[str, float]]
@@ -28,6 +31,12 @@ def _table(name: str) -> dict[str, Any]:
 
 def logistic(weights: Mapping[str, float], features: Features) -> float:
     return 1 / (1 + math.exp(-sum([weights.get(feature, 0.0) for feature in features])))
+
+
+def _doubt(features: Features) -> float:
+    if "a first try" not in features or not _BARREN.isdisjoint(features):
+        return 0.0
+    return DOUBT_OF_A_PAGE if "to an unknown page" in features else 0.0 if "on the web" in features else DOUBT
 
 
 class Odds:
@@ -45,8 +54,7 @@ class Odds:
         self._on_the_way = dict(self._prior["on_the_way"])
 
     def of(self, features: Features) -> float:
-        doubt = DOUBT if "a first try" in features and BARREN not in features else 0.0
-        return logistic(self._new, features) * logistic(self._on_the_way, features) + doubt
+        return logistic(self._new, features) * logistic(self._on_the_way, features) + _doubt(features)
 
     def learn(self, features: Features, was_new: bool, has_advanced: bool = False) -> None:
         """One gradient step. So a kind of move that keeps showing new screens, and never the goal, loses its appeal."""
@@ -67,8 +75,8 @@ def _signposts(goal: str) -> frozenset[str]:
 
 
 def _are_akin(short: str, long: str) -> bool:
-    """As "note" is to "notebook" and "color" to "watercolor", but not "stor" to "history"."""
-    return short == long or (len(short) > 3 and (long.startswith(short) or long.endswith(short)))
+    """As "note" is to "notebook" and "color" to "watercolor", but not "stor" to "history", nor "char" to "chart"."""
+    return short == long or (3 < len(short) < len(long) - 2 and (long.startswith(short) or long.endswith(short)))
 
 
 @lru_cache(maxsize=200_000)

@@ -73,7 +73,7 @@ class Routes:
         """Each move whose result the map predicts, with that result and its cost."""
         edges, wording = self._map.edges.get(at.place, {}), self._env.action_space.state(at.screen).wording
         for key, move in self._env.action_space.moves(at.screen).items():
-            results = edges.get(key) or self._guess(move)
+            results = edges.get(key) or self._guess(at, move)
             total = sum(seen.count for seen in results.values())
             for place, seen in results.items() if self._passable(move) else ():
                 if (mispredictions := self.mispredictions.get((at.place, key, place), 0)) < MAX_MISPREDICTIONS:
@@ -83,9 +83,9 @@ class Routes:
                     # An unlikely result costs as many tries as it would take.
                     yield move, result, self._env.context.costs.of(move) * total / seen.count + 2 * mispredictions
 
-    def _guess(self, move: MacroAction) -> dict[Place, Evidence]:
+    def _guess(self, at: ProductState, move: MacroAction) -> dict[Place, Evidence]:
         """A link leads to the page that was seen at its address."""
-        step = self._map.pages.get(move.address)
+        step = self._map.page(move.address, at.place[0])
         if step is None and self._hopeful and not move.turns_back:
             step = self._map.latest.get(move.key)
         return {self._map.place(step.result): self._map.evidence[step]} if step in self._map.evidence and step else {}

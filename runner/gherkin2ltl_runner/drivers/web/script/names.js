@@ -78,6 +78,14 @@ const holdsAnother = (wrapper, face) => entriesIn(wrapper).some((each) => !isWit
 /** A native control that a widget has hidden and taken the place of. @param {El} element */
 const isReplaced = (element) => element.matches("input, select, textarea") && (!isShown(element) || element.matches("[aria-hidden=true]"));
 
+/** What comes just before it, or before an editor's toolbar. @param {El} wrapper @returns {El[]} */
+function forerunnerOf(wrapper) {
+  const before = /** @type {El | null} */ (wrapper.previousElementSibling);
+  const earlier = /** @type {El | null} */ (before?.previousElementSibling);
+  if (earlier?.matches("textarea") && before?.matches("[role=toolbar], [class*=toolbar i]")) return [earlier];
+  return before ? [before] : [];
+}
+
 /**
  * The names of a control that takes a value. A label may be written for its wrapper, or for the native control that it replaces.
  * @param {El} element @param {El} face
@@ -88,7 +96,7 @@ export function namesOfEntry(element, face) {
   const wrappers = wrappersOf(element, face);
   const isWidget = face !== element || !element.matches("input, select, textarea") || !attribute(element, "name");
   const replaced = !isWidget ? [] : wrappers.flatMap((wrapper) => [
-    ...(wrapper.previousElementSibling ? [/** @type {El} */ (wrapper.previousElementSibling)] : []),
+    ...forerunnerOf(wrapper),
     ...(isWithin(wrapper, face) ? childElementsOf(wrapper) : []),
   ]).filter((each) => each !== element && isReplaced(each) && !each.matches("[type=checkbox], [type=radio], [type=file]"));
   const inner = all(face, ENTRY).filter((each) => each !== element && isReplaced(each));

@@ -1,0 +1,30 @@
+"""What a link's address says before the link is tapped."""
+
+import re
+from functools import lru_cache
+from urllib.parse import parse_qsl
+
+_FILE = re.compile(r"[./=](rss|atom|feeds?|xml|json|csv|tsv|tab|txt|raw|ics|pdf|zip|gz|png|jpe?g|svg)($|[?&/])")
+
+
+def address_of(url: str) -> str:
+    """Without its origin, since the app may be on another port next time."""
+    return re.sub(r"^\w+://[^/]*", "", url)
+
+
+def without_anchor(url: str) -> str:
+    """A router's "#/basket" names a page. A plain "#top" is a place on one."""
+    return re.sub(r"#(?![/!]).*", "", url)
+
+
+def is_a_file(address: str) -> bool:
+    return _FILE.search(address) is not None
+
+
+@lru_cache(maxsize=100_000)
+def patterns_of(address: str) -> tuple[str, str]:
+    """What the pages of one kind share: "/wiki/*", and with the names in its query, "/wiki/*?action"."""
+    path, _, query = address.partition("?")
+    parts = ["#" if re.search(r"\d", part) else part for part in path.strip("/").split("/")]
+    path = "/".join([*parts[:-1], "*"] if len(parts) > 1 and parts[-2] != "#" else parts)
+    return path, f"{path}?{'&'.join(sorted({name for name, _ in parse_qsl(query, True)}))}"

@@ -1,0 +1,54 @@
+"""Finding the way through a site of many pages."""
+
+import pytest
+
+from gherkin2ltl_runner.drivers.web.driver import WebDriver
+from tests.helpers import compiled, verdicts, way, write
+
+SIGN_IN = """<form onsubmit="document.cookie = 'member=1'; location = '/club'; return false">
+<label>Username <input required></label> <label>Password <input type=password required></label> <button>Sign in</button></form>"""
+MENU = """<script>document.write(document.cookie ? "<a href=/write>Write</a>" : "<a href=/door>Sign in</a>")</script>"""
+ROOMS = ["attic", "barn", "cellar", "den", "eaves", "foyer"]
+
+
+def links(*names, folder=""):
+    return " ".join(f"<a href={folder}/{name}>{name}</a>" for name in names)
+
+
+@pytest.fixture
+def run(site, browser, tmp_path):
+    def run(pages, *scenarios, **settings):
+        site.pages.update({path: f"<!doctype html><h1>{path}</h1>{body}" for path, body in pages.items()})
+        url, file = site.url + next(iter(pages))[1:], tmp_path / "a.feature"
+        write(file, "Feature: F\n" + "".join(f"Scenario: {n}\n{steps}\n" for n, steps in enumerate(scenarios)))
+        return verdicts(compiled(file), tmp_path, url, WebDriver(url, browser), **settings)
+
+    return run
+
+
+def test_a_visitor_does_not_count_on_what_a_member_saw(run):
+    pages = {f"/{name}": MENU + links("club", *ROOMS) for name in ("club", *ROOMS)}
+    pages |= {"/door": SIGN_IN, "/write": "Draft"}
+    values = {"Username": "ada", "Password": "open-sesame"}
+    _, second = run(pages, 'Then I can find "Nothing"', 'When I tap "Write"', values=values, max_actions=20)
+    assert (second.status, len(way(second))) == ("passed", 5)
+    assert second.actions <= 11  # the way, and the look for a plainer one
+
+
+def test_pages_come_before_anchors_and_files(run):
+    clutter = "".join(f"<a href=#{room} id={room}>{room}</a> <a href=/{room}.csv>{room} table</a>" for room in ROOMS)
+    pages = {"/hall": clutter + links("stairs"), "/stairs": clutter + links("roof"), "/roof": "Weathercock"}
+    [result] = run(pages, 'Then I can find "Weathercock"')
+    assert (result.status, result.actions) == ("passed", 2)
+
+
+def test_rows_that_lead_to_alike_pages_are_all_looked_behind(run):
+    def table(folder, *names):
+        return "<table>" + "".join(f"<tr><td>{links(name, folder=folder)}<td>{links('map')}" for name in names)
+
+    pages = {"/house": table("/rooms", *ROOMS), "/map": ""} | {f"/rooms/{room}": f"{room}." for room in ROOMS}
+    for room in ("attic", "foyer"):
+        [result] = run(
+            pages | {f"/rooms/{room}": "Treasure"}, f'Then I can find "Treasure"\nAnd I do not see "{room}."'
+        )
+        assert result.status == "passed", result.message
