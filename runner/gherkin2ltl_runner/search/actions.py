@@ -331,6 +331,7 @@ def _tap_traits(screen: Screen, widget: Widget) -> Iterator[str]:
         "has a long name": len(name.split()) > 4,
         "names a language": lexicon.means("languages", name) or "/lang" in widget.link,
         "has no words": not any(map(str.isalpha, name)),
+        "is collapsed": widget.expanded is False,
         "in a message": widget.message,
         "links to this page": bool(widget.link)
         and urlsplit(widget.link).path == urlsplit(screen.url).path

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from urllib.parse import parse_qsl
 
+_SCRIPT = re.compile(r"(^/|\.(php|aspx?|cgi|jsp))\?")  # one that serves every page, and goes by the query
 _FILE = re.compile(r"[./=](rss|atom|feeds?|xml|json|csv|tsv|tab|txt|raw|ics|pdf|zip|gz|png|jpe?g|svg)($|[?&/])")
 
 
@@ -27,4 +28,5 @@ def patterns_of(address: str) -> tuple[str, str]:
     path, _, query = address.partition("?")
     parts = ["#" if re.search(r"\d", part) else part for part in path.strip("/").split("/")]
     path = "/".join([*parts[:-1], "*"] if len(parts) > 1 and parts[-2] != "#" else parts)
-    return path, f"{path}?{'&'.join(sorted({name for name, _ in parse_qsl(query, True)}))}"
+    with_query = f"{path}?{'&'.join(sorted({name for name, _ in parse_qsl(query, True)}))}"
+    return with_query if _SCRIPT.search(address) else path, with_query

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from gherkin2ltl.language.verbs import Trait, Verb
+from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.gui.names import stems
 from gherkin2ltl_runner.gui.session import WAIT
 from gherkin2ltl_runner.search.actions import MacroAction
@@ -35,7 +35,9 @@ class Tries:
         self._advancing: set[str] = set()  # labels, as in FARLEAD
         self._in_flow: dict[str, bool] = {}  # the states that a flow has led to, and whether it has yet to go on
         self._revisits = Revisits()
-        self._seeks_a_field = bool(env.objective.ending and env.objective.ending.verb.has(Trait.CHANGES_DATA))
+        self._seeks_a_field = bool(
+            env.objective.ending and env.objective.ending.verb in (Verb.TYPE, Verb.SET, Verb.SELECT)
+        )
         written = [each.action.target for each in env.context.session.trace if each.action and not each.added]
         self._topic = " ".join(name for target in written[-1:] if target and uses_words for name in target.names)
 
@@ -45,7 +47,7 @@ class Tries:
         tried, goals = self._map.tried.get(state, {}), at.automaton.words if self._uses_words else ()
         # A visitor's page stands in for a user's until that has been seen. Only its links are likely to be there.
         is_a_stand_in = any(kind.startswith(USER) for kind in data) and not self._map.users.get(state)
-        shared = None
+        shared, has_advanced = None, at.automaton.remaining < self._env.start_automaton.remaining
         for move in moves.values():
             if (
                 move.flips
@@ -64,7 +66,10 @@ class Tries:
             if is_like_others and not bearing and not move.address:  # a link's page may list other pages
                 continue
             shared = shared or self._of_screen(at, len(moves), goals)
-            yield move, (*move.traits, *history, *bearing, *shared, *self._of_move(state, move, data))
+            history += ["an anchor that bears on the goal"] * bool(bearing and "an anchor on this page" in move.traits)
+            if has_advanced and at.screen.url and move.tapped and not (move.address or move.changes_data):
+                history += ["stays where the formula has advanced"]
+            yield move, (*move.traits, *history, *bearing, *shared, *self._of_move(at, move, data))
 
     def _of_screen(self, at: ProductState, moves: int, goals: tuple[str, ...]) -> list[str]:
         screen, record = at.screen, self._map.states.get(at.place[0])
@@ -76,10 +81,12 @@ class Tries:
             features.append("on a screen about the goal")
         return features
 
-    def _of_move(self, state: str, move: MacroAction, data: Data) -> Iterator[str]:
-        if move.tapped and not (move.turns_back or move.address):
-            yield from (f"{count} of its kind were tried" for count in (4, 8) if self._kinds.get(move.kind, 0) >= count)
-        if self._seeks_a_field:  # a blank form is the likelier, and the plainer, place for a scenario to type
+    def _of_move(self, at: ProductState, move: MacroAction, data: Data) -> Iterator[str]:
+        state, alike = at.place[0], self._kinds.get(_kind(move), 0)
+        if move.tapped and not move.turns_back:
+            yield from (f"{count} of its kind were tried" for count in (4, 8) if alike >= count)
+        # A blank form is the likelier, and the plainer, place for a scenario to type.
+        if self._seeks_a_field and len(at.automaton.words) <= 1 and alike < ALIKE:
             yield from (f"{trait}, and the goal is a field" for trait in ("creates", "edits") if trait in move.traits)
         if len(self._map.data_under.get(move.address, ())) > 1:
             yield "to a page seen under several kinds of data"
@@ -182,7 +189,7 @@ class Tries:
         """A move that was only on the route to another was not chosen."""
         env, key, state = self._env, (before.place[0], move.key), self._env.refined.state
         self._counts[key] += 1
-        self._kinds[move.kind] += was_chosen
+        self._kinds[_kind(move)] += was_chosen
         self._episodes[*key, before.automaton.stage].add(self._episode)
         self._states.add(before.place[0])
         if env.automaton.remaining < before.automaton.remaining:
@@ -201,6 +208,11 @@ class Tries:
         changed = env.screen.content != before.screen.content and move.actions[0].verb != Verb.SCROLL
         is_change = bool(env.context.session.here.writes) or (changed and (has_effect or move.changes_data))
         self._revisits.observe(key, is_change, env.settings, was_chosen)
+
+
+def _kind(move: MacroAction) -> str:
+    """Links with like addresses are counted by the map. Here they go by name, as each product's "Write a review"."""
+    return move.tapped if move.address else move.kind
 
 
 def _bearing(words: str, goals: tuple[str, ...]) -> tuple[str, ...]:

@@ -36,7 +36,13 @@ def logistic(weights: Mapping[str, float], features: Features) -> float:
 def _doubt(features: Features) -> float:
     if "a first try" not in features or not _BARREN.isdisjoint(features):
         return 0.0
-    return DOUBT_OF_A_PAGE if "to an unknown page" in features else 0.0 if "on the web" in features else DOUBT
+    if "to an unknown page" in features:
+        return DOUBT if "to a section of 8 known pages" in features else DOUBT_OF_A_PAGE
+    return (
+        DOUBT_OF_A_PAGE
+        if "stays where the formula has advanced" in features
+        else DOUBT * ("on the web" not in features)
+    )
 
 
 class Odds:
