@@ -154,7 +154,7 @@ def describe(verb: Verb, value: str) -> str | None:
 
 _COMMANDS = frozenset(
     {"set", "add", "clear", "delete", "remove", "resize", "emulate", "use", "switch", "go", "come", "lose", "make"}
-    | {"return", "open", "close", "copy"}
+    | {"navigate", "return", "open", "close", "copy"}
 )
 _VALUES: dict[str, Callable[[Node], str]] = {
     "set_cookie": _stored,

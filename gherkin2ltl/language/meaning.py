@@ -158,6 +158,7 @@ class Do:
     action: Action
     later: bool = False
     is_past: bool = field(default=False, compare=False)  # "I tapped"
+    adds: bool = field(default=False, compare=False)  # "I also type"
     description: tuple[str, ...] = field(default=(), compare=False)  # nouns that only say what sort of thing is named
     who: str | None = field(default=None, compare=False)  # a name, or MYSELF
 

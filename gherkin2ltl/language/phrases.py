@@ -55,7 +55,10 @@ def _read(sentence: Node, step: Step) -> list[Part]:
         elif node.name in ACTIONS:
             parts += qualifiers.acted(ACTIONS[node.name](node, step), node, sentence)
         elif node.name in OBSERVATIONS:
-            parts += qualifiers.observed(OBSERVATIONS[node.name](node, step), node, sentence)
+            expectations = qualifiers.observed(OBSERVATIONS[node.name](node, step), node, sentence)
+            for expect in expectations:
+                senses.require_legible(expect.observation, node)
+            parts += expectations
     if (step.table or step.doc_string is not None) and not sentence.get(*_TAKE_AN_ARGUMENT):
         raise StepError("this step has no use for the table or doc string under it, which would go unchecked")
     if "times" in sentence and (len(sentence.all(*ACTIONS)) > 1 or len(sentence.deep("widget")) > 1 < len(parts)):

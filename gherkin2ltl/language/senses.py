@@ -6,7 +6,9 @@
 import re
 from collections.abc import Callable
 
+from gherkin2ltl.language import keys
 from gherkin2ltl.language.grammar import Guess, Node
+from gherkin2ltl.language.meaning import Aspect, Observation
 from gherkin2ltl.language.widgets import CONTAINERS, is_address, is_unquoted, noun_of, state_of
 from gherkin2ltl.language.word_classes import is_kind
 
@@ -18,11 +20,28 @@ _LACK_THE_STATE = {
     **dict.fromkeys(("valid", "invalid", "required", "optional"), (*_NO_CONTROLS, "button", "link", "row", "tab")),
 }
 _COME_AND_GO = ("dialog", "alert", "message", "form")
+_MASKED = re.compile(r"((new|old|current|your|confirm|repeat) )*(password|passcode|passphrase|pin)( confirmation)?")
 
 
 def check(node: Node, role: str) -> None:
     if sense := _SENSES.get(node.name):
         sense(node, role)
+
+
+def require_legible(observation: Observation, node: Node) -> None:
+    """A password field has its value whether it shows that or dots, so "shows" would check nothing."""
+    field, words = observation.target, observation.value
+    if field and observation.aspect == Aspect.SHOWN:
+        words, field = field.name, field.inside
+    elif observation.aspect != Aspect.VALUE:
+        return
+    if not field or field.role not in (None, "field") or not _MASKED.fullmatch((field.name or "").lower()):
+        return
+    looks = [token for token in node.tokens if token.shape in ("see", "show", "display", "visible", "appear")]
+    if looks and re.search(r"\w", words or ""):
+        raise Guess(
+            looks[0], 'It may show dots. For its value, write "contains". For the dots, check its "type" attribute.'
+        )
 
 
 def _is_a_field(widget: Node) -> bool:
@@ -73,6 +92,16 @@ def _keying(node: Node, _role: str) -> None:
     link = node["widget"].previous_token if "widget" in node else None
     if link and link.shape == "to" and node.tokens[0].shape != "send":  # "I press Escape to close"
         raise Guess(link, 'That says why. Leave it out, or say where: … in "…"')
+
+
+def _pressing(node: Node, _role: str) -> None:
+    """In 'I hold "Shift" and click "Milk"', quotes do not make a widget of the key."""
+    widget = node["widget"]
+    name = widget.get("quoted", "words")
+    is_held = "hold" in node.plain.split()
+    goes_on = node.next_token is not None and node.next_token.shape == "and"
+    if name and name.text.lower() in keys.MODIFIERS and (is_held or (goes_on and widget.is_quoted)):
+        raise Guess(name, 'A key cannot be held. Write "I press Shift+Tab", or for a widget "tap" or "long press".')
 
 
 def _typing(node: Node, role: str) -> None:
@@ -280,6 +309,8 @@ _SENSES: dict[str, Callable[[Node, str], None]] = {
     "attach": _attaching,
     "select": _selecting,
     "key": _keying,
+    "press": _pressing,
+    "long_press": _pressing,
     "tap": _tapping,
     "typed": _typing,
     "drag": _dragging,

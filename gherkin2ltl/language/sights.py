@@ -10,11 +10,14 @@ from gherkin2ltl.language.documents import Step, StepError
 from gherkin2ltl.language.grammar import Guess, Node
 from gherkin2ltl.language.meaning import EVERY, Aspect, Expect, Fit, Observation, Target
 from gherkin2ltl.language.qualifiers import negated
+from gherkin2ltl.language.tokens import quote
 from gherkin2ltl.language.widgets import CONTAINERS, noun_of, target_of
 from gherkin2ltl.language.word_classes import is_kind, is_listed, is_thing, singular
 
 _LIKELY_LABELS = ("commands", "fields", "places")
-_NARROWER_THAN_A_ROLE = re.compile("slider|spin button|switch|toggle.*|text ?area|box|picker|tree|confirmation dialog")
+_NARROWER_THAN_A_ROLE = re.compile(
+    "slider|spin button|switch|toggle.*|text ?area|.*editor|box|picker|tree|confirmation dialog"
+)
 _HOLDS_ONE_VALUE = ("field", "select", "label", "button", "heading")
 
 
@@ -25,7 +28,7 @@ def _is_many(widget: Node) -> bool:
 
 def _things(widget: Node) -> Target:
     """What is counted. "3 products" are rows of that sort."""
-    target = target_of(widget)
+    target = _not_as_words(widget, target_of(widget))
     _require_that_it_shows(widget, target)
     if sort := widgets.sort_of(widget):
         if target.state or target.nth:
@@ -34,6 +37,21 @@ def _things(widget: Node) -> Target:
     if widgets.is_unquoted(widget):
         raise Guess(widget["words"], name=widget["words"])
     return target
+
+
+def _not_as_words(widget: Node, target: Target) -> Target:
+    """A name with no role is looked for among the screen's words, where no id or tag is."""
+    name = widget.get("quoted")
+    if name is None or name.previous_token is None or target.role or target.selector:
+        return target
+    if name.previous_token.shape == "a" and widgets.is_a_tag(name.text) and widget.names.isdisjoint(("noun", "sort")):
+        raise Guess(name, 'For a tag, write: an element with the selector "…". For words, leave out the article.')
+    if name.previous_token.shape != "id":
+        return target
+    if re.match(r"[^Q]*(test|accessibility) id Q", widget.plain):
+        raise Guess(name.previous_token, "Say what kind of widget it is, such as a button, or give a selector.")
+    is_plain = re.fullmatch(r"[A-Za-z_][\w-]*", name.text)
+    return replace(target, name=f"#{name.text}" if is_plain else f"[id={quote(name.text)}]", selector=True)
 
 
 def _require_that_it_shows(widget: Node, target: Target) -> None:
@@ -79,6 +97,7 @@ def _seen(widget: Node, target: Target, is_absent: bool) -> Observation:
         ]
         if is_absent and not capital and odd:
             raise Guess(odd[0], name=words)
+    target = _not_as_words(widget, target)
     _require_that_it_shows(widget, target)
     if (
         inside

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from itertools import takewhile
 from typing import NamedTuple
 
 from gherkin2ltl.language.documents import Step, StepError
@@ -128,8 +129,17 @@ class _Builder:
         if do.action.verb.has(Trait.SETS_UP):  # it needs no widget, and does not count as the first action
             self.stages.append(Act(step, do.action, Gap.NONE))
             return
+        if do.adds and self._overwrites(do.action):
+            raise StepError("typing replaces what was just typed there. Give the whole value in one step", step.line)
         self.stages.append(Act(step, do.action, self._gap_before(step, do)))
         self._last_acting, self._is_told_in_the_present = step, not do.is_past
+
+    def _overwrites(self, action: Action) -> bool:
+        """After any other action, such as Enter, the field may be empty again."""
+        actions = [action, *(stage.action for stage in reversed(self.stages) if isinstance(stage, Act))]
+        typed = takewhile(lambda each: each.verb in (Verb.TYPE, Verb.SET), actions)
+        fields = [each.target and replace(each.target, role=None) for each in typed]
+        return any(field == fields[0] for field in fields[1:])
 
     def _gap_before(self, step: Step, do: Do) -> Gap:
         last, acted = self.last, self._last_acting

@@ -26,6 +26,7 @@ _STAYING = re.compile(r"\b(stay|remain|still|never|not (be )?(hide|missing|absen
 _SHOWED = re.compile(r"\b((was|were|been) (\w+ )?(shown|displayed|visible|seen|present)|saw|appeared|showed)\b")
 _EVER = re.compile(r"\b(had (not )?been|(was|were|has|had) never|never (have )?(been|saw|appeared|showed))\b")
 _ACTED = re.compile(r"^(\w+ ){0,3}(\w+ed|went|chose|wrote|held|did|was)\b")
+_ADDING = re.compile(r"\b(also|too|as well)\b")
 _DEADLINES = ("within", "later", "eventually")
 _AUXILIARIES = frozenset({"can", "able", "unable", "to"})
 _KEYS = frozenset({"ctrl", "cmd", "alt", "meta"})
@@ -66,12 +67,12 @@ def _check_staying(sentence: Node) -> None:
 
 
 def in_time(parts: list[Part], sentence: Node) -> list[Part]:
-    """What the tense adds to a step, and what "stays" and "instead" do."""
+    """What the tense adds to a step, and what "stays", "also" and "instead" do."""
     words = " ".join(token.text.lower() for token in sentence.tokens if token.shape != QUOTED)
     timed: list[Part] = []
     for part in parts:
         if isinstance(part, Do):
-            timed.append(replace(part, is_past=_ACTED.search(words) is not None))
+            timed.append(replace(part, is_past=bool(_ACTED.search(words)), adds=bool(_ADDING.search(words))))
         elif not isinstance(part, Expect) or part.sought:
             timed.append(part)
         elif part.lasting and not part.absent and re.search(r"\b(stay|remain|still|not)\b", sentence.plain):

@@ -25,6 +25,7 @@ _ARIA_ROLES |= {role: role for role in ("row", "list", "form", "dialog")}
 _OF_THE_BROWSER = re.compile(r"[Tt]he ((current|page|browser|window|tab|document)('s)? )*(URL|url|title|clipboard)")
 _PATH_OR_ID = re.compile(r"\(*\.?//.+|/html/.+|[\w.]+:id/\w+|(css|xpath)=.+")
 _CSS_DETAIL = re.compile(r"[#.][A-Za-z_][\w-]*|\[[\w-]+([~|^$*]?=[^\]]+)?\]|:[a-z-]+(\([^)]*\))?")
+_CSS_POSITION = re.compile(r"\w:(nth|first|last|only)-(last-)?(child|of-type)\b")
 _CSS_TAG = re.compile(r"a|button|div|span|input|select|textarea|form|table|t[drh]|tbody|[uo]l|li|p|h\d|img|label|nav")
 
 
@@ -32,8 +33,14 @@ def looks_like_selector(name: str) -> bool:
     """A name such as "#save". It is tried as a selector and as a name, since ".NET" may be either."""
     if _PATH_OR_ID.fullmatch(name):
         return True
+    if name.startswith(("#", ".", "[")) and _CSS_POSITION.search(name):
+        return True
     has_detail = not {"#", ".", "["}.isdisjoint(name)
     return has_detail and all(map(_CSS_TAG.fullmatch, re.findall(r"[^\s>+~]+", _CSS_DETAIL.sub(" ", name))))
+
+
+def is_a_tag(name: str) -> bool:
+    return len(name) > 1 and _CSS_TAG.fullmatch(name) is not None
 
 
 def is_address(text: str) -> bool:

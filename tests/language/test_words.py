@@ -184,6 +184,10 @@ REFUSED = """
     I ^put "Milk" in "Basket" / I am in the "Sales" ^team / there is a ^user "Bob" / I type "a" ^3 times
     ^any row with "Late" contains "Pay" / ^any row has a "Pay" button / each ^product has an "Add" button
     no ^product shows "Sold out" / "Total" equals ^"Subtotal" / "Confirm password" is not equal to ^"Password"
+    I hold ^"Shift" and click "Milk" / I hold down ^"Ctrl" / I press ^"Ctrl" and press "A" / I see an ^"img" in "#post"
+    the "Password" field does not ^show "x" / "New password" ^displays "x" / I ^see "x" in the "PIN" field
+    I do not ^see "x" in "Password" / I see an element with test ^id "cart" / I see the ^text editor
+    ^"Ada" is in a text-editor
 """
 
 
