@@ -23,6 +23,10 @@ Data = frozenset[str]  # the kinds of write that the app has had since its reset
 USER = "a user"  # starts the kind of write that says who has signed in, and sorts before most
 
 
+def user_in(data: Iterable[str]) -> str:
+    return " ".join(sorted(kind for kind in data if kind.startswith(USER)))
+
+
 class Effect(IntEnum):
     """What a move does to the app's data, as far as can be told."""
 
@@ -43,7 +47,7 @@ class RefinedState(NamedTuple):
 
     @property
     def user(self) -> str:
-        return " ".join(name for name, _ in self.features if name.startswith(f"wrote {USER}"))
+        return user_in(name.removeprefix("wrote ") for name, _ in self.features)
 
 
 class Transition(NamedTuple):

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.gui.names import stems
+from gherkin2ltl_runner.gui.screen import Screen
 from gherkin2ltl_runner.gui.session import WAIT
 from gherkin2ltl_runner.search.actions import MacroAction
 from gherkin2ltl_runner.search.environment import Environment, ProductState
 from gherkin2ltl_runner.search.model.addresses import address_of, patterns_of
-from gherkin2ltl_runner.search.model.app_model import USER, Data, Evidence
+from gherkin2ltl_runner.search.model.app_model import Data, Evidence, user_in
 from gherkin2ltl_runner.search.policy.priors import Features, relevance
 from gherkin2ltl_runner.search.policy.revisits import Revisits
 
@@ -46,7 +47,7 @@ class Tries:
         state, moves = at.place[0], self._env.action_space.moves(at.screen)
         tried, goals = self._map.tried.get(state, {}), at.automaton.words if self._uses_words else ()
         # A visitor's page stands in for a user's until that has been seen. Only its links are likely to be there.
-        is_a_stand_in = any(kind.startswith(USER) for kind in data) and not self._map.users.get(state)
+        is_a_stand_in = user_in(data) and not self._map.users.get(state)
         shared, has_advanced = None, at.automaton.remaining < self._env.start_automaton.remaining
         for move in moves.values():
             if (
@@ -88,6 +89,11 @@ class Tries:
         # A blank form is the likelier, and the plainer, place for a scenario to type.
         if self._seeks_a_field and len(at.automaton.words) <= 1 and alike < ALIKE:
             yield from (f"{trait}, and the goal is a field" for trait in ("creates", "edits") if trait in move.traits)
+        known = (self._map.evidence.get(step) for step in self._map.pages.get(move.address, {}).values())
+        if at.automaton.words and any(
+            seen and relevance(_headings(seen.screen), at.automaton.words[0]) for seen in known
+        ):
+            yield "to a page that was about the goal"
         if len(self._map.data_under.get(move.address, ())) > 1:
             yield "to a page seen under several kinds of data"
         if "signs in" in move.traits and self._env.context.filler.has_account:
@@ -109,7 +115,7 @@ class Tries:
             yield "offered since data was changed"
 
     def _untried(self, state: str, move: MacroAction, data: Data) -> list[str] | None:
-        if self._map.page(move.address, state):
+        if user_in(data) in self._map.pages.get(move.address, ()):
             is_due = data not in self._map.data_under[move.address]
             return [] if move.wanted else ["a page known under other data"] if is_due else None
         features = ["a first try"] * (move.actions != (WAIT,) and "scrolls for no reason" not in move.traits)
@@ -124,6 +130,7 @@ class Tries:
         label, kind = self._map.labels.get(move.label), self._map.kinds.get((state, move.kind))
         if (
             label
+            and not move.address
             and self._uses_labels
             and (move.actions[0].target or move.changes_data)
             and "answers" not in move.traits
@@ -208,6 +215,10 @@ class Tries:
         changed = env.screen.content != before.screen.content and move.actions[0].verb != Verb.SCROLL
         is_change = bool(env.context.session.here.writes) or (changed and (has_effect or move.changes_data))
         self._revisits.observe(key, is_change, env.settings, was_chosen)
+
+
+def _headings(screen: Screen) -> str:
+    return " ".join(widget.text for widget in screen.widgets if widget.role == "heading")
 
 
 def _kind(move: MacroAction) -> str:

@@ -15,10 +15,19 @@ LEARNING_RATE = 0.1
 # The odds of a first try never fall below this, since the models may be wrong about any move. Without it, the search
 # leaves a screen's dull moves behind, and pays to come back for each.
 DOUBT = 0.005
-# On the web, coming back is cheap. There the doubt is about pages, so that all are seen before any is exhausted.
-DOUBT_OF_A_PAGE = 0.02
+# On the web, coming back is cheap. There the doubt is about pages, so that each section is seen before any is exhausted,
+# and each page before its clutter. The first feature that a try has sets it.
+_DOUBTS = {
+    "to a new section": 0.1,
+    "to a section of 8 known pages": DOUBT,
+    "to an unknown page": 0.02,
+    "stays where the formula has advanced": 0.02,
+    "on the web": 0.0,
+}
 # A list of languages, a manual or a download is worth the risk of leaving it.
 _BARREN = frozenset({"where at most 1 try in 16 has led on", "to a section of 20 known pages", "links to a file"})
+
+_VAGUE = stems("new add create edit view all")  # "New ticket" is no nearer to "New milestone" for it
 
 Features = Sequence[str]
 Weights = Mapping[str, Mapping[str, float]]
@@ -36,13 +45,7 @@ def logistic(weights: Mapping[str, float], features: Features) -> float:
 def _doubt(features: Features) -> float:
     if "a first try" not in features or not _BARREN.isdisjoint(features):
         return 0.0
-    if "to an unknown page" in features:
-        return DOUBT if "to a section of 8 known pages" in features else DOUBT_OF_A_PAGE
-    return (
-        DOUBT_OF_A_PAGE
-        if "stays where the formula has advanced" in features
-        else DOUBT * ("on the web" not in features)
-    )
+    return next((doubt for feature, doubt in _DOUBTS.items() if feature in features), DOUBT)
 
 
 class Odds:
@@ -89,6 +92,8 @@ def _are_akin(short: str, long: str) -> bool:
 def relevance(words: str, goal: str) -> tuple[str, ...]:
     """The ways in which the words bear on the goal, as features."""
     label, wanted = stems(words), stems(goal)
-    shared = sum(any(_are_akin(*sorted((a, b), key=len)) for a in label) for b in wanted)
-    match = "names the goal" if shared == len(wanted) else "shares a word with the goal"
-    return (match,) * bool(shared) + ("points to the goal",) * bool(label & (_signposts(goal) - wanted))
+    shared = {b for b in wanted if any(_are_akin(*sorted((a, b), key=len)) for a in label)}
+    match = (
+        ("names the goal",) if shared and shared == wanted else ("shares a word with the goal",) * bool(shared - _VAGUE)
+    )
+    return match + ("points to the goal",) * bool(label & (_signposts(goal) - wanted))
