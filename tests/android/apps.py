@@ -91,6 +91,27 @@ class Order(App):
         return Page("Order", views)
 
 
+class Shopping(App):
+    """A list that is added to with Enter. Its switches say what is wrong with it."""
+
+    package = "org.example.notes"
+
+    def start(self):
+        self.items, self.is_open = [], "open" in self.switches
+        self.show(self._main, ".MainActivity")
+
+    def _main(self):
+        has = self.switches.__contains__
+        item = self.entry("Item", on_enter=lambda: self.items.append(self.fields.pop("Item", "")))
+        if has("deaf") or (has("takes-one") and self.items):
+            item.on_text = lambda _typed: None
+        code = replace(self.entry("Code"), enabled=has("unlocked"))
+        shop = replace(self.entry("Shop"), on_text=None)
+        more = button("Details", partial(setattr, self, "is_open", self.is_open if has("stuck") else not self.is_open))
+        more.attributes = {"actions": "ACTION_COLLAPSE" if self.is_open else "ACTION_EXPAND"}
+        return Page("Shopping", [item, code, shop, more, *[text("Aisle 3")] * self.is_open, *map(text, self.items)])
+
+
 class Settings(App):
     """Shaped as the top screen of Android's own."""
 

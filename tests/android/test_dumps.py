@@ -233,3 +233,30 @@ def test_a_slider_keeps_its_name_as_its_label_changes():
     bar = node("SeekBar", top=60, text="0.35")
     slider = screen_of(label("Tip: 35%"), bar).widgets[1]
     assert (slider.name, slider.value) == ("Tip", "35")
+
+
+def test_a_described_element_of_a_web_view_is_no_field():
+    """Chromium gives a description as the hint (GetAndroidHint in browser_accessibility_android.cc)."""
+    web_view = at("View", WHOLE, "", node("View", "clickable", text="Pro plan", hint="Billed yearly"))
+    web_view.set("class", "android.webkit.WebView")
+    assert [(widget.role, widget.text) for widget in screen_of(web_view).widgets] == [("button", "Pro plan")]
+
+
+def test_several_chips_may_be_selected():
+    """Flutter's chip.dart."""
+    flags = ["clickable focusable selected"] * 2 + ["clickable focusable"]
+    chips = [at("Button", (200 * n, 0, 200 * n + 190, 90), each, content_desc="Tag") for n, each in enumerate(flags)]
+    assert [widget.checked for widget in dump_of(flutter(*chips)).screen.widgets] == [True, True, None]
+
+
+@pytest.mark.parametrize(("flags", "checked"), [("selected", True), ("", False), ("checkable selected", False)])
+def test_react_natives_radio_may_say_selected_for_checked(flags, checked):
+    """setState in ReactAccessibilityDelegate.java."""
+    assert screen_of(node("RadioButton", f"clickable {flags}", content_desc="Tea")).widgets[0].checked is checked
+
+
+def test_a_reversed_compose_list_is_read_from_the_top_and_scrolls_as_it_says():
+    """Its items are listed as they were placed, the lowest first (SemanticsNode.kt, LazyListMeasure.kt)."""
+    lines = (at("TextView", box, text=text) for box, text in zip(STACKED[::-1], ["Newest", "Oldest"], strict=True))
+    screen = screen_of(at("View", WHOLE, "is-collection scrollable", *lines, actions="ACTION_SCROLL_UP"))
+    assert (screen.passages, screen.widgets[0].more) == (["Oldest", "Newest"], {"up"})

@@ -1,4 +1,4 @@
-"""Where Android's own widgets, and Appium, do not do what one would expect. On the simulated device."""
+"""Where the toolkits' widgets, and Appium, do not do what one would expect. On the simulated device."""
 
 import pytest
 
@@ -6,7 +6,7 @@ from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
 from gherkin2ltl_runner.drivers.simulated import SimulatedHandset
 from gherkin2ltl_runner.gui.driver import VirtualClock
 from gherkin2ltl_runner.samples.booking import Booking
-from tests.android.apps import Order
+from tests.android.apps import Order, Shopping
 from tests.helpers import compiled, feature, verdicts
 
 
@@ -101,3 +101,32 @@ def test_an_earlier_toast_that_may_have_gone_is_not_seen(expect):
 def test_appiums_own_wait_does_not_make_an_app_late(expect, delay, limit, status):
     steps = f'When I type "tea" into "Query"\nAnd I press Enter\nThen I see "Found" within {limit} seconds'
     expect(steps, status, delay=delay)
+
+
+ADD = 'When I type "Milk" into "Item"\nAnd I press Enter\n'
+
+
+@pytest.mark.parametrize(
+    ("steps", "bug"),
+    [
+        (ADD + 'And I type "Eggs" into "Item"\nAnd I press Enter\nThen I see "Eggs"', "takes-one"),
+        (ADD + 'And I type "Eggs" into "Item"\nThen the "Item" field is "Eggs"', "takes-one"),
+        ('When I type "Milk" into "Item"\nThen the "Item" field is "Milk"', "deaf"),
+        (ADD + 'Then the "Code" field is disabled', "unlocked"),
+    ],
+    ids=["after Enter", "its value after Enter", "a text that is turned down", "disabled"],
+)
+def test_a_flutter_field_is_what_the_app_has_and_not_what_the_bridge_says(expect, steps, bug):
+    expect(steps, "passed", app=Shopping, toolkit="flutter")
+    expect(steps, "failed", app=Shopping, toolkit="flutter", **{bug: ""})
+
+
+def test_flutters_read_only_field_takes_no_text(expect):
+    steps = 'When I type "Aldi" into "Shop"\nThen the "Shop" field is "Aldi"'
+    expect(steps, "failed", "focus", app=Shopping, toolkit="flutter")
+
+
+@pytest.mark.parametrize(("switches", "status"), [({}, "passed"), ({"open": ""}, "passed"), ({"stuck": ""}, "failed")])
+def test_what_offers_to_collapse_is_expanded(expect, switches, status):
+    steps = 'When I expand "Details"\nThen "Details" is expanded\nAnd I see "Aisle 3"'
+    expect(steps, status, app=Shopping, **switches)

@@ -57,6 +57,7 @@ class Device:
         self._toast, self._toast_ends = "", 0.0
         self._tickers: list[str] = []
         self._focused: Box | None = None
+        self._left: Box | None = None  # the field that Enter took the focus from
         self._keyboard_is_up = self._all_selected = False
         self._unheard: dict[Box, str] = {}
         self._drawn: Drawn | None = None
@@ -95,7 +96,8 @@ class Device:
             app.toasts.clear()
         if self.app and not self.app.stack:
             self.app = None
-        self._focused = self._focused if self.window is window else None
+        if self.window is not window:
+            self._focused = self._left = None
 
     def _announce(self, words: str) -> None:
         self._toast, self._toast_ends = _NOT_IN_XML.sub("?", words), self.clock.now() + TOAST_SECONDS
@@ -118,7 +120,8 @@ class Device:
         page, package = window.draw(), window.package or self.package
         go_up = app.back if app and len(app.stack) > 1 and window is not _HOME else None
         root = lay_out(page, self.size, window.scrolled, go_up)
-        shape = (Views if page.is_native or window.package else self._shape)(package, self._focused, self._unheard)
+        toolkit = Views if page.is_native or window.package else self._shape
+        shape = toolkit(package, self._focused, self._unheard, self._left)
         has_own_window = not shape.one_activity or (page.is_dialog and shape.dialogs_are_windows)
         above = [
             (SYSTEM_UI, Node("FrameLayout", screen._replace(top=screen.bottom - SYSTEM_BAR))),
@@ -163,7 +166,7 @@ class Device:
         self._drawn = None
 
     def stop(self) -> None:
-        self.app = self._drawn = self._focused = None
+        self.app = self._drawn = self._focused = self._left = None
 
     def new_log_lines(self) -> list[str]:
         lines, self._log = self._log, []
@@ -260,10 +263,11 @@ class Device:
         box = self.box_at(xpath)
         if box is None or (view := self._view_in(box)) is None:
             raise NotDone("the field is no longer on the screen")
-        if self._shape.ignores_unfocused_text and box != self._focused:
-            self._unheard, self._drawn = {box: text}, None
-        elif "keys-only" not in view.attributes:
+        predicts = self._shape.predicts_text and "hint" in view.attributes
+        if "keys-only" not in view.attributes and (box == self._focused or not predicts):
             self._tell(view, text)
+        if predicts and (now := self._view_in(box)) and now.text == view.text:  # no update corrects the prediction
+            self._unheard, self._drawn = {box: text}, None
 
     def _tell(self, view: View, text: str) -> None:
         self._all_selected = False
@@ -291,7 +295,7 @@ class Device:
             self._run(self.window.on_pause)
             self.in_front = self._landscape = False  # a phone's launcher is upright (RotationButtonController.java)
         elif keycode == _ENTER and field and not field.action_only:  # an older TextView.java sends IME_NULL for it
-            self._run(field.on_enter)
+            self._enter(field)
         elif keycode == _BACKSPACE and field:
             self._tell(field, self._kept(field)[:-1])
         elif keycode == _A and modifiers & _CONTROL:
@@ -305,7 +309,12 @@ class Device:
 
     def press_keyboard_action(self, action: int) -> None:
         if (field := self._view_in(self._focused)) and field.action_only in (0, action):
-            self._run(field.on_enter)
+            self._enter(field)
+
+    def _enter(self, field: View) -> None:
+        if self._shape.enter_unfocuses:
+            self._focused, self._left = None, self._focused
+        self._run(field.on_enter)
 
     def hide_keyboard(self) -> None:
         self._keyboard_is_up, self._drawn = False, None

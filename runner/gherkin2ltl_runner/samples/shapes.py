@@ -65,11 +65,12 @@ class Views:
 
     one_activity = False
     dialogs_are_windows = True
-    ignores_unfocused_text = False
+    predicts_text = False  # the tree shows a text that was set, whether or not the app took it
+    enter_unfocuses = False
 
-    def __init__(self, package: str, focused: Box | None, unheard: Mapping[Box, str]) -> None:
-        """`unheard` has the texts that fields show in the tree, and that the app was never told of."""
-        self._package, self._focused, self._unheard = package, focused, unheard
+    def __init__(self, package: str, focused: Box | None, unheard: Mapping[Box, str], left: Box | None = None) -> None:
+        """`unheard` has the texts that fields show in the tree, and that the app lacks. `left` last had the focus."""
+        self._package, self._focused, self._unheard, self._left = package, focused, unheard, left
 
     def window(self, page: Page, root: Placed, screen: Box) -> Node:
         return self.nodes(root)[0]
@@ -152,7 +153,8 @@ class Flutter(Views):
 
     one_activity = True
     dialogs_are_windows = False
-    ignores_unfocused_text = True  # RenderEditable takes a text only with the focus, and the bridge always says yes
+    predicts_text = True  # RenderEditable takes a text only with the focus, and the bridge always says yes
+    enter_unfocuses = True  # _finalizeEditing in editable_text.dart
 
     def window(self, page: Page, root: Placed, screen: Box) -> Node:
         content = self.nodes(root)
@@ -171,10 +173,7 @@ class Flutter(Views):
             spinner = placed.children[1]
             return [Node("Button", spinner.box, self._states(spinner) | {"content-desc": _words(placed)})]
         if "hint" in view.attributes:
-            error = view.attributes.get("error")
-            said = [Node(VIEW, box, {"content-desc": error, "live-region": "1"})] * bool(error)
-            words = {"text": self._unheard.get(box, _value(view)), "hint": view.attributes["hint"]}
-            return [Node("EditText" if view.on_text else VIEW, box, states | words, said)]
+            return [self._field(view, box, states)]
         if track := view.track:  # the newest has only the thumb's box (slider.dart, since pull request 184168)
             box = _thumb(box, track.share) if track.is_newest else box
             return [Node("SeekBar", box, states | {"content-desc": f"{track.share:.0%}"})]
@@ -191,8 +190,8 @@ class Flutter(Views):
         if switch := next(
             (child.view for child in placed.children if view.on_tap and child.view.checked is not None), None
         ):
-            words = {"content-desc": _words(placed), "checkable": True, "checked": switch.checked}  # type: ignore[dict-item]
-            return [Node("Switch", box, states | words)]
+            states |= {"content-desc": _words(placed), "checkable": True, "checked": switch.checked}
+            return [Node("Switch", box, states)]
         if view.selected is not None:
             return [Node(VIEW, box, states | {"content-desc": f"{view.description}\nTab 1 of 2", "clickable": True})]
         if view.kind == "ImageButton":
@@ -200,6 +199,21 @@ class Flutter(Views):
         if states["clickable"] or not placed.children:
             return [Node("Button" if view.kind == "Button" else VIEW, box, states | {"content-desc": _words(placed)})]
         return self._inside(placed)
+
+    def _field(self, view: View, box: Box, states: dict[str, str | bool | None]) -> Node:
+        """The actions are RenderEditable's. A read-only or disabled field has no tap (text_field.dart)."""
+        error, is_editable = view.attributes.get("error"), bool(view.on_text) and view.enabled
+        said = [Node(VIEW, box, {"content-desc": error, "live-region": "1"})] * bool(error)
+        actions = ["SET_SELECTION", "SET_TEXT"] * (box == self._focused)
+        actions += ["PREVIOUS_AT_MOVEMENT_GRANULARITY"] * bool(_value(view))
+        own: dict[str, str | bool | None] = {
+            "text": self._unheard.get(box, _value(view)),
+            "hint": view.attributes["hint"],
+            "clickable": is_editable,
+            "focused": box == (self._focused or self._left),  # the bridge never hears that the focus has gone
+            "actions": ",".join(f"ACTION_{action}" for action in ("ACCESSIBILITY_FOCUS", *actions)),
+        }
+        return Node("EditText" if is_editable else VIEW, box, states | own, said)
 
 
 class ReactNative(Views):

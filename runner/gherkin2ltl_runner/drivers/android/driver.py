@@ -175,6 +175,8 @@ class AndroidDriver:
                 before = self._display.screen.content
                 handset.tap(self._point(widget, value))
                 self._display.wait_for(lambda screen: screen.content != before)
+            case Verb.EXPAND | Verb.COLLAPSE:
+                self._display.changes(lambda: self._display.tap(widget))
             case Verb.TAP:
                 handset.tap(self._point(widget, value))
             case Verb.DOUBLE_TAP:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from lxml import etree
 
 from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl_runner.drivers.android import roles, scales, values
+from gherkin2ltl_runner.drivers.android import roles, scales, states, values
 from gherkin2ltl_runner.drivers.android.dialogs import PANE_TITLES, dialog_in
 from gherkin2ltl_runner.drivers.android.nodes import (
     Node,
@@ -168,8 +168,7 @@ class _Reader:
         # A wrapper may have no size, or be marked invisible, and still have children that show.
         if node.get("displayed") != "false" and box_of(node).area and not roles.thumbs_of(node):
             within = self._add(node, within)
-        parent = node.getparent()
-        for child in reversed(node) if parent is not None and roles.is_inverted(parent) else node:
+        for child in reversed(node) if roles.lists_lowest_first(node) else node:
             self._visit(child, within)
 
     def _add(self, node: Node, within: _Within) -> _Within:
@@ -189,9 +188,11 @@ class _Reader:
             role = "group" if text and id_of(node) and not id_of(node).startswith("android:") else None
         if not (role or selectors):
             return within
-        fields = self._fields(node, role or "group") | {"text": text, "label": label, "parent": within.parent}
+        fields = self._fields(node, role or "group", within) | {"text": text, "label": label}
         fields |= {"selectors": selectors, "message": within.snackbar or "snackbar" in id_of(node)}
         fields |= self._details(node, role)
+        if role == "field" and within.flutter and values.is_only_predicted(node):
+            fields["value"] = ""
         self.widgets.append(fields)
         index = len(self.widgets) - 1
         if text and role in ("row", "list", "dialog") and not self.widgets[index]["verbs"] - {Verb.SCROLL}:
@@ -219,16 +220,17 @@ class _Reader:
             or (label if id_of(node).endswith("/collapsing_toolbar") else "")
         )
 
-    def _fields(self, node: Node, role: str) -> dict[str, Any]:
+    def _fields(self, node: Node, role: str, within: _Within) -> dict[str, Any]:
         path = self._paths[1] + device_path(node).removeprefix(self._paths[0])
-        state = {"checkbox": "checked", "radio": "checked", "tab": "selected"}.get(role)
         return {
             "role": role,
+            "parent": within.parent,
             "ids": (id_of(node),) if id_of(node) and "obfuscated" not in id_of(node) else (),
             "verbs": _verbs(node, role),
-            "checked": has(node, state) if state else None,
+            "checked": states.checked(node, role),
+            "expanded": states.expanded(node),
             "enabled": node.get("enabled") != "false",
-            "focused": has(node, "focused") and role in ("field", "select"),
+            "focused": role in ("field", "select") and states.focused(node, within.flutter),
             "box": box_of(node),
             "handle": path,
             "locator": path,
@@ -265,7 +267,7 @@ def _verbs(node: Node, role: str) -> frozenset[Verb]:
     parent = node.getparent()
     # The rows of a ListView take taps through it, and are not marked clickable themselves.
     through_list = role == "row" and parent is not None and (has(parent, "clickable") or "ListView" in class_of(parent))
-    is_control = role in ("button", "checkbox", "radio", "tab", "surface", "select")
+    is_control = role in ("button", "checkbox", "radio", "tab", "surface", "select") or roles.is_read_only_field(node)
     verbs = {
         Verb.TAP: role not in ("list", "dialog") and (has(node, "clickable") or through_list or is_control),
         Verb.LONG_PRESS: has(node, "long-clickable") and role not in ("field", "list"),

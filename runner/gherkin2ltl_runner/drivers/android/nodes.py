@@ -66,6 +66,10 @@ def actions_of(node: Node) -> list[str]:
     return [action.removeprefix("ACTION_") for action in node.get("actions", "").split(",") if action]
 
 
+def is_in_web_view(node: Node) -> bool:
+    return any(class_of(outer).endswith(".WebView") for outer in node.iterancestors())
+
+
 def box_of(node: Node) -> Box:
     corners = [int(number) for number in re.findall(r"-?\d+", node.get("bounds", ""))]
     return Box(*corners) if len(corners) == 4 else Box()

@@ -1,6 +1,7 @@
 """What a node is to a person, whichever toolkit drew it."""
 
 import re
+from collections.abc import Iterable
 from itertools import pairwise
 
 from gherkin2ltl_runner.drivers.android.nodes import (
@@ -11,6 +12,7 @@ from gherkin2ltl_runner.drivers.android.nodes import (
     class_of,
     has,
     id_of,
+    is_in_web_view,
     width,
     words_of,
 )
@@ -76,11 +78,16 @@ def is_backdrop(node: Node, size: tuple[int, int]) -> bool:
     return box_of(node).area >= size[0] * size[1] / 2
 
 
+def is_read_only_field(node: Node) -> bool:
+    """Flutter's, which does not say whether it takes taps. In a WebView, a hint is any element's description."""
+    return class_of(node) == _VIEW and bool(node.get("hint")) and not is_in_web_view(node)
+
+
 def role_of(node: Node, size: tuple[int, int]) -> str | None:
     """None for a node that only lays others out."""
     kind, has_words = kind_of(node), bool(words_of(node) or node.get("tooltip-text"))
-    if input_type(node) & 0xF == DATE_OR_TIME or (kind == _VIEW and node.get("hint") and has(node, "clickable")):
-        return "field"  # a WebView's date, or a read-only field of Flutter's
+    if input_type(node) & 0xF == DATE_OR_TIME or is_read_only_field(node):
+        return "field"  # the first is a WebView's date
     if role := next((role for role, pattern in _ROLES.items() if pattern.search(kind)), None):
         return role
     if has(node, "checkable"):
@@ -121,7 +128,7 @@ def _is_swiped_away(node: Node) -> bool:
     """Flutter says that a snackbar or a swipe-to-delete row scrolls. To scroll it would be to dismiss it."""
     parent = node.getparent()
     is_item = parent is not None and (has(parent, "is-collection") or class_of(parent).endswith(".ScrollView"))
-    if class_of(node) != _VIEW or any(class_of(outer).endswith(".WebView") for outer in node.iterancestors()):
+    if class_of(node) != _VIEW or is_in_web_view(node):
         return False
     return bool(words_of(node) or has(node, "dismissable") or is_item)
 
@@ -179,8 +186,18 @@ def more_in(scroller: Node, size: tuple[int, int]) -> frozenset[str] | None:
 def is_inverted(scroller: Node) -> bool:
     """React Native draws a chat upside down, so its first item is the lowest."""
     items = scroller[0] if class_of(scroller).endswith(".ScrollView") and len(scroller) == 1 else ()
+    return _rise(items) and class_of(scroller[0]).endswith(".ViewGroup")
+
+
+def lists_lowest_first(node: Node) -> bool:
+    """So does Compose's reversed list, though it says truly which way it scrolls."""
+    parent = node.getparent()
+    return (has(node, "is-collection") and _rise(node)) or (parent is not None and is_inverted(parent))
+
+
+def _rise(items: Iterable[Node]) -> bool:
     tops = [box_of(item).top for item in items]
-    return len(tops) > 1 and class_of(scroller[0]).endswith(".ViewGroup") and all(a > b for a, b in pairwise(tops))
+    return len(tops) > 1 and all(a > b for a, b in pairwise(tops))
 
 
 def _as_announced(scroller: Node, size: tuple[int, int]) -> frozenset[str] | None:

@@ -3,7 +3,16 @@
 import re
 from typing import Any
 
-from gherkin2ltl_runner.drivers.android.nodes import Node, box_of, class_of, has, id_of, words_of
+from gherkin2ltl_runner.drivers.android.nodes import (
+    Node,
+    actions_of,
+    box_of,
+    class_of,
+    has,
+    id_of,
+    is_in_web_view,
+    words_of,
+)
 from gherkin2ltl_runner.drivers.android.roles import DATE_OR_TIME, input_type, thumbs_of
 from gherkin2ltl_runner.gui.screen import Rules
 
@@ -37,6 +46,13 @@ def field_details(node: Node) -> dict[str, Any]:
             "password" if has(node, "password") else kind, max_length=int(longest) if longest.isdecimal() else 0
         ),
     }
+
+
+def is_only_predicted(field: Node) -> bool:
+    """Flutter shows a text that was set even if the app turned it down. Then the cursor has nothing to move over."""
+    actions = actions_of(field)
+    has_letters = any(action.endswith("AT_MOVEMENT_GRANULARITY") for action in actions)
+    return "SET_SELECTION" in actions and not has_letters and not is_in_web_view(field)
 
 
 def _words_on(label: Node | None) -> list[str]:
