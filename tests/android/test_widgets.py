@@ -130,3 +130,19 @@ def test_flutters_read_only_field_takes_no_text(expect):
 def test_what_offers_to_collapse_is_expanded(expect, switches, status):
     steps = 'When I expand "Details"\nThen "Details" is expanded\nAnd I see "Aisle 3"'
     expect(steps, status, app=Shopping, **switches)
+
+
+@pytest.mark.parametrize(
+    ("outcome", "status"),
+    [
+        ('the "Amount" field is optional', "inconclusive"),
+        ('the "Amount" field is required', "inconclusive"),
+        ('"Rate" is not selected', "inconclusive"),
+        ('"Rate" is collapsed', "inconclusive"),
+        ('"Rate" is focused', "inconclusive"),
+        ('"Rate" is disabled', "failed"),
+        ('the "Price" field is required', "failed"),
+    ],
+)
+def test_a_state_that_android_does_not_tell_is_not_judged(expect, outcome, status):
+    expect(f'When I tap "Nothing"\nThen {outcome}', status, "does not tell" * (status == "inconclusive"))

@@ -63,7 +63,7 @@ class Widget:
     ids: tuple[str, ...] = ()
     verbs: frozenset[Verb] = frozenset()
     value: str | None = None
-    untold: bool = False  # of a slider: `value` is only its step, or a percentage of its track
+    untold: bool = False  # a slider's `value` is only its step or percentage; a toast may have gone
     chosen: tuple[str, ...] = ()  # each option that is selected in it
     checked: bool | None = None
     expanded: bool | None = None

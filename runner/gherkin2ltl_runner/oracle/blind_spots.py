@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gherkin2ltl.language.meaning import Aspect, Observation, Target
+from gherkin2ltl.language.meaning import STATES, Aspect, Observation, Target
 from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl_runner.gui.observing import with_state
 from gherkin2ltl_runner.gui.screen import Screen, Widget
 from gherkin2ltl_runner.gui.settling import with_widgets
+from gherkin2ltl_runner.gui.targets import find
 from gherkin2ltl_runner.gui.trace import Position
 from gherkin2ltl_runner.gui.values import shown_values
 
@@ -32,6 +34,18 @@ def asks_for_an_untold_value(observation: Observation, screen: Screen) -> bool:
         return False
     found = shown_values(screen, observation.target or Target())
     return any(widget.untold and not widget.message for widget, _ in found)
+
+
+def asks_for_an_untold_state(observation: Observation, screen: Screen) -> bool:
+    """Android never says "required", and a chip that is off or a section that says nothing is just a button."""
+    if observation.aspect != Aspect.STATE or not screen.activity:
+        return False
+    target, state = observation.target or Target(), observation.value or ""
+    pair, controls = {state, STATES[state]}, find(screen, target, among=lambda widget: bool(widget.verbs))
+    if "focused" in pair:
+        return any(widget.role not in ("field", "select") for widget in controls)
+    is_silent = bool(pair & {"checked", "expanded"}) and not with_state(screen, target, state)
+    return bool(controls) and ("required" in pair or is_silent)
 
 
 def without_old_toasts(screen: Screen) -> Screen:

@@ -16,6 +16,7 @@ from gherkin2ltl_runner.gui.targets import containers
 from gherkin2ltl_runner.gui.trace import Position
 from gherkin2ltl_runner.oracle import sentences
 from gherkin2ltl_runner.oracle.blind_spots import (
+    asks_for_an_untold_state,
     asks_for_an_untold_value,
     delay_in_sending,
     may_be_under_a_dialog,
@@ -149,6 +150,8 @@ def _unclear_view(step: Step, expect: Expect, trace: Sequence[Position]) -> Diag
         )
     if asks_for_an_untold_value(observation, screen):
         return Diagnosis(step, "This slider does not tell its value. Check a figure that the app shows.")
+    if asks_for_an_untold_state(observation, screen):
+        return Diagnosis(step, "Android does not tell this state of this control. Check a text that the app shows.")
     if screen.truncated and not is_refuted:
         return Diagnosis(step, "This needs the whole screen, and the screen is too long to read.")
     if is_refuted or not is_met_by_nothing(expect):

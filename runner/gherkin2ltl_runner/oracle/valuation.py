@@ -15,6 +15,7 @@ from gherkin2ltl_runner.gui.secrets import resolved
 from gherkin2ltl_runner.gui.targets import containers
 from gherkin2ltl_runner.gui.trace import Position
 from gherkin2ltl_runner.oracle.blind_spots import (
+    asks_for_an_untold_state,
     asks_for_an_untold_value,
     may_be_under_a_dialog,
     rests_on_an_old_toast,
@@ -139,6 +140,8 @@ class Valuation:
         position = self._trace[at]
         whole = self._whole(at, screen) if observation.aspect in _SOUGHT or observation.needs_whole_screen else screen
         if asks_for_an_untold_value(observation, screen) or rests_on_an_old_toast(position, observation, screen):
+            return None
+        if asks_for_an_untold_state(observation, screen):
             return None
         holds = position.observes(observation, whole)
         if observation.needs_whole_screen:
