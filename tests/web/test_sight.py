@@ -107,7 +107,9 @@ SIGHTS = {
         "length: 34",
         "did not bring up",
     ),
-    "an absence in a virtual list": Twins(VIRTUAL, 'Then I do not see "Order 41"', "length: 40", "length: 41"),
+    "an absence in a virtual list": Twins(
+        VIRTUAL, 'Then I do not see "Order 41"', "length: 40", "length: 41", "Scrolling through"
+    ),
     "a count and an order in a virtual list": Twins(
         VIRTUAL, 'Then I see 40 rows\nAnd "Order 9" comes before "Order 33"', "length: 40", "length: 39", "was 39"
     ),

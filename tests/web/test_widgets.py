@@ -123,6 +123,67 @@ WIDGETS = {
         "+ 0",
         "no calendar in it leads to",
     ),
+    "a mask that puts the year first": Twins(
+        r"""<label>Due <input oninput="value = value.replace(/\D/g, '').replace(/(....)(..)(.)/, '$1/$2/$3')"></label>""",
+        'And I fill in "Due" with "2030-03-15"',
+        "$1/$2",
+        "$1/15",
+        "no effect",
+    ),
+    "a calendar that does not follow the typing": Twins(
+        CALENDAR.replace('readonly onclick="draw()"', 'placeholder=dd/mm/yyyy oninput="draw()"').replace(
+            'pop.innerHTML = "" }', 'pop.innerHTML = ""; say(`Due on ${due.value}`) }'
+        ),
+        'And I fill in "Due" with "2030-02-20"\nThen I see "Due on 20/2/2030"',
+        "${day}/",
+        "${day - 1}/",
+        'made "19/2/2030"',
+    ),
+    "a slider under its scale": Twins(
+        """<div>Volume</div><div style="width: 300px; cursor: pointer"><div>0</div><div>100</div><div role=slider tabindex=0 aria-valuenow=30
+        style="width: 20px; height: 20px" onkeydown="ariaValueNow = +ariaValueNow + ({ArrowRight: 5}[event.key] ?? 0)"></div></div>""",
+        'And I set "Volume" to "45"',
+        "ArrowRight: 5",
+        "ArrowRight: 10",
+        "it stops at",
+    ),
+    "a slider with a field for its value": Twins(
+        """<p id=name>Volume</p><input type=range id=bar aria-labelledby=name oninput="figure.value = value">
+        <input type=number id=figure aria-labelledby=name value=50 oninput="bar.value = value">""",
+        'And I set "Volume" to "70"\nThen "Volume" is 70\nWhen I type "20" into "Volume"\nThen "Volume" is 20',
+        "type=range",
+        "type=range onchange='figure.value = value = 60'",
+        "it stops at 60",
+    ),
+    "a switch that is drawn in its label": Twins(
+        """<button id=knob role=switch aria-checked=false style="position: absolute; clip: rect(0, 0, 0, 0)"
+        onclick="ariaChecked = true"></button><label for=knob>Alerts</label>""",
+        'And I turn on "Alerts"\nThen "Alerts" is checked',
+        "= true",
+        "= false",
+        "did not become checked",
+    ),
+    "a fraction": Twins(
+        """<label>Weight <input onchange="value = Number(value).toFixed(2)"></label>""",
+        'And I set "Weight" to "2.5"',
+        "toFixed(2)",
+        "toFixed(0)",
+        'made "3" of "2.5"',
+    ),
+    "a negative number": Twins(
+        """<label>Offset <input onchange="value = Number(value)"></label>""",
+        'And I set "Offset" to "-5"',
+        "Number",
+        "Math.abs",
+        'made "5" of "-5"',
+    ),
+    "a number that is redrawn after each key": Twins(
+        """<label>Weight <input oninput="const typed = value; value = ''; setTimeout(() => value = typed, 8)"></label>""",
+        'And I set "Weight" to "1234"',
+        "= typed,",
+        "= typed[0],",
+        'made "1" of "1234"',
+    ),
     "a slider": Twins(
         """<div style="width: 300px"><div role=slider aria-label=Volume tabindex=0 aria-valuenow=30 style="width: 20px; height: 20px"
         onkeydown="ariaValueNow = +ariaValueNow + ({ArrowRight: 5, ArrowLeft: -5}[event.key] ?? 0)"></div></div>""",
@@ -215,6 +276,14 @@ WIDGETS = {
         "!inner.hidden",
         "true",
         "nothing changed",
+    ),
+    "a tree of list items that select on a tap": Twins(
+        """<ul><li onclick="event.target.closest('.caret') || say('Picked')"><div><span class=caret onclick="inner.hidden = !inner.hidden">
+        <svg width=16 height=16><title>Open or close</title></svg></span><span>Fruit</span></div><ul id=inner><li>Pear</ul></ul>""",
+        'And I expand "Fruit"\nThen I see "Pear"\nWhen I collapse "Fruit"\nAnd I collapse "Fruit"\nThen I do not see "Pear"',
+        "!inner.hidden",
+        "true",
+        "did not expand",
     ),
     "fields under headings": Twins(
         """<table><tr><th>Name<th>Price<th>Active<tr><td><input value=Tea>Tea<td><input oninput="say(`Price ${value}`)"><td><input type=checkbox></table>

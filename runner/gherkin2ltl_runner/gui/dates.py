@@ -64,4 +64,6 @@ def is_date(text: str) -> bool:
 
 
 def is_another_date(shown: str, wanted: str) -> bool:
-    return is_date(shown) and _readings(shown).isdisjoint(_readings(wanted))
+    """Or no day at all, as when a mask has put the digits in the wrong places."""
+    has_the_shape = is_date(shown) or bool(_DATE.fullmatch(shown) and re.search(r"\d{4}", shown))
+    return has_the_shape and _readings(shown).isdisjoint(_readings(wanted))

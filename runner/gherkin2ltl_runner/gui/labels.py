@@ -53,7 +53,7 @@ class _Neighbourhood:
                 left <= x <= right and top <= y <= bottom and control.checked is None and Verb.SELECT in control.verbs
             )
             is_scale = control.role == "slider" and (
-                _FIGURE.fullmatch(each.text) or not (each.text or each.role == "slider")
+                all(map(_FIGURE.fullmatch, each.text.splitlines())) and (each.text or each.role != "slider")
             )
             is_blank = (each.is_container or each.role == "cell") and not each.text
             if not (is_part or is_scale or is_blank or _ASIDE.fullmatch(each.text)):

@@ -20,6 +20,7 @@ from gherkin2ltl_runner.gui.surveying import lists_on, seek
 from gherkin2ltl_runner.gui.targets import find
 
 _NUMBER = re.compile(r"-?[\d.,]+")
+_SIGN_OR_FRACTION = re.compile(r"^-|[.,]\d\d?$")
 PHONE_DIGITS = 7  # a mask may put a country's code before so many
 MAX_STEPS = 200  # taps on a plus or a minus
 # A field of these kinds drops letters by design, and a scenario may be there to show it.
@@ -75,12 +76,10 @@ def _check(hands: Hands, box: Widget, wanted: bool, verify: bool) -> None:
 
 
 def _expand(hands: Hands, widget: Widget, verb: Verb) -> None:
-    wanted, before = verb == Verb.EXPAND, hands.screen
     if widget.expanded is None:
-        hands.commit(Gesture(verb if before.url else Verb.TAP, widget))  # a browser looks for its arrow
-        if not _changes(hands, before):
-            raise NoEffect(f'"{widget.name}" was tapped, and nothing changed')
+        _toggle(hands, widget, verb)
         return
+    wanted = verb == Verb.EXPAND
 
     def is_done(screen: Screen) -> bool:
         now = counterpart(screen, widget)
@@ -96,6 +95,29 @@ def _expand(hands: Hands, widget: Widget, verb: Verb) -> None:
         hands.commit(gesture)
     if not hands.comes(is_done):
         raise NoEffect(f'"{widget.name}" was tapped, but it did not {verb}')
+
+
+def _toggle(hands: Hands, node: Widget, verb: Verb) -> None:
+    """It does not say whether it is open. A tap that goes the wrong way shows that it was as wanted, and is undone."""
+    before = hands.screen
+    hands.commit(Gesture(verb if before.url else Verb.TAP, node))  # a browser looks for its arrow
+    if not _changes(hands, before):
+        raise NoEffect(f'"{node.name}" was tapped, and nothing changed')
+    after = hands.screen
+
+    def has_turned(start: Screen, end: Screen) -> bool:
+        return _has_more(end, start) if verb == Verb.EXPAND else _has_more(start, end)
+
+    if before.url and has_turned(after, before) and not has_turned(before, after) and (now := counterpart(after, node)):
+        hands.commit(Gesture(verb, now))
+        if not hands.comes(lambda screen: has_turned(after, screen)):
+            raise NoEffect(f'"{node.name}" was tapped, but it did not {verb}')
+
+
+def _has_more(screen: Screen, other: Screen) -> bool:
+    """Words that the other lacks. A line that is only reworded, or drawn anew, does not count."""
+    known = {each for w in other.widgets if _bare(w.text) and not w.concealed for each in (w.handle, w.text)}
+    return any(_bare(w.text) and not w.concealed and known.isdisjoint((w.handle, w.text)) for w in screen.widgets)
 
 
 def _type(hands: Hands, field: Widget, text: str, fills_in: bool) -> None:
@@ -124,13 +146,15 @@ def _type(hands: Hands, field: Widget, text: str, fills_in: bool) -> None:
 
 
 def _is_another_number(field: Widget, text: str) -> bool:
-    """Beyond rounding, formatting, and a length that the field states."""
-    wanted, shown = numbers_in(text), numbers_in(field.value or "")
-    typed, kept = _bare(text), _bare(field.value or "")
-    has_prefix = len(typed) >= PHONE_DIGITS and kept.endswith(typed)
-    if typed == kept or has_prefix or field.rules.max_length or field.rules.kind == "password":
+    """Beyond formatting, and a length that the field states."""
+    value = field.value or ""
+    wanted, shown = numbers_in(text), numbers_in(value)
+    typed, kept = _bare(text), _bare(value)
+    is_masked = typed == kept or (len(typed) >= PHONE_DIGITS and kept.endswith(typed))
+    lost_a_mark = _SIGN_OR_FRACTION.search(text) and not re.search(r"[-−(.,]", value)
+    if (is_masked and not lost_a_mark) or field.rules.max_length or field.rules.kind == "password":
         return False
-    return len(wanted) == len(shown) == 1 and abs(wanted[0] - shown[0]) >= 1
+    return len(wanted) == len(shown) == 1 and wanted != shown
 
 
 def _bare(text: str) -> str:

@@ -68,8 +68,20 @@ def find(
         ]
     if target.nth:
         return found[-1:] if target.nth == LAST else found[target.nth - 1 : target.nth]
+    found = _without_doubles(found, verb)
     is_one_link = verb is not None and len({widget.link for widget in found}) == 1 and found[0].link
     return found[:1] if is_one_link or (verb == Verb.SET and _is_a_record_and_a_spare(screen, found)) else list(found)
+
+
+def _without_doubles(found: list[Widget], verb: Verb | None) -> list[Widget]:
+    """A slider and the field beside it that has its name and its value are one control. Keys go to the field."""
+    pair = {widget.role: widget for widget in found if widget.value is not None}
+    if pair.keys() != {"slider", "field"} or sum(widget.value is not None for widget in found) != 2:
+        return found
+    slider, field = pair["slider"], pair["field"]
+    if slider.value != field.value or not field.box.top <= slider.box.point()[1] <= field.box.bottom:
+        return found
+    return [widget for widget in found if widget is not (field if verb in (None, Verb.SET) else slider)]
 
 
 def _is_a_record_and_a_spare(screen: Screen, fields: list[Widget]) -> bool:

@@ -99,6 +99,8 @@ def diagnose(demands: Sequence[Demand], judgement: Judgement, trace: Sequence[Po
         return Diagnosis(step, f"{opening} {timing_of(step, expect, judgement).measured}{flickered}")
     if holds_now:
         return Diagnosis(step, 'It came only as the time to look for it ran out. Say "eventually", or raise --timeout.')
+    if expect.absent and here.survey and not here.observes(expect.observation, here.screen):
+        return Diagnosis(step, f"Scrolling through the list brought it up.\n{instead}")
     came_late = expect.absent and expect.within is not None  # it was absent only because it had yet to come
     if stretches and not came_late and judgement.screens[-1].presence != Presence.CRASHED:
         advice = ' If it is meant to go, say how long it must show, as in "for 1 second".' * (not expect.absent)

@@ -11,6 +11,7 @@ from gherkin2ltl_runner.drivers.web.sliding import slide, verify
 from gherkin2ltl_runner.gui.driver import NoEffect, NotDone
 
 KEYSTROKES = 3  # the last characters go as key presses, for pages that listen for keys; the rest go at once
+PACE = 30  # ms between the keys of a number or a date: a field that is redrawn after each key loses faster ones
 MAX_CALENDAR_PAGES = 1200
 MAX_LOOKS = 20  # at a calendar that has yet to open or turn its page
 _LIKE_A_DATE = re.compile(r"\d{1,4}([-./])\d\d?\1\d{1,4}\b.*|.*[^\W\d]{3}.*\b\d{4}")
@@ -21,8 +22,8 @@ async def enter(pointer: Pointer, field: Element, text: str, commits: bool) -> N
     plan = await field.call("startTyping", text=text)
     match plan["how"]:
         case "text":
-            await _type(keyboard, text)
-            if _LIKE_A_DATE.fullmatch(text) and await _finish_date(pointer, field, text):
+            await _type(keyboard, text, PACE if commits else 0)
+            if _LIKE_A_DATE.fullmatch(text) and await _finish_date(pointer, field, text, commits):
                 return  # the focus would open the picker again
         case "editor":  # it has a selection of its own, and would answer a typed bracket with another
             await keyboard.press("ControlOrMeta+a")
@@ -46,7 +47,7 @@ async def enter(pointer: Pointer, field: Element, text: str, commits: bool) -> N
             await field.call("keepsOnLeaving")
 
 
-async def _type(keyboard: Keyboard, text: str) -> None:
+async def _type(keyboard: Keyboard, text: str, pace: float = 0) -> None:
     if not text:
         await keyboard.press("Delete")
         return
@@ -55,7 +56,7 @@ async def _type(keyboard: Keyboard, text: str) -> None:
     keyed = min(keyed, len(text.rpartition("\n")[2].rpartition("\t")[2]))
     if text[: len(text) - keyed]:
         await keyboard.insert_text(text[: len(text) - keyed])
-    await keyboard.type(text[len(text) - keyed :])
+    await keyboard.type(text[len(text) - keyed :], delay=pace)
 
 
 async def _fill_segment(keyboard: Keyboard, keys: str) -> None:
@@ -66,22 +67,33 @@ async def _fill_segment(keyboard: Keyboard, keys: str) -> None:
             await keyboard.press("Backspace")
 
 
-async def _finish_date(pointer: Pointer, field: Element, text: str) -> bool:
+async def _finish_date(pointer: Pointer, field: Element, text: str, commits: bool) -> bool:
     """Whether it is a picker. A mask or a picker gets an ISO date in its own format; a plain field keeps it."""
     now = await field.call("typed", text=text)
     is_picker, has_format = now["hasCalendar"], now["hasFormat"]
     if now["asShown"] and is_picker and not has_format and await _pick_date(pointer, field, text):
         return True
-    is_mangled = now["value"] != text and (has_format or len(now["value"]) == len(text))
+    is_as_typed = re.split(r"\D", now["value"]) == re.split(r"\D", text)  # a mask may have its own separators
+    is_mangled = not is_as_typed and (has_format or len(now["value"]) == len(text))
     if now["asShown"] and has_format and not (is_picker or is_mangled):
         is_picker = not (await field.call("keepsOnLeaving"))["keeps"]
     if now["asShown"] and (is_mangled or (is_picker and has_format)):
         await field.call("startTyping", text=text)
         await pointer.page.keyboard.press("Backspace")
         await _type(pointer.page.keyboard, now["asShown"])
+    if commits and is_picker and has_format and await _lags(field, text) and await _pick_date(pointer, field, text):
+        return True
     if is_picker:  # it takes what was typed once it loses the focus
         await pointer.close_popup(field, by_key=False)
     return bool(is_picker)
+
+
+async def _lags(field: Element, text: str) -> bool:
+    """Its calendar is open, and has not followed the typing."""
+    with contextlib.suppress(NotDone):  # the date is not in the calendar's format
+        step = await field.call("calendarStep", text=text)
+        return bool(step.get("handle")) and not step["isChosen"]
+    return False
 
 
 async def _pick_date(pointer: Pointer, field: Element, text: str) -> bool:

@@ -6,6 +6,7 @@ import { nextFrame } from "./state.js";
 
 const BACK = /prev|back|earlier|left|[‹«<←]/i;
 const FORTH = /next|forward|later|right|[›»>→]/i;
+const CHOSEN = "[aria-selected=true], [aria-pressed=true], [data-selected], [class*=selected i], .active";
 const BY_YEAR = /year|super|d-arrow|double|[«»]/i;
 
 /** The days of each month that shows: a run of cells that counts from 1 to at least 28. */
@@ -60,5 +61,6 @@ export async function calendarStep(field, { text }) {
   const day = shown.find((each) => each.heading?.count === heading.count + ahead)?.days[date[2] - 1];
   const way = ahead < 0 ? BACK : FORTH;
   const next = day ?? (Math.abs(ahead) >= 12 ? turner(heading.panel, way, true) : null) ?? turner(heading.panel, way, false);
-  return { month: heading.count, handle: next && handleOf(next), isDay: Boolean(day) };
+  const isChosen = day !== undefined && lineage(day, 3).some((each) => each.matches(CHOSEN));
+  return { month: heading.count, handle: next && handleOf(next), isDay: Boolean(day), isChosen };
 }

@@ -14,9 +14,12 @@ const placeholders = new WeakMap();
 /** What a person sees and touches of a control. Many are hidden, with something else drawn in their place. @param {El} element */
 export function faceOf(element) {
   const around = shellOf(element) ?? editorAround(element);
-  if (around || !element.matches("input, select")) return around ?? element;
+  if (around) return around;
+  const isPlain = () => isShown(element) && getComputedStyle(element).clip === "auto";
+  if (element.matches("button:is([role=switch], [role=checkbox], [role=radio])") && !isPlain()) return labelsOf(element).find(isShown) ?? element;
+  if (!element.matches("input, select")) return element;
   if (element.type === "range") return element.checkVisibility() ? thumbOf(element) : element;
-  if (!element.matches("[type=checkbox], [type=radio], select") || (isShown(element) && getComputedStyle(element).clip === "auto")) return element;
+  if (!element.matches("[type=checkbox], [type=radio], select") || isPlain()) return element;
   const [label, parent] = [labelsOf(element).find(isShown), parentOf(element)];
   const isLaidOut = element.checkVisibility({ visibilityProperty: true });
   const isInSwitch = isLaidOut && element.matches("[role=switch]") && !label?.contains(element);

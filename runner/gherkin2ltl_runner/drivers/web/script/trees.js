@@ -1,6 +1,6 @@
 // The nodes of a tree.
 import { boxOf, isShown } from "./boxes.js";
-import { attribute, classesOf, descendants, hasWords, isWithin, lineage, textOf } from "./dom.js";
+import { attribute, classesOf, descendants, hasWords, lineage, parentOf, textNodesIn } from "./dom.js";
 import { asLines } from "./names.js";
 
 const TOGGLE = /switcher|toggle|expand|collaps|arrow|caret|chevron|twist|icon-?container/i;
@@ -15,12 +15,16 @@ const isToggle = (element) => TOGGLE.test(`${classesOf(element)} ${attribute(ele
 /** The arrow that opens it. @param {El} node */
 export const toggleOf = (node) => descendants(node).find((each) => nodeAround(each) === node && isToggle(each)) ?? toggleBeside(node);
 
-/** A node with no role is only its name, and its arrow is in a wrapper that has no other words. @param {El} name */
-function toggleBeside(name) {
-  if (name.matches("[role], [aria-expanded], summary, button")) return undefined;
-  const words = (/** @type {El} */ element) => textOf(element).replace(/[^\p{L}\p{N}]/gu, "");
-  const line = lineage(name, 3).findLast((each) => words(each) === words(name)) ?? name;
-  return descendants(line).find((each) => !isWithin(each, name) && isToggle(each) && getComputedStyle(each).pointerEvents !== "none"
+/** The words that it shows, without its icons' titles. @param {El} element */
+const wordsIn = (element) => textNodesIn(element).filter((node) => hasWords(node.data) && !node.parentElement?.closest("svg, [aria-hidden=true]"));
+
+/** In a node with no role, the arrow is in a wrapper that has no words but the node's name. @param {El} node its name, or all of it */
+function toggleBeside(node) {
+  const [name] = wordsIn(node);
+  if (!name || node.matches("[role], [aria-expanded], summary, button")) return undefined;
+  const count = node.matches("li") ? 1 : wordsIn(node).length;
+  const line = lineage(/** @type {El} */ (parentOf(name)), 5).findLast((each) => wordsIn(each).length <= count) ?? node;
+  return descendants(line).find((each) => !each.contains(name) && isToggle(each) && getComputedStyle(each).pointerEvents !== "none"
     && !each.matches("input, [role=switch], [role=checkbox]"));
 }
 
