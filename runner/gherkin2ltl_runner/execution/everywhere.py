@@ -9,7 +9,8 @@ from gherkin2ltl.logic.formula import FALSE, TRUE, Eventually, Not, all_of
 from gherkin2ltl_runner.execution.executor import ScenarioExecutor
 from gherkin2ltl_runner.execution.results import NotPassed, Status
 from gherkin2ltl_runner.gui.screen import Presence
-from gherkin2ltl_runner.search.environment import Environment, OutOfBudget
+from gherkin2ltl_runner.search.context import OutOfBudget
+from gherkin2ltl_runner.search.environment import Environment
 from gherkin2ltl_runner.search.goal_search import GoalSearch
 from gherkin2ltl_runner.search.objective import Objective
 from gherkin2ltl_runner.search.plainest import Shrinker

@@ -18,7 +18,8 @@ from gherkin2ltl_runner.oracle import sentences
 from gherkin2ltl_runner.oracle.changes import changes_data
 from gherkin2ltl_runner.oracle.sampler import Sampling
 from gherkin2ltl_runner.oracle.sentences import listed, name_of, nearest
-from gherkin2ltl_runner.search.environment import Environment, SearchContext
+from gherkin2ltl_runner.search.context import SearchContext
+from gherkin2ltl_runner.search.environment import Environment
 from gherkin2ltl_runner.search.forms.filler import forms_on, is_sign_in
 from gherkin2ltl_runner.search.goal_search import GoalSearch, NoWay, SearchOptions, Stop
 from gherkin2ltl_runner.search.objective import Objective

@@ -23,7 +23,7 @@ from gherkin2ltl_runner.oracle.health import is_broken, is_loading
 from gherkin2ltl_runner.oracle.oracle import Judgement, judge
 from gherkin2ltl_runner.oracle.sampler import date_of
 from gherkin2ltl_runner.oracle.valuation import AT_REST, was_message
-from gherkin2ltl_runner.search.environment import SearchContext
+from gherkin2ltl_runner.search.context import SearchContext
 
 _JUST_AFTER = 0.001  # seconds, so that a wait surely ends past its bound
 _log = logging.getLogger(__name__)

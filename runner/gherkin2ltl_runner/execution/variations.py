@@ -13,7 +13,8 @@ from gherkin2ltl_runner.execution.executor import ScenarioExecutor
 from gherkin2ltl_runner.execution.results import NotPassed, Status
 from gherkin2ltl_runner.gui.screen import Presence
 from gherkin2ltl_runner.gui.session import WAIT
-from gherkin2ltl_runner.search.environment import Environment, OutOfBudget, ProductState
+from gherkin2ltl_runner.search.context import OutOfBudget
+from gherkin2ltl_runner.search.environment import Environment, ProductState
 from gherkin2ltl_runner.search.goal_search import GoalSearch, NoWay
 from gherkin2ltl_runner.search.objective import Objective
 from gherkin2ltl_runner.search.policy.routes import Route, Routes

@@ -26,7 +26,7 @@ from gherkin2ltl_runner.gui.screen import Presence, Screen
 from gherkin2ltl_runner.gui.secrets import REFERENCE, Secrets
 from gherkin2ltl_runner.gui.session import Observer, Session
 from gherkin2ltl_runner.gui.trace import Position
-from gherkin2ltl_runner.search.environment import SearchContext
+from gherkin2ltl_runner.search.context import SearchContext
 from gherkin2ltl_runner.search.forms.filler import Filler, Suggest
 from gherkin2ltl_runner.search.goal_search import SearchOptions
 from gherkin2ltl_runner.search.model.store import MapStore

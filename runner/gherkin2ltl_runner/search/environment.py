@@ -1,13 +1,10 @@
 """One walk across a gap: takes actions, follows the formula, and teaches the map."""
 
 import contextlib
-import time
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
 from math import inf
 from typing import NamedTuple
 
-from gherkin2ltl.errors import Gherkin2LtlError
 from gherkin2ltl.language import atoms
 from gherkin2ltl.language.meaning import Action
 from gherkin2ltl.language.plan import OFFERED
@@ -15,68 +12,30 @@ from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.logic.monitor import Monitor
 from gherkin2ltl.logic.relaxation import relax
 from gherkin2ltl_runner.gui import lexicon
-from gherkin2ltl_runner.gui.banners import Banners, is_dismissal
+from gherkin2ltl_runner.gui.banners import is_dismissal
 from gherkin2ltl_runner.gui.driver import NotDone
 from gherkin2ltl_runner.gui.gestures import is_offered
 from gherkin2ltl_runner.gui.names import as_name
 from gherkin2ltl_runner.gui.screen import Motion, Presence, Screen
 from gherkin2ltl_runner.gui.secrets import resolved
-from gherkin2ltl_runner.gui.session import WAIT, Session
+from gherkin2ltl_runner.gui.session import WAIT
 from gherkin2ltl_runner.gui.trace import Position
 from gherkin2ltl_runner.oracle.oracle import Judgement, judge
 from gherkin2ltl_runner.oracle.sampler import Sampling
 from gherkin2ltl_runner.search.actions import ActionSpace, MacroAction
-from gherkin2ltl_runner.search.forms.filler import Filler
+from gherkin2ltl_runner.search.context import OutOfBudget, SearchContext
 from gherkin2ltl_runner.search.model.addresses import address_of, without_anchor
-from gherkin2ltl_runner.search.model.app_model import AppModel, Data, Evidence, Place, RefinedState, Transition
-from gherkin2ltl_runner.search.model.costs import Costs
-from gherkin2ltl_runner.search.model.execution_tree import ExecutionTree, TreeNode
+from gherkin2ltl_runner.search.model.app_model import Data, Evidence, Place, RefinedState, Transition
+from gherkin2ltl_runner.search.model.execution_tree import TreeNode
 from gherkin2ltl_runner.search.model.refinement import History, data_written, effect_of
-from gherkin2ltl_runner.search.model.store import MapStore
 from gherkin2ltl_runner.search.numeric.summaries import EffectLog
 from gherkin2ltl_runner.search.objective import AutomatonState, Objective, Valuation
-from gherkin2ltl_runner.search.policy.priors import Odds
-from gherkin2ltl_runner.search.safety import SafetyPolicy
 
 MAX_WAITS = 5  # and pop-ups closed, before one action of a known way
 _JUST_AFTER = 0.001  # seconds, so that a wait surely ends past its bound
 BRIEF_TIMEOUT = 1.0  # seconds, for a candidate way on a screen that gives no sign of changing
 
 Node = tuple[Place, str, int]
-
-
-class OutOfBudget(Gherkin2LtlError):
-    pass
-
-
-@dataclass
-class SearchContext:
-    """What all searches of one worker share."""
-
-    session: Session
-    filler: Filler
-    safety: SafetyPolicy
-    banners: Banners = field(default_factory=Banners)
-    app_model: AppModel = field(default_factory=AppModel)
-    tree: ExecutionTree = field(default_factory=ExecutionTree)
-    odds: Odds = field(default_factory=Odds)
-    costs: Costs = field(default_factory=Costs)
-    store: MapStore | None = None
-    action_limit: float = inf  # on the session's count
-    deadline: float = inf  # on the monotonic clock
-
-    @property
-    def is_out_of_budget(self) -> bool:
-        return self.session.actions >= self.action_limit or time.monotonic() >= self.deadline
-
-    def recall(self) -> None:
-        """Load the stored map, which only a search needs."""
-        if self.store:
-            self.filler.recall(self.store.load(self.app_model))
-
-    def forget(self) -> None:
-        self.app_model, self.odds, self.costs = AppModel(), Odds(), Costs()
-        self.tree.forget()
 
 
 class ProductState(NamedTuple):
@@ -131,9 +90,8 @@ class Environment:
         self.closed: list[Action] = []  # what dealt with pop-ups that a known way does not mention
         self._judgement: Judgement | None = None
         self._subgoals = [Monitor(relax(formula)) for formula in self.objective.subgoals]
-        self.jumps: dict[
-            int, tuple[tuple[Action, ...], bool]
-        ] = {}  # by place in `taken`: the route, and if from the start
+        # By place in `taken`: the route that each stands for, and whether that is from the start.
+        self.jumps: dict[int, tuple[tuple[Action, ...], bool]] = {}
         self._history = History(data_written(self._session.trace))
         self.start_data = self.data
         for count, position in enumerate(self._session.trace, 1):

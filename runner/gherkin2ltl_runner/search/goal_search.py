@@ -11,7 +11,8 @@ from enum import Enum
 from random import Random
 
 from gherkin2ltl.errors import Gherkin2LtlError
-from gherkin2ltl_runner.search.environment import Environment, OutOfBudget
+from gherkin2ltl_runner.search.context import OutOfBudget
+from gherkin2ltl_runner.search.environment import Environment
 from gherkin2ltl_runner.search.numeric.planner import NumericPlanner
 from gherkin2ltl_runner.search.plainest import Shrinker
 from gherkin2ltl_runner.search.policy.baselines import Farlead, RandomWalk

@@ -14,7 +14,8 @@ from gherkin2ltl_runner.gui.secrets import resolved
 from gherkin2ltl_runner.gui.session import WAIT
 from gherkin2ltl_runner.gui.trace import Position
 from gherkin2ltl_runner.search.actions import MacroAction
-from gherkin2ltl_runner.search.environment import Environment, OutOfBudget, ProductState
+from gherkin2ltl_runner.search.context import OutOfBudget
+from gherkin2ltl_runner.search.environment import Environment, ProductState
 from gherkin2ltl_runner.search.objective import Valuation
 from gherkin2ltl_runner.search.policy.routes import MAX_MISPREDICTIONS, Route, Routes
 from gherkin2ltl_runner.search.shrinking import Forecast, Way, length, shrink

@@ -6,7 +6,8 @@ from random import Random
 
 from gherkin2ltl.logic.formula import FALSE, Eventually
 from gherkin2ltl_runner.gui.trace import Position
-from gherkin2ltl_runner.search.environment import Environment, OutOfBudget
+from gherkin2ltl_runner.search.context import OutOfBudget
+from gherkin2ltl_runner.search.environment import Environment
 from gherkin2ltl_runner.search.goal_search import GoalSearch
 from gherkin2ltl_runner.search.objective import Objective
 from gherkin2ltl_runner.suites.coverage import Run, Track

@@ -13,7 +13,7 @@ from gherkin2ltl_runner.execution.run import way_of
 from gherkin2ltl_runner.gui.screen import Screen
 from gherkin2ltl_runner.gui.session import WAIT
 from gherkin2ltl_runner.oracle.sentences import name_of
-from gherkin2ltl_runner.search.environment import OutOfBudget
+from gherkin2ltl_runner.search.context import OutOfBudget
 from gherkin2ltl_runner.search.shrinking import Forecast, Way, shrink
 from gherkin2ltl_runner.suites.coverage import Track
 

@@ -1,0 +1,48 @@
+"""What all searches of one worker share: the session, what has been learnt, and the budget."""
+
+import time
+from dataclasses import dataclass, field
+from math import inf
+
+from gherkin2ltl.errors import Gherkin2LtlError
+from gherkin2ltl_runner.gui.banners import Banners
+from gherkin2ltl_runner.gui.session import Session
+from gherkin2ltl_runner.search.forms.filler import Filler
+from gherkin2ltl_runner.search.model.app_model import AppModel
+from gherkin2ltl_runner.search.model.costs import Costs
+from gherkin2ltl_runner.search.model.execution_tree import ExecutionTree
+from gherkin2ltl_runner.search.model.store import MapStore
+from gherkin2ltl_runner.search.policy.priors import Odds
+from gherkin2ltl_runner.search.safety import SafetyPolicy
+
+
+class OutOfBudget(Gherkin2LtlError):
+    pass
+
+
+@dataclass
+class SearchContext:
+    session: Session
+    filler: Filler
+    safety: SafetyPolicy
+    banners: Banners = field(default_factory=Banners)
+    app_model: AppModel = field(default_factory=AppModel)
+    tree: ExecutionTree = field(default_factory=ExecutionTree)
+    odds: Odds = field(default_factory=Odds)
+    costs: Costs = field(default_factory=Costs)
+    store: MapStore | None = None
+    action_limit: float = inf  # on the session's count
+    deadline: float = inf  # on the monotonic clock
+
+    @property
+    def is_out_of_budget(self) -> bool:
+        return self.session.actions >= self.action_limit or time.monotonic() >= self.deadline
+
+    def recall(self) -> None:
+        """Load the stored map, which only a search needs."""
+        if self.store:
+            self.filler.recall(self.store.load(self.app_model))
+
+    def forget(self) -> None:
+        self.app_model, self.odds, self.costs = AppModel(), Odds(), Costs()
+        self.tree.forget()
