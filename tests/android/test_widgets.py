@@ -75,7 +75,7 @@ def test_a_calendar_in_another_language_is_not_blamed(expect):
 @pytest.mark.parametrize(
     ("outcome", "status"),
     [
-        ('I see "Rated" for 1 second', "passed"),
+        ('I see "Rated" for 2 seconds', "passed"),
         ('I see "Rated" for 3 seconds', "inconclusive"),
         ('I see "Rated" for 4 seconds', "failed"),
         ('"Rated" disappears within 1 second', "failed"),

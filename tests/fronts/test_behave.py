@@ -106,7 +106,7 @@ def test_nested_steps_are_not_wiped_by_a_reset(behave):
 def test_an_undefined_step_starts_no_app(behave):
     done = behave('When I tap "Save"\nThen the moon is full', "-D", "reset=echo reset >> log.txt")
     assert (done.returncode, done.statuses[1], done.log) == (1, "undefined", [])
-    assert 'the moon is "full"' in done.output
+    assert "Scenario: the moon is full" in done.output
 
 
 def test_a_mistyped_keyword_is_not_passed_over(behave):

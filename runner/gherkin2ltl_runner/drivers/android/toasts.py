@@ -1,8 +1,9 @@
-"""The on-device server lists a toast for 3.5 seconds, and a short one has gone after 2."""
+"""The on-device server lists a toast for 3.5 seconds, and a short one has gone before that."""
 
 from collections.abc import Iterable
 
-SHORT_SECONDS, LISTED_SECONDS = 2.0, 3.5
+SHORT_SECONDS = 2.5  # 2, and the time that it takes to fade in and out (NotificationManagerService.java)
+LISTED_SECONDS = 3.5
 
 
 class Toasts:
