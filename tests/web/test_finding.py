@@ -52,3 +52,22 @@ def test_rows_that_lead_to_alike_pages_are_all_looked_behind(run):
             pages | {f"/rooms/{room}": "Treasure"}, f'Then I can find "Treasure"\nAnd I do not see "{room}."'
         )
         assert result.status == "passed", result.message
+
+
+def test_a_site_of_one_script_is_searched_by_its_queries(run):
+    page = """<script>const query = new URLSearchParams(location.search), id = query.get("id") ?? "hall", task = query.get("do")
+    document.title = `${id} [Our house]`
+    const link = (name, id, task) => `<a href="/wiki.php?id=${id}${task ? `&do=${task}` : ""}">${name}</a> `
+    document.write(`<h2>${id} ${task ?? ""}</h2>`, task == "join" ? "<p>Membership form</p>" : "",
+        ...ROOMS.map((room) => link(room, room)), ...["source", "history", "backlinks", "join"].map((each) => link(each, id, each)))
+    </script>""".replace("ROOMS", str(ROOMS))
+    form, room = run({"/wiki.php": page}, 'Then I can find "Membership form"', 'Then I can reach the "barn" page')
+    assert (form.status, room.status) == ("passed", "passed")
+    assert form.actions <= 14  # each of the ten names once, and the look for a plainer way
+
+
+def test_a_search_box_is_not_blamed(run):
+    page = """<form><input name=q> <button>Search</button><script>
+    if (location.search) document.write("<p>No results. You must try other words.</p>")</script></form>"""
+    [result] = run({"/hall": page}, 'Then I can find "Weathercock"', max_actions=12)
+    assert (result.status, "form" in result.message) == ("not_found", False), result.message

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
-from urllib.parse import urlsplit
 
 from gherkin2ltl.language.meaning import Action, Target
 from gherkin2ltl.language.verbs import Trait, Verb
@@ -18,7 +17,7 @@ from gherkin2ltl_runner.gui.session import WAIT
 from gherkin2ltl_runner.gui.targets import describe_widget, row_name, takes
 from gherkin2ltl_runner.search.forms.filler import Filler, form_of, forms_on, is_search, is_sign_in
 from gherkin2ltl_runner.search.model.abstraction import AbstractState, abstract_state, blurred
-from gherkin2ltl_runner.search.model.addresses import address_of, is_a_file, patterns_of, without_anchor
+from gherkin2ltl_runner.search.model.addresses import address_of, is_a_file, is_same_page, patterns_of, without_anchor
 from gherkin2ltl_runner.search.safety import SafetyPolicy
 
 MAX_OPTIONS = 6  # of one select, besides those that the goal mentions. The rest of a list of countries adds nothing
@@ -333,9 +332,7 @@ def _tap_traits(screen: Screen, widget: Widget) -> Iterator[str]:
         "has no words": not any(map(str.isalpha, name)),
         "is collapsed": widget.expanded is False,
         "in a message": widget.message,
-        "links to this page": bool(widget.link)
-        and urlsplit(widget.link).path == urlsplit(screen.url).path
-        and "#" not in widget.link,
+        "links to this page": bool(widget.link) and "#" not in widget.link and is_same_page(widget.link, screen.url),
         "an anchor on this page": _is_anchor(screen, widget),
         "links to a file": is_a_file(address_of(widget.link)),
         "submits an empty form": form is not None and any(each.value == "" for each in screen.contents(form)),

@@ -167,13 +167,17 @@ class Environment:
         self._teach(source, before, data, move)
 
     def jump(self, to: ProductState, route: tuple[Action, ...], from_the_start: bool) -> bool:
-        """Open a page's address in place of the route to it. If another page shows, there are no more jumps."""
+        """Open a page's address in place of the route to it. Whether it is as the map says.
+
+        If another page shows, there are no more jumps.
+        """
         self.jumps[len(self.taken)] = route, from_the_start
         with contextlib.suppress(NotDone):
             self.take(Action(Verb.OPEN, value=address_of(to.screen.url)))
         self.relocate()
-        self.may_jump = self.refined.state == to.place[0]
-        return self.may_jump
+        is_as_expected = self.refined.state == to.place[0]
+        self.may_jump = is_as_expected or (self.screen.url, self.screen.heading) == (to.screen.url, to.screen.heading)
+        return is_as_expected
 
     def is_popup(self, screen: Screen) -> bool:
         """One that comes at random times: the same move has been seen with it and without."""

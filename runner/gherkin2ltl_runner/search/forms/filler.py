@@ -45,6 +45,12 @@ def is_search(field: Widget) -> bool:
     return field.rules.kind == "search" or lexicon.mentions("searches", fold(field.name))
 
 
+def _is_a_search_box(form: list[Widget]) -> bool:
+    """What it says of its results is no refusal."""
+    fields, button = [each for each in _fields(form) if takes(each, Verb.TYPE)], submit_button(form)
+    return bool(fields) and (all(map(is_search, fields)) or (len(fields) == 1 and bool(button and is_search(button))))
+
+
 def is_sign_in(form: Sequence[Widget]) -> bool:
     kinds, button = [kind_of(field) for field in _fields(form) if takes(field, Verb.TYPE)], submit_button(list(form))
     return (
@@ -187,7 +193,7 @@ class Filler:
                 self._values_have_changed()
         for form in forms_on(answer):
             key, fields = _form_key(form), _fields(form)
-            if key not in sent or all(map(is_search, fields)) or len(self.lessons_on(form)) >= MAX_LESSONS:
+            if key not in sent or _is_a_search_box(form) or len(self.lessons_on(form)) >= MAX_LESSONS:
                 continue
             values = {_key(field): field.value or "" for field in _fields(sent[key])}
             for field, text in remarks(answer, form, fields):

@@ -28,5 +28,14 @@ def patterns_of(address: str) -> tuple[str, str]:
     path, _, query = address.partition("?")
     parts = ["#" if re.search(r"\d", part) else part for part in path.strip("/").split("/")]
     path = "/".join([*parts[:-1], "*"] if len(parts) > 1 and parts[-2] != "#" else parts)
-    with_query = f"{path}?{'&'.join(sorted({name for name, _ in parse_qsl(query, True)}))}"
-    return with_query if _SCRIPT.search(address) else path, with_query
+    pairs = sorted(set(parse_qsl(query, True)))
+    with_query = f"{path}?{'&'.join(name for name, _ in pairs)}"
+    if _SCRIPT.search(address):  # its words are to it what a path's are to other sites
+        path += "?" + "&".join(f"{name}={value}" for name, value in pairs if not re.search(r"\d", value))
+    return path, with_query
+
+
+def is_same_page(url: str, other: str) -> bool:
+    """Though it may be sorted or filtered in another way."""
+    first, second = (address_of(each).partition("#")[0] for each in (url, other))
+    return first.partition("?")[0] == second.partition("?")[0] and patterns_of(first)[0] == patterns_of(second)[0]

@@ -92,7 +92,7 @@ class AppModel:
         self.names: dict[str, Screen] = {}  # a screen for each abstract state
         self.pages: dict[str, dict[str, Transition]] = {}  # by address and user: the latest that led there
         self.users: dict[str, str] = {}  # who was signed in when each abstract state was last seen
-        self.patterns: Counter[str] = Counter()  # of those addresses
+        self.patterns: Counter[str] = Counter()  # of those addresses, and the names of the links to them
         self.within: dict[tuple[str, str], Evidence] = {}  # moves that stay in their state, by the wording before them
         self.wordings: set[str] = set()
         self.homes: Counter[str] = Counter()  # for each control's name, the states that offer it
@@ -155,7 +155,7 @@ class AppModel:
         if step.result.state == state:
             self.within[step.source.wording, step.move] = evidence
         if link := re.search(r" \w+://[^/ ]*(/\S*)$", step.label):
-            self.patterns.update(patterns_of(link[1]) * (link[1] not in self.pages))
+            self.patterns.update((*patterns_of(link[1]), step.label[: link.start()]) * (link[1] not in self.pages))
             self.pages.setdefault(link[1], {})[step.result.user] = step
         self._leaving[state][step] = self._entering[step.result.state][step] = None
         results = self.edges.setdefault(self.place(step.source), {}).setdefault(step.move, {})

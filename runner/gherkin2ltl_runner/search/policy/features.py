@@ -121,11 +121,11 @@ class Tries:
         features = ["a first try"] * (move.actions != (WAIT,) and "scrolls for no reason" not in move.traits)
         if move.address:
             section, alike = (self._map.patterns[each] for each in patterns_of(move.address))
-            features += (
-                ["to an unknown page"]
-                + ["to a new section"] * (not section)
-                + ["to a new kind of address"] * (not alike)
-            )
+            # Each page of a wiki has a "History" and a "Log in" of its own, at an address of its own.
+            if namesakes := self._map.patterns[move.label.rpartition(" ")[0]]:
+                section, alike = max(section, namesakes), max(alike, namesakes)
+            features += ["like a link of that name elsewhere" if namesakes else "to an unknown page"]
+            features += ["to a new section"] * (not section) + ["to a new kind of address"] * (not alike)
             features += [f"to a section of {count} known pages" for count in (3, 8, 20) if section >= count]
         label, kind = self._map.labels.get(move.label), self._map.kinds.get((state, move.kind))
         if (

@@ -14,7 +14,7 @@ from random import Random
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.language.wording import describe
 from gherkin2ltl_runner.gui.screen import Screen, digest
-from gherkin2ltl_runner.search.actions import MacroAction
+from gherkin2ltl_runner.search.actions import BACK, MacroAction
 from gherkin2ltl_runner.search.environment import Environment, ProductState
 from gherkin2ltl_runner.search.model.app_model import Data
 from gherkin2ltl_runner.search.policy.features import MAX_REPEATS, UNFINISHED, Tries
@@ -144,7 +144,8 @@ class Planner:
         app_model, cost = self._env.context.app_model, self._env.restart_cost
         moves = self._env.action_space.moves(here.screen).values() if not here.automaton.dead else ()
         for move in sorted(moves, key=lambda move: not move.tapped):
-            if move.turns_back and move.key not in app_model.tried.get(here.place[0], {}):
+            is_spent = here.screen.url and self._env.taken[-1:] == [BACK]  # a browser's history has no end of pages
+            if move.turns_back and not is_spent and move.key not in app_model.tried.get(here.place[0], {}):
                 record = app_model.labels.get(move.label)
                 if (cost - 1) * ((record.left + 1) / (record.tries + 1) if record else 1) > 1:
                     return Try(0.0, move, ())
