@@ -4,6 +4,8 @@ NODE_TOOLS := todomvc@0.1.1 appium@3.9.0 appium-uiautomator2-driver@8.7.0 axe-co
 SCRIPT_TOOLS := typescript@5.9.3 oxlint@1.99.0
 SCRIPT := runner/gherkin2ltl_runner/drivers/web/script
 export PATH := $(BIN):$(PATH)
+# Container images often set this, and the tests start the program hundreds of times.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-long lint browser test-oracles test-model test-firefox bench bench-quick constraints
 
