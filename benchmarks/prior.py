@@ -134,7 +134,10 @@ def fit(apps):
 
 
 def write(prior, apps):
-    lines = [f"# Written by benchmarks/prior.py, from {sum(map(len, apps.values())):,} tries on: {', '.join(apps)}."]
+    lines = [
+        f"# Fitted by benchmarks/prior.py to {sum(map(len, apps.values())):,} tries on: {', '.join(apps)}.",
+        "# A feature that none of those tries had keeps its weight from benchmarks/prior_guesses.toml.",
+    ]
     for model, weights in prior.items():
         lines += ["", f"[{model}]", *(f'"{name}" = {weight}' for name, weight in weights.items())]
     PRIOR.write_text("\n".join(lines) + "\n", "utf-8")
