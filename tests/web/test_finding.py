@@ -71,3 +71,23 @@ def test_a_search_box_is_not_blamed(run):
     if (location.search) document.write("<p>No results. You must try other words.</p>")</script></form>"""
     [result] = run({"/hall": page}, 'Then I can find "Weathercock"', max_actions=12)
     assert (result.status, "form" in result.message) == ("not_found", False), result.message
+
+
+def test_a_page_that_differs_when_opened_by_its_address_is_walked_to(run):
+    roof = """<button onclick="this.outerHTML = '<p>Weathercock<p>North'">Hatch</button>
+    <script>if (!document.referrer) document.querySelector("button").remove()</script>"""
+    pages = {"/hall": links("stairs"), "/stairs": links("roof"), "/roof": links("stairs") + roof}
+    results = run(pages, 'Then I can find "Weathercock"', 'Then I can find "North"', max_actions=15)
+    assert [result.status for result in results] == ["passed", "passed"]
+
+
+def test_links_of_one_name_in_a_list_may_lead_to_different_sections(run):
+    sections = ["/orders/", "/stock/"]
+    table = "".join(
+        f"<tr><td>Part {n}<td><a href={each}>Show</a> <a href=/hall>Top</a>" for n, each in enumerate(sections)
+    )
+    orders = links("hall") + links(*ROOMS, folder="/orders")
+    pages = {"/hall": f"<table>{table}</table>", "/orders/": orders, "/stock/": links("hall") + "<p>Teapot"}
+    [result] = run(pages | {f"/orders/{room}": orders for room in ROOMS}, 'Then I can find "Teapot"')
+    assert result.status == "passed"
+    assert result.actions < 2 + len(ROOMS)  # the first section is not exhausted

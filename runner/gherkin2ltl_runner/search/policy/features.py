@@ -121,8 +121,9 @@ class Tries:
         features = ["a first try"] * (move.actions != (WAIT,) and "scrolls for no reason" not in move.traits)
         if move.address:
             section, alike = (self._map.patterns[each] for each in patterns_of(move.address))
-            # Each page of a wiki has a "History" and a "Log in" of its own, at an address of its own.
-            if namesakes := self._map.patterns[move.label.rpartition(" ")[0]]:
+            # Each page of a wiki has a "History" and a "Log in" of its own, at an address of its own. Rows
+            # that share a link's name are told apart by their addresses.
+            if namesakes := 0 if move.on_data else self._map.patterns[move.label.rpartition(" ")[0]]:
                 section, alike = max(section, namesakes), max(alike, namesakes)
             features += ["like a link of that name elsewhere" if namesakes else "to an unknown page"]
             features += ["to a new section"] * (not section) + ["to a new kind of address"] * (not alike)

@@ -58,6 +58,7 @@ class Planner:
         self._step: Route | Try | None = None  # the one under way
         self._aim = ""  # the state that the plan leads to
         self._missed: set[tuple[str, str]] = set()  # tries that were not there on arrival, and are worth no second trip
+        self._has_just_jumped = False  # a jump teaches the map nothing, so a second could repeat it for ever
         self._jitter: dict[str, float] = {}
         self._advised: dict[str, Mapping[str, float]] = {}
         self._tapped: list[str] = []
@@ -85,7 +86,7 @@ class Planner:
         return moves[self._step.move.key]
 
     def observe(self, before: ProductState, move: MacroAction) -> None:
-        env, step = self._env, self._step
+        env, step, self._has_just_jumped = self._env, self._step, False
         self._tries.observe(before, move, was_chosen=isinstance(step, Try))
         self._values.moved_from(before.place)
         self._tapped += [move.key] * bool(move.tapped)
@@ -184,7 +185,7 @@ class Planner:
     def _take_a_short_cut(self, route: Route) -> bool:
         """Open the address of a page on the route, if that saves a restart or a move."""
         env, skipped = self._env, []
-        if not env.may_jump or (route.restarts and not env.is_as_at_the_start):
+        if not env.may_jump or self._has_just_jumped or (route.restarts and not env.is_as_at_the_start):
             return False
         for step in route.steps():
             if (
@@ -199,6 +200,7 @@ class Planner:
             skipped.pop()
         if len(skipped) < 2 and not route.restarts:
             return False
+        self._has_just_jumped = True
         for _ in skipped:
             self._steps.popleft()
         if not env.jump(
