@@ -123,8 +123,8 @@ class Tries:
             section, alike = (self._map.patterns[each] for each in patterns_of(move.address))
             # Each page of a wiki has a "History" and a "Log in" of its own, at an address of its own. Rows
             # that share a link's name are told apart by their addresses.
-            if namesakes := 0 if move.on_data else self._map.patterns[move.label.rpartition(" ")[0]]:
-                section, alike = max(section, namesakes), max(alike, namesakes)
+            namesakes = 0 if move.on_data else self._map.patterns[move.label.rpartition(" ")[0]]
+            section, alike = max(section, namesakes), max(alike, namesakes)
             features += ["like a link of that name elsewhere" if namesakes else "to an unknown page"]
             features += ["to a new section"] * (not section) + ["to a new kind of address"] * (not alike)
             features += [f"to a section of {count} known pages" for count in (3, 8, 20) if section >= count]

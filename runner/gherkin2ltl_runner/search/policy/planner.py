@@ -86,7 +86,8 @@ class Planner:
         return moves[self._step.move.key]
 
     def observe(self, before: ProductState, move: MacroAction) -> None:
-        env, step, self._has_just_jumped = self._env, self._step, False
+        env, step = self._env, self._step
+        self._has_just_jumped = False
         self._tries.observe(before, move, was_chosen=isinstance(step, Try))
         self._values.moved_from(before.place)
         self._tapped += [move.key] * bool(move.tapped)
