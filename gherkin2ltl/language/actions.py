@@ -63,11 +63,15 @@ def _named_clearly(verb: Verb) -> Callable[[Node, Step], Meaning]:
 
     def meaning(node: Node, _step: Step) -> Meaning:
         for widget in node.all("widget"):
-            if widgets.is_unquoted(widget) and not widget.text[0].isupper():
+            is_switched = node.plain.startswith(("turn", "switch")) and not widget.plain.startswith(("the ", "my "))
+            if widgets.is_unquoted(widget) and not widget.text[0].isupper() and not is_switched:
                 raise Guess(widget["words"], name=widget["words"])
             if node.plain.startswith(("enable", "disable")) and widgets.noun_of(widget) in ("button", "link", "field"):
                 raise Guess(node, "The app does that, and not its user.")
-            if "sort" in widget and "noun" not in widget and (verb != Verb.TAP or not widget.plain.endswith("Q")):
+            is_a_choice = (verb == Verb.TAP and widget.plain.endswith("Q")) or is_listed(
+                widget.tokens[-1].text, "choices"
+            )
+            if "sort" in widget and "noun" not in widget and not is_a_choice:
                 raise Guess(widget["sort"])  # 'I disable the space "Team"'
         return [Do(Action(Verb.CHECK if (verb, t.role) == (Verb.TAP, "checkbox") else verb, t)) for t in _targets(node)]
 
@@ -108,6 +112,13 @@ def _key(node: Node, _step: Step) -> Meaning:
     return _do(Verb.KEY, target, _key_named(named.text))
 
 
+def _field_of(widget: Node) -> Target | None:
+    """Where text goes, "the title" and "the message" are the names of fields."""
+    if widget.names <= {"noun", "inside"} and is_listed(widget["noun"].text, "fields"):
+        return Target(widget["noun"].text, inside=widgets.container_of(widget))
+    return _field(target_of(widget))
+
+
 def _field(target: Target | None) -> Target | None:
     if target and target.role in CONTAINERS and (target.role in ("dialog", "row") or target.name is None):
         return Target(role="field", inside=target)  # "into the prompt"
@@ -146,7 +157,7 @@ def _entering(verb: Verb) -> Callable[[Node, Step], Meaning]:
             raise Guess(values[0])  # "I type email into Email"
         if node.plain.startswith(("replace Q", "change Q")):
             _refuse_old_text(node)
-        targets = [_field(target_of(widget)) for widget in fields] or [None]
+        targets = list(map(_field_of, fields)) or [None]
         return [
             Do(Action(verb, target, _input(value), described=value.name in ("wish", "day")))
             for value, target in zip(values, targets, strict=True)
@@ -183,6 +194,19 @@ def _select(node: Node, _step: Step) -> Meaning:
             raise Guess(value)
         return _do(Verb.TAP, Target(value.text, inside=target))
     return _do(Verb.SELECT, target, value.text)
+
+
+def _select_kind(node: Node, _step: Step) -> Meaning:
+    """ "I select the express shipping method" and "I pick the colour red" name an option and its field."""
+    field, option = node.all("of_a_kind", "one_kind")[0], node.all("words", "value")[0]
+    word = option.tokens[0].text
+    if "one_kind" in node and option.is_quoted:
+        return [Do(Action(Verb.TAP, Target(option.text)), description=(field.text,))]
+    if "one_kind" in node and word.islower() and not is_listed(word, "colours"):
+        raise Guess(option, name=option)
+    if "of_a_kind" in node and class_of(field.tokens[0].text) != WordClass.NOUN:
+        raise Guess(field)
+    return _do(Verb.SELECT, Target(field.text), option.text)
 
 
 def _search(node: Node, _step: Step) -> Meaning:
@@ -290,8 +314,12 @@ def destination_of(node: Node) -> str:
     if words.text == place.text:
         is_a_screen = name[0].isupper() or widgets.is_address(name)  # and not "I go to add a translation"
     else:
-        is_a_screen = place.plain.startswith(("the ", "my ")) and not node.plain.startswith(_LOOSE_VERBS)
-        is_a_screen &= all(each.text[0].isupper() or is_kind(each.text, "places") for each in words.tokens)
+        *first, head = (each.text for each in words.tokens)
+        is_a_place = is_kind(head, "places") and all(class_of(each) == WordClass.NOUN for each in first)
+        is_a_title = all(each[0].isupper() or is_kind(each, "places") for each in (*first, head))
+        is_a_screen = place.plain.startswith(("the ", "my ")) and (
+            (is_a_place and bool(first)) or (is_a_title and not node.plain.startswith(_LOOSE_VERBS))
+        )
     if not is_a_screen:
         raise Guess(words, name=words)
     return name
@@ -316,7 +344,7 @@ def _running(node: Node, step: Step) -> Meaning:
 def _unfold(node: Node, _step: Step) -> Meaning:
     widget = node["widget"]
     noun = widgets.noun_of(widget)
-    if noun not in ("select", "link", "row") and not (noun == "group" and widget["noun"].plain == "menu"):
+    if noun not in ("select", "link", "row", "tab") and not (noun == "group" and widget["noun"].plain == "menu"):
         raise Guess(widget)
     target = target_of(widget)
     return _do(Verb.TAP, replace(target, role=None) if noun == "group" else target)
@@ -348,6 +376,7 @@ ACTIONS: dict[str, Callable[[Node, Step], Meaning]] = {
     "clear": _named_clearly(Verb.CLEAR),
     "clear_focused": _plain(Verb.CLEAR),
     "select": _select,
+    "select_kind": _select_kind,
     "check": _named_clearly(Verb.CHECK),
     "uncheck": _named_clearly(Verb.UNCHECK),
     "search": _search,

@@ -64,10 +64,14 @@ def _looks_taken_for_names(scenario: Scenario) -> Iterator[Problem]:
         targets = [part.action.target for part in parsed.parts if isinstance(part, Do)]
         targets += [part.observation.target for part in parsed.parts if isinstance(part, Expect)]
         for name in (name for target in targets if target for name in target.names if name.islower()):
-            if f" {name} " in f"{parsed.step.text} " and any(is_listed(word, "shapes") for word in name.split()):
+            if f" {name} " in f"{parsed.step.text} " and _tells_its_looks(name):
                 message = f'the runner looks for a widget named "{name}", and cannot tell what one looks like'
                 advice = 'Give its accessible name in quotes, as in "More options". If this is its name, quote it.'
                 yield Problem(scenario.written.file, parsed.step.line, message, "warning", advice=advice)
+
+
+def _tells_its_looks(name: str) -> bool:
+    return is_listed(name, "furniture") or any(is_listed(word, "shapes") for word in name.split())
 
 
 def _may_interact(checks: Sequence[Check]) -> bool:

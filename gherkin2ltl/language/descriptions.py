@@ -33,6 +33,9 @@ def _may_describe(token: Token, words: Node, owner: Node, follows_the_name: bool
     word = token.text.lower()
     if owner.name == "screen" and word in _OF_A_SCREEN:
         return True
+    is_a_choice = owner.name == "option" or not owner.sentence.names.isdisjoint(("choose", "check", "uncheck"))
+    if is_a_choice and "noun" not in owner and is_listed(words.tokens[-1].text, "choices"):
+        return token is words.tokens[-1] or is_listed(word, "fields") or is_thing(word)
     if len(words.tokens) > 1 and token is not words.tokens[-1]:
         return is_listed(word, "titled") and goes_by_a_name(words.tokens[-1].text)  # "the product category"
     if "noun" in owner and "named" not in owner:  # the "Teapot" product link, and not the "Teapot" product button
@@ -41,7 +44,6 @@ def _may_describe(token: Token, words: Node, owner: Node, follows_the_name: bool
         return (is_its_own and goes_by_a_name(word)) or (word == "menu" and noun.plain in ("button", "link"))
     if follows_the_name or owner.name == "screen":
         return goes_by_a_name(word)
-    is_a_choice = owner.name == "option" or "choose" in owner.sentence  # 'I choose the size "L"'
     return goes_by_a_name(word) or any(
         is_listed(word, name) for name in ("things", "people", *["fields"] * is_a_choice)
     )
@@ -84,7 +86,8 @@ def require_own_words(widget: Node) -> None:
 
 def says_something(text: str) -> bool:
     words = re.findall(r"[^\W\d]+(?:'\w+)?", text.lower())
-    if len(words) >= _SENTENCE_WORDS or text.endswith((".", "!", "?", "…")):
+    is_addressed = "your" in words[1:] or (words[1:2] == ["to"] and words[0].endswith("ed"))  # "Copied to clipboard"
+    if is_addressed or len(words) >= _SENTENCE_WORDS or text.endswith((".", "!", "?", "…")):
         return True
     # "Saved", "Invalid password" and "Is required", unlike "Email" and "Date of birth".
     return any(

@@ -186,7 +186,7 @@ def _clause(observation: Observation, absent: bool) -> str:
 
 
 def _shown(target: Target, absent: bool) -> str:
-    if target.sort:
+    if target.sort and not target.nth:
         return f"the screen has {'no' if absent else 'some'} {_counted(target)}"
     place = describe_target(target.inside) if target.inside else "the screen"
     own = Target(target.name, target.role, target.partial, target.selector, target.nth, None, target.fit, target.state)

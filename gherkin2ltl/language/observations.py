@@ -1,5 +1,6 @@
 """The meaning of each observation rule in phrases.lark. Those about what is on the screen are in sights.py."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -60,16 +61,34 @@ def _state(node: Node, _step: Step) -> list[Expect]:
     return [Expect(Observation(Aspect.STATE, target, "=", state)) for target in targets]
 
 
+def _has_a_value(widget: Node, is_literal: bool) -> bool:
+    """Of a name with no quotes. 'The price of "Tea"' is on the screen, and 'the length of "Name"' is not."""
+    head = widget["words"].tokens[-1].text
+    if " of " in widget.plain:
+        return is_literal and "beside" in widget and (head == "status" or is_kind(head, "figures"))
+    return is_literal or head in ("status", "state", "priority")
+
+
+def _is_some_message(widget: Node) -> bool:
+    is_bare = widget.names <= {"noun", "inside"} and widgets.noun_of(widget) == "message"
+    return is_bare and re.match("error|success|warning|validation|flash|confirmation", widget["noun"].plain) is not None
+
+
 def _holds(node: Node, _step: Step) -> list[Expect]:
     widget, value, fit = node["widget"], node["value"], widgets.fit_of(node)
     contains = "CONTAINS" in node or "fit" in node
     is_literal = value.plain in ("Q", "9") or not value.text[0].isalpha()
     if not is_literal and value.plain != "N" and (not contains or class_of(value.text) != WordClass.UNKNOWN):
         raise Guess(value, name=value)  # "the job is updated"
-    if widgets.is_unquoted(widget) and (not is_literal or " of " in widget.plain):
+    if widgets.is_unquoted(widget) and not _has_a_value(widget, is_literal):
         raise Guess(widget["words"], name=widget["words"])
+    if _is_some_message(widget) and value.text.strip():  # its words are checked, and not how they are shown
+        said = Target(value.text, inside=widgets.container_of(widget), fit=fit or (None if contains else Fit.WHOLE))
+        return _one(Aspect.SHOWN, said)
     target = sights.holder_of(widget) if "every" in widget and "CONTAINS" in node else _subjects(node)[0]
     verb = node["CONTAINS"].plain if "CONTAINS" in node else ""
+    if target.sort and not verb and not fit and value.text.strip():
+        return _one(Aspect.SHOWN, Target(value.text, inside=target, fit=Fit.WHOLE))
     if target.role == "row" and node.sentence.deep("no") and not verb and not fit:
         raise Guess(widget, 'A row with more in it is never just that. Write "does not contain".')
     if target.role == "select" and verb == "contain":

@@ -1,12 +1,15 @@
 """Gives each person that a scenario names a browser of their own, by adding a turn wherever the person changes."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 from gherkin2ltl.language.documents import StepError
 from gherkin2ltl.language.meaning import MYSELF, Action, Do, Expect, Foreign, Part
 from gherkin2ltl.language.reading import ParsedStep
 from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl.language.word_classes import listed
 
 MAX_PEOPLE = 8
 
@@ -21,8 +24,22 @@ def with_turns(steps: Sequence[ParsedStep]) -> Sequence[ParsedStep]:
     return list(_in_turns(steps, people))
 
 
-def lone_onlooker(steps: Sequence[ParsedStep]) -> str | None:
-    """The one named person, if they only watch while "I" acts. They are read as "I", which may not be what was meant."""
+def taken_for_one(steps: Sequence[ParsedStep]) -> list[str]:
+    """The subjects that may be meant as two people, and are run as one."""
+    if name := _lone_onlooker(steps):
+        return ['"I"', name]
+    unnamed = (parsed.step.text.lower() for parsed in steps if parsed.parts and _who(parsed.parts[0]) is None)
+    roles = [found[1] for text in unnamed if (found := _role().match(text)) and found[1] != "user"]
+    return [f"the {role}" for role in dict.fromkeys(roles)] if len(set(roles)) > 1 else []
+
+
+@cache
+def _role() -> re.Pattern[str]:
+    return re.compile(rf"(?:the|an?) (?:\w+ )?({'|'.join(listed('people'))}) (?:\w+s|should|can|will|must)\b")
+
+
+def _lone_onlooker(steps: Sequence[ParsedStep]) -> str | None:
+    """The one named person, if they only watch while "I" acts."""
     parts = [
         (_who(part), isinstance(part, Do) and parsed.step.role == "when") for parsed in steps for part in parsed.parts
     ]

@@ -144,6 +144,15 @@ def _clearing(node: Node, role: str) -> None:
 
 def _tapping(node: Node, _role: str) -> None:
     verb = node.tokens[0].shape
+    if own := next(
+        (
+            each
+            for each in node.all("widget")
+            if re.match(r"my (user ?)?(name|email)\b(?! \w*(field|button|link))", each.plain)
+        ),
+        None,
+    ):
+        raise Guess(own, "The runner does not know it. Give it in quotes.")
     if verb.startswith("focus") and not _is_a_field(node["widget"]):
         raise Guess(node, 'A tap would do more than focus it. For a field, write: I tap the "…" field')
     if verb == "follow" and ("sort" in node["widget"] or noun_of(node["widget"]) not in (None, "link", "button")):
@@ -152,7 +161,8 @@ def _tapping(node: Node, _role: str) -> None:
 
 def _is_bare(place: Node) -> bool:
     """Nothing in it says that it is a screen."""
-    return place.names.isdisjoint(("screen", "TAB", "URL")) and not is_address(place.text)
+    is_named = not place.names.isdisjoint(("screen", "TAB", "URL")) or place.plain.endswith(" view")
+    return not is_named and not is_address(place.text)
 
 
 def _going(node: Node, role: str) -> None:

@@ -12,9 +12,8 @@ from gherkin2ltl.language.meaning import EVERY, Aspect, Expect, Fit, Observation
 from gherkin2ltl.language.qualifiers import negated
 from gherkin2ltl.language.tokens import quote
 from gherkin2ltl.language.widgets import CONTAINERS, noun_of, target_of
-from gherkin2ltl.language.word_classes import is_kind, is_listed, is_thing, singular
+from gherkin2ltl.language.word_classes import WordClass, class_of, is_kind, is_listed, is_thing, singular
 
-_LIKELY_LABELS = ("commands", "fields", "places")
 _NARROWER_THAN_A_ROLE = re.compile(
     "slider|spin button|switch|toggle.*|text ?area|.*editor|box|picker|tree|confirmation dialog"
 )
@@ -59,6 +58,8 @@ def _require_that_it_shows(widget: Node, target: Target) -> None:
     if "noun" not in widget or target.selector:
         return
     noun, link = widget["noun"], widget["named"].plain if "named" in widget else ""
+    if noun.plain.startswith("column "):
+        raise Guess(noun, 'Those words anywhere would do. Write: I see the "…" column')
     if noun.plain == "icon":
         raise Guess(noun, 'Words would do for that too. Write "image" or "button", or give a selector.')
     if target.name is None and _NARROWER_THAN_A_ROLE.fullmatch(noun.plain):
@@ -78,9 +79,14 @@ def _require_that_it_shows(widget: Node, target: Target) -> None:
         raise Guess(widget["named"], f'For what is in it, write: I see "…" in the {noun.text}')
 
 
+def _is_a_likely_label(word: str, noun: str | None) -> bool:
+    is_any_noun_likely = noun == "field" and class_of(word) == WordClass.NOUN
+    return is_any_noun_likely or is_thing(word) or is_kind(word, "commands", "fields", "places")
+
+
 def _seen(widget: Node, target: Target, is_absent: bool) -> Observation:
     noun, words, inside = noun_of(widget), widget.get("words"), widget.get("inside")
-    if words and "quoted" not in widget:
+    if words and "quoted" not in widget and not target.sort:
         if is_absent and _is_many(widget) and widgets.sort_of(widget) and not widget.plain.startswith(("the ", "my ")):
             return Observation(Aspect.SHOWN, replace(_things(widget), inside=target.inside))
         capital = not any(token.text[0].islower() for token in (words.tokens if noun is None else words.tokens[:1]))
@@ -92,9 +98,7 @@ def _seen(widget: Node, target: Target, is_absent: bool) -> Observation:
         # A name that is on no screen makes an absence true, so there it must not be a description.
         if is_absent and not capital and (noun == "row" or _is_many(widget)):
             raise Guess(words, name=words)
-        odd = [
-            t for t in words.tokens if not (is_thing(t.text) or is_kind(t.text, *_LIKELY_LABELS) or "idiom" in words)
-        ]
+        odd = [each for each in words.tokens if not (_is_a_likely_label(each.text, noun) or "idiom" in words)]
         if is_absent and not capital and odd:
             raise Guess(odd[0], name=words)
     target = _not_as_words(widget, target)

@@ -17,7 +17,7 @@ CONTAINERS = frozenset({"row", "form", "dialog", "list", "group"})
 _NO_ROLE = frozenset({"label", "message", "element"})
 _STATE_WORDS = {"ticked": "checked", "on": "checked", "selected": "checked", "active": "checked", "current": "checked"}
 _STATE_WORDS |= {"unticked": "unchecked", "off": "unchecked", "unselected": "unchecked", "blank": "empty"}
-_STATE_WORDS |= {"clickable": "enabled", "out": "disabled", "inactive": "disabled"}
+_STATE_WORDS |= {"focus": "focused", "clickable": "enabled", "out": "disabled", "inactive": "disabled"}
 _ARIA_ROLES = {"textbox": "field", "searchbox": "field", "combobox": "select", "switch": "checkbox", "img": "image"}
 _ARIA_ROLES |= {"listitem": "row", "menuitem": "option", "table": "list", "alertdialog": "dialog"}
 _ARIA_ROLES |= {role: role for role in ("button", "link", "checkbox", "radio", "tab", "option", "heading", "image")}
@@ -92,6 +92,8 @@ def fit_of(owner: Node) -> Fit | None:
 def target_of(widget: Node) -> Target:
     if cell := widget.get("cell"):
         return within(_cell(cell), container_of(widget))
+    if "ordinal" in widget and is_unquoted(widget) and (sort := sort_of(widget)):
+        return _one_of_a_sort(widget, sort)
     noun, named = noun_of(widget), widget.get("quoted", "selector") or widget.get("words")
     name, nth = named.text if named else None, _nth(widget)
     if named and named.name == "words" and "ordinal" in widget and _begins_the_name(widget["ordinal"], named):
@@ -144,6 +146,16 @@ def target_of(widget: Node) -> Target:
         _adjective(widget),
     )
     return _with_role(target, widget["role"]) if "role" in widget else target
+
+
+def _one_of_a_sort(widget: Node, sort: str) -> Target:
+    """As in "the first product"."""
+    nth, place = ordinal_of(widget["ordinal"]), container_of(widget)
+    if widget["words"].text != sort or "adjective" in widget:
+        raise Guess(widget["words"])  # "the first products"
+    if nth == LAST and place is None:
+        raise Guess(widget["ordinal"], 'That may mean the latest. For the end of a list, add "in the list".')
+    return Target(role="row", nth=nth, inside=place, sort=sort)
 
 
 def _require_any_will_do(widget: Node) -> None:
@@ -300,7 +312,9 @@ def place_of(widget: Node) -> Target:
         raise Guess(words)  # "under 50 cents"
     if words and is_unquoted(widget):
         is_an_event = widget.previous_token and widget.previous_token.shape == "on" and words.text == widget.text
-        is_a_place = is_kind(words.tokens[-1].text, "places", "parts") or ("every" in widget and sort_of(widget))
+        is_a_place = is_kind(words.tokens[-1].text, "places", "parts") or (
+            not widget.names.isdisjoint(("every", "ordinal")) and sort_of(widget)
+        )
         if is_an_event or not is_a_place:
             raise Guess(words, name=words)  # "in stock", "in French", "on login"
     return target_of(widget)

@@ -23,14 +23,23 @@ _SOME_SCREEN = frozenset({"destination", "index", "landing", "main", "source", "
 _NO_LABELS = frozenset({"action", "enter", "escape", "home", "main", "mouse", "power", "recents", "shift", "volume"})
 _AN_AMOUNT = re.compile(r"(~|[<>≥≤!]=?)[$€£]?\d.*|[$€£]?\d+(\+|ish|[kKx]|[-–]\d{1,3})")  # "10+", "<5", "5-10"
 _SWITCH_VALUES = frozenset({"on", "off", "yes", "no", "true", "false"})
-_NOT_ON_SCREEN = frozenset({"cookie", "api", "database", "variable", "attribute", "class"})
+_HAVE_ADJECTIVES = frozenset({"status", "state", "priority"})  # "the status is Healthy", unlike '"Save" is Red'
+_NO_NAMES = (WordClass.MODIFIER, WordClass.FUNCTION)
+_NOT_ON_SCREEN = frozenset({"cookie", "api", "database", "variable", "attribute"})
+# Under these rules a widget must be found by its name, so words that only describe it cannot pass.
+_ACT_ON_IT = ("tap", "press", "hover", "double_tap", "long_press", "expand", "collapse", "check", "uncheck")
+_USE_ITS_VALUE = ("type", "typed", "set", "select", "holds", "compared", "changed", "dated", "one_of", "remember")
 
 
 def check(sentence: Node) -> list[str]:
     """Raises Guess at the first word that may not stand where it does. Returns what was only description."""
-    described = [noun.text for noun in (*sentence.deep("MESSAGE"), *_named_alerts(sentence))]
+    messages = sentence.deep("MESSAGE") if sentence.names.isdisjoint(("type", "typed", "set")) else []
+    described = [noun.text for noun in (*messages, *_named_alerts(sentence))]
     if not sentence.deep("WORD"):
         return described
+    must_be_found = {
+        each.tokens[0] for node in sentence.all(*_ACT_ON_IT, *_USE_ITS_VALUE) for each in node.all("widget")
+    }
     for owner in sentence.walk():
         noun = "screen" if owner.name == "screen" or "SCREEN" in owner else noun_of(owner)
         for node in owner:
@@ -42,8 +51,8 @@ def check(sentence: Node) -> list[str]:
                 _title(node, owner)
             elif node.name == "words" and owner.name != "nickname":
                 _name(node, noun or _noun_after(node, owner))
-                _require_a_name(node, owner, noun)
-            elif node.name == "value" and "WORD" in node:
+                _require_a_name(node, owner, noun, owner.tokens[0] in must_be_found)
+            elif node.name == "value" and "WORD" in node and owner.name != "select_kind":
                 _literal(node, owner)
             elif node.name == "WORD" and owner.name == "wish" and not is_listed(node.text, "wishes"):
                 raise Guess(node, "The runner cannot make that up. Give the value, in quotes.")
@@ -64,12 +73,17 @@ def _follows_of(words: Node, noun: Node) -> bool:
 
 def _noun_after(words: Node, owner: Node) -> str | None:
     is_followed = words.tokens[-1] is not owner.tokens[-1]
-    return {"option": "option", "column": "field", "place": "screen"}.get(owner.name) if is_followed else None
+    return (
+        {"option": "option", "select_kind": "option", "column": "field", "place": "screen"}.get(owner.name)
+        if is_followed
+        else None
+    )
 
 
 def _name(words: Node, noun: str | None) -> None:
     """A name with no quotes. `noun` is what follows it and so marks its end, such as "button" or "screen"."""
     tokens = words.tokens
+    idioms = {token for idiom in words.all("idiom") for token in idiom.tokens}
     if noun in ("message", "label") and tokens[-1].text.islower() and is_listed(tokens[-1].text, "parts"):
         raise Guess(tokens[-1])  # "the dialog title"
     for index, token in enumerate(tokens):
@@ -85,7 +99,8 @@ def _name(words: Node, noun: str | None) -> None:
         if re.search(r"\w['’]s$|s['’]$", token.text):  # "Bob's row"
             raise Guess(token, 'For what belongs to something, write: … in the row with "…"')
         is_last = index == len(tokens) - 1
-        if not (_may_begin(token, noun, is_last) if index == 0 else _may_follow(token, noun, is_last)):
+        may_stand = _may_begin(token, noun, is_last) if index == 0 else _may_follow(token, noun, is_last)
+        if not may_stand and not (noun and token in idioms):
             raise Guess(token, name=words)
     # An email that was sent is on no screen, unlike an email address.
     is_a_letter = re.search(r"e-?mail (sent|subject|body|content)|(sent|confirmation) e-?mail", words.text.lower())
@@ -93,8 +108,8 @@ def _name(words: Node, noun: str | None) -> None:
         raise Guess(tokens[0])
 
 
-def _require_a_name(words: Node, owner: Node, noun: str | None) -> None:
-    """Words in lower case may describe a widget, as "the backdrop" does. Only some can be taken for its label."""
+def _require_a_name(words: Node, owner: Node, noun: str | None, must_be_found: bool) -> None:
+    """Words in lower case may describe a widget, as "the product" does. Only some can be taken for its label."""
     if noun and words.text.islower() and not _may_name(words, owner, noun):
         raise Guess(words, name=words)
     if owner.name not in ("widget", "entry") or noun not in (None, *_CONTENTS):
@@ -115,12 +130,18 @@ def _require_a_name(words: Node, owner: Node, noun: str | None) -> None:
         odd = plain
     else:
         heads = ("fields",) if owner.name == "entry" or noun else ("fields", "places", "parts")
-        odd = [] if is_kind(head, *heads) else [tokens[-1]]
+        is_a_label = must_be_found and noun is None and class_of(head) == WordClass.NOUN and not _is_one_of_many(head)
+        odd = [] if is_a_label or is_kind(head, *heads) else [tokens[-1]]
         odd += [each for each in tokens[:-1] if not _may_narrow(each)]
     if odd and noun is None and "ordinal" in owner:
         raise Guess(odd[0], 'Say what kind of widget it is, as in: the first row, the first "…" link')
     if odd:
         raise Guess(odd[0], name=words)
+
+
+def _is_one_of_many(noun: str) -> bool:
+    """As "the product" and "the user" are: each has a name of its own."""
+    return is_kind(noun, "titled", "things", "people", "counted")
 
 
 def _may_name(words: Node, owner: Node, noun: str) -> bool:
@@ -142,15 +163,15 @@ def _is_counted(words: Node, owner: Node, noun: str | None) -> bool:
     last = (owner["noun"] if noun == "row" else words).tokens[-1].text
     before = owner.previous_token
     is_one = before is not None and before.shape in ("9", "one", "another", "more", "no")
-    return noun in (None, "row") and (singular(last) != last or "every" in owner or is_one)
+    return noun in (None, "row") and (
+        singular(last) != last or not owner.names.isdisjoint(("every", "ordinal")) or is_one
+    )
 
 
 def _may_narrow(token: Token) -> bool:
     """As in "the order total", and not "the Teapot price", which is the price of something else."""
     word = token.text
-    return word.islower() and (
-        is_kind(word, "fields", "places", "labels", "commands") or is_thing(word) or word == "of"
-    )
+    return word.islower() and (class_of(word) in (WordClass.NOUN, WordClass.LABEL) or word in ("of", "per"))
 
 
 def _title(words: Node, owner: Node) -> None:
@@ -177,7 +198,7 @@ def _may_begin(token: Token, noun: str | None, is_alone: bool) -> bool:
         return token.text[0].isupper() and (noun is None or noun in _CONTROLS)
     if kind == WordClass.LABEL and is_alone and token.text.islower():
         is_a_pointer = word in _POINTING or (word in ("next", "previous", "new") and noun not in ("button", "link"))
-        return not is_a_pointer and (noun in _CONTROLS or noun is None or is_listed(word, "commands"))
+        return not is_a_pointer and (noun in (None, *_CONTROLS, "list", "element") or is_listed(word, "commands"))
     return True
 
 
@@ -193,8 +214,9 @@ def _may_follow(token: Token, noun: str | None, is_last: bool) -> bool:
 def _literal(value: Node, owner: Node) -> None:
     """With no quotes, a word might be about the value and not the value: "whitespace", "something"."""
     word = value.text
-    is_judged = owner.name in ("holds", "set") and class_of(word) in (WordClass.MODIFIER, WordClass.FUNCTION)
-    if _AN_AMOUNT.fullmatch(word) or (is_judged and word.lower() not in _SWITCH_VALUES):  # '"Save" is Red'
+    is_a_status = word.istitle() and "widget" in owner and owner["widget"].tokens[-1].text in _HAVE_ADJECTIVES
+    is_judged = owner.name in ("holds", "set") and not is_a_status and class_of(word) in _NO_NAMES
+    if _AN_AMOUNT.fullmatch(word) or (is_judged and word.lower() not in _SWITCH_VALUES):
         raise Guess(value, name=value)
     if word in _SWITCH_VALUES or not word.replace("-", "").isalpha():
         return

@@ -39,6 +39,10 @@ def _dictionary(name: str) -> frozenset[str]:
     return frozenset(_read(f"{name}.txt").split())
 
 
+def listed(name: str) -> list[str]:
+    return sorted(_lists()[name])
+
+
 def is_listed(word: str, name: str) -> bool:
     """Whether it is in that list of words/classes.toml."""
     return word.lower() in _lists()[name]

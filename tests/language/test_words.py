@@ -89,10 +89,10 @@ def test_an_inserted_word_changes_the_meaning_or_is_refused(phrase):
 
 # Each has a place for any word.
 OPEN_PLACES = [
-    'I see the "Milk" {}', 'I see the {} "Milk"', 'I tap the "Milk" {} button', 'I tap the {} link "Milk"', "I tap the {}",
+    'I see the "Milk" {}', 'I see the {} "Milk"', 'I tap the "Milk" {} button', 'I tap the {} link "Milk"', "I see the {}",
     'I tap the {} button labelled "Milk"', 'I see "2" in the row with the {} "Milk"', 'I am on the "Milk" {} page',
     'I am on the {} page for "Milk"', 'I open the "Milk" {}', "I go to the {}", 'I see "Milk" in the {}', "I see 3 {}s",
-    'I type {} into "Name"', 'I type a valid {} into "Name"', 'I enter the {} "Milk"', 'the {} is "5"',
+    'I type {} into "Name"', 'I type a valid {} into "Name"', 'I enter the {} "Milk"', "I do not see the {}",
     'I select the {} "Euro" from "Currency"', "I do not see the {} button", "I see the {} image", "I see the list {}",
 ]  # fmt: skip
 
@@ -105,6 +105,12 @@ def test_a_noun_that_no_list_has_is_refused(place):
     nouns = [each for each in lists.joinpath("nouns.txt").read_text("utf-8").split() if each not in foreseen]
     texts = [place.format(noun) for noun in random.Random(place).sample(nouns, 30)]
     assert [text for text in texts if meaning(text)] == []
+
+
+@pytest.mark.parametrize("place", ["I tap the {}", 'I type "5" into the {}', 'the {} is "5"', 'the {} is not "5"'])
+@pytest.mark.parametrize("name", ["publisher", "net pay", "arrival date", "available balance", "items per page"])
+def test_plain_nouns_name_a_widget_that_must_be_found(place, name):
+    assert meaning(place.format(name)) == read(place.replace("the {}", f'"{name}"'))
 
 
 @pytest.mark.parametrize("noun", ["pizza", "giraffe", "sensor", "vehicle", "workout"])
@@ -175,7 +181,7 @@ REFUSED = """
     I see the "Cart" ^badge / I see the ^tooltip "Save" / I see the ^total "5" / I see the "Teapot" ^review
     I see the "Email" ^error / I see the "Cart" ^icon / I tap the ^delete button with "Milk" / I see the ^logo
     I see 3 ^badges / I see 3 ^social links / I see 2 ^sliders / I see the ^last row "Milk" / I see a ^field with "Ada"
-    I tap the ^backdrop / I tap the first ^product / I tap the ^Milk price / I tap ^Bob's row / I do not see the ^arrow button
+    I tap the ^product / I tap the ^last product / I tap the first ^products / I tap ^my name / I tap the ^Milk price / I tap ^Bob's row / I do not see the ^arrow button
     I see "Milk" in ^French / I type ^gibberish into "Name" / "Total" is ^>5 / I type a valid ^future date into "Date"
     ^"Reset" clears "Name" / ^"Milk" is on the "Cart" page / ^"Ada" is entered in "Name" / I ^return to the "Login" page
     "a.csv" is ^being downloaded / "Milk" is ^loading / "Name" ^cannot be empty / "Terms" does not ^have to be checked
@@ -187,7 +193,9 @@ REFUSED = """
     I hold ^"Shift" and click "Milk" / I hold down ^"Ctrl" / I press ^"Ctrl" and press "A" / I see an ^"img" in "#post"
     the "Password" field does not ^show "x" / "New password" ^displays "x" / I ^see "x" in the "PIN" field
     I do not ^see "x" in "Password" / I see an element with test ^id "cart" / I see the ^text editor
-    ^"Ada" is in a text-editor
+    ^"Ada" is in a text-editor / the browser opens ^the "Cart" page / the ^anonymous user taps "Save"
+    I select the ^cheapest shipping method / I pick the colour ^quickly / the ^length of "Name" is 5 / the ^job is "Done"
+    I see the "Price" ^column header / I turn on the ^lights
 """
 
 

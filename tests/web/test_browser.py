@@ -119,6 +119,16 @@ def test_one_who_only_watches_me_is_warned_of(tmp_path):
     assert '"I" and Bob were one user' in warning
 
 
+def test_two_roles_in_one_browser_are_warned_of(tmp_path):
+    def warnings(second):
+        return verdict(
+            tmp_path, "sample:notes", f'When the teacher taps "New note"\nThen {second} sees "Sketch"'
+        ).warnings
+
+    assert warnings("the pupil") == ["the teacher and the pupil were one user. For two, give each a name"]
+    assert warnings("the teacher") == warnings("the user") == []
+
+
 def test_read_only_stops_the_runners_own_writes_and_not_the_written_ones(run, site, browser, tmp_path):
     page = does("o.textContent = await fetch('/x', {method: 'POST'}).then(() => 'Sent', () => 'Stopped')")
     driver = WebDriver(site.url + "page", browser, Profile(read_only=True))

@@ -50,6 +50,13 @@ def tabs(selected):
     )
 
 
+def cards(*names):
+    card = "<li class=product><a href=#{0}>{0}</a> <button onclick='out.append(` {0} bought`)'>Buy</button>".format
+    return echo(
+        "hashchange", "location.hash", f"{items('Books', 'Toys', name='Kinds')}<ul>{''.join(map(card, names))}</ul>"
+    )
+
+
 TODAY = datetime.date.today()
 GO = 'When I tap "Go"\nThen {}'
 LATER = "setTimeout(() => out.textContent = '{}', {})".format
@@ -138,6 +145,14 @@ PAIRS = [
     (['"Milk" is added to the list', '"Milk" is in the list'], "Then {}", MILK, f"<p>Milk</p>{EGGS}"),
     (['I see "Paid" in the row for "Ada"', 'I see "Paid" in the row with "Ada"'], "Then {}", table("Ada|Paid"), table("Ada|Due", "Bob|Paid")),
     (['I see "Milk" under the "Dairy" heading'], "Then {}", "<section><h2>Dairy</h2><p>Milk</section>", "<section><h2>Dairy</h2><p>Eggs</section><section><h2>Other</h2><p>Milk</section>"),
+    (["I click the second product"], 'When {}\nThen I see "#eggs"', cards("milk", "eggs"), cards("eggs", "milk")),
+    (['I tap "Buy" in the first product'], 'When {}\nThen I see "milk bought"', cards("milk", "eggs"), cards("eggs", "milk")),
+    (['the first product is "milk"'], "Then {}", cards("milk", "eggs"), cards("oat milk", "milk")),
+    (['the last product in the list is "Eggs"'], "Then {}", BOTH, items("Eggs", "Milk")),
+    (['the available balance should be "$5"'], "Then {}", "<p>Available balance: $5<p>Balance: $6", "<p>Available balance: $6<p>Balance: $5"),
+    (['the error message should say "Too short"'], "Then {}", "<p role=alert>Too short", "<p role=alert>Too long"),
+    (['the sum of "Ada" is "5"'], "Then {}", table("Ada|Paid|5", "Bob|Due|6"), table("Ada|Paid|6", "Bob|Due|5")),
+    (["the Home tab is active"], "Then {}", tabs("Home"), tabs("Help")),
     (['I see "Vote: 👎"'], "Then {}", "<p>Vote: 👎", "<p>Vote: 👍"),
     (['"Rating" is "★★★★★"'], "Then {}", "<p>Rating: ★★★★★", "<p>Rating: ★☆☆☆☆"),
     (['I see "200 €"'], "Then {}", table("Tea|1|200 €"), table("Tea|Due|1 200 €")),

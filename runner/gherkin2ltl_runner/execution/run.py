@@ -11,7 +11,7 @@ from typing import NamedTuple
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl.language.compiler import Mode, Scenario
 from gherkin2ltl.language.documents import Step
-from gherkin2ltl.language.people import lone_onlooker
+from gherkin2ltl.language.people import taken_for_one
 from gherkin2ltl.language.plan import SearchSegment, Segment, segments_of, whole_formula_segment
 from gherkin2ltl.language.stages import Act, ExternalStep, Goal, StatedFormula
 from gherkin2ltl.language.verbs import Trait, Verb
@@ -243,8 +243,8 @@ class ScenarioRun:
             for crash, way in self._crashes.items()
             if crash not in message
         ]
-        if name := lone_onlooker(self._scenario.parsed_steps):
-            result.warnings.append(f'"I" and {name} were one user. For two, give each a name')
+        if subjects := taken_for_one(self._scenario.parsed_steps):
+            result.warnings.append(f"{' and '.join(subjects)} were one user. For two, give each a name")
         result = strictly(result) if self._settings.strict else result
         closed = (describe(position.action) for position in trace if position.action and is_dismissal(position))
         result.warnings += [f"the runner dismissed a banner, as `dismiss` asks: {text}" for text in closed]

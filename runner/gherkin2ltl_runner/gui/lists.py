@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from gherkin2ltl.language.meaning import Target
 from gherkin2ltl.language.word_classes import singular
 from gherkin2ltl_runner.gui.mentions import sees
-from gherkin2ltl_runner.gui.names import id_words, stands_apart
+from gherkin2ltl_runner.gui.names import stands_apart
 from gherkin2ltl_runner.gui.screen import Screen, Widget
-from gherkin2ltl_runner.gui.targets import caption_of, containers, find, is_navigation, scope
+from gherkin2ltl_runner.gui.sorts import rows_of_sort
+from gherkin2ltl_runner.gui.targets import containers, find, scope
 
 
 def count(screen: Screen, target: Target) -> int | None:
@@ -32,17 +33,10 @@ def _holders(screen: Screen, text: Target) -> list[Widget]:
 
 
 def _count_of_sort(screen: Screen, sort: str, target: Target) -> int | None:
-    """The rows that go by that noun; else the rows of the only list; else the figure that the screen gives."""
+    """Its rows, or else the figure that the screen gives."""
     noun, widgets = sort.split()[-1], scope(screen, target.inside)
-    rows = [widget for widget in widgets if widget.role == "row" and not is_navigation(screen, widget)]
-    lists: dict[int | None, list[Widget]] = {}
-    for row in _outermost(screen, rows):
-        lists.setdefault(row.parent, []).append(row)
-    if marked := _outermost(screen, [row for row in rows if _goes_by(noun, _own_names(row))]):
-        return len(marked)
-    named = [rows for parent, rows in lists.items() if _goes_by(noun, _list_names(screen, parent, rows[0]))]
-    if named or lists:
-        return len((named or list(lists.values()))[0]) if len(named or lists) == 1 else None
+    if (rows := rows_of_sort(screen, sort, widgets)) != []:
+        return None if rows is None else len(rows)
     # A card that the driver took for no row still has its class, and each card repeats the same first text.
     card = re.compile(rf"[.#_-]{re.escape(noun)}([_-]?(card|item|tile|row|entry))?(/|$)", re.IGNORECASE)
     if places := [widget.place for widget in widgets if widget.text and card.search(widget.place)]:
@@ -50,27 +44,6 @@ def _count_of_sort(screen: Screen, sort: str, target: Target) -> int | None:
     figures = (re.findall(r"(?<![\w.,])(\d+) ([^\W\d]+)", widget.readable) for widget in widgets)
     stated = {int(figure) for found in figures for figure, word in found if singular(word.lower()) == noun}
     return None if len(stated) > 1 else max(stated, default=0)
-
-
-def _outermost(screen: Screen, rows: list[Widget]) -> list[Widget]:
-    indexes = {row.index for row in rows}
-    return [row for row in rows if indexes.isdisjoint(outer.index for outer in screen.ancestors(row))]
-
-
-def _own_names(widget: Widget) -> list[str]:
-    return [*widget.ids, widget.place.rpartition("/")[2]]
-
-
-def _list_names(screen: Screen, parent: int | None, first_row: Widget) -> list[str]:
-    if parent is None:
-        return [caption_of(screen, first_row)]
-    holder = screen.widgets[parent]
-    first_column = next((widget.column for widget in screen.contents(first_row) if widget.column), "")
-    return [*_own_names(holder), holder.label, caption_of(screen, holder), first_column]
-
-
-def _goes_by(noun: str, names: Sequence[str]) -> bool:
-    return any(singular(word) == noun for name in names for word in id_words(name).split())
 
 
 def _entry(screen: Screen, widget: Widget) -> Widget:

@@ -120,7 +120,7 @@ def is_shown(screen: Screen, target: Target) -> bool:
     if target.role == "option" and target.inside and (selects := [w for w in find(screen, target.inside) if w.options]):
         options = selects[0].chosen if target.state == "checked" else selects[0].options
         return any(_is_named_exactly(target.name or option, option) for option in options)
-    if target.sort:
+    if target.sort and not target.nth:
         return bool(lists.count(screen, target))
     if target.role or target.nth or target.state or (target.selector and find(screen, target)):
         return bool(find(screen, target))

@@ -12,6 +12,7 @@ from gherkin2ltl_runner.gui.mentions import sees
 from gherkin2ltl_runner.gui.names import as_name, find_words, fits, is_url, spellings, stands_apart, symbols
 from gherkin2ltl_runner.gui.screen import ID_RANK, Screen, Widget, passages
 from gherkin2ltl_runner.gui.screen_names import is_named, screen_names
+from gherkin2ltl_runner.gui.sorts import caption_of, is_navigation, opener_of, rows_of_sort
 from gherkin2ltl_runner.gui.states import can_have, has_state
 
 Result = TypeVar("Result")
@@ -44,7 +45,6 @@ _TAKEN_AS = {
 }
 _LAST_RANK = 4
 _KINDS = {kind: kind for kind in ("date", "time", "number", "email", "password", "search", "url")} | {"phone": "tel"}
-_FRAME = frozenset({"navigation", "header", "footer"})
 _TAP_ORDER = {"link": 1, "field": 2, "select": 2, "text": 3, "heading": 3}  # a button beats a link
 
 
@@ -60,6 +60,8 @@ def find(
     screen: Screen, target: Target, verb: Verb | None = None, among: Callable[[Widget], bool] | None = None
 ) -> list[Widget]:
     """The best matches, among the widgets that take the verb. More than one means that the target is ambiguous."""
+    if target.sort and target.nth:
+        return _nth_of_sort(screen, target, verb, among)
     any_one = replace(target, nth=EVERY) if target.nth else target
     found = _best(screen, any_one, verb, among) if among else _remembered(screen, _best, any_one, verb, None)
     if target.nth == EVERY:
@@ -71,6 +73,17 @@ def find(
     found = _without_doubles(found, verb)
     is_one_link = verb is not None and len({widget.link for widget in found}) == 1 and found[0].link
     return found[:1] if is_one_link or (verb == Verb.SET and _is_a_record_and_a_spare(screen, found)) else list(found)
+
+
+def _nth_of_sort(
+    screen: Screen, target: Target, verb: Verb | None, among: Callable[[Widget], bool] | None
+) -> list[Widget]:
+    """It is counted among all its list's rows, whether or not they take the verb."""
+    assert target.sort and target.nth
+    rows = rows_of_sort(screen, target.sort, scope(screen, target.inside)) or []
+    rows = rows[-1:] if target.nth == LAST else rows[target.nth - 1 : target.nth]
+    found = [opener_of(screen, row) for row in rows] if verb == Verb.TAP else rows
+    return [widget for widget in found if takes(widget, verb) and (not among or among(widget))]
 
 
 def _without_doubles(found: list[Widget], verb: Verb | None) -> list[Widget]:
@@ -150,17 +163,6 @@ def containers(screen: Screen, target: Target) -> list[Widget]:
         return found
     # A heading or a cell stands for what it heads or belongs to.
     return [screen.widgets[w.parent] if w.role in ("text", "heading") and w.parent is not None else w for w in found]
-
-
-def is_navigation(screen: Screen, widget: Widget) -> bool:
-    """It is in the page's frame, and not among the things that the page is about."""
-    return any(not _FRAME.isdisjoint(outer.ids) for outer in screen.ancestors(widget))
-
-
-def caption_of(screen: Screen, widget: Widget) -> str:
-    """The heading that stands right before it."""
-    before = screen.widgets[widget.index - 1] if widget.index else None
-    return before.text if before and before.role == "heading" else ""
 
 
 def _candidates(screen: Screen, target: Target) -> Iterator[tuple[Widget, tuple[int, ...]]]:
