@@ -8,7 +8,7 @@ import re
 
 from gherkin2ltl.language.grammar import Guess, Node
 from gherkin2ltl.language.tokens import QUOTED, Token
-from gherkin2ltl.language.word_classes import WordClass, class_of, goes_by_a_name, is_listed, is_thing
+from gherkin2ltl.language.word_classes import WordClass, class_of, goes_by_a_name, is_kind, is_listed, is_thing
 
 _SHOW_A_THING = ("ROW", "LINK", "IMAGE", "OPTION", "TAB", "HEADING")
 _OF_A_SCREEN = frozenset({"detail", "details", "profile"})  # the "Ada" profile page goes by "Ada"

@@ -237,6 +237,9 @@ def _appearing(node: Node, _role: str) -> None:
     verb = next((token for token in after if token.shape in ("open", "close", "load") and token.text.islower()), None)
     if folded := next((each for each in seen.deep("SELECT") if each.plain.endswith((" list", " menu"))), None):
         raise Guess(folded.tokens[-1], 'Write "the dropdown" for the control, or "is expanded" for its list.')
+    names = (each.text.lower() for widget in seen.all("widget") for each in widget.all("quoted", "words"))
+    if "hide" in node.plain.split() and any(map(_MASKED.fullmatch, names)):
+        raise Guess(node.tokens[-1], 'For dots, check its "type" attribute. If it is gone, write "I do not see".')
     if node.name == "hidden" and node.plain.endswith("hide from Q"):
         raise Guess(node["widget"], 'For a person, write: "…" does not see "…". For a place, name its kind.')
     for widget in seen.all("widget") if verb else ():

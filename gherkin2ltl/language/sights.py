@@ -268,6 +268,8 @@ def count(node: Node, _step: Step) -> list[Expect]:
     *owner, counted = node.all("widget")
     if node.plain.endswith("in a row"):
         raise Guess(node.tokens[-1])  # one after another
+    if owner and counted.is_quoted and re.search(r"\b(basket|cart|bag|order)$", owner[0].text.lower().strip('"')):
+        raise Guess(counted, 'That may be a quantity. Write: "Quantity" in the row with "…" is 2')
     target = _things(counted)
     if target.nth:
         raise Guess(counted)
@@ -310,7 +312,7 @@ def order(node: Node, _step: Step) -> list[Expect]:
     items = tuple(item.text for item in node.all("quoted_value"))
     if node.plain.endswith(("be before Q", "be after Q")) and items[1][:1].isdigit() and not items[0][:1].isdigit():
         raise Guess(node.get("BEFORE", "AFTER"), 'Dates cannot be compared. For an order, write "comes before".')
-    is_in_time = re.search(r"(appear|show|display|see Q) (before|after) Q$", node.plain)
+    is_in_time = re.search(r"(appear|show|display|see Q) (before|after) Q", node.sentence.plain)
     if is_in_time and any(says_something(item) or item.endswith("ing") for item in items):
         raise Guess(node.get("BEFORE", "AFTER"), 'For a place, write "above" or "below". For a time, write two steps.')
     return [Expect(Observation(Aspect.ORDER, widgets.container_of(node), items=items[:: -1 if "AFTER" in node else 1]))]

@@ -143,7 +143,8 @@ def _definition(step: Step, glossary: Glossary, verb: str) -> list[str]:
             else f"{when}I fill in the following:"
         ]
     elif step.role == "then":
-        body = [f"{then}I see {value}" for value in values or ['"…"']]
+        see = "do not see" if re.search(r"\b(not|no|never|cannot|neither|none|without)\b|n['’]t\b", phrase) else "see"
+        body = [f"{then}I {see} {value}" for value in values or ['"…"']]
     else:
         body = [
             *(f'{when}I type {value} into "…"' for value in values),

@@ -43,7 +43,7 @@ def check_statement(sentence: Node) -> None:
             raise Guess(token, "That may be about an earlier screen. Say what is on this one.")
         elif token.text.endswith("ing") and token.shape.islower() and not token.shape.endswith("ing"):
             is_a_fit = token.shape in ("start", "begin", "end") and " with " in sentence.plain
-            is_a_name = any(token is each.tokens[0] for each in sentence.deep("WORD"))
+            is_a_name = any(token is each.tokens[0] for each in (*sentence.deep("WORD"), *sentence.deep("IDIOM")))
             if not (token.shape in _STATIVE or is_a_fit or is_a_name):
                 raise Guess(token, "That says it is under way. Say what is on the screen meanwhile, or how it ends.")
     _check_staying(sentence)

@@ -23,6 +23,10 @@ _ARIA_ROLES |= {"listitem": "row", "menuitem": "option", "table": "list", "alert
 _ARIA_ROLES |= {role: role for role in ("button", "link", "checkbox", "radio", "tab", "option", "heading", "image")}
 _ARIA_ROLES |= {role: role for role in ("row", "list", "form", "dialog")}
 _OF_THE_BROWSER = re.compile(r"[Tt]he ((current|page|browser|window|tab|document)('s)? )*(URL|url|title|clipboard)")
+_COMPOUND = re.compile(
+    r"\w+ name|(first|second) class\b|first (aid|time)\b|second hand\b|third party\b|(first|last) page\b"
+    r"|last (minute|night|week|month|quarter|year)\b"
+)
 _PATH_OR_ID = re.compile(r"\(*\.?//.+|/html/.+|[\w.]+:id/\w+|(css|xpath)=.+")
 _CSS_DETAIL = re.compile(r"[#.][A-Za-z_][\w-]*|\[[\w-]+([~|^$*]?=[^\]]+)?\]|:[a-z-]+(\([^)]*\))?")
 _CSS_POSITION = re.compile(r"\w:(nth|first|last|only)-(last-)?(child|of-type)\b")
@@ -179,7 +183,8 @@ def _require_one_of_many(widget: Node) -> None:
 
 
 def _begins_the_name(ordinal: Node, words: Node) -> bool:
-    return words.text.lower().startswith("name") or (ordinal.text.istitle() and ordinal.tokens[0].start > 0)
+    is_a_compound = _COMPOUND.match(f"{ordinal.text} {words.text}".lower()) is not None
+    return is_a_compound or (ordinal.text.istitle() and ordinal.tokens[0].start > 0)
 
 
 def _nth(widget: Node) -> int | None:

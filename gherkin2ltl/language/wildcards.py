@@ -27,7 +27,7 @@ _HAVE_ADJECTIVES = frozenset({"status", "state", "priority"})  # "the status is 
 _NO_NAMES = (WordClass.MODIFIER, WordClass.FUNCTION)
 _NOT_ON_SCREEN = frozenset({"cookie", "api", "database", "variable", "attribute"})
 # Under these rules a widget must be found by its name, so words that only describe it cannot pass.
-_ACT_ON_IT = ("tap", "press", "hover", "double_tap", "long_press", "expand", "collapse", "check", "uncheck")
+_ACT_ON_IT = ("tap", "press", "hover", "double_tap", "long_press", "key", "expand", "collapse", "check", "uncheck")
 _USE_ITS_VALUE = ("type", "typed", "set", "select", "holds", "compared", "changed", "dated", "one_of", "remember")
 
 

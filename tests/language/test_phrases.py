@@ -93,6 +93,8 @@ ALIKE = {
     '"status" is "Healthy"': ["the status is Healthy", 'the status is displayed as "Healthy"'],
     'I tap "A" in the "user" menu': ['I open "A" from the user menu'],
     'I am on the "getting started" screen': ["I should be on the getting started page"],
+    'I tap the "first class" button': ["I tap the first class button"],
+    'I go to the "payment" screen': ["I proceed to the payment page"],
     "I go back": ["I press the back button", "the user navigates back"],
     'I tap the "Sign in" button in the "Join" form': ["I click the Sign in button in the Join form"],
     'I type "A" into the "first name" field': ['I type "A" into the first name field'],

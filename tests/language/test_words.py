@@ -195,6 +195,7 @@ REFUSED = """
     I do not ^see "x" in "Password" / I see an element with test ^id "cart" / I see the ^text editor
     ^"Ada" is in a text-editor / the browser opens ^the "Cart" page / the ^anonymous user taps "Save"
     I select the ^cheapest shipping method / I pick the colour ^quickly / the ^length of "Name" is 5 / the ^job is "Done"
+    I see "Done" ^after "Saving" / the "Password" field is ^hidden / the basket contains 2 ^"Milk"
     I see the "Price" ^column header / I turn on the ^lights
 """
 
@@ -234,6 +235,11 @@ def test_the_offered_definition_works_as_pasted(tmp_path, monkeypatch, step, exi
     assert file.name in before
     write(file, (existing or "") + textwrap.dedent(pasted))
     assert compiled(tmp_path / "features")[0].parsed_steps[0].definition
+
+
+def test_the_definition_offered_for_a_negation_does_not_turn_it_round(tmp_path):
+    advice = problem(tmp_path, 'Then I do not see both "A" and "B"')[0].advice
+    assert 'Then I do not see "<value1>"' in advice and "Then I see" not in advice
 
 
 def test_a_scenario_is_read_back(tmp_path):
