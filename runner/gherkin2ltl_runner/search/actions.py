@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product
 
 from gherkin2ltl.language.meaning import Action, Target
@@ -33,7 +34,7 @@ ENTER = Action(Verb.KEY, value="Enter")
 _ROLES = {"tab": "button", "option": "button", "heading": "text", "group": "text"}  # that share another's trait
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class MacroAction:
     """One or a few actions that the search takes as a whole: an option, in the terms of reinforcement learning."""
 
@@ -70,7 +71,7 @@ class MacroAction:
         is_idle = not {"searches", "links to this page", "submits an empty form"}.isdisjoint(self.traits)
         return not is_idle and ("goes on" in self.traits or "fills in a form" in self.traits)
 
-    @property
+    @cached_property
     def changes_data(self) -> bool:
         return any(action.verb.has(Trait.CHANGES_DATA) for action in self.actions)
 

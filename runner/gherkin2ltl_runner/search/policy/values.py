@@ -25,7 +25,7 @@ GOAL = 10_000.0  # the reward for satisfying the formula: more than any route co
 STATES_A_CHOICE = 4
 # The actions that a plan may fall short of the best, for each state that its choice has weighed. Without it, a choice on
 # a large map weighs hundreds of near ties.
-IMPATIENCE = 0.3
+IMPATIENCE = 0.5
 
 Key = tuple[Node, Data]
 
@@ -73,6 +73,7 @@ class ValueFunction:
         heap = [(route.cost - GOAL, next(tick), route, data) for route, data in starts]
         costs: dict[Key, float] = {}
         own: dict[Key, float] = {}  # the value of each state that was weighed, leaving aside its moves to the others
+        weighed_sources: dict[Key, list[Key]] = defaultdict(list)
         while heap and (best is None or -heap[0][0] > best.value + IMPATIENCE * len(own)):
             _, _, route, data = heapq.heappop(heap)
             key = route.at.node, data
@@ -88,10 +89,11 @@ class ValueFunction:
                 best = Plan(tried.worth - route.cost, route, tried)
             for move, result, cost in results:
                 self._sources[result.node, data][key] = cost
+                weighed_sources[result.node, data].append(key)
                 onward = Route(result, route.cost + cost, route.restarts, move, route)
                 if (value := self._values.get((result.node, data), GOAL)) > -inf:
                     heapq.heappush(heap, (onward.cost - value, next(tick), onward, data))
-        self._sweep(own, [(route.at.node, data) for _, _, route, data in heap])
+        self._sweep(own, [(route.at.node, data) for _, _, route, data in heap], weighed_sources)
         if best and not best.last:
             self.forget()
         return best
@@ -105,7 +107,7 @@ class ValueFunction:
             exhausted[at.node, data] = results
         return tried, results
 
-    def _sweep(self, own: dict[Key, float], frontier: list[Key]) -> None:
+    def _sweep(self, own: dict[Key, float], frontier: list[Key], weighed_sources: dict[Key, list[Key]]) -> None:
         """The highest values first, so that each state is raised once."""
         before = {key: self._values.get(key, -inf) for key in (*own, *frontier)}
         self._values |= own
@@ -115,7 +117,7 @@ class ValueFunction:
             priority, order, key = heapq.heappop(queue)
             sources = self._sources[key]
             # A start page has thousands of sources, and they already allow for a value that has not risen.
-            for source in sources if -priority > before.get(key, -inf) else [each for each in own if each in sources]:
+            for source in sources if -priority > before.get(key, -inf) else weighed_sources[key]:
                 if (value := -priority - sources[source]) > self._values[source]:
                     self._values[source] = value
                     heapq.heappush(queue, (-value, order, source))
