@@ -343,7 +343,7 @@ def _running(node: Node, step: Step) -> Meaning:
 
 def _unfold(node: Node, _step: Step) -> Meaning:
     widget = node["widget"]
-    noun = widgets.noun_of(widget)
+    noun = "row" if "ordinal" in widget and widgets.sort_of(widget) else widgets.noun_of(widget)
     if noun not in ("select", "link", "row", "tab") and not (noun == "group" and widget["noun"].plain == "menu"):
         raise Guess(widget)
     target = target_of(widget)

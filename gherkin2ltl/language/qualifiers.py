@@ -8,6 +8,7 @@ from gherkin2ltl.language import widgets
 from gherkin2ltl.language.grammar import Guess, Node
 from gherkin2ltl.language.meaning import EVERY, OPPOSITE_OPERATORS, STATES, Aspect, Do, Expect, Observation, Target
 from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl.language.word_classes import is_listed
 
 _HAVE_AN_OPPOSITE = (Aspect.VALUE, Aspect.NUMBER, Aspect.CHANGE, Aspect.COUNT, Aspect.ATTRIBUTE)
 _CAN_BE_ABSENT = (
@@ -170,6 +171,8 @@ def _only(expectations: list[Expect], at: Node) -> list[Expect]:
         and first.operator == "~"
         and not first.fit
     ):
+        if first.target and first.target.role is None and is_listed(first.target.name or "", "places"):  # "the cart"
+            return [Expect(Observation(Aspect.ONLY, first.target, items=(first.value or "",)))]
         return [Expect(replace(first, operator="="))]
     kinds = {
         (e.observation.aspect, e.observation.value, t.role, t.inside)

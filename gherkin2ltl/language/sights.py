@@ -268,12 +268,13 @@ def count(node: Node, _step: Step) -> list[Expect]:
     *owner, counted = node.all("widget")
     if node.plain.endswith("in a row"):
         raise Guess(node.tokens[-1])  # one after another
-    if owner and counted.is_quoted and re.search(r"\b(basket|cart|bag|order)$", owner[0].text.lower().strip('"')):
-        raise Guess(counted, 'That may be a quantity. Write: "Quantity" in the row with "…" is 2')
     target = _things(counted)
     if target.nth:
         raise Guess(counted)
     target = widgets.within(widgets.within(target, holder_of(owner[0]) if owner else None), widgets.container_of(node))
+    is_in_a_basket = target.inside and (target.inside.name or "").lower().endswith(("basket", "cart", "bag"))
+    if is_in_a_basket and target.role is None and not target.selector and re.search(r"9 Q", node.plain):
+        raise Guess(counted, 'That may be a quantity. Write: "Quantity" in the row with "…" is 2')
     if state := node.get("STATE"):
         if target.state or target.sort or "no" in node:
             raise Guess(state)

@@ -95,6 +95,8 @@ ALIKE = {
     'I am on the "getting started" screen': ["I should be on the getting started page"],
     'I tap the "first class" button': ["I tap the first class button"],
     'I go to the "payment" screen': ["I proceed to the payment page"],
+    'I see only "A" in the cart': ['the cart contains only "A"'],
+    "I tap the first result": ["I open the first result"],
     "I go back": ["I press the back button", "the user navigates back"],
     'I tap the "Sign in" button in the "Join" form': ["I click the Sign in button in the Join form"],
     'I type "A" into the "first name" field': ['I type "A" into the first name field'],

@@ -179,6 +179,17 @@ def test_a_wording_tells_a_sound_page_from_a_broken_one(run, tmp_path, sentences
     assert run(tmp_path / "broken", broken, steps.format(sentences[0]), timeout=0.2).status in ("failed", "not_found")
 
 
+def test_enabled_does_not_pass_for_a_switch_that_is_off(run, tmp_path):
+    def status(name, html, steps):
+        return run(tmp_path / name, html, steps, timeout=0.2).status
+
+    assert status("on", boxes(1), 'Then "Terms" is enabled') == "passed"
+    assert status("off", boxes(0), 'Then "Terms" is enabled') == "inconclusive"
+    assert status("named", boxes(0), 'Then the "Terms" checkbox is clickable') == "passed"
+    greyed = on_go("t.disabled = false", boxes(0).replace("<input", "<input id=t disabled"))
+    assert status("greyed", greyed, GO.format('"Terms" is enabled')) == "passed"
+
+
 def test_a_negated_match_is_quoted_in_the_message(run, tmp_path):
     result = run(tmp_path, "<p>Your note could not be saved.</p>", 'Then I see "Saved"', timeout=0.2)
     assert 'only negated, in "Your note could not be saved."' in result.message

@@ -48,6 +48,20 @@ def asks_for_an_untold_state(observation: Observation, screen: Screen) -> bool:
     return bool(controls) and ("required" in pair or is_silent)
 
 
+def may_mean_on_or_off(trace: Sequence[Position], observation: Observation, screen: Screen) -> bool:
+    """A switch that is off is "enabled" in one sense only. If it has been seen greyed out, that sense is meant."""
+    target = observation.target or Target()
+    if observation.aspect != Aspect.STATE or observation.value not in ("enabled", "disabled"):
+        return False
+    if target.role == "checkbox" or target.selector:
+        return False
+    if not any(
+        each.role == "checkbox" and each.enabled and not each.checked for each in with_state(screen, target, "enabled")
+    ):
+        return False
+    return all(each.enabled for position in trace for each in with_state(position.screen, target, "enabled"))
+
+
 def without_old_toasts(screen: Screen) -> Screen:
     """Android goes on listing a toast that may have gone. That is a message which is `untold`."""
     if not any(widget.untold and widget.message for widget in screen.widgets):

@@ -20,6 +20,7 @@ from gherkin2ltl_runner.oracle.blind_spots import (
     asks_for_an_untold_value,
     delay_in_sending,
     may_be_under_a_dialog,
+    may_mean_on_or_off,
     rests_on_an_old_toast,
 )
 from gherkin2ltl_runner.oracle.health import is_broken, is_loading
@@ -154,6 +155,10 @@ def _unclear_view(step: Step, expect: Expect, trace: Sequence[Position]) -> Diag
         return Diagnosis(step, "This slider does not tell its value. Check a figure that the app shows.")
     if asks_for_an_untold_state(observation, screen):
         return Diagnosis(step, "Android does not tell this state of this control. Check a text that the app shows.")
+    if may_mean_on_or_off(trace, observation, screen):
+        return Diagnosis(
+            step, 'It can be tapped, but it is off. Write "is on", "is off", or: the "…" checkbox is clickable'
+        )
     if screen.truncated and not is_refuted:
         return Diagnosis(step, "This needs the whole screen, and the screen is too long to read.")
     if is_refuted or not is_met_by_nothing(expect):

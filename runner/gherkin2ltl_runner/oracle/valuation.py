@@ -18,6 +18,7 @@ from gherkin2ltl_runner.oracle.blind_spots import (
     asks_for_an_untold_state,
     asks_for_an_untold_value,
     may_be_under_a_dialog,
+    may_mean_on_or_off,
     rests_on_an_old_toast,
     without_old_toasts,
 )
@@ -141,7 +142,7 @@ class Valuation:
         whole = self._whole(at, screen) if observation.aspect in _SOUGHT or observation.needs_whole_screen else screen
         if asks_for_an_untold_value(observation, screen) or rests_on_an_old_toast(position, observation, screen):
             return None
-        if asks_for_an_untold_state(observation, screen):
+        if asks_for_an_untold_state(observation, screen) or may_mean_on_or_off(self._trace, observation, screen):
             return None
         holds = position.observes(observation, whole)
         if observation.needs_whole_screen:
