@@ -1,14 +1,15 @@
 """A scenario as the runner takes it: segments where it searches, between steps that it only carries out."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl.language.documents import Step
 from gherkin2ltl.language.meaning import Action, Aspect, Do, Expect, Target
 from gherkin2ltl.language.outline import conditions, join, outline
 from gherkin2ltl.language.stages import Act, ExternalStep, Gap, Goal, Outcomes, Stage, StatedFormula
-from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl.language.verbs import Trait, Verb
 from gherkin2ltl.logic.formula import TRUE, Atom, Eventually, Formula, Until, all_of
 
 OFFERED = Atom("offered")  # the screen takes the action that ends the gap
@@ -24,6 +25,7 @@ class SearchSegment:
     given_words: tuple[str, ...] = ()
     goals: tuple[Expect, ...] = ()  # those that hold at its end
     judged: Formula | None = None  # if the oracle must confirm more than the last subgoal says
+    form: tuple[Action, ...] = ()  # if the ending fills in a field: the actions that go on with that form
 
 
 Segment = SearchSegment | Act | Outcomes | ExternalStep
@@ -37,16 +39,25 @@ def step_of(segment: Segment) -> Step:
 def segments_of(scenario: Scenario) -> list[Segment]:
     segments: list[Segment] = []
     sought: list[Stage] = []
-    for stage in scenario.stages:
+    for index, stage in enumerate(scenario.stages):
         if isinstance(stage, Goal | StatedFormula):
             sought.append(stage)
             continue
         ending = stage if isinstance(stage, Act) and stage.gap != Gap.NONE else None
         if sought or ending:
-            segments.append(_gap(scenario, sought, ending))
+            form = tuple(_rest_of_the_form(scenario.stages[index:])) if ending else ()
+            segments.append(replace(_gap(scenario, sought, ending), form=form))
         segments.append(stage)
         sought = []
     return [*segments, _gap(scenario, sought, None)] if sought else segments
+
+
+def _rest_of_the_form(stages: Sequence[Stage]) -> Iterator[Action]:
+    for before, stage in pairwise(stages):
+        is_filling_in = isinstance(before, Act) and before.action.verb.has(Trait.CHANGES_DATA)
+        if not (is_filling_in and isinstance(stage, Act) and stage.gap == Gap.NONE):
+            return
+        yield stage.action
 
 
 def _gap(scenario: Scenario, sought: Sequence[Stage], ending: Act | None) -> SearchSegment:

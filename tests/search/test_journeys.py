@@ -89,6 +89,32 @@ def test_a_disabled_target_is_enabled_or_named(tmp_path, can_be_enabled):
     assert can_be_enabled or ("it is disabled" in result.message and "covers" not in result.message)
 
 
+def two_forms(joins=True, letter_joins=False):
+    """The start page asks for an email too, for a newsletter."""
+
+    def page(app):
+        def form(title, has_button):
+            return Page(title, [app.entry("Email"), *[button("Join", lambda: app.toast("Welcome"))] * has_button])
+
+        start = form("Newsletter", letter_joins)
+        return start._replace(views=[*start.views, button("Members", lambda: app.show(lambda: form("Members", joins)))])
+
+    return {"steps": 'When I type "a@b.c" into "Email"\nAnd I tap "Join"\nThen I see "Welcome"', **on(page)}
+
+
+def test_a_form_that_lacks_a_later_target_is_passed_over_and_the_witness_keeps_the_other(tmp_path):
+    first = verdict(tmp_path, **two_forms())
+    assert (first.status, way(first)[0]) == ("passed", 'I tap "Members"')
+    assert 'lacked "Join"' in first.warnings[0]
+    assert way(verdict(tmp_path, frozen=True, **two_forms())) == way(first)
+
+
+def test_a_form_that_has_lost_its_button_fails(tmp_path):
+    assert verdict(tmp_path / "no other", **two_forms(joins=False)).status == "failed"
+    assert way(verdict(tmp_path, **two_forms(letter_joins=True)))[0] != 'I tap "Members"'
+    assert verdict(tmp_path, **two_forms()).status == "failed"  # its witness has chosen the first form
+
+
 def test_a_step_that_fails_on_a_form_says_that_the_runner_chose_that_form(tmp_path):
     steps = 'When I type "Milk" into "Title"\nAnd I tap "Create"'
     assert 'first form that it found with "Title"' in verdict(tmp_path / "a", "sample:notes", steps).message

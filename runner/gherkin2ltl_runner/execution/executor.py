@@ -8,13 +8,14 @@ from gherkin2ltl.language.documents import Step
 from gherkin2ltl.language.meaning import Aspect
 from gherkin2ltl.language.plan import SearchSegment, Segment, step_of
 from gherkin2ltl.language.stages import Act, ExternalStep, Outcomes
-from gherkin2ltl.language.verbs import Trait
 from gherkin2ltl.language.wording import describe_target
 from gherkin2ltl.logic.formula import Atom, Formula, atoms_of
 from gherkin2ltl_runner.execution.gaps import Gaps
 from gherkin2ltl_runner.execution.results import NotPassed, Status
 from gherkin2ltl_runner.execution.slow_starts import SlowResponses
 from gherkin2ltl_runner.execution.steps import CannotGoOn, StepExecutor
+from gherkin2ltl_runner.gui.gestures import has_targets
+from gherkin2ltl_runner.gui.screen import Screen
 from gherkin2ltl_runner.oracle import sentences
 from gherkin2ltl_runner.oracle.diagnostics import Diagnosis
 from gherkin2ltl_runner.oracle.oracle import Judgement, judge
@@ -45,6 +46,7 @@ class ScenarioExecutor:
 
     def play(self, start: int) -> int:
         """From that segment to the end, or to the next one that the user's own code runs."""
+        searched: tuple[int, Screen] | None = None  # the last gap, and where it ended, if no witness chose that
         for index in range(start, len(self.segments)):
             segment = self.segments[index]
             if isinstance(segment, ExternalStep):
@@ -53,8 +55,9 @@ class ScenarioExecutor:
             try:
                 if isinstance(segment, SearchSegment):
                     self._cross(index, segment)
+                    searched = None if self.gaps.has_witness else (index, self.context.session.screen)
                 else:
-                    self.perform(index)
+                    self._perform_on_a_fitting_form(index, searched)
             finally:
                 self.seconds[line] = self.seconds.get(line, 0.0) + time.monotonic() - began
         return len(self.segments)
@@ -68,6 +71,24 @@ class ScenarioExecutor:
                 self.gaps.search(index, gap, began, lambda: self.replay_up_to(index))
                 self.steps.require_running(step)
         self.context.session.here.judged += gap.goals
+
+    def _perform_on_a_fitting_form(self, index: int, searched: tuple[int, Screen] | None) -> None:
+        """The search stops at the first form that has a field. If that lacks a later target, another may be meant."""
+        try:
+            self.perform(index)
+        except NotPassed:
+            if searched is None or not self.gaps.may_reset:
+                raise
+            (at, first), screen = searched, self.context.session.screen
+            gap, count = self.segments[at], index - at - 1
+            assert isinstance(gap, SearchSegment)
+            if not 0 < count <= len(gap.form) or screen.crash or has_targets(screen, [gap.form[count - 1]]):
+                raise
+            self.gaps.find_another_form(at, gap, count, first, lambda: self.replay_up_to(at))
+            self.replay_up_to(at + 1)
+            self.context.session.here.judged += gap.goals
+            for each in range(at + 1, index + 1):
+                self.perform(each)
 
     def perform(self, index: int) -> None:
         segment, trace = self.segments[index], self.context.session.trace
@@ -83,12 +104,11 @@ class ScenarioExecutor:
                 self.steps.look_for(segment, is_last=index == len(self.segments) - 1)
 
     def _on_the_choice_of_form(self, index: int) -> str:
-        """The search stops at the first form that has a field, without knowing what else the steps want of it."""
-        at, segment = next(
-            ((at, each) for at, each in reversed([*enumerate(self.segments[:index])]) if not _fills_in(each)), (0, None)
-        )
-        target = segment.ending.target if isinstance(segment, SearchSegment) and segment.ending else None
-        if not (target and at + 1 < index and self.gaps.ways.get(at)):
+        at = max((each for each in self.searched if each < index), default=0)
+        gap = self.segments[at]
+        is_on_its_form = isinstance(gap, SearchSegment) and 0 < index - at - 1 <= len(gap.form)
+        target = gap.ending.target if isinstance(gap, SearchSegment) and gap.ending else None
+        if not (target and is_on_its_form and self.gaps.ways.get(at)):
             return ""
         return (
             f"\nThe runner took the first form that it found with {describe_target(target)}. "
@@ -129,10 +149,6 @@ class ScenarioExecutor:
             except NotPassed as error:
                 opening = "The same way gave different results. This step held at first, but on a later run:"
                 raise NotPassed(Status.INCONCLUSIVE, error.step, f"{opening}\n{error}\n{_ADVICE}") from None
-
-
-def _fills_in(segment: Segment) -> bool:
-    return isinstance(segment, Act) and segment.action.verb.has(Trait.CHANGES_DATA)
 
 
 def _worth_noting(formula: Formula) -> list[Atom]:

@@ -5,10 +5,13 @@ from collections.abc import Callable, Mapping
 from random import Random
 
 from gherkin2ltl.language.documents import Step
+from gherkin2ltl.language.meaning import Target
 from gherkin2ltl.language.plan import SearchSegment
-from gherkin2ltl.language.wording import describe
+from gherkin2ltl.language.wording import describe, describe_target
 from gherkin2ltl_runner.execution.dead_end import DeadEnd
 from gherkin2ltl_runner.execution.results import NotPassed, Status
+from gherkin2ltl_runner.gui.gestures import has_targets
+from gherkin2ltl_runner.gui.screen import Screen
 from gherkin2ltl_runner.oracle import sentences
 from gherkin2ltl_runner.oracle.changes import changes_data
 from gherkin2ltl_runner.oracle.sampler import Sampling
@@ -19,6 +22,9 @@ from gherkin2ltl_runner.search.objective import Objective
 from gherkin2ltl_runner.search.shrinking import Way
 
 _log = logging.getLogger(__name__)
+
+# To look for another form. A scenario that fails for a missing field spends all of these, on each run.
+OTHER_FORM_ACTIONS = 100
 
 
 class Gaps:
@@ -34,6 +40,7 @@ class Gaps:
         """Ways go by their segment's index."""
         self.context, self.rng, self.options, self.sampling = context, rng, options, sampling
         self._stored, self._frozen = dict(stored or {}), frozen
+        self.has_witness = bool(stored)
         self.ways: dict[int, Way] = {}
         self.notes: dict[str, None] = {}
         self.preface = ""  # the first line of any verdict that is not green
@@ -44,7 +51,7 @@ class Gaps:
 
     def follow(self, gap: SearchSegment, way: Way) -> bool:
         env = Environment(self.context, self.objective(gap), is_searching=False, is_frozen=self._frozen)
-        is_across = env.follow(way, patient=True)
+        is_across = env.follow(way, patient=True, form=gap.form)
         for action in env.closed if is_across else ():
             self._note(gap.steps[-1], f"the runner closed a pop-up that is not on the stored way: {describe(action)}")
         return is_across
@@ -84,6 +91,31 @@ class Gaps:
             self._note(step, "after a Python step the app is not reset, so this way is not the plainest")
         self._keep(index, gap, way, len(session.trace) - len(env.taken))
 
+    def find_another_form(
+        self, index: int, gap: SearchSegment, count: int, first: Screen, restart: Callable[[], None]
+    ) -> None:
+        """One on another page than the `first`, with the targets of `count` more of the form's actions.
+
+        It only navigates, or it might bring out the missing target by an entry of its own.
+        """
+
+        def may_end_on(screen: Screen) -> bool:
+            return _page(screen) != _page(first) and has_targets(screen, gap.form[:count])
+
+        context, limit = self.context, self.context.action_limit
+        objective = Objective(gap.subgoals[-1], gap.ending, gap.subgoals[:-1], gap.judged, self.sampling, may_end_on)
+        restart()
+        env = Environment(context, objective, only_navigates=True)
+        context.action_limit = min(limit, context.session.actions + OTHER_FORM_ACTIONS)
+        try:
+            self.ways[index] = GoalSearch(env, restart, self.rng, self.options).cross()
+        except NoWay:
+            return
+        finally:
+            context.action_limit = limit
+        lacking = describe_target(gap.form[count - 1].target or Target())
+        self._note(gap.steps[-1], f"the first form with this field lacked {lacking}, so the runner took another")
+
     def _keep(self, index: int, gap: SearchSegment, way: Way, began: int) -> None:
         self.ways[index], step = way, gap.steps[-1]
         if typed := [words for words in gap.given_words if any(action.value == words for action in way)]:
@@ -97,3 +129,7 @@ class Gaps:
 
     def _note(self, step: Step, message: str) -> None:
         self.notes[f"line {step.line}: {message}"] = None
+
+
+def _page(screen: Screen) -> tuple[str, ...]:
+    return screen.url.partition("?")[0], screen.activity, screen.heading

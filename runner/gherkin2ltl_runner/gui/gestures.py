@@ -1,6 +1,7 @@
 """From an action to the gesture that carries it out on a screen."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 from gherkin2ltl.language.meaning import LAST, Action, Target
@@ -38,6 +39,11 @@ def is_offered(screen: Screen, action: Action) -> bool:
     except Ambiguous:
         pass
     return True
+
+
+def has_targets(screen: Screen, actions: Iterable[Action]) -> bool:
+    """They may be disabled, as a form's button is until the form is filled in."""
+    return all(not each.target or find(screen, each.target) or is_offered(screen, each) for each in actions)
 
 
 def gesture_for(screen: Screen, action: Action) -> Gesture:

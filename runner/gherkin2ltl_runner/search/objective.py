@@ -1,6 +1,6 @@
 """What a search is after: a formula, and how far along it a trace has come."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from math import inf
 
@@ -85,13 +85,14 @@ class Objective:
         subgoals: tuple[Formula, ...] = (),
         judged: Formula | None = None,
         sampling: Sampling = Sampling.OUTCOMES,
+        may_end_on: Callable[[Screen], bool] = lambda _screen: True,
     ) -> None:
         """`subgoals` are the formula's prefixes: a search that fails is blamed on the first one not reached.
 
         The search follows the formula's relaxation. Where that says less, the oracle must confirm `judged`.
         """
         self.formula, self.ending, self.subgoals = formula, ending, subgoals
-        self.atoms = atoms_of(formula)
+        self.atoms, self._may_end_on = atoms_of(formula), may_end_on
         self.judged = judged or (formula if has_time_bounds(formula) else None)
         self.sampling = sampling if judged else Sampling.STEPS
         self.stages: dict[Options, int] = {}
@@ -106,7 +107,8 @@ class Objective:
         return self.offered(position, position.screen) if atom == OFFERED else position.has(atom)
 
     def offered(self, position: Position, screen: Screen) -> bool:
-        return self.ending is not None and is_offered(screen, resolved(self.ending, position.remembered))
+        ending = self.ending and resolved(self.ending, position.remembered)
+        return ending is not None and is_offered(screen, ending) and self._may_end_on(screen)
 
     def obstruction(self, screen: Screen, remembered: Mapping[str, str]) -> str:
         """Why the ending's target, which is on this screen, cannot take the action. Empty if it can, or is not there."""
