@@ -31,6 +31,7 @@ class NumericPlanner:
         self._conditions, self._log, self._is_proven = env.objective.conditions, env.effects, False
         self._routes = Routes(env, hopeful=True, passable=lambda move: not move.changes_data)
         self._probed: set[Action] = set()
+        self._looked_after: set[str] = set()  # the unseen counts
         self._tried_with: set[tuple[frozenset[str], bool]] = set()  # figures, and whether that was the last chance
 
     def _shows_the_goal(self, screen: Screen) -> bool:
@@ -44,6 +45,9 @@ class NumericPlanner:
         while not env.arrived and (probe := self._next_probe(is_last_chance)):
             self._probed.add(event_of(probe))
             self._do(probe)
+        if not env.arrived and self._log.unseen.keys() - self._looked_after:  # its only sign may be the goal's figure
+            self._looked_after |= self._log.unseen.keys()
+            self._travel(None)
         figures = self._suspects(is_last_chance)
         if figures and (figures, is_last_chance) not in self._tried_with:
             self._pursue(figures, is_last_chance)

@@ -24,8 +24,15 @@ _DOUBTS = {
     "stays where the formula has advanced": 0.02,
     "on the web": 0.0,
 }
-# A list of languages, a manual or a download is worth the risk of leaving it.
-_BARREN = frozenset({"where at most 1 try in 16 has led on", "to a section of 20 known pages", "links to a file"})
+# A list of languages or of like items, a manual or a download is worth the risk of leaving it.
+_BARREN = frozenset(
+    {
+        "where at most 1 try in 16 has led on",
+        "to a section of 20 known pages",
+        "links to a file",
+        "like others that led to one kind of screen",
+    }
+)
 
 _VAGUE = stems("new add create edit view all")  # "New ticket" is no nearer to "New milestone" for it
 
