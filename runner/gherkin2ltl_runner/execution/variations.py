@@ -22,6 +22,7 @@ from gherkin2ltl_runner.search.shrinking import Forecast, Way, shrink
 
 SURVEY_ACTIONS = 12  # for each way asked for, to learn which moves change the app's state
 GAP_ACTIONS = 40  # to cross a gap from a state that the map has not seen
+SUBMISSIONS = 3  # of a form, to find values that it takes
 MANY = (3, 5)
 RESTART = Action(Verb.RESTART)
 
@@ -88,7 +89,21 @@ class Variations:
         stop = self._session.actions + SURVEY_ACTIONS * self._ways
         while self._session.actions < stop and not search.has_tried_everything_once and search.step():
             pass
-        return executor.context.app_model.changes()
+        return list(dict.fromkeys([*self._submit_its_own_form(index), *executor.context.app_model.changes()]))
+
+    def _submit_its_own_form(self, index: int) -> list[Change]:
+        """More of what the scenario itself makes is the likeliest to break it, and the survey may have missed that."""
+        if not self._gap(index).form:
+            return []
+        env, made = self._wanderer(index), list[Change]()
+        is_there = env.follow(self._executor.gaps.ways[index], patient=True, eager=False)
+        for _ in range(SUBMISSIONS if is_there else 0):
+            forms = [move for move in env.action_space.moves(env.screen).values() if "fills in a form" in move.traits]
+            if not forms or (made and "mends a refusal" not in forms[0].traits):
+                break
+            env.make(forms[0])
+            made = [forms[0].key]
+        return made
 
     def _prepare(self, index: int, recipe: Recipe) -> Way:
         env = self._wanderer(index)
