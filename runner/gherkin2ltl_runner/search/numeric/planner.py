@@ -50,7 +50,7 @@ class NumericPlanner:
             self._travel(None)
         figures = self._suspects(is_last_chance)
         if figures and (figures, is_last_chance) not in self._tried_with:
-            self._pursue(figures, is_last_chance)
+            self._pursue(is_last_chance)
             self._tried_with.add((self._suspects(is_last_chance), is_last_chance))
         return env.context.session.actions > began
 
@@ -61,7 +61,7 @@ class NumericPlanner:
         tapped = (effects for event, effects in self._log.effects().items() if event.verb == Verb.TAP)
         return frozenset(name for effects in tapped for name in effects if name not in self._log.unseen)
 
-    def _pursue(self, figures: frozenset[str], is_last_chance: bool) -> None:
+    def _pursue(self, is_last_chance: bool) -> None:
         env, failed = self._env, list[list[Action]]()
         for done in range(MAX_ROUNDS if is_last_chance else EARLY_ROUNDS):
             if env.arrived or (done > 1 + 2 * is_last_chance and not self._log.has_seen_the_goal_change):
@@ -69,7 +69,7 @@ class NumericPlanner:
             anchors = self._plan()
             if anchors is None or anchors in failed:
                 _log.info("experimenting, to see what the goal's figure depends on")
-                self._run(self._experiment(figures, anchors or ()))
+                self._run(self._experiment(self._suspects(is_last_chance), anchors or ()))
                 continue
             _log.info("the summaries of events predict the goal after %d of them", len(anchors))
             self._restart()

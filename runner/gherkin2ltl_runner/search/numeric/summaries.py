@@ -90,7 +90,7 @@ class EffectLog:
         for name in changed:
             self._changes[event, name].append((before, after[name]))
             self.switches |= {name} if event.verb in (Verb.CHECK, Verb.UNCHECK) else set()
-        count, submits = describe(event), self._has_typed and event.verb == Verb.TAP
+        count, submits = describe(event), self._has_typed and not is_first and event.verb == Verb.TAP
         if count in self.unseen or (not changed and (submits or position.writes or (stays and may_count(event)))):
             self.unseen[count], self.initial[count] = event, Fraction(0)
             self._now[count] = self._now.get(count, Fraction(0)) + 1
@@ -173,14 +173,14 @@ def _hypotheses(event: Action, name: str, before: Figures, new: Fraction) -> Ite
 def _fit(
     rows: Sequence[tuple[Figures, Fraction]], terms: Sequence[str], guard: tuple[tuple[str, Fraction], ...]
 ) -> Line | None:
-    """It must rest on more sightings than it has unknowns."""
+    """It must rest on more distinct points than it has unknowns: any two lie on a line."""
     positive = [row for row in rows if row[1] != 0]
     varying = [name for name in terms if len({figures[name] for figures, _ in rows}) > 1]
     for size in range(1, MAX_TERMS + 1):
         for names in combinations(varying if size < MAX_TERMS else varying[:MAX_COMBINED], size):
             for basis, never_negative in ((rows, False), (positive, True)):
                 solution = _solve([[Fraction(1), *(figures[n] for n in names), value] for figures, value in basis])
-                if solution and len(basis) > size + 1:
+                if solution and len({tuple(figures[n] for n in names) for figures, _ in basis}) > size + 1:
                     weights = {n: weight.limit_denominator(1000) for n, weight in zip(names, solution[1:], strict=True)}
                     line = Line(guard, solution[0].limit_denominator(100), weights, never_negative)
                     if all(abs(line.at(figures) - value) <= ROUNDING for figures, value in rows):
