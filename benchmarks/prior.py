@@ -24,7 +24,7 @@ from gherkin2ltl.language.wording import describe
 from gherkin2ltl_runner.search.policy.priors import Odds
 
 PRIOR = ROOT / "runner/gherkin2ltl_runner/search/policy/prior.toml"
-PENALTY = 6.0  # the precision of a Gaussian on each weight: a feature that is rarely seen stays near its guess
+PENALTY = 20.0  # the precision of a Gaussian on each weight: a feature that is rarely seen stays near its guess
 GUESSES = tomllib.loads(Path(__file__).with_name("prior_guesses.toml").read_text("utf-8"))
 TRIES_AN_APP = 500  # an app weighs at most as much as this many tries, or the cheap ones would drown the real ones
 SAMPLE_GOALS = {

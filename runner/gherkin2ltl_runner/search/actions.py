@@ -329,6 +329,10 @@ def _tap_traits(screen: Screen, widget: Widget) -> Iterator[str]:
     facts = {
         "turns back": lexicon.turns_back(name),
         "has a long name": len(name.split()) > 4,
+        "has a name of one word": len(name.split()) == 1,
+        "has figures": any(map(str.isdigit, name)),
+        "far down a phone's screen": not screen.url and widget.index > 14,
+        "at the end of a phone's screen": not screen.url and widget.index > len(screen.widgets) - 3,
         "names a language": lexicon.means("languages", name) or "/lang" in widget.link,
         "has no words": not any(map(str.isalpha, name)),
         "is collapsed": widget.expanded is False,
