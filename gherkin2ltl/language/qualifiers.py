@@ -90,8 +90,20 @@ def observed(expectations: list[Expect], node: Node, sentence: Node) -> list[Exp
         where = Expect(Observation(Aspect.SCREEN, value=widgets.screen_name(place)), sought=expectations[0].sought)
         if any(expect.observation.aspect == Aspect.SCREEN for expect in expectations):
             raise Guess(place)
-        expectations = [*expectations, where]
+        expectations = [*expectations, where, *_shown_there(expectations, where)]
     return [replace(expect, eventually=True) for expect in expectations] if "eventually" in node else expectations
+
+
+def _shown_there(expectations: list[Expect], where: Expect) -> list[Expect]:
+    """Outcomes may follow one another, so the text might else be on one screen and the name on the next."""
+    screen = Target(where.observation.value, "screen")
+    return [
+        Expect(replace(each.observation, target=widgets.within(target, screen)), is_implied=True)
+        for each in expectations
+        if (target := each.observation.target)
+        and each.observation.aspect == Aspect.SHOWN
+        and not (each.absent or each.sought)
+    ]
 
 
 def _refuse_two_readings(node: Node) -> None:

@@ -165,6 +165,8 @@ class _Builder:
                 self.stages[-1] = Outcomes((*last.checks, check))
             else:
                 self.stages.append(Outcomes((check,)))
+        elif expect.is_implied:  # a Given's observations hold together as it is
+            return
         elif isinstance(last, Goal) and _holds_together(last, check):
             self.stages[-1] = replace(last, checks=(*last.checks, check))
         else:

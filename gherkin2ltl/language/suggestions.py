@@ -21,9 +21,6 @@ from gherkin2ltl.language.tokens import QUOTED, Token, quote, tidy, tokenize
 from gherkin2ltl.language.word_classes import WordClass, class_of, is_in_dictionary, is_listed
 
 MAX_TRIED = 3  # mendings of each kind; each costs a parse
-_SAYS_IT_IS_ABSENT = re.compile(
-    r"\b(not?|never|cannot|neither|none|without|removed|deleted|disappears?|gone)\b|n['’]t\b"
-)
 _QUOTED = re.compile(r'"(?:\\.|[^"\\])*"')
 _KINDS = {
     WordClass.FUNCTION: "The runner cannot read {} here, and will not leave it out.",
@@ -146,8 +143,8 @@ def _definition(step: Step, glossary: Glossary, verb: str) -> list[str]:
             else f"{when}I fill in the following:"
         ]
     elif step.role == "then":
-        see = "do not see" if _SAYS_IT_IS_ABSENT.search(phrase) else "see"
-        body = [f"{then}I {see} {value}" for value in values or ['"…"']]
+        # The step may say the opposite, so this must not pass until it has been edited.
+        body = [f'{then}I see {value} in "…"' for value in values] or [f'{then}I see "…"']
     else:
         body = [
             *(f'{when}I type {value} into "…"' for value in values),

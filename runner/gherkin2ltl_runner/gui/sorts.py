@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.language.word_classes import singular
-from gherkin2ltl_runner.gui.names import id_words
+from gherkin2ltl_runner.gui import lexicon
+from gherkin2ltl_runner.gui.names import as_name, id_words
 from gherkin2ltl_runner.gui.screen import Screen, Widget
 
 _FRAME = frozenset({"navigation", "header", "footer"})
@@ -14,6 +15,7 @@ def rows_of_sort(screen: Screen, sort: str, widgets: Sequence[Widget]) -> list[W
     """Those that go by its noun, or else those of the only list. None if several lists may be meant."""
     noun = sort.split()[-1]
     rows = [widget for widget in widgets if widget.role == "row" and not is_navigation(screen, widget)]
+    rows = [row for row in rows if not is_placeholder(screen, row)]
     if marked := _outermost(screen, [row for row in rows if _goes_by(noun, _own_names(row))]):
         return marked
     lists: dict[int | None, list[Widget]] = {}
@@ -22,6 +24,16 @@ def rows_of_sort(screen: Screen, sort: str, widgets: Sequence[Widget]) -> list[W
     named = [rows for parent, rows in lists.items() if _goes_by(noun, _list_names(screen, parent, rows[0]))]
     likely = named or list(lists.values()) or [[]]
     return likely[0] if len(likely) == 1 else None
+
+
+def is_placeholder(screen: Screen, row: Widget) -> bool:
+    """A list's only row, which has nothing but words such as "No orders yet"."""
+    contents = screen.contents(row)
+    texts = [widget.text for widget in contents if widget.text]
+    if len(texts) != 1 or not lexicon.means("empty_list", as_name(texts[0]).rstrip(".!")):
+        return False
+    has_others = any(each.role == "row" and each.parent == row.parent and each is not row for each in screen.widgets)
+    return not has_others and not any(widget.role in ("button", "checkbox", "link") for widget in contents)
 
 
 def opener_of(screen: Screen, row: Widget) -> Widget:

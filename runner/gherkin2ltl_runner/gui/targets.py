@@ -12,7 +12,7 @@ from gherkin2ltl_runner.gui.mentions import sees
 from gherkin2ltl_runner.gui.names import as_name, find_words, fits, is_url, spellings, stands_apart, symbols
 from gherkin2ltl_runner.gui.screen import ID_RANK, Screen, Widget, passages
 from gherkin2ltl_runner.gui.screen_names import is_named, screen_names
-from gherkin2ltl_runner.gui.sorts import caption_of, is_navigation, opener_of, rows_of_sort
+from gherkin2ltl_runner.gui.sorts import caption_of, is_navigation, is_placeholder, opener_of, rows_of_sort
 from gherkin2ltl_runner.gui.states import can_have, has_state
 
 Result = TypeVar("Result")
@@ -177,7 +177,7 @@ def _candidates(screen: Screen, target: Target) -> Iterator[tuple[Widget, tuple[
 def _named(screen: Screen, target: Target) -> list[tuple[Widget, int]]:
     widgets = scope(screen, target.inside)
     if target.name is None:
-        return [(widget, 0) for widget in widgets]
+        return [(w, 0) for w in widgets if not (w.role == target.role == "row" and is_placeholder(screen, w))]
     ranks = _remembered(screen, _ranks, replace(target, nth=None, inside=None, state=None))
     if target.inside:
         named = [(widget, ranks[widget.index]) for widget in widgets if widget.index in ranks]

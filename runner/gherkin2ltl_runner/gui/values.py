@@ -9,6 +9,7 @@ from gherkin2ltl.language.meaning import Target
 from gherkin2ltl.language.numbers import numbers_in
 from gherkin2ltl_runner.gui.names import as_name, fold, fold_keeping_symbols
 from gherkin2ltl_runner.gui.screen import Screen, Widget
+from gherkin2ltl_runner.gui.sorts import is_placeholder
 from gherkin2ltl_runner.gui.targets import find, scope
 
 _FIGURE = re.compile(r"\W{0,3}([A-Z]{1,3}\W{0,2})?\d")
@@ -90,7 +91,11 @@ def _is_figure(widget: Widget) -> bool:
 
 
 def _text_in(screen: Screen, widget: Widget) -> str:
-    """A table's heading is not among what it holds."""
+    """A table's heading is not among what it holds, nor is the row that says that it is empty."""
+    if widget.role == "list" and any(
+        each.role == "row" and is_placeholder(screen, each) for each in screen.contents(widget)
+    ):
+        return ""
     inside = (each for each in screen.contents(widget) if each.text and not screen.enclosing(each, "header"))
     return widget.text or " ".join(each.text for each in inside)
 
