@@ -176,7 +176,8 @@ def _select(node: Node, _step: Step) -> Meaning:
         amounts.ordinal_of(ordinal)
         return [Do(Action(Verb.SELECT, target, ordinal.text, described=True))]
     value = option.all("value", "words", "quoted_value")[0]
-    if not value.is_quoted and widgets.is_unquoted(node["widget"]) and " as " in node.plain:
+    is_a_field = is_kind(node["widget"].tokens[-1].text, "fields")
+    if not value.is_quoted and widgets.is_unquoted(node["widget"]) and " as " in node.plain and not is_a_field:
         raise Guess(value)
     if "NUMBER" in value and "OPTION" in option and option.tokens[0] is value.tokens[0]:
         raise Guess(value, "That says how many, and not which. Name each option.")
@@ -265,7 +266,8 @@ def _fill_form(node: Node, step: Step) -> Meaning:
 
 def _direction(node: Node) -> str | None:
     words = node["direction"].plain.split() if "direction" in node else []
-    return next(("bottom" if word == "end" else word for word in words if word not in ("to", "the")), None)
+    named = [word for word in words if word in ("up", "down", "left", "right", "top", "bottom", "end")]
+    return named[-1].replace("end", "bottom") if named else None
 
 
 def _is_a_purpose(sought: Node, gesture: Node) -> bool:

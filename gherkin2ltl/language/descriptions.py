@@ -34,7 +34,11 @@ def _may_describe(token: Token, words: Node, owner: Node, follows_the_name: bool
     if owner.name == "screen" and word in _OF_A_SCREEN:
         return True
     is_a_choice = owner.name == "option" or not owner.sentence.names.isdisjoint(("choose", "check", "uncheck"))
-    if is_a_choice and "noun" not in owner and is_listed(words.tokens[-1].text, "choices"):
+    if (
+        is_a_choice
+        and ("noun" not in owner or "OPTION" in owner["noun"])
+        and is_listed(words.tokens[-1].text, "choices")
+    ):
         return token is words.tokens[-1] or is_listed(word, "fields") or is_thing(word)
     if len(words.tokens) > 1 and token is not words.tokens[-1]:
         return is_listed(word, "titled") and goes_by_a_name(words.tokens[-1].text)  # "the product category"

@@ -7,7 +7,7 @@ from importlib.resources import files
 
 from gherkin2ltl.language.chart import Grammar, Tree
 from gherkin2ltl.language.tokens import CAPITALISED, QUOTED, Token, tidy, tokenize
-from gherkin2ltl.language.word_classes import WordClass, class_of, listed
+from gherkin2ltl.language.word_classes import WordClass, class_of
 
 MAX_WORDS = 60  # outside quotes. Parsing is cubic, and no GUI step comes near this
 _COST_OF_GRAMMAR = 20  # more than the priorities of any reading's rules
@@ -133,8 +133,7 @@ def _cost(word: str) -> int:
 
 @cache
 def _source() -> str:
-    rules = (files(__package__).joinpath(name).read_text("utf-8") for name in ("phrases.lark", "browsing.lark"))
-    return "".join(rules) + f"_PERSON: /editor|{'|'.join(listed('people'))}/\n"
+    return "".join(files(__package__).joinpath(name).read_text("utf-8") for name in ("phrases.lark", "browsing.lark"))
 
 
 @cache

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 
 from gherkin2ltl.language.documents import StepError
 from gherkin2ltl.language.meaning import MYSELF, Action, Do, Expect, Foreign, Part
 from gherkin2ltl.language.reading import ParsedStep
 from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl.language.word_classes import listed
+from gherkin2ltl.language.word_classes import is_person
 
 MAX_PEOPLE = 8
+_SUBJECT = re.compile(r"(?:the|an?) (?:\w+ )??(\w+) (?:\w+s|should|can|will|must)\b")
 
 
 def with_turns(steps: Sequence[ParsedStep]) -> Sequence[ParsedStep]:
@@ -29,13 +29,9 @@ def taken_for_one(steps: Sequence[ParsedStep]) -> list[str]:
     if name := _lone_onlooker(steps):
         return ['"I"', name]
     unnamed = (parsed.step.text.lower() for parsed in steps if parsed.parts and _who(parsed.parts[0]) is None)
-    roles = [found[1] for text in unnamed if (found := _role().match(text)) and found[1] != "user"]
+    subjects = (found[1] for text in unnamed if (found := _SUBJECT.match(text)))
+    roles = [subject for subject in subjects if is_person(subject) and subject != "user"]
     return [f"the {role}" for role in dict.fromkeys(roles)] if len(set(roles)) > 1 else []
-
-
-@cache
-def _role() -> re.Pattern[str]:
-    return re.compile(rf"(?:the|an?) (?:\w+ )?({'|'.join(listed('people'))}) (?:\w+s|should|can|will|must)\b")
 
 
 def _lone_onlooker(steps: Sequence[ParsedStep]) -> str | None:

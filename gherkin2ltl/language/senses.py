@@ -113,7 +113,7 @@ def _typing(node: Node, role: str) -> None:
     widgets = node.all("widget")
     if "times" in node.sentence:
         raise Guess(node.sentence["times"], "Typing replaces the value. Give all of it.")
-    if verb == "replace" and widgets and widgets[0].is_quoted and not _is_a_field(widgets[0]):
+    if node.plain.startswith("replace Q") and widgets and widgets[0].is_quoted and not _is_a_field(widgets[0]):
         raise Guess(widgets[0], 'Give the field and its whole new value, as in: I fill in "Name" with "Tea"')
     _require_a_control(node, role)
     if verb in ("put", "insert", "provide", "introduce") and not ("entry" in node or any(map(_is_a_field, widgets))):

@@ -60,7 +60,7 @@ def _require_that_it_shows(widget: Node, target: Target) -> None:
     noun, link = widget["noun"], widget["named"].plain if "named" in widget else ""
     if noun.plain.startswith("column "):
         raise Guess(noun, 'Those words anywhere would do. Write: I see the "…" column')
-    if noun.plain == "icon":
+    if noun.plain in ("icon", "chip", "filter", "arrow", "picklist", "selector", "tile"):
         raise Guess(noun, 'Words would do for that too. Write "image" or "button", or give a selector.')
     if target.name is None and _NARROWER_THAN_A_ROLE.fullmatch(noun.plain):
         raise Guess(noun, f'Any {noun_of(widget)} would do. Give its name, as in: the "…" {noun.text}')
@@ -249,7 +249,7 @@ def has_part(node: Node, step: Step) -> list[Expect]:
 
 
 def is_place(widget: Node) -> bool:
-    return is_listed(widget["words"].text, "places")
+    return is_listed(widget["words"].tokens[-1].text, "places")
 
 
 def none_shows(node: Node, step: Step) -> list[Expect]:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gherkin2ltl.language import keys
+from gherkin2ltl.language.word_classes import is_person
 
 QUOTED, NUMBER, ORDINAL, CHORD, CAPITALISED, OTHER = "Q", "9", "9th", "K", "N", "_"
 
@@ -128,4 +129,4 @@ def _shape(word: str, vocabulary: frozenset[str]) -> str:
     stems = [lower, *(lower.removesuffix(ending) + plain for ending, plain in _ENDINGS if lower.endswith(ending))]
     stems += [stem[:-1] for stem in stems[1:] if re.search(r"([pgtln])\1$", stem)]  # tapped, dragging
     known = (stem for stem in stems if stem in vocabulary and (stem == lower or len(stem) > 2 or stem == "go"))
-    return next(known, CAPITALISED if word[0].isupper() else OTHER)
+    return next(known, None) or (CAPITALISED if word[0].isupper() else "user" if is_person(word) else OTHER)

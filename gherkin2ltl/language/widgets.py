@@ -302,7 +302,9 @@ def container_of(owner: Node) -> Target | None:
     if place and place.name == "part_of" and noun_of(place["widget"]) not in CONTAINERS:
         raise Guess(place, "Only a row, list, form, dialog or section has parts that can be named.")
     if place and place.plain.startswith("under "):
-        if noun_of(place["widget"]) not in ("heading", "tab", "group"):
+        # Of an action's target or what "is listed", it says where that belongs and not what it follows.
+        belongs = place["widget"].is_quoted and re.search(r"\b(tap|click|press|listed)\b", owner.sentence.plain)
+        if noun_of(place["widget"]) not in ("heading", "tab", "group") and not belongs:
             raise Guess(place, 'Write "in" for what it belongs to, or "below" for what it follows.')
         if noun_of(place["widget"]) == "heading":
             return replace(place_of(place["widget"]), role=None)  # with no role, it stands for what it heads

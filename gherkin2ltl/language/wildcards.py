@@ -6,7 +6,15 @@ from gherkin2ltl.language import descriptions
 from gherkin2ltl.language.grammar import Guess, Node
 from gherkin2ltl.language.tokens import CHORD, Token
 from gherkin2ltl.language.widgets import is_plural, noun_of
-from gherkin2ltl.language.word_classes import WordClass, class_of, is_kind, is_listed, is_thing, singular
+from gherkin2ltl.language.word_classes import (
+    WordClass,
+    class_of,
+    goes_by_a_name,
+    is_kind,
+    is_listed,
+    is_thing,
+    singular,
+)
 
 # Small words that are at home inside a name: "add to cart", "sign up", "select all", "remember me".
 _LINKING = frozenset({"in", "on", "to", "of", "from", "for", "as", "my", "a", "via", "per"})
@@ -49,6 +57,8 @@ def check(sentence: Node) -> list[str]:
                 described.append(descriptions.nickname(node, owner))
             elif node.name == "words" and "noun" in owner and _follows_of(node, owner["noun"]):
                 _title(node, owner)
+            elif node.name == "words" and owner.tokens[0] in must_be_found and _is_in_sentence_case(node, owner):
+                continue
             elif node.name == "words" and owner.name != "nickname":
                 _name(node, noun or _noun_after(node, owner))
                 _require_a_name(node, owner, noun, owner.tokens[0] in must_be_found)
@@ -78,6 +88,16 @@ def _noun_after(words: Node, owner: Node) -> str | None:
         if is_followed
         else None
     )
+
+
+def _is_in_sentence_case(words: Node, owner: Node) -> bool:
+    """With no article, "Retrieve quote" and "Assign to me" are labels as the screen has them."""
+    first, *rest = (token.text for token in words.tokens)
+    if not rest or "noun" in owner or owner.tokens[0] is not words.tokens[0] or not _is_as_on_screen(words.tokens[0]):
+        return False
+    ends_well = class_of(rest[-1]) == WordClass.NOUN or rest[-1] in ("me", "us")
+    is_plain = all(word in ("to", "a", "my") or class_of(word) != WordClass.FUNCTION for word in rest[:-1])
+    return first.isalpha() and all(word.isalpha() and word.islower() for word in rest) and ends_well and is_plain
 
 
 def _name(words: Node, noun: str | None) -> None:
@@ -221,6 +241,8 @@ def _literal(value: Node, owner: Node) -> None:
     if word in _SWITCH_VALUES or not word.replace("-", "").isalpha():
         return
     follows_its_name = owner.name in ("key", "attribute") or owner.plain.split()[1:2] == ["as"]  # "as username root"
+    if owner.name == "type" and goes_by_a_name(word) and not is_listed(word, "titled"):  # "I type sushi"
+        return
     is_a_word = word.islower() and (not follows_its_name or class_of(word) == WordClass.FUNCTION)
     if is_a_word or (is_listed(word, "about_values") and owner.name != "key"):
         raise Guess(value, name=value)

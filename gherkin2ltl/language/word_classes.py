@@ -39,10 +39,6 @@ def _dictionary(name: str) -> frozenset[str]:
     return frozenset(_read(f"{name}.txt").split())
 
 
-def listed(name: str) -> list[str]:
-    return sorted(_lists()[name])
-
-
 def is_listed(word: str, name: str) -> bool:
     """Whether it is in that list of words/classes.toml."""
     return word.lower() in _lists()[name]
@@ -56,6 +52,11 @@ def is_kind(word: str, *names: str) -> bool:
 def is_thing(word: str) -> bool:
     """Whether it is something that an app keeps a list of."""
     return goes_by_a_name(singular(word.lower())) or is_kind(word, "things", "people", "counted")
+
+
+def is_person(word: str) -> bool:
+    """Whether it may be the subject of a step. In software, "the validator" or "the scheduler" is a program."""
+    return is_listed(word, "people") or (word in _dictionary("persons") and not is_kind(word, "programs", "furniture"))
 
 
 def goes_by_a_name(word: str) -> bool:

@@ -193,7 +193,7 @@ REFUSED = """
     I hold ^"Shift" and click "Milk" / I hold down ^"Ctrl" / I press ^"Ctrl" and press "A" / I see an ^"img" in "#post"
     the "Password" field does not ^show "x" / "New password" ^displays "x" / I ^see "x" in the "PIN" field
     I do not ^see "x" in "Password" / I see an element with test ^id "cart" / I see the ^text editor
-    ^"Ada" is in a text-editor / the browser opens ^the "Cart" page / the ^anonymous user taps "Save"
+    ^"Ada" is in a text-editor / the browser opens ^the "Cart" page / ^the importer selects "A" / the ^anonymous user taps "Save"
     I select the ^cheapest shipping method / I pick the colour ^quickly / the ^length of "Name" is 5 / the ^job is "Done"
     I see "Done" ^after "Saving" / the "Password" field is ^hidden / the basket contains 2 ^"Milk" / I see 2 ^"Milk" in the cart
     I see the "Price" ^column header / I turn on the ^lights

@@ -1,4 +1,4 @@
-"""Makes nouns.txt, modifiers.txt and concrete.txt from WordNet 3.0 (Debian's wordnet-base).
+"""Makes nouns.txt, modifiers.txt, concrete.txt and persons.txt from WordNet 3.0 (Debian's wordnet-base).
 
 python -m gherkin2ltl.language.words.derive /usr/share/wordnet
 """
@@ -15,6 +15,7 @@ _PARTS = {"1": "noun", "2": "verb", "3": "adj", "4": "adv", "5": "adj"}
 _SPECIES = {"05", "20"}  # WordNet's files of animals and plants: mostly Latin, and a quarter of its nouns
 # The same, and its files of artefacts, foods, natural objects and substances.
 _CONCRETE = {*_SPECIES, "06", "13", "17", "27"}
+_PERSONS = "18"
 
 
 def _entries(file: Path) -> list[list[str]]:
@@ -36,10 +37,10 @@ def _uses(wordnet: Path) -> dict[str, Counter[str]]:
     return uses
 
 
-def _concrete(wordnet: Path) -> set[str]:
-    """By each noun's commonest sense."""
+def _files(wordnet: Path) -> dict[str, list[str]]:
+    """For each noun, the file of each of its senses, the commonest first."""
     files = {entry[0]: entry[1] for entry in _entries(wordnet / "data.noun")}
-    return {entry[0] for entry in _entries(wordnet / "index.noun") if files[entry[-int(entry[2])]] in _CONCRETE}
+    return {entry[0]: [files[sense] for sense in entry[-int(entry[2]) :]] for entry in _entries(wordnet / "index.noun")}
 
 
 def main(wordnet: Path) -> None:
@@ -51,7 +52,11 @@ def main(wordnet: Path) -> None:
     nouns -= {word for word in nouns if word.endswith("ing") and uses["noun"][word] < 4 and len(word) > 6}
     compared = {entry[0] for entry in _entries(wordnet / "adj.exc") if entry[0].isalpha()}
     modifiers = {*modifying, *compared, *(word for word in participles if not word.endswith(("ed", "ing")))} - nouns
-    for name, words in (("nouns", nouns), ("modifiers", modifiers), ("concrete", nouns & _concrete(wordnet))):
+    files = _files(wordnet)
+    concrete = {word for word in nouns if files[word][0] in _CONCRETE}
+    # In every sense, since "the browser" and "the server" are people too.
+    persons = {word for word in nouns if set(files[word]) == {_PERSONS}}
+    for name, words in (("nouns", nouns), ("modifiers", modifiers), ("concrete", concrete), ("persons", persons)):
         Path(__file__).with_name(f"{name}.txt").write_text(textwrap.fill(" ".join(sorted(words)), 1000) + "\n")
 
 
