@@ -40,6 +40,16 @@ def test_its_witnesses_replay_under_behave(project):
     assert (done.returncode, "21 scenarios passed" in done.stdout) == (0, True), done.output
 
 
+def test_a_witness_outlives_a_more_exact_reading_of_its_steps(tmp_path):
+    """That release dropped the "only", and so gave the scenario another key."""
+    shutil.copytree(HERE / "reread", tmp_path, dirs_exist_ok=True)
+    run = ("run", "--app", "sample:notes", "--frozen")
+    assert command(tmp_path, "witnesses", "prune").returncode == command(tmp_path, *run).returncode == 0
+    feature = tmp_path / "features/a.feature"
+    write(feature, feature.read_text().replace("Milk", "Tea"))
+    assert "There is no stored witness" in command(tmp_path, *run).output
+
+
 def test_its_map_still_spares_a_search(project):
     write(project / "new.feature", 'Feature: F\nScenario: S\nThen I can find "Export notes"')
     command(project, "run", "new.feature", "--json", "out.json")

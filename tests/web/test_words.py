@@ -50,6 +50,10 @@ def tabs(selected):
     )
 
 
+def board(to_do, done):
+    return f"<section><h2>To do</h2>{to_do}</section><section><h2>Done</h2>{done}</section>"
+
+
 def cards(*names):
     card = "<li class=product><a href=#{0}>{0}</a> <button onclick='out.append(` {0} bought`)'>Buy</button>".format
     return echo(
@@ -140,6 +144,8 @@ PAIRS = [
     (['I tap "Go" on the "Cart" screen'], 'When I wait 0 seconds\nAnd {}\nThen I see "Done"', on_go(LATER("Done", 0), "<h1>Cart</h1>"), on_go(LATER("Done", 0), "<h1>Help</h1>")),
     (['my wish list should contain "Milk"'], "Then {}", "<h1>Wish list</h1><ul><li>Milk</ul>", "<h1>Wish list</h1><ul><li>Eggs</ul><p>Milk"),
     (["the list is empty"], "Then {}", table(), table("Ada")),
+    (['"Milk" is in the "Done" column'], "Then {}", board(EGGS, MILK), board(MILK, EGGS)),
+    (['the "Done" column has 2 cards'], "Then {}", board(items("Tea"), BOTH), board(BOTH, items("Tea"))),
     (["I see 1 order"], "Then {}", table("Ada|Paid"), table("No orders yet")),
     (["I see at least 1 row"], "Then {}", items("No smoking"), items("No data available in table")),
     (["I see 0 rows"], "Then {}", items("Your basket is empty."), items("No orders yet", "Milk")),

@@ -50,7 +50,7 @@ def _used_keys(settings: Settings, folder: Path) -> set[str]:
         if compilation.problems:
             Printer(stderr=True).problems(compilation.problems)
             raise UsageError("nothing was removed, since it is not known which witnesses those scenarios use")
-        keys |= {_key(WitnessFile(folder, scenario, Secrets()).path) for scenario in compilation.scenarios}
+        keys |= {_key(WitnessFile(folder, scenario, Secrets()).source) for scenario in compilation.scenarios}
     return keys
 
 

@@ -17,6 +17,7 @@ from gherkin2ltl.language.meaning import Action, Do
 from gherkin2ltl.language.phrases import read_phrase
 from gherkin2ltl.language.plan import SearchSegment, segments_of
 from gherkin2ltl.language.stages import Act, ExternalStep, Outcomes
+from gherkin2ltl.language.tokens import QUOTED, quote, tokenize
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.language.wording import describe
 from gherkin2ltl.logic.formula import rewrite
@@ -67,14 +68,35 @@ class WitnessFile:
         reading = "any" if scenario.mode in (Mode.POSSIBLE, Mode.PAPER) else scenario.mode.value
         # One formula can come from steps in other roles, and a way that may type a Given's words must not serve a Then.
         roles = [(_KEY_NAMES[type(each)], getattr(each, "given_words", ())) for each in segments_of(scenario)]
-        key = digest(key_formula(scenario), reading, roles)[:12]
-        name = re.sub(r"[\W_]+", "-", secrets.mask(scenario.written.name).lower()).strip("-")[:50]
+        self._reading_and_roles = reading, roles
+        key = self._key_of(key_formula(scenario))
+        self._name = name = re.sub(r"[\W_]+", "-", secrets.mask(scenario.written.name).lower()).strip("-")[:50]
         own = folder / f"{name}-{key}.json".lstrip("-")
         # The name is for people: a scenario that is renamed keeps its witness.
         self.path = own if own.exists() else min(folder.glob(f"*{key}.json"), default=own)
 
+    def _key_of(self, formula: str) -> str:
+        return digest(formula, *self._reading_and_roles)[:12]
+
+    @property
+    def source(self) -> Path:
+        """Its own file or, failing that, one that an earlier release made for these steps."""
+        alike = () if self.path.exists() else sorted(self.path.parent.glob(f"{self._name}-{'?' * 12}.json"))
+        return next(filter(self._is_of_an_earlier_reading, alike), self.path)
+
+    def _is_of_an_earlier_reading(self, path: Path) -> bool:
+        """Reading a step more exactly changes the key. The name, the steps' roles and their quoted words stay."""
+        try:
+            witness = self._read(path)
+        except UsageError:  # it may be another scenario's
+            return False
+        if witness is None or not path.stem.endswith(self._key_of(witness.formula)):
+            return False
+        tokens = (token for step in self._scenario.written.steps for token in tokenize(step.phrase, frozenset()))
+        return all(quote(token.text) in witness.formula for token in tokens if token.shape == QUOTED)
+
     def read(self) -> Witness | None:
-        witness = self._read()
+        witness = self._read(self.source)
         return witness and _with_texts(witness, self._with_password)
 
     def _with_password(self, text: str) -> str:
@@ -93,23 +115,23 @@ class WitnessFile:
                 return self._secrets.mask(describe(replace(action, value=reference)), passwords=False)
         return self._secrets.mask(text, passwords=False)
 
-    def _read(self) -> Witness | None:
-        if not self.path.exists():
+    def _read(self, path: Path) -> Witness | None:
+        if not path.exists():
             return None
         try:
-            data = json.loads(self.path.read_text("utf-8-sig"))
+            data = json.loads(path.read_text("utf-8-sig"))
             version = (
                 re.fullmatch(r"gherkin2ltl-witness/(\d+)", str(data.get("format"))) if isinstance(data, dict) else None
             )
             if version and version[0] != FORMAT:
-                raise UsageError(f"{self.path}: this witness is from a newer gherkin2ltl. Upgrade to use it.")
+                raise UsageError(f"{path}: this witness is from a newer gherkin2ltl. Upgrade to use it.")
             witness = Witness.model_validate(data)
             for texts in (*witness.gaps, witness.counterexample.detour if witness.counterexample else []):
                 to_way(texts)
         except (OSError, ValueError, StepError, RecursionError) as error:
             cause = error.errors()[0]["msg"] if isinstance(error, ValidationError) else str(error)
             raise UsageError(
-                f"{self.path}: this witness is damaged ({cause}). Restore it, or delete it to search anew."
+                f"{path}: this witness is damaged ({cause}). Restore it, or delete it to search anew."
             ) from None
         return witness
 
@@ -123,7 +145,7 @@ class WitnessFile:
             counterexample=counterexample,
         )
         data = _with_texts(witness, self._without_secrets).model_dump(exclude_defaults=True)
-        stored = self._read()
+        stored = self._read(self.path)
         if stored is None or stored.model_dump(exclude_defaults=True) | {"scenario": data["scenario"]} != data:
             write_atomically(self.path, json.dumps(data, indent=2, ensure_ascii=False) + "\n")
 

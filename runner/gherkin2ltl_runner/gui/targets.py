@@ -159,6 +159,8 @@ def containers(screen: Screen, target: Target) -> list[Widget]:
         is_here = is_named(target.name or "", screen_names(screen))
         return [widget for widget in screen.widgets if widget.parent is None and is_here]
     found = find(screen, target)
+    if target.role == "column" and not found:  # a board's column is no table's, and goes by its heading
+        return containers(screen, replace(target, role=None))
     if target.role or target.selector:
         return found
     # A heading or a cell stands for what it heads or belongs to.
