@@ -146,6 +146,7 @@ PAIRS = [
     (["the list is empty"], "Then {}", table(), table("Ada")),
     (['"Milk" is in the "Done" column'], "Then {}", board(EGGS, MILK), board(MILK, EGGS)),
     (['the "Done" column has 2 cards'], "Then {}", board(items("Tea"), BOTH), board(BOTH, items("Tea"))),
+    (['I am on the "Lid rattles" page'], "Then {}", "<h1>Lid rattles #1</h1>", "<h1>Lid rattles 1 time</h1>"),
     (["I see 1 order"], "Then {}", table("Ada|Paid"), table("No orders yet")),
     (["I see at least 1 row"], "Then {}", items("No smoking"), items("No data available in table")),
     (["I see 0 rows"], "Then {}", items("Your basket is empty."), items("No orders yet", "Milk")),
@@ -202,6 +203,12 @@ def test_enabled_does_not_pass_for_a_switch_that_is_off(run, tmp_path):
     assert status("named", boxes(0), 'Then the "Terms" checkbox is clickable') == "passed"
     greyed = on_go("t.disabled = false", boxes(0).replace("<input", "<input id=t disabled"))
     assert status("greyed", greyed, GO.format('"Terms" is enabled')) == "passed"
+
+
+def test_a_failure_says_that_the_search_took_a_field_by_its_id(run, tmp_path):
+    page = "<button onclick='f.hidden = false'>More</button><label id=f hidden>Tags <input name=keyword></label>"
+    result = run(tmp_path, page, 'When I type "x" into "Keyword"\nThen I see "Added"', timeout=0.2)
+    assert result.message.startswith('The runner took "Tags" for "Keyword"'), result.message
 
 
 def test_a_negated_match_is_quoted_in_the_message(run, tmp_path):

@@ -10,7 +10,7 @@ from gherkin2ltl.language.plan import SearchSegment
 from gherkin2ltl.language.wording import describe, describe_target
 from gherkin2ltl_runner.execution.dead_end import DeadEnd
 from gherkin2ltl_runner.execution.results import NotPassed, Status
-from gherkin2ltl_runner.gui.gestures import has_targets
+from gherkin2ltl_runner.gui.gestures import has_targets, named_by_id_alone
 from gherkin2ltl_runner.gui.screen import Screen
 from gherkin2ltl_runner.oracle import sentences
 from gherkin2ltl_runner.oracle.changes import changes_data
@@ -87,6 +87,11 @@ class Gaps:
             )
         if is_repair:
             self._note(step, "the stored way no longer got here, so the runner repaired it")
+        if way and gap.ending and (widget := named_by_id_alone(session.screen, gap.ending)):
+            wanted = describe_target(gap.ending.target or Target())
+            self.preface = (
+                f'The runner took "{widget.name}" for {wanted} at line {step.line}, by its id, which may be the cause.'
+            )
         if way and not self.may_reset:
             self._note(step, "after a Python step the app is not reset, so this way is not the plainest")
         self._keep(index, gap, way, len(session.trace) - len(env.taken))
@@ -102,8 +107,10 @@ class Gaps:
         def may_end_on(screen: Screen) -> bool:
             return _page(screen) != _page(first) and has_targets(screen, gap.form[:count])
 
-        context, limit = self.context, self.context.action_limit
-        objective = Objective(gap.subgoals[-1], gap.ending, gap.subgoals[:-1], gap.judged, self.sampling, may_end_on)
+        context, limit, lacking = self.context, self.context.action_limit, gap.form[count - 1].target or Target()
+        objective = Objective(
+            gap.subgoals[-1], gap.ending, gap.subgoals[:-1], gap.judged, self.sampling, may_end_on, lacking.name or ""
+        )
         restart()
         env = Environment(context, objective, only_navigates=True)
         context.action_limit = min(limit, context.session.actions + OTHER_FORM_ACTIONS)
@@ -113,8 +120,10 @@ class Gaps:
             return
         finally:
             context.action_limit = limit
-        lacking = describe_target(gap.form[count - 1].target or Target())
-        self._note(gap.steps[-1], f"the first form with this field lacked {lacking}, so the runner took another")
+        self._note(
+            gap.steps[-1],
+            f"the first form with this field lacked {describe_target(lacking)}, so the runner took another",
+        )
 
     def _keep(self, index: int, gap: SearchSegment, way: Way, began: int) -> None:
         self.ways[index], step = way, gap.steps[-1]

@@ -12,7 +12,7 @@ from gherkin2ltl_runner.gui import lexicon
 from gherkin2ltl_runner.gui.driver import Gesture, NotDone
 from gherkin2ltl_runner.gui.names import as_name, find_words, id_words
 from gherkin2ltl_runner.gui.observing import is_shown
-from gherkin2ltl_runner.gui.screen import Presence, Screen, Widget
+from gherkin2ltl_runner.gui.screen import ID_RANK, Presence, Screen, Widget
 from gherkin2ltl_runner.gui.steppers import stepper_named_by
 from gherkin2ltl_runner.gui.targets import containers, find, scope, takes
 from gherkin2ltl_runner.gui.values import shown_values
@@ -44,6 +44,14 @@ def is_offered(screen: Screen, action: Action) -> bool:
 def has_targets(screen: Screen, actions: Iterable[Action]) -> bool:
     """They may be disabled, as a form's button is until the form is filled in."""
     return all(not each.target or find(screen, each.target) or is_offered(screen, each) for each in actions)
+
+
+def named_by_id_alone(screen: Screen, action: Action) -> Widget | None:
+    """The action's widget, if the step gives what looks like a label, and the widget shows another."""
+    name = action.target.name or "" if action.target else ""
+    ranks = screen.by_name.get(as_name(name), {}) if name[:1].isupper() else {}
+    found = find(screen, action.target, action.verb) if action.target and ranks else []
+    return next((each for each in found if ranks.get(each.index) == ID_RANK and (each.label or each.text)), None)
 
 
 def gesture_for(screen: Screen, action: Action) -> Gesture:

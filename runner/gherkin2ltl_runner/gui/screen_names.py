@@ -9,6 +9,7 @@ from gherkin2ltl_runner.gui.screen import Presence, Screen
 
 def screen_names(screen: Screen) -> list[str]:
     names = [screen.heading, screen.title, re.split(r" [|·•:–—»-] | \[.*\]$", screen.title)[0]]
+    names += re.findall(r"^(.+?) ?#\d+$", screen.heading)  # an issue's or an order's number
     names += activity_names(screen.activity)
     if screen.url and screen.presence != Presence.MISSING:
         url = urlsplit(unquote(screen.url))

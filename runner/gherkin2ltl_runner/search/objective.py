@@ -86,13 +86,15 @@ class Objective:
         judged: Formula | None = None,
         sampling: Sampling = Sampling.OUTCOMES,
         may_end_on: Callable[[Screen], bool] = lambda _screen: True,
+        hint: str = "",
     ) -> None:
         """`subgoals` are the formula's prefixes: a search that fails is blamed on the first one not reached.
 
         The search follows the formula's relaxation. Where that says less, the oracle must confirm `judged`.
+        A `hint` steers it in place of the words of the `ending`.
         """
         self.formula, self.ending, self.subgoals = formula, ending, subgoals
-        self.atoms, self._may_end_on = atoms_of(formula), may_end_on
+        self.atoms, self._may_end_on, self._hint = atoms_of(formula), may_end_on, hint
         self.judged = judged or (formula if has_time_bounds(formula) else None)
         self.sampling = sampling if judged else Sampling.STEPS
         self.stages: dict[Options, int] = {}
@@ -152,7 +154,7 @@ class Objective:
 
     def words_of(self, atom: Atom) -> str:
         if atom == OFFERED:
-            return " ".join(self.ending.target.names) if self.ending and self.ending.target else ""
+            return self._hint or (" ".join(self.ending.target.names) if self.ending and self.ending.target else "")
         return " ".join(clause.value for clause in atom.clauses if clause.quoted and clause.key != "input")
 
     @cached_property
