@@ -43,9 +43,8 @@ def _may_describe(token: Token, words: Node, owner: Node, follows_the_name: bool
     if len(words.tokens) > 1 and token is not words.tokens[-1]:
         return is_listed(word, "titled") and goes_by_a_name(words.tokens[-1].text)  # "the product category"
     if "noun" in owner and "MESSAGE" in owner["noun"] and says_something(owner["quoted"].text):
-        return (
-            is_kind(word, "commands", "places", "fields") and owner["noun"].plain == "message"
-        )  # the login message "…"
+        # As in: the login message "You are in"
+        return is_kind(word, "commands", "places", "fields") and owner["noun"].plain == "message"
     if "noun" in owner and "named" not in owner:  # the "Teapot" product link, and not the "Teapot" product button
         noun = owner["noun"]
         is_its_own = noun.plain == "group" or not noun.names.isdisjoint(_SHOW_A_THING)

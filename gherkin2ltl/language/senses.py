@@ -20,6 +20,7 @@ _LACK_THE_STATE = {
     **dict.fromkeys(("valid", "invalid", "required", "optional"), (*_NO_CONTROLS, "button", "link", "row", "tab")),
 }
 _COME_AND_GO = ("dialog", "alert", "message", "form")
+_MY_NAME = re.compile(r"my (user ?)?(name|email)\b(?! \w*(field|button|link))")
 _MASKED = re.compile(r"((new|old|current|your|confirm|repeat) )*(password|passcode|passphrase|pin)( confirmation)?")
 
 
@@ -144,14 +145,7 @@ def _clearing(node: Node, role: str) -> None:
 
 def _tapping(node: Node, _role: str) -> None:
     verb = node.tokens[0].shape
-    if own := next(
-        (
-            each
-            for each in node.all("widget")
-            if re.match(r"my (user ?)?(name|email)\b(?! \w*(field|button|link))", each.plain)
-        ),
-        None,
-    ):
+    if own := next((each for each in node.all("widget") if _MY_NAME.match(each.plain)), None):
         raise Guess(own, "The runner does not know it. Give it in quotes.")
     if verb.startswith("focus") and not _is_a_field(node["widget"]):
         raise Guess(node, 'A tap would do more than focus it. For a field, write: I tap the "…" field')
