@@ -66,7 +66,7 @@ def _has_a_value(widget: Node, is_literal: bool) -> bool:
     head = widget["words"].tokens[-1].text
     if " of " in widget.plain:
         return is_literal and "beside" in widget and (head == "status" or is_kind(head, "figures"))
-    return is_literal or head in ("status", "state", "priority")
+    return is_literal or head in widgets.STATUSES
 
 
 def _is_some_message(widget: Node) -> bool:

@@ -13,6 +13,7 @@ from gherkin2ltl.language.word_classes import is_kind, is_listed, is_thing, sing
 __all__ = ["ORDINALS"]
 
 CONTAINERS = frozenset({"row", "form", "dialog", "list", "group"})
+STATUSES = frozenset({"status", "state", "priority"})  # "the status is Healthy", unlike '"Save" is Red'
 
 _NO_ROLE = frozenset({"label", "message", "element"})
 _STATE_WORDS = {"ticked": "checked", "on": "checked", "selected": "checked", "active": "checked", "current": "checked"}

@@ -5,7 +5,7 @@ import re
 from gherkin2ltl.language import descriptions
 from gherkin2ltl.language.grammar import Guess, Node
 from gherkin2ltl.language.tokens import CHORD, Token
-from gherkin2ltl.language.widgets import is_plural, noun_of
+from gherkin2ltl.language.widgets import STATUSES, is_plural, noun_of
 from gherkin2ltl.language.word_classes import (
     WordClass,
     class_of,
@@ -31,7 +31,6 @@ _SOME_SCREEN = frozenset({"destination", "index", "landing", "main", "source", "
 _NO_LABELS = frozenset({"action", "enter", "escape", "home", "main", "mouse", "power", "recents", "shift", "volume"})
 _AN_AMOUNT = re.compile(r"(~|[<>≥≤!]=?)[$€£]?\d.*|[$€£]?\d+(\+|ish|[kKx]|[-–]\d{1,3})")  # "10+", "<5", "5-10"
 _SWITCH_VALUES = frozenset({"on", "off", "yes", "no", "true", "false"})
-_HAVE_ADJECTIVES = frozenset({"status", "state", "priority"})  # "the status is Healthy", unlike '"Save" is Red'
 _NO_NAMES = (WordClass.MODIFIER, WordClass.FUNCTION)
 _NOT_ON_SCREEN = frozenset({"cookie", "api", "database", "variable", "attribute"})
 # Under these rules a widget must be found by its name, so words that only describe it cannot pass.
@@ -234,7 +233,7 @@ def _may_follow(token: Token, noun: str | None, is_last: bool) -> bool:
 def _literal(value: Node, owner: Node) -> None:
     """With no quotes, a word might be about the value and not the value: "whitespace", "something"."""
     word = value.text
-    is_a_status = word.istitle() and "widget" in owner and owner["widget"].tokens[-1].text in _HAVE_ADJECTIVES
+    is_a_status = word.istitle() and "widget" in owner and owner["widget"].tokens[-1].text in STATUSES
     is_judged = owner.name in ("holds", "set") and not is_a_status and class_of(word) in _NO_NAMES
     if _AN_AMOUNT.fullmatch(word) or (is_judged and word.lower() not in _SWITCH_VALUES):
         raise Guess(value, name=value)

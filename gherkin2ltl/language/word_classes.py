@@ -55,7 +55,7 @@ def is_thing(word: str) -> bool:
 
 
 def is_person(word: str) -> bool:
-    """Whether it may be the subject of a step. In software, "the validator" or "the scheduler" is a program."""
+    """Whether it may be the subject of a step. In software, "the importer" or "the loader" is a program."""
     return is_listed(word, "people") or (word in _dictionary("persons") and not is_kind(word, "programs", "furniture"))
 
 

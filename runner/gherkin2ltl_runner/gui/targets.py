@@ -69,10 +69,14 @@ def find(
             widget for widget in found if target.name or not (widget.role == "row" and is_navigation(screen, widget))
         ]
     if target.nth:
-        return found[-1:] if target.nth == LAST else found[target.nth - 1 : target.nth]
+        return _nth(found, target.nth)
     found = _without_doubles(found, verb)
     is_one_link = verb is not None and len({widget.link for widget in found}) == 1 and found[0].link
     return found[:1] if is_one_link or (verb == Verb.SET and _is_a_record_and_a_spare(screen, found)) else list(found)
+
+
+def _nth(widgets: list[Widget], nth: int) -> list[Widget]:
+    return widgets[-1:] if nth == LAST else widgets[nth - 1 : nth]
 
 
 def _nth_of_sort(
@@ -80,8 +84,7 @@ def _nth_of_sort(
 ) -> list[Widget]:
     """It is counted among all its list's rows, whether or not they take the verb."""
     assert target.sort and target.nth
-    rows = rows_of_sort(screen, target.sort, scope(screen, target.inside)) or []
-    rows = rows[-1:] if target.nth == LAST else rows[target.nth - 1 : target.nth]
+    rows = _nth(rows_of_sort(screen, target.sort, scope(screen, target.inside)) or [], target.nth)
     found = [opener_of(screen, row) for row in rows] if verb == Verb.TAP else rows
     return [widget for widget in found if takes(widget, verb) and (not among or among(widget))]
 
