@@ -86,6 +86,8 @@ def _is_a_likely_label(word: str, noun: str | None) -> bool:
 
 def _seen(widget: Node, target: Target, is_absent: bool) -> Observation:
     noun, words, inside = noun_of(widget), widget.get("words"), widget.get("inside")
+    if target.sort and is_absent:  # none is found either if it is unclear which list is meant
+        raise Guess(widget["ordinal"], "Say how many there are, as in: I see at most 2 products")
     if words and "quoted" not in widget and not target.sort:
         if is_absent and _is_many(widget) and widgets.sort_of(widget) and not widget.plain.startswith(("the ", "my ")):
             return Observation(Aspect.SHOWN, replace(_things(widget), inside=target.inside))

@@ -181,7 +181,7 @@ REFUSED = """
     I see the "Cart" ^badge / I see the ^tooltip "Save" / I see the ^total "5" / I see the "Teapot" ^review
     I see the "Email" ^error / I see the "Cart" ^icon / I tap the ^delete button with "Milk" / I see the ^logo
     I see 3 ^badges / I see 3 ^social links / I see 2 ^sliders / I see the ^last row "Milk" / I see a ^field with "Ada"
-    I tap the ^product / I tap the ^last product / I tap the first ^products / I tap ^my name / I tap the ^Milk price / I tap ^Bob's row / I do not see the ^arrow button
+    I tap the ^product / I tap the ^last product / I do not see the ^third product / I tap the first ^products / I tap ^my name / I tap the ^Milk price / I tap ^Bob's row / I do not see the ^arrow button
     I see "Milk" in ^French / I type ^gibberish into "Name" / "Total" is ^>5 / I type a valid ^future date into "Date"
     ^"Reset" clears "Name" / ^"Milk" is on the "Cart" page / ^"Ada" is entered in "Name" / I ^return to the "Login" page
     "a.csv" is ^being downloaded / "Milk" is ^loading / "Name" ^cannot be empty / "Terms" does not ^have to be checked

@@ -147,6 +147,7 @@ PAIRS = [
     (['"Milk" is in the "Done" column'], "Then {}", board(EGGS, MILK), board(MILK, EGGS)),
     (['the "Done" column has 2 cards'], "Then {}", board(items("Tea"), BOTH), board(BOTH, items("Tea"))),
     (['I am on the "Lid rattles" page'], "Then {}", "<h1>Lid rattles #1</h1>", "<h1>Lid rattles 1 time</h1>"),
+    (['the "Items" list is empty'], "Then {}", items("No orders yet"), items("Milk" + items("No notes yet", name="Notes"))),
     (["I see 1 order"], "Then {}", table("Ada|Paid"), table("No orders yet")),
     (["I see at least 1 row"], "Then {}", items("No smoking"), items("No data available in table")),
     (["I see 0 rows"], "Then {}", items("Your basket is empty."), items("No orders yet", "Milk")),

@@ -92,9 +92,8 @@ def _is_figure(widget: Widget) -> bool:
 
 def _text_in(screen: Screen, widget: Widget) -> str:
     """A table's heading is not among what it holds, nor is the row that says that it is empty."""
-    if widget.role == "list" and any(
-        each.role == "row" and is_placeholder(screen, each) for each in screen.contents(widget)
-    ):
+    rows = [each for each in screen.contents(widget) if each.role == "row"] if widget.role == "list" else []
+    if rows and all(is_placeholder(screen, row) for row in rows):
         return ""
     inside = (each for each in screen.contents(widget) if each.text and not screen.enclosing(each, "header"))
     return widget.text or " ".join(each.text for each in inside)
