@@ -28,11 +28,12 @@ class NoParse(Guess):
 
 
 class Node:
-    __slots__ = ("_root", "_shape", "_step", "_tokens", "name", "names")
+    __slots__ = ("_root", "_shape", "_step", "_tokens", "name", "names", "plain")
 
     def __init__(self, shape: Tree, step: str, tokens: list[Token], root: Tree) -> None:
         self._shape, self._step, self._tokens, self._root = shape, step, tokens, root
         self.name, self.names = shape.name, shape.names  # its own, and its children's
+        self.plain = shape.plain
 
     def __iter__(self) -> Iterator["Node"]:
         return iter([Node(child, self._step, self._tokens, self._root) for child in self._shape.children])
@@ -87,10 +88,6 @@ class Node:
         """As written; of quoted text, what is inside the quotes."""
         first, last = self._tokens[self._shape.first], self._tokens[self._shape.last]
         return first.text if first is last else " ".join(self._step[first.start : last.end].split())
-
-    @property
-    def plain(self) -> str:
-        return self._shape.plain
 
     @property
     def is_quoted(self) -> bool:

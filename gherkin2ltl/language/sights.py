@@ -117,7 +117,7 @@ def _seen(widget: Node, target: Target, is_absent: bool) -> Observation:
         if noun_of(inside["widget"]) == "field" and inside.plain.startswith("on "):
             raise Guess(inside, 'Write "in" for its value, or "the field has the error" for a message.')
         return Observation(Aspect.VALUE, target.inside, "~", target.name)
-    return Observation(Aspect.SHOWN, replace(target, partial=False) if target.role is None else target)
+    return Observation(Aspect.SHOWN, replace(target, partial=False) if target.partial and not target.role else target)
 
 
 def sight(node: Node, step: Step, container: Target | None = None, is_absent: bool = False) -> list[Expect]:
@@ -209,7 +209,7 @@ def absence(node: Node, step: Step, container: Target | None = None) -> list[Exp
     if "none" in seen or ("both" in seen and node.name not in ("gone", "hidden")):
         raise Guess(seen)
     expectations = [negated(expect, seen) for expect in sight(node, step, container, is_absent=True)]
-    return [replace(expect, fades=node.name == "gone") for expect in expectations]
+    return [replace(expect, fades=True) for expect in expectations] if node.name == "gone" else expectations
 
 
 def there(node: Node, step: Step, container: Target | None = None) -> list[Expect]:

@@ -68,11 +68,12 @@ def _check_staying(sentence: Node) -> None:
 
 def in_time(parts: list[Part], sentence: Node) -> list[Part]:
     """What the tense adds to a step, and what "stays", "also" and "instead" do."""
-    words = " ".join(token.text.lower() for token in sentence.tokens if token.shape != QUOTED)
+    words = " ".join([token.text for token in sentence.tokens if token.shape != QUOTED]).lower()
     timed: list[Part] = []
     for part in parts:
         if isinstance(part, Do):
-            timed.append(replace(part, is_past=bool(_ACTED.search(words)), adds=bool(_ADDING.search(words))))
+            is_past, adds = bool(_ACTED.search(words)), bool(_ADDING.search(words))
+            timed.append(replace(part, is_past=is_past, adds=adds) if is_past or adds else part)
         elif not isinstance(part, Expect) or part.sought:
             timed.append(part)
         elif part.lasting and not part.absent and re.search(r"\b(stay|remain|still|not)\b", sentence.plain):
@@ -96,7 +97,7 @@ def _looking_back(expect: Expect, words: str) -> Expect:
         return expect
     if re.search(r"\binstead\b(?! of)", words):
         return replace(expect, presumes=Presumption.AN_ABSENCE)
-    return replace(expect, is_past=_SHOWED.search(words) is not None and "still" not in words)
+    return replace(expect, is_past=True) if _SHOWED.search(words) and "still" not in words else expect
 
 
 def _check_auxiliary(tokens: list[Token], index: int) -> None:

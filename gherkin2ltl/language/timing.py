@@ -18,11 +18,11 @@ def with_timing(parts: list[Part], sentence: Node, is_denial: bool = False) -> l
     """A denial says that something does not happen, and not that it stops."""
     if sentence.names.isdisjoint(_OF_TIME):
         return parts
-    words = {node.name: node for node in (*sentence, *sentence.deep("lasting"))}
+    words = {node.name: node for node in (*sentence.all(*_OF_TIME), *sentence.deep("lasting"))}
     acts = any(isinstance(part, Do) for part in parts)
     judges = any(isinstance(part, Expect) for part in parts)
     for name in (*_BOUNDS, "times"):
-        if len(twice := sentence.all(name)) > 1:
+        if name in words and len(twice := sentence.all(name)) > 1:
             raise Guess(twice[1])
     if "later" in words and judges and not acts and sentence.deep("no") and words["later"].next_token is None:
         raise Guess(words["later"], 'Say for how long it stays away, as in: I do not see "…" for 5 seconds')

@@ -14,14 +14,15 @@ QUOTED, NUMBER, ORDINAL, CHORD, CAPITALISED, OTHER = "Q", "9", "9th", "K", "N", 
 
 _CLOSED = r"(?=[\s,.:;!?)]|$|['’]s\b)"
 _TOKEN = re.compile(
-    rf"""(?P<xpath>"\(?\.?//(?:[^\[\]"]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])*"{_CLOSED})  # it may hold bare quotes
+    rf"""(?=\S) (?:
+         (?P<xpath>"\(?\.?//(?:[^\[\]"]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])*"{_CLOSED})  # it may hold bare quotes
        | (?P<quoted>"(?:\\.|[^\\])*?"{_CLOSED} | ".*?"{_CLOSED} | [“”„].*?[”“"]{_CLOSED} | ['‘’].*?['’]{_CLOSED}
                     | «.*?» | `.*?`)
        | (?P<braced>\{{[^{{}}]+\}}{_CLOSED})
        | (?P<chord>(?=[acmos][hlmoet])(?:{keys.CHORD}))
        | (?P<ordinal>\d+(?:st|nd|rd|th)\b)
        | (?P<number>[-+−]?[$€£¥₹]?\d(?:[\d.,]*\d)?(?:%|\s?[€$£](?!\S))?(?=[\s,]|$|(?:ms|s|secs?|min)\b))
-       | (?P<word>,|[^\s,]+(?:,[^\s,]+)*)""",
+       | (?P<word>,|[^\s,]+(?:,[^\s,]+)*))""",
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
 _PLAINLY_QUOTED = re.compile(r'\w+(?: \w+| "[\w ]*")*')

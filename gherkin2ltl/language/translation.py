@@ -133,6 +133,7 @@ def _also(formula: Formula) -> Callable[[Formula], Formula]:
     return lambda k: all_of(formula, k)
 
 
+@lru_cache(maxsize=1000)
 def _up_to(seconds: float) -> Bounds:
     return Bounds(seconds=Interval(0, seconds))
 

@@ -53,8 +53,7 @@ def is_address(text: str) -> bool:
 
 
 def noun_of(widget: Node) -> str | None:
-    noun = widget.get("noun")
-    return next(iter(noun)).name.lower() if noun else None
+    return min(widget["noun"].names).lower() if "noun" in widget.names else None
 
 
 def is_plural(widget: Node) -> bool:

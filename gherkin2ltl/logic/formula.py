@@ -55,7 +55,7 @@ UNBOUNDED = Bounds()
 class Formula:
     """Compares by structure. `str` gives the text that `parse_formula` reads."""
 
-    _hash: int
+    _hash: int | None = None  # worked out when first asked for, since a formula that is only printed needs none
 
     @property
     def operands(self) -> tuple["Formula", ...]:
@@ -66,10 +66,14 @@ class Formula:
         """What tells this node from another of its class with the same operands."""
         return None
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "_hash", hash((type(self), self._own, self.operands)))
-
     def __hash__(self) -> int:
+        stack = [self]
+        while self._hash is None:
+            node, operands = stack[-1], stack[-1].operands
+            if unhashed := [each for each in operands if each._hash is None]:
+                stack += unhashed
+            else:
+                object.__setattr__(stack.pop(), "_hash", hash((type(node), node._own, operands)))
         return self._hash
 
     def __eq__(self, other: object) -> bool:
@@ -79,7 +83,7 @@ class Formula:
         while pairs:
             one, two = pairs.pop()
             if one is not two:
-                if one._hash != two._hash or type(one) is not type(two) or one._own != two._own:
+                if hash(one) != hash(two) or type(one) is not type(two) or one._own != two._own:
                     return False
                 pairs.extend(zip(one.operands, two.operands, strict=True))
         return True
@@ -203,11 +207,13 @@ class Release(BoundedBinary): ...
 
 def all_of(*formulas: Formula) -> Formula:
     """A conjunction nested to the right, which prints with no brackets, and without `true`."""
-    whole: Formula = TRUE
-    for position, formula in enumerate(reversed(formulas)):
-        for part in reversed(conjuncts(formula)) if position and isinstance(formula, And) else (formula,):
-            if part is not TRUE:
-                whole = part if whole is TRUE else And(part, whole)
+    whole, stack = formulas[-1] if formulas else TRUE, list(formulas[:-1])
+    while stack:
+        part = stack.pop()
+        if isinstance(part, And):
+            stack += (part.left, part.right)
+        elif part is not TRUE:
+            whole = part if whole is TRUE else And(part, whole)
     return whole
 
 

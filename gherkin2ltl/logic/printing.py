@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl.logic import formula as ltl
-from gherkin2ltl.logic.formula import ANY, Bounds, Formula, bounds_of, fold, operands_of
+from gherkin2ltl.logic.formula import ANY, UNBOUNDED, Bounds, Formula, bounds_of, fold, operands_of
 
 MAX_SPOT_STEPS = 1000  # Spot has no bounded U, so a bound is unrolled for it
 
@@ -32,35 +32,30 @@ _LATEX_ESCAPES = str.maketrans(
 
 
 def to_text(formula: Formula) -> str:
-    return _layout(formula, _text_symbol, gap="")
+    return _layout(formula, _text_symbol, _text_operator, gap="")
 
 
 def to_latex(formula: Formula) -> str:
     """For maths mode."""
-    return _layout(formula, _latex_symbol, gap=r"\,")
+    return _layout(formula, _latex_leaf, _latex_operator, gap=r"\,")
 
 
-def _layout(formula: Formula, symbol: Callable[[Formula], str], gap: str) -> str:
+def _layout(formula: Formula, leaf: Callable[[Formula], str], operator: Callable[[type, Bounds], str], gap: str) -> str:
     pieces: list[str] = []
-    stack: list[Formula | str] = [formula]
-
-    def push(operand: Formula, binding: int) -> None:
-        stack.extend((")", operand, "(") if _BINDING.get(type(operand), _TIGHTEST) < binding else (operand,))
-
+    stack = [(formula, 0, "", 0)]  # a node, how tightly it must bind, the text before it, and the brackets after it
     while stack:
-        item = stack.pop()
-        if isinstance(item, str):
-            pieces.append(item)
-        elif isinstance(item, ltl.Binary):
-            push(item.right, _BINDING[type(item)])
-            stack.append(f" {gap}{symbol(item)}{gap} ")
-            push(item.left, _BINDING[type(item)] + 1)
-        elif isinstance(item, ltl.Unary):
-            touches = isinstance(item, ltl.Not) or isinstance(item.operand, ltl.Binary)
-            pieces.append(symbol(item) + (gap or ("" if touches else " ")))
-            push(item.operand, _TIGHTEST)
+        node, tightness, before, closing = stack.pop()
+        if isinstance(node, ltl.Binary):
+            if (binding := _BINDING[type(node)]) < tightness:
+                before, closing = before + "(", closing + 1
+            between = f" {gap}{operator(type(node), getattr(node, 'bounds', UNBOUNDED))}{gap} "
+            stack += (node.right, binding, between, closing), (node.left, binding + 1, before, 0)
+        elif isinstance(node, ltl.Unary):
+            space = gap or ("" if isinstance(node, ltl.Not) or isinstance(node.operand, ltl.Binary) else " ")
+            before += operator(type(node), getattr(node, "bounds", UNBOUNDED)) + space
+            stack.append((node.operand, _TIGHTEST, before, closing))
         else:
-            pieces.append(symbol(item))
+            pieces += before, leaf(node), ")" * closing
     return "".join(pieces)
 
 
@@ -75,7 +70,6 @@ def _duration(seconds: float) -> str:
     return _number(seconds) + ("s" if 0 < seconds < math.inf else "")
 
 
-@lru_cache(maxsize=1000)
 def bounds_text(bounds: Bounds) -> str:
     steps, seconds = bounds
     text = "" if steps == ANY else "{" + ",".join(map(_number, dict.fromkeys(steps))) + "}"
@@ -87,14 +81,21 @@ def _text_symbol(node: Formula) -> str:
         return node.name
     if isinstance(node, ltl.Constant):
         return str(node.value).lower()
-    return _SYMBOLS[type(node)][0] + bounds_text(bounds_of(node))
+    return _text_operator(type(node), bounds_of(node))
 
 
-def _latex_symbol(node: Formula) -> str:
-    if not node.operands:
-        return rf"\texttt{{{_text_symbol(node).translate(_LATEX_ESCAPES)}}}"
-    bounds = bounds_text(bounds_of(node)).translate(_LATEX_ESCAPES).replace("inf", r"\infty")
-    return _SYMBOLS[type(node)][1] + (rf"_{{\mathrm{{{bounds}}}}}" if bounds else "")
+@lru_cache(maxsize=1000)
+def _text_operator(kind: type, bounds: Bounds) -> str:
+    return _SYMBOLS[kind][0] + bounds_text(bounds)
+
+
+def _latex_leaf(node: Formula) -> str:
+    return rf"\texttt{{{_text_symbol(node).translate(_LATEX_ESCAPES)}}}"
+
+
+def _latex_operator(kind: type, bounds: Bounds) -> str:
+    text = bounds_text(bounds).translate(_LATEX_ESCAPES).replace("inf", r"\infty")
+    return _SYMBOLS[kind][1] + (rf"_{{\mathrm{{{text}}}}}" if text else "")
 
 
 def to_spot(formula: Formula) -> str:
