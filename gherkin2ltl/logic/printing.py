@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Callable, Mapping
 from functools import lru_cache
+from typing import cast
 
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl.logic import formula as ltl
@@ -81,7 +82,7 @@ def _text_symbol(node: Formula) -> str:
         return node.name
     if isinstance(node, ltl.Constant):
         return str(node.value).lower()
-    return _text_operator(type(node), bounds_of(node))
+    return _text_operator(cast(type, type(node)), bounds_of(node))
 
 
 @lru_cache(maxsize=1000)

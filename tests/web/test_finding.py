@@ -66,6 +66,19 @@ def test_a_site_of_one_script_is_searched_by_its_queries(run):
     assert form.actions <= 14  # each of the ten names once, and the look for a plainer way
 
 
+@pytest.mark.parametrize(
+    ("label", "saves", "status"), [("Keyword", True, "passed"), ("Keyword", False, "failed"), ("Tag", True, "failed")]
+)
+def test_a_field_that_shows_the_name_wins_over_one_that_has_it_as_its_id(run, label, saves, status):
+    form = """<label>{} <input id={}></label> <button onclick="this.after('{}')">Save</button>""".format
+    pages = {"/hall": links("issue"), "/issue": form("Topics", "keyword", "Refused") + links("more")}
+    pages["/more"] = form(label, "new", "Stored" * saves)
+    steps = 'When I type "x" into "Keyword"\nAnd I tap "Save"\nThen I see "Stored"'
+    [result] = run(pages, steps, timeout=0.5)
+    assert (result.status, "by its id" in result.message) == (status, label == "Tag")
+    assert status == "failed" or run(pages, steps, frozen=True)[0].status == "passed"
+
+
 def test_a_search_box_is_not_blamed(run):
     page = """<form><input name=q> <button>Search</button><script>
     if (location.search) document.write("<p>No results. You must try other words.</p>")</script></form>"""

@@ -330,6 +330,20 @@ def test_a_field_never_takes_its_neighbours_label(run, tmp_path):
     assert result.status == "failed"
 
 
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<table><tr><th><label for=a>Code</label><td><input id=a><tr><th><label for=a>Again</label><td><input {}></table>",
+        "<label for=a>Code</label><input id=a> <label for=a>Again</label><input id=a {}>",
+        "<label for=a>Code</label><input id=a><label for=a class=error>Again</label><input><label>Again <input {}></label>",
+    ],
+)
+def test_two_labels_that_are_tied_to_one_field_go_by_where_they_stand(run, tmp_path, html):
+    steps = 'And I type "x" into "Code"\nAnd I type "y" into the last "Again"\nThen I see "x then y"'
+    result = run(tmp_path, html.format("""oninput="say($$('input')[0].value + ' then ' + value)" """), steps)
+    assert result.status == "passed", result.message
+
+
 def test_a_date_is_another_only_if_no_reading_of_it_fits():
     same = ["4/3/2030", "03/04/2030", "2030/03/04", "March 4th, 2030", "Mon Mar 04 2030", "4 mars 2030", "4/3/30", ""]
     others = ["2030-04-03", "3 April 2030", "5.3.2030", "March 4, 2031"]

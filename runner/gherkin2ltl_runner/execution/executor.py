@@ -69,6 +69,8 @@ class ScenarioExecutor:
             self.steps.require_running(step)
             if not is_across:
                 self.gaps.search(index, gap, began, lambda: self.replay_up_to(index))
+                if self.gaps.find_a_labelled_target(index, gap, lambda: self.replay_up_to(index)):
+                    self.replay_up_to(index + 1)
                 self.steps.require_running(step)
         self.context.session.here.judged += gap.goals
 

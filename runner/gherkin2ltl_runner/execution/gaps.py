@@ -23,8 +23,8 @@ from gherkin2ltl_runner.search.shrinking import Way
 
 _log = logging.getLogger(__name__)
 
-# To look for another form. A scenario that fails for a missing field spends all of these, on each run.
-OTHER_FORM_ACTIONS = 100
+# To look for a page that fits the steps better. A scenario that fails for a missing field spends them all, on each run.
+ELSEWHERE_ACTIONS = 100
 
 
 class Gaps:
@@ -46,12 +46,17 @@ class Gaps:
         self.preface = ""  # the first line of any verdict that is not green
         self.may_reset = True  # until a Python step has had the app
 
-    def objective(self, gap: SearchSegment) -> Objective:
-        return Objective(gap.subgoals[-1], gap.ending, gap.subgoals[:-1], gap.judged, self.sampling)
+    def objective(
+        self, gap: SearchSegment, may_end_on: Callable[[Screen], bool] = lambda _screen: True, hint: str = ""
+    ) -> Objective:
+        return Objective(gap.subgoals[-1], gap.ending, gap.subgoals[:-1], gap.judged, self.sampling, may_end_on, hint)
 
     def follow(self, gap: SearchSegment, way: Way) -> bool:
+        def fits(screen: Screen) -> bool:
+            return has_targets(screen, gap.form) and not (gap.ending and named_by_id_alone(screen, gap.ending))
+
         env = Environment(self.context, self.objective(gap), is_searching=False, is_frozen=self._frozen)
-        is_across = env.follow(way, patient=True, form=gap.form)
+        is_across = env.follow(way, patient=True, fits=fits if gap.ending else None)
         for action in env.closed if is_across else ():
             self._note(gap.steps[-1], f"the runner closed a pop-up that is not on the stored way: {describe(action)}")
         return is_across
@@ -87,43 +92,47 @@ class Gaps:
             )
         if is_repair:
             self._note(step, "the stored way no longer got here, so the runner repaired it")
-        if way and gap.ending and (widget := named_by_id_alone(session.screen, gap.ending)):
-            wanted = describe_target(gap.ending.target or Target())
-            self.preface = (
-                f'The runner took "{widget.name}" for {wanted} at line {step.line}, by its id, which may be the cause.'
-            )
         if way and not self.may_reset:
             self._note(step, "after a Python step the app is not reset, so this way is not the plainest")
         self._keep(index, gap, way, len(session.trace) - len(env.taken))
 
+    def find_a_labelled_target(self, index: int, gap: SearchSegment, restart: Callable[[], None]) -> bool:
+        """If only an id gives the ending's target its name, one that shows that name may be meant. Whether it searched."""
+        ending, step = gap.ending, gap.steps[-1]
+        if not (ending and self.ways[index] and (widget := named_by_id_alone(self.context.session.screen, ending))):
+            return False
+        objective = self.objective(gap, lambda screen: not named_by_id_alone(screen, ending))
+        if not (self.may_reset and self._look_elsewhere(index, objective, restart)):
+            wanted = describe_target(ending.target or Target())
+            self.preface = (
+                f'The runner took "{widget.name}" for {wanted} at line {step.line}, by its id, which may be the cause.'
+            )
+        return self.may_reset
+
     def find_another_form(
         self, index: int, gap: SearchSegment, count: int, first: Screen, restart: Callable[[], None]
     ) -> None:
-        """One on another page than the `first`, with the targets of `count` more of the form's actions.
-
-        It only navigates, or it might bring out the missing target by an entry of its own.
-        """
+        """One on another page than the `first`, with the targets of `count` more of the form's actions."""
 
         def may_end_on(screen: Screen) -> bool:
             return _page(screen) != _page(first) and has_targets(screen, gap.form[:count])
 
-        context, limit, lacking = self.context, self.context.action_limit, gap.form[count - 1].target or Target()
-        objective = Objective(
-            gap.subgoals[-1], gap.ending, gap.subgoals[:-1], gap.judged, self.sampling, may_end_on, lacking.name or ""
-        )
+        lacking = gap.form[count - 1].target or Target()
+        if self._look_elsewhere(index, self.objective(gap, may_end_on, lacking.name or ""), restart):
+            message = f"the first form with this field lacked {describe_target(lacking)}, so the runner took another"
+            self._note(gap.steps[-1], message)
+
+    def _look_elsewhere(self, index: int, objective: Objective, restart: Callable[[], None]) -> bool:
+        """It only navigates, or it might bring out a missing target by an entry of its own."""
         restart()
+        context = self.context
         env = Environment(context, objective, only_navigates=True)
-        context.action_limit = min(limit, context.session.actions + OTHER_FORM_ACTIONS)
         try:
-            self.ways[index] = GoalSearch(env, restart, self.rng, self.options).cross()
+            with context.budget_of(min(context.action_limit - context.session.actions, ELSEWHERE_ACTIONS)):
+                self.ways[index] = GoalSearch(env, restart, self.rng, self.options).cross()
         except NoWay:
-            return
-        finally:
-            context.action_limit = limit
-        self._note(
-            gap.steps[-1],
-            f"the first form with this field lacked {describe_target(lacking)}, so the runner took another",
-        )
+            return False
+        return True
 
     def _keep(self, index: int, gap: SearchSegment, way: Way, began: int) -> None:
         self.ways[index], step = way, gap.steps[-1]

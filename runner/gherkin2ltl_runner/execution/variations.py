@@ -41,7 +41,7 @@ class Variations:
         self.counterexample: tuple[int, Way] | None = None
 
     def replay(self, gap: int, detour: Way) -> None:
-        with self._own_budget(math.inf):
+        with self._executor.context.budget_of(math.inf):
             self._try(gap, detour, can_shrink=False)
 
     def spread(self) -> None:
@@ -127,10 +127,11 @@ class Variations:
                 again = self._run(index, candidate, counts=False)
                 return candidate if again and again.step is failure.step else None
 
-            with self._own_budget(), contextlib.suppress(OutOfBudget):
+            # A counterexample is worth shrinking even when the search for it has used the budget up.
+            with self._executor.context.budget_of(3 * SURVEY_ACTIONS * self._ways), contextlib.suppress(OutOfBudget):
                 detour = shrink(detour, fails_too, self._foresee)
             self.counterexample = index, detour
-            with self._own_budget(math.inf):
+            with self._executor.context.budget_of(math.inf):
                 again = self._run(index, detour, counts=False)
             if again is None:
                 raise NotPassed(
@@ -147,16 +148,6 @@ class Variations:
             if self._start_node and self._executor.context.tree.blocks(self._start_node, way)
             else Forecast.UNKNOWN
         )
-
-    @contextlib.contextmanager
-    def _own_budget(self, actions: float | None = None) -> Iterator[None]:
-        """A counterexample is worth shrinking even when the search for it has used the budget up."""
-        context, limit = self._executor.context, self._executor.context.action_limit
-        context.action_limit = self._session.actions + (actions or SURVEY_ACTIONS * self._ways * 3)
-        try:
-            yield
-        finally:
-            context.action_limit = limit
 
     def _run(self, index: int, detour: Way, counts: bool = True) -> NotPassed | None:
         env = self._wanderer(index)
@@ -191,7 +182,7 @@ class Variations:
         executor = self._executor
         env = Environment(executor.context, executor.gaps.objective(self._gap(index)))
         known = tuple(action for action in executor.gaps.ways[index] if action != WAIT)
-        with self._own_budget(GAP_ACTIONS + len(known)):
+        with self._executor.context.budget_of(GAP_ACTIONS + len(known)):
             if not env.arrived and not env.follow(known, patient=False):
                 GoalSearch(env, None, executor.gaps.rng, executor.gaps.options.planning).search()
 

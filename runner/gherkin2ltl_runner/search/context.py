@@ -1,6 +1,8 @@
 """What all searches of one worker share: the session, what has been learnt, and the budget."""
 
+import contextlib
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import inf
 
@@ -37,6 +39,15 @@ class SearchContext:
     @property
     def is_out_of_budget(self) -> bool:
         return self.session.actions >= self.action_limit or time.monotonic() >= self.deadline
+
+    @contextlib.contextmanager
+    def budget_of(self, actions: float) -> Iterator[None]:
+        """In place of what is left of the scenario's."""
+        limit, self.action_limit = self.action_limit, self.session.actions + actions
+        try:
+            yield
+        finally:
+            self.action_limit = limit
 
     def recall(self) -> None:
         """Load the stored map, which only a search needs."""

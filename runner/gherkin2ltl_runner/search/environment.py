@@ -14,7 +14,7 @@ from gherkin2ltl.logic.relaxation import relax
 from gherkin2ltl_runner.gui import lexicon
 from gherkin2ltl_runner.gui.banners import is_dismissal
 from gherkin2ltl_runner.gui.driver import NotDone
-from gherkin2ltl_runner.gui.gestures import has_targets, is_offered
+from gherkin2ltl_runner.gui.gestures import is_offered
 from gherkin2ltl_runner.gui.names import as_name
 from gherkin2ltl_runner.gui.screen import Motion, Presence, Screen
 from gherkin2ltl_runner.gui.secrets import resolved
@@ -284,13 +284,15 @@ class Environment:
             monitor.step(valuation)
         self.subgoals_reached = max(self.subgoals_reached, sum(monitor.finish() for monitor in self._subgoals))
 
-    def follow(self, way: Sequence[Action], patient: bool, eager: bool = True, form: Sequence[Action] = ()) -> bool:
+    def follow(
+        self, way: Sequence[Action], patient: bool, eager: bool = True, fits: Callable[[Screen], bool] | None = None
+    ) -> bool:
         """Take a known way from the start of the gap. With `eager`, whether it reaches the goal; else whether it runs.
 
-        It does not stop early on a screen that lacks some of the `form`.
+        While the way goes on, it stops early only on a screen that `fits`.
         """
         for action in way:
-            if eager and self.arrived and (not form or self._is_at_the_form(form, action)):
+            if eager and self.arrived and (not fits or self._may_stop(fits, action)):
                 return True
             self._close_any_popup()
             wanted = resolved(action, self._session.here.remembered)
@@ -303,9 +305,9 @@ class Environment:
                 return False
         return not eager or self._await(lambda: self.arrived, patient)
 
-    def _is_at_the_form(self, form: Sequence[Action], next_action: Action) -> bool:
+    def _may_stop(self, fits: Callable[[Screen], bool], next_action: Action) -> bool:
         takes_the_ending = self.objective.offered(self._session.here, self.screen)
-        return takes_the_ending and (has_targets(self.screen, form) or not is_offered(self.screen, next_action))
+        return takes_the_ending and (fits(self.screen) or not is_offered(self.screen, next_action))
 
     def _take_known(self, action: Action) -> bool:
         source, before, data = self.refined, self.screen, self.data

@@ -18,8 +18,24 @@ const labelsIn = memoized((/** @type {Document | ShadowRoot} */ root) => {
     const control = label.control ?? root.getElementById(attribute(label, "for"));
     if (control) labels.set(control, [...(labels.get(control) ?? []), label]);
   }
+  // A `for` that was copied, or an id that is repeated, ties two labels to one control and leaves its neighbour none.
+  for (const [control, own] of labels) {
+    for (const label of own.length > 1 ? own : []) {
+      const entry = entryBeside(label), others = labels.get(control)?.filter((each) => each !== label) ?? [];
+      if (entry && others.length && !labels.has(entry) && !isReplaced(control) && !entry.matches("[aria-label], [aria-labelledby]")) {
+        labels.set(control, others).set(entry, [label]);
+      }
+    }
+  }
   return labels;
 });
+
+/** The one that a person would take the label to be for. @param {El} label */
+function entryBeside(label) {
+  if (label.matches("[class*=error i], [class*=invalid i]")) return null;
+  const entries = lineage(label, 4).map(entriesIn).find((some) => some.length) ?? [];
+  return entries.length === 1 ? entries[0] : entries.find((each) => each === label.nextElementSibling);
+}
 
 /** @param {El} element */
 export const labelsOf = (element) => (element.isConnected && labelsIn(rootOf(element)).get(element)) || [];
