@@ -26,7 +26,7 @@ class DeadEnd:
         self._step, self._env, self._stop, self._was_still_finding = step, env, stop, was_still_finding
         known = (env.start.screen, *env.seen.values(), *env.context.app_model.names.values())
         self._screens = [screen for screen in known if screen.presence == Presence.IN_APP]
-        wanted = [words for words in map(env.objective.words_of, env.objective.atoms) if words]
+        wanted = [words.partition("\n")[0] for words in map(env.objective.words_of, env.objective.atoms) if words]
         target = env.objective.ending.target if env.objective.ending else None
         wanted = [target.name or ""] if target and (target.name or "\0") in step.text else wanted
         self._wanted = ([words for words in wanted if words in step.text] or wanted or [""])[-1]

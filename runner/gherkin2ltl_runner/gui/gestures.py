@@ -51,7 +51,8 @@ def named_by_id_alone(screen: Screen, action: Action) -> Widget | None:
     name = action.target.name or "" if action.target else ""
     ranks = screen.by_name.get(as_name(name), {}) if name[:1].isupper() else {}
     found = find(screen, action.target, action.verb) if action.target and ranks else []
-    return next((each for each in found if ranks.get(each.index) == ID_RANK and (each.label or each.text)), None)
+    by_id = (each for each in found if ranks.get(each.index) == ID_RANK)
+    return next((each for each in by_id if each.label or each.text or each.nearby), None)
 
 
 def gesture_for(screen: Screen, action: Action) -> Gesture:

@@ -22,15 +22,14 @@ from gherkin2ltl_runner.search.model.addresses import address_of, is_a_file, is_
 from gherkin2ltl_runner.search.safety import SafetyPolicy
 
 MAX_OPTIONS = 6  # of one select, besides those that the goal mentions. The rest of a list of countries adds nothing
-MAX_TAPPED_TEXTS = (
-    12  # when more texts than this take a tap, one listener hears the whole page and they are not controls
-)
+MAX_TAPPED_TEXTS = 12  # when more texts take a tap, one listener hears the whole page and they are not controls
 MANY = 10  # controls: more than a screen offers while it is loading
 SURFACE_POINTS = [f"{x},{y}" for y in (80, 55, 20) for x in (55, 30, 80)]
 NO_WIDGET = 10**6  # in reading order, after every widget
 
 BACK = Action(Verb.BACK)
 ENTER = Action(Verb.KEY, value="Enter")
+_TAPS = frozenset({Verb.TAP, Verb.DOUBLE_TAP})
 _ROLES = {"tab": "button", "option": "button", "heading": "text", "group": "text"}  # that share another's trait
 
 
@@ -136,7 +135,7 @@ class ActionSpace:
         if screen.presence != Presence.OUTSIDE:
             yield from self._wanted_moves(screen)
             controls = [widget for widget in screen.widgets if widget.verbs and widget.enabled]
-            texts = {each.index for each in controls if each.role in ("text", "heading") and each.verbs == {Verb.TAP}}
+            texts = {each.index for each in controls if each.role in ("text", "heading") and each.verbs <= _TAPS}
             for widget in controls:
                 if (
                     widget.index in texts
@@ -227,7 +226,7 @@ class ActionSpace:
                 moves.insert(0, self._move(screen, field, (typing, ENTER), (trait, *traits)))
             for move in moves:  # a made-up value differs from seed to seed, and the move is the same
                 key = f"{len(move.actions)} {describe_target(target)} {self._filler.attempt(form)}"
-                yield replace(move, key=key, label=key) if value == own else move
+                yield replace(move, key=key, label=key, words="") if value == own else move
 
     def _on_form(self, screen: Screen, form: list[Widget]) -> Iterator[MacroAction]:
         button = submit_button(form)

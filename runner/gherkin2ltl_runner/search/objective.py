@@ -153,9 +153,10 @@ class Objective:
         return fold(formula, operands_of, lambda node, below: sum(below) + isinstance(node, Atom), self._sizes)
 
     def words_of(self, atom: Atom) -> str:
+        """What it looks for, and on further lines where."""
         if atom == OFFERED:
             return self._hint or (" ".join(self.ending.target.names) if self.ending and self.ending.target else "")
-        return " ".join(clause.value for clause in atom.clauses if clause.quoted and clause.key != "input")
+        return "\n".join(clause.value for clause in atom.clauses if clause.quoted and clause.key != "input")
 
     @cached_property
     def counts_actions(self) -> bool:

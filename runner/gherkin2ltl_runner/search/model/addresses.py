@@ -23,10 +23,14 @@ def is_a_file(address: str) -> bool:
 
 
 @lru_cache(maxsize=100_000)
-def patterns_of(address: str) -> tuple[str, str]:
-    """What the pages of one kind share: "/wiki/*", and with the names in its query, "/wiki/*?action"."""
-    path, _, query = address.partition("?")
-    parts = ["#" if re.search(r"\d", part) else part for part in path.strip("/").split("/")]
+def patterns_of(address: str, home: tuple[str, ...] = ()) -> tuple[str, str]:
+    """What the pages of one kind share: "/wiki/*", and with the names in its query, "/wiki/*?action".
+
+    An app may be served from a folder, which its `home` addresses begin with. That folder is no section of it.
+    """
+    folder = address_of(home[0]).partition("?")[0].rpartition("/")[0] if home else ""
+    path, _, query = address.removeprefix(f"{folder}/").partition("?")
+    parts = [re.sub(r"^([a-z]{3,}(?=\d+$))?.*\d.*", r"\1#", part) for part in path.strip("/").split("/")]
     path = "/".join([*parts[:-1], "*"] if len(parts) > 1 and parts[-2] != "#" else parts)
     pairs = sorted(set(parse_qsl(query, True)))
     with_query = f"{path}?{'&'.join(name for name, _ in pairs)}"

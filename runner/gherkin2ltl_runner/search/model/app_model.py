@@ -155,7 +155,8 @@ class AppModel:
         if step.result.state == state:
             self.within[step.source.wording, step.move] = evidence
         if link := re.search(r" \w+://[^/ ]*(/\S*)$", step.label):
-            self.patterns.update((*patterns_of(link[1]), step.label[: link.start()]) * (link[1] not in self.pages))
+            patterns = (*patterns_of(link[1], seen.screen.home_urls), step.label[: link.start()])
+            self.patterns.update(patterns * (link[1] not in self.pages))
             self.pages.setdefault(link[1], {})[step.result.user] = step
         self._leaving[state][step] = self._entering[step.result.state][step] = None
         results = self.edges.setdefault(self.place(step.source), {}).setdefault(step.move, {})

@@ -25,6 +25,7 @@ UNFINISHED = frozenset({"the next step of a flow", "mends a refusal", "signs in 
 class Tries:
     def __init__(self, env: Environment, uses_words: bool, uses_labels: bool) -> None:
         self._env, self._map = env, env.context.app_model
+        self._home = env.screen.home_urls
         self._uses_words, self._uses_labels = uses_words, uses_labels
         self._counts: Counter[tuple[str, str]] = Counter()
         self._episodes: dict[tuple[str, str, int], set[int]] = defaultdict(set)  # in which a move was made at a stage
@@ -35,6 +36,7 @@ class Tries:
         self._productive: set[tuple[str, str]] = set()
         self._advancing: set[str] = set()  # labels, as in FARLEAD
         self._in_flow: dict[str, bool] = {}  # the states that a flow has led to, and whether it has yet to go on
+        self._left_behind: set[str] = set()  # forms that stood beside a flow's step, as those in a sidebar do
         self._revisits = Revisits()
         self._seeks_a_field = bool(
             env.objective.ending and env.objective.ending.verb in (Verb.TYPE, Verb.SET, Verb.SELECT)
@@ -107,8 +109,11 @@ class Tries:
             and move.continues
             and not self._counts.get((state, move.key))
             and "was passed before" not in move.traits
+            and move.key not in self._left_behind
         ):
             yield "the next step of a flow"
+        if at.screen.url and not move.tapped and len(move.actions) == 1 and move.actions[0].target:
+            yield "works one field or widget of a page"
         if move.tapped and self._map.homes[move.tapped] > 2:
             yield "on many screens"
         if data and move.tapped and move.tapped not in self._map.first_offered:
@@ -120,7 +125,7 @@ class Tries:
             return [] if move.wanted else ["a page known under other data"] if is_due else None
         features = ["a first try"] * (move.actions != (WAIT,) and "scrolls for no reason" not in move.traits)
         if move.address:
-            section, alike = (self._map.patterns[each] for each in patterns_of(move.address))
+            section, alike = (self._map.patterns[each] for each in patterns_of(move.address, self._home))
             # Each page of a wiki has a "History" and a "Log in" of its own, at an address of its own. Rows
             # that share a link's name are told apart by their addresses.
             namesakes = 0 if move.on_data else self._map.patterns[move.label.rpartition(" ")[0]]
@@ -204,6 +209,7 @@ class Tries:
             self._advancing.add(move.label)
         if move.continues and state != before.place[0]:
             self._in_flow = {state: True} | self._in_flow | {before.place[0]: False}
+            self._left_behind |= {key for key, each in env.action_space.moves(before.screen).items() if each.afresh}
         # Something new on a screen that was known: the move has changed the app's data.
         is_new = env.screen.content not in self._contents and move.actions[0].verb not in (
             Verb.BACK,

@@ -197,7 +197,7 @@ class Planner:
             ):
                 break
             skipped.append(step)
-        while skipped and not (skipped[-1].move and skipped[-1].move.address):
+        while skipped and not (skipped[-1].move and skipped[-1].move.address and "://" in skipped[-1].at.screen.url):
             skipped.pop()
         if len(skipped) < 2 and not route.restarts:
             return False

@@ -100,7 +100,6 @@ def relevance(words: str, goal: str) -> tuple[str, ...]:
     """The ways in which the words bear on the goal, as features."""
     label, wanted = stems(words), stems(goal)
     shared = {b for b in wanted if any(_are_akin(*sorted((a, b), key=len)) for a in label)}
-    match = (
-        ("names the goal",) if shared and shared == wanted else ("shares a word with the goal",) * bool(shared - _VAGUE)
-    )
+    is_named = shared and shared >= (stems(goal.partition("\n")[0]) or wanted)
+    match = ("names the goal",) if is_named else ("shares a word with the goal",) * bool(shared - _VAGUE)
     return match + ("points to the goal",) * bool(label & (_signposts(goal) - wanted))
