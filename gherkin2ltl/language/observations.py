@@ -48,6 +48,12 @@ def _at(node: Node, _step: Step) -> list[Expect]:
     return [Expect(Observation(Aspect.SCREEN, value=destination_of(node)), sought=node.name == "reach")]
 
 
+def _find(node: Node, step: Step) -> list[Expect]:
+    """What one "should find" is an outcome. What one "can find" may be searched for."""
+    is_an_outcome = step.role == "then" and "should find" in node.sentence.plain
+    return [replace(expect, sought=not is_an_outcome) for expect in sights.sight(node, step)]
+
+
 def _state(node: Node, _step: Step) -> list[Expect]:
     for widget in node.all("widget"):
         if widgets.is_unquoted(widget) and not widget.text[0].isupper():
@@ -204,7 +210,7 @@ OBSERVATIONS: dict[str, Callable[[Node, Step], list[Expect]]] = {
     "see": sights.sight,
     "shown": sights.sight,
     "present": sights.sight,
-    "find": lambda node, step: [replace(expect, sought=True) for expect in sights.sight(node, step)],
+    "find": _find,
     "see_none": sights.absence,
     "hidden": sights.absence,
     "gone": sights.absence,

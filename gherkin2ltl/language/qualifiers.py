@@ -86,6 +86,10 @@ def observed(expectations: list[Expect], node: Node, sentence: Node) -> list[Exp
     if negations:
         expectations = _negation(expectations, negations, node)
     _check_quantifiers(expectations, sentence)
+    if "in_the_app" in sentence and any(each.absent or each.observation.needs_whole_screen for each in expectations):
+        raise Guess(
+            sentence["in_the_app"], "That may speak of all its screens, and only this one is read. Leave it out."
+        )
     for place in sentence.all("on_screen") + [node] * (node.name == "screen_shows"):
         where = Expect(Observation(Aspect.SCREEN, value=widgets.screen_name(place)), sought=expectations[0].sought)
         if any(expect.observation.aspect == Aspect.SCREEN for expect in expectations):

@@ -72,7 +72,7 @@ def _selecting(node: Node, role: str) -> None:
 def _seeking(node: Node, role: str) -> None:
     if node.name == "reach" and (sort := node["place"].get("sort")):
         raise Guess(sort, 'If that is a screen, write: I can reach the "…" screen')
-    if role == "then" and not re.search(r"\b(can|able|not|never)\b", node.sentence.plain):
+    if role == "then" and not re.search(r"\b(can|able|not|never|should find)\b", node.sentence.plain):
         raise Guess(node, 'Write "can" to let the runner search. For an outcome, write "I see" or "I am on".')
 
 

@@ -20,7 +20,7 @@ _STATIVE = frozenset(
 # "I can see it" is "I see it". "It can be empty" is not "it is empty".
 _ABILITY = re.compile(
     r"(can|able|unable)( (not|never|no longer|now|still|also|only|just|then|already|eventually|to))* "
-    r"(be see|see|notice|observe|find|reach|get to|go to|navigate to|tap|click|press|touch|verify|confirm)\b"
+    r"(be see|see|view|notice|observe|find|reach|get to|go to|navigate to|tap|click|press|touch|verify|confirm)\b"
 )
 _STAYING = re.compile(r"\b(stay|remain|still|never|not (be )?(hide|missing|absent|invisible))\b")
 _SHOWED = re.compile(r"\b((was|were|been) (\w+ )?(shown|displayed|visible|seen|present)|saw|appeared|showed)\b")

@@ -16,6 +16,7 @@ _CLOSED = r"(?=[\s,.:;!?)]|$|['’]s\b)"
 _TOKEN = re.compile(
     rf"""(?=\S) (?:
          (?P<xpath>"\(?\.?//(?:[^\[\]"]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])*"{_CLOSED})  # it may hold bare quotes
+       | (?<=the[ ])"(?P<quoted_ordinal>\d+(?:st|nd|rd|th))"(?=[ ]")  # as an outline's example is: the "2nd" "Delete" button
        | (?P<quoted>"(?:\\.|[^\\])*?"{_CLOSED} | ".*?"{_CLOSED} | [“”„].*?[”“"]{_CLOSED} | ['‘’].*?['’]{_CLOSED}
                     | «.*?» | `.*?`)
        | (?P<braced>\{{[^{{}}]+\}}{_CLOSED})
@@ -105,6 +106,8 @@ def tokenize(step: str, vocabulary: frozenset[str]) -> list[Token]:
                 tokens.append(Token(shape, text, start, end))
         elif kind in ("xpath", "quoted"):
             tokens.append(Token(QUOTED, unescape(text[1:-1].strip() if text[0] == "«" else text[1:-1]), start, end))
+        elif kind == "quoted_ordinal":
+            tokens.append(Token(ORDINAL, match[kind], start, end))
         elif kind == "braced":  # as in {Save} and {'Save'}
             tokens.append(Token(QUOTED, re.sub(r"""^(['"])(.*)\1$""", r"\2", text[1:-1]), start, end))
         else:

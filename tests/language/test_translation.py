@@ -18,6 +18,7 @@ SHORT = {
 }
 TABLE = {
     'Then I can find "a" within 4 steps': "F{0,4} A",
+    'When I tap "q"; Then I should find "a"': "X F(Q & X look U A)",
     'When I go to the "s" screen; And I tap "q"': "F(S & X(look U (Q)))",
     'Given I see "p"; And I am on the "s" screen; And I am on the "t" screen': "F(P & S & F T)",
     'Given I see "p"; When I tap "q"; Then I see "a"': "F(P & X(P U (Q & X look U A)))",

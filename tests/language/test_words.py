@@ -196,7 +196,7 @@ REFUSED = """
     ^"Ada" is in a text-editor / the browser opens ^the "Cart" page / ^the importer selects "A" / the ^anonymous user taps "Save"
     I select the ^cheapest shipping method / I pick the colour ^quickly / the ^length of "Name" is 5 / the ^job is "Done"
     I see "Done" ^after "Saving" / the "Password" field is ^hidden / the basket contains 2 ^"Milk" / I see 2 ^"Milk" in the cart
-    I see the "Price" ^column header / I turn on the ^lights
+    I see the "Price" ^column header / I turn on the ^lights / I do not see "Milk" ^in the app
 """
 
 
