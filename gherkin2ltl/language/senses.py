@@ -9,7 +9,7 @@ from collections.abc import Callable
 from gherkin2ltl.language import keys
 from gherkin2ltl.language.grammar import Guess, Node
 from gherkin2ltl.language.meaning import Aspect, Observation
-from gherkin2ltl.language.widgets import CONTAINERS, is_address, is_unquoted, noun_of, state_of
+from gherkin2ltl.language.widgets import CONTAINERS, is_address, is_unquoted, looks_like_selector, noun_of, state_of
 from gherkin2ltl.language.word_classes import is_kind
 
 _CONTROLS = ("button", "link", "checkbox", "radio", "option", "tab", "row", "field", "select")
@@ -100,6 +100,9 @@ def _pressing(node: Node, _role: str) -> None:
     widget = node["widget"]
     name = widget.get("quoted", "words")
     is_held = "hold" in node.plain.split()
+    in_a_row = any(noun_of(place["widget"]) == "row" for place in widget.all("inside")) or "beside" in widget
+    if in_a_row and "words" in widget and "noun" not in widget and widget["words"].text.lower() in ("delete", "insert"):
+        raise Guess(widget, f'For a button, write "tap". For the key, write: the {widget["words"].text} key')
     goes_on = node.next_token is not None and node.next_token.shape == "and"
     if name and name.text.lower() in keys.MODIFIERS and (is_held or (goes_on and widget.is_quoted)):
         raise Guess(name, 'A key cannot be held. Write "I press Shift+Tab", or for a widget "tap" or "long press".')
@@ -143,8 +146,17 @@ def _clearing(node: Node, role: str) -> None:
         raise Guess(node, 'If that is a field, write: I clear "…"')
 
 
+def _checking(node: Node, role: str) -> None:
+    _only_for(*_CONTROLS)(node, role)
+    if re.match(r"check(ed)? (my|our|his|her|their|your) Q$", node.plain):
+        raise Guess(node, 'That may mean looking at it. For a box, write: I check the "…" checkbox')
+
+
 def _tapping(node: Node, _role: str) -> None:
-    verb = node.tokens[0].shape
+    verb, (*earlier, last) = node.tokens[0].shape, node.all("widget") or [node]
+    place = last.get("inside", "beside")
+    if place and any(each.names.isdisjoint(("inside", "beside")) for each in earlier):
+        raise Guess(place, "That may be where the last one is, or where all are. Give each its own step.")
     if own := next((each for each in node.all("widget") if _MY_NAME.match(each.plain)), None):
         raise Guess(own, "The runner does not know it. Give it in quotes.")
     if verb.startswith("focus") and not _is_a_field(node["widget"]):
@@ -282,10 +294,23 @@ def _holding(node: Node, role: str) -> None:
         raise Guess(node["widget"]["words"], name=node["widget"]["words"])
     if noun_of(node["widget"]) == "alert" and (only := node.deep("only")):
         raise Guess(only[0], 'For all that it says, write "is".')
+    if re.search(r" (become|change to) [^ ]+$", node.plain) and _may_be_the_old_text(node["widget"], node["value"]):
+        raise Guess(
+            node["widget"], 'If those words are replaced, write: I see "…" instead of "…". For a value, write "is".'
+        )
     if before and before.shape == "get":
         raise Guess(before, 'For a value, write "is".')
     if "equal" in node.plain.split() and _are_two_labels(node["widget"], node["value"]):
         raise Guess(node["value"], 'To compare with another value, remember it first. For these words, write "is".')
+
+
+def _may_be_the_old_text(widget: Node, value: Node) -> bool:
+    """As in '"Draft" changes to "Published"', unlike '"Status" changes to "Published"' and '"Likes" becomes 2'."""
+    name = widget.get("quoted")
+    if name is None or _is_a_field(widget) or looks_like_selector(name.text):
+        return noun_of(widget) in ("button", "link", "tab") and "words" in widget
+    is_a_figure = not re.search(r"[^\W\d]", value.text) and not re.search(r"\d", name.text)
+    return noun_of(widget) in ("button", "link", "tab") or not is_a_figure
 
 
 def _are_two_labels(widget: Node, value: Node) -> bool:
@@ -309,7 +334,7 @@ _SENSES: dict[str, Callable[[Node, str], None]] = {
     "type": _typing,
     "set": _typing,
     "clear": _clearing,
-    "check": _only_for(*_CONTROLS),
+    "check": _checking,
     "uncheck": _only_for(*_CONTROLS),
     "choose": _only_for(*_CONTROLS, "image"),
     "search": _searching,

@@ -32,6 +32,8 @@ def _things(widget: Node) -> Target:
     if sort := widgets.sort_of(widget):
         if target.state or target.nth:
             raise Guess(widget)
+        if beside := widget.get("beside"):  # 'no results for "xyz"'
+            raise Guess(beside, 'That says what they are about. Leave it out, or write: … in the row with "…"')
         return Target(role="row", inside=target.inside, sort=sort)
     if widgets.is_unquoted(widget):
         raise Guess(widget["words"], name=widget["words"])
