@@ -247,6 +247,8 @@ def has_part(node: Node, step: Step) -> list[Expect]:
     following, seen = widget.next_token, node.get("sight")
     if noun_of(widget) is None and "every" not in widget and seen and (places := seen.deep("inside")):
         raise Guess(places[0], 'Put the place first, as in: "…" in the row with "…" contains "…"')
+    if noun_of(widget) == "select" and not node.deep("OPTION"):
+        raise Guess(widget["noun"], 'Write "includes" for one of its options, or "is" for the one that is selected.')
     if following and following.text == "list" and seen and (fit := seen.deep("fit")):  # "list" is no verb here
         raise Guess(fit[0], 'For a list, write: "…" is first in the list')
     return there(node, step, holder_of(widget))
