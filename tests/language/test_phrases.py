@@ -22,6 +22,7 @@ ALIKE = {
     'I tap the "Save" button': [
         "the user clicks on the Save button",
         "The Save button is clicked",
+        'Click to "Save" button',
         "Alice has pressed the button labelled 'Save'",
         "she is tapping “Save” button",
     ],
@@ -110,6 +111,8 @@ ALIKE = {
     'I am on the "home" screen': ["I should navigate to the home page", "I am on the application's home page"],
     'the title is "A"': ['I should see page title as "A"'],
     'I wait until "A" is not shown': ['I wait until I don\'t see "A"'],
+    "I see 3 checkboxes": ["the page should have 3 checkboxes", "I see 3 checkboxes on this page"],
+    'I type "x" into the "A" field': ['Input to "A" textbox with value "x"'],
     "I launch the app": ["I navigate to the application"],
     "I go back": ["I go back to the previous page", "I press the back button", "the user navigates back"],
     'I tap the "Sign in" button in the "Join" form': ["I click the Sign in button in the Join form"],

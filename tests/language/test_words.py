@@ -198,7 +198,7 @@ REFUSED = """
     I see "Done" ^after "Saving" / the "Password" field is ^hidden / the basket contains 2 ^"Milk" / I see 2 ^"Milk" in the cart
     I see the "Price" ^column header / I turn on the ^lights / I do not see "Milk" ^in the app
     I see no results ^for "xyz" / ^"Draft" changes to "Published" / ^the "Follow" button becomes "Unfollow" / I ^check my "Inbox"
-    the "Currency" ^dropdown does not have "Euro" / I press ^Delete on the row with "Milk" / I tap "Edit" and then "Delete" ^in the row with "Milk"
+    the ^app has 3 users / the "Currency" ^dropdown does not have "Euro" / I press ^Delete on the row with "Milk" / I tap "Edit" and then "Delete" ^in the row with "Milk"
 """
 
 

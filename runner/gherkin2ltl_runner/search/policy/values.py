@@ -17,7 +17,7 @@ from gherkin2ltl_runner.search.actions import MacroAction
 from gherkin2ltl_runner.search.environment import Node, ProductState
 from gherkin2ltl_runner.search.model.app_model import Data, Place
 from gherkin2ltl_runner.search.policy.priors import Features
-from gherkin2ltl_runner.search.policy.routes import Result, Route, Routes
+from gherkin2ltl_runner.search.policy.routes import Route, Routes
 
 GOAL = 10_000.0  # the reward for satisfying the formula: more than any route costs, so a known way beats every try
 # Values go stale as the odds are learnt, so they are weighed afresh once there has been a choice for every so many
@@ -27,7 +27,14 @@ STATES_A_CHOICE = 4
 # a large map weighs hundreds of near ties.
 IMPATIENCE = 0.5
 
-Key = tuple[Node, Data]
+Key = int  # of a product state under some data. A large map hashes millions of them
+
+
+class Edge(NamedTuple):
+    move: MacroAction
+    result: ProductState
+    cost: float
+    key: Key  # of the result
 
 
 class Try(NamedTuple):
@@ -45,9 +52,10 @@ class Plan(NamedTuple):
 class ValueFunction:
     def __init__(self, routes: Routes, best_try: Callable[[ProductState, Data], Try | None]) -> None:
         self._routes, self._best_try = routes, best_try
+        self._keys: dict[tuple[Node, Data], Key] = {}
         self._values: dict[Key, float] = {}
         self._sources: dict[Key, dict[Key, float]] = defaultdict(dict)  # the states that lead to each, and the cost
-        self._exhausted: dict[Place, dict[Key, list[Result]]] = defaultdict(dict)  # states with no try, and their moves
+        self._exhausted: dict[Place, dict[Key, list[Edge]]] = defaultdict(dict)  # states with no try, and their moves
         self._choices = 0
 
     def moved_from(self, place: Place) -> None:
@@ -68,56 +76,64 @@ class ValueFunction:
         self.forget()  # only fresh values can show that nothing is left
         return self._search(starts)
 
+    def _key(self, at: ProductState, data: Data) -> Key:
+        return self._keys.setdefault((at.node, data), len(self._keys))
+
     def _search(self, starts: Sequence[tuple[Route, Data]]) -> Plan | None:
         tick, best = count(), None
-        heap = [(route.cost - GOAL, next(tick), route, data) for route, data in starts]
+        heap: list[tuple[float, int, Key, Data, Route, Edge | None]] = [
+            (route.cost - GOAL, next(tick), self._key(route.at, data), data, route, None) for route, data in starts
+        ]
         costs: dict[Key, float] = {}
         own: dict[Key, float] = {}  # the value of each state that was weighed, leaving aside its moves to the others
-        weighed_sources: dict[Key, list[Key]] = defaultdict(list)
+        edges: dict[Key, list[Edge]] = {}
         while heap and (best is None or -heap[0][0] > best.value + IMPATIENCE * len(own)):
-            _, _, route, data = heapq.heappop(heap)
-            key = route.at.node, data
+            _, _, key, data, route, edge = heapq.heappop(heap)
+            if edge:
+                route = Route(edge.result, route.cost + edge.cost, route.restarts, edge.move, route)
             if route.cost >= costs.get(key, inf):
                 continue
             costs[key] = route.cost
             if route.at.automaton.accepting and route.before:
-                best = Plan(GOAL - route.cost, route, None)
-                break
-            tried, results = self._weigh(route.at, data)
+                self.forget()
+                return Plan(GOAL - route.cost, route, None)
+            tried, edges[key] = self._weigh(key, route.at, data)
             own[key] = tried.worth if tried else -inf
             if tried and (best is None or tried.worth - route.cost > best.value):
                 best = Plan(tried.worth - route.cost, route, tried)
-            for move, result, cost in results:
-                self._sources[result.node, data][key] = cost
-                weighed_sources[result.node, data].append(key)
-                onward = Route(result, route.cost + cost, route.restarts, move, route)
-                if (value := self._values.get((result.node, data), GOAL)) > -inf:
-                    heapq.heappush(heap, (onward.cost - value, next(tick), onward, data))
-        self._sweep(own, [(route.at.node, data) for _, _, route, data in heap], weighed_sources)
-        if best and not best.last:
-            self.forget()
+            for edge in edges[key]:
+                if (value := self._values.get(edge.key, GOAL)) > -inf:
+                    heapq.heappush(heap, (route.cost + edge.cost - value, next(tick), edge.key, data, route, edge))
+        # A state that was not weighed keeps its value, so the moves to it can be allowed for at once.
+        for key, onward in edges.items():
+            beyond = [self._values.get(edge.key, GOAL) - edge.cost for edge in onward if edge.key not in own]
+            own[key] = max([own[key], *beyond])
+        self._sweep(own)
         return best
 
-    def _weigh(self, at: ProductState, data: Data) -> tuple[Try | None, list[Result]]:
+    def _weigh(self, key: Key, at: ProductState, data: Data) -> tuple[Try | None, list[Edge]]:
         exhausted = self._exhausted[at.place]
-        if results := exhausted.get((at.node, data)):
-            return None, results
-        tried, results = self._best_try(at, data), list(self._routes.results(at))
+        if edges := exhausted.get(key):
+            return None, edges
+        tried = self._best_try(at, data)
+        edges = [Edge(move, result, cost, self._key(result, data)) for move, result, cost in self._routes.results(at)]
+        for edge in edges:
+            self._sources[edge.key][key] = edge.cost
         if not tried:
-            exhausted[at.node, data] = results
-        return tried, results
+            exhausted[key] = edges
+        return tried, edges
 
-    def _sweep(self, own: dict[Key, float], frontier: list[Key], weighed_sources: dict[Key, list[Key]]) -> None:
+    def _sweep(self, weighed: dict[Key, float]) -> None:
         """The highest values first, so that each state is raised once."""
-        before = {key: self._values.get(key, -inf) for key in (*own, *frontier)}
-        self._values |= own
-        queue = [(-self._values.get(key, GOAL), order, key) for order, key in enumerate(before)]
+        before = {key: self._values.get(key, -inf) for key in weighed}
+        self._values |= weighed
+        queue = [(-value, key) for key, value in weighed.items()]
         heapq.heapify(queue)
         while queue:
-            priority, order, key = heapq.heappop(queue)
+            priority, key = heapq.heappop(queue)
             sources = self._sources[key]
             # A start page has thousands of sources, and they already allow for a value that has not risen.
-            for source in sources if -priority > before.get(key, -inf) else weighed_sources[key]:
+            for source in sources if -priority > before.get(key, -inf) else weighed.keys() & sources.keys():
                 if (value := -priority - sources[source]) > self._values[source]:
                     self._values[source] = value
-                    heapq.heappush(queue, (-value, order, source))
+                    heapq.heappush(queue, (-value, source))
