@@ -178,7 +178,7 @@ def main():
     elif given.web:
         name, url, feature, reset = given.web
         for seed in seeds:
-            record(given.tries, name, scenarios_in(Path(feature)), url, reset=reset, seed=seed, max_actions=200)
+            record(given.tries, name, scenarios_in(Path(feature)), url, reset=reset, seed=seed, max_seconds=60)
     else:
         collect_simulated(given.tries, seeds)
         if given.recordings:

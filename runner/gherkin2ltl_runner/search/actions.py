@@ -199,10 +199,12 @@ class ActionSpace:
     def _entering(self, screen: Screen) -> Iterator[MacroAction]:
         if screen.presence in (Presence.CRASHED, Presence.OUTSIDE):
             return
+        forms = forms_on(screen)
+        homes = {widget.index: form for form in reversed(forms) for widget in form}
         for field in (each for each in screen.widgets if Verb.TYPE in each.verbs and each.enabled):
             if self._safety.permits(screen, field) and (target := describe_widget(screen, field, Verb.TYPE)):
-                yield from self._typing(screen, field, target)
-        for form in forms_on(screen):
+                yield from self._typing(screen, homes.get(field.index, [field]), field, target)
+        for form in forms:
             yield from self._on_form(screen, form)
 
     def _options(self, screen: Screen, select: Widget) -> list[str]:
@@ -210,14 +212,13 @@ class ActionSpace:
         options = options[:MAX_OPTIONS] + [each for each in options[MAX_OPTIONS:] if fold(each) in self._goal_words]
         return [option for option in options if self._safety.permits(screen, select, option)]
 
-    def _typing(self, screen: Screen, field: Widget, target: Target) -> Iterator[MacroAction]:
-        form = form_of(screen, field)
+    def _typing(self, screen: Screen, form: list[Widget], field: Widget, target: Target) -> Iterator[MacroAction]:
         button = submit_button(form)
         # Enter submits, so it needs the same care as the form's button.
         may_submit = all(
             self._safety.permits(screen, w) for w in form if w is button or (w.role == "button" and not button)
         )
-        own = self._filler.value_for(screen, form, field)
+        own, attempt = self._filler.value_for(screen, form, field), self._filler.attempt(form)
         for value in [*([own] if own else []), *(self._to_type if field.rules.kind != "password" else ())]:
             typing, traits = Action(Verb.TYPE, target, value), _typing_traits(field, value != own)
             moves = [self._move(screen, field, (typing,), ("types only", *traits))]
@@ -225,7 +226,7 @@ class ActionSpace:
                 trait = "types and presses Enter, beside a button" if button else "types and presses Enter"
                 moves.insert(0, self._move(screen, field, (typing, ENTER), (trait, *traits)))
             for move in moves:  # a made-up value differs from seed to seed, and the move is the same
-                key = f"{len(move.actions)} {describe_target(target)} {self._filler.attempt(form)}"
+                key = f"{len(move.actions)} {describe_target(target)} {attempt}"
                 yield replace(move, key=key, label=key, words="") if value == own else move
 
     def _on_form(self, screen: Screen, form: list[Widget]) -> Iterator[MacroAction]:

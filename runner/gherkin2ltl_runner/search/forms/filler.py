@@ -31,14 +31,13 @@ Suggest = Callable[[Screen, Widget, Sequence[Lesson]], str | None]
 
 def forms_on(screen: Screen) -> list[list[Widget]]:
     """Fields outside any form element make one form, with the rest of the screen."""
-    fields = [widget for widget in screen.widgets if takes(widget, Verb.SET) and not widget.concealed]
-    outers = dict.fromkeys(screen.enclosing(field, "form", "dialog") for field in fields)
+    outers = dict.fromkeys(screen.enclosing(field, "form", "dialog") for field in _fields(screen.widgets))
     loose = [widget for widget in screen.widgets if not screen.enclosing(widget, "form")] if None in outers else []
     return [screen.contents(outer) if outer else loose for outer in outers]
 
 
 def form_of(screen: Screen, field: Widget) -> list[Widget]:
-    return next((form for form in forms_on(screen) if field in form), [field])
+    return next((form for form in forms_on(screen) if any(each is field for each in form)), [field])
 
 
 def is_search(field: Widget) -> bool:
@@ -61,7 +60,7 @@ def is_sign_in(form: Sequence[Widget]) -> bool:
 
 
 def _fields(form: Sequence[Widget]) -> list[Widget]:
-    return [widget for widget in form if takes(widget, Verb.SET) and not widget.concealed]
+    return [widget for widget in form if widget.verbs and takes(widget, Verb.SET) and not widget.concealed]
 
 
 def _form_key(form: Sequence[Widget]) -> str:

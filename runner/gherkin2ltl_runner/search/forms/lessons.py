@@ -1,6 +1,7 @@
 """Which field a message on the screen is about."""
 
 import re
+from collections import defaultdict
 from typing import NamedTuple
 
 from gherkin2ltl_runner.gui import lexicon
@@ -26,10 +27,19 @@ def remarks(screen: Screen, form: list[Widget], fields: list[Widget]) -> list[tu
     found = [(field, text) for field in fields for text in (field.error, field.help) if text]
     own = " ".join(text for _, text in found)
     labels = {line for field in fields for line in (*field.label.split("\n"), field.nearby)}
+    cues = [(each, "".join(re.findall(r"^\w+", fold(each.name)))) for each in fields]  # spare a long form most matching
+    in_form, fields_in = {widget.index for widget in form}, defaultdict[int, list[Widget]](list)
+    for each in fields:
+        for outer in (each, *screen.ancestors(each)):
+            fields_in[outer.index].append(each)
     for widget in screen.widgets:
         if widget.role == "text" and widget.text not in labels and widget.text not in own:
             for line in widget.text.split("\n"):
-                field = _named_in(line, fields) or (_nearest(screen, widget, fields) if widget in form else None)
+                folded = fold(line)
+                field = _named_in(line, [each for each, cue in cues if cue in folded])
+                if not field and widget.index in in_form:
+                    near = next(filter(None, (fields_in[outer.index] for outer in screen.ancestors(widget))), [])
+                    field = near[0] if len(near) == 1 else _nearest(widget, fields)
                 field = field or _only_candidate(widget, line, fields)
                 found += [(field, line)] if field else []
     return found
@@ -53,13 +63,7 @@ def mention(field: Widget, text: str) -> re.Match[str] | None:
     return find_words(name, text) or find_words(name.strip(": *") + "s", text) if name.strip() else None
 
 
-def _nearest(screen: Screen, text: Widget, fields: list[Widget]) -> Widget | None:
-    for outer in screen.ancestors(text):
-        inside = [field for field in fields if field in screen.contents(outer)]
-        if len(inside) == 1:
-            return inside[0]
-        if inside:
-            break
+def _nearest(text: Widget, fields: list[Widget]) -> Widget | None:
     above = next((field for field in reversed(fields) if field.index < text.index), None)
     below = next((field for field in fields if field.index > text.index), None)
     if below and below.invalid and not (above and above.invalid) and is_complaint(text.text):
