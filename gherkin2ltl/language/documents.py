@@ -13,6 +13,7 @@ from gherkin.parser import Parser
 from rapidfuzz.distance import OSA
 
 from gherkin2ltl.errors import Problem
+from gherkin2ltl.immutable import immutable
 from gherkin2ltl.language.tokens import escape
 
 MAX_FILE_BYTES = 10_000_000
@@ -31,7 +32,7 @@ class StepError(Exception):
         self.line, self.column = line, column
 
 
-@dataclass(frozen=True)
+@immutable
 class Step:
     line: int
     keyword: str
@@ -76,7 +77,7 @@ _ODD_SPACE = re.compile(r"(?m)^([^\S\n]*(?:Given|When|Then|And|But|\*))[^\S \n]"
 PLACEHOLDER = re.compile(r"<([^<>\s](?:[^<>\n]*[^<>\s])?)>")
 
 
-@dataclass(frozen=True)
+@immutable
 class Written:
     """A scenario, or one row of an outline, with its Background."""
 

@@ -1,8 +1,9 @@
 """What a step can say: actions, observations, and the widgets that they are about."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import StrEnum, auto
 
+from gherkin2ltl.immutable import immutable
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.logic.formula import Formula
 
@@ -19,7 +20,7 @@ class Fit(StrEnum):
     END = auto()
 
 
-@dataclass(frozen=True)
+@immutable
 class Target:
     """A description of a widget. It is resolved against each screen anew."""
 
@@ -44,7 +45,7 @@ class Target:
         return [each.name for each in self.chain if each.name]
 
 
-@dataclass(frozen=True)
+@immutable
 class Action:
     verb: Verb
     target: Target | None = None  # with none, typing goes to the focused field
@@ -116,7 +117,7 @@ OPPOSITE_OPERATORS = {"~": "!~", "=": "!=", ">": "<=", "<": ">="}
 OPPOSITE_OPERATORS |= {opposite: operator for operator, opposite in OPPOSITE_OPERATORS.items()}
 
 
-@dataclass(frozen=True)
+@immutable
 class Observation:
     aspect: Aspect
     target: Target | None = None
@@ -153,7 +154,7 @@ class Observation:
         return self.aspect in (*names, *BACKSTAGE, Aspect.UNCHANGED, Aspect.AWAKE, Aspect.RUNNING)
 
 
-@dataclass(frozen=True)
+@immutable
 class Do:
     action: Action
     later: bool = False
@@ -170,7 +171,7 @@ class Presumption(StrEnum):
     AN_ABSENCE = 'nothing says what should be gone. Write: I see "…" instead of "…"'
 
 
-@dataclass(frozen=True)
+@immutable
 class Expect:
     observation: Observation
     absent: bool = False
@@ -194,12 +195,12 @@ class Expect:
         return self.absent and not (self.fades or self.eventually or self.within is not None)
 
 
-@dataclass(frozen=True)
+@immutable
 class Stated:
     formula: Formula
 
 
-@dataclass(frozen=True)
+@immutable
 class Foreign:
     """A step that the user's own Python code runs."""
 

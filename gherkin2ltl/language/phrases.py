@@ -37,13 +37,13 @@ def meaning_of(step: Step) -> list[Part]:
 
 
 def _read(sentence: Node, step: Step) -> list[Part]:
-    if formula := sentence.get("formula"):
-        if extra := next((node for node in sentence if node.name != formula.name), None):
+    nodes = list(sentence)
+    if "formula" in sentence.names:
+        if extra := next((node for node in nodes if node.name != "formula"), None):
             raise Guess(extra)
         return [_stated(step)]
-    nodes = list(sentence)
-    if action := next((node for node in nodes if node.name in ACTIONS or node.name == "paste"), None):
-        tenses.check_action(action, sentence, step.role)
+    if actions := [node for node in nodes if node.name in ACTIONS or node.name == "paste"]:
+        tenses.check_action(actions[0], sentence, step.role)
     else:
         tenses.check_statement(sentence)
     description = wildcards.check(sentence)
@@ -65,8 +65,8 @@ def _read(sentence: Node, step: Step) -> list[Part]:
         raise Guess(sentence["times"], "It may repeat the last action or all of them. Give each its own step.")
     if description:
         parts[0] = replace(parts[0], description=(*parts[0].description, *description))
-    if actor := next(iter([*sentence.deep("person"), *sentence.deep("myself")]), None):
-        parts = [replace(part, who=actor.text if actor.name == "person" else MYSELF) for part in parts]
+    if actors := sentence.deep("person") or sentence.deep("myself"):
+        parts = [replace(part, who=actors[0].text if actors[0].name == "person" else MYSELF) for part in parts]
     return tenses.in_time(with_timing([*parts], sentence, qualifiers.is_denial(sentence)), sentence)
 
 

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from gherkin2ltl.immutable import immutable
 from gherkin2ltl.language import atoms
 from gherkin2ltl.language.actions import field_rows
 from gherkin2ltl.language.definitions import Definition, Glossary, normal_form
@@ -30,7 +31,7 @@ class Undefined(StepError):
         self.step, self.text, self.guess = step, step.text, guess
 
 
-@dataclass(frozen=True)
+@immutable
 class ParsedStep:
     step: Step
     parts: tuple[Part, ...] = ()  # none if it was not understood

@@ -1,11 +1,12 @@
 """Groups a scenario's steps into stages, and decides where the runner may search."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum, auto
 from itertools import takewhile
 from typing import NamedTuple
 
+from gherkin2ltl.immutable import immutable
 from gherkin2ltl.language.documents import Step, StepError
 from gherkin2ltl.language.meaning import Action, Aspect, Do, Expect, Presumption, Stated
 from gherkin2ltl.language.reading import ParsedStep
@@ -18,7 +19,7 @@ class Check(NamedTuple):
     expect: Expect
 
 
-@dataclass(frozen=True)
+@immutable
 class Goal:
     """Observations that the runner seeks, and that hold together."""
 
@@ -35,14 +36,14 @@ class Gap(Enum):
     HELD = auto()  # it may search while the goal before holds
 
 
-@dataclass(frozen=True)
+@immutable
 class Act:
     step: Step
     action: Action
     gap: Gap
 
 
-@dataclass(frozen=True)
+@immutable
 class Outcomes:
     """Observations that the runner judges and does not seek: in written order, with the absences last."""
 
@@ -53,7 +54,7 @@ class Outcomes:
         return self.checks[0].step
 
 
-@dataclass(frozen=True)
+@immutable
 class StatedFormula:
     """A formula that the scenario states itself. Any trace that satisfies it will do."""
 
@@ -61,7 +62,7 @@ class StatedFormula:
     formula: Formula
 
 
-@dataclass(frozen=True)
+@immutable
 class ExternalStep:
     """The user's own Python steps run here, one or several."""
 

@@ -15,12 +15,13 @@ QUOTED, NUMBER, ORDINAL, CHORD, CAPITALISED, OTHER = "Q", "9", "9th", "K", "N", 
 _CLOSED = r"(?=[\s,.:;!?)]|$|['’]s\b)"
 _TOKEN = re.compile(
     rf"""(?=\S) (?:
-         (?P<xpath>"\(?\.?//(?:[^\[\]"]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])*"{_CLOSED})  # it may hold bare quotes
+         (?P<chord>(?=[acmos][hlmoet])(?:{keys.CHORD}))
+       | (?P<letters>[a-z]+(?!\S))  # most tokens, so it comes early
+       | (?P<xpath>"\(?\.?//(?:[^\[\]"]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])*"{_CLOSED})  # it may hold bare quotes
        | (?<=the[ ])"(?P<quoted_ordinal>\d+(?:st|nd|rd|th))"(?=[ ]")  # as an outline's example is: the "2nd" "Delete" button
        | (?P<quoted>"(?:\\.|[^\\])*?"{_CLOSED} | ".*?"{_CLOSED} | [“”„].*?[”“"]{_CLOSED} | ['‘’].*?['’]{_CLOSED}
                     | «.*?» | `.*?`)
        | (?P<braced>\{{[^{{}}]+\}}{_CLOSED})
-       | (?P<chord>(?=[acmos][hlmoet])(?:{keys.CHORD}))
        | (?P<ordinal>\d+(?:st|nd|rd|th)\b)
        | (?P<number>[-+−]?[$€£¥₹]?\d(?:[\d.,]*\d)?(?:%|\s?[€$£](?!\S))?(?=[\s,]|$|(?:ms|s|secs?|min)\b))
        | (?P<word>,|[^\s,]+(?:,[^\s,]+)*))""",
@@ -101,7 +102,7 @@ def tokenize(step: str, vocabulary: frozenset[str]) -> list[Token]:
     tokens = []
     for match in _TOKEN.finditer(step):
         kind, text, (start, end) = match.lastgroup, match[0], match.span()
-        if kind == "word":
+        if kind in ("letters", "word"):
             for shape in _shapes(text, vocabulary):
                 tokens.append(Token(shape, text, start, end))
         elif kind in ("xpath", "quoted"):

@@ -7,7 +7,7 @@ import json
 import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, dataclass_transform
 
 _quoted = json.JSONEncoder(ensure_ascii=False).encode
 Node = TypeVar("Node", bound=Hashable)
@@ -73,7 +73,7 @@ class Formula:
             if unhashed := [each for each in operands if each._hash is None]:
                 stack += unhashed
             else:
-                object.__setattr__(stack.pop(), "_hash", hash((type(node), node._own, operands)))
+                stack.pop()._hash = hash((type(node), node._own, operands))
         return self._hash
 
     def __eq__(self, other: object) -> bool:
@@ -97,7 +97,13 @@ class Formula:
         return f"parse_formula({str(self)!r})"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass_transform(frozen_default=True, eq_default=False)
+def _node(cls: type[Result]) -> type[Result]:
+    """As with `immutable`, only the type checker guards the fields."""
+    return dataclass(eq=False, repr=False)(cls)
+
+
+@_node
 class Constant(Formula):
     value: bool
 
@@ -122,7 +128,7 @@ class Clause(NamedTuple):
         return f"{self.key} {self.operator} {_quoted(self.value) if self.quoted else self.value}"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Atom(Formula):
     """True at a position whose set of atoms holds `name`. The logic does not read the clauses."""
 
@@ -138,7 +144,7 @@ class Atom(Formula):
         return self.name
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Unary(Formula):
     operand: Formula
 
@@ -147,7 +153,7 @@ class Unary(Formula):
         return (self.operand,)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Binary(Formula):
     left: Formula
     right: Formula
@@ -157,7 +163,7 @@ class Binary(Formula):
         return (self.left, self.right)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class BoundedUnary(Unary):
     bounds: Bounds = UNBOUNDED
 
@@ -166,7 +172,7 @@ class BoundedUnary(Unary):
         return self.bounds
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class BoundedBinary(Binary):
     bounds: Bounds = UNBOUNDED
 

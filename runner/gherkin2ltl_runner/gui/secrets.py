@@ -83,7 +83,8 @@ def _forms(secret: str) -> set[str]:
 def resolved(thing: Described, remembered: Mapping[str, str]) -> Described:
     """With each ${NAME} replaced by its value."""
     changes: dict[str, Any] = {}
-    for key, value in vars(thing).items():
+    for key in thing.__match_args__:
+        value = getattr(thing, key)
         if isinstance(value, Target) and (inner := resolved(value, remembered)) is not value:
             changes[key] = inner
         elif isinstance(value, str) and "${" in value:
