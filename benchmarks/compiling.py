@@ -12,7 +12,6 @@ from statistics import median
 from gherkin.parser import Parser
 
 from benchmarks.harness import scenarios_in, table
-from gherkin2ltl_runner.cli import COLLECT_AFTER
 
 SCENARIO = """
   Scenario: Number {0}
@@ -51,7 +50,7 @@ def command_seconds(command, path):
 
 
 if __name__ == "__main__":
-    gc.set_threshold(COLLECT_AFTER)  # as the command does; the parser gains by it too
+    gc.disable()  # as the command does; the parser gains by it too
     with tempfile.TemporaryDirectory() as scratch:
         measure(1, Path(scratch))  # builds the grammar
         rounds = [(*measure(10_000, Path(scratch)), measure(1000, Path(scratch))[0]) for _ in range(5)]

@@ -70,8 +70,8 @@ class StepReader:
         try:
             return meaning_of(replace(step, phrase=english) if english else step), None
         except Guess as guess:
-            reason = Guess(hint=f"In English it is: {english}\n{guess.hint}".strip()) if english else guess
-            raise Undefined(step, reason, using[-1] if using else None) from None
+            translated = Guess(hint=f"In English it is: {english}\n{guess.hint}".strip()) if english else None
+            raise Undefined(step, translated or guess, using[-1] if using else None) from None
 
     def _in_english(self, step: Step) -> str | None:
         """The team's translations win over those that are shipped."""

@@ -19,7 +19,7 @@ _TOKEN = re.compile(
        | (?P<letters>[a-z]+(?!\S))  # most tokens, so it comes early
        | (?P<xpath>"\(?\.?//(?:[^\[\]"]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])*"{_CLOSED})  # it may hold bare quotes
        | (?<=the[ ])"(?P<quoted_ordinal>\d+(?:st|nd|rd|th))"(?=[ ]")  # as an outline's example is: the "2nd" "Delete" button
-       | (?P<quoted>"(?:\\.|[^\\])*?"{_CLOSED} | ".*?"{_CLOSED} | [“”„].*?[”“"]{_CLOSED} | ['‘’].*?['’]{_CLOSED}
+       | (?P<quoted>"[^"\\]*"{_CLOSED} | "(?:\\.|[^\\])*?"{_CLOSED} | ".*?"{_CLOSED} | [“”„].*?[”“"]{_CLOSED} | ['‘’].*?['’]{_CLOSED}
                     | «.*?» | `.*?`)
        | (?P<braced>\{{[^{{}}]+\}}{_CLOSED})
        | (?P<ordinal>\d+(?:st|nd|rd|th)\b)
@@ -99,12 +99,11 @@ def unclosed_quote(step: str) -> str | None:
 
 
 def tokenize(step: str, vocabulary: frozenset[str]) -> list[Token]:
-    tokens = []
+    tokens: list[Token] = []
     for match in _TOKEN.finditer(step):
         kind, text, (start, end) = match.lastgroup, match[0], match.span()
         if kind in ("letters", "word"):
-            for shape in _shapes(text, vocabulary):
-                tokens.append(Token(shape, text, start, end))
+            tokens += _of_a_word(text, start, vocabulary)
         elif kind in ("xpath", "quoted"):
             tokens.append(Token(QUOTED, unescape(text[1:-1].strip() if text[0] == "«" else text[1:-1]), start, end))
         elif kind == "quoted_ordinal":
@@ -116,17 +115,18 @@ def tokenize(step: str, vocabulary: frozenset[str]) -> list[Token]:
     return tokens
 
 
-@lru_cache(maxsize=10_000)
-def _shapes(word: str, vocabulary: frozenset[str]) -> tuple[str, ...]:
+@lru_cache(maxsize=50_000)
+def _of_a_word(word: str, start: int, vocabulary: frozenset[str]) -> tuple[Token, ...]:
     if contraction := _CONTRACTION.fullmatch(word):
         pieces = [piece for piece in contraction.groups() if piece]
     elif re.fullmatch(r"(double|long|re|log|sign|drop|pop|pre|check|mouse|text)-\w+", word, re.IGNORECASE):
         pieces = [word.replace("-", "")]
     else:
         pieces = [word]
-    return tuple(_shape(piece, vocabulary) for piece in pieces)
+    return tuple(Token(_shape(piece, vocabulary), word, start, start + len(word)) for piece in pieces)
 
 
+@lru_cache(maxsize=10_000)
 def _shape(word: str, vocabulary: frozenset[str]) -> str:
     lower = word.lower().replace("’", "'")
     if lower in _IRREGULAR:

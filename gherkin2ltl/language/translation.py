@@ -145,6 +145,7 @@ def is_met_by_nothing(expect: Expect) -> bool:
     return expect.absent or (limit is not None and COMPARISONS[observation.operator](Decimal(0), limit))
 
 
+@lru_cache(maxsize=4096)
 def _message(expect: Expect) -> Formula | None:
     is_text = expect.observation.aspect in (Aspect.SHOWN, Aspect.EITHER) and not expect.absent
     return marks.as_message(expect.observation) if is_text else None

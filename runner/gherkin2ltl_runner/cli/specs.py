@@ -1,5 +1,6 @@
 """The commands that need no app."""
 
+import gc
 import json
 import textwrap
 from enum import StrEnum, auto
@@ -43,6 +44,7 @@ def compile_(
     settings: Settings, paths: Paths = None, notation: Annotated[Notation, typer.Option("--format")] = Notation.TEXT
 ) -> None:
     """Print each scenario's formula, and which step gave which part."""
+    gc.disable()  # it makes no cycles, and a large suite is millions of objects to scan
     compilation, printer = compile_paths(paths, settings), Printer()
     if notation == Notation.JSON:
         print(json.dumps(to_json(compilation), indent=2 if len(compilation.scenarios) < 500 else None))
