@@ -79,6 +79,14 @@ def test_a_field_that_shows_the_name_wins_over_one_that_has_it_as_its_id(run, la
     assert status == "failed" or run(pages, steps, frozen=True)[0].status == "passed"
 
 
+def test_the_row_that_a_goal_names_is_opened_and_not_deleted(run):
+    row = """<tr><td><button onclick="closest('tr').remove()">Delete</button><td><a href=/site/room{1}>{0}</a>""".format
+    pages = {"/site/": "<table>" + "".join(row(room, n) for n, room in enumerate(ROOMS))}
+    pages |= {f"/site/room{n}": f"<label>Room name <input value={room}></label>" for n, room in enumerate(ROOMS)}
+    [result] = run(pages, 'Given the "Room name" field contains "eaves"\nThen I see "Room name"')
+    assert (result.status, result.actions) == ("passed", 1)
+
+
 def test_a_search_box_is_not_blamed(run):
     page = """<form><input name=q> <button>Search</button><script>
     if (location.search) document.write("<p>No results. You must try other words.</p>")</script></form>"""

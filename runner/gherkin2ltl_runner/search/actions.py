@@ -281,7 +281,8 @@ class ActionSpace:
         link = "" if _is_anchor(screen, widget) else without_anchor(widget.link)
         alike = patterns_of(address_of(link))[1] if link else "anchor" if widget.link else name
         kind = f"{how} {widget.role} {detail} {(widget.place or widget.ids) if row else alike}"
-        words = f"{widget.readable or widget.name} {row_name(screen, widget) or ''} {first.value or ''}"
+        about = None if "ends things" in traits else row_name(screen, widget)  # deleting a row is no way to it
+        words = f"{widget.readable or widget.name} {about or ''} {first.value or ''}"
         words += " " + re.sub(r"\?[^#]*", "", address_of(widget.link))
         on_data = "#" in name or name == "…" or (row is not None and row.index in self.state(screen).data_rows)
         label = f"{how} {as_name(widget.name)} {first.value or ''} {link}"
