@@ -16,6 +16,10 @@ _LETTER = rf"[^\W_{_UNSPACED}]"
 _GROUPER = "\0"  # stands for the no-break space in 1 250
 _GLYPHS = ("So", "Co")
 _STARS = "★☆⭐✩✭✮✯⯨⯪"
+_SMALL_WORDS = frozenset(
+    {"the", "and", "for", "with", "your", "you", "to", "of", "in", "on", "is", "are", "was", "my", "as", "it"}
+    | {"this", "that", "these", "from", "our", "has", "have", "been", "will", "want", "sure", "please", "every"}
+)
 _MINUS_BEFORE = re.compile(r"(?<![\w%$€£¥₹])(-([a-z]{0,2}[$€£¥₹] ?|(usd|eur|gbp|chf) ?)?|[$€£¥₹] ?-)$")
 _MINUS_AFTER = re.compile(r"(?<=[.,]\d\d)-(?!\S)")
 
@@ -153,5 +157,4 @@ def letters(text: str) -> str:
 def stems(text: str) -> frozenset[str]:
     """Rough word stems. They steer the search and never decide a match."""
     words = re.findall(r"[^\W\d_]{2,}", fold(text).replace("colour", "color"))
-    small = {"the", "and", "for", "with", "your", "you", "to", "of", "in", "on", "is", "are", "was", "my", "as", "it"}
-    return frozenset(re.sub(r"(?<=\w{3})(ing|ed|es|s|e)$", "", word) for word in words if word not in small)
+    return frozenset(re.sub(r"(?<=\w{3})(ing|ed|es|s|e)$", "", word) for word in words if word not in _SMALL_WORDS)

@@ -9,7 +9,7 @@ from gherkin2ltl.language.meaning import EVERY, LAST, Fit, Target
 from gherkin2ltl.language.verbs import Trait, Verb
 from gherkin2ltl.language.widgets import CONTAINERS, is_address
 from gherkin2ltl_runner.gui.mentions import sees
-from gherkin2ltl_runner.gui.names import as_name, find_words, fits, is_url, spellings, stands_apart, symbols
+from gherkin2ltl_runner.gui.names import as_name, find_words, fits, fold, is_url, spellings, stands_apart, symbols
 from gherkin2ltl_runner.gui.screen import ID_RANK, Screen, Widget, passages
 from gherkin2ltl_runner.gui.screen_names import is_named, screen_names
 from gherkin2ltl_runner.gui.sorts import caption_of, is_navigation, is_placeholder, opener_of, rows_of_sort
@@ -71,6 +71,10 @@ def find(
     if target.nth:
         return _nth(found, target.nth)
     found = _without_doubles(found, verb)
+    if (
+        verb and len(found) > 1 and target.name and fold(target.name) != as_name(target.name)
+    ):  # "Search…", not "Search:"
+        found = [w for w in found if fold(target.name) in map(fold, (w.text, w.label, w.hint))] or found
     is_one_link = verb is not None and len({widget.link for widget in found}) == 1 and found[0].link
     return found[:1] if is_one_link or (verb == Verb.SET and _is_a_record_and_a_spare(screen, found)) else list(found)
 

@@ -15,7 +15,7 @@ from gherkin2ltl_runner.gui.gestures import gesture_for, submit_button
 from gherkin2ltl_runner.gui.names import as_name, fold
 from gherkin2ltl_runner.gui.screen import Motion, Presence, Screen, Widget
 from gherkin2ltl_runner.gui.session import WAIT
-from gherkin2ltl_runner.gui.targets import describe_widget, row_name, takes
+from gherkin2ltl_runner.gui.targets import describe_widget, takes
 from gherkin2ltl_runner.search.forms.filler import Filler, form_of, forms_on, is_search, is_sign_in
 from gherkin2ltl_runner.search.model.abstraction import AbstractState, abstract_state, blurred
 from gherkin2ltl_runner.search.model.addresses import address_of, is_a_file, is_same_page, patterns_of, without_anchor
@@ -23,12 +23,14 @@ from gherkin2ltl_runner.search.safety import SafetyPolicy
 
 MAX_OPTIONS = 6  # of one select, besides those that the goal mentions. The rest of a list of countries adds nothing
 MAX_TAPPED_TEXTS = 12  # when more texts take a tap, one listener hears the whole page and they are not controls
+MAX_IN_A_ROW = 30  # widgets. A row with more lays a page out, and is about nothing
 MANY = 10  # controls: more than a screen offers while it is loading
 SURFACE_POINTS = [f"{x},{y}" for y in (80, 55, 20) for x in (55, 30, 80)]
 NO_WIDGET = 10**6  # in reading order, after every widget
 
 BACK = Action(Verb.BACK)
 ENTER = Action(Verb.KEY, value="Enter")
+_TO_A_LANGUAGE = re.compile(r"[/?&_](set)?(lang|language|locale)[/=]")
 _TAPS = frozenset({Verb.TAP, Verb.DOUBLE_TAP})
 _ROLES = {"tab": "button", "option": "button", "heading": "text", "group": "text"}  # that share another's trait
 
@@ -48,6 +50,7 @@ class MacroAction:
     flips: str = ""  # the name of the switch that it works, if any
     wanted: bool = False  # the formula asks for it
     address: str = ""  # of a link
+    row_words: str = ""  # of the row that it is in
     afresh: tuple[Action, ...] = ()  # a form's actions if nothing had been typed into it yet
     required: frozenset[Action] = frozenset()  # of a form's actions, those that fill in a required field
 
@@ -148,7 +151,7 @@ class ActionSpace:
                 elif widget.index not in texts and not widget.leaves_app:
                     self.avoided[widget.name] = screen
             for target in self._targets if _has_virtual_list(screen) else ():
-                yield _plain(Action(Verb.SCROLL, target), "scrolls to the target")
+                yield replace(_plain(Action(Verb.SCROLL, target), "scrolls to the target"), label="scroll to")
         if screen.can_go_back:
             yield _plain(BACK, "back", *["back to a known page"] * bool(screen.url))
         is_idle = not any(widget.verbs for widget in screen.widgets)
@@ -210,6 +213,9 @@ class ActionSpace:
     def _options(self, screen: Screen, select: Widget) -> list[str]:
         options = [each for each in select.options if each != select.value and re.search(r"\w", each)]
         options = options[:MAX_OPTIONS] + [each for each in options[MAX_OPTIONS:] if fold(each) in self._goal_words]
+        options = [
+            each for each in options if fold(each) in self._goal_words or not lexicon.means("languages", fold(each))
+        ]
         return [option for option in options if self._safety.permits(screen, select, option)]
 
     def _typing(self, screen: Screen, form: list[Widget], field: Widget, target: Target) -> Iterator[MacroAction]:
@@ -281,15 +287,18 @@ class ActionSpace:
         link = "" if _is_anchor(screen, widget) else without_anchor(widget.link)
         alike = patterns_of(address_of(link))[1] if link else "anchor" if widget.link else name
         kind = f"{how} {widget.role} {detail} {(widget.place or widget.ids) if row else alike}"
-        about = None if "ends things" in traits else row_name(screen, widget)  # deleting a row is no way to it
-        words = f"{widget.readable or widget.name} {about or ''} {first.value or ''}"
+        beside = screen.contents(row) if row and "ends things" not in traits else []  # deleting a row is no way to it
+        row_words = " ".join(each.text for each in beside) if len(beside) <= MAX_IN_A_ROW else ""
+        words = f"{widget.readable or widget.name} {first.value or ''}"
         words += " " + re.sub(r"\?[^#]*", "", address_of(widget.link))
         on_data = "#" in name or name == "…" or (row is not None and row.index in self.state(screen).data_rows)
         label = f"{how} {as_name(widget.name)} {first.value or ''} {link}"
         flips = next((each.name for each in screen.contents(widget) if each.role == "checkbox"), "")
         key, address = ", ".join(map(describe, actions)), address_of(link) if first.verb == Verb.TAP else ""
         traits += ("in a row of data",) * on_data
-        return MacroAction(key, actions, label, words, kind, traits, widget.index, on_data, flips, address=address)
+        return MacroAction(
+            key, actions, label, words, kind, traits, widget.index, on_data, flips, False, address, row_words
+        )
 
 
 def _by_key(offered: Iterable[MacroAction]) -> dict[str, MacroAction]:
@@ -334,9 +343,10 @@ def _tap_traits(screen: Screen, widget: Widget) -> Iterator[str]:
         "has figures": any(map(str.isdigit, name)),
         "far down a phone's screen": not screen.url and widget.index > 14,
         "at the end of a phone's screen": not screen.url and widget.index > len(screen.widgets) - 3,
-        "names a language": lexicon.means("languages", name) or "/lang" in widget.link,
+        "names a language": lexicon.means("languages", name) or bool(_TO_A_LANGUAGE.search(widget.link)),
         "has no words": not any(map(str.isalpha, name)),
         "is collapsed": widget.expanded is False,
+        "is expanded": widget.expanded is True,
         "in a message": widget.message,
         "links to this page": bool(widget.link) and "#" not in widget.link and is_same_page(widget.link, screen.url),
         "an anchor on this page": _is_anchor(screen, widget),

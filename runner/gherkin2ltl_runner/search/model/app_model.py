@@ -12,8 +12,8 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
-from gherkin2ltl_runner.gui.screen import Screen
-from gherkin2ltl_runner.search.model.addresses import patterns_of
+from gherkin2ltl_runner.gui.screen import Screen, digest
+from gherkin2ltl_runner.search.model.addresses import address_of, patterns_of
 
 MAX_SPLITS = 3  # features that one abstract state is split by
 MAX_CASES = 8  # values of one feature; more would be noise
@@ -139,7 +139,7 @@ class AppModel:
                 record.tries += 1
                 record.inert += not seen.changed
                 record.left += step.result.state != state
-        self.labels[step.label].results.add(step.result.state if step.result.state != state else "")
+        self.labels[step.label].results |= self._outcome(step, seen.screen)
         self.kinds[state, step.kind].results.add(seen.controls)
         if step.result.state != state:
             self.latest[step.move] = step
@@ -164,6 +164,15 @@ class AppModel:
         results[self.place(step.result)] = evidence
         if is_surprise:
             self._relearn(state)
+
+    def _outcome(self, step: Transition, after: Screen) -> set[str]:
+        """A menu that every page has goes by what it reveals, and not by the page under it."""
+        before = self.names.get(step.source.state)
+        if before and after.url and address_of(after.url) == address_of(before.url):
+            revealed = {(w.name, address_of(w.link)) for w in after.widgets if w.verbs}
+            revealed -= {(w.name, address_of(w.link)) for w in before.widgets if w.verbs}
+            return {digest(sorted(revealed))} if revealed else set()
+        return {step.result.state if step.result.state != step.source.state else ""}
 
     def _retract_contradicted(self, step: Transition) -> None:
         """The app has changed since the map was stored."""

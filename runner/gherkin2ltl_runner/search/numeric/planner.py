@@ -42,6 +42,8 @@ class NumericPlanner:
         env, began = self._env, self._env.context.session.actions
         if not self._conditions or not all(self._log.has_seen_shape_of(each.words) for each in self._conditions):
             return False
+        if self._log.was_met_as_found and not is_last_chance:  # "Invoice 2041" is no figure to reach
+            return False
         while not env.arrived and (probe := self._next_probe(is_last_chance)):
             self._probed.add(event_of(probe))
             self._do(probe)
@@ -90,7 +92,8 @@ class NumericPlanner:
             for move in moves if self._log.figures(screen) else ():
                 seen, event = app_model.tried.get(state, {}).get(move.key), event_of(move.actions[0])
                 stays = seen is not None and seen.changed and env.action_space.state(seen.screen).key == state
-                is_likely = may_count(event) or (
+                is_a_page_number = move.address and move.tapped.isdigit()
+                is_likely = (may_count(event) and not is_a_page_number) or (
                     (has_anchors or is_last_chance) and not move.on_data and not move.address
                 )
                 is_due = event not in self._log.tried and event not in self._probed

@@ -9,6 +9,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from gherkin2ltl.language.meaning import Action
+from gherkin2ltl.language.numbers import COMPARISONS
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl.language.wording import describe
 from gherkin2ltl_runner.gui import lexicon
@@ -101,6 +102,12 @@ class EffectLog:
 
     def has_seen_shape_of(self, words: str) -> bool:
         return any(each.words == words and each.figure in self.initial | self._now for each in self.conditions)
+
+    @property
+    def was_met_as_found(self) -> bool:
+        """Whether the goal's figures had their values when they were first seen."""
+        first = self._now | self.initial
+        return all(c.figure in first and COMPARISONS[c.operator](first[c.figure], c.value) for c in self.conditions)
 
     @property
     def has_seen_the_goal_change(self) -> bool:

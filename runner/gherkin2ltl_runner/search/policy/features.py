@@ -1,8 +1,10 @@
 """Which moves are worth a try, and the features that a try is judged by."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from gherkin2ltl.language.meaning import Aspect
+from gherkin2ltl.language.plan import OFFERED
 from gherkin2ltl.language.verbs import Verb
 from gherkin2ltl_runner.gui.names import stems
 from gherkin2ltl_runner.gui.screen import Screen
@@ -18,13 +20,17 @@ from gherkin2ltl_runner.search.policy.revisits import Revisits
 MAX_REPEATS = 4  # of a move that may work only when repeated, or only under other data
 MAX_RETRIES = 8  # of a move that keeps bringing something new
 ALIKE = 2  # rows of data that led to one kind of screen, and so speak for the rest of their list
+MAX_NAMESAKES = 4  # moves of a screen that bear on the goal alike. More share only the app's own subject, as "ticket"
 
+_CROWD = "bears on the goal as many here do"
+_NAMING = frozenset({"names the goal", "names a later goal"})
 UNFINISHED = frozenset({"the next step of a flow", "mends a refusal", "signs in to an account"})
 
 
 class Tries:
     def __init__(self, env: Environment, uses_words: bool, uses_labels: bool) -> None:
         self._env, self._map = env, env.context.app_model
+        self._ending = env.objective.words_of(OFFERED)
         self._home = env.screen.home_urls
         self._uses_words, self._uses_labels = uses_words, uses_labels
         self._counts: Counter[tuple[str, str]] = Counter()
@@ -41,6 +47,7 @@ class Tries:
         self._seeks_a_field = bool(
             env.objective.ending and env.objective.ending.verb in (Verb.TYPE, Verb.SET, Verb.SELECT)
         )
+        self._seeks_a_value = any(each.aspect == Aspect.VALUE for each in env.objective.observations)
         written = [each.action.target for each in env.context.session.trace if each.action and not each.added]
         self._topic = " ".join(name for target in written[-1:] if target and uses_words for name in target.names)
 
@@ -64,7 +71,11 @@ class Tries:
             history = self._again(at, move, seen, data) if seen else self._untried(state, move, data)
             if history is None:
                 continue
-            bearing = _bearing(move.words, goals)
+            bearing = self._bearing(move, goals, moves.values())
+            if "names a language" in move.traits and at.screen.url and "names the goal" not in bearing:
+                continue  # neither the goal nor care could read the pages after it
+            if "to an unknown page" in history and _NAMING.intersection(bearing) and _CROWD not in bearing:
+                history += ["to an unknown page that a goal names"] * ("links to a file" not in move.traits)
             is_like_others = move.on_data and "like others that led to one kind of screen" in history
             if is_like_others and not bearing and not move.address:  # a link's page may list other pages
                 continue
@@ -74,6 +85,24 @@ class Tries:
                 history += ["stays where the formula has advanced"]
             yield move, (*move.traits, *history, *bearing, *shared, *self._of_move(at, move, data))
 
+    def _bearing(self, move: MacroAction, goals: tuple[str, ...], others: Iterable[MacroAction]) -> tuple[str, ...]:
+        if not goals:
+            return ()
+        bearing = relevance(move.words, goals[0])
+        if bearing and sum(relevance(each.words, goals[0]) == bearing for each in others) > MAX_NAMESAKES:
+            bearing += (_CROWD,)
+        if "names the goal" not in bearing and self._names_a_goal(move.words, goals[1:]):
+            bearing += ("names a later goal",)
+        elif not bearing and any(relevance(move.words, goal) for goal in goals[1:3]):
+            bearing = ("bears on a later goal",)
+        if move.row_words and self._names_a_goal(move.row_words, goals):
+            return (*bearing, "in a row that a goal names")
+        return bearing or ("in a row about the goal",) * bool(move.row_words and relevance(move.row_words, goals[0]))
+
+    def _names_a_goal(self, words: str, goals: tuple[str, ...]) -> bool:
+        """The target of the next action does not count: each row and page of a kind has one of that name."""
+        return any(goal != self._ending and "names the goal" in relevance(words, goal) for goal in goals[:3])
+
     def _of_screen(self, at: ProductState, moves: int, goals: tuple[str, ...]) -> list[str]:
         screen, record = at.screen, self._map.states.get(at.place[0])
         features = ["any try", *["on a small screen"] * (moves <= 5), *["on a crowded screen"] * (moves > 25)]
@@ -82,6 +111,8 @@ class Tries:
         features += [f"where at most 1 try in {count} has led on" for count in (2, 4, 8, 16) if tries_an_exit >= count]
         if goals and relevance(f"{screen.heading} {screen.title} {address_of(screen.url).partition('?')[0]}", goals[0]):
             features.append("on a screen about the goal")
+        if self._names_a_goal(screen.heading, goals):
+            features.append("on a screen that a goal names")
         return features
 
     def _of_move(self, at: ProductState, move: MacroAction, data: Data) -> Iterator[str]:
@@ -91,6 +122,8 @@ class Tries:
         # A blank form is the likelier, and the plainer, place for a scenario to type.
         if self._seeks_a_field and len(at.automaton.words) <= 1 and alike < ALIKE:
             yield from (f"{trait}, and the goal is a field" for trait in ("creates", "edits") if trait in move.traits)
+        if self._seeks_a_value and "edits" in move.traits:
+            yield "edits, and the goal is a field's value"
         known = (self._map.evidence.get(step) for step in self._map.pages.get(move.address, {}).values())
         if at.automaton.words and any(
             seen and relevance(_headings(seen.screen), at.automaton.words[0]) for seen in known
@@ -231,9 +264,3 @@ def _headings(screen: Screen) -> str:
 def _kind(move: MacroAction) -> str:
     """Links with like addresses are counted by the map. Here they go by name, as each product's "Write a review"."""
     return move.tapped if move.address else move.kind
-
-
-def _bearing(words: str, goals: tuple[str, ...]) -> tuple[str, ...]:
-    if goals and (bearing := relevance(words, goals[0])):
-        return bearing
-    return ("bears on a later goal",) if any(relevance(words, goal) for goal in goals[1:3]) else ()

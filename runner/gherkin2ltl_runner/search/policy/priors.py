@@ -18,6 +18,7 @@ DOUBT = 0.005
 # On the web, coming back is cheap. There the doubt is about pages, so that each section is seen before any is exhausted,
 # and each page before its clutter. The first feature that a try has sets it.
 _DOUBTS = {
+    "to an unknown page that a goal names": 0.3,
     "to a new section": 0.1,
     "to a section of 8 known pages": DOUBT,
     "to an unknown page": 0.02,
@@ -50,7 +51,8 @@ def logistic(weights: Mapping[str, float], features: Features) -> float:
 
 
 def _doubt(features: Features) -> float:
-    if "a first try" not in features or not _BARREN.isdisjoint(features):
+    is_barren = not _BARREN.isdisjoint(features) and "to an unknown page that a goal names" not in features
+    if is_barren or "a first try" not in features:
         return 0.0
     return next((doubt for feature, doubt in _DOUBTS.items() if feature in features), DOUBT)
 
