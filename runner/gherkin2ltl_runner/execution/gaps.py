@@ -44,6 +44,7 @@ class Gaps:
         self.ways: dict[int, Way] = {}
         self.notes: dict[str, None] = {}
         self.preface = ""  # the first line of any verdict that is not green
+        self.may_be_to_blame = False  # for a step that fails
         self.may_reset = True  # until a Python step has had the app
 
     def objective(
@@ -87,6 +88,9 @@ class Gaps:
         except NoWay as error:
             raise DeadEnd(gap.steps[env.subgoals_reached], env, error.stop, search.is_still_finding).verdict() from None
         if not search.is_plainest and changes_data(session.trace[-len(env.taken) - 1 :]):
+            if was_out_of_budget := self.context.is_out_of_budget:
+                self.preface = "The budget ran out on a way that changes data, which may be the cause. Raise it."
+            self.may_be_to_blame |= was_out_of_budget
             self._note(
                 step, "the runner stopped looking for a plainer way, so this one may change more than it needs to"
             )

@@ -107,7 +107,10 @@ class ScenarioRun:
         except NotPassed as verdict:
             self._passed = None
             preface = self._executor.gaps.preface if self._executor else ""
-            result = self._result(verdict.status, verdict.step, f"{preface}\n{verdict}".lstrip())
+            is_doubtful = verdict.status == Status.FAILED and self._executor and self._executor.gaps.may_be_to_blame
+            result = self._result(
+                Status.INCONCLUSIVE if is_doubtful else verdict.status, verdict.step, f"{preface}\n{verdict}".lstrip()
+            )
             return replace(result, last=result.last or verdict.nearest)
 
     def _run_through_lost_sessions(self) -> bool:

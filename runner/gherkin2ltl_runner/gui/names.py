@@ -156,5 +156,5 @@ def letters(text: str) -> str:
 @lru_cache(maxsize=100_000)
 def stems(text: str) -> frozenset[str]:
     """Rough word stems. They steer the search and never decide a match."""
-    words = re.findall(r"[^\W\d_]{2,}", fold(text).replace("colour", "color"))
+    words = re.findall(r"[^\W\d_]{2,}", re.sub(r"(?<=\w{3})ie[sd]\b", "y", fold(text).replace("colour", "color")))
     return frozenset(re.sub(r"(?<=\w{3})(ing|ed|es|s|e)$", "", word) for word in words if word not in _SMALL_WORDS)

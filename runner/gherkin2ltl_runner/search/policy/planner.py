@@ -136,7 +136,8 @@ class Planner:
                 self._jitter[move.key] = JITTER * int(digest(self._salt, move.key)[:4], 16) / 0xFFFF
             chance = 1.0 if move.wanted and "again" not in features else context.odds.of(features)
             worth = progress + LIKELIER * math.log(chance * advice.get(move.key, 1.0)) - context.costs.of(move)
-            worth += FINISHING * ("again" not in features and not UNFINISHED.isdisjoint(features))
+            is_a_repeat = "again" in features or (move.afresh and move.label in context.app_model.labels)
+            worth += FINISHING * (not is_a_repeat and not UNFINISHED.isdisjoint(features))
             if best is None or worth + self._jitter[move.key] > best.worth:
                 best = Try(worth + self._jitter[move.key], move, features)
         return best
