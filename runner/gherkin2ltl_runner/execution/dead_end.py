@@ -7,7 +7,7 @@ from gherkin2ltl.language.tokens import quote
 from gherkin2ltl.language.wording import describe_target
 from gherkin2ltl_runner.execution.results import Frame, NotPassed, Status
 from gherkin2ltl_runner.gui import lexicon
-from gherkin2ltl_runner.gui.names import as_name, find_words
+from gherkin2ltl_runner.gui.names import as_name, find_words, stems
 from gherkin2ltl_runner.gui.observing import screen_names
 from gherkin2ltl_runner.gui.screen import Presence, Screen
 from gherkin2ltl_runner.gui.targets import containers
@@ -96,7 +96,9 @@ class DeadEnd:
         env, avoided = self._env, self._env.action_space.avoided
         if env.context.safety.read_only and env.writes:
             yield f"read-only blocked {listed(list(env.writes)[:MAX_NAMED])}. If the way needs one of those, add its step."
-        related = [name for name in avoided if self._wanted and relevance(name, self._wanted)]
+        goal = " ".join(map(env.objective.words_of, env.objective.atoms))
+        related = [name for name in avoided if relevance(name, goal)]
+        related.sort(key=lambda name: -len(stems(name) & stems(goal)))
         last = [name for name, screen in avoided.items() if screen.heading == env.furthest.heading]
         likely = [name for name in (*related, *last) if name and not lexicon.mentions("signs_out", as_name(name))]
         if names := [name for name in dict.fromkeys([*related, *avoided]) if name][:MAX_NAMED]:

@@ -95,12 +95,13 @@ class AppModel:
         self.patterns: Counter[str] = Counter()  # of those addresses, and the names of the links to them
         self.within: dict[tuple[str, str], Evidence] = {}  # moves that stay in their state, by the wording before them
         self.wordings: set[str] = set()
-        self.homes: Counter[str] = Counter()  # for each control's name, the states that offer it
+        self.homes: Counter[str] = Counter()  # for each control's name, the pages or else the states that offer it
         # These are not stored.
         self.writers: set[str] = set()  # the moves that have been seen to write data
         self.first_offered: set[str] = set()  # the controls seen before data was changed, or at a page's first visit
         self.visited: set[str] = set()  # the paths of those pages
         self.data_under: dict[object, set[Data]] = defaultdict(set)  # for each address, or state and move
+        self._offered: dict[str, set[str]] = defaultdict(set)  # the names on each of those homes
         self._splits: dict[str, tuple[str, ...]] = {}
         self._leaving: dict[str, dict[Transition, None]] = defaultdict(dict)
         self._entering: dict[str, dict[Transition, None]] = defaultdict(dict)
@@ -145,7 +146,10 @@ class AppModel:
             self.latest[step.move] = step
         if step.result.state not in self.names:
             self.names[step.result.state] = seen.screen
-            self.homes.update({widget.name for widget in seen.screen.widgets if widget.verbs})
+            names = {widget.name for widget in seen.screen.widgets if widget.verbs}
+            offered = self._offered[address_of(seen.screen.url).partition("?")[0] or step.result.state]
+            self.homes.update(names - offered)
+            offered |= names
         self.users |= {state: step.source.user, step.result.state: step.result.user}
         self.wordings |= {step.source.wording, step.result.wording}
         if known := self.evidence.get(step):

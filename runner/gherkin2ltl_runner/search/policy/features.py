@@ -24,6 +24,7 @@ MAX_NAMESAKES = 4  # moves of a screen that bear on the goal alike. More share o
 
 _CROWD = "bears on the goal as many here do"
 _NAMING = frozenset({"names the goal", "names a later goal"})
+_OWN_BEARING = frozenset({"names the goal", "shares a word with the goal"})
 UNFINISHED = frozenset({"the next step of a flow", "mends a refusal", "signs in to an account"})
 
 
@@ -76,6 +77,11 @@ class Tries:
                 continue  # neither the goal nor care could read the pages after it
             if "to an unknown page" in history and _NAMING.intersection(bearing) and _CROWD not in bearing:
                 history += ["to an unknown page that a goal names"] * ("links to a file" not in move.traits)
+            is_new_control = (
+                at.screen.url and move.tapped and not move.changes_data and move.label not in self._map.labels
+            )
+            if is_new_control and not move.on_data and _OWN_BEARING.intersection(bearing) and _CROWD not in bearing:
+                history += ["a new control that bears on the goal"]
             is_like_others = move.on_data and "like others that led to one kind of screen" in history
             if is_like_others and not bearing and not move.address:  # a link's page may list other pages
                 continue

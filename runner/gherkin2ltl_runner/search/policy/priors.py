@@ -20,18 +20,19 @@ DOUBT = 0.005
 _DOUBTS = {
     "to an unknown page that a goal names": 0.3,
     "to a new section": 0.1,
+    "a new control that bears on the goal": 0.1,
     "to a section of 8 known pages": DOUBT,
     "to an unknown page": 0.02,
     "stays where the formula has advanced": 0.02,
     "on the web": 0.0,
 }
-# A list of languages or of like items, a manual or a download is worth the risk of leaving it.
+# A long list, a manual, a download or another order of the same rows is worth the risk of leaving it.
 _BARREN = frozenset(
     {
         "where at most 1 try in 16 has led on",
         "to a section of 20 known pages",
         "links to a file",
-        "like others that led to one kind of screen",
+        "links to this page",
     }
 )
 
