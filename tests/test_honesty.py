@@ -26,6 +26,12 @@ def test_a_then_that_searches_says_when_it_changed_data(tmp_path):
     assert (result.status, "may have made this true" in result.warnings[0]) == ("passed", True)
 
 
+def test_the_app_is_not_blamed_for_a_way_that_the_budget_left_unshrunk(tmp_path):
+    steps = 'Given I see "1 note"\nThen I see "Unicorn"'
+    statuses = [verdict(tmp_path / str(n), "sample:notes", steps, max_actions=n).status for n in range(2, 30)]
+    assert list(dict.fromkeys(statuses)) == ["not_found", "inconclusive", "failed"]
+
+
 def test_always_does_not_pass_on_the_plainest_way_alone(tmp_path):
     result = verdict(tmp_path, FULL_AT_THREE, SAVING, "@always", max_actions=40)
     assert (result.status, "after 1 of" in result.message) == ("not_found", True)

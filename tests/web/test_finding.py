@@ -112,3 +112,26 @@ def test_links_of_one_name_in_a_list_may_lead_to_different_sections(run):
     [result] = run(pages | {f"/orders/{room}": orders for room in ROOMS}, 'Then I can find "Teapot"')
     assert result.status == "passed"
     assert result.actions < 2 + len(ROOMS)  # the first section is not exhausted
+
+
+@pytest.mark.parametrize("link", ["<a href=/other>Deutsch</a>", "<a href=/other?lang=de>DE</a>"])
+def test_the_language_is_switched_only_by_a_step(run, link):
+    pages, name = {"/hall": link, "/other": "Willkommen"}, link.partition(">")[2].removesuffix("</a>")
+    results = run(pages, 'Then I can find "Willkommen"', f'When I tap "{name}"\nThen I see "Willkommen"')
+    assert [result.status for result in results] == ["not_found", "passed"]
+
+
+def test_a_number_in_a_title_is_not_counted_up_to(run):
+    paging = " ".join(f"<a href=/page{n}>{n}</a>" for n in range(1, 9))
+    pages = {"/hall": links("list"), "/list": f"<p>Invoice 2041</p> <a href=/invoice>Open invoice</a> {paging}"}
+    pages |= {f"/page{n}": f"<p>Invoice 30{n}</p> {paging}" for n in range(1, 9)}
+    pages["/invoice"] = "<p>Invoice 2041</p><button>Remind</button>"
+    [result] = run(pages, 'Given I see "Invoice 2041"\nWhen I tap "Remind"')
+    assert (result.status, result.actions) == ("passed", 3)
+
+
+@pytest.mark.parametrize(("name", "status"), [("Search…", "passed"), ("Search:", "failed"), ("Search", "failed")])
+def test_punctuation_tells_two_fields_of_one_name_apart(run, name, status):
+    page = """<input placeholder="Search…" oninput="this.after('Found')"> <label>Search: <input></label>"""
+    [result] = run({"/hall": page}, f'When I type "x" into "{name}"\nThen I see "Found"', timeout=0.5)
+    assert result.status == status, result.message

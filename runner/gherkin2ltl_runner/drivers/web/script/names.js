@@ -12,7 +12,7 @@ export const asLines = (names) => [...new Set(names.flatMap((name) => name?.spli
 
 // The browser's own `labels` searches the whole document for each control, and ignores a label for a <div>.
 const labelsIn = memoized((/** @type {Document | ShadowRoot} */ root) => {
-  /** @type {Map<Element, El[]>} */
+  /** @type {Map<El, El[]>} */
   const labels = new Map();
   for (const label of all(root, "label")) {
     const control = label.control ?? root.getElementById(attribute(label, "for"));
