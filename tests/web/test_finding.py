@@ -87,6 +87,14 @@ def test_the_row_that_a_goal_names_is_opened_and_not_deleted(run):
     assert (result.status, result.actions) == ("passed", 1)
 
 
+def test_the_menu_of_the_row_that_a_step_names_is_opened_first(run):
+    menu = """<button aria-expanded=false onclick="this.nextSibling.hidden ^= 1">Actions</button><a hidden href=/form>Edit</a>"""
+    table = "<table>" + "".join(f"<tr><td>{room}<td>{menu}" for room in ROOMS)
+    scenarios = [f'When I tap "Edit" in the row with "{room}"\nThen I see "Draft"' for room in ("den", "barn")]
+    results = run({"/hall": table, "/form": "Draft"}, *scenarios)
+    assert [(result.status, result.actions) for result in results] == [("passed", 2)] * 2
+
+
 def test_a_search_box_is_not_blamed(run):
     page = """<form><input name=q> <button>Search</button><script>
     if (location.search) document.write("<p>No results. You must try other words.</p>")</script></form>"""

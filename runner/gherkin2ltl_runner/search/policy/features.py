@@ -31,7 +31,9 @@ UNFINISHED = frozenset({"the next step of a flow", "mends a refusal", "signs in 
 class Tries:
     def __init__(self, env: Environment, uses_words: bool, uses_labels: bool) -> None:
         self._env, self._map = env, env.context.app_model
-        self._ending = env.objective.words_of(OFFERED)
+        self._ending, ending = env.objective.words_of(OFFERED), env.objective.ending
+        places = ending.target.chain[1:] if ending and ending.target else []
+        self._row = next((each.name for each in places if each.name and each.role == "row"), "")  # of the ending
         self._home = env.screen.home_urls
         self._uses_words, self._uses_labels = uses_words, uses_labels
         self._counts: Counter[tuple[str, str]] = Counter()
@@ -45,9 +47,7 @@ class Tries:
         self._in_flow: dict[str, bool] = {}  # the states that a flow has led to, and whether it has yet to go on
         self._left_behind: set[str] = set()  # forms that stood beside a flow's step, as those in a sidebar do
         self._revisits = Revisits()
-        self._seeks_a_field = bool(
-            env.objective.ending and env.objective.ending.verb in (Verb.TYPE, Verb.SET, Verb.SELECT)
-        )
+        self._seeks_a_field = bool(ending and ending.verb in (Verb.TYPE, Verb.SET, Verb.SELECT))
         self._seeks_a_value = any(each.aspect == Aspect.VALUE for each in env.objective.observations)
         written = [each.action.target for each in env.context.session.trace if each.action and not each.added]
         self._topic = " ".join(name for target in written[-1:] if target and uses_words for name in target.names)
@@ -101,8 +101,9 @@ class Tries:
             bearing += ("names a later goal",)
         elif not bearing and any(relevance(move.words, goal) for goal in goals[1:3]):
             bearing = ("bears on a later goal",)
-        if move.row_words and self._names_a_goal(move.row_words, goals):
-            return (*bearing, "in a row that a goal names")
+        rows = tuple(self._row if goal == self._ending else goal for goal in goals)
+        if move.row_words and self._names_a_goal(move.row_words, rows):
+            return (*(each for each in bearing if each != _CROWD), "in a row that a goal names")
         return bearing or ("in a row about the goal",) * bool(move.row_words and relevance(move.row_words, goals[0]))
 
     def _names_a_goal(self, words: str, goals: tuple[str, ...]) -> bool:
