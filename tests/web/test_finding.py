@@ -95,6 +95,15 @@ def test_the_menu_of_the_row_that_a_step_names_is_opened_first(run):
     assert [(result.status, result.actions) for result in results] == [("passed", 2)] * 2
 
 
+def test_a_page_that_shows_a_part_of_the_goal_is_leafed_through(run):
+    diary = """<p>One day at a time</p><script>const day = +location.search.slice(5)
+    document.write(`<p>${["Friday", "Thursday", "Wednesday"][day]}</p> <a href="?day=${day + 1}">Earlier</a>`)</script>"""
+    pages = {f"/{room}": links(*ROOMS) for room in ROOMS}
+    steps = 'Given I see "One day at a time"\nAnd I see "Thursday"\nWhen I tap "Earlier"\nThen I see "Wednesday"'
+    [result] = run({"/diary": diary + links(*ROOMS), **pages}, steps)
+    assert (result.status, result.actions) == ("passed", 2)
+
+
 def test_a_search_box_is_not_blamed(run):
     page = """<form><input name=q> <button>Search</button><script>
     if (location.search) document.write("<p>No results. You must try other words.</p>")</script></form>"""

@@ -154,10 +154,17 @@ class Tries:
             yield "the next step of a flow"
         if at.screen.url and not move.tapped and len(move.actions) == 1 and move.actions[0].target:
             yield "works one field or widget of a page"
+        if "links to this page" in move.traits and self._shows_a_part(at):
+            yield "turns a page that shows a part of the goal"
         if move.tapped and self._map.homes[move.tapped] > 2:
             yield "on many screens"
         if data and move.tapped and move.tapped not in self._map.first_offered:
             yield "offered since data was changed"
+
+    def _shows_a_part(self, at: ProductState) -> bool:
+        """As a diary does that is open at the wrong day."""
+        texts = at.automaton.words if self._uses_words else ()
+        return any(text != self._ending and text in passage for text in texts for passage in at.screen.passages)
 
     def _untried(self, state: str, move: MacroAction, data: Data) -> list[str] | None:
         if user_in(data) in self._map.pages.get(move.address, ()):

@@ -21,6 +21,7 @@ _DOUBTS = {
     "to an unknown page that a goal names": 0.3,
     "to a new section": 0.1,
     "a new control that bears on the goal": 0.1,
+    "turns a page that shows a part of the goal": 0.1,
     "to a section of 8 known pages": DOUBT,
     "to an unknown page": 0.02,
     "stays where the formula has advanced": 0.02,
@@ -36,6 +37,7 @@ _BARREN = frozenset(
     }
 )
 
+_PROMISING = frozenset({"to an unknown page that a goal names", "turns a page that shows a part of the goal"})
 _VAGUE = stems("new add create edit view all")  # "New ticket" is no nearer to "New milestone" for it
 
 Features = Sequence[str]
@@ -52,7 +54,7 @@ def logistic(weights: Mapping[str, float], features: Features) -> float:
 
 
 def _doubt(features: Features) -> float:
-    is_barren = not _BARREN.isdisjoint(features) and "to an unknown page that a goal names" not in features
+    is_barren = not _BARREN.isdisjoint(features) and _PROMISING.isdisjoint(features)
     if is_barren or "a first try" not in features:
         return 0.0
     return next((doubt for feature, doubt in _DOUBTS.items() if feature in features), DOUBT)
