@@ -104,6 +104,34 @@ def test_a_page_that_shows_a_part_of_the_goal_is_leafed_through(run):
     assert (result.status, result.actions) == ("passed", 2)
 
 
+def test_the_next_page_of_a_list_comes_before_its_rows_are_exhausted(run):
+    rows = links(*(room + wing for room in ROOMS for wing in "ew"), folder="/rooms")
+    listing = f"""<script>document.write(location.search ? "Teapot" : "{rows} <a href=?page=2>Older</a>")</script>"""
+    pages = {"/hall": listing} | {f"/rooms/{room}{wing}": links("hall") for room in ROOMS for wing in "ew"}
+    [result] = run(pages, 'Then I can find "Teapot"')
+    assert result.status == "passed"
+    assert result.actions < len(ROOMS)
+
+
+def test_a_manual_is_left_for_the_pages_that_are_worked_in(run):
+    chapters = [f"/doc/{room}/{side}/index" for room in ROOMS for side in ("east", "west")]
+    contents = "".join(f"<a href={path}>{path.replace('/', ' ')}</a> " for path in chapters)
+    menu = contents + links(*ROOMS, folder="/tools")
+    pages = {"/hall": menu} | dict.fromkeys(chapters, menu)
+    pages |= {f"/tools/{room}": f"{menu} <label>Key {room[::-1]} <input></label>" for room in ROOMS}
+    pages["/tools/foyer"] += "<label>Colour <input></label>"
+    [result] = run(pages, 'When I type "red" into "Colour"')
+    assert result.status == "passed"
+    assert result.actions <= len(chapters)
+
+
+def test_a_link_that_lengthens_its_own_address_is_not_followed_for_ever(run):
+    pages = {"/doc/" + "more/" * depth: f"<p>{'ab' * depth}</p><a href=more/>More</a>" for depth in range(30)}
+    [result] = run(pages, 'Then I can find "Weathercock"')
+    assert result.status == "not_found"
+    assert result.actions < 20
+
+
 def test_a_search_box_is_not_blamed(run):
     page = """<form><input name=q> <button>Search</button><script>
     if (location.search) document.write("<p>No results. You must try other words.</p>")</script></form>"""

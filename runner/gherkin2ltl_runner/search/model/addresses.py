@@ -5,6 +5,7 @@ from functools import lru_cache
 from urllib.parse import parse_qsl
 
 _SCRIPT = re.compile(r"(^/|\.(php|aspx?|cgi|jsp))\?")  # one that serves every page, and goes by the query
+_PAGED = re.compile(r"[?&/_@-](page|offset|start)[=/](?![01]\b)\d")
 _FILE = re.compile(r"[./=](rss|atom|feeds?|xml|json|csv|tsv|tab|txt|raw|ics|pdf|zip|gz|png|jpe?g|svg)($|[?&/])")
 
 
@@ -18,18 +19,24 @@ def without_anchor(url: str) -> str:
     return re.sub(r"#(?![/!]).*", "", url)
 
 
+def is_endless(address: str) -> bool:
+    """A relative link, on a server that answers for any path, makes a longer address each time that it is followed."""
+    folders = [part for part in address.partition("?")[0].split("/") if not part.isdigit() and part]
+    return len(folders) - len(set(folders)) >= 2
+
+
+def is_paged(address: str) -> bool:
+    return _PAGED.search(address) is not None
+
+
 def is_a_file(address: str) -> bool:
     return _FILE.search(address) is not None
 
 
 @lru_cache(maxsize=100_000)
 def patterns_of(address: str, home: tuple[str, ...] = ()) -> tuple[str, str]:
-    """What the pages of one kind share: "/wiki/*", and with the names in its query, "/wiki/*?action".
-
-    An app may be served from a folder, which its `home` addresses begin with. That folder is no section of it.
-    """
-    folder = address_of(home[0]).partition("?")[0].rpartition("/")[0] if home else ""
-    path, _, query = address.removeprefix(f"{folder}/").partition("?")
+    """What the pages of one kind share: "/wiki/*", and with the names in its query, "/wiki/*?action"."""
+    path, _, query = _within(address, home).partition("?")
     parts = [re.sub(r"^([a-z]{3,}(?=\d+$))?.*\d.*", r"\1#", part) for part in path.strip("/").split("/")]
     path = "/".join([*parts[:-1], "*"] if len(parts) > 1 and parts[-2] != "#" else parts)
     pairs = sorted(set(parse_qsl(query, True)))
@@ -37,6 +44,20 @@ def patterns_of(address: str, home: tuple[str, ...] = ()) -> tuple[str, str]:
     if _SCRIPT.search(address):  # its words are to it what a path's are to other sites
         path += "?" + "&".join(f"{name}={value}" for name, value in pairs if not re.search(r"\d", value))
     return path, with_query
+
+
+@lru_cache(maxsize=100_000)
+def area_of(address: str, home: tuple[str, ...]) -> str:
+    """The part of the site that it is in: its first folder, or the names that a script is given values for."""
+    path, _, query = _within(address, home).partition("?")
+    names = sorted({name for name, _ in parse_qsl(query)}) if _SCRIPT.search(address) else []
+    return "?".join([path.strip("/").partition("/")[0], *names])
+
+
+def _within(address: str, home: tuple[str, ...]) -> str:
+    """An app may be served from a folder, which its `home` addresses begin with. That folder is no section of it."""
+    folder = address_of(home[0]).partition("?")[0].rpartition("/")[0] if home else ""
+    return address.removeprefix(f"{folder}/")
 
 
 def is_same_page(url: str, other: str) -> bool:

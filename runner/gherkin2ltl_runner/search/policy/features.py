@@ -11,7 +11,7 @@ from gherkin2ltl_runner.gui.screen import Screen
 from gherkin2ltl_runner.gui.session import WAIT
 from gherkin2ltl_runner.search.actions import MacroAction
 from gherkin2ltl_runner.search.environment import Environment, ProductState
-from gherkin2ltl_runner.search.model.addresses import address_of, patterns_of
+from gherkin2ltl_runner.search.model.addresses import address_of, area_of, is_endless, is_paged, patterns_of
 from gherkin2ltl_runner.search.model.app_model import Data, Evidence, user_in
 from gherkin2ltl_runner.search.policy.priors import Features, relevance
 from gherkin2ltl_runner.search.policy.revisits import Revisits
@@ -20,6 +20,7 @@ from gherkin2ltl_runner.search.policy.revisits import Revisits
 MAX_REPEATS = 4  # of a move that may work only when repeated, or only under other data
 MAX_RETRIES = 8  # of a move that keeps bringing something new
 ALIKE = 2  # rows of data that led to one kind of screen, and so speak for the rest of their list
+AREA_SAMPLE = 4  # pages that say whether an area of a site is for working in or for reading
 MAX_NAMESAKES = 4  # moves of a screen that bear on the goal alike. More share only the app's own subject, as "ticket"
 
 _CROWD = "bears on the goal as many here do"
@@ -167,6 +168,8 @@ class Tries:
         return any(text != self._ending and text in passage for text in texts for passage in at.screen.passages)
 
     def _untried(self, state: str, move: MacroAction, data: Data) -> list[str] | None:
+        if is_endless(move.address) and not move.wanted:
+            return None
         if user_in(data) in self._map.pages.get(move.address, ()):
             is_due = data not in self._map.data_under[move.address]
             return [] if move.wanted else ["a page known under other data"] if is_due else None
@@ -180,6 +183,12 @@ class Tries:
             features += ["like a link of that name elsewhere" if namesakes else "to an unknown page"]
             features += ["to a new section"] * (not section) + ["to a new kind of address"] * (not alike)
             features += [f"to a section of {count} known pages" for count in (3, 8, 20) if section >= count]
+            area = self._map.areas.get(area_of(move.address, self._home), [])
+            if len(area) >= AREA_SAMPLE and not any(area[1:]):
+                features.append("to an area whose pages have no new fields")
+            elif sum(area) >= AREA_SAMPLE / 2 and not (namesakes or move.on_data):
+                features.append("to an area whose pages have new fields")
+            features += ["to another page of a list"] * (is_paged(move.address) and alike < MAX_RETRIES)
         label, kind = self._map.labels.get(move.label), self._map.kinds.get((state, move.kind))
         if (
             label

@@ -19,9 +19,12 @@ DOUBT = 0.005
 # and each page before its clutter. The first feature that a try has sets it.
 _DOUBTS = {
     "to an unknown page that a goal names": 0.3,
-    "to a new section": 0.1,
     "a new control that bears on the goal": 0.1,
     "turns a page that shows a part of the goal": 0.1,
+    "to another page of a list": 0.05,
+    "to an area whose pages have no new fields": DOUBT,
+    "to a new section": 0.1,
+    "to an area whose pages have new fields": 0.05,
     "to a section of 8 known pages": DOUBT,
     "to an unknown page": 0.02,
     "stays where the formula has advanced": 0.02,
@@ -37,7 +40,10 @@ _BARREN = frozenset(
     }
 )
 
-_PROMISING = frozenset({"to an unknown page that a goal names", "turns a page that shows a part of the goal"})
+_PROMISING = frozenset(
+    {"to an unknown page that a goal names", "turns a page that shows a part of the goal", "to another page of a list"}
+)
+
 _VAGUE = stems("new add create edit view all")  # "New ticket" is no nearer to "New milestone" for it
 
 Features = Sequence[str]
