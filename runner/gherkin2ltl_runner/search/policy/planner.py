@@ -28,7 +28,7 @@ _log = logging.getLogger(__name__)
 # Rewards, in actions.
 # For a try that is e times as likely. Less, and the search exhausts each screen; more, and it dashes from one to another.
 LIKELIER = 4.0
-AT_HAND = 3.0  # for a try on this very screen: about the cost of coming back for it
+AT_HAND = 1.0  # for a try on this very screen, which spares coming back for it. More, and it lingers on dull ones
 PROGRESS = 4.0  # for each atom that the formula no longer awaits, so that a try there counts as e times as likely
 FINISHING = 10.0  # for going on with a form or a flow: more than a long form costs to fill in
 LOST = -2 * PROGRESS  # once the formula is false, a try only adds to the map

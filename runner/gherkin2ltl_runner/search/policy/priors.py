@@ -11,7 +11,7 @@ from gherkin2ltl_runner.gui.names import stems
 
 # Of the online update. Much smaller, and an app's habits (a Back that does nothing) are learnt too late to matter; much
 # larger, and one dead button discredits all buttons.
-LEARNING_RATE = 0.1
+LEARNING_RATE = 0.05
 # The odds of a first try never fall below this, since the models may be wrong about any move. Without it, the search
 # leaves a screen's dull moves behind, and pays to come back for each.
 DOUBT = 0.005
