@@ -132,6 +132,13 @@ def test_a_link_that_lengthens_its_own_address_is_not_followed_for_ever(run):
     assert result.actions < 20
 
 
+def test_a_link_with_most_of_a_goals_words_stands_out_from_those_with_one(run):
+    pages = {"/hall": links(*ROOMS, folder="/forum") + "<a href=/forum/me>Heritage tomato varieties</a>"}
+    pages |= {f"/forum/{room}": links("hall") for room in ROOMS} | {"/forum/me": "Forum tomato varieties"}
+    [result] = run(pages, 'Then I can find "Forum tomato varieties"')
+    assert (result.status, result.actions) == ("passed", 1)
+
+
 def test_a_search_box_is_not_blamed(run):
     page = """<form><input name=q> <button>Search</button><script>
     if (location.search) document.write("<p>No results. You must try other words.</p>")</script></form>"""

@@ -184,7 +184,7 @@ class Tries:
             features += ["to a new section"] * (not section) + ["to a new kind of address"] * (not alike)
             features += [f"to a section of {count} known pages" for count in (3, 8, 20) if section >= count]
             area = self._map.areas.get(area_of(move.address, self._home), [])
-            if len(area) >= AREA_SAMPLE and not any(area[1:]):
+            if len(area) >= AREA_SAMPLE and not any(area[1:]) and {"creates", "edits"}.isdisjoint(move.traits):
                 features.append("to an area whose pages have no new fields")
             elif sum(area) >= AREA_SAMPLE / 2 and not (namesakes or move.on_data):
                 features.append("to an area whose pages have new fields")

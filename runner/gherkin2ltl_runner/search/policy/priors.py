@@ -113,4 +113,5 @@ def relevance(words: str, goal: str) -> tuple[str, ...]:
     shared = {b for b in wanted if any(_are_akin(*sorted((a, b), key=len)) for a in label)}
     is_named = shared and shared >= (stems(goal.partition("\n")[0]) or wanted)
     match = ("names the goal",) if is_named else ("shares a word with the goal",) * bool(shared - _VAGUE)
+    match += ("shares most of the goal's words",) * (not is_named and len(shared) > max(1, len(wanted) / 2))
     return match + ("points to the goal",) * bool(label & (_signposts(goal) - wanted))
