@@ -187,3 +187,25 @@ def test_punctuation_tells_two_fields_of_one_name_apart(run, name, status):
     page = """<input placeholder="Search…" oninput="this.after('Found')"> <label>Search: <input></label>"""
     [result] = run({"/hall": page}, f'When I type "x" into "{name}"\nThen I see "Found"', timeout=0.5)
     assert result.status == status, result.message
+
+
+@pytest.mark.parametrize(
+    ("outcome", "allow", "status"),
+    [("Export", [], "passed"), ("Delete", [], "not_found"), ("Delete", ["delete"], "passed")],
+)
+def test_a_form_is_not_filled_in_with_a_risky_option(run, outcome, allow, status):
+    page = """<form onsubmit="this.after(`Done: ${job.value}`); return false"><label>Action <select id=job>
+    <option>---<option>Delete selected users<option>Export selected users</select></label> <button>Go</button></form>"""
+    [result] = run({"/hall": page}, f'Given I see "Done: {outcome} selected users"', allow=allow, max_actions=40)
+    assert result.status == status, result.message
+
+
+@pytest.mark.parametrize(("allow", "status"), [([], "not_found"), (["save"], "passed")])
+def test_the_password_that_a_scenario_signs_in_with_is_not_changed(run, allow, status):
+    club = """<form onsubmit="this.after('Locked out'); return false"><label>New <input type=password required></label>
+    <label>Again <input type=password required></label> <button>Save</button></form>"""
+    steps = 'Given I type "ada" into "Username"\nAnd I type "x" into "Password"\nAnd I tap "Sign in"\n'
+    [result] = run(
+        {"/door": SIGN_IN, "/club": club}, steps + 'Then I can find "Locked out"', allow=allow, max_actions=40
+    )
+    assert (result.status, "Save" in result.message) == (status, not allow), result.message

@@ -119,9 +119,8 @@ def _complaint_about(
     context = exploration.track.worker.context
     form = next((form for form in forms_on(screen) if field in form), [field])
     button = submit_button(form)
-    actions = context.filler.actions(
-        screen, [(each, value if each is field else usual) for each, usual in context.filler.entries(screen, form)]
-    )
+    entries = context.filler.entries(screen, form, context.safety)
+    actions = context.filler.actions(screen, [(each, value if each is field else usual) for each, usual in entries])
     if button and context.safety.permits(screen, button) and (target := describe_widget(screen, button, Verb.TAP)):
         actions.append(Action(Verb.TAP, target))
     run = exploration.track.replay([*finding.actions, *actions])

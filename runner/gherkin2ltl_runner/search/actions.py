@@ -241,7 +241,7 @@ class ActionSpace:
             return
         enabled = screen.with_enabled(button)
         submit = describe_widget(enabled, enabled.widgets[button.index], Verb.TAP)
-        entries = self._filler.entries(screen, form)
+        entries = self._filler.entries(screen, form, self._safety)
         if submit is None or not entries:
             return
         texts = [

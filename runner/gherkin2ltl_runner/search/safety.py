@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from gherkin2ltl_runner.gui import lexicon
+from gherkin2ltl_runner.gui.gestures import submit_button
 from gherkin2ltl_runner.gui.names import as_name, find_words, id_words
 from gherkin2ltl_runner.gui.screen import Screen, Widget
 from gherkin2ltl_runner.search.model.addresses import address_of
@@ -47,6 +48,8 @@ class SafetyPolicy:
         icons = ("risky_icons",) if screen.enclosing(widget, "row") else ("risky_icons", "deleting_icons")
         if is_icon and any(lexicon.mentions(kind, name) for kind in icons for name in names):
             return False
+        if _sets_a_password(screen, widget) and any(lexicon.mentions("password", name) for name in self.named):
+            return False  # the scenario could never sign in again
         return not any(map(_is_risky, names)) and not _confirms_a_risk(screen, widget, names)
 
 
@@ -58,6 +61,13 @@ def _is_risky(name: str) -> bool:
     return (lexicon.mentions("risky", name) or lexicon.mentions("signs_out", name)) and not lexicon.means(
         "harmless", name
     )
+
+
+def _sets_a_password(screen: Screen, widget: Widget) -> bool:
+    form = screen.enclosing(widget, "form", "dialog") if widget.role == "button" else None
+    contents = screen.contents(form) if form else []
+    kinds = [each.rules.kind for each in contents if each.role == "field" and not each.concealed]
+    return len(kinds) > 1 and set(kinds) == {"password"} and widget is submit_button(contents)
 
 
 def _confirms_a_risk(screen: Screen, widget: Widget, names: list[str]) -> bool:

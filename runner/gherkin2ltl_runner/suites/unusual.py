@@ -74,7 +74,7 @@ def _attempts(env: Environment, screen: Screen, form: list[Widget], extra: Extra
     ):
         return
     target = describe_widget(screen, button, Verb.TAP) if button else None
-    entries = filler.entries(screen, form)
+    entries = filler.entries(screen, form, safety)
     valid = {field.name: value for field, value in entries}
     for entry in filler.sheet(screen, form).values():
         field = entry.widget

@@ -21,6 +21,7 @@ from gherkin2ltl_runner.search.forms.lessons import Lesson, is_complaint, remark
 from gherkin2ltl_runner.search.forms.plausible import OTHER_FORMATS, kind_named, kind_of, plausible
 from gherkin2ltl_runner.search.forms.sheet import Entry, solve
 from gherkin2ltl_runner.search.forms.solver import Contradiction
+from gherkin2ltl_runner.search.safety import SafetyPolicy
 
 MAX_LESSONS = 12  # for one form; then it is not going to be passed
 CHECKED = "checked"
@@ -122,7 +123,9 @@ class Filler:
     def value_for(self, screen: Screen, form: Sequence[Widget], field: Widget) -> str | None:
         return self._values(screen, form).get(_key(field))
 
-    def entries(self, screen: Screen, form: Sequence[Widget]) -> list[tuple[Widget, str]]:
+    def entries(
+        self, screen: Screen, form: Sequence[Widget], safety: SafetyPolicy | None = None
+    ) -> list[tuple[Widget, str]]:
         """What the form should hold. What someone else has put there stays, unless the app has refused it."""
         values, refused = self._values(screen, form), {(each.field, each.value) for each in self.lessons_on(form)}
         blamed = {field for field, _ in refused}
@@ -134,7 +137,8 @@ class Filler:
                 entries += [(field, values[key])] if is_ours or (field.rules.kind == "range" and key in blamed) else []
             elif field.options:
                 usable = [o for o in field.options if not _PLACEHOLDER.fullmatch(fold(o)) and (key, o) not in refused]
-                choice = self._pinned.get(as_name(field.name)) or next(iter(usable), None)
+                safe = (each for each in usable if not safety or safety.permits(screen, field, each))
+                choice = self._pinned.get(as_name(field.name)) or next(safe, None)
                 entries += [(field, choice)] if choice and (field.value not in usable or field.value == choice) else []
             elif field.role == "radio":
                 group = [other for other in _fields(form) if other.role == "radio" and other.ids[-1:] == field.ids[-1:]]
