@@ -65,8 +65,9 @@ def test_the_runner_finds_add_group_by_itself(admin):
     assert [step.text for step in result.way if step.added] == ['I tap "Groups"']
 
 
-def test_the_add_user_form_is_passed_with_the_real_validators(admin):
-    result = admin('Given I see "was added successfully"', avoid=["group", "groups"])
+@pytest.mark.parametrize("allow", [[], ["password", "delete selected"]], ids=["with care", "after detours"])
+def test_the_add_user_form_is_passed_with_the_real_validators(admin, allow):
+    result = admin('Given I see "was added successfully"', avoid=["group", "groups"], allow=allow)
     assert result.status == "passed", result.message
     assert [step.text.rpartition(" into ")[2] for step in result.way[4:]] == [
         '"Username:"',

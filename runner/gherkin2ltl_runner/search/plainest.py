@@ -16,6 +16,7 @@ from gherkin2ltl_runner.gui.trace import Position
 from gherkin2ltl_runner.search.actions import MacroAction
 from gherkin2ltl_runner.search.context import OutOfBudget
 from gherkin2ltl_runner.search.environment import Environment, ProductState
+from gherkin2ltl_runner.search.model.addresses import address_of
 from gherkin2ltl_runner.search.objective import Valuation
 from gherkin2ltl_runner.search.policy.routes import MAX_MISPREDICTIONS, Route, Routes
 from gherkin2ltl_runner.search.shrinking import Forecast, Way, length, shrink
@@ -134,10 +135,11 @@ class Shrinker:
 
     def _joined(self, anchors: Sequence[Anchor], routes: Routes) -> Way | None:
         def takes(source: ProductState, move: MacroAction, at: ProductState) -> bool:
-            """A form's key changes with each refusal, so it goes by its screen alone."""
-            return at.place[0] == source.place[0] and (
-                move.changes_data or move.key in self._env.action_space.moves(at.screen)
-            )
+            """A form's key changes with each refusal, and its page with each message, so it goes by its fields."""
+            if at.place[0] == source.place[0]:
+                return move.changes_data or move.key in self._env.action_space.moves(at.screen)
+            is_same_page = bool(at.screen.url) and address_of(at.screen.url) == address_of(source.screen.url)
+            return is_same_page and bool(move.afresh) and all(is_offered(at.screen, each) for each in move.afresh)
 
         route = Route(self._env.origin)
         for source, move, result in anchors:
