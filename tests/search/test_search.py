@@ -242,3 +242,8 @@ def test_several_writers_share_a_map(tmp_path):
         list(pool.map(lambda goal: verdicts(goal, tmp_path, "sample:notes"), goals))
     again = verdicts([each for goal in goals for each in goal], tmp_path, "sample:notes", witnesses=tmp_path / "new")
     assert [(result.status, result.actions) for result in again] == [("passed", len(result.way)) for result in again]
+
+
+def test_a_field_is_sought_among_the_things_that_new_offers(tmp_path):
+    step = 'When I type "Milk" into "Title"'
+    assert mean(verdict(tmp_path / str(seed), "sample:notes", step, seed=seed).actions for seed in range(5)) < 30

@@ -47,6 +47,7 @@ class Tries:
         self._advancing: set[str] = set()  # labels, as in FARLEAD
         self._in_flow: dict[str, bool] = {}  # the states that a flow has led to, and whether it has yet to go on
         self._left_behind: set[str] = set()  # forms that stood beside a flow's step, as those in a sidebar do
+        self._creating: set[str] = set()  # the states that a "New" has led to, such as a menu of what to make
         self._revisits = Revisits()
         self._seeks_a_field = bool(ending and ending.verb in (Verb.TYPE, Verb.SET, Verb.SELECT))
         self._seeks_a_value = any(each.aspect == Aspect.VALUE for each in env.objective.observations)
@@ -130,6 +131,8 @@ class Tries:
         # A blank form is the likelier, and the plainer, place for a scenario to type.
         if self._seeks_a_field and len(at.automaton.words) <= 1 and alike < ALIKE:
             yield from (f"{trait}, and the goal is a field" for trait in ("creates", "edits") if trait in move.traits)
+        if self._seeks_a_field and state in self._creating and move.tapped and not move.turns_back:
+            yield "creates, and the goal is a field"
         if self._seeks_a_value and "edits" in move.traits:
             yield "edits, and the goal is a field's value"
         known = (self._map.evidence.get(step) for step in self._map.pages.get(move.address, {}).values())
@@ -263,6 +266,8 @@ class Tries:
         self._states.add(before.place[0])
         if env.automaton.remaining < before.automaton.remaining:
             self._advancing.add(move.label)
+        if "creates" in move.traits and state != before.place[0] and _is_a_menu(env.screen):
+            self._creating.add(state)
         if move.continues and state != before.place[0]:
             self._in_flow = {state: True} | self._in_flow | {before.place[0]: False}
             self._left_behind |= {key for key, each in env.action_space.moves(before.screen).items() if each.afresh}
@@ -278,6 +283,10 @@ class Tries:
         changed = env.screen.content != before.screen.content and move.actions[0].verb != Verb.SCROLL
         is_change = bool(env.context.session.here.writes) or (changed and (has_effect or move.changes_data))
         self._revisits.observe(key, is_change, env.settings, was_chosen)
+
+
+def _is_a_menu(screen: Screen) -> bool:
+    return not screen.url and not any(Verb.TYPE in widget.verbs for widget in screen.widgets)
 
 
 def _headings(screen: Screen) -> str:
