@@ -19,6 +19,7 @@ from gherkin2ltl_runner.search.policy.revisits import Revisits
 # These bounds make a search end. Raising one finds rarer goals, and makes every not_found slower.
 MAX_REPEATS = 4  # of a move that may work only when repeated, or only under other data
 MAX_RETRIES = 8  # of a move that keeps bringing something new
+MAX_LIST_PAGES = 8  # of one list, after which its next page is a link like any other
 ALIKE = 2  # rows of data that led to one kind of screen, and so speak for the rest of their list
 AREA_SAMPLE = 4  # pages that say whether an area of a site is for working in or for reading
 MAX_NAMESAKES = 4  # moves of a screen that bear on the goal alike. More share only the app's own subject, as "ticket"
@@ -178,20 +179,7 @@ class Tries:
             return [] if move.wanted else ["a page known under other data"] if is_due else None
         features = ["a first try"] * (move.actions != (WAIT,) and "scrolls for no reason" not in move.traits)
         if move.address:
-            section, alike = (self._map.patterns[each] for each in patterns_of(move.address, self._home))
-            # Each page of a wiki has a "History" and a "Log in" of its own, at an address of its own. Rows
-            # that share a link's name are told apart by their addresses.
-            namesakes = 0 if move.on_data else self._map.patterns[move.label.rpartition(" ")[0]]
-            section, alike = max(section, namesakes), max(alike, namesakes)
-            features += ["like a link of that name elsewhere" if namesakes else "to an unknown page"]
-            features += ["to a new section"] * (not section) + ["to a new kind of address"] * (not alike)
-            features += [f"to a section of {count} known pages" for count in (3, 8, 20) if section >= count]
-            area = self._map.areas.get(area_of(move.address, self._home), [])
-            if len(area) >= AREA_SAMPLE and not any(area[1:]) and {"creates", "edits"}.isdisjoint(move.traits):
-                features.append("to an area whose pages have no new fields")
-            elif sum(area) >= AREA_SAMPLE / 2 and not (namesakes or move.on_data):
-                features.append("to an area whose pages have new fields")
-            features += ["to another page of a list"] * (is_paged(move.address) and alike < MAX_RETRIES)
+            features += self._of_address(move)
         label, kind = self._map.labels.get(move.label), self._map.kinds.get((state, move.kind))
         if (
             label
@@ -213,6 +201,22 @@ class Tries:
                 "like others that led to one kind of screen" if kind.tries >= ALIKE else "like one that was tried"
             )
         return features
+
+    def _of_address(self, move: MacroAction) -> list[str]:
+        section, alike = (self._map.patterns[each] for each in patterns_of(move.address, self._home))
+        # Each page of a wiki has a "History" and a "Log in" of its own, at an address of its own. Rows
+        # that share a link's name are told apart by their addresses.
+        namesakes = 0 if move.on_data else self._map.patterns[move.label.rpartition(" ")[0]]
+        section, alike = max(section, namesakes), max(alike, namesakes)
+        features = ["like a link of that name elsewhere" if namesakes else "to an unknown page"]
+        features += ["to a new section"] * (not section) + ["to a new kind of address"] * (not alike)
+        features += [f"to a section of {count} known pages" for count in (3, 8, 20) if section >= count]
+        area = self._map.areas.get(area_of(move.address, self._home), [])
+        if len(area) >= AREA_SAMPLE and not any(area[1:]) and {"creates", "edits"}.isdisjoint(move.traits):
+            features.append("to an area whose pages have no new fields")
+        elif sum(area) >= AREA_SAMPLE / 2 and not (namesakes or move.on_data):
+            features.append("to an area whose pages have new fields")
+        return features + ["to another page of a list"] * (is_paged(move.address) and alike < MAX_LIST_PAGES)
 
     def _again(self, at: ProductState, move: MacroAction, seen: Evidence, data: Data) -> list[str] | None:
         key = (at.place[0], move.key)
