@@ -42,6 +42,14 @@ SIGHTS = {
         "#fff8",
         "#fff",
     ),
+    "a notice that has scrolled out above a sticky header": Twins(
+        """<main style="height: 300px; overflow: auto"><p style="margin: 0; height: 30px">Saved</p>
+        <header style="position: sticky; top: 0; height: 60px; margin-top: 0; background: red"></header>
+        <div style="height: 900px"></div></main><script>$$("main")[0].scrollTop = 30</script>""",
+        SEES,
+        "margin-top: 0",
+        "margin-top: -30px",
+    ),
     "a bar that scrolling clears": Twins(
         '<p style="position: absolute; top: 740px">Saved</p><div style="height: 2000px"></div><div style="position: fixed; inset: 700px 0 0; background: red"></div>',
         SEES,

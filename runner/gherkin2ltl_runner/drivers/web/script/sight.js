@@ -94,7 +94,17 @@ export class Sight {
   hides(paint, { node, box, context }) {
     const isAround = this.isCurtain(paint) || encloses(paint.box, swept(box, context.scroller, paint));
     const isOwnPart = () => node === context.element && isWithin(paint.context.element, context.element);
-    return isAround && isOpaque(paint) && !isOwnPart() && this.isOver(paint, context, box);
+    return isAround && isOpaque(paint) && !isOwnPart() && !this.goesBefore(context, box, paint) && this.isOver(paint, context, box);
+  }
+
+  /**
+   * A sticky header is pushed down by what comes before it, when that is scrolled back into view.
+   * @param {Context} context @param {Box} box @param {Paint} paint
+   */
+  goesBefore({ element }, box, paint) {
+    const header = stickyAround(paint.context.element);
+    return header !== null && box.bottom <= paint.box.top && parseFloat(getComputedStyle(header).marginTop) >= 0
+      && (this.order.get(element) ?? 0) < (this.order.get(header) ?? 0);
   }
 
   /** @param {Piece} piece */
@@ -169,10 +179,10 @@ const isUpright = (element) => new DOMMatrix(getComputedStyle(element).transform
 const isPopup = memoized((/** @type {Paint} */ { context: { element } }) => element.querySelector(POPUP_ROLES) !== null
   || lineage(element).some((each) => !each.matches("body, html") && (each.matches(POPUP_ROLES) || POPUP_CLASSES.test(classesOf(each)))));
 
-/** @type {(element: El) => boolean} */
-const isSticky = memoized((element) => {
+/** @type {(element: El) => El | null} */
+const stickyAround = memoized((element) => {
   const parent = parentOf(element);
-  return getComputedStyle(element).position === "sticky" || (parent !== null && isSticky(parent));
+  return getComputedStyle(element).position === "sticky" ? element : parent && stickyAround(parent);
 });
 
 /**
@@ -182,7 +192,7 @@ const isSticky = memoized((element) => {
 function swept(box, scroller, layer) {
   /** @param {Scroller} each */
   const carriesLayer = (each) => {
-    for (let own = layer?.scroller; own; own = own.outer) if (own === each) return !layer || !isSticky(layer.context.element);
+    for (let own = layer?.scroller; own; own = own.outer) if (own === each) return !layer || !stickyAround(layer.context.element);
     return false;
   };
   for (; scroller && !carriesLayer(scroller); scroller = scroller.outer) {
