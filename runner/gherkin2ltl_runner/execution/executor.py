@@ -35,6 +35,7 @@ class ScenarioExecutor:
         self.searched = [index for index, segment in enumerate(segments) if isinstance(segment, SearchSegment)]
         self.steps = StepExecutor(self.context, slow_responses)
         self.seconds: dict[int, float] = {}  # spent, by line
+        self.chosen: tuple[int, Screen] | None = None  # the last gap, and where it ended, if no witness chose that
 
     @property
     def last_step(self) -> Step:
@@ -46,7 +47,7 @@ class ScenarioExecutor:
 
     def play(self, start: int) -> int:
         """From that segment to the end, or to the next one that the user's own code runs."""
-        searched: tuple[int, Screen] | None = None  # the last gap, and where it ended, if no witness chose that
+        self.chosen = None
         for index in range(start, len(self.segments)):
             segment = self.segments[index]
             if isinstance(segment, ExternalStep):
@@ -55,9 +56,9 @@ class ScenarioExecutor:
             try:
                 if isinstance(segment, SearchSegment):
                     self._cross(index, segment)
-                    searched = None if self.gaps.has_witness else (index, self.context.session.screen)
+                    self.chosen = None if self.gaps.has_witness else (index, self.context.session.screen)
                 else:
-                    self._perform_on_a_fitting_form(index, searched)
+                    self._perform_on_a_fitting_form(index)
             finally:
                 self.seconds[line] = self.seconds.get(line, 0.0) + time.monotonic() - began
         return len(self.segments)
@@ -74,20 +75,21 @@ class ScenarioExecutor:
                 self.steps.require_running(step)
         self.context.session.here.judged += gap.goals
 
-    def _perform_on_a_fitting_form(self, index: int, searched: tuple[int, Screen] | None) -> None:
+    def _perform_on_a_fitting_form(self, index: int) -> None:
         """The search stops at the first form that has a field. If that lacks a later target, another may be meant."""
         try:
             self.perform(index)
         except NotPassed:
-            if searched is None or not self.gaps.may_reset:
+            if self.chosen is None or not self.gaps.may_reset:
                 raise
-            (at, first), screen = searched, self.context.session.screen
+            (at, first), screen = self.chosen, self.context.session.screen
             gap, count = self.segments[at], index - at - 1
             assert isinstance(gap, SearchSegment)
             if not 0 < count <= len(gap.form) or screen.crash or has_targets(screen, [gap.form[count - 1]]):
                 raise
             self.gaps.find_another_form(at, gap, count, first, lambda: self.replay_up_to(at))
             self.replay_up_to(at + 1)
+            self.chosen = at, self.context.session.screen
             self.context.session.here.judged += gap.goals
             for each in range(at + 1, index + 1):
                 self.perform(each)

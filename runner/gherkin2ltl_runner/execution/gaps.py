@@ -106,7 +106,7 @@ class Gaps:
         if not (ending and self.ways[index] and (widget := named_by_id_alone(self.context.session.screen, ending))):
             return False
         objective = self.objective(gap, lambda screen: not named_by_id_alone(screen, ending))
-        if not (self.may_reset and self._look_elsewhere(index, objective, restart)):
+        if not (self.may_reset and self.look_elsewhere(index, objective, restart)):
             wanted = describe_target(ending.target or Target())
             self.preface = (
                 f'The runner took "{widget.name}" for {wanted} at line {step.line}, by its id, which may be the cause.'
@@ -119,14 +119,14 @@ class Gaps:
         """One on another page than the `first`, with the targets of `count` more of the form's actions."""
 
         def may_end_on(screen: Screen) -> bool:
-            return _page(screen) != _page(first) and has_targets(screen, gap.form[:count])
+            return page_of(screen) != page_of(first) and has_targets(screen, gap.form[:count])
 
         lacking = gap.form[count - 1].target or Target()
-        if self._look_elsewhere(index, self.objective(gap, may_end_on, lacking.name or ""), restart):
+        if self.look_elsewhere(index, self.objective(gap, may_end_on, lacking.name or ""), restart):
             message = f"the first form with this field lacked {describe_target(lacking)}, so the runner took another"
             self._note(gap.steps[-1], message)
 
-    def _look_elsewhere(self, index: int, objective: Objective, restart: Callable[[], None]) -> bool:
+    def look_elsewhere(self, index: int, objective: Objective, restart: Callable[[], None]) -> bool:
         """It only navigates, or it might bring out a missing target by an entry of its own."""
         restart()
         context = self.context
@@ -153,5 +153,5 @@ class Gaps:
         self.notes[f"line {step.line}: {message}"] = None
 
 
-def _page(screen: Screen) -> tuple[str, ...]:
+def page_of(screen: Screen) -> tuple[str, ...]:
     return screen.url.partition("?")[0], screen.activity, screen.heading

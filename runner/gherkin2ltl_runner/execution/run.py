@@ -16,6 +16,7 @@ from gherkin2ltl.language.plan import SearchSegment, Segment, segments_of, whole
 from gherkin2ltl.language.stages import Act, ExternalStep, Goal, StatedFormula
 from gherkin2ltl.language.verbs import Trait, Verb
 from gherkin2ltl.language.wording import describe
+from gherkin2ltl_runner.execution.ambiguity import find_ambiguity
 from gherkin2ltl_runner.execution.everywhere import check_everywhere
 from gherkin2ltl_runner.execution.executor import ScenarioExecutor
 from gherkin2ltl_runner.execution.gaps import Gaps
@@ -103,15 +104,25 @@ class ScenarioRun:
             self._session.trace = self._session.trace if self._continues else []
             self._worker.begin(self._scenario, self._note_crash)
         try:
-            return self._result(Status.PASSED, None, self._summary) if self._run_through_lost_sessions() else None
+            has_ended = self._run_through_lost_sessions()
         except NotPassed as verdict:
-            self._passed = None
-            preface = self._executor.gaps.preface if self._executor else ""
-            is_doubtful = verdict.status == Status.FAILED and self._executor and self._executor.gaps.may_be_to_blame
-            result = self._result(
-                Status.INCONCLUSIVE if is_doubtful else verdict.status, verdict.step, f"{preface}\n{verdict}".lstrip()
-            )
-            return replace(result, last=result.last or verdict.nearest)
+            return self._end(self._not_passed(verdict))
+        return self._end(self._result(Status.PASSED, None, self._summary)) if has_ended else None
+
+    def _not_passed(self, verdict: NotPassed) -> Result:
+        self._passed, executor = None, self._executor
+        preface = executor.gaps.preface if executor else ""
+        result = self._result(verdict.status, verdict.step, f"{preface}\n{verdict}".lstrip())
+        result.last = result.last or verdict.nearest
+        if verdict.status != Status.FAILED or not executor:
+            return result
+        if executor.gaps.may_be_to_blame:
+            return replace(result, status=Status.INCONCLUSIVE)
+        may_look = self._keeps_witness and self._scenario.mode == Mode.PLAINEST
+        if may_look and (ambiguity := find_ambiguity(executor, verdict.step, bool(self._settings.reset))):
+            message = "\n".join(filter(None, (preface, ambiguity, str(verdict))))
+            return replace(result, status=Status.INCONCLUSIVE, message=message)
+        return result
 
     def _run_through_lost_sessions(self) -> bool:
         for lost in range(MAX_LOST_SESSIONS + 1):
@@ -225,10 +236,10 @@ class ScenarioRun:
         self._crashes[self._session.screen.crash] = min(way, known or way, key=len)
 
     def _error(self, message: str, device_lost: bool = False) -> Result:
-        seconds = time.monotonic() - self._began
-        return self._worker.end(
-            Result(self._scenario, Status.ERROR, None, message, seconds=seconds, device_lost=device_lost)
-        )
+        return self._end(Result(self._scenario, Status.ERROR, None, message, device_lost=device_lost))
+
+    def _end(self, result: Result) -> Result:
+        return self._worker.end(replace(result, seconds=time.monotonic() - self._began))
 
     def _result(self, status: Status, step: Step | None, message: str) -> Result:
         worker, executor, passed = self._worker, self._executor, self._passed
@@ -258,8 +269,7 @@ class ScenarioRun:
                 Frame(trace[-1].screen, worker.picture() if wants_picture else None),
             )
             result.places = [(abstract_state(p.screen, worker.context.filler.typed).key, p.screen) for p in trace]
-        result.seconds = time.monotonic() - self._began
-        return worker.end(result)
+        return result
 
 
 def _counts_steps(scenario: Scenario) -> bool:

@@ -1,0 +1,79 @@
+"""Steps that fit two pages are neither blamed on the app nor passed."""
+
+import pytest
+
+from gherkin2ltl_runner.drivers.web.driver import WebDriver
+from tests.helpers import verdict, way
+
+NEW_PAGE = 'When I type "Menu" into "Title"\nAnd I tap "Save"\nThen I see "Created"'
+MODERATOR = 'When I tap "Edit"\nAnd I check "Moderator"\nAnd I tap "Save"\nThen I see "Updated"'
+
+
+def form(field, says, posts=False):
+    post = "fetch('/save', {method: 'POST'});" * posts
+    return f"""<form onsubmit="{post} this.after('{says}'); return false">{field} <button>Save</button></form>"""
+
+
+def pages(creates="Created", posts=False):
+    return {
+        "/hall": "<a href=/home>Title page</a> <a href=/all>All</a>",
+        "/home": form("<label>Title <input value=Home></label>", "Updated", posts),
+        "/all": "<a href=/drafts>Drafts</a>",
+        "/drafts": form("<label>Title <input></label>", creates, posts),
+    }
+
+
+def forum(comment="<label>Comment <input></label>", updates="Updated"):
+    return {
+        "/hall": "<a href=/topic>Topic to edit</a> <a href=/staff>Staff</a>",
+        "/topic": "<a href=/comment>Edit</a>",
+        "/comment": comment,
+        "/staff": "<a href=/members>Members</a>",
+        "/members": "<a href=/member>Edit</a>",
+        "/member": form("<label><input type=checkbox> Moderator</label>", updates),
+    }
+
+
+@pytest.fixture
+def run(site, browser, tmp_path):
+    def run(bodies, steps, **settings):
+        site.pages.update({path: f"<!doctype html><h1>{path}</h1>{body}" for path, body in bodies.items()})
+        url = site.url + "hall"
+        return verdict(tmp_path, url, steps, driver=WebDriver(url, browser), timeout=0.5, **settings)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("bodies", "steps", "first", "other"),
+    [(pages(), NEW_PAGE, "Title page", '"All", I tap "Drafts"'), (forum(), MODERATOR, "Topic to edit", '"Members"')],
+)
+def test_steps_that_hold_only_on_another_page_are_inconclusive(run, tmp_path, bodies, steps, first, other):
+    result = run(bodies, steps)
+    assert (result.status, way(result)[0]) == ("inconclusive", f'I tap "{first}"'), result.message
+    assert result.message.startswith("Line 3 fits two pages")
+    assert other in result.message
+    assert not list(tmp_path.glob("witnesses/**/*.json"))
+
+
+@pytest.mark.parametrize(
+    ("bodies", "steps"),
+    [
+        (pages(creates="Refused"), NEW_PAGE),
+        (forum(updates="Refused"), MODERATOR),
+        (forum(comment="Internal server error"), MODERATOR),
+    ],
+)
+def test_a_fault_on_the_page_that_fits_or_an_error_page_still_fails(run, bodies, steps):
+    assert run(bodies, steps).status == "failed"
+
+
+def test_a_page_that_a_step_or_a_witness_has_chosen_still_fails(run):
+    assert run(pages(), f'When I tap "Title page"\n{NEW_PAGE}').status == "failed"
+    assert run(pages() | {"/home": pages()["/home"].replace("Updated", "Created")}, NEW_PAGE).status == "passed"
+    assert run(pages(), NEW_PAGE).status == "failed"
+
+
+@pytest.mark.parametrize(("reset", "status"), [(None, "failed"), ("true", "inconclusive")])
+def test_steps_write_a_second_time_only_if_a_command_undoes_it(run, reset, status):
+    assert run(pages(posts=True), NEW_PAGE, reset=reset).status == status
