@@ -4,9 +4,9 @@
     python -m benchmarks.prior collect TRIES --web NAME URL FEATURE RESET   # one real app
     python -m benchmarks.prior fit TRIES [--write] [--recordings FOLDER]
 
-`collect` searches with today's prior, and adds each try to TRIES/APP.jsonl: its features, whether it showed something
-new, and whether it was on the way that was kept. `fit` is logistic regression with an L2 penalty towards prior_guesses.toml. With a folder of
-recordings, it gives their cost with each app's own tries left out.
+`collect` adds each try to TRIES/APP.jsonl: its features, whether it showed something new, and whether it was on the way
+that was kept. It searches with prior_guesses.toml, so no earlier fit leaks into the tries. `fit` is logistic regression
+with an L2 penalty towards those guesses. With a folder of recordings, it gives their cost with each app's own tries left out.
 """
 
 import argparse
@@ -21,10 +21,11 @@ import numpy
 from benchmarks import generated, journeys
 from benchmarks.harness import ROOT, cost, run, scenarios_from, scenarios_in, table
 from gherkin2ltl.language.wording import describe
+from gherkin2ltl_runner.search.model.abstraction import abstract_state
 from gherkin2ltl_runner.search.policy.priors import Odds
 
 PRIOR = ROOT / "runner/gherkin2ltl_runner/search/policy/prior.toml"
-PENALTY = 20.0  # the precision of a Gaussian on each weight: a feature that is rarely seen stays near its guess
+PENALTY = 40.0  # the precision of a Gaussian on each weight: a feature that is rarely seen stays near its guess
 GUESSES = tomllib.loads(Path(__file__).with_name("prior_guesses.toml").read_text("utf-8"))
 TRIES_AN_APP = 500  # an app weighs at most as much as this many tries, or the cheap ones would drown the real ones
 SAMPLE_GOALS = {
@@ -35,7 +36,7 @@ SAMPLE_GOALS = {
 
 class Recorder(Odds):
     def __init__(self, worker, tries):
-        super().__init__()
+        super().__init__(GUESSES)
         self._session, self._tries = worker.context.session, tries
 
     def learn(self, features, was_new, has_advanced=False):
@@ -46,7 +47,9 @@ class Recorder(Odds):
 
 def step_of(text, screen, widget=None):
     """A link is the same step from whichever page it is tapped."""
-    return text if widget and widget.link else (text, screen.activity, screen.heading or screen.title)
+    if widget and widget.link:
+        return text
+    return text, (screen.url and (screen.heading or screen.title)) or abstract_state(screen, ()).key
 
 
 def record(folder, name, scenarios, app, **options):
@@ -74,7 +77,7 @@ def collect_recordings(folder, recordings, seeds):
     """The goals are labels drawn at random, not those that the app's feature asks for."""
     for path in sorted(recordings.glob("*.json")):
         screens = json.loads(path.read_text("utf-8"))["screens"].values()
-        for seed in range(5 * len(seeds)):  # later goals are mostly on the map already, so each run has only two
+        for seed in range(5 * seeds.start, 5 * seeds.stop):  # later goals are mostly on the map already, so each run has only two
             rng = Random(seed)
             labels = ([w["label"] for w in screen["widgets"] if w["role"] != "field"] for screen in screens)
             plain = [[each for each in some if each.replace(" ", "").isalpha()] for some in labels]
@@ -164,10 +167,11 @@ def main():
     parser.add_argument("--recordings", type=Path)
     parser.add_argument("--web", nargs=4, metavar=("NAME", "URL", "FEATURE", "RESET"))
     parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--first-seed", type=int, default=0, help="for another sample of tries")
     parser.add_argument("--write", action="store_true")
     given = parser.parse_args()
     given.tries.mkdir(exist_ok=True)
-    seeds = range(given.seeds)
+    seeds = range(given.first_seed, given.first_seed + given.seeds)
     if given.command == "fit":
         files = sorted(given.tries.glob("*.jsonl"))
         apps = {file.stem: [json.loads(line) for line in file.read_text("utf-8").splitlines()] for file in files}

@@ -28,7 +28,7 @@ _log = logging.getLogger(__name__)
 # Rewards, in actions.
 # For a try that is e times as likely. Less, and the search exhausts each screen; more, and it dashes from one to another.
 LIKELIER = 4.0
-AT_HAND = 1.0  # for a try on this very screen, which spares coming back for it. More, and it lingers on dull ones
+RETURN_TO_A_PAGE = 1.0  # by its address or a link. More, and the search lingers on dull pages
 PROGRESS = 4.0  # for each atom that the formula no longer awaits, so that a try there counts as e times as likely
 FINISHING = 10.0  # for going on with a form or a flow: more than a long form costs to fill in
 LOST = -2 * PROGRESS  # once the formula is false, a try only adds to the map
@@ -118,8 +118,11 @@ class Planner:
         if self._can_restart and env.taken:
             starts.append((Route(env.origin, env.restart_cost, restarts=True), env.start_data))
         plan, at_hand = self._values.best_plan(starts), self._best_try(here, env.data)
-        if plan and at_hand and at_hand.worth + AT_HAND > plan.value:
-            return Plan(at_hand.worth, Route(here), at_hand)
+        if plan and at_hand:
+            # A try here spares coming back for it. On a phone that may take a restart, which the screen's tries share.
+            spared = RETURN_TO_A_PAGE if here.screen.url else env.restart_cost / max(at_hand.out_of, 1)
+            if at_hand.worth + spared > plan.value:
+                return Plan(at_hand.worth, Route(here), at_hand)
         if plan and plan.last and plan.route.restarts and (way_out := self._way_out(here)):
             return Plan(plan.value, Route(here), way_out)
         return plan
@@ -129,7 +132,9 @@ class Planner:
         progress = (
             LOST if at.automaton.dead else PROGRESS * (self._env.start_automaton.remaining - at.automaton.remaining)
         )
-        for move, features in self._tries.on(at, data):
+        tries = list(self._tries.on(at, data))
+        first_tries = sum("again" not in features for _, features in tries)
+        for move, features in tries:
             if (at.place[0], move.key) in self._missed and at.screen is not self._env.screen:
                 continue
             if move.key not in self._jitter:
@@ -139,7 +144,7 @@ class Planner:
             is_a_repeat = "again" in features or (move.afresh and move.label in context.app_model.labels)
             worth += FINISHING * (not is_a_repeat and not UNFINISHED.isdisjoint(features))
             if best is None or worth + self._jitter[move.key] > best.worth:
-                best = Try(worth + self._jitter[move.key], move, features)
+                best = Try(worth + self._jitter[move.key], move, features, first_tries)
         return best
 
     def _way_out(self, here: ProductState) -> Try | None:

@@ -41,6 +41,7 @@ class Try(NamedTuple):
     worth: float
     move: MacroAction
     features: Features
+    out_of: int = 1  # the tries at its state that are no repeats
 
 
 class Plan(NamedTuple):
