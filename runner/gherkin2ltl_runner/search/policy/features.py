@@ -127,6 +127,8 @@ class Tries:
 
     def _of_move(self, at: ProductState, move: MacroAction, data: Data) -> Iterator[str]:
         state, alike = at.place[0], self._kinds.get(_kind(move), 0)
+        if move.turns_back and self._has_a_way_back(at):
+            yield "another way back is known"
         if move.tapped and not move.turns_back:
             yield from (f"{count} of its kind were tried" for count in (4, 8) if alike >= count)
         # A blank form is the likelier, and the plainer, place for a scenario to type.
@@ -165,6 +167,11 @@ class Tries:
             yield "on many screens"
         if data and move.tapped and move.tapped not in self._map.first_offered:
             yield "offered since data was changed"
+
+    def _has_a_way_back(self, at: ProductState) -> bool:
+        moves = self._env.action_space.moves(at.screen)
+        tried = self._map.tried.get(at.place[0], {})
+        return any(seen.changed and key in moves and moves[key].turns_back for key, seen in tried.items())
 
     def _shows_a_part(self, at: ProductState) -> bool:
         """As a diary does that is open at the wrong day."""

@@ -30,16 +30,19 @@ _DOUBTS = {
     "stays where the formula has advanced": 0.02,
     "on the web": 0.0,
 }
-# A long list, a manual, a download or another order of the same rows is worth the risk of leaving it.
+# A long list, a manual, a download, another order of the same rows or a second way back is worth the risk of leaving it.
 _BARREN = frozenset(
     {
         "where at most 1 try in 16 has led on",
         "to a section of 20 known pages",
         "links to a file",
         "links to this page",
+        "another way back is known",
     }
 )
 
+# So are the remaining rows of a phone's list, once its first rows have all led to one kind of screen.
+_SAMPLED = frozenset({"4 of its kind were tried", "like others that led to one kind of screen"})
 _PROMISING = frozenset(
     {"to an unknown page that a goal names", "turns a page that shows a part of the goal", "to another page of a list"}
 )
@@ -61,7 +64,7 @@ def logistic(weights: Mapping[str, float], features: Features) -> float:
 
 def _doubt(features: Features) -> float:
     is_barren = not _BARREN.isdisjoint(features) and _PROMISING.isdisjoint(features)
-    if is_barren or "a first try" not in features:
+    if is_barren or "a first try" not in features or ("on the web" not in features and _SAMPLED.issubset(features)):
         return 0.0
     return next((doubt for feature, doubt in _DOUBTS.items() if feature in features), DOUBT)
 
