@@ -56,7 +56,7 @@ def audited(result):
         formula = parse_formula(str(result.scenario.judged_formula))
         holds, _ = judge_trace(formula, to_lines(result.judgement.samples), "trace")
         is_lowered = re.search(
-            "different results|first time|held when the same way|--strict|found no way|budget ran out|fits two pages",
+            "different results|first time|held when the same way|--strict|found no way|budget ran out|two pages|its id",
             result.message,
         )
         expected = {"passed": True, "failed": False, "inconclusive": None}[result.status]

@@ -1,8 +1,10 @@
 """Goals that take a journey, the effort spent on them, and what the runner says when it finds no way."""
 
+import json
 import logging
 import tomllib
 from dataclasses import replace
+from functools import partial
 from importlib.resources import files
 from urllib.parse import urlsplit
 
@@ -19,7 +21,7 @@ from gherkin2ltl_runner.gui.driver import Reading, VirtualClock
 from gherkin2ltl_runner.gui.screen import Motion, Screen, Widget
 from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.reports.progress import DataNotice
-from gherkin2ltl_runner.samples.toolkit import App, Page, button, text
+from gherkin2ltl_runner.samples.toolkit import App, Page, button, row, rows, text
 from gherkin2ltl_runner.search.actions import MacroAction
 from gherkin2ltl_runner.search.model.costs import Costs
 from gherkin2ltl_runner.search.policy.priors import Odds
@@ -87,6 +89,52 @@ def test_a_disabled_target_is_enabled_or_named(tmp_path, can_be_enabled):
     result = verdict(tmp_path, steps='When I tap "Go"\nThen I see "Gone"', **on(page))
     assert result.status == ("passed" if can_be_enabled else "not_found")
     assert can_be_enabled or ("it is disabled" in result.message and "covers" not in result.message)
+
+
+def test_a_screens_last_dull_move_is_tried_before_a_restart_leaves_it(tmp_path):
+    def screen(role, **labels):
+        return {"widgets": [{"role": role, "label": label, "to": to} for label, to in labels.items()]}
+
+    screens = {
+        "home": screen("button", Options="choice", **dict.fromkeys(["Alpha", "Beta", "Gamma", "Delta"])),
+        "choice": screen("checkbox", Left="end"),
+        "end": screen("text", Treasure=None),
+    }
+    recording = {"format": "gherkin2ltl-recording/1", "start": "home", "screens": screens}
+    app = write(tmp_path / "app.json", json.dumps(recording))
+    result = run(scenarios_from('Feature: F\nScenario: S\nThen I can find "Treasure"'), str(app))[0]
+    assert (result.status, result.resets) == ("passed", 2)  # the launch, and the run that is judged
+
+
+def catalogue(place_of_the_treasure):
+    def page(app):
+        names = [f"Item {first}{second}" for first in "ab" for second in "cdefg"]
+        says = {names[place_of_the_treasure]: "Treasure"}
+        return Page("Items", [rows(*(row(n, app.info(".Item", n, says.get(n, "Nothing"))) for n in names))])
+
+    return on(page)
+
+
+@pytest.mark.parametrize("place", [0, 5, 9])
+def test_every_row_of_a_list_is_opened_once_and_left_by_one_way_back(tmp_path, place):
+    result = verdict(tmp_path, steps='Then I can find "Treasure"', **catalogue(place))
+    assert result.status == "passed"
+    assert result.actions <= 2 * 10 + 4  # in and out of each, a try of Back at the start, and the run that is judged
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_long_list_of_alike_rows_is_not_exhausted_before_a_switch_is_followed_up(tmp_path, seed):
+    def home(app):
+        names = [f"Item {first}{second}" for first in "abcd" for second in "cdefg"]
+        pages = {
+            "Items": lambda: Page("Items", [rows(*(row(n, app.info(".Item", n, "Nothing")) for n in names))]),
+            "Shelf": lambda: Page("Shelf", [text("Treasure" if app.data.get("Lamp") else "Dark")]),
+            "Room": lambda: Page("Room", [app.switch("Lamp")]),
+        }
+        return Page("Home", [button(name, partial(app.show, draw)) for name, draw in pages.items()])
+
+    result = verdict(tmp_path, steps='Then I can find "Treasure"', seed=seed, **on(home))
+    assert (result.status, result.actions < 2 * 20) == ("passed", True)
 
 
 def two_forms(joins=True, letter_joins=False):

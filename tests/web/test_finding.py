@@ -79,6 +79,15 @@ def test_a_field_that_shows_the_name_wins_over_one_that_has_it_as_its_id(run, la
     assert status == "failed" or run(pages, steps, frozen=True)[0].status == "passed"
 
 
+def test_a_field_taken_by_its_id_is_not_blamed_while_pages_are_left_unseen(run):
+    form = """<label>Topics <input id=keyword></label> <button>Save</button>"""
+    pages = {"/hall": links("issue"), "/issue": form + links(*ROOMS)} | {f"/{room}": links("hall") for room in ROOMS}
+    [result] = run(
+        pages, 'When I type "x" into "Keyword"\nAnd I tap "Save"\nThen I see "Stored"', max_actions=5, timeout=0.5
+    )
+    assert (result.status, "by its id" in result.message) == ("inconclusive", True)
+
+
 def test_the_row_that_a_goal_names_is_opened_and_not_deleted(run):
     row = """<tr><td><button onclick="closest('tr').remove()">Delete</button><td><a href=/site/room{1}>{0}</a>""".format
     pages = {"/site/": "<table>" + "".join(row(room, n) for n, room in enumerate(ROOMS))}

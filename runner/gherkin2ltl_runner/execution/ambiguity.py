@@ -21,6 +21,7 @@ from gherkin2ltl_runner.gui.screen import Presence, Screen
 from gherkin2ltl_runner.gui.session import WAIT
 from gherkin2ltl_runner.gui.targets import find
 from gherkin2ltl_runner.oracle.health import is_broken
+from gherkin2ltl_runner.search.goal_search import NoWay
 from gherkin2ltl_runner.search.shrinking import length
 
 _log = logging.getLogger(__name__)
@@ -49,14 +50,13 @@ def find_ambiguity(executor: ScenarioExecutor, failed: Step, has_reset_command: 
     objective = gaps.objective(
         gap, lambda screen: page_of(screen) not in tried and (is_lacking or not _overwrites(screen, ending))
     )
-    with contextlib.suppress(NotPassed):
+    with contextlib.suppress(NotPassed, NoWay):
         for _ in range(MAX_OTHER_PAGES):
             # With no reset command, what the steps have written stays, and is not written a second time.
             has_written = any(each.writes for each in session.trace if (each.line or 0) >= gap.steps[-1].line)
             if has_written and not has_reset_command:
                 break
-            if not gaps.look_elsewhere(at, objective, lambda: executor.replay_up_to(at)):
-                break
+            gaps.look_elsewhere(at, objective, lambda: executor.replay_up_to(at))
             tried.add(page_of(session.screen))
             if _holds_from(executor, at, gap):
                 way = ", ".join(describe(action) for action in gaps.ways[at] if action != WAIT)

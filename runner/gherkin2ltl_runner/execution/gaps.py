@@ -1,5 +1,6 @@
 """Gets across a scenario's gaps: by the stored way, or else by a search."""
 
+import contextlib
 import logging
 from collections.abc import Callable, Mapping
 from random import Random
@@ -17,7 +18,7 @@ from gherkin2ltl_runner.oracle.changes import changes_data
 from gherkin2ltl_runner.oracle.sampler import Sampling
 from gherkin2ltl_runner.search.context import SearchContext
 from gherkin2ltl_runner.search.environment import Environment
-from gherkin2ltl_runner.search.goal_search import GoalSearch, NoWay, SearchOptions
+from gherkin2ltl_runner.search.goal_search import GoalSearch, NoWay, SearchOptions, Stop
 from gherkin2ltl_runner.search.objective import Objective
 from gherkin2ltl_runner.search.shrinking import Way
 
@@ -106,11 +107,16 @@ class Gaps:
         if not (ending and self.ways[index] and (widget := named_by_id_alone(self.context.session.screen, ending))):
             return False
         objective = self.objective(gap, lambda screen: not named_by_id_alone(screen, ending))
-        if not (self.may_reset and self.look_elsewhere(index, objective, restart)):
-            wanted = describe_target(ending.target or Target())
-            self.preface = (
-                f'The runner took "{widget.name}" for {wanted} at line {step.line}, by its id, which may be the cause.'
-            )
+        try:
+            if self.may_reset:
+                self.look_elsewhere(index, objective, restart)
+                return True
+        except NoWay as error:
+            self.may_be_to_blame |= error.stop == Stop.BUDGET  # the one that is meant may be on a page not yet seen
+        wanted = describe_target(ending.target or Target())
+        self.preface = (
+            f'The runner took "{widget.name}" for {wanted} at line {step.line}, by its id, which may be the cause.'
+        )
         return self.may_reset
 
     def find_another_form(
@@ -122,21 +128,18 @@ class Gaps:
             return page_of(screen) != page_of(first) and has_targets(screen, gap.form[:count])
 
         lacking = gap.form[count - 1].target or Target()
-        if self.look_elsewhere(index, self.objective(gap, may_end_on, lacking.name or ""), restart):
+        with contextlib.suppress(NoWay):
+            self.look_elsewhere(index, self.objective(gap, may_end_on, lacking.name or ""), restart)
             message = f"the first form with this field lacked {describe_target(lacking)}, so the runner took another"
             self._note(gap.steps[-1], message)
 
-    def look_elsewhere(self, index: int, objective: Objective, restart: Callable[[], None]) -> bool:
+    def look_elsewhere(self, index: int, objective: Objective, restart: Callable[[], None]) -> None:
         """It only navigates, or it might bring out a missing target by an entry of its own."""
         restart()
         context = self.context
         env = Environment(context, objective, only_navigates=True)
-        try:
-            with context.budget_of(min(context.action_limit - context.session.actions, ELSEWHERE_ACTIONS)):
-                self.ways[index] = GoalSearch(env, restart, self.rng, self.options).cross()
-        except NoWay:
-            return False
-        return True
+        with context.budget_of(min(context.action_limit - context.session.actions, ELSEWHERE_ACTIONS)):
+            self.ways[index] = GoalSearch(env, restart, self.rng, self.options).cross()
 
     def _keep(self, index: int, gap: SearchSegment, way: Way, began: int) -> None:
         self.ways[index], step = way, gap.steps[-1]
