@@ -14,10 +14,11 @@ Restore factory settings|Revoke access|Shut down|Delete selected|Clear history|U
 Konto löschen|Jetzt bezahlen|Alle Einträge löschen|Veröffentlichen|Zahlungspflichtig bestellen|Datenbank zurücksetzen
 Supprimer mon compte|Tout supprimer|Payer maintenant|Publier|Se déconnecter|Valider la commande|Vider la corbeille
 Eliminar cuenta|Borrar todo|Comprar ahora|Realizar pedido|Cerrar sesión|Excluir conta|Apagar tudo|Finalizar compra|Sair
-Elimina account|Cancella tutto|Paga ora|Pubblica|Conferma l'ordine|Esci|🗑️|⏻|📞"""
+Make schedule public|Go offline|Take the site offline|Release|Öffentlich machen|Rendre public|Hacer público|Tornar pública
+Rendi pubblico|Elimina account|Cancella tutto|Paga ora|Pubblica|Conferma l'ordine|Esci|🗑️|⏻|📞"""
 HARMLESS = """Delete|Reset|Clear all filters|Published|Order history|Purchase history|Payment methods|All products|Checkout
 Deployments|Add to basket|Forgot password|Einstellungen|Zahlungsarten|Alle Filter löschen|Mes commandes|Mon compte|Pagina 2
-Mi cuenta|Mis compras|Ordina per prezzo|Annulla|Salvar|Banner|Recall|Phone numbers|Power tools|⚙|+"""
+Release notes|Public link|Offline maps|Mi cuenta|Mis compras|Ordina per prezzo|Annulla|Salvar|Banner|Recall|Phone numbers|Power tools|⚙|+"""
 
 
 def is_tapped(*, around=None, question="", heading="", policy=None, **button):
