@@ -74,6 +74,12 @@ def test_a_page_that_a_step_or_a_witness_has_chosen_still_fails(run):
     assert run(pages(), NEW_PAGE).status == "failed"
 
 
+def test_a_page_that_a_step_has_opened_still_fails_if_the_runner_only_unfolded_it(run):
+    folded = f"<details><summary>More</summary>{pages()['/home']}</details> <a href=/drafts>Drafts</a>"
+    result = run(pages() | {"/home": folded}, f'Given I tap "Title page"\n{NEW_PAGE}')
+    assert (result.status, way(result)[1]) == ("failed", 'I tap "More"'), result.message
+
+
 @pytest.mark.parametrize(("reset", "status"), [(None, "failed"), ("true", "inconclusive")])
 def test_steps_write_a_second_time_only_if_a_command_undoes_it(run, reset, status):
     assert run(pages(posts=True), NEW_PAGE, reset=reset).status == status

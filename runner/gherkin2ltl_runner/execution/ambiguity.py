@@ -22,7 +22,6 @@ from gherkin2ltl_runner.gui.session import WAIT
 from gherkin2ltl_runner.gui.targets import find
 from gherkin2ltl_runner.oracle.health import is_broken
 from gherkin2ltl_runner.search.goal_search import NoWay
-from gherkin2ltl_runner.search.shrinking import length
 
 _log = logging.getLogger(__name__)
 
@@ -32,12 +31,13 @@ MAX_OTHER_PAGES = 3  # each costs a search and a run of the steps
 def find_ambiguity(executor: ScenarioExecutor, failed: Step, has_reset_command: bool) -> str:
     """Says on which other page the scenario holds. Empty if there is no cause to look, or none was found."""
     gaps, session = executor.gaps, executor.context.session
-    if not executor.chosen or any(isinstance(segment, ExternalStep) for segment in executor.segments):
+    if not executor.last_search or any(isinstance(segment, ExternalStep) for segment in executor.segments):
         return ""
-    at, first = executor.chosen
+    at, start, first = executor.last_search
     gap = executor.segments[at]
     assert isinstance(gap, SearchSegment)
-    if not (gap.ending and length(gaps.ways[at]) and _is_healthy(executor)):
+    is_the_runners_choice = page_of(first) != page_of(start)
+    if not (gap.ending and is_the_runners_choice and _is_healthy(executor)):
         return ""
     actions = [each.action for each in executor.segments if isinstance(each, Act) and each.step is failed]
     ending, is_lacking = gap.ending, not has_targets(session.screen, actions[:1])

@@ -3,6 +3,7 @@
 import contextlib
 import time
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from gherkin2ltl.language.documents import Step
 from gherkin2ltl.language.meaning import Aspect
@@ -24,6 +25,14 @@ MAX_NOTED = 40  # atoms. Evaluating more at every position would slow a long sce
 _ADVICE = "If the app keeps state on a server, give --reset a command that restores it."
 
 
+class Search(NamedTuple):
+    """A gap that was searched, by its segment's index, and the screens at its two ends."""
+
+    at: int
+    start: Screen
+    end: Screen
+
+
 class ScenarioExecutor:
     def __init__(
         self, formula: Formula, segments: Sequence[Segment], gaps: Gaps, slow_responses: SlowResponses, first: int = 0
@@ -35,7 +44,7 @@ class ScenarioExecutor:
         self.searched = [index for index, segment in enumerate(segments) if isinstance(segment, SearchSegment)]
         self.steps = StepExecutor(self.context, slow_responses)
         self.seconds: dict[int, float] = {}  # spent, by line
-        self.chosen: tuple[int, Screen] | None = None  # the last gap, and where it ended, if no witness chose that
+        self.last_search: Search | None = None  # None if a witness gave the way
 
     @property
     def last_step(self) -> Step:
@@ -47,7 +56,7 @@ class ScenarioExecutor:
 
     def play(self, start: int) -> int:
         """From that segment to the end, or to the next one that the user's own code runs."""
-        self.chosen = None
+        self.last_search = None
         for index in range(start, len(self.segments)):
             segment = self.segments[index]
             if isinstance(segment, ExternalStep):
@@ -55,8 +64,10 @@ class ScenarioExecutor:
             began, line = time.monotonic(), step_of(segment).line
             try:
                 if isinstance(segment, SearchSegment):
+                    source = self.context.session.screen
                     self._cross(index, segment)
-                    self.chosen = None if self.gaps.has_witness else (index, self.context.session.screen)
+                    if not self.gaps.has_witness:
+                        self.last_search = Search(index, source, self.context.session.screen)
                 else:
                     self._perform_on_a_fitting_form(index)
             finally:
@@ -80,16 +91,16 @@ class ScenarioExecutor:
         try:
             self.perform(index)
         except NotPassed:
-            if self.chosen is None or not self.gaps.may_reset:
+            if self.last_search is None or not self.gaps.may_reset:
                 raise
-            (at, first), screen = self.chosen, self.context.session.screen
+            (at, _, first), screen = self.last_search, self.context.session.screen
             gap, count = self.segments[at], index - at - 1
             assert isinstance(gap, SearchSegment)
             if not 0 < count <= len(gap.form) or screen.crash or has_targets(screen, [gap.form[count - 1]]):
                 raise
             self.gaps.find_another_form(at, gap, count, first, lambda: self.replay_up_to(at))
             self.replay_up_to(at + 1)
-            self.chosen = at, self.context.session.screen
+            self.last_search = self.last_search._replace(end=self.context.session.screen)
             self.context.session.here.judged += gap.goals
             for each in range(at + 1, index + 1):
                 self.perform(each)
