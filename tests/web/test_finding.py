@@ -203,7 +203,7 @@ def test_punctuation_tells_two_fields_of_one_name_apart(run, name, status):
     [("Export", [], "passed"), ("Delete", [], "not_found"), ("Delete", ["delete"], "passed")],
 )
 def test_a_form_is_not_filled_in_with_a_risky_option(run, outcome, allow, status):
-    page = """<form onsubmit="this.after(`Done: ${job.value}`); return false"><label>Action <select id=job>
+    page = """<form onsubmit="this.after(`Done: ${job.value}. `); return false"><label>Action <select id=job>
     <option>---<option>Delete selected users<option>Export selected users</select></label> <button>Go</button></form>"""
     [result] = run({"/hall": page}, f'Given I see "Done: {outcome} selected users"', allow=allow, max_actions=40)
     assert result.status == status, result.message

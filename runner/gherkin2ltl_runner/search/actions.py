@@ -120,10 +120,6 @@ class ActionSpace:
             self._moves[key] = self._filler.version, moves
         return moves
 
-    def known_moves(self, screen: Screen) -> Iterable[MacroAction]:
-        """Its moves, if they have been worked out already."""
-        return self._moves.get((screen.content, screen.motion, screen.can_go_back), (0, {}))[1].values()
-
     def permits(self, screen: Screen, action: Action) -> bool:
         """For an action from a stored way, since the care rules may have changed."""
         try:

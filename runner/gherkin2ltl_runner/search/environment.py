@@ -315,8 +315,8 @@ class Environment:
             self.take(action)
         except NotDone:
             return self._dismiss_banner() and self._take_known(action)
-        # Working out a screen's moves is not worth it when a stored witness is all that runs.
-        moves = self.action_space.known_moves(before)
+        # The way that a search keeps belongs on the map. For a stored witness, working out the moves is not worth it.
+        moves = self.action_space.moves(before).values() if self.seen else ()
         if move := next((move for move in moves if move.actions == (action,)), None):
             self._teach(source, before, data, move)
         else:
