@@ -20,6 +20,9 @@ inner.style.height = names.length * 30 + "px";
 FEED = """<ul id=feed style="height: 100px; overflow: auto"></ul><script>
 const more = () => feed.children.length < LENGTH && feed.insertAdjacentHTML("beforeend", `<li>Post ${feed.children.length}`.repeat(10));
 more(); feed.onscroll = () => feed.scrollTop + 110 > feed.scrollHeight && more()</script>"""
+STICKY = """<main style="height: 300px; overflow: auto; position: relative"><p style="margin: 0; height: 30px">Saved</p>
+<header style="position: sticky; top: 0; height: 60px; margin-top: 0; background: red"></header>
+<div style="height: 900px"></div></main><script>$$("main")[0].scrollTop = 30</script>"""
 SIGHTS = {
     "a gradient": Twins(
         BOX('<div style="position: absolute; inset: -5px; background: linear-gradient(#222, transparent)"></div>'),
@@ -43,12 +46,14 @@ SIGHTS = {
         "#fff",
     ),
     "a notice that has scrolled out above a sticky header": Twins(
-        """<main style="height: 300px; overflow: auto"><p style="margin: 0; height: 30px">Saved</p>
-        <header style="position: sticky; top: 0; height: 60px; margin-top: 0; background: red"></header>
-        <div style="height: 900px"></div></main><script>$$("main")[0].scrollTop = 30</script>""",
+        STICKY,
         SEES,
         "margin-top: 0",
         "margin-top: -30px",
+    ),
+    "a notice that draws the sticky header over itself": Twins(STICKY, SEES, "margin: 0;", "margin: 0 0 -30px;"),
+    "a notice that is placed under the sticky header": Twins(
+        STICKY, SEES, "margin: 0;", "margin: 0; position: absolute;"
     ),
     "a bar that scrolling clears": Twins(
         '<p style="position: absolute; top: 740px">Saved</p><div style="height: 2000px"></div><div style="position: fixed; inset: 700px 0 0; background: red"></div>',

@@ -103,8 +103,11 @@ export class Sight {
    */
   goesBefore({ element }, box, paint) {
     const header = stickyAround(paint.context.element);
-    return header !== null && box.bottom <= paint.box.top && parseFloat(getComputedStyle(header).marginTop) >= 0
-      && (this.order.get(element) ?? 0) < (this.order.get(header) ?? 0);
+    if (!header || box.bottom > paint.box.top || (this.order.get(element) ?? 0) >= (this.order.get(header) ?? 0)) return false;
+    // What is out of the flow pushes nothing, and a negative margin draws the header back over it.
+    const styles = lineage(element).filter((each) => !isWithin(header, each)).map((each) => getComputedStyle(each));
+    return parseFloat(getComputedStyle(header).marginTop) >= 0
+      && styles.every((each) => each.position !== "absolute" && each.float === "none" && parseFloat(each.marginBottom) >= 0);
   }
 
   /** @param {Piece} piece */
