@@ -77,9 +77,8 @@ def collect_recordings(folder, recordings, seeds):
     """The goals are labels drawn at random, not those that the app's feature asks for."""
     for path in sorted(recordings.glob("*.json")):
         screens = json.loads(path.read_text("utf-8"))["screens"].values()
-        for seed in range(
-            5 * seeds.start, 5 * seeds.stop
-        ):  # later goals are mostly on the map already, so each run has only two
+        # Later goals are mostly on the map already, so each run has only two.
+        for seed in range(5 * seeds.start, 5 * seeds.stop):
             rng = Random(seed)
             labels = ([w["label"] for w in screen["widgets"] if w["role"] != "field"] for screen in screens)
             plain = [[each for each in some if each.replace(" ", "").isalpha()] for some in labels]
