@@ -45,7 +45,7 @@ test-firefox: .venv/installed .tools/node/installed .tools/firefox  ## the drive
 	grep -v '^playwright' constraints.txt | uv pip install --quiet --python .tools/firefox-venv --constraints - \
 		--editable . playwright==1.60.0 pytest hypothesis
 	TEST_FIREFOX=$(CURDIR)/.tools/firefox/bin/FirefoxApp/firefox .tools/firefox-venv/bin/pytest \
-		tests/test_contract.py tests/web/test_real_apps.py -k 'a_browser or backbone or bugs or draft'
+		tests/drivers/test_contract.py tests/drivers/web/test_real_apps.py -k 'a_browser or backbone or bugs or draft'
 
 bench: .venv/dev-installed browser .tools/node/installed  ## RECORDINGS=folder adds that folder's recordings
 	$(UV_INSTALL) --group bench

@@ -6,12 +6,12 @@ from pathlib import Path
 from appium.webdriver import Remote
 
 from benchmarks.harness import table
-from gherkin2ltl.language.meaning import Action, Target
-from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl.language.ir.steps import Action, Target
+from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.drivers import open_driver
-from gherkin2ltl_runner.gui.session import Session
+from gherkin2ltl_runner.gui.session.session import Session
 from gherkin2ltl_runner.settings import Settings
-from tests.android.stack import CAPABILITIES, real_appium
+from tests.drivers.android.stack import CAPABILITIES, real_appium
 
 TAPS = [
     ("opens another window", "New note"),

@@ -5,9 +5,9 @@ from collections import defaultdict
 from functools import cache
 
 from benchmarks.harness import run, scenarios_from
-from gherkin2ltl.language.meaning import Action
-from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl.language.wording import describe
+from gherkin2ltl.language.ir.steps import Action
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl.language.printing.gherkin import describe
 from gherkin2ltl_runner.search.actions import MacroAction
 from gherkin2ltl_runner.search.policy.baselines import RandomWalk
 

@@ -8,12 +8,12 @@ from statistics import quantiles
 from benchmarks import generated
 from benchmarks.harness import table
 from gherkin2ltl import parse_formula
-from gherkin2ltl_runner.execution.worker import Worker
-from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.execution.workers.worker import Worker
 from gherkin2ltl_runner.search.environment import Environment
 from gherkin2ltl_runner.search.goal_search import GoalSearch
 from gherkin2ltl_runner.search.objective import Objective
 from gherkin2ltl_runner.search.policy.planner import Planner
+from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 
 SCREENS, CHOICES = 10_000, 5000

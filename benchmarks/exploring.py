@@ -4,11 +4,11 @@ import contextlib
 
 from benchmarks import apps
 from benchmarks.harness import plot, scenarios_from, table
-from gherkin2ltl_runner.execution.worker import Worker
-from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.execution.workers.worker import Worker
 from gherkin2ltl_runner.search.model.costs import RESET_COST
+from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
-from gherkin2ltl_runner.suites.coverage import Track
+from gherkin2ltl_runner.suites.coverage import CoverageRecorder
 from gherkin2ltl_runner.suites.exploring import Exploration
 from gherkin2ltl_runner.suites.findings import Findings
 from gherkin2ltl_runner.suites.reducing import cost
@@ -23,7 +23,7 @@ def track_on(settings, set_up, counts_blocks=False, **more):
     worker = Worker(Settings(browser_arg=BROWSER_ARGS, **settings, **more), Secrets(), remembers=False)
     worker.begin(opening, lambda: None)
     with contextlib.closing(worker):
-        yield Track(worker, opening, counts_blocks)
+        yield CoverageRecorder(worker, opening, counts_blocks)
 
 
 def explore(app, strategy, actions):

@@ -4,12 +4,12 @@ import tempfile
 from pathlib import Path
 
 from gherkin2ltl.language.compiler import Compiler
-from gherkin2ltl_runner.execution.run import run_scenario
-from gherkin2ltl_runner.execution.worker import Worker
-from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.execution.scenario.run import run_scenario
+from gherkin2ltl_runner.execution.workers.worker import Worker
 from gherkin2ltl_runner.search.goal_search import SearchOptions
 from gherkin2ltl_runner.search.model.costs import RESET_COST
 from gherkin2ltl_runner.search.policy.planner import Tuning
+from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 
 ROOT = Path(__file__).parents[1]

@@ -4,11 +4,11 @@ import time
 from statistics import median
 
 from benchmarks.harness import table
-from gherkin2ltl.language.meaning import Action, Aspect, Observation, Target
-from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl.language.ir.steps import Action, AssertionKind, Observation, Target
+from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.drivers.web.browser import BrowserThread
 from gherkin2ltl_runner.drivers.web.driver import WebDriver
-from gherkin2ltl_runner.gui.session import Session
+from gherkin2ltl_runner.gui.session.session import Session
 from tests.apps.server import BROWSER_ARGS, serve
 
 ROW = """<tr><td>Item {0}<td>x<td><button onclick="out.textContent = 'Opened {0}'">Open</button>""".format
@@ -19,7 +19,7 @@ def step_seconds(session, row):
     """A tap in a late row, and the message under the table."""
     began = time.monotonic()
     position = session.act(Action(Verb.TAP, Target("Open", inside=Target(f"Item {row}", "row"))))
-    assert position.observes(Observation(Aspect.SHOWN, Target(f"Opened {row}")))
+    assert position.observes(Observation(AssertionKind.SHOWN, Target(f"Opened {row}")))
     return time.monotonic() - began
 
 

@@ -20,9 +20,9 @@ import numpy
 
 from benchmarks import generated, journeys
 from benchmarks.harness import ROOT, cost, run, scenarios_from, scenarios_in, table
-from gherkin2ltl.language.wording import describe
+from gherkin2ltl.language.printing.gherkin import describe
 from gherkin2ltl_runner.search.model.abstraction import abstract_state
-from gherkin2ltl_runner.search.policy.priors import Odds
+from gherkin2ltl_runner.search.policy.priors import PriorModel
 
 PRIOR = ROOT / "runner/gherkin2ltl_runner/search/policy/prior.toml"
 PENALTY = 40.0  # the precision of a Gaussian on each weight: a feature that is rarely seen stays near its guess
@@ -34,7 +34,7 @@ SAMPLE_GOALS = {
 }
 
 
-class Recorder(Odds):
+class Recorder(PriorModel):
     def __init__(self, worker, tries):
         super().__init__(GUESSES)
         self._session, self._tries = worker.context.session, tries
@@ -152,7 +152,7 @@ def score(apps, recordings, seeds):
     for path in sorted(recordings.glob("*.json")):
         prior = fit({name: tries for name, tries in apps.items() if name != path.stem})
         scenarios = scenarios_in(path.with_suffix(".feature"))
-        runs = [run(scenarios, str(path), odds=lambda _, p=prior: Odds(p), seed=seed) for seed in seeds]
+        runs = [run(scenarios, str(path), odds=lambda _, p=prior: PriorModel(p), seed=seed) for seed in seeds]
         assert all(result.status == "passed" for results in runs for result in results)
         costs[path.stem] = mean(map(cost, runs))
     table(

@@ -15,7 +15,7 @@ from pathlib import Path
 from benchmarks.harness import table
 from gherkin2ltl_runner.drivers.android import dumps
 from gherkin2ltl_runner.drivers.android.nodes import box_of, class_of, has, parse, words_of
-from gherkin2ltl_runner.gui.names import as_name
+from gherkin2ltl_runner.gui.text.matching import as_name
 
 
 def is_control(node):

@@ -10,10 +10,10 @@ import csv
 import sys
 from pathlib import Path
 
-from gherkin2ltl.language.definitions import Glossary
-from gherkin2ltl.language.documents import Step, StepError
-from gherkin2ltl.language.output import summary
-from gherkin2ltl.language.reading import ParsedStep, StepReader
+from gherkin2ltl.language.frontend.definitions import Glossary
+from gherkin2ltl.language.frontend.gherkin import Step, StepError
+from gherkin2ltl.language.frontend.resolver import ParsedStep, StepReader
+from gherkin2ltl.language.printing.json import summary
 
 
 def read(text):

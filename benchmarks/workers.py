@@ -7,11 +7,11 @@ from pathlib import Path
 from benchmarks.harness import scenarios_from, table
 from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
 from gherkin2ltl_runner.drivers.simulated import SimulatedHandset
-from gherkin2ltl_runner.execution.pool import WorkerPool
-from gherkin2ltl_runner.execution.worker import Worker
+from gherkin2ltl_runner.execution.workers.pool import WorkerPool
+from gherkin2ltl_runner.execution.workers.worker import Worker
 from gherkin2ltl_runner.gui.driver import VirtualClock
-from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.samples import open_sample
+from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 
 LATENCY = 0.1

@@ -5,8 +5,10 @@ from hypothesis import settings
 
 from gherkin2ltl_runner.drivers.web.browser import BrowserThread
 from gherkin2ltl_runner.drivers.web.driver import WebDriver
-from tests.android.stack import real_appium
 from tests.apps.server import BROWSER_ARGS, serve
+from tests.drivers.android.stack import real_appium
+
+pytest_plugins = ["tests.pages"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -10,10 +10,10 @@ from pathlib import Path
 from gherkin2ltl import parse_formula
 from gherkin2ltl.language.compiler import Compiler
 from gherkin2ltl.logic.traces import judge_trace, to_lines
-from gherkin2ltl_runner.equipment import equip
-from gherkin2ltl_runner.execution.run import run_scenario
-from gherkin2ltl_runner.gui.predicates import definitions_in
-from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.execution.scenario.run import run_scenario
+from gherkin2ltl_runner.factory import equip
+from gherkin2ltl_runner.gui.assertions.user_predicates import definitions_in
+from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 
 ROOT = Path(__file__).parents[1]

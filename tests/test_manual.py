@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from gherkin2ltl.language.account import parts_by_step
+from gherkin2ltl.language.printing.by_step import parts_by_step
 from gherkin2ltl_runner.settings import KEYS
 from tests.helpers import ROOT, command, compiled, verdicts, write
 

@@ -7,15 +7,15 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from gherkin2ltl.errors import Problem, UsageError
-from gherkin2ltl.language.definitions import Definition, Glossary, read_glossary, steps_folders
-from gherkin2ltl.language.documents import Document, Step, StepError, Written, read_document
-from gherkin2ltl.language.meaning import Stated
-from gherkin2ltl.language.outline import Piece, join, outline
-from gherkin2ltl.language.people import with_turns
-from gherkin2ltl.language.reading import ParsedStep, StepReader, Undefined
-from gherkin2ltl.language.stages import Act, Goal, Stage, StatedFormula, to_stages
-from gherkin2ltl.language.suggestions import Advice, advice_for
-from gherkin2ltl.language.translation import translate
+from gherkin2ltl.language.frontend.definitions import Definition, Glossary, read_glossary, steps_folders
+from gherkin2ltl.language.frontend.gherkin import Document, ScenarioSource, Step, StepError, read_document
+from gherkin2ltl.language.frontend.resolver import ParsedStep, StepReader, Undefined
+from gherkin2ltl.language.ir.steps import FormulaStep
+from gherkin2ltl.language.lint.suggestions import Advice, advice_for
+from gherkin2ltl.language.lowering.actors import with_turns
+from gherkin2ltl.language.lowering.skeleton import SkeletonPart, join, outline
+from gherkin2ltl.language.lowering.stages import Act, Goal, Stage, StatedFormula, to_stages
+from gherkin2ltl.language.lowering.to_ltl import translate
 from gherkin2ltl.logic.formula import Formula, rewrite
 
 DEFAULT_TIMEOUT = 5.0  # seconds to look for an outcome
@@ -32,7 +32,7 @@ class Mode(Enum):
 
 @dataclass(frozen=True)
 class Scenario:
-    written: Written
+    written: ScenarioSource
     parsed_steps: tuple[ParsedStep, ...]
     mode: Mode
     stages: tuple[Stage, ...] = ()
@@ -42,7 +42,7 @@ class Scenario:
     timeout: float = DEFAULT_TIMEOUT
 
     @cached_property
-    def pieces(self) -> list[Piece]:
+    def pieces(self) -> list[SkeletonPart]:
         return outline(self.stages, paper=self.mode == Mode.PAPER)
 
     @cached_property
@@ -122,7 +122,9 @@ class Compiler:
         reader = StepReader(glossary, partial(self._is_foreign, document.file))
         result.scenarios += [self._scenario(each, reader, glossary, result.malformed) for each in document.scenarios]
 
-    def _scenario(self, written: Written, reader: StepReader, glossary: Glossary, errors: list[Problem]) -> Scenario:
+    def _scenario(
+        self, written: ScenarioSource, reader: StepReader, glossary: Glossary, errors: list[Problem]
+    ) -> Scenario:
         known_errors, undefined, parsed_steps = len(errors), [], []
         meanings: dict[Formula, Formula] = {}
         for step in written.steps:
@@ -131,7 +133,7 @@ class Compiler:
                     raise StepError(f"a step can have at most {MAX_STEP_LENGTH} characters")
                 parsed = reader.read(step)
                 for part in parsed.parts:
-                    if isinstance(part, Stated):
+                    if isinstance(part, FormulaStep):
                         meanings |= reader.meanings_in(part.formula)
             except Undefined as error:
                 parsed, advice = ParsedStep(step), self._advise(error, glossary)
@@ -150,7 +152,7 @@ class Compiler:
         compiled = not (written.malformed or undefined or len(errors) > known_errors)
         return Scenario(written, tuple(parsed_steps), mode, stages, compiled, meanings, tuple(undefined), self._timeout)
 
-    def _mode(self, written: Written, stages: tuple[Stage, ...]) -> Mode:
+    def _mode(self, written: ScenarioSource, stages: tuple[Stage, ...]) -> Mode:
         tags = {tag.lower() for tag in written.tags}
         if "@always" in tags and ("@possible" in tags or any(isinstance(stage, StatedFormula) for stage in stages)):
             raise StepError("@always asks for every way, so it cannot go with @possible or a stated formula")

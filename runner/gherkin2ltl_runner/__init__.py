@@ -2,7 +2,7 @@
 
 import logging
 
-from gherkin2ltl_runner.gui.predicates import ScreenView, observation
+from gherkin2ltl_runner.gui.assertions.user_predicates import ScreenView, observation
 
 __all__ = ["ScreenView", "observation"]
 

@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from gherkin2ltl.errors import Problem
-from gherkin2ltl.language import checks
 from gherkin2ltl.language.compiler import Compilation
-from gherkin2ltl.language.meaning import Aspect, Do, Expect, Part
-from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl_runner.equipment import assistant_for
-from gherkin2ltl_runner.gui.names import as_name, find_words, letters
-from gherkin2ltl_runner.gui.observing import screen_names
-from gherkin2ltl_runner.gui.screen import Screen
-from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl.language.ir.steps import ActionPart, AssertionKind, Expect, Part
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl.language.lint import rules
+from gherkin2ltl_runner.factory import assistant_for
+from gherkin2ltl_runner.gui.assertions.evaluate import screen_names
+from gherkin2ltl_runner.gui.model.screen import Screen
+from gherkin2ltl_runner.gui.text.matching import as_name, find_words, letters
 from gherkin2ltl_runner.oracle.sentences import listed, nearest
 from gherkin2ltl_runner.search.model.store import MapStore
+from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 
 
@@ -31,7 +31,7 @@ def problems_in(compilation: Compilation, screens: Sequence[Screen], is_whole_pr
     """`screens` are those that the app has shown, if any are known."""
     problems = [
         *compilation.problems,
-        *checks.check(compilation, is_whole_project),
+        *rules.check(compilation, is_whole_project),
         *(_unseen_names(compilation, screens) if screens else ()),
     ]
     return sorted(dict.fromkeys(problems), key=lambda problem: (problem.file, problem.line))
@@ -60,11 +60,11 @@ def _unseen_names(compilation: Compilation, screens: Sequence[Screen]) -> Iterat
         typed = " | ".join(
             part.action.value or ""
             for _, part in parts
-            if isinstance(part, Do) and part.action.verb in (Verb.TYPE, Verb.SET)
+            if isinstance(part, ActionPart) and part.action.verb in (Verb.TYPE, Verb.SET)
         )
         for step, part in parts:
             name = _name_in(part)
-            if isinstance(part, Expect) and step.role != "given" and part.observation.aspect == Aspect.SHOWN:
+            if isinstance(part, Expect) and step.role != "given" and part.observation.aspect == AssertionKind.SHOWN:
                 continue  # the search, which draws the map, does not look for outcomes
             if not name or as_name(name) in names or letters(name) in map(letters, titles):
                 continue
@@ -81,10 +81,14 @@ def _unseen_names(compilation: Compilation, screens: Sequence[Screen]) -> Iterat
 
 
 def _name_in(part: Part) -> str | None:
-    if isinstance(part, Expect) and part.observation.aspect in (Aspect.SCREEN, Aspect.ACTIVITY):
+    if isinstance(part, Expect) and part.observation.aspect in (AssertionKind.SCREEN, AssertionKind.ACTIVITY):
         return part.observation.value
     target = (
-        part.action.target if isinstance(part, Do) else part.observation.target if isinstance(part, Expect) else None
+        part.action.target
+        if isinstance(part, ActionPart)
+        else part.observation.target
+        if isinstance(part, Expect)
+        else None
     )
     is_literal = target and not (target.selector or target.partial or "${" in (target.name or ""))
     return target.name if target and is_literal else None

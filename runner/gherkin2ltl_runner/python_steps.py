@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from gherkin2ltl.language.definitions import steps_folders
-from gherkin2ltl.language.documents import Step
+from gherkin2ltl.language.frontend.definitions import steps_folders
+from gherkin2ltl.language.frontend.gherkin import Step
 
 _DECORATORS = frozenset({"given", "when", "then", "step"})
 

@@ -4,14 +4,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gherkin2ltl.language import atoms
-from gherkin2ltl.language.documents import Step, StepError
-from gherkin2ltl.language.examples import examples
-from gherkin2ltl.language.meaning import LAST, Action, Do, Expect, Target
-from gherkin2ltl.language.numbers import numbers_in
-from gherkin2ltl.language.phrases import read_phrase
-from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl.language.wording import describe
+from gherkin2ltl.language.frontend.gherkin import Step, StepError
+from gherkin2ltl.language.ir import atoms
+from gherkin2ltl.language.ir.steps import LAST, Action, ActionPart, Expect, Target
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl.language.lexicon.numbers import numbers_in
+from gherkin2ltl.language.printing.catalog import examples
+from gherkin2ltl.language.printing.gherkin import describe
+from gherkin2ltl.language.semantics.elaborate import read_phrase
 
 
 def read(text):
@@ -162,7 +162,7 @@ targets = st.builds(Target, names, roles, nth=st.sampled_from([None, 1, 3, 12, L
     | st.builds(Action, st.just(Verb.TYPE), st.builds(Target, names, inside=rows), names)
 )
 def test_the_runners_own_sentences_read_back_as_the_same_action(action):
-    assert read(describe(action)) == [Do(action)]
+    assert read(describe(action)) == [ActionPart(action)]
 
 
 @pytest.mark.parametrize("example", [each for each in examples() if not each.argument], ids=lambda each: each.text)
@@ -171,7 +171,7 @@ def test_an_example_survives_printing_and_its_atom_says_it_all(example):
         if isinstance(part, Expect):
             assert atoms.read_atom(atoms.observation_atom(part.observation)) == part.observation
         else:
-            assert read(describe(part.action)) == [Do(part.action)]
+            assert read(describe(part.action)) == [ActionPart(part.action)]
 
 
 WORDS = sorted(

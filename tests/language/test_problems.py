@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gherkin2ltl.language.checks import check
 from gherkin2ltl.language.compiler import Compilation, Compiler
-from gherkin2ltl.language.definitions import Glossary
-from gherkin2ltl.language.documents import parse_document
-from gherkin2ltl.language.output import to_json
+from gherkin2ltl.language.frontend.definitions import Glossary
+from gherkin2ltl.language.frontend.gherkin import parse_document
+from gherkin2ltl.language.lint.rules import check
+from gherkin2ltl.language.printing.json import to_json
 from tests.helpers import compiled, write
 
 OUTLINE = 'Scenario Outline: S\nThen I see "<{}>"\nExamples:\n'.format

@@ -10,22 +10,22 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gherkin2ltl.language import atoms
 from gherkin2ltl.language.compiler import Compiler
-from gherkin2ltl.language.documents import StepError
-from gherkin2ltl.language.english import claim, read_back
-from gherkin2ltl.language.examples import all_examples
-from gherkin2ltl.language.grammar import vocabulary
-from gherkin2ltl.language.meaning import Do, Expect
-from gherkin2ltl.language.output import to_json
-from gherkin2ltl.language.tokens import tokenize
-from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl.language.frontend.gherkin import StepError
+from gherkin2ltl.language.ir import atoms
+from gherkin2ltl.language.ir.steps import ActionPart, Expect
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl.language.printing.catalog import all_examples
+from gherkin2ltl.language.printing.english import claim, read_back
+from gherkin2ltl.language.printing.json import to_json
+from gherkin2ltl.language.syntax.lexer import tokenize
+from gherkin2ltl.language.syntax.parser import vocabulary
 from gherkin2ltl.logic.formula import atoms_of
-from gherkin2ltl_runner.gui.driver import NotDone
-from gherkin2ltl_runner.gui.gestures import gesture_for
-from gherkin2ltl_runner.gui.mentions import affirms
-from gherkin2ltl_runner.gui.observing import holds
-from gherkin2ltl_runner.gui.screen import Screen, Widget
+from gherkin2ltl_runner.gui.actions.resolve import gesture_for
+from gherkin2ltl_runner.gui.assertions.evaluate import holds
+from gherkin2ltl_runner.gui.driver import NotActionable
+from gherkin2ltl_runner.gui.model.screen import Screen, Widget
+from gherkin2ltl_runner.gui.text.negation import affirms
 from tests.helpers import compiled, feature, write
 from tests.language.test_phrases import WORDS, read
 
@@ -99,7 +99,7 @@ OPEN_PLACES = [
 
 @pytest.mark.parametrize("place", OPEN_PLACES)
 def test_a_noun_that_no_list_has_is_refused(place):
-    lists = files("gherkin2ltl.language").joinpath("words")
+    lists = files("gherkin2ltl.language.lexicon").joinpath("data")
     foreseen = {*re.findall(r"\w+", lists.joinpath("classes.toml").read_text("utf-8")), *vocabulary()}
     foreseen |= set(lists.joinpath("concrete.txt").read_text("utf-8").split())
     nouns = [each for each in lists.joinpath("nouns.txt").read_text("utf-8").split() if each not in foreseen]
@@ -139,11 +139,11 @@ def test_whatever_is_accepted_can_be_evaluated_and_read_back(phrase, at, dropped
             observation = atoms.read_atom(atoms.observation_atom(part.observation))
             assert holds(observation, SCREEN, SCREEN) == holds(part.observation, SCREEN, SCREEN)
             assert claim(part) != claim(replace(part, absent=not part.absent)) or not part.absent
-        elif isinstance(part, Do):
+        elif isinstance(part, ActionPart):
             assert all(map(atoms.read_atom, atoms_of(atoms.action_formula(part.action))))
             try:
                 assert gesture_for(SCREEN, part.action).verb
-            except NotDone as error:
+            except NotActionable as error:
                 assert str(error)
 
 

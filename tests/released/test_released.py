@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from gherkin2ltl_runner.execution.witnesses import WitnessFile
-from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.execution.ways.witness_store import WitnessFile
+from gherkin2ltl_runner.secrets.redaction import Secrets
 from tests.helpers import command, compiled, write
 
 HERE = Path(__file__).parent

@@ -2,10 +2,10 @@
 
 import pytest
 
-from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl_runner.gui import lexicon
-from gherkin2ltl_runner.gui.names import as_name
-from gherkin2ltl_runner.gui.screen import Screen, Widget
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl_runner.gui.model.screen import Screen, Widget
+from gherkin2ltl_runner.gui.text import lexicon
+from gherkin2ltl_runner.gui.text.matching import as_name
 from gherkin2ltl_runner.search.safety import SafetyPolicy
 
 TAP = frozenset({Verb.TAP})

@@ -12,19 +12,19 @@ import pytest
 
 from benchmarks.harness import run, scenarios_from
 from benchmarks.journeys import journey
-from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
 from gherkin2ltl_runner.drivers.simulated import SimulatedHandset
-from gherkin2ltl_runner.equipment import equip
-from gherkin2ltl_runner.execution.run import run_scenario
+from gherkin2ltl_runner.execution.scenario.run import run_scenario
+from gherkin2ltl_runner.factory import equip
 from gherkin2ltl_runner.gui.driver import Reading, VirtualClock
-from gherkin2ltl_runner.gui.screen import Motion, Screen, Widget
-from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.gui.model.screen import LoadState, Screen, Widget
 from gherkin2ltl_runner.reports.progress import DataNotice
 from gherkin2ltl_runner.samples.toolkit import App, Page, button, row, rows, text
 from gherkin2ltl_runner.search.actions import MacroAction
 from gherkin2ltl_runner.search.model.costs import Costs
-from gherkin2ltl_runner.search.policy.priors import Odds
+from gherkin2ltl_runner.search.policy.priors import PriorModel
+from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 from tests.helpers import compiled, feature, verdict, way, write
 
@@ -253,7 +253,7 @@ def test_a_try_that_is_gone_on_arrival_is_worth_no_second_trip(tmp_path):
     class SlowAtFirst(Site):
         def read(self, watch):
             reading = super().read(watch)
-            motion = Motion.STILL if self.gestures else Motion.LOADING
+            motion = LoadState.STILL if self.gestures else LoadState.LOADING
             return reading._replace(screen=replace(reading.screen, motion=motion))
 
     site = SlowAtFirst({"/": {"Prize list": "/list"}, "/list": {}})
@@ -298,12 +298,12 @@ def test_each_choice_is_explained(tmp_path, caplog):
 
 
 def test_the_odds_learn_an_apps_habits():
-    odds, back, link = Odds(), ["any try", "back"], ["any try", "a link"]
+    odds, back, link = PriorModel(), ["any try", "back"], ["any try", "a link"]
     before = odds.of(back) / odds.of(link)
     for _ in range(20):
         odds.learn(back, was_new=True)
     assert odds.of(back) / odds.of(link) > before
-    assert Odds().of(back) / Odds().of(link) == before
+    assert PriorModel().of(back) / PriorModel().of(link) == before
 
 
 def test_the_prior_knows_that_words_and_novelty_matter():

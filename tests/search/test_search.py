@@ -10,12 +10,12 @@ import pytest
 
 from benchmarks import generated
 from benchmarks.harness import cost, run, scenarios_from
-from gherkin2ltl.language.meaning import Action, Target
-from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl.language.ir.steps import Action, Target
+from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
 from gherkin2ltl_runner.drivers.simulated import SimulatedHandset
 from gherkin2ltl_runner.gui.driver import VirtualClock
-from gherkin2ltl_runner.gui.screen import Screen
+from gherkin2ltl_runner.gui.model.screen import Screen
 from gherkin2ltl_runner.samples.toolkit import App, Page, button, row, rows, text
 from gherkin2ltl_runner.search.model.abstraction import abstract_state
 from gherkin2ltl_runner.search.numeric.anchors import AnchorPlan

@@ -4,14 +4,14 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from gherkin2ltl.language.wording import describe
+from gherkin2ltl.language.printing.gherkin import describe
 from gherkin2ltl_runner.assist import replies
 from gherkin2ltl_runner.assist.client import Model
-from gherkin2ltl_runner.gui.screen import Screen, Widget
-from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.gui.model.screen import Screen, Widget
 from gherkin2ltl_runner.search.actions import MacroAction
-from gherkin2ltl_runner.search.forms.lessons import Lesson
 from gherkin2ltl_runner.search.forms.plausible import kind_of
+from gherkin2ltl_runner.search.forms.validation_messages import ValidationFailure
+from gherkin2ltl_runner.secrets.redaction import Secrets
 
 MAX_TEXTS = 25
 MAX_MOVES = 25
@@ -42,7 +42,7 @@ class Assistant:
             "field": {"name": field.name, "hint": field.hint, "type": field.rules.kind, "help": field.help},
         }
 
-    def field_value(self, screen: Screen, field: Widget, refusals: Sequence[Lesson]) -> str | None:
+    def field_value(self, screen: Screen, field: Widget, refusals: Sequence[ValidationFailure]) -> str | None:
         told = [
             {"value": "" if field.rules.kind == "password" else each.value, "error": each.message}
             for each in refusals[-3:]

@@ -14,8 +14,8 @@ from pydantic import BaseModel
 
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl_runner.files import write_atomically
-from gherkin2ltl_runner.gui.screen import digest
-from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.gui.model.screen import digest
+from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 
 KEY_VARIABLE = "GHERKIN2LTL_MODEL_KEY"  # its own, so that a key for one service never goes to another

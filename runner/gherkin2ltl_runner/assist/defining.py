@@ -1,9 +1,9 @@
 """A definition for a step that is not understood."""
 
-from gherkin2ltl.language.definitions import Glossary, normal_form
-from gherkin2ltl.language.documents import Step, StepError
-from gherkin2ltl.language.examples import examples
-from gherkin2ltl.language.reading import StepReader
+from gherkin2ltl.language.frontend.definitions import Glossary, normal_form
+from gherkin2ltl.language.frontend.gherkin import Step, StepError
+from gherkin2ltl.language.frontend.resolver import StepReader
+from gherkin2ltl.language.printing.catalog import examples
 from gherkin2ltl_runner.assist import replies
 from gherkin2ltl_runner.assist.client import Model
 

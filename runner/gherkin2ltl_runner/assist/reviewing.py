@@ -7,19 +7,19 @@ from itertools import pairwise
 from PIL import Image, ImageDraw
 from rapidfuzz import fuzz
 
-from gherkin2ltl.language.meaning import Action
-from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl.language.wording import describe
+from gherkin2ltl.language.ir.steps import Action
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl.language.printing.gherkin import describe
 from gherkin2ltl_runner.assist import replies
 from gherkin2ltl_runner.assist.assistant import Assistant, harmless
-from gherkin2ltl_runner.execution.results import Frame
-from gherkin2ltl_runner.execution.run import way_of
-from gherkin2ltl_runner.gui.gestures import submit_button
-from gherkin2ltl_runner.gui.screen import Box, Screen, Widget
-from gherkin2ltl_runner.gui.targets import describe_widget
-from gherkin2ltl_runner.gui.trace import Position
+from gherkin2ltl_runner.execution.scenario.run import way_of
+from gherkin2ltl_runner.execution.verdict.result import Frame
+from gherkin2ltl_runner.gui.actions.resolve import submit_button
+from gherkin2ltl_runner.gui.locators.resolve import describe_widget
+from gherkin2ltl_runner.gui.model.screen import Box, Screen, Widget
+from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.search.forms.filler import forms_on
-from gherkin2ltl_runner.search.forms.lessons import is_complaint
+from gherkin2ltl_runner.search.forms.validation_messages import is_complaint
 from gherkin2ltl_runner.suites.exploring import Exploration
 from gherkin2ltl_runner.suites.findings import UNNAMED, Finding
 

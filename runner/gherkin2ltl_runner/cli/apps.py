@@ -7,7 +7,7 @@ import typer
 
 from gherkin2ltl_runner.cli.options import DEVICE, MODEL, SEARCH, with_settings
 from gherkin2ltl_runner.cli.selection import Paths
-from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 
 SECRETS = Secrets()  # one for the process, so that even its last error message is masked

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from gherkin2ltl_runner.cli.exits import Exit
 from gherkin2ltl_runner.drivers import appium_handset, is_android, is_web, open_driver
-from gherkin2ltl_runner.gui.driver import DeviceError, Driver, Watch
-from gherkin2ltl_runner.gui.screen import Presence
-from gherkin2ltl_runner.gui.secrets import Secrets
-from gherkin2ltl_runner.gui.settling import settle
+from gherkin2ltl_runner.gui.driver import DeviceError, Driver, ReadOptions
+from gherkin2ltl_runner.gui.model.screen import AppState
+from gherkin2ltl_runner.gui.session.stability import settle
 from gherkin2ltl_runner.reports.printer import Printer
+from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 
 if TYPE_CHECKING:
@@ -59,12 +59,12 @@ def _print(printer: Printer, links: Iterator[Link]) -> None:
 
 def _first_screen(driver: Driver, settings: Settings) -> Link:
     with _link("app"):
-        screen = settle(lambda: driver.read(Watch()), driver.clock, settings.timeout)[-1].screen
+        screen = settle(lambda: driver.read(ReadOptions()), driver.clock, settings.timeout)[-1].screen
     faults = {
-        Presence.CRASHED: f"it crashed as it started: {screen.crash}",
-        Presence.MISSING: "its server has no page at that address\nCheck the path in --app.",
-        Presence.OUTSIDE: "it left for another app or site as it started\nGive --app the place where it ends up.",
-        Presence.BLANK: "its first screen has nothing that can be read\nOpen it yourself, and check that it shows something.",
+        AppState.CRASHED: f"it crashed as it started: {screen.crash}",
+        AppState.MISSING: "its server has no page at that address\nCheck the path in --app.",
+        AppState.OUTSIDE: "it left for another app or site as it started\nGive --app the place where it ends up.",
+        AppState.BLANK: "its first screen has nothing that can be read\nOpen it yourself, and check that it shows something.",
     }
     if screen.presence in faults:
         raise _Broken("app", faults[screen.presence])

@@ -4,18 +4,18 @@ from pathlib import Path
 
 from gherkin2ltl.errors import SpecError, UsageError
 from gherkin2ltl.language.compiler import Mode
-from gherkin2ltl.language.stages import StatedFormula
+from gherkin2ltl.language.lowering.stages import StatedFormula
 from gherkin2ltl_runner.cli.exits import Exit
 from gherkin2ltl_runner.cli.running import exit_code, unrunnable
 from gherkin2ltl_runner.cli.selection import compile_paths
-from gherkin2ltl_runner.equipment import equip
-from gherkin2ltl_runner.execution.results import Status
-from gherkin2ltl_runner.execution.run import run_scenario
+from gherkin2ltl_runner.execution.scenario.run import run_scenario
+from gherkin2ltl_runner.execution.verdict.result import Status
+from gherkin2ltl_runner.factory import equip
 from gherkin2ltl_runner.files import write_atomically
-from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.reports.console import print_result
 from gherkin2ltl_runner.reports.export import to_pytest
 from gherkin2ltl_runner.reports.printer import Printer
+from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 
 

@@ -2,22 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 
-from gherkin2ltl.language.meaning import Action
-from gherkin2ltl.language.tokens import quote
-from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl.language.wording import describe
+from gherkin2ltl.language.ir.steps import Action
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl.language.printing.gherkin import describe
+from gherkin2ltl.language.syntax.lexer import quote
 from gherkin2ltl_runner.cli.exits import Exit
 from gherkin2ltl_runner.cli.running import exit_code, scenario_of
-from gherkin2ltl_runner.equipment import equip
-from gherkin2ltl_runner.execution.results import Status
-from gherkin2ltl_runner.execution.run import ScenarioRun
-from gherkin2ltl_runner.gui.observing import screen_names
-from gherkin2ltl_runner.gui.screen import Screen, Widget
-from gherkin2ltl_runner.gui.secrets import Secrets
-from gherkin2ltl_runner.gui.targets import describe_widget
+from gherkin2ltl_runner.execution.scenario.run import ScenarioRun
+from gherkin2ltl_runner.execution.verdict.result import Status
+from gherkin2ltl_runner.factory import equip
+from gherkin2ltl_runner.gui.assertions.evaluate import screen_names
+from gherkin2ltl_runner.gui.locators.resolve import describe_widget
+from gherkin2ltl_runner.gui.model.screen import Screen, Widget
 from gherkin2ltl_runner.oracle.sentences import listed
 from gherkin2ltl_runner.reports.console import print_result
 from gherkin2ltl_runner.reports.printer import Printer
+from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 
 

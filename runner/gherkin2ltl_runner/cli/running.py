@@ -6,21 +6,21 @@ from pathlib import Path
 
 from gherkin2ltl.errors import Problem, SpecError
 from gherkin2ltl.language.compiler import Compilation, Compiler, Scenario
-from gherkin2ltl.language.documents import Document, Step, Written
-from gherkin2ltl.language.meaning import Foreign
+from gherkin2ltl.language.frontend.gherkin import Document, ScenarioSource, Step
+from gherkin2ltl.language.ir.steps import PythonStep
 from gherkin2ltl_runner.cli.exits import Exit
 from gherkin2ltl_runner.cli.selection import compile_paths, project_glossary, require_some, shard_of
-from gherkin2ltl_runner.equipment import assistant_for, equip
-from gherkin2ltl_runner.execution.credentials import add_secrets_in, unset_secrets
-from gherkin2ltl_runner.execution.platforms import unsupported
-from gherkin2ltl_runner.execution.pool import WorkerPool, settings_for_workers
-from gherkin2ltl_runner.execution.results import Result, Status
-from gherkin2ltl_runner.gui.predicates import definitions_in
-from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.execution.preflight import unsupported
+from gherkin2ltl_runner.execution.verdict.result import Result, Status
+from gherkin2ltl_runner.execution.workers.pool import WorkerPool, settings_for_workers
+from gherkin2ltl_runner.factory import assistant_for, equip
+from gherkin2ltl_runner.gui.assertions.user_predicates import definitions_in
 from gherkin2ltl_runner.reports.console import print_result, print_summary
 from gherkin2ltl_runner.reports.printer import Printer
 from gherkin2ltl_runner.reports.progress import DataNotice
 from gherkin2ltl_runner.reports.writing import check_paths, report_path, write_reports
+from gherkin2ltl_runner.secrets.discovery import add_secrets_in, unset_secrets
+from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 
 
@@ -62,7 +62,7 @@ def run_features(paths: Sequence[Path] | None, settings: Settings, secrets: Secr
 
 def _python_steps_in(scenario: Scenario) -> list[Problem]:
     message = "this step is defined in Python, so its scenario runs only under behave. Leave it out with --tags"
-    foreign = (parsed.step for parsed in scenario.parsed_steps if parsed.parts == (Foreign(),))
+    foreign = (parsed.step for parsed in scenario.parsed_steps if parsed.parts == (PythonStep(),))
     return [Problem(scenario.written.file, step.line, message) for step in foreign]
 
 
@@ -86,7 +86,7 @@ def scenario_of(texts: Sequence[str], option: str, settings: Settings) -> Scenar
     )
     compiler, compilation = Compiler(predicates=definitions_in), Compilation()
     glossary = project_glossary(settings)
-    compiler.add(Document(option, [Written(option, 1, option, "", (), steps)]), glossary, compilation)
+    compiler.add(Document(option, [ScenarioSource(option, 1, option, "", (), steps)]), glossary, compilation)
     if problems := [*glossary.problems, *compilation.problems, *unset_secrets(compilation.scenarios[0])]:
         raise SpecError(problems)
     return compilation.scenarios[0]

@@ -10,8 +10,8 @@ from cucumber_tag_expressions import TagExpressionError, parse
 
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl.language.compiler import Compilation, Compiler, Scenario
-from gherkin2ltl.language.definitions import Glossary, steps_folders
-from gherkin2ltl_runner.gui.predicates import definitions_in
+from gherkin2ltl.language.frontend.definitions import Glossary, steps_folders
+from gherkin2ltl_runner.gui.assertions.user_predicates import definitions_in
 from gherkin2ltl_runner.python_steps import is_python_step
 from gherkin2ltl_runner.settings import Settings
 

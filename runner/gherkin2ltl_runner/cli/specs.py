@@ -11,11 +11,11 @@ from typing import Annotated
 import typer
 
 from gherkin2ltl.errors import Problem, UsageError
-from gherkin2ltl.language.account import PASSES_WHEN, parts_by_step
 from gherkin2ltl.language.compiler import Compilation, Scenario
-from gherkin2ltl.language.english import read_back
-from gherkin2ltl.language.examples import all_examples
-from gherkin2ltl.language.output import problem_json, to_json
+from gherkin2ltl.language.printing.by_step import PASSES_WHEN, parts_by_step
+from gherkin2ltl.language.printing.catalog import all_examples
+from gherkin2ltl.language.printing.english import read_back
+from gherkin2ltl.language.printing.json import problem_json, to_json
 from gherkin2ltl.logic.formula import has_time_bounds
 from gherkin2ltl.logic.printing import to_dot, to_latex, to_spot
 from gherkin2ltl_runner.cli.exits import Exit

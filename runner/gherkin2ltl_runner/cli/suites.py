@@ -8,26 +8,26 @@ from typing import Any
 
 from gherkin2ltl.errors import SpecError, UsageError
 from gherkin2ltl.language.compiler import Mode, Scenario
-from gherkin2ltl.language.definitions import Glossary
-from gherkin2ltl.language.stages import Act, Gap, Goal, StatedFormula
+from gherkin2ltl.language.frontend.definitions import Glossary
+from gherkin2ltl.language.lowering.stages import Act, Gap, Goal, StatedFormula
 from gherkin2ltl_runner.cli.exits import Exit
 from gherkin2ltl_runner.cli.running import scenario_of, unrunnable
 from gherkin2ltl_runner.cli.selection import compile_paths, project_glossary, require_some
-from gherkin2ltl_runner.equipment import assistant_for, equip
-from gherkin2ltl_runner.execution.results import NotPassed, Result
-from gherkin2ltl_runner.execution.run import ScenarioRun
+from gherkin2ltl_runner.execution.scenario.run import ScenarioRun
+from gherkin2ltl_runner.execution.verdict.result import NotPassed, Result
+from gherkin2ltl_runner.factory import assistant_for, equip
 from gherkin2ltl_runner.files import write_atomically
-from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.reports.html import Explored, exploration_html, map_picture
 from gherkin2ltl_runner.reports.printer import Printer, safe
 from gherkin2ltl_runner.reports.screen_graph import ScreenGraph
 from gherkin2ltl_runner.reports.text import counted, way_lines
+from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
-from gherkin2ltl_runner.suites.coverage import Run, Track
+from gherkin2ltl_runner.suites.coverage import CoverageRecorder, Run
 from gherkin2ltl_runner.suites.exploring import Exploration
 from gherkin2ltl_runner.suites.findings import Finding, Findings
 from gherkin2ltl_runner.suites.reducing import Reducer, Test, cost
-from gherkin2ltl_runner.suites.writing import Author, is_as_recorded, lines_of
+from gherkin2ltl_runner.suites.writing import FeatureWriter, is_as_recorded, lines_of
 
 JSON_FORMAT = "gherkin2ltl-suite/1"
 
@@ -37,7 +37,7 @@ def explore_app(out: Path, set_up: Sequence[str], unusual: bool, settings: Setti
     opening, printer = scenario_of(set_up, "--set-up", settings) if set_up else None, Printer(secrets)
     assistant = assistant_for(settings, secrets)
     worker = equip(settings, secrets, assistant=assistant, remembers=False)
-    track = Track(worker, opening)
+    track = CoverageRecorder(worker, opening)
     exploration = Exploration(track, Findings(track))
     steps = [f"{'And' if number else 'Given'} {text}" for number, text in enumerate(set_up)]
     runs, visits, suspicions, code = list[Run](), list[Result](), list[Finding](), Exit.PASSED
@@ -47,7 +47,7 @@ def explore_app(out: Path, set_up: Sequence[str], unusual: bool, settings: Setti
             worker.wants_pictures = True
         exploration.crawl(unusual, assistant.unusual_values if assistant else None)
         runs = exploration.runs()
-        author = Author(runs, steps, secrets)
+        author = FeatureWriter(runs, steps, secrets)
         exploration.findings.shrink_all()
         if assistant:
             from gherkin2ltl_runner.assist import reviewing
@@ -59,7 +59,7 @@ def explore_app(out: Path, set_up: Sequence[str], unusual: bool, settings: Setti
         visits = _run_own_features(track, out)
     except KeyboardInterrupt:
         runs, code = runs or exploration.runs(), Exit.INTERRUPTED
-        author = Author(runs, steps, secrets)
+        author = FeatureWriter(runs, steps, secrets)
         printer.line("Interrupted. What was found is kept, but not all of it has been replayed.")
     except NotPassed as error:
         raise UsageError(f"the set-up step '{error.step.text}' did not pass: {error}") from None
@@ -88,11 +88,11 @@ def explore_app(out: Path, set_up: Sequence[str], unusual: bool, settings: Setti
     return code
 
 
-def _verified(runs: Sequence[Run], author: Author, track: Track, glossary: Glossary) -> list[Run]:
+def _verified(runs: Sequence[Run], author: FeatureWriter, track: CoverageRecorder, glossary: Glossary) -> list[Run]:
     return [kept for run in runs if (kept := author.verified(run, track.worker, glossary))]
 
 
-def _run_own_features(track: Track, out: Path) -> list[Result]:
+def _run_own_features(track: CoverageRecorder, out: Path) -> list[Result]:
     """To learn which screens the team's features visit. The map makes that cheap now."""
     worker = track.worker
     if not (worker.settings.root / "features").is_dir():
@@ -129,13 +129,13 @@ def reduce_suite(folder: Path, out: Path, settings: Settings, secrets: Secrets) 
     opening = replace(scenarios[0], stages=tuple(stage for stage in scenarios[0].stages if stage.step.background))
     tests = list(map(_actions, scenarios))
     worker = equip(settings, secrets, remembers=False)
-    track = Track(worker, opening, counts_blocks=True)
+    track = CoverageRecorder(worker, opening, counts_blocks=True)
     reducer = Reducer(track, tests)
     try:
         for scenario in (*scenarios, opening):
             worker.begin(scenario, lambda: None)
         reducer.reduce()
-        author = Author(reducer.original, backgrounds.pop(), secrets)
+        author = FeatureWriter(reducer.original, backgrounds.pop(), secrets)
         runs = _verified(reducer.suite, author, track, next(iter(compilation.glossaries.values())))
     except NotPassed as error:
         raise UsageError(f"the Background step '{error.step.text}' did not pass: {error}") from None

@@ -10,8 +10,8 @@ from gherkin2ltl.errors import UsageError
 from gherkin2ltl_runner.cli.options import with_settings
 from gherkin2ltl_runner.cli.selection import compile_paths
 from gherkin2ltl_runner.files import project_files
-from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.reports.printer import Printer
+from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 
 commands = typer.Typer(help="Look after the stored witnesses.", no_args_is_help=True, rich_markup_mode=None)
@@ -40,7 +40,7 @@ def prune(
 
 def _used_keys(settings: Settings, folder: Path) -> set[str]:
     """Of every feature file in the project, whatever the tags, and under both templates."""
-    from gherkin2ltl_runner.execution.witnesses import WitnessFile
+    from gherkin2ltl_runner.execution.ways.witness_store import WitnessFile
 
     if not (paths := project_files(settings.root, ".feature")):
         raise UsageError(f"there are no feature files in {settings.root}, so nothing was removed")
@@ -60,7 +60,7 @@ def _key(path: Path) -> str:
 
 def _is_a_witness(path: Path) -> bool:
     """Of this version. Any other file is left alone."""
-    from gherkin2ltl_runner.execution.witnesses import FORMAT
+    from gherkin2ltl_runner.execution.ways.witness_store import FORMAT
 
     try:
         return bool(json.loads(path.read_text("utf-8-sig"))["format"] == FORMAT)

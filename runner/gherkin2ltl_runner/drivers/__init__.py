@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import urlsplit
 
 from gherkin2ltl.errors import UsageError
-from gherkin2ltl.language.meaning import BACKSTAGE, Aspect
-from gherkin2ltl.language.verbs import Trait, Verb
+from gherkin2ltl.language.ir.steps import BACKSTAGE, AssertionKind
+from gherkin2ltl.language.ir.verbs import Trait, Verb
 from gherkin2ltl_runner.gui.driver import Driver
 from gherkin2ltl_runner.settings import Settings
 
@@ -79,13 +79,13 @@ class Platform(NamedTuple):
     name: str
     takes: Callable[[str], bool]  # an app's address
     open: Callable[[str, Settings], Driver]
-    lacks: frozenset[Verb | Aspect] = frozenset()
+    lacks: frozenset[Verb | AssertionKind] = frozenset()
 
 
-_OF_A_BROWSER = frozenset[Verb | Aspect](
+_OF_A_BROWSER = frozenset[Verb | AssertionKind](
     {Verb.RIGHT_CLICK, *BACKSTAGE, *(verb for verb in Verb if verb.has(Trait.OF_THE_BROWSER))}
 )
-_NOT_ON_ANDROID = _OF_A_BROWSER - {Verb.GO_OFFLINE, Verb.GO_ONLINE, Verb.SET_THEME, Verb.COPY, Aspect.CLIPBOARD}
+_NOT_ON_ANDROID = _OF_A_BROWSER - {Verb.GO_OFFLINE, Verb.GO_ONLINE, Verb.SET_THEME, Verb.COPY, AssertionKind.CLIPBOARD}
 
 
 # The first that takes an address gets it.

@@ -6,9 +6,9 @@ from typing import Literal, Self
 from pydantic import BaseModel, ValidationError, model_validator
 
 from gherkin2ltl.errors import UsageError
-from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl_runner.gui.driver import Gesture, Incident, Reading, VirtualClock, Watch
-from gherkin2ltl_runner.gui.screen import Box, Screen, Widget
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl_runner.gui.driver import Gesture, Incident, Reading, ReadOptions, VirtualClock
+from gherkin2ltl_runner.gui.model.screen import Box, Screen, Widget
 
 SECONDS_AN_ACTION = 0.1
 _VERBS = {
@@ -79,7 +79,7 @@ class RecordingDriver:
         elif gesture.verb in (Verb.TAP, Verb.TYPE) and gesture.widget:
             self._at = here.widgets[gesture.widget.index].to or self._at
 
-    def read(self, watch: Watch) -> Reading:
+    def read(self, watch: ReadOptions) -> Reading:
         if self._at not in self._screens:
             recorded = self._recording.screens[self._at]
             widgets = tuple(_widget(index, widget) for index, widget in enumerate(recorded.widgets))

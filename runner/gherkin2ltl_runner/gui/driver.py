@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol, runtime_checkable
 
 from gherkin2ltl.errors import Gherkin2LtlError, UsageError
-from gherkin2ltl.language.meaning import Aspect, Target
-from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl_runner.gui.screen import Screen, Widget
+from gherkin2ltl.language.ir.steps import AssertionKind, Target
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl_runner.gui.model.screen import Screen, Widget
 
 
 class DeviceError(Gherkin2LtlError):
@@ -18,7 +18,7 @@ class SessionLost(DeviceError):
     """The app's state is unknown. The next reset connects anew."""
 
 
-class NotDone(Gherkin2LtlError):
+class NotActionable(Gherkin2LtlError):
     """The action was not carried out: its widget has gone or is covered, or the driver has no such action."""
 
 
@@ -26,7 +26,7 @@ class NoEffect(Gherkin2LtlError):
     """The action was carried out, and the widget did not respond to it. It is never tried again."""
 
 
-class CannotTell(UsageError):
+class Unverifiable(UsageError):
     """Whether the step did what it says cannot be known on this device, so the app is neither passed nor blamed."""
 
 
@@ -68,14 +68,14 @@ class Gesture:
     words: str = ""  # of a tap on a link inside the widget's text
 
 
-class Watch(NamedTuple):
+class ReadOptions(NamedTuple):
     """What a reading must look for besides the widgets, since it costs extra."""
 
     selectors: frozenset[str] = frozenset()
     wake_lock: bool = False
     locators: bool = False
     attributes: frozenset[str] = frozenset()
-    backstage: frozenset[Aspect] = frozenset()
+    backstage: frozenset[AssertionKind] = frozenset()
     horizon: float = 5.0  # seconds. What is scheduled for later than this is not expected
 
 
@@ -105,9 +105,9 @@ class Driver(Protocol):
         """Clear the app's data and launch it."""
 
     def perform(self, gesture: Gesture) -> None:
-        """Carry it out once, or raise NotDone."""
+        """Carry it out once, or raise NotActionable."""
 
-    def read(self, watch: Watch) -> Reading: ...
+    def read(self, watch: ReadOptions) -> Reading: ...
 
     def incidents(self) -> list[Incident]:
         """What has gone wrong out of sight since the last call."""

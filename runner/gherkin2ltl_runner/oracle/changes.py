@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from gherkin2ltl.language.verbs import Trait, Verb
-from gherkin2ltl_runner.gui.screen import Screen
-from gherkin2ltl_runner.gui.trace import Position
+from gherkin2ltl.language.ir.verbs import Trait, Verb
+from gherkin2ltl_runner.gui.model.screen import Screen
+from gherkin2ltl_runner.gui.session.trace import Position
 
 
 def changes_data(positions: Sequence[Position]) -> bool:

@@ -3,19 +3,21 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gherkin2ltl.language import translation
-from gherkin2ltl.language.documents import Step
-from gherkin2ltl.language.meaning import BACKSTAGE, Expect
-from gherkin2ltl.language.translation import Demand, Kind, formula_of, is_met_by_nothing
-from gherkin2ltl.language.wording import describe_target
+from gherkin2ltl.language.frontend.gherkin import Step
+from gherkin2ltl.language.ir.steps import BACKSTAGE, Expect
+from gherkin2ltl.language.lowering import to_ltl
+from gherkin2ltl.language.lowering.to_ltl import FormulaPart, PartKind, formula_of, is_met_by_nothing
+from gherkin2ltl.language.printing.gherkin import describe_target
 from gherkin2ltl.logic.formula import Formula
-from gherkin2ltl_runner.gui.gestures import Ambiguous
-from gherkin2ltl_runner.gui.screen import Presence
-from gherkin2ltl_runner.gui.secrets import resolved
-from gherkin2ltl_runner.gui.targets import containers
-from gherkin2ltl_runner.gui.trace import Position
+from gherkin2ltl_runner.gui.actions.resolve import Ambiguous
+from gherkin2ltl_runner.gui.locators.resolve import containers
+from gherkin2ltl_runner.gui.model.screen import AppState
+from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.oracle import sentences
-from gherkin2ltl_runner.oracle.blind_spots import (
+from gherkin2ltl_runner.oracle.health import is_broken, is_loading
+from gherkin2ltl_runner.oracle.oracle import Judgement, holds_on
+from gherkin2ltl_runner.oracle.sentences import on_screen, seconds
+from gherkin2ltl_runner.oracle.unobservable import (
     asks_for_an_untold_state,
     asks_for_an_untold_value,
     delay_in_sending,
@@ -23,11 +25,9 @@ from gherkin2ltl_runner.oracle.blind_spots import (
     may_mean_on_or_off,
     rests_on_an_old_toast,
 )
-from gherkin2ltl_runner.oracle.health import is_broken, is_loading
-from gherkin2ltl_runner.oracle.oracle import Judgement, holds_on
-from gherkin2ltl_runner.oracle.sentences import on_screen, seconds
+from gherkin2ltl_runner.secrets.redaction import resolved
 
-_BLAMED_FIRST = [Kind.NEVER_APPEARS, Kind.DUE, Kind.COMES, Kind.LASTS]
+_BLAMED_FIRST = [PartKind.NEVER_APPEARS, PartKind.DUE, PartKind.COMES, PartKind.LASTS]
 _BETWEEN_READINGS = "The deadline fell between two readings of the screen."
 _WHILE_SENDING = "The device does not tell just when this action reached the app."
 
@@ -62,14 +62,14 @@ def _stretches(judgement: Judgement, formula: Formula) -> list[range]:
 
 
 def timing_of(step: Step, expect: Expect, judgement: Judgement) -> Timing:
-    stretches, samples = _stretches(judgement, translation.seen(expect)), judgement.samples
+    stretches, samples = _stretches(judgement, to_ltl.seen(expect)), judgement.samples
     if not stretches or (judgement.holds is False and stretches[-1].stop < len(samples)):
         return Timing(step.line, expect.within or 0.0, samples[-1].earliest, None)
     first = samples[stretches[-1].start]
     return Timing(step.line, expect.within or 0.0, first.earliest, first.time)
 
 
-def diagnose(demands: Sequence[Demand], judgement: Judgement, trace: Sequence[Position]) -> Diagnosis:
+def diagnose(demands: Sequence[FormulaPart], judgement: Judgement, trace: Sequence[Position]) -> Diagnosis:
     """For outcomes that the oracle did not find true."""
     demand = _decisive(demands, judgement)
     (step, expect), here = demand.check, trace[-1]
@@ -80,18 +80,18 @@ def diagnose(demands: Sequence[Demand], judgement: Judgement, trace: Sequence[Po
             step, "This toast may have gone: Android does not tell whether one shows for 2 seconds or 3.5."
         )
     instead = sentences.instead(expect, resolved(expect.observation, here.remembered), here)
-    stretches = _stretches(judgement, translation.holds(expect))
-    holds_now = holds_on(translation.seen(expect), judgement.samples[-1:]) is not False
+    stretches = _stretches(judgement, to_ltl.holds(expect))
+    holds_now = holds_on(to_ltl.seen(expect), judgement.samples[-1:]) is not False
     if expect.observation.aspect in BACKSTAGE and not holds_now:
         return Diagnosis(step, instead)
-    if demand.kind == Kind.NEVER_APPEARS:
+    if demand.kind == PartKind.NEVER_APPEARS:
         screen = here.appearance(expect.observation) or here.screen
         was_there = here.cause.previous is not None and here.observes(expect.observation, here.cause.previous)
         opening = ("It went, and came back" if was_there else "It appeared") + (
             ", if only for a moment." if holds_now else "."
         )
         return Diagnosis(step, f"{opening}\n{on_screen(screen)}")
-    if demand.kind == Kind.LASTS and stretches:
+    if demand.kind == PartKind.LASTS and stretches:
         return Diagnosis(step, _too_brief(expect, judgement, stretches))
     if expect.within is not None and holds_now:
         doubt = _WHILE_SENDING if delay_in_sending(here) else _BETWEEN_READINGS
@@ -103,7 +103,7 @@ def diagnose(demands: Sequence[Demand], judgement: Judgement, trace: Sequence[Po
     if expect.absent and here.survey and not here.observes(expect.observation, here.screen):
         return Diagnosis(step, f"Scrolling through the list brought it up.\n{instead}")
     came_late = expect.absent and expect.within is not None  # it was absent only because it had yet to come
-    if stretches and not came_late and judgement.screens[-1].presence != Presence.CRASHED:
+    if stretches and not came_late and judgement.screens[-1].presence != AppState.CRASHED:
         advice = ' If it is meant to go, say how long it must show, as in "for 1 second".' * (not expect.absent)
         return Diagnosis(step, f"It held only for a moment, and the app then took it back.{advice}\n{instead}")
     if expect.within is not None:
@@ -112,12 +112,12 @@ def diagnose(demands: Sequence[Demand], judgement: Judgement, trace: Sequence[Po
     return Diagnosis(step, instead)
 
 
-def _decisive(demands: Sequence[Demand], judgement: Judgement) -> Demand:
+def _decisive(demands: Sequence[FormulaPart], judgement: Judgement) -> FormulaPart:
     """The first that, with those before it, already gives the verdict. Outcomes count in the order of looking."""
-    checks = [id(demand.check) for demand in demands if demand.kind == Kind.COMES]
+    checks = [id(demand.check) for demand in demands if demand.kind == PartKind.COMES]
 
-    def rank(demand: Demand) -> tuple[bool, int, int]:
-        is_final = demand.kind == Kind.STAYS
+    def rank(demand: FormulaPart) -> tuple[bool, int, int]:
+        is_final = demand.kind == PartKind.STAYS
         return is_final, checks.index(id(demand.check)), 0 if is_final else _BLAMED_FIRST.index(demand.kind)
 
     ranked = sorted(demands, key=rank)
@@ -132,7 +132,7 @@ def _unclear_view(step: Step, expect: Expect, trace: Sequence[Position]) -> Diag
     """A match that is ambiguous or vacuous, or a screen that cannot be trusted."""
     here = trace[-1]
     screen, observation = here.survey or here.screen, resolved(expect.observation, here.remembered)
-    if screen.presence != Presence.IN_APP:
+    if screen.presence != AppState.IN_APP:
         return None
     if (
         observation.target

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl_runner.gui import lexicon
-from gherkin2ltl_runner.gui.names import fold
-from gherkin2ltl_runner.gui.screen import Motion, Screen
-from gherkin2ltl_runner.gui.trace import Position
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl_runner.gui.model.screen import LoadState, Screen
+from gherkin2ltl_runner.gui.session.trace import Position
+from gherkin2ltl_runner.gui.text import lexicon
+from gherkin2ltl_runner.gui.text.matching import fold
 
 MAX_ERROR_LENGTH = 200  # characters. A longer text is prose that speaks of errors
 MAX_BARE_TEXTS = 3  # on a page that has thrown and has no controls, before it counts as content
@@ -17,7 +17,9 @@ def is_loading(screen: Screen) -> bool:
     """A "Loading more…" below the fold only waits to be scrolled to."""
     in_view = (w for w in screen.widgets if w.text and not w.concealed and w.box.top < screen.size[1])
     return (
-        screen.motion == Motion.LOADING or screen.busy or any(lexicon.means("loading", fold(w.text)) for w in in_view)
+        screen.motion == LoadState.LOADING
+        or screen.busy
+        or any(lexicon.means("loading", fold(w.text)) for w in in_view)
     )
 
 

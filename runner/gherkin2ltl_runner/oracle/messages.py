@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from gherkin2ltl_runner.gui import lexicon
-from gherkin2ltl_runner.gui.names import find_words, fold
-from gherkin2ltl_runner.gui.screen import Motion, Presence, Screen, Widget
+from gherkin2ltl_runner.gui.model.screen import AppState, LoadState, Screen, Widget
+from gherkin2ltl_runner.gui.text import lexicon
+from gherkin2ltl_runner.gui.text.matching import find_words, fold
 from gherkin2ltl_runner.oracle.health import has_broken_down
 
 Test = Callable[[Screen], bool]
@@ -37,9 +37,9 @@ def _rests_on(shows: Test, screen: Screen, among: Callable[[Widget], bool]) -> b
 
 
 def _has_faded(shows: Test, shown: Screen, now: Screen, known: set[str]) -> bool:
-    if shown.motion == Motion.LOADING and now.url == shown.url:  # the server has overruled it
+    if shown.motion == LoadState.LOADING and now.url == shown.url:  # the server has overruled it
         return False
-    if now.presence != Presence.IN_APP or has_broken_down(now, shown):
+    if now.presence != AppState.IN_APP or has_broken_down(now, shown):
         return False
     has_moved_on = (now.url, now.activity) != (shown.url, shown.activity)
     unchanged = {(widget.place, widget.text) for widget in shown.widgets}

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from gherkin2ltl.logic.formula import Atom, Formula, has_time_bounds
 from gherkin2ltl.logic.monitor import Sample, ThreeValuedMonitor, Verdict
-from gherkin2ltl_runner.gui.screen import Screen
-from gherkin2ltl_runner.gui.trace import Position
-from gherkin2ltl_runner.oracle.blind_spots import delay_in_sending
+from gherkin2ltl_runner.gui.model.screen import Screen
+from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.oracle.sampler import Sampler, Sampling
+from gherkin2ltl_runner.oracle.unobservable import delay_in_sending
 from gherkin2ltl_runner.oracle.valuation import Offered, Valuation
 
 

@@ -5,20 +5,27 @@ from dataclasses import replace
 
 from rapidfuzz import fuzz
 
-from gherkin2ltl.language.meaning import BACKSTAGE, Action, Aspect, Expect, Observation, Target
-from gherkin2ltl.language.tokens import quote
-from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl.language.wording import describe, describe_target
-from gherkin2ltl_runner.gui import lists
-from gherkin2ltl_runner.gui.gestures import Ambiguous
-from gherkin2ltl_runner.gui.mentions import denials
-from gherkin2ltl_runner.gui.names import fold
-from gherkin2ltl_runner.gui.observing import cases_of, holds, is_shown, lasting_content, screen_names, with_state
-from gherkin2ltl_runner.gui.screen import Box, Presence, Screen, Widget, passages
-from gherkin2ltl_runner.gui.states import has_state
-from gherkin2ltl_runner.gui.targets import containers, describe_widget, find, row_name, scope
-from gherkin2ltl_runner.gui.trace import Position
-from gherkin2ltl_runner.gui.values import shown_value, shown_values
+from gherkin2ltl.language.ir.steps import BACKSTAGE, Action, AssertionKind, Expect, Observation, Target
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl.language.printing.gherkin import describe, describe_target
+from gherkin2ltl.language.syntax.lexer import quote
+from gherkin2ltl_runner.gui.actions.resolve import Ambiguous
+from gherkin2ltl_runner.gui.assertions import lists
+from gherkin2ltl_runner.gui.assertions.evaluate import (
+    cases_of,
+    holds,
+    is_shown,
+    lasting_content,
+    screen_names,
+    with_state,
+)
+from gherkin2ltl_runner.gui.locators.labelled_values import shown_value, shown_values
+from gherkin2ltl_runner.gui.locators.resolve import containers, describe_widget, find, row_name, scope
+from gherkin2ltl_runner.gui.model.screen import AppState, Box, Screen, Widget, passages
+from gherkin2ltl_runner.gui.model.states import has_state
+from gherkin2ltl_runner.gui.session.trace import Position
+from gherkin2ltl_runner.gui.text.matching import fold
+from gherkin2ltl_runner.gui.text.negation import denials
 
 MAX_LISTED = 12
 MAX_TEXT = 80
@@ -41,13 +48,13 @@ def name_of(screen: Screen) -> str:
 
 
 def on_screen(screen: Screen) -> str:
-    if screen.presence == Presence.CRASHED:
+    if screen.presence == AppState.CRASHED:
         return f"The app had crashed: {screen.crash}"
-    if screen.presence == Presence.BLANK:
+    if screen.presence == AppState.BLANK:
         return "The screen was blank."
-    if screen.presence == Presence.MISSING:
+    if screen.presence == AppState.MISSING:
         return f"The server had no page at {screen.url}, and showed: {listed(_texts(screen))}."
-    if screen.presence == Presence.OUTSIDE:
+    if screen.presence == AppState.OUTSIDE:
         return f"The app had been left for {name_of(screen)}."
     name = name_of(screen)
     return f"{name[0].upper()}{name[1:]} showed: {listed(_texts(screen))}."
@@ -113,11 +120,11 @@ def rivals(observation: Observation, screen: Screen) -> list[Widget]:
     """The matches of an observation that must be about one widget."""
     if observation.is_quantified:
         return []
-    if observation.target and observation.aspect == Aspect.ATTRIBUTE:
+    if observation.target and observation.aspect == AssertionKind.ATTRIBUTE:
         return find(screen, observation.target)
-    if observation.target and observation.aspect == Aspect.STATE:
+    if observation.target and observation.aspect == AssertionKind.STATE:
         return with_state(screen, observation.target, observation.value or "")
-    if observation.target and observation.aspect in (Aspect.VALUE, Aspect.NUMBER, Aspect.CHANGE):
+    if observation.target and observation.aspect in (AssertionKind.VALUE, AssertionKind.NUMBER, AssertionKind.CHANGE):
         return [widget for widget, _ in shown_values(screen, observation.target)]
     return []
 
@@ -125,7 +132,7 @@ def rivals(observation: Observation, screen: Screen) -> list[Widget]:
 def instead(expect: Expect, observation: Observation, position: Position) -> str:
     """What was so, where an outcome did not hold."""
     screen, before = position.survey or position.screen, position.cause.previous
-    if screen.presence == Presence.CRASHED or (expect.absent and screen.presence != Presence.IN_APP):
+    if screen.presence == AppState.CRASHED or (expect.absent and screen.presence != AppState.IN_APP):
         return on_screen(screen)
     return f"{_finding(expect, observation, screen, before)}\n{_news(position.cause)}{on_screen(screen)}"
 
@@ -151,51 +158,49 @@ def _finding(expect: Expect, observation: Observation, screen: Screen, before: S
         failing = next((case for case in cases if not holds(case, screen, before)), cases[0])
         return _finding(expect, failing, screen, before)
     match observation.aspect:
-        case Aspect.SHOWN:
+        case AssertionKind.SHOWN:
             return f"{thing} was still there." if expect.absent else _not_shown(screen, target, thing, missing)
-        case Aspect.VALUE | Aspect.NUMBER if observation.is_quantified:
+        case AssertionKind.VALUE | AssertionKind.NUMBER if observation.is_quantified:
             return f"The values were {listed(text for _, text in shown_values(screen, target)) or 'not on the screen'}."
-        case Aspect.STATE if observation.is_quantified:
+        case AssertionKind.STATE if observation.is_quantified:
             others = [widget.name for widget in with_state(screen, target, value) if not has_state(widget, value)]
             return f"Not {value}: {listed(others)}." if others else missing
-        case Aspect.ATTRIBUTE:
+        case AssertionKind.ATTRIBUTE:
             found = [dict(widget.attributes).get(observation.items[0]) for widget in find(screen, target)]
             had = "was missing" if None in found else f"was {listed(filter(None, found)) or 'empty'}"
             return f"Its attribute {quote(observation.items[0])} {had}." if found else missing
-        case Aspect.ONLY:
+        case AssertionKind.ONLY:
             extra = lists.others(screen, observation.items, observation.target)
             texts = (" ".join(passages(screen.contents(widget))) for widget in extra or ())
             return f"There was also {listed(texts)}." if extra else f"No entry was just {listed(observation.items)}."
-        case Aspect.RANK:
+        case AssertionKind.RANK:
             rank = lists.rank(screen, target)
             return f"{thing} was number {rank[0]} of {rank[1]}." if rank else f"{thing} was not in exactly one row."
-        case Aspect.EITHER | Aspect.DATE if observation.operator == "~":
+        case AssertionKind.EITHER | AssertionKind.DATE if observation.operator == "~":
             wanted = f"One of {listed(observation.items)}" if observation.items else f"{value.title()}'s date"
             return f"{wanted} was {'still' if expect.absent else 'not'} there."
-        case Aspect.RUNNING:
+        case AssertionKind.RUNNING:
             return "The app was not running."
-        case Aspect.SCREEN | Aspect.ACTIVITY:
+        case AssertionKind.SCREEN | AssertionKind.ACTIVITY:
             return f"The screen went by the names {listed(screen_names(screen)[:4]) or '(none)'}."
-        case Aspect.URL | Aspect.TITLE:
-            return (
-                f"It was {quote(screen.url if observation.aspect == Aspect.URL else screen.title or screen.heading)}."
-            )
-        case Aspect.VALUE | Aspect.NUMBER | Aspect.EITHER | Aspect.DATE:
+        case AssertionKind.URL | AssertionKind.TITLE:
+            return f"It was {quote(screen.url if observation.aspect == AssertionKind.URL else screen.title or screen.heading)}."
+        case AssertionKind.VALUE | AssertionKind.NUMBER | AssertionKind.EITHER | AssertionKind.DATE:
             actual = shown_value(screen, target)
             return missing if actual is None else f"{thing} was {listed([actual]) if actual else 'empty'}."
-        case Aspect.CHANGE:
+        case AssertionKind.CHANGE:
             old, new = shown_value(before, target) if before else None, shown_value(screen, target)
             was = "was not on the screen before the action, and then went" if old is None else f"went from {quote(old)}"
             return missing if new is None else f"{thing} {was} to {quote(new)}."
-        case Aspect.COUNT | Aspect.COUNT_CHANGE:
+        case AssertionKind.COUNT | AssertionKind.COUNT_CHANGE:
             return _counted(observation, screen, before)
-        case Aspect.STATE:
+        case AssertionKind.STATE:
             return f"{thing} was not {value}." if with_state(screen, target, value) else missing
-        case Aspect.ORDER:
+        case AssertionKind.ORDER:
             return f"{listed(observation.items)} were not all there in that order."
-        case Aspect.UNCHANGED:
+        case AssertionKind.UNCHANGED:
             return _differences(before, screen)
-        case Aspect.AWAKE:
+        case AssertionKind.AWAKE:
             return (
                 "The app kept the device awake."
                 if expect.absent
@@ -218,7 +223,7 @@ def _counted(observation: Observation, screen: Screen, before: Screen | None) ->
     now, asked = lists.count(screen, target), f"{observation.operator} {observation.value}".removeprefix("= ")
     if now is None:
         return f'The screen does not show which list holds each {target.sort}. Name it: … in the "…" list'
-    if observation.aspect == Aspect.COUNT:
+    if observation.aspect == AssertionKind.COUNT:
         return f"The count was {now}, where the step asks for {asked}."
     if before is None:
         return _differences(before, screen)

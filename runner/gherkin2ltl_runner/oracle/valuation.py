@@ -5,16 +5,17 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from gherkin2ltl.language import atoms, marks
-from gherkin2ltl.language.meaning import Aspect, Observation
-from gherkin2ltl.language.plan import OFFERED
-from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl.language.ir import atoms, marks
+from gherkin2ltl.language.ir.steps import AssertionKind, Observation
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl.language.lowering.segments import OFFERED
 from gherkin2ltl.logic.formula import Atom
-from gherkin2ltl_runner.gui.screen import Motion, Presence, Screen
-from gherkin2ltl_runner.gui.secrets import resolved
-from gherkin2ltl_runner.gui.targets import containers
-from gherkin2ltl_runner.gui.trace import Position
-from gherkin2ltl_runner.oracle.blind_spots import (
+from gherkin2ltl_runner.gui.locators.resolve import containers
+from gherkin2ltl_runner.gui.model.screen import AppState, LoadState, Screen
+from gherkin2ltl_runner.gui.session.trace import Position
+from gherkin2ltl_runner.oracle.health import is_broken, is_loading
+from gherkin2ltl_runner.oracle.messages import seen_as_message
+from gherkin2ltl_runner.oracle.unobservable import (
     asks_for_an_untold_state,
     asks_for_an_untold_value,
     may_be_under_a_dialog,
@@ -22,15 +23,18 @@ from gherkin2ltl_runner.oracle.blind_spots import (
     rests_on_an_old_toast,
     without_old_toasts,
 )
-from gherkin2ltl_runner.oracle.health import is_broken, is_loading
-from gherkin2ltl_runner.oracle.messages import seen_as_message
+from gherkin2ltl_runner.secrets.redaction import resolved
 
 Offered = Callable[[Position, Screen], bool]
-_SOUGHT = (Aspect.SHOWN, Aspect.EITHER, Aspect.DATE)  # anywhere on the screen, so they may be in what was not read
-AT_REST = (Motion.STILL, Motion.UNKNOWN)
+_SOUGHT = (
+    AssertionKind.SHOWN,
+    AssertionKind.EITHER,
+    AssertionKind.DATE,
+)  # anywhere on the screen, so they may be in what was not read
+AT_REST = (LoadState.STILL, LoadState.UNKNOWN)
 
 
-class Moment(NamedTuple):
+class ReadingRef(NamedTuple):
     """One reading of one position, and the role that it has in the sampled trace."""
 
     at: int  # in the session's trace
@@ -54,16 +58,16 @@ class Valuation:
         self._known: dict[tuple[Atom, int, int], bool | None] = {}
         self._histories: dict[tuple[Atom, int], list[bool]] = {}  # a value for each reading since the action
 
-    def screen(self, moment: Moment) -> Screen:
+    def screen(self, moment: ReadingRef) -> Screen:
         position = self._trace[moment.at]
         return position.screen if moment.with_messages else position.readings[moment.reading].screen
 
-    def of(self, atom: Atom, moment: Moment) -> bool | None:
+    def of(self, atom: Atom, moment: ReadingRef) -> bool | None:
         position, screen = self._trace[moment.at], self.screen(moment)
         if not atom.clauses:
             return self._mark(atom, moment, position, screen)
         if atom == atoms.APP_GONE:
-            return screen.presence != Presence.IN_APP
+            return screen.presence != AppState.IN_APP
         if qualified := marks.read_qualified(atom):
             return self._qualified(atom, *qualified, moment)
         meaning = atoms.read_atom(atom)
@@ -77,7 +81,7 @@ class Valuation:
         is_unread = self._unsurveyed and moment.is_settled and screen.partial and not self._surveyed(moment.at)
         return self._known[key] or None if is_unread and meaning.aspect in _SOUGHT else self._known[key]
 
-    def _has_appeared(self, atom: Atom, observation: Observation, moment: Moment) -> bool:
+    def _has_appeared(self, atom: Atom, observation: Observation, moment: ReadingRef) -> bool:
         position = self._trace[moment.at]
         if (atom, moment.at) not in self._histories:
             first = position.appearance(observation)
@@ -86,7 +90,7 @@ class Valuation:
             self._histories[atom, moment.at] = [n >= at for n in range(len(screens) + 1)]
         return self._histories[atom, moment.at][len(position.earlier_readings) + moment.reading]
 
-    def _mark(self, atom: Atom, moment: Moment, position: Position, screen: Screen) -> bool | None:
+    def _mark(self, atom: Atom, moment: ReadingRef, position: Position, screen: Screen) -> bool | None:
         match atom:
             case atoms.LOOK | atoms.WAIT if moment.is_action:
                 return position.has(atom)
@@ -102,16 +106,16 @@ class Valuation:
             case marks.STILL:
                 return moment.is_settled and (screen.motion in AT_REST or position.waited_out)
             case marks.CRASHED:
-                return screen.presence == Presence.CRASHED
+                return screen.presence == AppState.CRASHED
             case marks.RESUMED:
                 return moment.is_action and position.action is None and position.previous is not None
             case marks.WORKING:
-                if screen.presence != Presence.IN_APP or is_broken(self._trace, moment.at, screen):
+                if screen.presence != AppState.IN_APP or is_broken(self._trace, moment.at, screen):
                     return False
                 return None if moment.is_settled and is_loading(screen) else True
         return atom == OFFERED and self._offered is not None and self._offered(position, screen)
 
-    def _qualified(self, atom: Atom, qualifier: str, observation: Observation, moment: Moment) -> bool | None:
+    def _qualified(self, atom: Atom, qualifier: str, observation: Observation, moment: ReadingRef) -> bool | None:
         position = self._trace[moment.at]
         if qualifier == marks.MESSAGE:
             if (atom, moment.at) not in self._histories:

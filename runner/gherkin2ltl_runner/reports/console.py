@@ -4,7 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import Sequence
 
-from gherkin2ltl_runner.execution.results import Result, Status
+from gherkin2ltl_runner.execution.verdict.result import Result, Status
 from gherkin2ltl_runner.reports.printer import Printer
 from gherkin2ltl_runner.reports.text import account, cost, counted
 

@@ -6,20 +6,20 @@ from collections.abc import Iterator, Sequence
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from gherkin2ltl.errors import UsageError
-from gherkin2ltl.language.meaning import Action, Aspect, Expect, Observation, Target
-from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl.language.wording import describe
+from gherkin2ltl.language.ir.steps import Action, AssertionKind, Expect, Observation, Target
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl.language.printing.gherkin import describe
 from gherkin2ltl_runner.drivers import DEFAULT_APPIUM_SERVER, is_android, is_web
 from gherkin2ltl_runner.drivers.android.keys import key_event
-from gherkin2ltl_runner.execution.results import Result
-from gherkin2ltl_runner.gui.gestures import gesture_for
-from gherkin2ltl_runner.gui.names import fold
-from gherkin2ltl_runner.gui.observing import with_state
-from gherkin2ltl_runner.gui.screen import Screen, Widget
-from gherkin2ltl_runner.gui.secrets import REFERENCE, Secrets, resolved
-from gherkin2ltl_runner.gui.targets import find
-from gherkin2ltl_runner.gui.trace import Position
-from gherkin2ltl_runner.gui.values import shown_values
+from gherkin2ltl_runner.execution.verdict.result import Result
+from gherkin2ltl_runner.gui.actions.resolve import gesture_for
+from gherkin2ltl_runner.gui.assertions.evaluate import with_state
+from gherkin2ltl_runner.gui.locators.labelled_values import shown_values
+from gherkin2ltl_runner.gui.locators.resolve import find
+from gherkin2ltl_runner.gui.model.screen import Screen, Widget
+from gherkin2ltl_runner.gui.session.trace import Position
+from gherkin2ltl_runner.gui.text.matching import fold
+from gherkin2ltl_runner.secrets.redaction import REFERENCE, Secrets, resolved
 from gherkin2ltl_runner.settings import Settings
 
 _ON_A_WIDGET = (
@@ -114,22 +114,22 @@ class _Writer:
         if not observation.is_plain:
             return None
         match observation.aspect:
-            case Aspect.SHOWN if target == Target(target.name):
+            case AssertionKind.SHOWN if target == Target(target.name):
                 return self._call("sees", target.name)
-            case Aspect.SHOWN if target.role and not absent and (widgets := find(screen, target)):
+            case AssertionKind.SHOWN if target.role and not absent and (widgets := find(screen, target)):
                 return self._call("sees", widgets[0].name, widgets[0].locator) if widgets[0].text else None
-            case Aspect.SCREEN | Aspect.ACTIVITY if not absent:
+            case AssertionKind.SCREEN | AssertionKind.ACTIVITY if not absent:
                 if screen.activity:
                     return self._call("is_on", screen.activity, screen.heading)
                 return self._call("is_on", screen.heading or screen.title)
-            case Aspect.VALUE if observation.operator in ("=", "~") and (widget := _valued(screen, target)):
+            case AssertionKind.VALUE if observation.operator in ("=", "~") and (widget := _valued(screen, target)):
                 actual = self._call("value", widget.locator)
                 return (
                     f"{actual} == {self.literal(widget.value)}"
                     if observation.operator == "="
                     else f"has_words({self.literal(value)}, {actual})"
                 )
-            case Aspect.STATE if fold(value) in ("checked", "unchecked", "enabled", "disabled"):
+            case AssertionKind.STATE if fold(value) in ("checked", "unchecked", "enabled", "disabled"):
                 state = "is_checked" if "checked" in value else "is_enabled"
                 return "not " * (value in ("unchecked", "disabled")) + self._call(
                     state, with_state(screen, target, value)[0].locator

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from gherkin.parser import Parser
 
-from gherkin2ltl.language.documents import Written
-from gherkin2ltl_runner.execution.results import Result
+from gherkin2ltl.language.frontend.gherkin import ScenarioSource
+from gherkin2ltl_runner.execution.verdict.result import Result
 
 Node = Mapping[str, Any]  # of Gherkin's syntax tree
 
@@ -70,7 +70,7 @@ def _origin(result: Result) -> Origin:
     return origin_of(result.scenario.written)
 
 
-def origin_of(written: Written) -> Origin:
+def origin_of(written: ScenarioSource) -> Origin:
     """A scenario that comes from no file, such as a step that Python code runs, has only its own name."""
     alone = Origin(Heading("Feature", written.feature), None, Heading("Scenario", written.name), written.line)
     return _origins(written.source).get(written.line, alone)

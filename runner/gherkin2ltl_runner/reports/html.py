@@ -12,9 +12,8 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from gherkin2ltl.language.compiler import Scenario
-from gherkin2ltl.language.documents import Written
-from gherkin2ltl_runner.execution.results import Result, Status
-from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl.language.frontend.gherkin import ScenarioSource
+from gherkin2ltl_runner.execution.verdict.result import Result, Status
 from gherkin2ltl_runner.reports.drawing import draw_map
 from gherkin2ltl_runner.reports.features import by_feature, origin_of
 from gherkin2ltl_runner.reports.pictures import Gallery, address_of
@@ -23,6 +22,7 @@ from gherkin2ltl_runner.reports.screen_graph import ScreenGraph
 from gherkin2ltl_runner.reports.story import meanings_of, slides_of, story_of
 from gherkin2ltl_runner.reports.text import way_lines
 from gherkin2ltl_runner.search.model.app_model import AppModel
+from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.suites.findings import Finding
 
 STATIC = files(__package__) / "static"
@@ -106,7 +106,7 @@ def _with_pictures(part: Markup, gallery: Gallery) -> str:
     return Markup("{}<style>{}</style>").format(part, gallery.css())
 
 
-def _anchor(written: Written) -> str:
+def _anchor(written: ScenarioSource) -> str:
     return re.sub(r"[^\w./-]+", "-", written.file) + f":{written.line}"
 
 

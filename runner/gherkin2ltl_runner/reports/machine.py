@@ -8,10 +8,10 @@ from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from gherkin2ltl.logic.traces import to_lines
-from gherkin2ltl_runner.execution.results import Result, Status
-from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.execution.verdict.result import Result, Status
 from gherkin2ltl_runner.reports.printer import safe
 from gherkin2ltl_runner.reports.text import account
+from gherkin2ltl_runner.secrets.redaction import Secrets
 
 JSON_FORMAT = "gherkin2ltl-results/1"
 _MASKED_APART = frozenset({"status", "file", "formula", "trace"})  # programs read these

@@ -13,11 +13,11 @@ from gherkin.parser import Parser
 from gherkin.pickles.compiler import Compiler
 from gherkin.stream.id_generator import IdGenerator
 
-from gherkin2ltl.language.documents import Step
-from gherkin2ltl_runner.execution.results import Result, Status
-from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl.language.frontend.gherkin import Step
+from gherkin2ltl_runner.execution.verdict.result import Result, Status
 from gherkin2ltl_runner.reports.pictures import media_type
 from gherkin2ltl_runner.reports.text import account, step_statuses, step_times, why_not
+from gherkin2ltl_runner.secrets.redaction import Secrets
 
 PROTOCOL_VERSION = "34.2.1"
 _PHRASES = "phrases"  # the id of the one step definition, which stands for the whole grammar

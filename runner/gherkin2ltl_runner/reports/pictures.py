@@ -8,11 +8,11 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from gherkin2ltl_runner.execution.results import Frame
-from gherkin2ltl_runner.gui.screen import Box, Screen, digest
-from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.execution.verdict.result import Frame
+from gherkin2ltl_runner.gui.model.screen import Box, Screen, digest
 from gherkin2ltl_runner.oracle.sentences import on_screen
 from gherkin2ltl_runner.reports.rendering import render
+from gherkin2ltl_runner.secrets.redaction import Secrets
 
 
 class Area(NamedTuple):

@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.text import Text
 
 from gherkin2ltl.errors import Problem
-from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.secrets.redaction import Secrets
 
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff\u202a-\u202e\u2066-\u2069]")
 

@@ -9,10 +9,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 
 from gherkin2ltl_runner.drivers import is_web
-from gherkin2ltl_runner.execution.worker import ScenarioObserver, Worker
-from gherkin2ltl_runner.gui.secrets import Secrets
-from gherkin2ltl_runner.gui.trace import Position
+from gherkin2ltl_runner.execution.workers.worker import ScenarioObserver, Worker
+from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.reports.printer import safe
+from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 
 # Seconds. A terminal has one line that is redrawn; a log gets a new line each time.

@@ -7,9 +7,9 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from gherkin2ltl_runner.gui.secrets import Secrets
 from gherkin2ltl_runner.reports.printer import safe
 from gherkin2ltl_runner.reports.text import cost, counted
+from gherkin2ltl_runner.secrets.redaction import Secrets
 
 
 def render(template: str, secrets: Secrets, **values: Any) -> Markup:

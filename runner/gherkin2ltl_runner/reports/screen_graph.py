@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from urllib.parse import urlsplit
 
-from gherkin2ltl_runner.execution.results import Frame, Result, Status
-from gherkin2ltl_runner.gui.observing import screen_names
-from gherkin2ltl_runner.gui.screen import Presence, Screen
+from gherkin2ltl_runner.execution.verdict.result import Frame, Result, Status
+from gherkin2ltl_runner.gui.assertions.evaluate import screen_names
+from gherkin2ltl_runner.gui.model.screen import AppState, Screen
 from gherkin2ltl_runner.search.model.abstraction import blurred
 from gherkin2ltl_runner.search.model.app_model import AppModel
 
-_AWAY = {Presence.CRASHED: "Crash", Presence.OUTSIDE: "Outside the app", Presence.BLANK: "Blank screen"}
+_AWAY = {AppState.CRASHED: "Crash", AppState.OUTSIDE: "Outside the app", AppState.BLANK: "Blank screen"}
 
 
 @dataclass(eq=False)
@@ -26,11 +26,11 @@ class Node:
 
     @property
     def has_crashed(self) -> bool:
-        return self.frame.screen.presence == Presence.CRASHED
+        return self.frame.screen.presence == AppState.CRASHED
 
     @property
     def is_in_app(self) -> bool:
-        return self.frame.screen.presence == Presence.IN_APP
+        return self.frame.screen.presence == AppState.IN_APP
 
 
 class ScreenGraph:

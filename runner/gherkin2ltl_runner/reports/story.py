@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from gherkin2ltl.language.account import parts_by_step
 from gherkin2ltl.language.compiler import Scenario
-from gherkin2ltl.language.documents import Step
-from gherkin2ltl.language.english import read_back
-from gherkin2ltl.language.meaning import Aspect, Do, Expect
-from gherkin2ltl.language.stages import Goal
-from gherkin2ltl_runner.execution.results import Frame, Result, Status, WayStep
-from gherkin2ltl_runner.gui.names import find_words
-from gherkin2ltl_runner.gui.screen import Box, Screen, Widget
-from gherkin2ltl_runner.gui.targets import find, scope
-from gherkin2ltl_runner.gui.values import shown_values
+from gherkin2ltl.language.frontend.gherkin import Step
+from gherkin2ltl.language.ir.steps import ActionPart, AssertionKind, Expect
+from gherkin2ltl.language.lowering.stages import Goal
+from gherkin2ltl.language.printing.by_step import parts_by_step
+from gherkin2ltl.language.printing.english import read_back
+from gherkin2ltl_runner.execution.verdict.result import Frame, Result, Status, WayStep
+from gherkin2ltl_runner.gui.locators.labelled_values import shown_values
+from gherkin2ltl_runner.gui.locators.resolve import find, scope
+from gherkin2ltl_runner.gui.model.screen import Box, Screen, Widget
+from gherkin2ltl_runner.gui.text.matching import find_words
 from gherkin2ltl_runner.oracle.sentences import nearest
 from gherkin2ltl_runner.reports.pictures import Gallery, Picture
 from gherkin2ltl_runner.reports.text import step_statuses
@@ -46,7 +46,7 @@ class Meaning(NamedTuple):
     formula: str
 
 
-class Story(NamedTuple):
+class ScenarioView(NamedTuple):
     result: Result
     slides: list[Slide]
     rows: list[Row]
@@ -54,7 +54,7 @@ class Story(NamedTuple):
     charts: list[Chart]
 
 
-def story_of(result: Result, gallery: Gallery) -> Story:
+def story_of(result: Result, gallery: Gallery) -> ScenarioView:
     marked = _concerned(result, result.last.screen) if result.last else []
     slides = slides_of(result.way, result.last, gallery, _LAST_CAPTIONS.get(result.status, _FOUND), marked)
     lines = _lines_of_way(result)
@@ -65,7 +65,7 @@ def story_of(result: Result, gallery: Gallery) -> Story:
         row.added = [slide for slide in own if slide.added]
         written = [slide for slide in own if not slide.added]
         row.slide = (*written, *later, slides[-1])[0] if row.status == Status.PASSED else slides[-1]
-    return Story(result, slides, rows, meanings_of(result.scenario), list(charts_of(result)))
+    return ScenarioView(result, slides, rows, meanings_of(result.scenario), list(charts_of(result)))
 
 
 def meanings_of(scenario: Scenario) -> list[Meaning]:
@@ -100,18 +100,22 @@ def _concerned(result: Result, screen: Screen) -> list[Box]:
     """What the step that did not pass speaks of, or else what comes nearest to it."""
     parts = [part for parsed in result.scenario.parsed_steps if parsed.step == result.step for part in parsed.parts]
     candidates = (
-        each for part in reversed(parts) if isinstance(part, Do | Expect) for each in _candidates(screen, part)
+        each for part in reversed(parts) if isinstance(part, ActionPart | Expect) for each in _candidates(screen, part)
     )
     return [widget.box for widget in next(filter(None, candidates), ())]
 
 
-def _candidates(screen: Screen, part: Do | Expect) -> Iterator[list[Widget]]:
+def _candidates(screen: Screen, part: ActionPart | Expect) -> Iterator[list[Widget]]:
     """From the closest match to the loosest."""
-    target = part.action.target if isinstance(part, Do) else part.observation.target
+    target = part.action.target if isinstance(part, ActionPart) else part.observation.target
     if target is None:
         return
     widgets, name = scope(screen, target.inside), target.name or ""
-    if isinstance(part, Expect) and part.observation.aspect in (Aspect.VALUE, Aspect.NUMBER, Aspect.CHANGE):
+    if isinstance(part, Expect) and part.observation.aspect in (
+        AssertionKind.VALUE,
+        AssertionKind.NUMBER,
+        AssertionKind.CHANGE,
+    ):
         yield [widget for widget, _ in shown_values(screen, target)]
     yield find(screen, target)
     yield [widget for widget in widgets if name and find_words(name, widget.readable)]

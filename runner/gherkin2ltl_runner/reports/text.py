@@ -1,7 +1,7 @@
 """A result as plain text, for the console, behave and JUnit alike."""
 
-from gherkin2ltl.language.documents import Step
-from gherkin2ltl_runner.execution.results import Result, Status, WayStep
+from gherkin2ltl.language.frontend.gherkin import Step
+from gherkin2ltl_runner.execution.verdict.result import Result, Status, WayStep
 
 
 def way_lines(way: list[WayStep]) -> list[str]:

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from gherkin2ltl.language import atoms
-from gherkin2ltl.language.stages import Act, Check, Outcomes
+from gherkin2ltl.language.ir import atoms
+from gherkin2ltl.language.lowering.stages import Act, Check, Outcomes
 from gherkin2ltl.logic.formula import Atom, atoms_of
 from gherkin2ltl.logic.monitor import Sample
-from gherkin2ltl_runner.execution.results import Result
+from gherkin2ltl_runner.execution.verdict.result import Result
 
 MIN_SPAN = 0.05  # seconds across a chart
 ROOM = 1.06  # the chart runs on a little past its last moment

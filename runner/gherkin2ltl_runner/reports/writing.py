@@ -6,15 +6,15 @@ from functools import partial
 from pathlib import Path
 
 from gherkin2ltl.errors import UsageError
-from gherkin2ltl_runner.execution.results import Result
-from gherkin2ltl_runner.execution.worker import Worker
+from gherkin2ltl_runner.execution.verdict.result import Result
+from gherkin2ltl_runner.execution.workers.worker import Worker
 from gherkin2ltl_runner.files import require_writable, write_atomically
-from gherkin2ltl_runner.gui.screen import digest
-from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.gui.model.screen import digest
 from gherkin2ltl_runner.reports.html import to_html
 from gherkin2ltl_runner.reports.machine import to_json, to_junit, to_trace
 from gherkin2ltl_runner.reports.messages import to_messages
 from gherkin2ltl_runner.reports.printer import safe
+from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 
 

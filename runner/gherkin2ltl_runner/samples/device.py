@@ -8,8 +8,8 @@ from xml.sax.saxutils import quoteattr
 
 from lxml import etree
 
-from gherkin2ltl_runner.gui.driver import Clock, NotDone
-from gherkin2ltl_runner.gui.screen import Box
+from gherkin2ltl_runner.gui.driver import Clock, NotActionable
+from gherkin2ltl_runner.gui.model.screen import Box
 from gherkin2ltl_runner.samples.layout import ROW, Placed, lay_out, lay_out_suggestions
 from gherkin2ltl_runner.samples.shapes import SHAPES, Node, Views
 from gherkin2ltl_runner.samples.toolkit import App, Handler, Page, System, View, Window, text
@@ -262,7 +262,7 @@ class Device:
         """An accessibility action. It gives no focus, and sets a slider to a number (SendKeysToElement.java)."""
         box = self.box_at(xpath)
         if box is None or (view := self._view_in(box)) is None:
-            raise NotDone("the field is no longer on the screen")
+            raise NotActionable("the field is no longer on the screen")
         predicts = self._shape.predicts_text and "hint" in view.attributes
         if "keys-only" not in view.attributes and (box == self._focused or not predicts):
             self._tell(view, text)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from gherkin2ltl_runner.gui.screen import Box
+from gherkin2ltl_runner.gui.model.screen import Box
 from gherkin2ltl_runner.samples.toolkit import Handler, Page, View, icon, rows, text
 
 BAR = 160

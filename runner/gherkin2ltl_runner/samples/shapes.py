@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from xml.sax.saxutils import quoteattr
 
-from gherkin2ltl_runner.gui.screen import Box
+from gherkin2ltl_runner.gui.model.screen import Box
 from gherkin2ltl_runner.samples.layout import Placed
 from gherkin2ltl_runner.samples.toolkit import Page, View
 

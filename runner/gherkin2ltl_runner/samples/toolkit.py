@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 Handler = Callable[[], object]
 
 
-class Track(NamedTuple):
+class SliderTrack(NamedTuple):
     share: float  # how far along the thumb is
     step: int  # the same in steps, counted from 0
     is_newest: bool  # Material's and Flutter's newest give the thumb a node of its own
@@ -35,7 +35,7 @@ class View:
     action_only: int = 0  # of a field: on_enter hears this action of the keyboard's, and no hardware key
     on_touch: Callable[[float, float], object] | None = None
     on_stroke: Callable[[str], object] | None = None
-    track: Track | None = None  # of a slider
+    track: SliderTrack | None = None  # of a slider
     link: str = ""  # of a text: the words that take a tap
     suggestions: Sequence["View"] = ()  # of a field: they drop down while it has the focus
 
@@ -69,7 +69,7 @@ def slider(value: int, on_change: Callable[[int], object], values: range = range
     return View(
         "SeekBar",
         f"{value}.0",
-        track=Track(step / (len(values) - 1), step, is_newest),
+        track=SliderTrack(step / (len(values) - 1), step, is_newest),
         on_text=lambda typed: snap(float(typed)),
         on_touch=lambda across, _down: snap(values[0] + across * (values[-1] - values[0])),
     )

@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 
-from gherkin2ltl.language.meaning import Action, Target
-from gherkin2ltl.language.verbs import Trait, Verb
-from gherkin2ltl.language.wording import describe, describe_target
-from gherkin2ltl_runner.gui import lexicon
-from gherkin2ltl_runner.gui.driver import NotDone
-from gherkin2ltl_runner.gui.gestures import gesture_for, submit_button
-from gherkin2ltl_runner.gui.names import as_name, fold
-from gherkin2ltl_runner.gui.screen import Motion, Presence, Screen, Widget
-from gherkin2ltl_runner.gui.session import WAIT
-from gherkin2ltl_runner.gui.targets import describe_widget, takes
+from gherkin2ltl.language.ir.steps import Action, Target
+from gherkin2ltl.language.ir.verbs import Trait, Verb
+from gherkin2ltl.language.printing.gherkin import describe, describe_target
+from gherkin2ltl_runner.gui.actions.resolve import gesture_for, submit_button
+from gherkin2ltl_runner.gui.driver import NotActionable
+from gherkin2ltl_runner.gui.locators.resolve import describe_widget, takes
+from gherkin2ltl_runner.gui.model.screen import AppState, LoadState, Screen, Widget
+from gherkin2ltl_runner.gui.session.session import WAIT
+from gherkin2ltl_runner.gui.text import lexicon
+from gherkin2ltl_runner.gui.text.matching import as_name, fold
 from gherkin2ltl_runner.search.forms.filler import Filler, form_of, forms_on, is_search, is_sign_in
 from gherkin2ltl_runner.search.model.abstraction import AbstractState, abstract_state, blurred
 from gherkin2ltl_runner.search.model.addresses import address_of, is_a_file, is_same_page, patterns_of, without_anchor
@@ -92,8 +92,8 @@ class ActionSpace:
         self.avoided: dict[str, Screen] = {}  # the controls that care has spared, by name
         self._safety, self._filler, self._wanted, self._goal_words = safety, filler, wanted, fold(goal_words)
         self._to_type: Sequence[str] = ()
-        self._moves: dict[tuple[str, Motion, bool], tuple[int, dict[str, MacroAction]]] = {}
-        self._fixed: dict[tuple[str, Motion, bool], dict[str, MacroAction]] = {}  # those that need no made-up value
+        self._moves: dict[tuple[str, LoadState, bool], tuple[int, dict[str, MacroAction]]] = {}
+        self._fixed: dict[tuple[str, LoadState, bool], dict[str, MacroAction]] = {}  # those that need no made-up value
         self._states: dict[str, AbstractState] = {}
 
     def also_type(self, words: Sequence[str]) -> None:
@@ -124,14 +124,14 @@ class ActionSpace:
         """For an action from a stored way, since the care rules may have changed."""
         try:
             widget = gesture_for(screen, action).widget
-        except NotDone:
+        except NotActionable:
             return True
         return widget is None or action in self._wanted or self._safety.permits(screen, widget)
 
     def _offered(self, screen: Screen) -> Iterator[MacroAction]:
-        if screen.presence == Presence.CRASHED:
+        if screen.presence == AppState.CRASHED:
             return
-        if screen.presence != Presence.OUTSIDE:
+        if screen.presence != AppState.OUTSIDE:
             yield from self._wanted_moves(screen)
             controls = [widget for widget in screen.widgets if widget.verbs and widget.enabled]
             texts = {each.index for each in controls if each.role in ("text", "heading") and each.verbs <= _TAPS}
@@ -151,17 +151,17 @@ class ActionSpace:
         if screen.can_go_back:
             yield _plain(BACK, "back", *["back to a known page"] * bool(screen.url))
         is_idle = not any(widget.verbs for widget in screen.widgets)
-        if screen.motion != Motion.STILL:
-            is_expected = is_idle or screen.motion != Motion.UNKNOWN
+        if screen.motion != LoadState.STILL:
+            is_expected = is_idle or screen.motion != LoadState.UNKNOWN
             traits = ["a change is expected" if is_expected else "waits for no reason"]
-            is_busy = screen.motion == Motion.EXPECTED and sum(bool(each.verbs) for each in screen.widgets) > MANY
+            is_busy = screen.motion == LoadState.EXPECTED and sum(bool(each.verbs) for each in screen.widgets) > MANY
             yield _plain(WAIT, *traits, *["waits for a timer, with much else to do"] * is_busy)
 
     def _wanted_moves(self, screen: Screen) -> Iterator[MacroAction]:
         for action in self._wanted:
             try:
                 widget = gesture_for(screen, action).widget
-            except NotDone:
+            except NotActionable:
                 continue
             if widget and action.verb == Verb.TYPE and action.value is None:
                 action = replace(action, value=self._filler.value_for(screen, form_of(screen, widget), widget))
@@ -196,7 +196,7 @@ class ActionSpace:
                 yield self._move(screen, widget, (Action(verb, target, value),), traits)
 
     def _entering(self, screen: Screen) -> Iterator[MacroAction]:
-        if screen.presence in (Presence.CRASHED, Presence.OUTSIDE):
+        if screen.presence in (AppState.CRASHED, AppState.OUTSIDE):
             return
         forms = forms_on(screen)
         homes = {widget.index: form for form in reversed(forms) for widget in form}

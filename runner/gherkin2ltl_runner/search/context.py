@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from math import inf
 
 from gherkin2ltl.errors import Gherkin2LtlError
-from gherkin2ltl_runner.gui.banners import Banners
-from gherkin2ltl_runner.gui.session import Session
+from gherkin2ltl_runner.gui.actions.overlays import Banners
+from gherkin2ltl_runner.gui.session.session import Session
 from gherkin2ltl_runner.search.forms.filler import Filler
 from gherkin2ltl_runner.search.model.app_model import AppModel
 from gherkin2ltl_runner.search.model.costs import Costs
 from gherkin2ltl_runner.search.model.execution_tree import ExecutionTree
 from gherkin2ltl_runner.search.model.store import MapStore
-from gherkin2ltl_runner.search.policy.priors import Odds
+from gherkin2ltl_runner.search.policy.priors import PriorModel
 from gherkin2ltl_runner.search.safety import SafetyPolicy
 
 
@@ -30,7 +30,7 @@ class SearchContext:
     banners: Banners = field(default_factory=Banners)
     app_model: AppModel = field(default_factory=AppModel)
     tree: ExecutionTree = field(default_factory=ExecutionTree)
-    odds: Odds = field(default_factory=Odds)
+    odds: PriorModel = field(default_factory=PriorModel)
     costs: Costs = field(default_factory=Costs)
     store: MapStore | None = None
     action_limit: float = inf  # on the session's count
@@ -55,5 +55,5 @@ class SearchContext:
             self.filler.recall(self.store.load(self.app_model))
 
     def forget(self) -> None:
-        self.app_model, self.odds, self.costs = AppModel(), Odds(), Costs()
+        self.app_model, self.odds, self.costs = AppModel(), PriorModel(), Costs()
         self.tree.forget()

@@ -5,21 +5,20 @@ from collections.abc import Callable, Hashable, Sequence
 from math import inf
 from typing import NamedTuple
 
-from gherkin2ltl.language import atoms
-from gherkin2ltl.language.meaning import Action
-from gherkin2ltl.language.plan import OFFERED
-from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl.language.ir import atoms
+from gherkin2ltl.language.ir.steps import Action
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl.language.lowering.segments import OFFERED
 from gherkin2ltl.logic.monitor import Monitor
 from gherkin2ltl.logic.relaxation import relax
-from gherkin2ltl_runner.gui import lexicon
-from gherkin2ltl_runner.gui.banners import is_dismissal
-from gherkin2ltl_runner.gui.driver import NotDone
-from gherkin2ltl_runner.gui.gestures import is_offered
-from gherkin2ltl_runner.gui.names import as_name
-from gherkin2ltl_runner.gui.screen import Motion, Presence, Screen
-from gherkin2ltl_runner.gui.secrets import resolved
-from gherkin2ltl_runner.gui.session import WAIT
-from gherkin2ltl_runner.gui.trace import Position
+from gherkin2ltl_runner.gui.actions.overlays import is_dismissal
+from gherkin2ltl_runner.gui.actions.resolve import is_offered
+from gherkin2ltl_runner.gui.driver import NotActionable
+from gherkin2ltl_runner.gui.model.screen import AppState, LoadState, Screen
+from gherkin2ltl_runner.gui.session.session import WAIT
+from gherkin2ltl_runner.gui.session.trace import Position
+from gherkin2ltl_runner.gui.text import lexicon
+from gherkin2ltl_runner.gui.text.matching import as_name
 from gherkin2ltl_runner.oracle.oracle import Judgement, judge
 from gherkin2ltl_runner.oracle.sampler import Sampling
 from gherkin2ltl_runner.search.actions import ActionSpace, MacroAction
@@ -30,6 +29,7 @@ from gherkin2ltl_runner.search.model.execution_tree import TreeNode
 from gherkin2ltl_runner.search.model.refinement import History, data_written, effect_of
 from gherkin2ltl_runner.search.numeric.summaries import EffectLog
 from gherkin2ltl_runner.search.objective import AutomatonState, Objective, Valuation
+from gherkin2ltl_runner.secrets.redaction import resolved
 
 MAX_WAITS = 5  # and pop-ups closed, before one action of a known way
 _JUST_AFTER = 0.001  # seconds, so that a wait surely ends past its bound
@@ -155,7 +155,7 @@ class Environment:
             try:
                 submitted = self.screen
                 self.take(action)
-            except NotDone:
+            except NotActionable:
                 break
             if eager and self.arrived and count < len(move.actions):
                 return
@@ -172,7 +172,7 @@ class Environment:
         If another page shows, there are no more jumps.
         """
         self.jumps[len(self.taken)] = route, from_the_start
-        with contextlib.suppress(NotDone):
+        with contextlib.suppress(NotActionable):
             self.take(Action(Verb.OPEN, value=address_of(to.screen.url)))
         self.relocate()
         is_as_expected = self.refined.state == to.place[0]
@@ -186,7 +186,7 @@ class Environment:
 
     def _close_any_popup(self) -> None:
         if not self.arrived and self.is_popup(self.screen) and (closer := self._closer(self.screen)):
-            with contextlib.suppress(NotDone):
+            with contextlib.suppress(NotActionable):
                 self.take(closer.actions[0])
                 self.closed += closer.actions
 
@@ -277,7 +277,7 @@ class Environment:
         if (
             is_new
             and (progress > self._progress or (progress[1] and progress == self._progress))
-            and position.screen.presence == Presence.IN_APP
+            and position.screen.presence == AppState.IN_APP
         ):
             self.furthest, self._progress = position.screen, progress
         for monitor in self._subgoals:
@@ -313,7 +313,7 @@ class Environment:
         source, before, data = self.refined, self.screen, self.data
         try:
             self.take(action)
-        except NotDone:
+        except NotActionable:
             return self._dismiss_banner() and self._take_known(action)
         # The way that a search keeps belongs on the map. For a stored witness, working out the moves is not worth it.
         moves = self.action_space.moves(before).values() if self.seen else ()
@@ -326,7 +326,7 @@ class Environment:
     def _await(self, ready: Callable[[], bool], patient: bool) -> bool:
         clock, began = self._session.clock, self._session.clock.now()
         for _ in range(MAX_WAITS):
-            if ready() or self.automaton.dead or self.screen.presence == Presence.CRASHED:
+            if ready() or self.automaton.dead or self.screen.presence == AppState.CRASHED:
                 break
             if self._dismiss_banner() or self._survey_if_undecided():
                 continue
@@ -334,7 +334,9 @@ class Environment:
                 self.make(closer)
                 self.closed += closer.actions
                 continue
-            timeout = {Motion.STILL: 0.0, Motion.UNKNOWN: BRIEF_TIMEOUT}.get(self.screen.motion, self._session.timeout)
+            timeout = {LoadState.STILL: 0.0, LoadState.UNKNOWN: BRIEF_TIMEOUT}.get(
+                self.screen.motion, self._session.timeout
+            )
             left = began + (self._session.timeout if patient else timeout) - clock.now()
             if left <= 0 and not (self.objective.judged and self.automaton.accepting):
                 break

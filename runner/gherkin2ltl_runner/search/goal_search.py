@@ -13,8 +13,8 @@ from random import Random
 from gherkin2ltl.errors import Gherkin2LtlError
 from gherkin2ltl_runner.search.context import OutOfBudget
 from gherkin2ltl_runner.search.environment import Environment
+from gherkin2ltl_runner.search.minimize import Shrinker
 from gherkin2ltl_runner.search.numeric.planner import NumericPlanner
-from gherkin2ltl_runner.search.plainest import Shrinker
 from gherkin2ltl_runner.search.policy.baselines import Farlead, RandomWalk
 from gherkin2ltl_runner.search.policy.planner import Planner, Tuning
 from gherkin2ltl_runner.search.policy.strategy import Choice, Strategy

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from math import inf
 
-from gherkin2ltl.language import atoms
-from gherkin2ltl.language.meaning import Action, Aspect, Observation, Target
-from gherkin2ltl.language.plan import OFFERED
-from gherkin2ltl.language.verbs import Trait, Verb
+from gherkin2ltl.language.ir import atoms
+from gherkin2ltl.language.ir.steps import Action, AssertionKind, Observation, Target
+from gherkin2ltl.language.ir.verbs import Trait, Verb
+from gherkin2ltl.language.lowering.segments import OFFERED
 from gherkin2ltl.logic import formula as ltl
 from gherkin2ltl.logic.formula import (
     Atom,
@@ -23,14 +23,14 @@ from gherkin2ltl.logic.formula import (
 from gherkin2ltl.logic.monitor import BranchingMonitor
 from gherkin2ltl.logic.progression import BROKEN, Options, obligations_in
 from gherkin2ltl.logic.relaxation import relax
-from gherkin2ltl_runner.gui.gestures import is_offered
-from gherkin2ltl_runner.gui.screen import Screen
-from gherkin2ltl_runner.gui.secrets import resolved
-from gherkin2ltl_runner.gui.session import WAIT
-from gherkin2ltl_runner.gui.targets import find
-from gherkin2ltl_runner.gui.trace import Position
+from gherkin2ltl_runner.gui.actions.resolve import is_offered
+from gherkin2ltl_runner.gui.locators.resolve import find
+from gherkin2ltl_runner.gui.model.screen import Screen
+from gherkin2ltl_runner.gui.session.session import WAIT
+from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.oracle.sampler import Sampling
 from gherkin2ltl_runner.search.numeric.figures import Condition, conditions_in
+from gherkin2ltl_runner.secrets.redaction import resolved
 
 Valuation = frozenset[str]
 _TAKERS = {
@@ -132,7 +132,7 @@ class Objective:
     @cached_property
     def targets(self) -> list[Target]:
         """What a long list may have to be scrolled to."""
-        shown = [each.target for each in self.observations if each.aspect == Aspect.SHOWN]
+        shown = [each.target for each in self.observations if each.aspect == AssertionKind.SHOWN]
         return [target for target in (self.ending.target if self.ending else None, *shown) if target and target.names]
 
     @cached_property

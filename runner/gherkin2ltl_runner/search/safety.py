@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from gherkin2ltl_runner.gui import lexicon
-from gherkin2ltl_runner.gui.gestures import submit_button
-from gherkin2ltl_runner.gui.names import as_name, find_words, id_words
-from gherkin2ltl_runner.gui.screen import Screen, Widget
+from gherkin2ltl_runner.gui.actions.resolve import submit_button
+from gherkin2ltl_runner.gui.model.screen import Screen, Widget
+from gherkin2ltl_runner.gui.text import lexicon
+from gherkin2ltl_runner.gui.text.matching import as_name, find_words, id_words
 from gherkin2ltl_runner.search.model.addresses import address_of
 
 _RISKY_ADDRESS = re.compile(r"(log|sign)[-_]?(out|off)|(account|user)s?/([\w-]+/)?delete", re.IGNORECASE)

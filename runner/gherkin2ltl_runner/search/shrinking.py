@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from itertools import accumulate
 
-from gherkin2ltl.language.meaning import Action
-from gherkin2ltl.language.verbs import Trait
-from gherkin2ltl_runner.gui.session import WAIT
+from gherkin2ltl.language.ir.steps import Action
+from gherkin2ltl.language.ir.verbs import Trait
+from gherkin2ltl_runner.gui.session.session import WAIT
 
 Way = tuple[Action, ...]
 

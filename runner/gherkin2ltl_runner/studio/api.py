@@ -4,17 +4,17 @@ import re
 from typing import Any
 
 from gherkin2ltl.errors import Problem, UsageError
-from gherkin2ltl.language.examples import examples
-from gherkin2ltl.language.tokens import escape
-from gherkin2ltl_runner.execution.results import Frame
-from gherkin2ltl_runner.gui.observing import screen_names
-from gherkin2ltl_runner.gui.screen import Presence, digest
-from gherkin2ltl_runner.gui.secrets import HIDDEN, Secrets
-from gherkin2ltl_runner.gui.targets import MAX_NAME_LENGTH
+from gherkin2ltl.language.printing.catalog import examples
+from gherkin2ltl.language.syntax.lexer import escape
+from gherkin2ltl_runner.execution.verdict.result import Frame
+from gherkin2ltl_runner.gui.assertions.evaluate import screen_names
+from gherkin2ltl_runner.gui.locators.resolve import MAX_NAME_LENGTH
+from gherkin2ltl_runner.gui.model.screen import AppState, digest
 from gherkin2ltl_runner.oracle.sentences import on_screen
 from gherkin2ltl_runner.reports import html
 from gherkin2ltl_runner.reports.pictures import address_of, area_of
 from gherkin2ltl_runner.reports.text import step_statuses
+from gherkin2ltl_runner.secrets.redaction import HIDDEN, Secrets
 from gherkin2ltl_runner.settings import Settings
 from gherkin2ltl_runner.studio import offers
 from gherkin2ltl_runner.studio.drafts import Drafts, keywords_of, leading_navigation, step_of
@@ -103,7 +103,7 @@ class Api:
             "picture": address_of(frame, self._secrets),
             "size": screen.size,
             "alt": mask(on_screen(screen)),
-            "is_in_app": screen.presence == Presence.IN_APP,
+            "is_in_app": screen.presence == AppState.IN_APP,
             "touched": frame.touched and area_of(frame.touched, screen),
             "widgets": [{"index": w.index, "name": mask(w.name), "role": w.role, "area": at} for w, at in areas if at],
         }

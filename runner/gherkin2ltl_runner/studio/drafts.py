@@ -11,16 +11,16 @@ from gherkin.dialect import Dialect
 
 from gherkin2ltl.errors import Problem, UsageError
 from gherkin2ltl.language.compiler import Compilation, Compiler, Scenario
-from gherkin2ltl.language.definitions import Glossary, steps_folders
-from gherkin2ltl.language.documents import Document, Step, Written, parse_document, read_document
-from gherkin2ltl.language.meaning import Do, Foreign
-from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl.language.frontend.definitions import Glossary, steps_folders
+from gherkin2ltl.language.frontend.gherkin import Document, ScenarioSource, Step, parse_document, read_document
+from gherkin2ltl.language.ir.steps import ActionPart, PythonStep
+from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.checking import problems_in
-from gherkin2ltl_runner.execution.credentials import add_secrets_in, unset_secrets
-from gherkin2ltl_runner.gui.predicates import definitions_in
-from gherkin2ltl_runner.gui.screen import Screen
-from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl_runner.gui.assertions.user_predicates import definitions_in
+from gherkin2ltl_runner.gui.model.screen import Screen
 from gherkin2ltl_runner.python_steps import is_python_step
+from gherkin2ltl_runner.secrets.discovery import add_secrets_in, unset_secrets
+from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 from gherkin2ltl_runner.studio.project import Project
 
@@ -79,7 +79,7 @@ class Drafts:
 
     def of_steps(self, name: str, steps: Sequence[Step], tags: tuple[str, ...] = ()) -> Scenario:
         file = str(self._project.path(name))
-        written = Written(file, 1, "", "", tags, tuple(steps) or (step_of("I launch the app"),))
+        written = ScenarioSource(file, 1, "", "", tags, tuple(steps) or (step_of("I launch the app"),))
         with self._lock:
             compilation = self._compile(Document(file, [written]), self.glossary(name))
         for problem in compilation.problems:
@@ -95,11 +95,11 @@ class Drafts:
         for problem in unset_secrets(scenario):
             raise UsageError(problem.message)
         for parsed in scenario.parsed_steps:
-            if parsed.parts == (Foreign(),):
+            if parsed.parts == (PythonStep(),):
                 raise UsageError(
                     f"line {parsed.step.line} is defined in Python, so this scenario runs only under behave"
                 )
-            for action in (part.action for part in parsed.parts if isinstance(part, Do)):
+            for action in (part.action for part in parsed.parts if isinstance(part, ActionPart)):
                 file = self._project.path(name).parent / (action.value or "")
                 if action.verb == Verb.ATTACH and not self._project.contains(file):
                     raise UsageError(f"the studio attaches only files inside the project, and {action.value} is not")
@@ -111,7 +111,7 @@ class Drafts:
             add_secrets_in([read_document(self._project.path(name))], [], self._secrets)
 
 
-def _written_at(document: Document, text: str, line: int) -> Written | None:
+def _written_at(document: Document, text: str, line: int) -> ScenarioSource | None:
     """The scenario that the line is in or after. In an outline, that is the row at the line, or else the first."""
     keywords = keywords_of(text)
     openings = tuple(f"{word}:" for word in (*keywords["scenario"], *keywords["scenario_outline"]))
@@ -121,7 +121,7 @@ def _written_at(document: Document, text: str, line: int) -> Written | None:
     return next(iter(rows or [each for each in document.scenarios if each.line >= heading]), None)
 
 
-def _wording(written: Written) -> Hashable:
+def _wording(written: ScenarioSource) -> Hashable:
     """Equal for scenarios that compile alike, wherever they stand."""
     steps = ((s.role, s.phrase, s.background, s.table, s.doc_string, s.language) for s in written.steps)
     return written.tags, written.malformed, *steps
@@ -134,7 +134,7 @@ def step_of(sentence: str) -> Step:
 def leading_navigation(scenario: Scenario, navigation: Collection[str]) -> list[int]:
     """The lines of the opening steps that the runner would find by itself, on its way to the next action."""
     own = [parsed for parsed in scenario.parsed_steps if not parsed.step.background]
-    actions = list(takewhile(lambda parsed: parsed.parts and isinstance(parsed.parts[0], Do), own))
+    actions = list(takewhile(lambda parsed: parsed.parts and isinstance(parsed.parts[0], ActionPart), own))
     return [parsed.step.line for parsed in takewhile(lambda parsed: parsed.step.text in navigation, actions[:-1])]
 
 

@@ -10,21 +10,21 @@ from typing import Literal, NamedTuple
 
 from gherkin2ltl.errors import Gherkin2LtlError, UsageError
 from gherkin2ltl.language.compiler import Scenario
-from gherkin2ltl.language.stages import Act, Gap
-from gherkin2ltl.language.verbs import Trait, Verb
-from gherkin2ltl.language.wording import describe
-from gherkin2ltl_runner.equipment import assistant_for, equip
-from gherkin2ltl_runner.execution.results import Frame, Result, Status
-from gherkin2ltl_runner.execution.run import ScenarioRun
-from gherkin2ltl_runner.gui import lexicon
+from gherkin2ltl.language.ir.verbs import Trait, Verb
+from gherkin2ltl.language.lowering.stages import Act, Gap
+from gherkin2ltl.language.printing.gherkin import describe
+from gherkin2ltl_runner.execution.scenario.run import ScenarioRun
+from gherkin2ltl_runner.execution.verdict.result import Frame, Result, Status
+from gherkin2ltl_runner.factory import assistant_for, equip
 from gherkin2ltl_runner.gui.driver import DeviceError, VirtualClock
-from gherkin2ltl_runner.gui.names import as_name
-from gherkin2ltl_runner.gui.screen import Screen
-from gherkin2ltl_runner.gui.secrets import Secrets
-from gherkin2ltl_runner.gui.session import Interrupted, Observer
-from gherkin2ltl_runner.gui.trace import Position
+from gherkin2ltl_runner.gui.model.screen import Screen
+from gherkin2ltl_runner.gui.session.session import Interrupted, Observer
+from gherkin2ltl_runner.gui.session.trace import Position
+from gherkin2ltl_runner.gui.text import lexicon
+from gherkin2ltl_runner.gui.text.matching import as_name
 from gherkin2ltl_runner.reports.screen_graph import ScreenGraph, is_same_screen
 from gherkin2ltl_runner.search.model.store import MapStore
+from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 
 LOOK_EVERY = 1.0  # seconds between readings of an app that is left alone, while a page is watching

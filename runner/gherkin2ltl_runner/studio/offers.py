@@ -6,17 +6,17 @@ Each candidate is read back by the grammar and tried on the screen, so one that 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from gherkin2ltl.language.documents import Step, StepError
-from gherkin2ltl.language.meaning import Action, Aspect, Do, Expect, Part, Target
-from gherkin2ltl.language.phrases import read_phrase
-from gherkin2ltl.language.tokens import quote
-from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl.language.wording import describe, describe_target
-from gherkin2ltl_runner.gui.driver import NotDone
-from gherkin2ltl_runner.gui.gestures import gesture_for
-from gherkin2ltl_runner.gui.observing import holds, screen_names
-from gherkin2ltl_runner.gui.screen import Screen, Widget
-from gherkin2ltl_runner.gui.targets import MAX_NAME_LENGTH, containers, describe_widget, row_name
+from gherkin2ltl.language.frontend.gherkin import Step, StepError
+from gherkin2ltl.language.ir.steps import Action, ActionPart, AssertionKind, Expect, Part, Target
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl.language.printing.gherkin import describe, describe_target
+from gherkin2ltl.language.semantics.elaborate import read_phrase
+from gherkin2ltl.language.syntax.lexer import quote
+from gherkin2ltl_runner.gui.actions.resolve import gesture_for
+from gherkin2ltl_runner.gui.assertions.evaluate import holds, screen_names
+from gherkin2ltl_runner.gui.driver import NotActionable
+from gherkin2ltl_runner.gui.locators.resolve import MAX_NAME_LENGTH, containers, describe_widget, row_name
+from gherkin2ltl_runner.gui.model.screen import Screen, Widget
 from gherkin2ltl_runner.oracle.sentences import rivals
 
 BLANK = "…"  # in a sentence, stands for words that the author types in
@@ -133,8 +133,8 @@ def _read(sentence: str) -> Part | None:
 def _acts_on(screen: Screen, widget: Widget, sentence: str) -> bool:
     part = _read(filled_in(sentence, widget.options[0]) if widget.options else sentence)
     try:
-        found = gesture_for(screen, part.action).widget if isinstance(part, Do) else None
-    except NotDone:
+        found = gesture_for(screen, part.action).widget if isinstance(part, ActionPart) else None
+    except NotActionable:
         return False
     return found is not None and (found is widget or bool(widget.link and found.link == widget.link))
 
@@ -147,4 +147,4 @@ def _holds_of(screen: Screen, widget: Widget, sentence: str) -> bool:
     if inside and len(containers(screen, inside)) != 1:
         return False
     about = [each.index for each in rivals(part.observation, screen)]
-    return part.observation.aspect in (Aspect.SHOWN, Aspect.SCREEN) or about == [widget.index]
+    return part.observation.aspect in (AssertionKind.SHOWN, AssertionKind.SCREEN) or about == [widget.index]

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gherkin2ltl.errors import UsageError
-from gherkin2ltl.language.documents import MAX_FILE_BYTES
+from gherkin2ltl.language.frontend.gherkin import MAX_FILE_BYTES
 from gherkin2ltl_runner.files import project_files, write_atomically
 
 SUFFIXES = (".feature", ".steps")

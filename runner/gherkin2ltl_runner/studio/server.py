@@ -18,8 +18,8 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from gherkin2ltl.errors import Gherkin2LtlError, UsageError
-from gherkin2ltl.language.documents import MAX_FILE_BYTES
-from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl.language.frontend.gherkin import MAX_FILE_BYTES
+from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 from gherkin2ltl_runner.studio.api import Api
 from gherkin2ltl_runner.studio.live import LiveApp

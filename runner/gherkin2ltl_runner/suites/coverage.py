@@ -7,22 +7,22 @@ from random import Random
 from typing import NamedTuple
 
 from gherkin2ltl.language.compiler import Scenario
-from gherkin2ltl.language.documents import Step
-from gherkin2ltl.language.meaning import Action
-from gherkin2ltl.language.plan import segments_of
-from gherkin2ltl.language.stages import Act, Gap
-from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl.language.frontend.gherkin import Step
+from gherkin2ltl.language.ir.steps import Action
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl.language.lowering.segments import segments_of
+from gherkin2ltl.language.lowering.stages import Act, Gap
 from gherkin2ltl.logic.formula import TRUE
-from gherkin2ltl_runner.execution.executor import ScenarioExecutor
-from gherkin2ltl_runner.execution.gaps import Gaps
-from gherkin2ltl_runner.execution.steps import CannotGoOn
-from gherkin2ltl_runner.execution.worker import Worker
-from gherkin2ltl_runner.gui.driver import Call, CannotTell, RunsScripts
-from gherkin2ltl_runner.gui.gestures import is_offered
-from gherkin2ltl_runner.gui.names import fold
-from gherkin2ltl_runner.gui.screen import Motion, Presence
-from gherkin2ltl_runner.gui.session import WAIT
-from gherkin2ltl_runner.gui.trace import Position
+from gherkin2ltl_runner.execution.scenario.segments import ScenarioExecutor
+from gherkin2ltl_runner.execution.scenario.steps import StepFailed
+from gherkin2ltl_runner.execution.ways.solver import Gaps
+from gherkin2ltl_runner.execution.workers.worker import Worker
+from gherkin2ltl_runner.gui.actions.resolve import is_offered
+from gherkin2ltl_runner.gui.driver import Call, RunsScripts, Unverifiable
+from gherkin2ltl_runner.gui.model.screen import AppState, LoadState
+from gherkin2ltl_runner.gui.session.session import WAIT
+from gherkin2ltl_runner.gui.session.trace import Position
+from gherkin2ltl_runner.gui.text.matching import fold
 from gherkin2ltl_runner.search.model.abstraction import abstract_state, blurred
 from gherkin2ltl_runner.search.model.execution_tree import TreeNode
 
@@ -56,7 +56,7 @@ class Run:
         return [stop.state for stop in self.stops]
 
 
-class Track:
+class CoverageRecorder:
     """Starts the app, with the set-up steps done, and notes what the actions taken from there cover."""
 
     def __init__(self, worker: Worker, set_up: Scenario | None, counts_blocks: bool = False) -> None:
@@ -103,7 +103,7 @@ class Track:
         """Up to where the app is left or crashes. A wait counts with the action before it."""
         run = Run()
         for position in trace:
-            if position.screen.presence != Presence.IN_APP:
+            if position.screen.presence != AppState.IN_APP:
                 break
             if run.stops and position.action and position.action.verb == Verb.WAIT:
                 last = run.stops.pop().position
@@ -119,16 +119,16 @@ class Track:
         for action in actions:
             timeout, began = session.timeout, len(session.trace)
             session.timeout = (
-                timeout if session.screen.motion != Motion.STILL or is_offered(session.screen, action) else 0
+                timeout if session.screen.motion != LoadState.STILL or is_offered(session.screen, action) else 0
             )
             try:
                 self._executor.steps.act(Act(_NO_STEP, action, Gap.NONE))
-            except (CannotGoOn, CannotTell):
+            except (StepFailed, Unverifiable):
                 each()
                 break
             finally:
                 session.timeout = timeout
-            if session.screen.presence != Presence.IN_APP or any(
+            if session.screen.presence != AppState.IN_APP or any(
                 p.added and p.action != WAIT for p in session.trace[began:]
             ):
                 each()

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from random import Random
 
 from gherkin2ltl.logic.formula import FALSE, Eventually
-from gherkin2ltl_runner.gui.trace import Position
+from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.search.context import OutOfBudget
 from gherkin2ltl_runner.search.environment import Environment
 from gherkin2ltl_runner.search.goal_search import GoalSearch
 from gherkin2ltl_runner.search.objective import Objective
-from gherkin2ltl_runner.suites.coverage import Run, Track
+from gherkin2ltl_runner.suites.coverage import CoverageRecorder, Run
 from gherkin2ltl_runner.suites.findings import Findings
 from gherkin2ltl_runner.suites.unusual import Extra, try_unusual_inputs
 
@@ -19,7 +19,7 @@ from gherkin2ltl_runner.suites.unusual import Extra, try_unusual_inputs
 class Exploration:
     """It is whole at every moment, so that Ctrl-C loses nothing."""
 
-    track: Track
+    track: CoverageRecorder
     findings: Findings
     episodes: list[list[Position]] = field(default_factory=list)
 

@@ -6,16 +6,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from gherkin2ltl.language.meaning import Action
-from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl_runner.execution.results import Frame, WayStep
-from gherkin2ltl_runner.execution.run import way_of
-from gherkin2ltl_runner.gui.screen import Screen
-from gherkin2ltl_runner.gui.session import WAIT
+from gherkin2ltl.language.ir.steps import Action
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl_runner.execution.scenario.run import way_of
+from gherkin2ltl_runner.execution.verdict.result import Frame, WayStep
+from gherkin2ltl_runner.gui.model.screen import Screen
+from gherkin2ltl_runner.gui.session.session import WAIT
 from gherkin2ltl_runner.oracle.sentences import name_of
 from gherkin2ltl_runner.search.context import OutOfBudget
 from gherkin2ltl_runner.search.shrinking import Forecast, Way, shrink
-from gherkin2ltl_runner.suites.coverage import Track
+from gherkin2ltl_runner.suites.coverage import CoverageRecorder
 
 MAX_FINDINGS = 50
 SHRINKING_ACTIONS = 300  # for each finding
@@ -47,7 +47,7 @@ def unnamed_on(screen: Screen) -> Iterator[tuple[str, str]]:
 
 
 class Findings:
-    def __init__(self, track: Track) -> None:
+    def __init__(self, track: CoverageRecorder) -> None:
         self._track, self._session = track, track.worker.context.session
         self._found: dict[tuple[str, str], Finding] = {}
         self._limit = 0

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import pairwise, permutations
 
-from gherkin2ltl.language.meaning import Action
+from gherkin2ltl.language.ir.steps import Action
 from gherkin2ltl_runner.search.model.costs import RESET_COST
-from gherkin2ltl_runner.suites.coverage import Item, Run, Stop, Track
+from gherkin2ltl_runner.suites.coverage import CoverageRecorder, Item, Run, Stop
 
 MAX_EFFORT = 5  # times the cost of the input; then what there is, is the result
 MAX_TRIES = 6  # infeasible candidates for one test
@@ -24,7 +24,7 @@ def cost(tests: Sequence[Test]) -> int:
 class Reducer:
     """`suite` is whole at every moment, and holds only runs that have been replayed as they stand."""
 
-    def __init__(self, track: Track, tests: Sequence[Test]) -> None:
+    def __init__(self, track: CoverageRecorder, tests: Sequence[Test]) -> None:
         self._track, self._tests, self._session = track, tests, track.worker.context.session
         self.suite: list[Run] = []
         self.original: list[Run] = []

@@ -4,17 +4,17 @@ import datetime
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
 
-from gherkin2ltl.language.meaning import Action
-from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl_runner.gui.driver import NotDone
-from gherkin2ltl_runner.gui.gestures import submit_button
-from gherkin2ltl_runner.gui.screen import Screen, Widget
-from gherkin2ltl_runner.gui.targets import describe_widget
+from gherkin2ltl.language.ir.steps import Action
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl_runner.gui.actions.resolve import submit_button
+from gherkin2ltl_runner.gui.driver import NotActionable
+from gherkin2ltl_runner.gui.locators.resolve import describe_widget
+from gherkin2ltl_runner.gui.model.screen import Screen, Widget
 from gherkin2ltl_runner.search.actions import ENTER
 from gherkin2ltl_runner.search.environment import Environment
 from gherkin2ltl_runner.search.forms.filler import forms_on
+from gherkin2ltl_runner.search.forms.form_solver import Entry
 from gherkin2ltl_runner.search.forms.plausible import DATE_KINDS, NUMERIC_KINDS
-from gherkin2ltl_runner.search.forms.sheet import Entry
 from gherkin2ltl_runner.search.policy.routes import Route, Routes
 
 TEXTS = ["", " ", "x" * 1000, "日本語 العربية Ωж", "😀", "O'Brien \"<b>&%\\"]
@@ -63,7 +63,7 @@ def try_unusual_inputs(env: Environment, restart: Callable[[], None], extra: Ext
                             *attempt,
                         ):
                             env.take(action)
-                    except NotDone:
+                    except NotActionable:
                         continue
 
 

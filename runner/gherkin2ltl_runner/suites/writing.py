@@ -5,17 +5,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from gherkin2ltl.language.compiler import Compilation, Compiler, Scenario
-from gherkin2ltl.language.definitions import Glossary
-from gherkin2ltl.language.documents import Step, parse_document
-from gherkin2ltl.language.tokens import quote
-from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl.language.wording import describe
-from gherkin2ltl_runner.execution.results import Status
-from gherkin2ltl_runner.execution.run import ScenarioRun
-from gherkin2ltl_runner.execution.worker import Worker
-from gherkin2ltl_runner.gui.names import find_words
-from gherkin2ltl_runner.gui.screen import Screen, digest
-from gherkin2ltl_runner.gui.secrets import Secrets
+from gherkin2ltl.language.frontend.definitions import Glossary
+from gherkin2ltl.language.frontend.gherkin import Step, parse_document
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl.language.printing.gherkin import describe
+from gherkin2ltl.language.syntax.lexer import quote
+from gherkin2ltl_runner.execution.scenario.run import ScenarioRun
+from gherkin2ltl_runner.execution.verdict.result import Status
+from gherkin2ltl_runner.execution.workers.worker import Worker
+from gherkin2ltl_runner.gui.model.screen import Screen, digest
+from gherkin2ltl_runner.gui.text.matching import find_words
+from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.suites.coverage import Run, Stop
 
 MAX_REWRITES = 3  # of a test whose outcome turns out not to be stable
@@ -46,7 +46,7 @@ def lines_of(step: Step) -> list[str]:
     return [f"{step.keyword} {step.text}", *lines]
 
 
-class Author:
+class FeatureWriter:
     def __init__(self, runs: Iterable[Run], set_up: Sequence[str], secrets: Secrets) -> None:
         self._set_up, self._secrets = set_up, secrets
         self._banned: set[str] = set()

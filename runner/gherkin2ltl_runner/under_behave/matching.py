@@ -11,10 +11,10 @@ from behave.matchers import Match, Matcher
 from behave.model_type import FileLocation
 
 from gherkin2ltl.language.compiler import Compiler
-from gherkin2ltl.language.definitions import Glossary, steps_folders
-from gherkin2ltl.language.documents import Step, StepError
-from gherkin2ltl.language.reading import StepReader, Undefined
-from gherkin2ltl_runner.gui.predicates import definitions_in
+from gherkin2ltl.language.frontend.definitions import Glossary, steps_folders
+from gherkin2ltl.language.frontend.gherkin import Step, StepError
+from gherkin2ltl.language.frontend.resolver import StepReader, Undefined
+from gherkin2ltl_runner.gui.assertions.user_predicates import definitions_in
 from gherkin2ltl_runner.under_behave.running import run_step
 
 

@@ -14,21 +14,21 @@ from rapidfuzz.distance import OSA
 
 from gherkin2ltl.errors import Gherkin2LtlError, SpecError, UsageError
 from gherkin2ltl.language.compiler import Compilation, Compiler, Mode, Scenario
-from gherkin2ltl.language.definitions import Glossary
-from gherkin2ltl.language.documents import Document, Step, Written, read_document
-from gherkin2ltl.language.stages import Act, Gap
-from gherkin2ltl_runner.equipment import assistant_for, equip
-from gherkin2ltl_runner.execution.credentials import add_secrets_in, unset_secrets
-from gherkin2ltl_runner.execution.platforms import unsupported
-from gherkin2ltl_runner.execution.results import Result, Status, skipped, strictly
-from gherkin2ltl_runner.execution.run import ScenarioRun
-from gherkin2ltl_runner.gui.secrets import Secrets
-from gherkin2ltl_runner.gui.session import Observer
+from gherkin2ltl.language.frontend.definitions import Glossary
+from gherkin2ltl.language.frontend.gherkin import Document, ScenarioSource, Step, read_document
+from gherkin2ltl.language.lowering.stages import Act, Gap
+from gherkin2ltl_runner.execution.preflight import unsupported
+from gherkin2ltl_runner.execution.scenario.run import ScenarioRun
+from gherkin2ltl_runner.execution.verdict.result import Result, Status, skipped, strictly
+from gherkin2ltl_runner.factory import assistant_for, equip
+from gherkin2ltl_runner.gui.session.session import Observer
 from gherkin2ltl_runner.reports.pictures import media_type
 from gherkin2ltl_runner.reports.printer import Printer, safe
 from gherkin2ltl_runner.reports.progress import DataNotice
 from gherkin2ltl_runner.reports.text import account, step_times, why_not
 from gherkin2ltl_runner.reports.writing import check_paths, write_reports
+from gherkin2ltl_runner.secrets.discovery import add_secrets_in, unset_secrets
+from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import KEYS, load_settings
 from gherkin2ltl_runner.under_behave.timing import StepTimer
 
@@ -155,7 +155,7 @@ class _BehaveScenario(Observer):
             message = failed.error_message or ""
             self._run.results[self._place] = replace(result, status=Status.FAILED, step=step, message=message)
 
-    def _written(self) -> Written:
+    def _written(self) -> ScenarioSource:
         """We read the file ourselves, so that a scenario means the same as under `gherkin2ltl run`."""
         scenario = self._context.scenario
         document = _read_document(Path(scenario.filename))
@@ -168,7 +168,7 @@ class _BehaveScenario(Observer):
             )
         return written
 
-    def _compile(self, written: Written, is_nested: bool = False) -> Scenario:
+    def _compile(self, written: ScenarioSource, is_nested: bool = False) -> Scenario:
         compilation = Compilation()
         paper = self._run.settings.template == "paper" and not is_nested
         compiler = Compiler(paper, is_foreign=lambda _file, step: not is_nested and step.line in self._users)
@@ -191,7 +191,7 @@ class _BehaveScenario(Observer):
             line, "*", text, "then", text, table=tuple(map(tuple, rows)), doc_string=context.text and str(context.text)
         )
         scenario = self._compile(
-            Written(self._owner.filename, self._owner.line, self._owner.name, "", (), (step,)), is_nested=True
+            ScenarioSource(self._owner.filename, self._owner.line, self._owner.name, "", (), (step,)), is_nested=True
         )
         if (
             self._has_launched

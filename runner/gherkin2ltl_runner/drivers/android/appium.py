@@ -17,12 +17,12 @@ from urllib3.exceptions import HTTPError
 
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl_runner.drivers.android import intents, keys, shell_output
-from gherkin2ltl_runner.drivers.android.cures import CURES, WRONG_PATH, explained
+from gherkin2ltl_runner.drivers.android.device import Refused
 from gherkin2ltl_runner.drivers.android.dumps import MAX_DEPTH
-from gherkin2ltl_runner.drivers.android.handset import Refused
+from gherkin2ltl_runner.drivers.android.error_hints import CURES, WRONG_PATH, explained
 from gherkin2ltl_runner.drivers.android.nodes import Point, height, width
-from gherkin2ltl_runner.gui.driver import DeviceError, NotDone, SessionLost, WallClock
-from gherkin2ltl_runner.gui.screen import Box
+from gherkin2ltl_runner.gui.driver import DeviceError, NotActionable, SessionLost, WallClock
+from gherkin2ltl_runner.gui.model.screen import Box
 
 HTTP_SECONDS = 180  # a first session installs Appium's own apps on the device
 STATUS_SECONDS = 10
@@ -158,7 +158,7 @@ class AppiumHandset:
         try:
             return command(self._driver)
         except (exceptions.NoSuchElementException, exceptions.StaleElementReferenceException):
-            raise NotDone("the field is no longer on the screen") from None
+            raise NotActionable("the field is no longer on the screen") from None
         except (exceptions.InvalidElementStateException, exceptions.InvalidArgumentException) as error:
             raise Refused(explained(error)[0]) from None
         except (WebDriverException, HTTPError) as error:
@@ -175,12 +175,12 @@ class AppiumHandset:
         for _ in range(READ_ATTEMPTS - 1):
             try:
                 return self._send(command)
-            except (ServerError, NotDone) as error:
+            except (ServerError, NotActionable) as error:
                 if _FROZEN in str(error):
                     raise
         try:
             return self._send(command)
-        except NotDone as error:
+        except NotActionable as error:
             raise ServerError(f"the screen could not be read: {error}") from None
 
     def _mobile(self, command: str, /, **arguments: Any) -> Any:
@@ -333,7 +333,7 @@ class AppiumHandset:
             self._mobile("deepLink", url=url, package=self.package)  # without waiting, `am` keeps its error to itself
         except ServerError as error:
             if "unable to resolve intent" in str(error).lower():
-                raise NotDone(f"{self.package} has no screen for the link {url}") from None
+                raise NotActionable(f"{self.package} has no screen for the link {url}") from None
             raise
 
     def set_offline(self, offline: bool) -> None:

@@ -1,16 +1,16 @@
 """Choosing an option from a spinner, an exposed drop-down or a field's suggestions."""
 
-from gherkin2ltl.language.meaning import Target
-from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl.language.ir.steps import Target
+from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.drivers.android import fields, keys
 from gherkin2ltl_runner.drivers.android.display import Display
 from gherkin2ltl_runner.drivers.android.dumps import Dump
-from gherkin2ltl_runner.gui import lexicon
+from gherkin2ltl_runner.gui.actions.resolve import Missing
 from gherkin2ltl_runner.gui.driver import NoEffect
-from gherkin2ltl_runner.gui.gestures import Missing
-from gherkin2ltl_runner.gui.names import as_name, find_words
-from gherkin2ltl_runner.gui.screen import Screen, Widget
-from gherkin2ltl_runner.gui.targets import find
+from gherkin2ltl_runner.gui.locators.resolve import find
+from gherkin2ltl_runner.gui.model.screen import Screen, Widget
+from gherkin2ltl_runner.gui.text import lexicon
+from gherkin2ltl_runner.gui.text.matching import as_name, find_words
 
 
 def choose(display: Display, control: Widget, option: str, closed: Dump) -> None:

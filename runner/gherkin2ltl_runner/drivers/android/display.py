@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.drivers.android import dumps
+from gherkin2ltl_runner.drivers.android.device import AndroidDevice
 from gherkin2ltl_runner.drivers.android.dumps import Dump
-from gherkin2ltl_runner.drivers.android.handset import Handset
 from gherkin2ltl_runner.drivers.android.nodes import Point, height, holds, overlap, width
-from gherkin2ltl_runner.gui.driver import NotDone, Watch
-from gherkin2ltl_runner.gui.screen import Box, Screen, Widget
+from gherkin2ltl_runner.gui.driver import NotActionable, ReadOptions
+from gherkin2ltl_runner.gui.model.screen import Box, Screen, Widget
 
 REACTION = 2.0  # seconds for which a widget may not respond before an action counts as having had no effect
 POLL = 0.05
@@ -19,7 +19,7 @@ _SPOTS = [(x, y) for y in (0.5, 0.2, 0.8) for x in (0.5, 0.3, 0.1, 0.7, 0.9)]  #
 
 
 class Display:
-    def __init__(self, handset: Handset) -> None:
+    def __init__(self, handset: AndroidDevice) -> None:
         self.handset, self.clock = handset, handset.clock
         self.dump = Dump()
         self.is_outdated = True  # something was done since the last reading
@@ -29,8 +29,8 @@ class Display:
     def screen(self) -> Screen:
         return self.dump.screen
 
-    def refresh(self, watch: Watch | None = None) -> Dump:
-        handset, watch = self.handset, watch or Watch()
+    def refresh(self, watch: ReadOptions | None = None) -> Dump:
+        handset, watch = self.handset, watch or ReadOptions()
         self.dump = dumps.read(handset.source(), handset.package, watch.selectors, watch.attributes, handset.max_depth)
         self.is_outdated = False
         return self.dump
@@ -84,7 +84,7 @@ class Display:
         covers = [box for box in (*self.dump.covers, *popups) if overlap(box, widget.box) != widget.box]
         free = [p for p in (widget.box.point(*spot) for spot in _SPOTS) if not any(holds(box, p) for box in covers)]
         if not free:
-            raise NotDone(f'"{widget.name}" is covered by another window')
+            raise NotActionable(f'"{widget.name}" is covered by another window')
         rivals = [other.box for other in self.screen.widgets[widget.index + 1 :] if Verb.TAP in other.verbs]
         return next((point for point in free if not any(holds(box, point) for box in rivals)), free[0])
 

@@ -4,19 +4,28 @@ import contextlib
 from collections.abc import Iterator
 from dataclasses import replace
 
-from gherkin2ltl.language.meaning import Aspect
-from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl.language.ir.steps import AssertionKind
+from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.drivers.android import choices, fields, keys, pickers, sliders
+from gherkin2ltl_runner.drivers.android.device import AndroidDevice, Refused, crashes_in
 from gherkin2ltl_runner.drivers.android.display import MAX_SCROLLS, Display
 from gherkin2ltl_runner.drivers.android.dumps import Dump
-from gherkin2ltl_runner.drivers.android.handset import Handset, Refused, crashes_in
 from gherkin2ltl_runner.drivers.android.links import tap_link
 from gherkin2ltl_runner.drivers.android.nodes import Point
 from gherkin2ltl_runner.drivers.android.toasts import Toasts
 from gherkin2ltl_runner.drivers.android.windows import ERROR_BUTTONS, is_ours
-from gherkin2ltl_runner.gui.backstage import Backstage
-from gherkin2ltl_runner.gui.driver import CannotTell, DeviceError, Gesture, Incident, NoEffect, NotDone, Reading, Watch
-from gherkin2ltl_runner.gui.screen import Presence, Screen, Widget
+from gherkin2ltl_runner.gui.driver import (
+    DeviceError,
+    Gesture,
+    Incident,
+    NoEffect,
+    NotActionable,
+    Reading,
+    ReadOptions,
+    Unverifiable,
+)
+from gherkin2ltl_runner.gui.model.browser_state import BrowserState
+from gherkin2ltl_runner.gui.model.screen import AppState, Screen, Widget
 
 LAUNCH_SECONDS = 30.0
 TOAST_SECONDS = 4.0  # the on-device server keeps the last toast for 3.5, even across a reset
@@ -31,7 +40,7 @@ def _outline(screen: Screen) -> str:
 class AndroidDriver:
     has_side_effects = True
 
-    def __init__(self, handset: Handset, dark_mode: bool | None = None) -> None:
+    def __init__(self, handset: AndroidDevice, dark_mode: bool | None = None) -> None:
         """Each reset leaves the device online, upright, and in `dark_mode`, or with None in the mode that it had."""
         self.handset, self.clock, self._dark_mode = handset, handset.clock, dark_mode
         self._display = Display(handset)
@@ -85,7 +94,7 @@ class AndroidDriver:
         self._crash = self._crash or next((incident.detail for incident in found), "")
         return self._crash
 
-    def read(self, watch: Watch) -> Reading:
+    def read(self, watch: ReadOptions) -> Reading:
         handset, display, start = self.handset, self._display, self.clock.now()
         if display.refresh(watch).has_keyboard:  # the widgets under it are not in the source
             handset.hide_keyboard()
@@ -93,21 +102,21 @@ class AndroidDriver:
         dump, end = display.dump, self.clock.now()
         window = dump.package, dump.window
         self._ask_about(dump)
-        presence = Presence.IN_APP if dump.screen.widgets else Presence.BLANK
+        presence = AppState.IN_APP if dump.screen.widgets else AppState.BLANK
         if not self._is_in_front(dump) and dump.package:
-            presence = Presence.OUTSIDE
+            presence = AppState.OUTSIDE
         place = (self._activities[window], _outline(dump.screen))
-        self._home = self._home or (place if presence == Presence.IN_APP else None)
+        self._home = self._home or (place if presence == AppState.IN_APP else None)
         screen = replace(
             dump.screen,
             widgets=self._widgets(dump, start, end),
             activity=self._activities[window],
-            presence=Presence.CRASHED if self._crash else presence,
+            presence=AppState.CRASHED if self._crash else presence,
             crash=self._crash,
             truncated=dump.screen.truncated or display.is_stuck,
             can_go_back=place != self._home,
             awake=watch.wake_lock and handset.holds_wake_lock(),
-            backstage=Backstage(clipboard=self._clipboard() if Aspect.CLIPBOARD in watch.backstage else ""),
+            backstage=BrowserState(clipboard=self._clipboard() if AssertionKind.CLIPBOARD in watch.backstage else ""),
         )
         return Reading(screen, start, end)
 
@@ -157,10 +166,10 @@ class AndroidDriver:
                 self._perform_on(gesture.widget, gesture)
             else:
                 self._perform(gesture)
-        except CannotTell:
+        except Unverifiable:
             if not (gesture.confined or self._find_crash()):  # an action that the runner chose promises nothing
                 raise
-        except (NotDone, NoEffect):
+        except (NotActionable, NoEffect):
             if not self._find_crash():  # a frozen app takes no input, and the next reading says why
                 raise
         finally:
@@ -192,7 +201,7 @@ class AndroidDriver:
             case Verb.SELECT:
                 self._select(fields.present(self._display, widget), value or "")
             case _:
-                raise NotDone(f"there is no way to {gesture.verb} on Android")
+                raise NotActionable(f"there is no way to {gesture.verb} on Android")
 
     def _perform(self, gesture: Gesture) -> None:
         handset, display, widget, value = self.handset, self._display, gesture.widget, gesture.value
@@ -231,7 +240,7 @@ class AndroidDriver:
                     handset.stop()
                     self.launch()
             case _:
-                raise NotDone(f"there is no way to {gesture.verb} on Android")
+                raise NotActionable(f"there is no way to {gesture.verb} on Android")
 
     def _point(self, widget: Widget, percentages: str | None = None) -> Point:
         if percentages:
@@ -268,7 +277,7 @@ class AndroidDriver:
         code, modifiers = keys.key_event(key)
         if widget and Verb.TYPE not in widget.verbs:  # a finger cannot give it the focus without activating it
             if key not in ("Enter", "Space"):
-                raise NotDone(f'on Android, "{widget.name}" takes no key but Enter or Space')
+                raise NotActionable(f'on Android, "{widget.name}" takes no key but Enter or Space')
             self._display.tap(widget)
         elif widget and not fields.focus(self._display, fields.present(self._display, widget)):
             raise NoEffect(f'"{widget.name}" was tapped, but it did not take the focus')

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
-from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.drivers.android import roles, scales, states, values
 from gherkin2ltl_runner.drivers.android.dialogs import PANE_TITLES, dialog_in
 from gherkin2ltl_runner.drivers.android.nodes import (
@@ -25,8 +25,8 @@ from gherkin2ltl_runner.drivers.android.nodes import (
     words_of,
 )
 from gherkin2ltl_runner.drivers.android.windows import Windows, path_of, sort_windows
-from gherkin2ltl_runner.gui.labels import with_nearby_labels
-from gherkin2ltl_runner.gui.screen import Box, Motion, Screen, Widget, digest
+from gherkin2ltl_runner.gui.locators.nearby_labels import with_nearby_labels
+from gherkin2ltl_runner.gui.model.screen import Box, LoadState, Screen, Widget, digest
 
 MAX_DEPTH = 500  # the most that the on-device server allows. Its default is 70
 APP_BAR_SHARE = 1 / 7  # of the screen's height, with the status bar
@@ -40,7 +40,7 @@ class Dump(NamedTuple):
     covers: tuple[Box, ...] = ()  # system bars, the keyboard and other apps' overlays
     popups: tuple[tuple[int, Box], ...] = ()  # the app's own: the index of each one's first widget, and its box
     has_keyboard: bool = False
-    sliders: Mapping[int, scales.Announced] = {}  # by the widget's index
+    sliders: Mapping[int, scales.AnnouncedValue] = {}  # by the widget's index
 
 
 @lru_cache(maxsize=512)
@@ -62,7 +62,7 @@ def read(
         tuple(widgets),
         title=reader.page_title,
         heading=reader.title or _heading(widgets, windows.size),
-        motion=Motion.EXPECTED if is_busy else Motion.UNKNOWN,
+        motion=LoadState.EXPECTED if is_busy else LoadState.UNKNOWN,
         busy=is_busy,
         partial=any(Verb.SCROLL in widget.verbs and widget.more != frozenset() for widget in widgets),
         truncated=reader.is_cut or windows.hides_content,
@@ -144,7 +144,7 @@ class _Reader:
         self._skipped: list[Node] = []
         self._paths = ("", "")  # the window's in the source, and the one that stays true
         self.widgets: list[dict[str, Any]] = []
-        self.sliders: dict[int, scales.Announced] = {}
+        self.sliders: dict[int, scales.AnnouncedValue] = {}
         self.title = self.page_title = ""
         self.is_cut = self.is_loading = False
 

@@ -3,10 +3,10 @@
 import re
 
 from gherkin2ltl_runner.drivers.android import keys
+from gherkin2ltl_runner.drivers.android.device import Refused
 from gherkin2ltl_runner.drivers.android.display import Display
-from gherkin2ltl_runner.drivers.android.handset import Refused
-from gherkin2ltl_runner.gui.driver import CannotTell, NoEffect, NotDone
-from gherkin2ltl_runner.gui.screen import Screen, Widget
+from gherkin2ltl_runner.gui.driver import NoEffect, NotActionable, Unverifiable
+from gherkin2ltl_runner.gui.model.screen import Screen, Widget
 
 _TAKEN = {"numeric": r"\d*", "decimal": r"\d*\.?\d*", "tel": r"[\d+]*"}  # a field may drop other keys
 
@@ -14,7 +14,7 @@ _TAKEN = {"numeric": r"\d*", "decimal": r"\d*\.?\d*", "tel": r"[\d+]*"}  # a fie
 def present(display: Display, widget: Widget) -> Widget:
     if found := display.counterpart(widget):
         return found
-    raise NotDone(f'"{widget.name}" is no longer on the screen')
+    raise NotActionable(f'"{widget.name}" is no longer on the screen')
 
 
 def focused_field(screen: Screen) -> Widget | None:
@@ -82,7 +82,7 @@ def press_enter(display: Display, field: Widget) -> None:
     if action is None and not display.wait_for(
         lambda screen: (screen.content, display.dump.toasts) != (before.screen.content, before.toasts)
     ):
-        raise CannotTell(
+        raise Unverifiable(
             f'Enter did nothing in "{field.name}", which may listen only for the action key of a keyboard\n'
             "To press that key, start Appium with `--allow-insecure uiautomator2:adb_shell`."
         )

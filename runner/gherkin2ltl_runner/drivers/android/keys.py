@@ -1,6 +1,6 @@
 """Key names, as Playwright writes them, in the codes of android.view.KeyEvent."""
 
-from gherkin2ltl_runner.gui.driver import NotDone
+from gherkin2ltl_runner.gui.driver import NotActionable
 
 HOME, BACK, ENTER = 3, 4, 66
 MOVE_HOME = 122  # to the start of a text. "Home" alone is the phone's button
@@ -17,5 +17,5 @@ def key_event(chord: str) -> tuple[int, int]:
     *held, key = chord.split("+")
     code = MOVE_HOME if held and key == "Home" else _CODES.get(key) or _CODES.get(key.lower())
     if code is None or not set(held) <= _MODIFIERS.keys():
-        raise NotDone(f"Android has no key {chord!r}")
+        raise NotActionable(f"Android has no key {chord!r}")
     return code, sum(_MODIFIERS[name] for name in set(held))

@@ -7,7 +7,7 @@ from functools import partial
 from gherkin2ltl_runner.drivers.android.display import Display
 from gherkin2ltl_runner.drivers.android.nodes import Point, height, width
 from gherkin2ltl_runner.gui.driver import NoEffect
-from gherkin2ltl_runner.gui.screen import Widget
+from gherkin2ltl_runner.gui.model.screen import Widget
 
 # Body text of 14 sp on a phone that is 400 dp wide, as shares of the screen's shorter side.
 LINE_HEIGHT = 19 / 400

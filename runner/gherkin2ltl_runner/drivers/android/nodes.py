@@ -6,7 +6,7 @@ from itertools import pairwise
 from lxml import etree
 
 from gherkin2ltl_runner.gui.driver import DeviceError
-from gherkin2ltl_runner.gui.screen import Box
+from gherkin2ltl_runner.gui.model.screen import Box
 
 Node = etree._Element
 Point = tuple[int, int]

@@ -4,12 +4,12 @@ import re
 from datetime import date, datetime, time
 from functools import partial
 
-from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.drivers.android import choices, fields, keys
 from gherkin2ltl_runner.drivers.android.display import Display
 from gherkin2ltl_runner.drivers.android.scales import is_on_line
-from gherkin2ltl_runner.gui.driver import CannotTell, NoEffect
-from gherkin2ltl_runner.gui.screen import Screen, Widget
+from gherkin2ltl_runner.gui.driver import NoEffect, Unverifiable
+from gherkin2ltl_runner.gui.model.screen import Screen, Widget
 
 _TO_TEXT_MODE = re.compile(r"Switch to (text )?input.*")
 _FROM_TEXT_MODE = re.compile(r"Switch to (calendar( input mode)?|clock mode.*|dial picker mode)")
@@ -50,8 +50,8 @@ def pick(display: Display, name: str, value: str) -> None:
         raise NoEffect(f'the picker of "{name}" did not take {value}')
 
 
-def _cannot_set(reason: str) -> CannotTell:
-    return CannotTell(f"the picker {reason}\nSet it by tapping its parts.")
+def _cannot_set(reason: str) -> Unverifiable:
+    return Unverifiable(f"the picker {reason}\nSet it by tapping its parts.")
 
 
 def _moment(value: str) -> date | time | None:

@@ -7,9 +7,9 @@ from decimal import Decimal
 from enum import Enum, auto
 from typing import NamedTuple
 
-from gherkin2ltl.language.numbers import numbers_in
+from gherkin2ltl.language.lexicon.numbers import numbers_in
 from gherkin2ltl_runner.drivers.android.nodes import Node, class_of, height, id_of, width
-from gherkin2ltl_runner.gui.screen import Box, Screen, Widget
+from gherkin2ltl_runner.gui.model.screen import Box, Screen, Widget
 
 _READOUT = re.compile(r"(?:(?P<name>[^\d\n]+?)\s*[:=]\s*)?\W{0,2}\d[\d.,]*\s?[^\d\s]{0,3}")
 _CLOCK = re.compile(r"\d:\d\d")
@@ -22,20 +22,20 @@ class Scale(Enum):
     PERCENT = auto()  # of the track: Flutter's default
 
 
-class Announced(NamedTuple):
+class AnnouncedValue(NamedTuple):
     scale: Scale
     number: Decimal | None
 
 
-def announced_by(node: Node, value: str | None) -> Announced:
+def announced_by(node: Node, value: str | None) -> AnnouncedValue:
     written = (value or "").replace(",", ".")
     number = Decimal(written) if re.fullmatch(r"-?\d+(\.\d+)?(E-?\d+)?", written) else None
     if not node.get("text"):
-        return Announced(Scale.PERCENT if "%" in node.get("content-desc", "") else Scale.SAID, number)
+        return AnnouncedValue(Scale.PERCENT if "%" in node.get("content-desc", "") else Scale.SAID, number)
     # A ConstraintLayout is a plain ViewGroup too, but what is in it has an id of the app's.
     parent = node.getparent()
     is_react = parent is not None and class_of(parent).endswith(".ViewGroup") and ":id/" not in id_of(node)
-    return Announced(Scale.STEPS if is_react or "RatingBar" in class_of(node) else Scale.OWN, number)
+    return AnnouncedValue(Scale.STEPS if is_react or "RatingBar" in class_of(node) else Scale.OWN, number)
 
 
 def agrees(shown: Decimal, announced: Decimal) -> bool:
@@ -64,7 +64,7 @@ def figures_near(screen: Screen, slider: Widget) -> list[Widget]:
     ]
 
 
-def with_sliders_as_shown(screen: Screen, sliders: Mapping[int, Announced]) -> Screen:
+def with_sliders_as_shown(screen: Screen, sliders: Mapping[int, AnnouncedValue]) -> Screen:
     widgets = list(screen.widgets)
     for index, (scale, announced) in sliders.items():
         slider = widgets[index]

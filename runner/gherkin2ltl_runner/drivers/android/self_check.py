@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.drivers.android import fields, keys
+from gherkin2ltl_runner.drivers.android.device import AndroidDevice
 from gherkin2ltl_runner.drivers.android.display import Display
 from gherkin2ltl_runner.drivers.android.driver import LONG_PRESS_SECONDS, AndroidDriver
-from gherkin2ltl_runner.drivers.android.handset import Handset
 from gherkin2ltl_runner.drivers.android.nodes import Point
-from gherkin2ltl_runner.gui.driver import DeviceError, Gesture, NotDone, SessionLost, Watch
-from gherkin2ltl_runner.gui.screen import Screen, Widget
+from gherkin2ltl_runner.gui.driver import DeviceError, Gesture, NotActionable, ReadOptions, SessionLost
+from gherkin2ltl_runner.gui.model.screen import Screen, Widget
 
 SETTINGS_APP = "com.android.settings"
 WORD = "wallpaperwallpaper"  # long, so that a finger near the field's start lands on it
@@ -38,10 +38,10 @@ class _NotTried(Exception):
 
 def _require(holds: object, otherwise: str) -> None:
     if not holds:
-        raise NotDone(otherwise)
+        raise NotActionable(otherwise)
 
 
-def check_device(handset: Handset) -> Iterator[Row]:
+def check_device(handset: AndroidDevice) -> Iterator[Row]:
     """A row for each check, as it ends. The handset is connected, and its app is Settings."""
     checks, clock, is_lost = _Checks(handset), handset.clock, False
     for name, check in checks.in_order().items():
@@ -52,7 +52,7 @@ def check_device(handset: Handset) -> Iterator[Row]:
             yield Row(name, OK, check() or "", clock.now() - start)
         except _NotTried as reason:
             yield Row(name, NOT_TRIED, str(reason))
-        except (NotDone, DeviceError) as error:
+        except (NotActionable, DeviceError) as error:
             is_lost = isinstance(error, SessionLost)
             yield Row(name, FAILED, " ".join(str(error).split()), clock.now() - start)
     yield from (Row(name, NOT_TRIED, reason) for name, reason in _LEFT_ALONE.items())
@@ -61,7 +61,7 @@ def check_device(handset: Handset) -> Iterator[Row]:
 class _Checks:
     """Only the top screen of Settings and its search are touched. No row of that screen changes anything."""
 
-    def __init__(self, handset: Handset) -> None:
+    def __init__(self, handset: AndroidDevice) -> None:
         self._handset, self._driver, self._display = handset, AndroidDriver(handset), Display(handset)
         self._is_launched = False
 
@@ -128,7 +128,7 @@ class _Checks:
 
     def _wake_locks(self) -> None:
         try:
-            self._driver.read(Watch(wake_lock=True))
+            self._driver.read(ReadOptions(wake_lock=True))
         except DeviceError as error:
             if "adb_shell" not in str(error):
                 raise

@@ -5,13 +5,13 @@ from decimal import Decimal
 from functools import partial
 from typing import NamedTuple
 
-from gherkin2ltl.language.numbers import numbers_in
+from gherkin2ltl.language.lexicon.numbers import numbers_in
 from gherkin2ltl_runner.drivers.android.display import Display
 from gherkin2ltl_runner.drivers.android.fields import present
 from gherkin2ltl_runner.drivers.android.nodes import Point, height, holds, width
-from gherkin2ltl_runner.drivers.android.scales import Announced, Scale, agrees, figures_near, is_on_line
-from gherkin2ltl_runner.gui.driver import CannotTell, NoEffect, NotDone
-from gherkin2ltl_runner.gui.screen import Box, Widget
+from gherkin2ltl_runner.drivers.android.scales import AnnouncedValue, Scale, agrees, figures_near, is_on_line
+from gherkin2ltl_runner.gui.driver import NoEffect, NotActionable, Unverifiable
+from gherkin2ltl_runner.gui.model.screen import Box, Widget
 
 MAX_MOVES = 11  # each halves the stretch of the track that is left
 REACTION = 0.3  # seconds. Near the end, a move often leaves the value as it was
@@ -29,7 +29,7 @@ class _Stop(NamedTuple):
 def slide(display: Display, widget: Widget, text: str) -> None:
     number = re.fullmatch(r"\s*(-?\d+(?:\.\d+)?)\s*(%?)\s*", text)
     if number is None:
-        raise NotDone(f'"{widget.name}" is a slider, which takes a number')
+        raise NotActionable(f'"{widget.name}" is a slider, which takes a number')
     slider, wanted = _Slider(display, widget), Decimal(number[1])
     is_meant = slider.announced.scale in (Scale.OWN, Scale.SAID) or (
         slider.announced.scale == Scale.PERCENT and bool(number[2])
@@ -81,13 +81,13 @@ class _Slider:
         return present(self._display, self._widget)
 
     @property
-    def announced(self) -> Announced:
+    def announced(self) -> AnnouncedValue:
         index = self.now.index
         return self._display.dump.sliders[index]
 
-    def cannot_tell(self, reason: str) -> CannotTell:
+    def cannot_tell(self, reason: str) -> Unverifiable:
         name = self._widget.name
-        return CannotTell(
+        return Unverifiable(
             f'the slider "{name}" {reason}\nTap a place on its track instead, as in: I tap "{name}" at 30%, 50%'
         )
 
@@ -152,4 +152,4 @@ class _Slider:
         for share in () if self._is_thumb else places:
             display.changes(partial(display.handset.drag, self._point(share), self._point((share + 0.5) % 1)), REACTION)
             if self.announced.number != at_first:
-                raise CannotTell(f'the slider "{self._widget.name}" moves only when dragged, and so cannot be set')
+                raise Unverifiable(f'the slider "{self._widget.name}" moves only when dragged, and so cannot be set')

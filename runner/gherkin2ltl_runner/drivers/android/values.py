@@ -14,7 +14,7 @@ from gherkin2ltl_runner.drivers.android.nodes import (
     words_of,
 )
 from gherkin2ltl_runner.drivers.android.roles import DATE_OR_TIME, input_type, thumbs_of
-from gherkin2ltl_runner.gui.screen import Rules
+from gherkin2ltl_runner.gui.model.screen import InputConstraints
 
 # By android.text.InputType: a class with a variation or a flag, or else the class alone.
 _KINDS = {0x21: "email", 0xD1: "email", 0x11: "url", 0x2002: "decimal", 0x24: "time"}
@@ -42,7 +42,7 @@ def field_details(node: Node) -> dict[str, Any]:
         "hint": hint or (text if is_hint else ""),
         "error": error,
         "invalid": bool(error) or has(node, "content-invalid"),
-        "rules": Rules(
+        "rules": InputConstraints(
             "password" if has(node, "password") else kind, max_length=int(longest) if longest.isdecimal() else 0
         ),
     }
@@ -77,4 +77,4 @@ def range_details(node: Node) -> dict[str, Any]:
     if track is not None and (thumbs := thumbs_of(track)):  # its name, its id and its length are the track's
         details |= {"label": track.get("content-desc", ""), "ids": tuple(filter(None, [id_of(track)]))}
         details |= {"box": box_of(track)} if len(thumbs) == 1 else {}
-    return details | {"rules": Rules("range")}
+    return details | {"rules": InputConstraints("range")}

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from gherkin2ltl_runner.drivers.android.nodes import Node, box_of, class_of, height, id_of, overlap, width, words_of
-from gherkin2ltl_runner.gui.screen import Box
+from gherkin2ltl_runner.gui.model.screen import Box
 
 ERROR_BUTTONS = ("android:id/aerr_wait", "android:id/aerr_close")  # of "… isn't responding" and "… keeps stopping"
 BAR_SHARE = 1 / 8  # of the screen: the thickest status, navigation or task bar

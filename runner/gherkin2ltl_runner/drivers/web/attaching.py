@@ -9,14 +9,14 @@ from playwright.async_api import TimeoutError as PlaywrightTimeout
 
 from gherkin2ltl_runner.drivers.web.frames import Element
 from gherkin2ltl_runner.drivers.web.pointer import Pointer
-from gherkin2ltl_runner.gui.driver import NoEffect, NotDone
+from gherkin2ltl_runner.gui.driver import NoEffect, NotActionable
 
 CHOOSER_SECONDS = 2.0
 
 
 async def attach(pointer: Pointer, element: Element, path: Path) -> None:
     if not path.is_file():
-        raise NotDone(f"there is no file {path}")
+        raise NotActionable(f"there is no file {path}")
     routes = await element.call("fileRoutes")
     if routes["isInput"]:
         return await (await element.node()).set_input_files(path)

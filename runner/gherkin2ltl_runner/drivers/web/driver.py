@@ -11,11 +11,11 @@ from urllib.parse import urljoin
 from playwright.async_api import Error
 
 from gherkin2ltl.errors import UsageError
-from gherkin2ltl.language.meaning import Aspect
-from gherkin2ltl.language.verbs import Trait, Verb
+from gherkin2ltl.language.ir.steps import AssertionKind
+from gherkin2ltl.language.ir.verbs import Trait, Verb
 from gherkin2ltl_runner.drivers.web import screens
-from gherkin2ltl_runner.drivers.web.backstage import read_backstage
 from gherkin2ltl_runner.drivers.web.browser import BrowserThread, first_line
+from gherkin2ltl_runner.drivers.web.browser_state import read_backstage
 from gherkin2ltl_runner.drivers.web.frames import Frames, LargePage
 from gherkin2ltl_runner.drivers.web.input import Input
 from gherkin2ltl_runner.drivers.web.profile import Profile
@@ -26,13 +26,13 @@ from gherkin2ltl_runner.gui.driver import (
     DeviceError,
     Gesture,
     Incident,
-    NotDone,
+    NotActionable,
     Reading,
+    ReadOptions,
     SessionLost,
     WallClock,
-    Watch,
 )
-from gherkin2ltl_runner.gui.screen import Motion, Presence, Screen
+from gherkin2ltl_runner.gui.model.screen import AppState, LoadState, Screen
 
 UNRESPONSIVE_AFTER = 30.0  # seconds
 Result = TypeVar("Result")
@@ -59,7 +59,7 @@ class WebDriver:
     def perform(self, gesture: Gesture) -> None:
         self._call(self._perform(gesture))
 
-    def read(self, watch: Watch) -> Reading:
+    def read(self, watch: ReadOptions) -> Reading:
         start = time.monotonic()
         screen = self._call(self._read(watch))
         return Reading(screen, start, time.monotonic())
@@ -125,7 +125,7 @@ class WebDriver:
         self._forget_the_page()
         try:
             await self._users.reset(self._counts_calls)
-        except NotDone as error:
+        except NotActionable as error:
             raise UsageError(str(error)) from None
 
     def _forget_the_page(self) -> None:
@@ -164,7 +164,7 @@ class WebDriver:
             await tabs.turn_to(value)
         elif gesture.verb == Verb.CLOSE_TAB:
             if len(tabs.context.pages) == 1:
-                raise NotDone("it is the only tab")
+                raise NotActionable("it is the only tab")
             await page.close()
         elif gesture.widget and gesture.widget.handle == screens.ALREADY_CLOSED:
             pass
@@ -183,7 +183,7 @@ class WebDriver:
             except Error as error:
                 # A pop-up may close under the very tap, and an address may turn out to be a file.
                 if not page.is_closed() and "Download is starting" not in str(error):
-                    raise NotDone(first_line(error)) from None
+                    raise NotActionable(first_line(error)) from None
 
     async def _in_page(self, tabs: Tabs, gesture: Gesture) -> None:
         if gesture.verb in (Verb.OPEN, Verb.OPEN_TAB):
@@ -211,9 +211,9 @@ class WebDriver:
             dialog, tabs.dialog = tabs.dialog, None
             await (dialog.accept(tabs.answer) if choice == screens.ACCEPT else dialog.dismiss())
         else:
-            raise NotDone("a dialog is open: accept or dismiss it first")
+            raise NotActionable("a dialog is open: accept or dismiss it first")
 
-    async def _read(self, watch: Watch) -> Screen:
+    async def _read(self, watch: ReadOptions) -> Screen:
         began = time.monotonic()
         while True:
             tabs = self._open_tabs
@@ -222,12 +222,12 @@ class WebDriver:
                     f"the app's server has stopped answering at {origin_of(tabs.unreachable)}\nStart it again."
                 )
             if tabs.crash:
-                return Screen(presence=Presence.CRASHED, crash=tabs.crash)
+                return Screen(presence=AppState.CRASHED, crash=tabs.crash)
             if tabs.dialog:
                 answer = tabs.answer if tabs.dialog.type == "prompt" else None
                 return screens.dialog_screen(self._page_screen, tabs.dialog.message, answer)
             if tabs.is_navigating:  # the old page stays up until the server answers
-                return replace(self._page_screen, motion=Motion.LOADING)
+                return replace(self._page_screen, motion=LoadState.LOADING)
             try:
                 if await self._unless_interrupted(self._read_page(tabs, watch)):
                     screen = self._with_context(tabs, self._page_screen)
@@ -235,7 +235,7 @@ class WebDriver:
                         return screen
                     clipboard = (
                         await self._users.clipboard()
-                        if Aspect.CLIPBOARD in watch.backstage and self._thread.engine == "chromium"
+                        if AssertionKind.CLIPBOARD in watch.backstage and self._thread.engine == "chromium"
                         else None
                     )
                     if backstage := await self._unless_interrupted(read_backstage(tabs, watch.backstage, clipboard)):
@@ -247,7 +247,7 @@ class WebDriver:
                     raise
                 await asyncio.sleep(0.01)
 
-    async def _read_page(self, tabs: Tabs, watch: Watch) -> bool:
+    async def _read_page(self, tabs: Tabs, watch: ReadOptions) -> bool:
         after_frame, self._just_acted = not self._just_acted, False
         self._page_screen = await self._frames.read(tabs.page, watch, after_frame)
         return True
@@ -262,11 +262,11 @@ class WebDriver:
         if len(tabs.context.pages) > 1:
             changes["can_go_back"] = True
         if origin_of(screen.url) not in self._origins and not screen.url.startswith("about:"):
-            changes["presence"] = Presence.OUTSIDE
+            changes["presence"] = AppState.OUTSIDE
         elif tabs.server_error:
-            changes |= {"presence": Presence.CRASHED, "crash": f"the server failed: {tabs.server_error}"}
+            changes |= {"presence": AppState.CRASHED, "crash": f"the server failed: {tabs.server_error}"}
         elif screen.url.partition("#")[0] in tabs.missing_pages:
-            changes["presence"] = Presence.MISSING
+            changes["presence"] = AppState.MISSING
         if self._last[0] is not screen or self._last[1] != changes:  # a Screen keeps its indexes, so one is reused
             self._last = screen, changes, replace(screen, **changes)
         return screens.with_alerts(self._last[2], tabs.alerts)

@@ -8,7 +8,7 @@ from playwright.async_api import Keyboard
 from gherkin2ltl_runner.drivers.web.frames import Element
 from gherkin2ltl_runner.drivers.web.pointer import Pointer
 from gherkin2ltl_runner.drivers.web.sliding import slide, verify
-from gherkin2ltl_runner.gui.driver import NoEffect, NotDone
+from gherkin2ltl_runner.gui.driver import NoEffect, NotActionable
 
 KEYSTROKES = 3  # the last characters go as key presses, for pages that listen for keys; the rest go at once
 PACE = 30  # ms between the keys of a number or a date: a field that is redrawn after each key loses faster ones
@@ -43,7 +43,7 @@ async def enter(pointer: Pointer, field: Element, text: str, commits: bool) -> N
                 raise NoEffect(f"it takes no typing, and no calendar in it leads to {text}")
             return
     if commits:
-        with contextlib.suppress(NotDone):  # leaving it may remove it
+        with contextlib.suppress(NotActionable):  # leaving it may remove it
             await field.call("keepsOnLeaving")
 
 
@@ -90,7 +90,7 @@ async def _finish_date(pointer: Pointer, field: Element, text: str, commits: boo
 
 async def _lags(field: Element, text: str) -> bool:
     """Its calendar is open, and has not followed the typing."""
-    with contextlib.suppress(NotDone):  # the date is not in the calendar's format
+    with contextlib.suppress(NotActionable):  # the date is not in the calendar's format
         step = await field.call("calendarStep", text=text)
         return bool(step.get("handle")) and not step["isChosen"]
     return False
@@ -108,7 +108,7 @@ async def _pick_date(pointer: Pointer, field: Element, text: str) -> bool:
             break
         try:
             await pointer.click(field.other(step["handle"]))
-        except NotDone:  # the page of the calendar was still turning
+        except NotActionable:  # the page of the calendar was still turning
             if (waited := waited + 1) > MAX_LOOKS:
                 break
             continue

@@ -9,8 +9,8 @@ from playwright.async_api import ElementHandle, Frame, Page
 from gherkin2ltl_runner.drivers.web import screens
 from gherkin2ltl_runner.drivers.web.screens import FrameReport
 from gherkin2ltl_runner.drivers.web.tabs import origin_of
-from gherkin2ltl_runner.gui.driver import DeviceError, NotDone, Watch
-from gherkin2ltl_runner.gui.screen import Presence, Screen, Widget
+from gherkin2ltl_runner.gui.driver import DeviceError, NotActionable, ReadOptions
+from gherkin2ltl_runner.gui.model.screen import AppState, Screen, Widget
 
 MAX_FRAMES = 10
 MAX_WIDGETS = 100_000  # in each frame
@@ -40,7 +40,7 @@ class Frames:
         """Ample for the largest page so far, which must not be taken for one that hangs."""
         return (self._max_elements - ORDINARY_PAGE) / 1000
 
-    async def read(self, page: Page, watch: Watch, after_frame: bool) -> Screen:
+    async def read(self, page: Page, watch: ReadOptions, after_frame: bool) -> Screen:
         request = {
             "selectors": sorted(watch.selectors),
             "attributes": sorted(watch.attributes),
@@ -55,7 +55,7 @@ class Frames:
         earlier, self._frames, self._reports = self._reports, list(reports), reports
         self._handles = {frame: handle for frame, handle in self._handles.items() if not frame.is_detached()}
         if top is None:
-            return Screen(url=page.url, presence=Presence.BLANK)
+            return Screen(url=page.url, presence=AppState.BLANK)
         if reports != earlier:
             layout = [(each.facts["version"], each.facts["frames"], each.foreign) for each in reports.values()]
             if layout != self._layout:
@@ -100,7 +100,7 @@ class Frames:
     def locate(self, widget: Widget | None) -> tuple[Frame, str]:
         number, _, handle = (widget.handle if widget and widget.handle else "0:").partition(":")
         if int(number) >= len(self._frames):
-            raise NotDone("it is no longer on the page")
+            raise NotActionable("it is no longer on the page")
         return self._frames[int(number)], handle
 
     def outwards(self, frame: Frame) -> list[tuple[Frame, str]]:
@@ -122,7 +122,7 @@ class Element:
         given |= {"name": name, "handle": self.handle, "confined": self._confined}
         answer = await self.frame.evaluate("given => __gherkin2ltl.call(given)", given)
         if "problem" in answer:
-            raise NotDone(answer["problem"])
+            raise NotActionable(answer["problem"])
         return answer
 
     def other(self, handle: str = "", frame: Frame | None = None) -> "Element":
@@ -132,4 +132,4 @@ class Element:
         found = await self.frame.evaluate_handle("handle => __gherkin2ltl.elementAt(handle)", self.handle)
         if node := found.as_element():
             return node
-        raise NotDone("it is no longer on the page")
+        raise NotActionable("it is no longer on the page")

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from playwright.async_api import Page
 
-from gherkin2ltl.language.verbs import Verb
+from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.drivers.web.attaching import attach
 from gherkin2ltl_runner.drivers.web.entering import enter
 from gherkin2ltl_runner.drivers.web.frames import Element, Frames
 from gherkin2ltl_runner.drivers.web.pointer import STROKE_STEPS, Pointer
-from gherkin2ltl_runner.gui.driver import Gesture, NotDone
-from gherkin2ltl_runner.gui.screen import Widget
+from gherkin2ltl_runner.gui.driver import Gesture, NotActionable
+from gherkin2ltl_runner.gui.model.screen import Widget
 
 LONG_PRESS_SECONDS = 0.8
 SWIPE_LENGTH = 300  # pixels, or as many as there are to the window's edge
@@ -60,7 +60,7 @@ class Input:
             case Verb.SWIPE:
                 await self._swipe(element, *_SWIPES.get(value, _SWIPES["left"]))
             case _:
-                raise NotDone(f"a browser cannot {gesture.verb}")
+                raise NotActionable(f"a browser cannot {gesture.verb}")
 
     def _element(self, widget: Widget | None) -> Element:
         return Element(*self._frames.locate(widget), self._gesture.confined)
@@ -72,7 +72,7 @@ class Input:
 
     async def _press(self, element: Element, key: str) -> None:
         if key == "Menu":
-            raise NotDone("a browser has no Menu key")
+            raise NotActionable("a browser has no Menu key")
         await element.call("readyForKey")
         # A Mac edits with Command, and a scenario should run on any machine.
         await self._page.keyboard.press(re.sub(r"^Control(?=\+[acvxz]$)", "ControlOrMeta", key))

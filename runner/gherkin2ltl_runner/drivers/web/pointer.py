@@ -7,8 +7,8 @@ from typing import Any
 from playwright.async_api import Error, Page
 
 from gherkin2ltl_runner.drivers.web.frames import Element, Frames, Point
-from gherkin2ltl_runner.gui.driver import NotDone
-from gherkin2ltl_runner.gui.screen import Box
+from gherkin2ltl_runner.gui.driver import NotActionable
+from gherkin2ltl_runner.gui.model.screen import Box
 
 MAX_HOVER_DEPTH = 4  # menus within menus
 MAX_MISSES = 3
@@ -33,7 +33,7 @@ class Pointer:
                 return point
             await self.page.mouse.move(*point)
             await asyncio.sleep(0.03)
-        raise NotDone("hovering does not reveal it")
+        raise NotActionable("hovering does not reveal it")
 
     async def on_page(self, element: Element, points: list[Any]) -> Point:
         """The first of some points in the element's frame that no outer frame covers."""
@@ -57,7 +57,7 @@ class Pointer:
                 with contextlib.suppress(Error):  # the click has led to another page
                     await element.other().call("landed")
                 return
-            except NotDone:
+            except NotActionable:
                 if not tries_left:
                     raise
 

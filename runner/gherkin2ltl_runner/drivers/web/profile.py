@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from rapidfuzz import process
 
-from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl_runner.gui.driver import NotDone
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl_runner.gui.driver import NotActionable
 
 DEFAULT_WINDOW = (1280, 800)
 
@@ -65,7 +65,7 @@ class Profile:
             case Verb.DELAY_REQUESTS:
                 return replace(self, faults=(*self.faults, NetworkFault(address, delay=float(amount))))
             case Verb.MEND_REQUESTS if all(each.address != value for each in self.faults):
-                raise NotDone(f'no step has made requests to "{value}" fail or be slow')
+                raise NotActionable(f'no step has made requests to "{value}" fail or be slow')
             case Verb.MEND_REQUESTS:
                 return replace(self, faults=tuple(each for each in self.faults if each.address != value))
         return None
@@ -96,7 +96,7 @@ def _device_options(name: str, devices: Mapping[str, Any]) -> dict[str, Any]:
         del options["default_browser_type"]
         return options
     nearest = ", ".join(match[0] for match in process.extract(name, list(devices), limit=3))
-    raise NotDone(f"there is no device {name!r}; the nearest are {nearest}")
+    raise NotActionable(f"there is no device {name!r}; the nearest are {nearest}")
 
 
 _SHIFT_DATE = """(() => {

@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
 
-from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl_runner.gui.labels import with_nearby_labels
-from gherkin2ltl_runner.gui.screen import Box, Motion, Presence, Rules, Screen, Widget
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl_runner.gui.locators.nearby_labels import with_nearby_labels
+from gherkin2ltl_runner.gui.model.screen import AppState, Box, InputConstraints, LoadState, Screen, Widget
 
 ACCEPT, DISMISS, ANSWER, ALREADY_CLOSED = "dialog:accept", "dialog:dismiss", "dialog:answer", "dialog:closed"
 _TAP = frozenset({Verb.TAP})
-_BUSIEST_LAST = list(Motion)
+_BUSIEST_LAST = list(LoadState)
 Matrix = tuple[float, ...]  # a to f, as in CSS
 
 
@@ -35,8 +35,8 @@ def to_screen(frames: Sequence[FrameReport], widgets: tuple[Widget, ...]) -> Scr
         title=page["title"],
         heading=page["heading"],
         url=page["url"],
-        presence=Presence.BLANK if is_blank else Presence.IN_APP,
-        motion=busiest(*(Motion(facts["motion"]) for facts in own)),
+        presence=AppState.BLANK if is_blank else AppState.IN_APP,
+        motion=busiest(*(LoadState(facts["motion"]) for facts in own)),
         threw=page["threw"],
         busy=any(facts["busy"] for facts in own),
         storage=page["storage"],
@@ -48,7 +48,7 @@ def to_screen(frames: Sequence[FrameReport], widgets: tuple[Widget, ...]) -> Scr
     )
 
 
-def busiest(*motions: Motion) -> Motion:
+def busiest(*motions: LoadState) -> LoadState:
     return max(motions, key=_BUSIEST_LAST.index)
 
 
@@ -82,7 +82,7 @@ def _verbs(*words: str) -> frozenset[Verb]:
 
 _CONVERSIONS: dict[str, Any] = {
     "verbs": lambda words: _verbs(*words),
-    "rules": lambda values: Rules(*values),
+    "rules": lambda values: InputConstraints(*values),
     "attributes": lambda pairs: tuple(map(tuple, pairs)),
     **dict.fromkeys(("selectors", "more"), frozenset),
     **dict.fromkeys(("ids", "options", "chosen", "scrolled"), tuple),
@@ -117,7 +117,7 @@ def dialog_screen(behind: Screen, message: str, answer: str | None) -> Screen:
         Widget(first, "dialog", message=True),
         *(replace(w, index=first + n, parent=first) for n, w in enumerate(parts, 1)),
     ]
-    return replace(behind, widgets=tuple(widgets), motion=Motion.STILL, presence=Presence.IN_APP, can_go_back=False)
+    return replace(behind, widgets=tuple(widgets), motion=LoadState.STILL, presence=AppState.IN_APP, can_go_back=False)
 
 
 def with_alerts(screen: Screen, alerts: Sequence[str]) -> Screen:

@@ -4,10 +4,10 @@ import contextlib
 import math
 from itertools import zip_longest
 
-from gherkin2ltl.language.numbers import numbers_in
+from gherkin2ltl.language.lexicon.numbers import numbers_in
 from gherkin2ltl_runner.drivers.web.frames import Element
 from gherkin2ltl_runner.drivers.web.pointer import Pointer
-from gherkin2ltl_runner.gui.driver import NoEffect, NotDone
+from gherkin2ltl_runner.gui.driver import NoEffect, NotActionable
 
 MAX_PRESSES = 40  # a value that is further off than this many steps is first approached by dragging
 HALVINGS = 12  # of the track, which leaves less than a pixel
@@ -26,7 +26,7 @@ async def verify(element: Element, text: str) -> None:
 
 def _number(text: str) -> float:
     if not (numbers := numbers_in(text)):
-        raise NotDone(f'a slider takes a number, and "{text}" is not one')
+        raise NotActionable(f'a slider takes a number, and "{text}" is not one')
     return float(numbers[0])
 
 
@@ -65,7 +65,7 @@ class _Slider:
     async def move(self) -> None:
         if not self._distance:
             return
-        with contextlib.suppress(NotDone):  # it takes no focus
+        with contextlib.suppress(NotActionable):  # it takes no focus
             for keys in _KEYS:
                 first, second = keys if self._distance > 0 else reversed(keys)
                 for key, other in ((first, second), (first, second), (second, first)):

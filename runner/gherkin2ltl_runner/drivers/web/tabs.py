@@ -26,10 +26,10 @@ from playwright.async_api import Download as FileDownload
 
 from gherkin2ltl_runner.drivers.web.bundle import page_script
 from gherkin2ltl_runner.drivers.web.profile import Profile
-from gherkin2ltl_runner.gui.backstage import Download
-from gherkin2ltl_runner.gui.driver import Incident, NotDone
-from gherkin2ltl_runner.gui.names import find_words
-from gherkin2ltl_runner.gui.screen import Motion
+from gherkin2ltl_runner.gui.driver import Incident, NotActionable
+from gherkin2ltl_runner.gui.model.browser_state import Download
+from gherkin2ltl_runner.gui.model.screen import LoadState
+from gherkin2ltl_runner.gui.text.matching import find_words
 
 LONG_REQUEST = 5.0  # seconds. An address that has once taken this long is taken for a long poll
 MAX_DOWNLOAD_READ = 20_000_000  # bytes. A larger file counts as downloaded, and its contents are not read
@@ -145,7 +145,7 @@ class Tabs:
         else:
             found = {"new": pages[1:][-1:], "first": pages[:1], "previous": pages[: pages.index(self.page)][-1:]}[which]
         if len(found) != 1:
-            raise NotDone(f"{len(found)} of the {len(pages)} open tabs fit")
+            raise NotActionable(f"{len(found)} of the {len(pages)} open tabs fit")
         self.front = found[0]
         await self.front.bring_to_front()
 
@@ -169,7 +169,7 @@ class Tabs:
         self._navigations.clear()
 
     @property
-    def motion(self) -> Motion:
+    def motion(self) -> LoadState:
         now = time.monotonic()
         slow = [request for request, at in self._pending.items() if now - at > LONG_REQUEST]
         self._long_polls |= {_address(request) for request in slow if not self._has_a_fault(request)}
@@ -177,8 +177,8 @@ class Tabs:
         if self._downloading or any(
             request.resource_type == "document" or _address(request) not in self._long_polls for request in started
         ):
-            return Motion.LOADING
-        return Motion.EXPECTED if started else Motion.UNKNOWN if self._pending else Motion.STILL
+            return LoadState.LOADING
+        return LoadState.EXPECTED if started else LoadState.UNKNOWN if self._pending else LoadState.STILL
 
     def _on_page(self, page: Page) -> None:
         self.front = None

@@ -7,13 +7,13 @@ from urllib.parse import urljoin
 
 from playwright.async_api import Error
 
-from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl_runner.drivers.web.backstage import Clipboard
+from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.drivers.web.browser import BrowserThread, first_line
+from gherkin2ltl_runner.drivers.web.browser_state import Clipboard
 from gherkin2ltl_runner.drivers.web.devtools import DevTools
 from gherkin2ltl_runner.drivers.web.profile import Profile
 from gherkin2ltl_runner.drivers.web.tabs import Tabs, origin_of
-from gherkin2ltl_runner.gui.driver import DeviceError, NotDone
+from gherkin2ltl_runner.gui.driver import DeviceError, NotActionable
 
 LOAD_SECONDS = 30.0
 Guard = Callable[[Coroutine[Any, Any, Any]], Awaitable[Any]]
@@ -68,7 +68,7 @@ class Users:
         try:
             return await Tabs.open(await self._thread.browser(), options, self.origins, profile)
         except Error as error:
-            raise NotDone(f"the browser cannot be set up so: {first_line(error).partition(': ')[2]}") from None
+            raise NotActionable(f"the browser cannot be set up so: {first_line(error).partition(': ')[2]}") from None
 
     async def launch(self, tabs: Tabs, url: str | None = None) -> None:
         """In a tab that is as good as new."""
@@ -119,7 +119,7 @@ class Users:
         if is_untouched:
             tabs.forget_what_happened()
         if verb in (Verb.SET_STORAGE, Verb.CLEAR_STORAGE) and origin_of(tabs.page.url) not in self.origins:
-            raise NotDone("the page that is open is not the app's")
+            raise NotActionable("the page that is open is not the app's")
         if profile and profile.fixed_at_start != tabs.profile.fixed_at_start:
             await self._reopen(tabs, profile, None if is_untouched else tabs.page.url)
             return

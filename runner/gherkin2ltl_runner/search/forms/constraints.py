@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from gherkin2ltl.language.meaning import OPPOSITE_OPERATORS
-from gherkin2ltl.language.numbers import numbers_in
-from gherkin2ltl_runner.gui.names import fold
-from gherkin2ltl_runner.gui.screen import Widget
-from gherkin2ltl_runner.search.forms.lessons import mention
+from gherkin2ltl.language.ir.steps import OPPOSITE_OPERATORS
+from gherkin2ltl.language.lexicon.numbers import numbers_in
+from gherkin2ltl_runner.gui.model.screen import Widget
+from gherkin2ltl_runner.gui.text.matching import fold
+from gherkin2ltl_runner.search.forms.validation_messages import mention
 
 CLASSES = {"upper": "A-Z", "lower": "a-z", "digit": "0-9", "symbol": "!@#$%&*?", "letter": "A-Za-z"}
 

@@ -6,28 +6,28 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 
-from gherkin2ltl.language.meaning import DAYS, Action, Target
-from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl_runner.gui import dates, lexicon
+from gherkin2ltl.language.ir.steps import DAYS, Action, Target
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl_runner.gui.actions.resolve import form_contents, submit_button
 from gherkin2ltl_runner.gui.driver import Gesture
-from gherkin2ltl_runner.gui.gestures import form_contents, submit_button
-from gherkin2ltl_runner.gui.names import as_name, find_words, fold
-from gherkin2ltl_runner.gui.screen import Screen, Widget, digest
-from gherkin2ltl_runner.gui.secrets import resolved
-from gherkin2ltl_runner.gui.session import Session
-from gherkin2ltl_runner.gui.targets import describe_widget, takes
+from gherkin2ltl_runner.gui.locators.resolve import describe_widget, takes
+from gherkin2ltl_runner.gui.model.screen import Screen, Widget, digest
+from gherkin2ltl_runner.gui.session.session import Session
+from gherkin2ltl_runner.gui.text import dates, lexicon
+from gherkin2ltl_runner.gui.text.matching import as_name, find_words, fold
 from gherkin2ltl_runner.search.forms import constraints
-from gherkin2ltl_runner.search.forms.lessons import Lesson, is_complaint, remarks
+from gherkin2ltl_runner.search.forms.form_solver import Entry, solve
 from gherkin2ltl_runner.search.forms.plausible import OTHER_FORMATS, kind_named, kind_of, plausible
-from gherkin2ltl_runner.search.forms.sheet import Entry, solve
 from gherkin2ltl_runner.search.forms.solver import Contradiction
+from gherkin2ltl_runner.search.forms.validation_messages import ValidationFailure, is_complaint, remarks
 from gherkin2ltl_runner.search.safety import SafetyPolicy
+from gherkin2ltl_runner.secrets.redaction import resolved
 
 MAX_LESSONS = 12  # for one form; then it is not going to be passed
 CHECKED = "checked"
 _PLACEHOLDER = re.compile(r"\W*|\W*(please )?(select|choose|pick)\b.*|none")
 
-Suggest = Callable[[Screen, Widget, Sequence[Lesson]], str | None]
+Suggest = Callable[[Screen, Widget, Sequence[ValidationFailure]], str | None]
 
 
 def forms_on(screen: Screen) -> list[list[Widget]]:
@@ -78,8 +78,8 @@ class Filler:
         self._help: dict[str, set[tuple[str, str]]] = {}  # what each form said when it was first seen
         self._made: set[str] = set()
         self._account: dict[str, str] = {}  # by kind of field: what a form with a password has accepted
-        self.lessons: list[Lesson] = []
-        self.unpassed: dict[str, tuple[Screen, Lesson]] = {}  # by form: the last refusal, in this scenario
+        self.lessons: list[ValidationFailure] = []
+        self.unpassed: dict[str, tuple[Screen, ValidationFailure]] = {}  # by form: the last refusal, in this scenario
         self._passed: set[str] = set()
         self.typed: set[str] = set()  # folded; the map ignores these words wherever they come back
         self.contradictions: dict[Contradiction, None] = {}
@@ -93,7 +93,7 @@ class Filler:
     def is_made_up(self, value: str) -> bool:
         return value in self._made and value not in self._pinned.values()
 
-    def recall(self, lessons: Sequence[Lesson]) -> None:
+    def recall(self, lessons: Sequence[ValidationFailure]) -> None:
         self.lessons += [lesson for lesson in lessons if lesson not in self.lessons]
 
     @property
@@ -202,11 +202,11 @@ class Filler:
             for field, text in remarks(answer, form, fields):
                 remark = (_key(field), text)
                 if remark not in self._help.get(key, ()) and (field.invalid or is_complaint(text)):
-                    self._add(lesson := Lesson(key, *remark, values.get(_key(field), "")))
+                    self._add(lesson := ValidationFailure(key, *remark, values.get(_key(field), "")))
                     if key not in self._passed:
                         self.unpassed[key] = answer, lesson
 
-    def _add(self, lesson: Lesson) -> None:
+    def _add(self, lesson: ValidationFailure) -> None:
         if lesson not in self.lessons:
             self.lessons.append(lesson)
             self._values_have_changed()
@@ -215,7 +215,7 @@ class Filler:
         self._solved.clear()
         self.version += 1
 
-    def lessons_on(self, form: Sequence[Widget]) -> list[Lesson]:
+    def lessons_on(self, form: Sequence[Widget]) -> list[ValidationFailure]:
         key = _form_key(form)
         return [lesson for lesson in self.lessons if lesson.form == key]
 

@@ -11,8 +11,8 @@ from functools import cache
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from gherkin2ltl_runner.gui.names import fold, id_words
-from gherkin2ltl_runner.gui.screen import Widget
+from gherkin2ltl_runner.gui.model.screen import Widget
+from gherkin2ltl_runner.gui.text.matching import fold, id_words
 
 if TYPE_CHECKING:
     from faker import Faker

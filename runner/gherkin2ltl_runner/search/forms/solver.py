@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import cycle, islice
 from typing import Any, NamedTuple
 
-from gherkin2ltl.language.numbers import COMPARISONS
+from gherkin2ltl.language.lexicon.numbers import COMPARISONS
 from gherkin2ltl_runner.search.forms.constraints import CLASSES, Constraint
 
 SOLVER_MILLISECONDS = 2000

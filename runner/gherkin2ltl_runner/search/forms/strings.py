@@ -7,7 +7,7 @@ from typing import Any
 
 import z3
 
-from gherkin2ltl.language.numbers import COMPARISONS
+from gherkin2ltl.language.lexicon.numbers import COMPARISONS
 from gherkin2ltl_runner.search.forms.constraints import Constraint
 from gherkin2ltl_runner.search.forms.solver import SOLVER_MILLISECONDS, as_regex
 

@@ -6,9 +6,9 @@ from collections.abc import Collection
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl_runner.gui.names import fold
-from gherkin2ltl_runner.gui.screen import Screen, Widget, digest
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl_runner.gui.model.screen import Screen, Widget, digest
+from gherkin2ltl_runner.gui.text.matching import fold
 from gherkin2ltl_runner.search.model.addresses import without_anchor
 
 FEW_CONTROLS = 4  # two dialogs that offer only OK and Cancel differ in their words

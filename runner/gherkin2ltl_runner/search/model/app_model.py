@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
-from gherkin2ltl_runner.gui.screen import Screen, digest
+from gherkin2ltl_runner.gui.model.screen import Screen, digest
 from gherkin2ltl_runner.search.model.addresses import address_of, area_of, patterns_of
 
 MAX_SPLITS = 3  # features that one abstract state is split by

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
-from gherkin2ltl.language.meaning import Action
-from gherkin2ltl_runner.gui.gestures import is_offered
-from gherkin2ltl_runner.gui.screen import Screen
-from gherkin2ltl_runner.gui.trace import Position
+from gherkin2ltl.language.ir.steps import Action
+from gherkin2ltl_runner.gui.actions.resolve import is_offered
+from gherkin2ltl_runner.gui.model.screen import Screen
+from gherkin2ltl_runner.gui.session.trace import Position
 
 MAX_REMEMBERED = 20_000  # positions
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from gherkin2ltl.language.verbs import Trait, Verb
-from gherkin2ltl_runner.gui.screen import Screen, Widget, digest
-from gherkin2ltl_runner.gui.trace import Position
+from gherkin2ltl.language.ir.verbs import Trait, Verb
+from gherkin2ltl_runner.gui.model.screen import Screen, Widget, digest
+from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.search.actions import MacroAction
 from gherkin2ltl_runner.search.model.abstraction import AbstractState, blurred
 from gherkin2ltl_runner.search.model.app_model import USER, Data, Effect, RefinedState

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from gherkin2ltl_runner.gui.screen import Screen, digest
-from gherkin2ltl_runner.gui.secrets import Secrets
-from gherkin2ltl_runner.search.forms.lessons import Lesson
+from gherkin2ltl_runner.gui.model.screen import Screen, digest
+from gherkin2ltl_runner.search.forms.validation_messages import ValidationFailure
 from gherkin2ltl_runner.search.model.app_model import AppModel, Evidence, Transition
+from gherkin2ltl_runner.secrets.redaction import Secrets
 
 FILE_NAME = "map-1.sqlite"  # another format gets another file, so that versions can share a folder
 _SCHEMA = """
@@ -21,7 +21,7 @@ CREATE TABLE IF NOT EXISTS steps (
     controls TEXT NOT NULL, changed INTEGER NOT NULL, count INTEGER NOT NULL, UNIQUE (app, step));
 CREATE TABLE IF NOT EXISTS lessons (app TEXT NOT NULL, lesson TEXT NOT NULL, UNIQUE (app, lesson));
 """
-_SCREEN, _TRANSITION, _LESSON = TypeAdapter(Screen), TypeAdapter(Transition), TypeAdapter(Lesson)
+_SCREEN, _TRANSITION, _LESSON = TypeAdapter(Screen), TypeAdapter(Transition), TypeAdapter(ValidationFailure)
 
 
 class MapStore:
@@ -29,7 +29,7 @@ class MapStore:
         self._path, self._app, self._secrets = folder / FILE_NAME, digest(app), secrets
         self._loaded_up_to = 0
 
-    def load(self, app_model: AppModel) -> list[Lesson]:
+    def load(self, app_model: AppModel) -> list[ValidationFailure]:
         """Add what has been stored since the last call, by this worker or any other."""
         if not self._path.exists():
             return []
@@ -51,7 +51,7 @@ class MapStore:
             return [_LESSON.validate_json(lesson) for (lesson,) in lessons]
         return []
 
-    def save(self, app_model: AppModel, lessons: list[Lesson]) -> None:
+    def save(self, app_model: AppModel, lessons: list[ValidationFailure]) -> None:
         steps = [(step, app_model.evidence[step]) for step in app_model.unsaved if step in app_model.evidence]
         if not steps:
             return

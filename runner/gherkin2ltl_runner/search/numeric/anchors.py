@@ -11,11 +11,11 @@ from typing import Any
 
 import z3
 
-from gherkin2ltl.language.meaning import Action
-from gherkin2ltl.language.numbers import COMPARISONS
+from gherkin2ltl.language.ir.steps import Action
+from gherkin2ltl.language.lexicon.numbers import COMPARISONS
 from gherkin2ltl_runner.search.forms.solver import SOLVER_MILLISECONDS
 from gherkin2ltl_runner.search.numeric.figures import Condition, Figures
-from gherkin2ltl_runner.search.numeric.summaries import Effect, Line
+from gherkin2ltl_runner.search.numeric.summaries import Effect, LinearModel
 
 MAX_DIGITS = 8
 MAX_COUNT = 400
@@ -85,13 +85,13 @@ class AnchorPlan:
                 value = value + z3.ToReal(self._counts[event]) * self._number(effect.amount)
         return value
 
-    def _line(self, line: Line) -> Any:
+    def _line(self, line: LinearModel) -> Any:
         value = self._number(line.constant) + z3.Sum(
             [self._number(w) * self._finals[n] for n, w in line.weights.items()]
         )
         return z3.If(value > 0, value, 0) if line.never_negative else value
 
-    def require(self, condition: Condition, lines: Sequence[Line]) -> bool:
+    def require(self, condition: Condition, lines: Sequence[LinearModel]) -> bool:
         """`lines` are for a figure that no event writes. False if they rest on one that has no summary."""
         compare, wanted = COMPARISONS[condition.operator], self._number(condition.value)
         if condition.figure in self._finals:

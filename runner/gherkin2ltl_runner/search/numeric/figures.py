@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from gherkin2ltl.language.meaning import Aspect, Observation, Target
-from gherkin2ltl.language.numbers import NUMBER, numbers_in, read_number
-from gherkin2ltl_runner.gui.names import fold, letters
-from gherkin2ltl_runner.gui.screen import Screen
-from gherkin2ltl_runner.gui.values import shown_values
+from gherkin2ltl.language.ir.steps import AssertionKind, Observation, Target
+from gherkin2ltl.language.lexicon.numbers import NUMBER, numbers_in, read_number
+from gherkin2ltl_runner.gui.locators.labelled_values import shown_values
+from gherkin2ltl_runner.gui.model.screen import Screen
+from gherkin2ltl_runner.gui.text.matching import fold, letters
 
 Figures = dict[str, Fraction]
 
@@ -66,10 +66,13 @@ def figures_on(screen: Screen, conditions: Iterable[Condition] = ()) -> Figures:
 
 def conditions_in(observations: Iterable[Observation]) -> Iterator[Condition]:
     for observation in observations:
-        name, is_text = observation.target.name or "" if observation.target else "", observation.aspect == Aspect.SHOWN
+        name, is_text = (
+            observation.target.name or "" if observation.target else "",
+            observation.aspect == AssertionKind.SHOWN,
+        )
         words = name if is_text else observation.value or ""
         operator = {"~": "=", "!~": "!="}.get(observation.operator, observation.operator)
-        if (is_text and not words.isdigit()) or observation.aspect in (Aspect.VALUE, Aspect.NUMBER):
+        if (is_text and not words.isdigit()) or observation.aspect in (AssertionKind.VALUE, AssertionKind.NUMBER):
             for nth, number in enumerate(numbers_in(words)):
                 holder = None if is_text else observation.target
                 yield Condition(_name(name) + "'" * nth, operator, Fraction(number), words, nth, holder)

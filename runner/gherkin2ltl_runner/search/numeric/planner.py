@@ -7,12 +7,12 @@ from fractions import Fraction
 from itertools import permutations
 from random import Random
 
-from gherkin2ltl.language.meaning import Action
-from gherkin2ltl.language.numbers import COMPARISONS, read_number
-from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl_runner.gui.driver import NotDone
-from gherkin2ltl_runner.gui.gestures import is_offered
-from gherkin2ltl_runner.gui.screen import Screen
+from gherkin2ltl.language.ir.steps import Action
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl.language.lexicon.numbers import COMPARISONS, read_number
+from gherkin2ltl_runner.gui.actions.resolve import is_offered
+from gherkin2ltl_runner.gui.driver import NotActionable
+from gherkin2ltl_runner.gui.model.screen import Screen
 from gherkin2ltl_runner.search.environment import Environment
 from gherkin2ltl_runner.search.numeric.figures import Figures
 from gherkin2ltl_runner.search.numeric.summaries import ROUNDING, event_of, may_count
@@ -170,7 +170,7 @@ class NumericPlanner:
             return True
         try:
             self._env.take(action)
-        except NotDone:
+        except NotActionable:
             return False
         self._env.relocate()
         return True

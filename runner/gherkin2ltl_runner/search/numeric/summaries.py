@@ -8,14 +8,14 @@ from fractions import Fraction
 from itertools import combinations
 from typing import NamedTuple
 
-from gherkin2ltl.language.meaning import Action
-from gherkin2ltl.language.numbers import COMPARISONS
-from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl.language.wording import describe
-from gherkin2ltl_runner.gui import lexicon
-from gherkin2ltl_runner.gui.names import as_name
-from gherkin2ltl_runner.gui.screen import Screen
-from gherkin2ltl_runner.gui.trace import Position
+from gherkin2ltl.language.ir.steps import Action
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl.language.lexicon.numbers import COMPARISONS
+from gherkin2ltl.language.printing.gherkin import describe
+from gherkin2ltl_runner.gui.model.screen import Screen
+from gherkin2ltl_runner.gui.session.trace import Position
+from gherkin2ltl_runner.gui.text import lexicon
+from gherkin2ltl_runner.gui.text.matching import as_name
 from gherkin2ltl_runner.search.model.abstraction import blurred
 from gherkin2ltl_runner.search.numeric.figures import Condition, Figures, figures_on
 
@@ -36,7 +36,7 @@ class Effect(NamedTuple):
         return (results | {"input": typed, "copy": figures.get(self.source, Fraction(0))})[self.kind]
 
 
-class Line(NamedTuple):
+class LinearModel(NamedTuple):
     """constant + Σ weight × figure, where each switch in `guard` has its value."""
 
     guard: tuple[tuple[str, Fraction], ...]
@@ -144,7 +144,7 @@ class EffectLog:
                 effects[event] = dict.fromkeys(appended, Effect("append", Fraction(label)))
         return {event: each for event, each in effects.items() if each}
 
-    def derivation(self, name: str) -> list[Line]:
+    def derivation(self, name: str) -> list[LinearModel]:
         """The simplest lines that explain every sighting: one, or one for each state of a switch."""
         written = self.written
         rows = [
@@ -179,7 +179,7 @@ def _hypotheses(event: Action, name: str, before: Figures, new: Fraction) -> Ite
 
 def _fit(
     rows: Sequence[tuple[Figures, Fraction]], terms: Sequence[str], guard: tuple[tuple[str, Fraction], ...]
-) -> Line | None:
+) -> LinearModel | None:
     """It must rest on more distinct points than it has unknowns: any two lie on a line."""
     positive = [row for row in rows if row[1] != 0]
     varying = [name for name in terms if len({figures[name] for figures, _ in rows}) > 1]
@@ -189,7 +189,7 @@ def _fit(
                 solution = _solve([[Fraction(1), *(figures[n] for n in names), value] for figures, value in basis])
                 if solution and len({tuple(figures[n] for n in names) for figures, _ in basis}) > size + 1:
                     weights = {n: weight.limit_denominator(1000) for n, weight in zip(names, solution[1:], strict=True)}
-                    line = Line(guard, solution[0].limit_denominator(100), weights, never_negative)
+                    line = LinearModel(guard, solution[0].limit_denominator(100), weights, never_negative)
                     if all(abs(line.at(figures) - value) <= ROUNDING for figures, value in rows):
                         return line
     return None

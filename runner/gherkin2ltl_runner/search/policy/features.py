@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
-from gherkin2ltl.language.meaning import Aspect
-from gherkin2ltl.language.plan import OFFERED
-from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl_runner.gui.names import stems
-from gherkin2ltl_runner.gui.screen import Screen
-from gherkin2ltl_runner.gui.session import WAIT
+from gherkin2ltl.language.ir.steps import AssertionKind
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl.language.lowering.segments import OFFERED
+from gherkin2ltl_runner.gui.model.screen import Screen
+from gherkin2ltl_runner.gui.session.session import WAIT
+from gherkin2ltl_runner.gui.text.matching import stems
 from gherkin2ltl_runner.search.actions import MacroAction
 from gherkin2ltl_runner.search.environment import Environment, ProductState
 from gherkin2ltl_runner.search.model.addresses import address_of, area_of, is_endless, is_paged, patterns_of
@@ -30,7 +30,7 @@ _OWN_BEARING = frozenset({"names the goal", "shares a word with the goal"})
 UNFINISHED = frozenset({"the next step of a flow", "mends a refusal", "signs in to an account"})
 
 
-class Tries:
+class Candidates:
     def __init__(self, env: Environment, uses_words: bool, uses_labels: bool) -> None:
         self._env, self._map = env, env.context.app_model
         self._ending, ending = env.objective.words_of(OFFERED), env.objective.ending
@@ -51,7 +51,7 @@ class Tries:
         self._creating: set[str] = set()  # the states that a "New" has led to, such as a menu of what to make
         self._revisits = Revisits()
         self._seeks_a_field = bool(ending and ending.verb in (Verb.TYPE, Verb.SET, Verb.SELECT))
-        self._seeks_a_value = any(each.aspect == Aspect.VALUE for each in env.objective.observations)
+        self._seeks_a_value = any(each.aspect == AssertionKind.VALUE for each in env.objective.observations)
         written = [each.action.target for each in env.context.session.trace if each.action and not each.added]
         self._topic = " ".join(name for target in written[-1:] if target and uses_words for name in target.names)
 

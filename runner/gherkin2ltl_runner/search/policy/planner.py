@@ -11,13 +11,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
-from gherkin2ltl.language.verbs import Verb
-from gherkin2ltl.language.wording import describe
-from gherkin2ltl_runner.gui.screen import Screen, digest
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl.language.printing.gherkin import describe
+from gherkin2ltl_runner.gui.model.screen import Screen, digest
 from gherkin2ltl_runner.search.actions import BACK, MacroAction
 from gherkin2ltl_runner.search.environment import Environment, ProductState
 from gherkin2ltl_runner.search.model.app_model import Data
-from gherkin2ltl_runner.search.policy.features import MAX_REPEATS, UNFINISHED, Tries
+from gherkin2ltl_runner.search.policy.features import MAX_REPEATS, UNFINISHED, Candidates
 from gherkin2ltl_runner.search.policy.priors import DOUBT
 from gherkin2ltl_runner.search.policy.routes import Route, Routes
 from gherkin2ltl_runner.search.policy.strategy import Choice
@@ -51,7 +51,7 @@ class Tuning:
 class Planner:
     def __init__(self, env: Environment, rng: Random, can_restart: bool, tuning: Tuning) -> None:
         self._env, self._can_restart, self._tuning, self._salt = env, can_restart, tuning, rng.random()
-        self._routes, self._tries = Routes(env), Tries(env, tuning.words, tuning.labels)
+        self._routes, self._tries = Routes(env), Candidates(env, tuning.words, tuning.labels)
         self._values = ValueFunction(self._routes, self._best_try)
         self._steps: deque[Route | Try] = deque()
         self._after_restart: deque[Route | Try] = deque()

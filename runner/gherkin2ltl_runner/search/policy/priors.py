@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
-from gherkin2ltl_runner.gui.names import stems
+from gherkin2ltl_runner.gui.text.matching import stems
 
 # Of the online update. Much smaller, and an app's habits (a Back that does nothing) are learnt too late to matter; much
 # larger, and one dead button discredits all buttons.
@@ -69,7 +69,7 @@ def _doubt(features: Features) -> float:
     return next((doubt for feature, doubt in _DOUBTS.items() if feature in features), DOUBT)
 
 
-class Odds:
+class PriorModel:
     """Two logistic models: that a try shows something new, and that the goal then lies that way.
 
     Both start from prior.toml, and each try teaches them. What is learnt of the first holds for the app; what is learnt

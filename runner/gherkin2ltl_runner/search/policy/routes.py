@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from itertools import count
 from typing import NamedTuple
 
-from gherkin2ltl.language.meaning import Action
-from gherkin2ltl_runner.gui.screen import Screen
-from gherkin2ltl_runner.gui.trace import Position
+from gherkin2ltl.language.ir.steps import Action
+from gherkin2ltl_runner.gui.model.screen import Screen
+from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.search.actions import MacroAction
 from gherkin2ltl_runner.search.environment import Environment, Node, ProductState
 from gherkin2ltl_runner.search.model.app_model import Evidence, Place

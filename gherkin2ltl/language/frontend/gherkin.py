@@ -1,0 +1,297 @@
+"""Feature files to plain scenarios, through gherkin-official, with the slips that it lets pass caught."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from pathlib import Path
+from typing import Any, Literal
+
+from gherkin.dialect import Dialect
+from gherkin.errors import CompositeParserException, ParserException
+from gherkin.parser import Parser
+from rapidfuzz.distance import OSA
+
+from gherkin2ltl.errors import Problem
+from gherkin2ltl.immutable import immutable
+from gherkin2ltl.language.syntax.lexer import escape
+
+MAX_FILE_BYTES = 10_000_000
+MAX_STEPS_IN_FILE = 500_000  # with outlines and backgrounds written out
+
+Role = Literal["given", "when", "then"]
+_ROLES: Mapping[str, Role] = {"Context": "given", "Action": "when", "Outcome": "then"}
+_Ast = Mapping[str, Any]
+
+
+class StepError(Exception):
+    """A step that is understood and wrong. Line 0 is the step's own."""
+
+    def __init__(self, message: str, line: int = 0, column: int = 0) -> None:
+        super().__init__(message)
+        self.line, self.column = line, column
+
+
+@immutable
+class Step:
+    line: int
+    keyword: str
+    text: str
+    role: Role
+    phrase: str  # the text, with the quotes inside example values escaped
+    column: int = 0  # of the text
+    background: bool = False
+    table: tuple[tuple[str, ...], ...] = ()
+    doc_string: str | None = None
+    doc_string_at: tuple[int, int] = (0, 0)
+    language: str = "en"  # of its file; "" if that is not known
+
+    def filled(self, values: Mapping[str, str]) -> "Step":
+        """With each <placeholder> replaced, once: a value is never searched for more."""
+        if not values:
+            return self
+        names = re.compile("<(" + "|".join(map(re.escape, values)) + ")>")
+
+        def fill(text: str) -> str:
+            return names.sub(lambda match: values[match[1]], text)
+
+        def fill_phrase(match: re.Match[str]) -> str:
+            in_quotes = len(re.findall(r'(?<!\\)"', self.phrase[: match.start()])) % 2
+            return escape(values[match[1]]) if in_quotes else values[match[1]]
+
+        return replace(
+            self,
+            text=fill(self.text),
+            phrase=names.sub(fill_phrase, self.phrase),
+            table=tuple(tuple(map(fill, row)) for row in self.table),
+            doc_string=None if self.doc_string is None else fill(self.doc_string),
+        )
+
+    @property
+    def placeholders(self) -> list[str]:
+        return PLACEHOLDER.findall("\n".join([self.text, *(cell for row in self.table for cell in row)]))
+
+
+# It would turn the step into description.
+_ODD_SPACE = re.compile(r"(?m)^([^\S\n]*(?:Given|When|Then|And|But|\*))[^\S \n]")
+PLACEHOLDER = re.compile(r"<([^<>\s](?:[^<>\n]*[^<>\s])?)>")
+
+
+@immutable
+class ScenarioSource:
+    """A scenario, or one row of an outline, with its Background."""
+
+    file: str
+    line: int
+    name: str
+    feature: str
+    tags: tuple[str, ...]
+    steps: tuple[Step, ...]
+    malformed: bool = False
+    source: str = field(default="", repr=False, compare=False)  # of the whole file, as Gherkin's parser got it
+
+
+@dataclass
+class Document:
+    file: str
+    scenarios: list[ScenarioSource] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    behave_problems: list[Problem] = field(default_factory=list)  # we read it, but behave will not
+    language: str | None = None  # None if it has no Feature
+
+
+def read_document(path: Path) -> Document:
+    file = str(path)
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            return Document(file, problems=[Problem(file, 1, f"the file is over {MAX_FILE_BYTES // 10**6} MB")])
+        data = path.read_bytes()
+        text = data.decode("utf-8-sig")
+    except OSError as error:
+        return Document(file, problems=[Problem(file, 1, f"cannot read the file: {error.strerror}")])
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        return Document(file, problems=[Problem(file, line, "the file is not UTF-8: save it as UTF-8")])
+    document = parse_document(text, file)
+    if data.startswith(b"\xef\xbb\xbf"):
+        message = "behave will not read a file that starts with a byte-order mark: save it as plain UTF-8"
+        document.behave_problems.append(Problem(file, 1, message, "warning"))
+    return document
+
+
+def parse_document(text: str, file: str) -> Document:
+    document, text = Document(file), re.sub(r"\r\n?", "\n", text)
+    for odd in islice(_ODD_SPACE.finditer(text), 1):
+        message = "behave needs a plain space after a step's keyword"
+        document.behave_problems.append(Problem(file, text.count("\n", 0, odd.end()) + 1, message, "warning"))
+    text = _ODD_SPACE.sub(r"\1 ", text)
+    try:
+        feature = Parser().parse(text).get("feature")
+    except CompositeParserException as errors:
+        document.problems += [_syntax_problem(file, error) for error in errors.errors]
+    except ParserException as error:
+        document.problems.append(_syntax_problem(file, error))
+    else:
+        if feature:
+            document.language = feature["language"]
+            _Reader(document, text, feature).read()
+    return document
+
+
+def _syntax_problem(file: str, error: ParserException) -> Problem:
+    message = re.sub(r"^\(\d+:\d+\): ", "", str(error))
+    if found := re.match(r"expected: (.*), got '(.*)'", message, re.DOTALL):
+        wanted = "a step, a table row or a new scenario" if "#StepLine" in found[1] else "Gherkin"
+        wanted = '"Feature:"' if "#FeatureLine" in found[1] else wanted
+        message = f"expected {wanted} here, not {found[2][:60]!r}"
+    elif message.startswith("unexpected end of file"):
+        message = "the file ends too soon: is a doc string left open, or a tag left without its scenario?"
+    return Problem(file, error.location["line"], message, column=error.location.get("column") or 0)
+
+
+class _Reader:
+    def __init__(self, document: Document, source: str, feature: _Ast) -> None:
+        self._document, self._source, self._lines, self._feature = document, source, source.split("\n"), feature
+        dialect = Dialect.for_name(feature["language"])
+        assert dialect
+        keywords = dialect.given_keywords + dialect.when_keywords + dialect.then_keywords
+        self._main_keywords = {keyword.strip().lower() for keyword in keywords} - {"*"}
+        self._joining = {keyword.strip().lower() for keyword in dialect.and_keywords + dialect.but_keywords} - {"*"}
+        self._outline_keywords = dialect.scenario_outline_keywords
+        self._steps_left = MAX_STEPS_IN_FILE
+
+    def read(self) -> None:
+        self._check_description(self._feature, strict=False)
+        for scenario in self._children(self._feature, (), (), malformed=False):
+            self._steps_left -= len(scenario.steps)
+            if self._steps_left < 0:
+                self._problem(scenario.line, f"the file comes to more than {MAX_STEPS_IN_FILE} steps: split it")
+                break
+            self._document.scenarios.append(scenario)
+
+    def _children(
+        self, parent: _Ast, tags: tuple[str, ...], background: tuple[Step, ...], malformed: bool
+    ) -> Iterator[ScenarioSource]:
+        tags += _tags(parent)
+        for child in parent["children"]:
+            before = len(self._document.problems)
+            if "rule" in child:
+                yield from self._children(child["rule"], tags, background, malformed)
+            elif "background" in child:
+                background += self._steps(child["background"], background, is_background=True)
+                malformed |= len(self._document.problems) > before
+            else:
+                rows = list(self._scenarios(child["scenario"], tags, background))
+                faulty = malformed or len(self._document.problems) > before
+                yield from (replace(row, malformed=True) for row in rows) if faulty else rows
+
+    def _scenarios(self, node: _Ast, tags: tuple[str, ...], background: tuple[Step, ...]) -> Iterator[ScenarioSource]:
+        line, steps = node["location"]["line"], self._steps(node, background, is_background=False)
+        if not steps:
+            self._problem(line, "this scenario has no steps, so it would test nothing")
+        whole = background + steps if steps else ()
+        file, feature = self._document.file, self._feature["name"]
+        scenario = ScenarioSource(file, line, node["name"], feature, tags + _tags(node), whole, source=self._source)
+        is_outline = node["keyword"] in self._outline_keywords
+        if (is_outline or node["examples"]) and not any(examples["tableBody"] for examples in node["examples"]):
+            self._problem(line, "this outline has no rows of examples, so it would test nothing")
+        if not node["examples"]:
+            yield scenario
+        elif not is_outline:
+            self._behave_problem(line, 'behave takes "Examples" only under "Scenario Outline"')
+        for examples in node["examples"]:
+            if examples["tableBody"]:
+                yield from self._rows(scenario, examples, steps)
+
+    def _rows(self, outline: ScenarioSource, examples: _Ast, steps: tuple[Step, ...]) -> Iterator[ScenarioSource]:
+        columns, *rows = self._table([examples["tableHeader"], *examples["tableBody"]])
+        for step in steps:
+            for name in dict.fromkeys(step.placeholders):
+                if name not in columns and not re.fullmatch(r"/?(b|i|p|a|em|div|span|script|br ?/?)", name):
+                    known = ", ".join(f"<{column}>" for column in columns)
+                    self._problem(step.line, f"<{name}> is not a column of the examples, which has {known}")
+        for row, source in list(zip(rows, examples["tableBody"], strict=True))[
+            : MAX_STEPS_IN_FILE // max(len(steps), 1) + 1
+        ]:
+            values = dict(reversed(list(zip(columns, row, strict=True))))
+            yield replace(
+                outline,
+                line=source["location"]["line"],
+                name=Step(0, "", outline.name, "given", "").filled(values).text,
+                tags=outline.tags + _tags(examples),
+                steps=tuple(step if step.background else step.filled(values) for step in outline.steps),
+            )
+
+    def _steps(self, node: _Ast, earlier: tuple[Step, ...], is_background: bool) -> tuple[Step, ...]:
+        self._check_description(node, strict=True)
+        # With nothing to go by, "*" and "And" read as When, under which observations are judged, not sought.
+        role: Role = earlier[-1].role if earlier else "given" if is_background else "when"
+        steps: list[Step] = []
+        for step in node["steps"]:
+            if step["keywordType"] == "Unknown" and not steps and not is_background:
+                role = "when"
+            role = _ROLES.get(step["keywordType"], role)
+            line, column, text = step["location"]["line"], step["location"]["column"], step["text"]
+            doc = step.get("docString")
+            if doc and doc["delimiter"] == "```":
+                self._behave_problem(doc["location"]["line"], 'behave takes doc strings only between """')
+            steps.append(
+                Step(
+                    line,
+                    step["keyword"].strip(),
+                    text,
+                    role,
+                    text,
+                    column + len(step["keyword"]),
+                    is_background,
+                    self._table(step["dataTable"]["rows"]) if "dataTable" in step else (),
+                    doc["content"] if doc else None,
+                    (doc["location"]["line"], doc["location"]["column"]) if doc else (0, 0),
+                    self._feature["language"],
+                )
+            )
+        return tuple(steps)
+
+    def _table(self, rows: Iterable[_Ast]) -> tuple[tuple[str, ...], ...]:
+        table = []
+        for row in rows:
+            line = row["location"]["line"]
+            text = self._lines[line - 1].rstrip()
+            if not text.endswith("|") and not re.search(r"\|\s*#[^|]*$", text):
+                self._problem(line, 'this row does not end with "|", so its last cell would be lost', len(text))
+            table.append(tuple(cell["value"] for cell in row["cells"]))
+        return tuple(table)
+
+    def _check_description(self, node: _Ast, strict: bool) -> None:
+        """Gherkin reads a mistyped step or heading as description, and the scenario then passes without it."""
+        line = node["location"]["line"]
+        for text in filter(str.strip, node["description"].split("\n")):
+            line = next(
+                (n for n in range(line + 1, len(self._lines) + 1) if text.split() == self._lines[n - 1].split()), line
+            )
+            word, *rest = text.split()
+            if strict and rest and self._resembles_keyword(word, text):
+                reason = "a keyword starts with a capital, is spelt exactly, and has a plain space after it"
+                self._problem(line, f"this looks like a step, but Gherkin reads it as description: {reason}")
+            elif not strict and re.match(r"\s*(scenario|scenario outline|background)\s*:", text, re.IGNORECASE):
+                self._problem(line, 'Gherkin reads this heading as description: write it exactly, as in "Scenario:"')
+            elif not strict and re.match(r"""\s*(Given|When|Then) .*["“]""", text):
+                self._problem(line, 'this step is under no scenario: is the "Scenario:" line above it mistyped?')
+                return
+
+    def _resembles_keyword(self, word: str, text: str) -> bool:
+        word, quotes = word.lower().rstrip(":"), re.search("[\"“']|\\bI\\b", text) is not None
+        if word in self._main_keywords or (word in self._joining and quotes):
+            return True
+        near = any(len(keyword) > 3 and OSA.distance(word, keyword) == 1 for keyword in self._main_keywords)
+        return near and word not in ("the", "they", "them", "than", "give", "gives", "ten")
+
+    def _problem(self, line: int, message: str, column: int = 0) -> None:
+        self._document.problems.append(Problem(self._document.file, line, message, column=column))
+
+    def _behave_problem(self, line: int, message: str) -> None:
+        self._document.behave_problems.append(Problem(self._document.file, line, message, "warning"))
+
+
+def _tags(node: _Ast) -> tuple[str, ...]:
+    return tuple(tag["name"] for tag in node["tags"])

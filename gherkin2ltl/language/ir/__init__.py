@@ -1,0 +1,1 @@
+"""Defines the intermediate representation: what a step can say, and its atoms."""

@@ -1,0 +1,219 @@
+"""What a step can say: actions, observations, and the widgets that they are about."""
+
+from dataclasses import field
+from enum import StrEnum, auto
+
+from gherkin2ltl.immutable import immutable
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl.logic.formula import Formula
+
+LAST = -1
+EVERY = -2
+MYSELF = "I"
+
+
+class MatchMode(StrEnum):
+    """Where in a text some words must stand."""
+
+    WHOLE = auto()
+    START = auto()
+    END = auto()
+
+
+@immutable
+class Target:
+    """A description of a widget. It is resolved against each screen anew."""
+
+    name: str | None = None
+    role: str | None = None
+    partial: bool = False
+    selector: bool = False  # the name is CSS, XPath or a resource id
+    nth: int | None = None  # from 1, or LAST, or EVERY
+    inside: "Target | None" = None
+    fit: MatchMode | None = None  # of the name
+    state: str | None = None  # one of STATES
+    sort: str | None = None  # of rows: what they stand for, such as "product"
+
+    @property
+    def chain(self) -> list["Target"]:
+        """Itself, and all that it is inside."""
+        return [self, *(self.inside.chain if self.inside else ())]
+
+    @property
+    def names(self) -> list[str]:
+        """Its own, and those of what it is inside."""
+        return [each.name for each in self.chain if each.name]
+
+
+@immutable
+class Action:
+    verb: Verb
+    target: Target | None = None  # with none, typing goes to the focused field
+    value: str | None = None  # text, key, option, direction, address, seconds, or a point "30,70"
+    to: Target | None = None
+    described: bool = False  # the value is a wish, such as "a valid email", not the text itself
+    seconds: float | None = None  # of a long press
+
+
+class AssertionKind(StrEnum):
+    SHOWN = auto()
+    SCREEN = auto()
+    ACTIVITY = auto()
+    URL = auto()
+    TITLE = auto()
+    VALUE = auto()
+    NUMBER = auto()
+    CHANGE = auto()  # of a number, since before the last action
+    COUNT = auto()
+    STATE = auto()
+    ORDER = auto()
+    UNCHANGED = auto()
+    AWAKE = auto()
+    RUNNING = auto()
+    ONLY = auto()  # the items, and nothing else of their kind
+    EITHER = auto()  # one of the items is shown in the target ("~"), or is its value ("=")
+    RANK = auto()  # the target's row is the nth or the "last" of its list
+    COUNT_CHANGE = auto()  # since before the last action
+    ATTRIBUTE = auto()  # its name is the one item
+    DATE = auto()  # "today", "tomorrow" or "yesterday" is shown in the target ("~"), or is its value ("=")
+    DOWNLOAD = auto()  # a file of that name has arrived
+    FILE = auto()  # the contents of the last download, or of the one that the item names
+    CLIPBOARD = auto()
+    COOKIE = auto()  # its name is the one item
+    STORAGE = auto()  # the same
+    TABS = auto()  # how many are open
+    NEW_TAB = auto()  # since before the last action
+    ERRORS = auto()  # a script has thrown one
+    PREDICATE = auto()  # a user's Python function
+
+
+# What a browser keeps beside the page.
+BACKSTAGE = frozenset(
+    {
+        AssertionKind.DOWNLOAD,
+        AssertionKind.FILE,
+        AssertionKind.CLIPBOARD,
+        AssertionKind.COOKIE,
+        AssertionKind.STORAGE,
+        AssertionKind.TABS,
+        AssertionKind.NEW_TAB,
+        AssertionKind.ERRORS,
+    }
+)
+
+# Each state's opposite. Both need the widget to be there.
+STATES = {
+    "checked": "unchecked",
+    "enabled": "disabled",
+    "invalid": "valid",
+    "focused": "unfocused",
+    "required": "optional",
+    "empty": "filled",
+    "expanded": "collapsed",
+}
+STATES |= {opposite: state for state, opposite in STATES.items()}
+DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
+OPPOSITE_OPERATORS = {"~": "!~", "=": "!=", ">": "<=", "<": ">="}
+OPPOSITE_OPERATORS |= {opposite: operator for operator, opposite in OPPOSITE_OPERATORS.items()}
+
+
+@immutable
+class Observation:
+    aspect: AssertionKind
+    target: Target | None = None
+    operator: str = "~"  # "~" is "has these words"
+    value: str | None = None
+    items: tuple[str, ...] = ()
+    fit: MatchMode | None = None  # of the value
+
+    @property
+    def is_quantified(self) -> bool:
+        """As in "every row shows…", where several matches are no ambiguity."""
+        return self.target is not None and any(each.nth == EVERY for each in self.target.chain)
+
+    @property
+    def is_plain(self) -> bool:
+        """Its aspect, operator, value and the names and roles of its target say all that it asks."""
+        chain = self.target.chain if self.target else ()
+        is_narrowed = any(each.fit or each.state or each.sort or each.role == "column" for each in chain)
+        return not (self.fit or is_narrowed or self.is_quantified)
+
+    @property
+    def needs_whole_screen(self) -> bool:
+        whole = (
+            AssertionKind.COUNT,
+            AssertionKind.ORDER,
+            AssertionKind.ONLY,
+            AssertionKind.RANK,
+            AssertionKind.COUNT_CHANGE,
+        )
+        return self.aspect in whole or self.is_quantified
+
+    @property
+    def compares_with_before(self) -> bool:
+        return self.aspect in (
+            AssertionKind.CHANGE,
+            AssertionKind.UNCHANGED,
+            AssertionKind.COUNT_CHANGE,
+            AssertionKind.NEW_TAB,
+        )
+
+    @property
+    def is_about_the_page(self) -> bool:
+        """And not about a widget, so scrolling cannot help."""
+        names = (AssertionKind.SCREEN, AssertionKind.ACTIVITY, AssertionKind.URL, AssertionKind.TITLE)
+        return self.aspect in (*names, *BACKSTAGE, AssertionKind.UNCHANGED, AssertionKind.AWAKE, AssertionKind.RUNNING)
+
+
+@immutable
+class ActionPart:
+    action: Action
+    later: bool = False
+    is_past: bool = field(default=False, compare=False)  # "I tapped"
+    adds: bool = field(default=False, compare=False)  # "I also type"
+    description: tuple[str, ...] = field(default=(), compare=False)  # nouns that only say what sort of thing is named
+    who: str | None = field(default=None, compare=False)  # a name, or MYSELF
+
+
+class Precondition(StrEnum):
+    """What the steps before must be like, for a check to say all that its words do. Each is its own error message."""
+
+    ONE_ACTION = 'this is checked only since the last action. Write "I do not see" after each action that matters'
+    AN_ABSENCE = 'nothing says what should be gone. Write: I see "…" instead of "…"'
+
+
+@immutable
+class Expect:
+    observation: Observation
+    absent: bool = False
+    sought: bool = False  # "I can find", "I go to": a goal under any keyword
+    travels: bool = False  # "I go to" reads as an action
+    awaited: bool = False  # "I wait for": an outcome under any keyword
+    eventually: bool = False
+    fades: bool = False  # "disappears": it may first appear
+    within: float | None = None
+    lasting: float | None = None
+    steps: int | None = None
+    presumes: Precondition | None = field(default=None, compare=False)
+    is_past: bool = field(default=False, compare=False)  # "was shown"
+    is_implied: bool = False  # it only tightens the check before it, and has no part in the outline
+    is_a_choice: bool = field(default=False, compare=False)  # "is selected in": others may be selected too
+    description: tuple[str, ...] = field(default=(), compare=False)
+    who: str | None = field(default=None, compare=False)  # a name, or MYSELF
+
+    @property
+    def must_not_appear(self) -> bool:
+        return self.absent and not (self.fades or self.eventually or self.within is not None)
+
+
+@immutable
+class FormulaStep:
+    formula: Formula
+
+
+@immutable
+class PythonStep:
+    """A step that the user's own Python code runs."""
+
+
+Part = ActionPart | Expect | FormulaStep | PythonStep

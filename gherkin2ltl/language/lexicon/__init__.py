@@ -1,0 +1,1 @@
+"""Classifies words: parts of speech, numbers and the names of keys."""

@@ -1,0 +1,1 @@
+"""Finds problems in scenarios, and suggests mends."""

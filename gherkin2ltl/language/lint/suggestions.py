@@ -1,0 +1,160 @@
+"""What to tell the author of a step that is not understood: the word in the way, and what to write instead.
+
+A sentence is offered only if it is the step itself, mended. A merely similar one would mean something else.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+from typing import NamedTuple
+
+from gherkin.dialect import Dialect
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from gherkin2ltl.language.frontend.definitions import Glossary, normal_form
+from gherkin2ltl.language.frontend.gherkin import Step, StepError
+from gherkin2ltl.language.frontend.resolver import StepReader
+from gherkin2ltl.language.lexicon.pos import WordClass, class_of, is_in_dictionary, is_listed
+from gherkin2ltl.language.syntax.lexer import QUOTED, Token, quote, tidy, tokenize
+from gherkin2ltl.language.syntax.parser import NoParse, UnsupportedWording, is_known, vocabulary
+
+MAX_TRIED = 3  # mendings of each kind; each costs a parse
+_QUOTED = re.compile(r'"(?:\\.|[^"\\])*"')
+_KINDS = {
+    WordClass.FUNCTION: "The runner cannot read {} here, and will not leave it out.",
+    WordClass.MODIFIER: "The runner cannot check {}, and will not leave it out.",
+}
+
+
+class Advice(NamedTuple):
+    offset: int  # in the step, of the word that is in the way
+    text: str
+
+
+def advice_for(step: Step, guess: UnsupportedWording, glossary: Glossary) -> Advice:
+    mender = _Mender(step, glossary)
+    token, lines = guess.token, [guess.hint] * bool(guess.hint)
+    if respelt := next(mender.respellings(), None):
+        token = respelt[0]
+        lines += ["Did you mean:", f"  {respelt[1]}"]
+    elif not guess.hint:
+        needless = next(mender.omissions(None if isinstance(guess, NoParse) else token), None)
+        token = needless[0] if needless else mender.suspect(token) if isinstance(guess, NoParse) else token
+        if token and (needless or not isinstance(guess, NoParse)) and class_of(token.text) in _KINDS:
+            lines.append(_KINDS[class_of(token.text)].format(quote(token.text)))
+        if needless and _only_narrows(needless[0].text):
+            lines += [f"If {quote(needless[0].text)} does not matter, write:", f"  {needless[1]}"]
+    if guess.name and not guess.hint and (quoted := mender.quoted(guess.name.tokens)):
+        lines += [f"If the screen says {quote(guess.name.text)}, write:", f"  {quoted}"]
+    lines += _definition(step, glossary, "Or say" if len(lines) > 1 else "Say")
+    is_english = step.language == "en" or not isinstance(guess, NoParse)
+    return Advice(token.start if token and is_english else 0, "\n".join(lines))
+
+
+def _only_narrows(word: str) -> bool:
+    """The step is weaker without it, and not the opposite."""
+    is_reversing = is_listed(word, "reversing") or re.match(r"un|non|dis", word.lower())
+    return class_of(word) not in (WordClass.FUNCTION, WordClass.NOUN) and not is_reversing
+
+
+class _Mender:
+    def __init__(self, step: Step, glossary: Glossary) -> None:
+        self._step, self._text = step, tidy(step.phrase)
+        self._reader = StepReader(replace(glossary, used=set()))
+        self._words = [token for token in tokenize(self._text, frozenset()) if token.shape != QUOTED]
+        self._own_words = {word for each in glossary.definitions for word in re.findall(r"\w+", each.phrase.lower())}
+
+    def _with(self, first: Token, last: Token, words: str) -> str | None:
+        """The step with those tokens replaced, if it is then understood."""
+        before, after = self._text[: first.start], self._text[last.end :]
+        text = before + words + after if words else f"{before}{after.lstrip()}".strip()
+        try:
+            self._reader.read(replace(self._step, text=text, phrase=text))
+        except StepError:
+            return None
+        return text
+
+    def respellings(self) -> Iterator[tuple[Token, str]]:
+        for token in self._unknown_words()[:MAX_TRIED]:
+            word = token.text.lower()
+            known = sorted(self._own_words) + sorted(vocabulary())
+            near = process.extract(word, known, scorer=OSA.distance, score_cutoff=1 + (len(word) > 6), limit=MAX_TRIED)
+            for other, _, _ in near:
+                if other[0] == word[0] and (text := self._with(token, token, other)):
+                    yield token, text
+
+    def _unknown_words(self) -> list[Token]:
+        """Not a word that is known in any way: "hardly" is no slip for "hard"."""
+        words = [each for each in self._words if each.text.isalpha() and len(each.text) > 2]
+        words = [
+            each
+            for each in words
+            if each.text.lower() not in self._own_words and (each.text.islower() or each.start == 0)
+        ]
+        return [
+            each
+            for each in words
+            if not (
+                is_in_dictionary(each.text)
+                or (is_known(each.text) and each.text.endswith(("s", "ed", "ing")))
+                or each.text.lower() in vocabulary()
+            )
+        ]
+
+    def _qualifiers(self) -> list[Token]:
+        kinds = (WordClass.MODIFIER, WordClass.LABEL, WordClass.FUNCTION)
+        words = [each for each in self._words if each.text.islower() and class_of(each.text) in kinds]
+        return [each for each in words if not is_known(each.text)]
+
+    def omissions(self, token: Token | None) -> Iterator[tuple[Token, str]]:
+        suspects = [token] if token else self._qualifiers()
+        for suspect in suspects[:MAX_TRIED]:
+            if suspect.shape != QUOTED and (text := self._with(suspect, suspect, "")):
+                yield suspect, text
+
+    def suspect(self, stopped_at: Token | None) -> Token | None:
+        """A name may take in a few more words before the parser stops, so the first strange one is likelier."""
+        return min([*self._qualifiers(), *filter(None, [stopped_at])], key=lambda each: each.start, default=None)
+
+    def quoted(self, tokens: list[Token]) -> str | None:
+        is_a_name = all(class_of(token.text) != WordClass.FUNCTION for token in (tokens[0], tokens[-1]))
+        return (
+            self._with(tokens[0], tokens[-1], quote(self._text[tokens[0].start : tokens[-1].end]))
+            if is_a_name
+            else None
+        )
+
+
+def _definition(step: Step, glossary: Glossary, verb: str) -> list[str]:
+    """It compiles as it stands: at the end of the team's file, or as a new one."""
+    file, language = next(iter(glossary.files.items()), ("steps/words.steps", step.language or "en"))
+    dialect = Dialect.for_name(language)
+    assert dialect
+    numbers = count(1)
+    phrase = _QUOTED.sub(lambda _match: f'"<value{next(numbers)}>"', normal_form(step.phrase))
+    values = re.findall(r'"<value\d+>"', phrase)
+    when, then = dialect.when_keywords[-1], dialect.then_keywords[-1]
+    if step.table or step.doc_string is not None:
+        body = [
+            f"{then}I see the following:"
+            if step.role == "then" or not step.table
+            else f"{when}I fill in the following:"
+        ]
+    elif step.role == "then":
+        # The step may say the opposite, so this must not pass until it has been edited.
+        body = [f'{then}I see {value} in "…"' for value in values] or [f'{then}I see "…"']
+    else:
+        body = [
+            *(f'{when}I type {value} into "…"' for value in values),
+            f'{(dialect.and_keywords[-1] if values else when)}I tap "…"',
+        ]
+    heading = [*[f"# language: {language}"] * (language != "en"), f"{dialect.feature_keywords[0]}: Our words"]
+    where = f"at the end of {file}" if glossary.files else f"in a new file, {file}"
+    return [
+        f"{verb} what it means, {where}, with your own steps in place of these:",
+        *(f"  {line}" for line in heading if not glossary.files),
+        f"  {dialect.scenario_keywords[-1]}: {phrase}",
+        *(f"    {line}" for line in body),
+    ]

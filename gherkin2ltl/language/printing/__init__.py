@@ -1,0 +1,1 @@
+"""Prints compiled steps as Gherkin, English or JSON."""

@@ -1,0 +1,267 @@
+"""The meaning of each observation rule in phrases.lark. Those about what is on the screen are in sights.py."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from gherkin2ltl.language.frontend.gherkin import Step, StepError
+from gherkin2ltl.language.ir.steps import EVERY, STATES, AssertionKind, Expect, MatchMode, Observation, Target
+from gherkin2ltl.language.lexicon.numbers import read_number
+from gherkin2ltl.language.lexicon.pos import WordClass, class_of, is_kind
+from gherkin2ltl.language.semantics import locators, quantities, visibility
+from gherkin2ltl.language.semantics.actions import day_of, destination_of
+from gherkin2ltl.language.semantics.locators import CONTAINERS, target_of
+from gherkin2ltl.language.syntax.parser import Node, UnsupportedWording
+
+
+def _one(aspect: AssertionKind, target: Target | None, operator: str = "~", value: str | None = None) -> list[Expect]:
+    return [Expect(Observation(aspect, target, operator, value))]
+
+
+def _subjects(node: Node) -> list[Target]:
+    """ "The checkboxes are…" speaks of every one."""
+    nodes, targets = node.all("widget"), locators.targets_of(node)
+    for widget in nodes:
+        locators.require_on_screen(widget)
+        _require_one_subject(widget, node)
+        if "noun" not in widget and (sort := widget.get("sort")):
+            raise UnsupportedWording(
+                sort
+            )  # 'the user "Bob" is enabled' may be about data, and the "Milk" price is not "Milk"
+    is_many = len(nodes) == 1 and locators.is_plural(nodes[0]) and targets[0].nth is None
+    return [replace(targets[0], nth=EVERY)] if is_many else targets
+
+
+def _require_one_subject(widget: Node, node: Node) -> None:
+    is_one_of_many = widget.tokens[0].shape == "a" and locators.noun_of(widget) not in ("dialog", "alert")
+    if is_one_of_many and widget.names.isdisjoint(("quoted", "words", "selector")):
+        raise UnsupportedWording(widget, "Say which, or how many, as in: at least 1 checkbox is checked")
+    is_placed = "inside" in widget or "beside" in widget or "throughout" in node.sentence
+    if "cell" in widget and "row" not in widget["cell"] and not is_placed:
+        raise UnsupportedWording(widget["cell"].tokens[-1], 'Say in which row, as in: the "…" column in every row')
+    sort = None if "every" in widget else locators.sort_of(widget)
+    if (
+        sort and not widget["words"].text.endswith(sort) and not is_kind(widget["words"].text, "places")
+    ):  # "the products"
+        raise UnsupportedWording(widget["words"], 'For each, write "every row". For one of them, write: I see "…"')
+
+
+def _at(node: Node, _step: Step) -> list[Expect]:
+    return [Expect(Observation(AssertionKind.SCREEN, value=destination_of(node)), sought=node.name == "reach")]
+
+
+def _find(node: Node, step: Step) -> list[Expect]:
+    """What one "should find" is an outcome. What one "can find" may be searched for."""
+    is_an_outcome = step.role == "then" and "should find" in node.sentence.plain
+    return [replace(expect, sought=not is_an_outcome) for expect in visibility.sight(node, step)]
+
+
+def _state(node: Node, _step: Step) -> list[Expect]:
+    for widget in node.all("widget"):
+        if locators.is_unquoted(widget) and not widget.text[0].isupper():
+            raise UnsupportedWording(widget["words"], name=widget["words"])  # "the terms of use are enabled"
+    state, targets = locators.state_of(node["STATE"]), _subjects(node)
+    if "neither" in node:
+        state = STATES[state]
+        targets = [replace(targets[0], nth=EVERY)] if len(targets) == 1 and not targets[0].nth else targets
+    elif "EITHER" in node:
+        raise UnsupportedWording(node["EITHER"])
+    return [Expect(Observation(AssertionKind.STATE, target, "=", state)) for target in targets]
+
+
+def _has_a_value(widget: Node, is_literal: bool) -> bool:
+    """Of a name with no quotes. 'The price of "Tea"' is on the screen, and 'the length of "Name"' is not."""
+    head = widget["words"].tokens[-1].text
+    if " of " in widget.plain:
+        return is_literal and "beside" in widget and (head == "status" or is_kind(head, "figures"))
+    return is_literal or head in locators.STATUSES
+
+
+def _is_some_message(widget: Node) -> bool:
+    is_bare = widget.names <= {"noun", "inside"} and locators.noun_of(widget) == "message"
+    return is_bare and re.match("error|success|warning|validation|flash|confirmation", widget["noun"].plain) is not None
+
+
+def _holds(node: Node, _step: Step) -> list[Expect]:
+    widget, value, fit = node["widget"], node["value"], locators.fit_of(node)
+    contains = "CONTAINS" in node or "fit" in node
+    is_literal = value.plain in ("Q", "9") or not value.text[0].isalpha()
+    if not is_literal and value.plain != "N" and (not contains or class_of(value.text) != WordClass.UNKNOWN):
+        raise UnsupportedWording(value, name=value)  # "the job is updated"
+    if locators.is_unquoted(widget) and not _has_a_value(widget, is_literal):
+        raise UnsupportedWording(widget["words"], name=widget["words"])
+    if _is_some_message(widget) and value.text.strip():  # its words are checked, and not how they are shown
+        said = Target(
+            value.text, inside=locators.container_of(widget), fit=fit or (None if contains else MatchMode.WHOLE)
+        )
+        return _one(AssertionKind.SHOWN, said)
+    target = visibility.holder_of(widget) if "every" in widget and "CONTAINS" in node else _subjects(node)[0]
+    verb = node["CONTAINS"].plain if "CONTAINS" in node else ""
+    if target.sort and not verb and not fit and value.text.strip():
+        return _one(AssertionKind.SHOWN, Target(value.text, inside=target, fit=MatchMode.WHOLE))
+    if target.role == "row" and node.sentence.deep("no") and not verb and not fit:
+        raise UnsupportedWording(widget, 'A row with more in it is never just that. Write "does not contain".')
+    if target.role == "select" and verb == "contain":
+        raise UnsupportedWording(
+            node["CONTAINS"], 'Write "includes" for one of its options, or "is" for the one that is selected.'
+        )
+    if verb and (target.role in (*CONTAINERS, "alert") or (target.role == "select" and verb == "include")):
+        if not value.text.strip():
+            raise UnsupportedWording(value)
+        if fit == MatchMode.WHOLE and target.role == "list":
+            return [Expect(Observation(AssertionKind.ONLY, target, items=(value.text,)))]
+        role = "option" if target.role == "select" else None
+        return _one(
+            AssertionKind.SHOWN, Target(value.text, role, inside=None if target.role == "alert" else target, fit=fit)
+        )
+    if verb.endswith("message") and target.role != "field":
+        raise UnsupportedWording(
+            node["CONTAINS"].tokens[-1], 'Write "has the error" for a field, or "contains" for a text.'
+        )
+    if verb.endswith(("error", "message")) and value.text.strip():
+        return _one(AssertionKind.STATE, target, "=", "invalid") + _one(AssertionKind.SHOWN, Target(value.text))
+    if "fit" in node:
+        if target.role in CONTAINERS - {"row"}:
+            raise UnsupportedWording(node["fit"], 'For a list, write: "…" is first in the list')
+        return [Expect(Observation(AssertionKind.VALUE, target, "~", value.text, fit=fit))]
+    if value.plain == "9" and read_number(value.text) is not None:
+        return _one(AssertionKind.NUMBER, target, "=", value.text)
+    return _one(AssertionKind.VALUE, target, "~" if verb and value.text and not fit else "=", value.text)
+
+
+def _empty(node: Node, _step: Step) -> list[Expect]:
+    if whole := next((each for each in node.all("widget") if each.plain in ("the page", "the screen")), None):
+        raise UnsupportedWording(whole)
+    operator = "!=" if "any_text" in node else "="
+    return [Expect(Observation(AssertionKind.VALUE, target, operator, "")) for target in _subjects(node)]
+
+
+def _number(value: Node) -> str:
+    if "${" in value.text:
+        return value.text
+    return value.text if value.is_quoted and read_number(value.text) is not None else str(quantities.amount_of(value))
+
+
+def _compared(node: Node, _step: Step) -> list[Expect]:
+    operators = [quantities.operator_of(node)] if "comparison" in node else [">=", "<="]
+    target, values = _subjects(node)[0], node.all("value")
+    if operators == ["="] and read_number(values[0].text) is None:
+        return _one(AssertionKind.VALUE, target, "=", values[0].text)
+    if values[0].is_quoted and read_number(values[0].text) is None and "${" not in values[0].text:
+        raise StepError(f'"{values[0].text}" is not a number. For an order, write: "A" comes before "B"')
+    return [
+        Expect(Observation(AssertionKind.NUMBER, target, op, _number(v)))
+        for op, v in zip(operators, values, strict=True)
+    ]
+
+
+def _changed(node: Node, _step: Step) -> list[Expect]:
+    target = _subjects(node)[0]
+    if target.role == "list" and "SAME" not in node:
+        raise UnsupportedWording(
+            node.get("RISE", "FALL"), 'A list is no number. Write: I see 2 more rows in the "…" list'
+        )
+    if "value" not in node:
+        change = _one(AssertionKind.CHANGE, target, "=" if "SAME" in node else ">" if "RISE" in node else "<", "0")
+        return change + [
+            each for new in node.all("new_value") for each in _one(AssertionKind.NUMBER, target, "=", _number(new))
+        ]
+    if "SAME" in node or "%" in node["value"].text or node["value"].text.startswith(("-", "−")):
+        raise UnsupportedWording(node["value"])
+    operator, amount = quantities.operator_of(node), _number(node["value"])
+    if "FALL" in node:
+        operator, amount = quantities.mirrored(operator), f"-{amount}"
+    # To rise by at most 5 is still to rise.
+    is_open = operator.startswith(">" if "FALL" in node else "<")
+    direction = _one(AssertionKind.CHANGE, target, "<" if "FALL" in node else ">", "0") if is_open else []
+    return direction + _one(AssertionKind.CHANGE, target, operator, amount)
+
+
+def _chosen(node: Node, _step: Step) -> list[Expect]:
+    target, value = target_of(node["widget"]), node.all("quoted_value", "value")[0]
+    if target.role in CONTAINERS:
+        if not value.text.strip():
+            raise UnsupportedWording(value)
+        return _one(AssertionKind.STATE, Target(value.text, inside=target), "=", "checked")
+    return [Expect(Observation(AssertionKind.VALUE, target, "=", value.text), is_a_choice="quoted_value" in node)]
+
+
+def _one_of(node: Node, _step: Step) -> list[Expect]:
+    items = tuple(item.text for item in node.all("quoted_value"))
+    return [Expect(Observation(AssertionKind.EITHER, _subjects(node)[0], "=", items=items))]
+
+
+def _dated(node: Node, _step: Step) -> list[Expect]:
+    target = _subjects(node)[0]
+    return _one(AssertionKind.DATE, target, "~" if target.role in CONTAINERS else "=", day_of(node["day"]))
+
+
+def _attribute(node: Node, _step: Step) -> list[Expect]:
+    name = "class" if "CSS_CLASS" in node else node["attribute_name"].text.lower()
+    value = node["value"].text if "value" in node else ""
+    is_part = not value or not node.names.isdisjoint(("CONTAINS", "fit", "partial", "CSS_CLASS"))
+    operator = "=" if "value" in node and not (is_part and value) else "~"
+    return [
+        Expect(
+            Observation(AssertionKind.ATTRIBUTE, _subjects(node)[0], operator, value, (name,), locators.fit_of(node))
+        )
+    ]
+
+
+def _about_page(node: Node, _step: Step) -> list[Expect]:
+    address, aspect = node["address"], AssertionKind(node.all("URL", "TITLE", "ACTIVITY", "SCREEN")[0].name.lower())
+    if "SCREEN" in node and node["SCREEN"].plain == "activity":
+        aspect = AssertionKind.ACTIVITY
+    is_a_name = address.is_quoted or (address.plain == "N" and class_of(address.text) != WordClass.MODIFIER)
+    if (not is_a_name and not locators.is_address(address.text)) or (
+        not address.text.strip() and aspect != AssertionKind.TITLE
+    ):
+        raise UnsupportedWording(address, name=address)
+    if "fit" in node and aspect not in (AssertionKind.URL, AssertionKind.TITLE):
+        raise UnsupportedWording(node["fit"])
+    if aspect == AssertionKind.SCREEN and "CONTAINS" in node:
+        return _one(AssertionKind.SHOWN, Target(address.text))
+    exact = aspect in (AssertionKind.URL, AssertionKind.TITLE) and "CONTAINS" not in node and "fit" not in node
+    return [Expect(Observation(aspect, None, "=" if exact else "~", address.text, fit=locators.fit_of(node)))]
+
+
+OBSERVATIONS: dict[str, Callable[[Node, Step], list[Expect]]] = {
+    "see": visibility.sight,
+    "shown": visibility.sight,
+    "present": visibility.sight,
+    "find": _find,
+    "see_none": visibility.absence,
+    "hidden": visibility.absence,
+    "gone": visibility.absence,
+    "there": visibility.there,
+    "page_shows": visibility.there,
+    "screen_shows": visibility.there,
+    "has_part": visibility.has_part,
+    "none_shows": visibility.none_shows,
+    "count": visibility.count,
+    "rows": visibility.count,
+    "see_table": visibility.table,
+    "order": visibility.order,
+    "ranked": visibility.order,
+    "rank": visibility.rank,
+    "at": _at,
+    "reach": _at,
+    "state": _state,
+    "barred": lambda node, _: _one(AssertionKind.STATE, _subjects(node)[0], "=", "disabled"),
+    "holds": _holds,
+    "empty": _empty,
+    "compared": _compared,
+    "changed": _changed,
+    "chosen": _chosen,
+    "one_of": _one_of,
+    "dated": _dated,
+    "attribute": _attribute,
+    "about_page": _about_page,
+    "in_page": lambda node, _: _one(
+        AssertionKind.URL if "URL" in node else AssertionKind.TITLE, None, "~", node["quoted_value"].text
+    ),
+    "unchanged": lambda _node, _step: _one(AssertionKind.UNCHANGED, None),
+    "awake": lambda _node, _step: _one(AssertionKind.AWAKE, None),
+    "asleep": lambda _node, _step: [Expect(Observation(AssertionKind.AWAKE), absent=True)],
+    "stays_up": lambda _node, _step: _one(AssertionKind.RUNNING, None),
+}

@@ -1,0 +1,184 @@
+"""The meaning of each rule in browsing.lark."""
+
+import datetime
+import re
+import zoneinfo
+from collections.abc import Callable
+
+from gherkin2ltl.language.frontend.gherkin import Step, StepError
+from gherkin2ltl.language.ir.steps import (
+    BACKSTAGE,
+    OPPOSITE_OPERATORS,
+    Action,
+    ActionPart,
+    AssertionKind,
+    Expect,
+    Observation,
+)
+from gherkin2ltl.language.ir.verbs import Trait, Verb
+from gherkin2ltl.language.semantics import locators, quantities
+from gherkin2ltl.language.syntax.lexer import quote
+from gherkin2ltl.language.syntax.parser import Node, UnsupportedWording
+
+PASTE = "Control+v"
+SLOW_SECONDS = 3.0  # of a request that "is slow"
+MAX_DELAY_SECONDS = 600
+WINDOW_SIDES = range(100, 8001)
+_ANOTHER_NUMBER = frozenset({("clear_cookies", "cookie"), ("file", "downloads")})  # than the rule is about
+_SECRET_SETTERS = {AssertionKind.COOKIE: Verb.SET_COOKIE, AssertionKind.STORAGE: Verb.SET_STORAGE}
+
+
+def read(node: Node, sentence: Node, step: Step) -> ActionPart | Expect:
+    """A sentence that says how things are sets them so under Given. Only some can also be checked."""
+    if extra := sentence.get("throughout", "on_screen") or next(iter(sentence.deep("only")), None):
+        raise UnsupportedWording(extra)
+    if odd := next((t for t in node.tokens if (node.name, t.text) in _ANOTHER_NUMBER), None):
+        raise UnsupportedWording(
+            odd, 'Write "the cookies" for all of them, and "the downloaded file" for one download.'
+        )
+    if node.name in _OBSERVATIONS:
+        expect = _observed(node, sentence)
+        return _arranged(expect, node) if step.role == "given" else expect
+    is_a_statement = node.tokens[0].shape not in _COMMANDS and node.name not in ("paste", "turn_to_user")
+    if is_a_statement and (step.role == "then" or len(list(sentence)) > 1):
+        raise UnsupportedWording(
+            node, "This sets the browser up and checks nothing, so it goes under Given or When, on its own."
+        )
+    if node.name == "paste":
+        return ActionPart(Action(Verb.KEY, locators.target_of(node["widget"]), PASTE))
+    value = _VALUES.get(node.name, _quoted)(node)
+    return ActionPart(Action(Verb(node.name), value=value))
+
+
+def _quoted(node: Node) -> str | None:
+    return value.text if (value := node.get("quoted_value")) else None
+
+
+def _is_literal(value: str) -> bool:
+    return "${" not in value
+
+
+def _stored(node: Node) -> str:
+    if "=" in node["stored_name"].text:
+        raise StepError('the name of a cookie or a stored item cannot have a "=" in it')
+    return f"{node['stored_name'].text}={node['quoted_value'].text}"
+
+
+def _size(node: Node) -> str:
+    size = re.fullmatch(r"(\d{1,6}) ?(?:x|×|by) ?(\d{1,6})(?: ?(?:px|pixels))?", node["size"].text, re.IGNORECASE)
+    if size is None:
+        raise UnsupportedWording(node["size"], "Give a width and a height, as in: the window is 390 by 844")
+    if not all(int(side) in WINDOW_SIDES for side in size.groups()):
+        raise StepError(f"a window's sides can be from {WINDOW_SIDES[0]} to {WINDOW_SIDES[-1]} pixels")
+    return f"{size[1]}x{size[2]}"
+
+
+def _date(node: Node) -> str:
+    text = node["quoted_value"].text
+    if not _is_literal(text):
+        return text
+    try:
+        moment = datetime.datetime.fromisoformat(text)
+    except ValueError:
+        raise StepError(f'"{text}" is not a date in ISO form, such as "2030-12-31" or "2030-12-31T14:30"') from None
+    return moment.isoformat() if ":" in text else moment.date().isoformat()
+
+
+def _locale(node: Node) -> str:
+    text = node["quoted_value"].text.replace("_", "-")
+    if _is_literal(text) and not re.fullmatch(r"[a-z]{2,3}(-\w{2,8})*", text):
+        raise StepError(f'"{text}" is not a language tag, such as "de" or "de-DE"')
+    return text if _is_literal(text) else node["quoted_value"].text
+
+
+def _time_zone(node: Node) -> str:
+    text, known = node["quoted_value"].text, zoneinfo.available_timezones()
+    if _is_literal(text) and known and text not in known:
+        raise StepError(f'"{text}" is not the name of a time zone, such as "Europe/Berlin"')
+    return text
+
+
+def _failure(node: Node) -> str:
+    status = quantities.whole_number_of(node["status"]["NUMBER"]) if "status" in node else 0
+    if "status" in node and not 400 <= status <= 599:
+        raise StepError("a request fails with a status from 400 to 599")
+    return f"{status} {node['quoted_value'].text}"
+
+
+def _delay(node: Node) -> str:
+    seconds = quantities.seconds_of(node["duration"]) if "duration" in node else SLOW_SECONDS
+    if seconds > MAX_DELAY_SECONDS:
+        raise StepError(f"a request can be delayed by up to {MAX_DELAY_SECONDS} seconds")
+    return f"{seconds:g} {node['quoted_value'].text}"
+
+
+def _tab(node: Node) -> str:
+    which = node.get("WHICH_TAB", "FIRST_TAB")
+    if which and which.text[0].isupper():
+        raise UnsupportedWording(which, "For a tab on the page, put its name in quotes.")
+    return which.plain.replace("original", "first") if which else f"={_quoted(node)}"
+
+
+def _observed(node: Node, sentence: Node) -> Expect:
+    aspect, value = AssertionKind(node.name), _quoted(node)
+    names = tuple(name.text for name in node.all("stored_name"))
+    negations = [*sentence.all("no"), *node.all("no", "no_such")]
+    if len(negations) > 1 or "eventually" in node:
+        raise UnsupportedWording(negations[1] if len(negations) > 1 else node["eventually"])
+    if aspect == AssertionKind.TABS:
+        return Expect(
+            Observation(aspect, None, quantities.operator_of(node), str(quantities.whole_number_of(node["NUMBER"])))
+        )
+    if aspect == AssertionKind.DOWNLOAD:
+        return Expect(Observation(aspect, value="".join(names)), absent=bool(negations))
+    if value is None:
+        return Expect(Observation(aspect, value="", items=names), absent=bool(negations))
+    operator = "~" if "CONTAINS" in node and value else "="
+    return Expect(Observation(aspect, None, OPPOSITE_OPERATORS[operator] if negations else operator, value, names))
+
+
+def _arranged(expect: Expect, node: Node) -> ActionPart | Expect:
+    observation = expect.observation
+    if observation.aspect == AssertionKind.CLIPBOARD and not observation.operator.startswith("!"):
+        return ActionPart(Action(Verb.COPY, value=observation.value))
+    if observation.aspect in _SECRET_SETTERS and observation.operator == "=":
+        return ActionPart(Action(_SECRET_SETTERS[observation.aspect], value=_stored(node)))
+    return expect
+
+
+def describe(verb: Verb, value: str) -> str | None:
+    """For the verbs whose value has parts."""
+    amount, _, address = value.partition(" ")
+    name, _, stored = value.partition("=")
+    match verb:
+        case Verb.SET_COOKIE | Verb.SET_STORAGE:
+            return verb.sentence.format(name=quote(name), value=quote(stored))
+        case Verb.FAIL_REQUESTS:
+            return f"I make requests to {quote(address)} fail" + f" with status {amount}" * (amount != "0")
+        case Verb.DELAY_REQUESTS:
+            return f"requests to {quote(address)} take {amount} seconds"
+        case Verb.TURN_TO_TAB:
+            return f"I switch to the browser tab {quote(stored)}" if stored else f"I switch to the {value} browser tab"
+        case Verb.RESIZE | Verb.SET_THEME:
+            return verb.sentence.format(value=value.replace("x", " by "))
+    return None
+
+
+_COMMANDS = frozenset(
+    {"set", "add", "clear", "delete", "remove", "resize", "emulate", "use", "switch", "go", "come", "lose", "make"}
+    | {"navigate", "return", "open", "close", "copy"}
+)
+_VALUES: dict[str, Callable[[Node], str]] = {
+    "set_cookie": _stored,
+    "set_storage": _stored,
+    "resize": _size,
+    "set_date": _date,
+    "set_locale": _locale,
+    "set_time_zone": _time_zone,
+    "set_theme": lambda node: node["THEME"].plain,
+    "fail_requests": _failure,
+    "delay_requests": _delay,
+    "turn_to_tab": _tab,
+}
+_OBSERVATIONS = frozenset(aspect.value for aspect in BACKSTAGE)
+RULES = _OBSERVATIONS | {"paste", *(verb.value for verb in Verb if verb.has(Trait.OF_THE_BROWSER))}

@@ -1,0 +1,82 @@
+"""Reads one step with the built-in grammar."""
+
+from dataclasses import replace
+
+from gherkin2ltl.language.frontend.gherkin import Step, StepError
+from gherkin2ltl.language.ir.steps import MYSELF, ActionPart, Expect, FormulaStep, Part
+from gherkin2ltl.language.semantics import browser, frames, modifiers, tense, unquoted
+from gherkin2ltl.language.semantics.actions import ACTIONS
+from gherkin2ltl.language.semantics.assertions import OBSERVATIONS
+from gherkin2ltl.language.semantics.time_bounds import with_timing
+from gherkin2ltl.language.syntax.lexer import unclosed_quote
+from gherkin2ltl.language.syntax.parser import Node, UnsupportedWording, parse
+from gherkin2ltl.logic.parsing import FormulaError, parse_formula
+
+_TAKE_AN_ARGUMENT = ("fill_table", "fill_form", "see_table")
+
+
+def read_phrase(step: Step) -> list[Part] | None:
+    """The step's meaning, or None if the grammar would have to guess."""
+    try:
+        return meaning_of(step)
+    except UnsupportedWording:
+        return None
+
+
+def meaning_of(step: Step) -> list[Part]:
+    """Raises Guess, with the word that is in the way."""
+    if quote := unclosed_quote(step.phrase):
+        raise StepError(f"the quotation mark in {quote} has no partner")
+    try:
+        return _read(parse(step.phrase), step)
+    except UnsupportedWording as guess:
+        try:
+            return _read(parse(step.phrase, capitals_are_names=True), step)
+        except UnsupportedWording:
+            raise guess from None
+
+
+def _read(sentence: Node, step: Step) -> list[Part]:
+    nodes = list(sentence)
+    if "formula" in sentence.names:
+        if extra := next((node for node in nodes if node.name != "formula"), None):
+            raise UnsupportedWording(extra)
+        return [_stated(step)]
+    if actions := [node for node in nodes if node.name in ACTIONS or node.name == "paste"]:
+        tense.check_action(actions[0], sentence, step.role)
+    else:
+        tense.check_statement(sentence)
+    description = unquoted.check(sentence)
+    parts: list[ActionPart | Expect] = []
+    for node in nodes:
+        frames.check(node, step.role)
+        if node.name in browser.RULES:
+            parts.append(browser.read(node, sentence, step))
+        elif node.name in ACTIONS:
+            parts += modifiers.acted(ACTIONS[node.name](node, step), node, sentence)
+        elif node.name in OBSERVATIONS:
+            expectations = modifiers.observed(OBSERVATIONS[node.name](node, step), node, sentence)
+            for expect in expectations:
+                frames.require_legible(expect.observation, node)
+            parts += expectations
+    if (step.table or step.doc_string is not None) and not sentence.get(*_TAKE_AN_ARGUMENT):
+        raise StepError("this step has no use for the table or doc string under it, which would go unchecked")
+    if "times" in sentence and (len(sentence.all(*ACTIONS)) > 1 or len(sentence.deep("widget")) > 1 < len(parts)):
+        raise UnsupportedWording(
+            sentence["times"], "It may repeat the last action or all of them. Give each its own step."
+        )
+    if description:
+        parts[0] = replace(parts[0], description=(*parts[0].description, *description))
+    if actors := sentence.deep("person") or sentence.deep("myself"):
+        parts = [replace(part, who=actors[0].text if actors[0].name == "person" else MYSELF) for part in parts]
+    return tense.in_time(with_timing([*parts], sentence, modifiers.is_denial(sentence)), sentence)
+
+
+def _stated(step: Step) -> FormulaStep:
+    if step.doc_string is None:
+        raise StepError("put the formula in a doc string under this step")
+    try:
+        return FormulaStep(parse_formula(step.doc_string))
+    except FormulaError as error:
+        line, column = step.doc_string_at
+        raise StepError(error.reason, line + error.line, column + error.column - 1) from None

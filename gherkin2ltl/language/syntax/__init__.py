@@ -1,0 +1,1 @@
+"""Turns the text of one step into a parse tree."""

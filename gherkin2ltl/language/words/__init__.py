@@ -1,1 +1,0 @@
-"""The word lists behind word_classes.py."""

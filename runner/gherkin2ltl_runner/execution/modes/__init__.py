@@ -1,0 +1,1 @@
+"""Runs the scenarios that are tagged `@always`."""

@@ -1,0 +1,33 @@
+"""Refuses, before a run, the steps that the app's platform cannot do."""
+
+from collections.abc import Iterator
+
+from gherkin2ltl.errors import Problem
+from gherkin2ltl.language.compiler import Scenario
+from gherkin2ltl.language.ir.steps import ActionPart, AssertionKind, Expect
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl.language.lowering.stages import Act
+from gherkin2ltl_runner.drivers import platform_of
+from gherkin2ltl_runner.settings import Settings
+
+_NAMES = {Verb.TURN_TO_USER: "several users", Verb.COPY: "the clipboard", AssertionKind.CLIPBOARD: "the clipboard"}
+
+
+def unsupported(scenario: Scenario, settings: Settings) -> Iterator[Problem]:
+    if settings.app is None:
+        return
+    platform = platform_of(settings.app)
+    name, lacks = platform.name, platform.lacks
+    if platform.name == "the web" and settings.engine != "chromium":
+        name, lacks = settings.engine, frozenset({Verb.COPY, AssertionKind.CLIPBOARD})
+    parts = [(parsed.step, part) for parsed in scenario.parsed_steps for part in parsed.parts]
+    needs: list[tuple[int, Verb | AssertionKind]] = [
+        (s.line, p.action.verb) for s, p in parts if isinstance(p, ActionPart)
+    ]
+    needs += [(step.line, part.observation.aspect) for step, part in parts if isinstance(part, Expect)]
+    turns = (each for each in scenario.stages if isinstance(each, Act) and each.action.verb == Verb.TURN_TO_USER)
+    needs += [(turn.step.line, turn.action.verb) for turn in turns][-1:]
+    for line, need in dict.fromkeys(needs):
+        if need in lacks:
+            what = _NAMES.get(need) or f'"{need.replace("_", " ")}"'
+            yield Problem(scenario.written.file, line, f"this step needs {what}, which {name} does not offer")

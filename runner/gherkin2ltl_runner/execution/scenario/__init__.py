@@ -1,0 +1,1 @@
+"""Runs one scenario from launch to result."""

@@ -1,0 +1,287 @@
+"""One scenario, from launch to result. Both `gherkin2ltl run` and behave come here."""
+
+import logging
+import time
+import traceback
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+from gherkin2ltl.errors import UsageError
+from gherkin2ltl.language.compiler import Mode, Scenario
+from gherkin2ltl.language.frontend.gherkin import Step
+from gherkin2ltl.language.ir.verbs import Trait, Verb
+from gherkin2ltl.language.lowering.actors import taken_for_one
+from gherkin2ltl.language.lowering.segments import SearchSegment, Segment, segments_of, whole_formula_segment
+from gherkin2ltl.language.lowering.stages import Act, ExternalStep, Goal, StatedFormula
+from gherkin2ltl.language.printing.gherkin import describe
+from gherkin2ltl_runner.execution.modes.always_invariant import check_everywhere
+from gherkin2ltl_runner.execution.modes.always_paths import SURVEY_ACTIONS, AlternativePaths
+from gherkin2ltl_runner.execution.scenario.segments import ScenarioExecutor
+from gherkin2ltl_runner.execution.scenario.steps import StepExecutor
+from gherkin2ltl_runner.execution.verdict.assumptions import find_ambiguity
+from gherkin2ltl_runner.execution.verdict.result import Frame, NotPassed, Result, Status, WayStep, strictly
+from gherkin2ltl_runner.execution.ways.solver import Gaps
+from gherkin2ltl_runner.execution.ways.witness_store import Counterexample, Witness, WitnessFile, to_texts, to_way
+from gherkin2ltl_runner.execution.workers.worker import Worker
+from gherkin2ltl_runner.gui.actions.overlays import is_dismissal
+from gherkin2ltl_runner.gui.driver import DeviceError, SessionLost, VirtualClock
+from gherkin2ltl_runner.gui.session.trace import Position
+from gherkin2ltl_runner.oracle.oracle import Judgement
+from gherkin2ltl_runner.oracle.sampler import Sampling
+from gherkin2ltl_runner.search.model.abstraction import abstract_state
+
+MAX_LOST_SESSIONS = 2  # for one scenario. Each is followed by a new session and a clean start
+_NEEDS_RESETS = (
+    "@always, @possible and the paper's template need resets, and the app is not reset once a Python step has had it"
+)
+_NO_WITNESS = "There is no stored witness, and --frozen forbids a search. Run once without it."
+_log = logging.getLogger(__name__)
+
+
+def run_scenario(scenario: Scenario, worker: Worker) -> Result:
+    result = ScenarioRun(scenario, worker).advance()
+    assert result
+    return result
+
+
+class _Passed(NamedTuple):
+    """The way that a pass shows, though `@always` goes on to try others."""
+
+    trace: list[Position]
+    steps: StepExecutor
+    judgement: Judgement
+
+
+class ScenarioRun:
+    def __init__(self, scenario: Scenario, worker: Worker, continues: bool = False, keeps_witness: bool = True) -> None:
+        """With `continues`, it takes the app as other steps have left it: it does not reset it."""
+        settings, self._session = worker.settings, worker.context.session
+        if scenario.timeout != settings.timeout:
+            scenario = replace(scenario, timeout=settings.timeout)
+        self._scenario, self._worker, self._settings = scenario, worker, settings
+        self._continues, self._keeps_witness = continues, keeps_witness and not continues
+        self._first_position = len(self._session.trace) - 1 if continues else 0
+        self._executor: ScenarioExecutor | None = None
+        self._file: WitnessFile | None = None
+        self._witness: Witness | None = None
+        self._passed: _Passed | None = None
+        self._next = 0  # the segment to go on from
+        self._began, self._summary = time.monotonic(), ""
+        self._crashes: dict[str, str] = {}
+        self._is_whole_formula = False
+
+    @property
+    def step_seconds(self) -> dict[int, float]:
+        """Spent so far, by line."""
+        return self._executor.seconds if self._executor else {}
+
+    def advance(self) -> Result | None:
+        """The verdict, or None when it is the turn of one of the user's Python steps."""
+        scenario = self._scenario
+        if scenario.undefined:
+            problem = scenario.undefined[0]
+            step = next(step for step in scenario.written.steps if step.line == problem.line)
+            return Result(scenario, Status.UNDEFINED, step, f"{problem.message}\n{problem.advice}".rstrip())
+        if not scenario.compiled:
+            raise UsageError(f"{scenario.written.file}:{scenario.written.line}: this scenario does not compile")
+        try:
+            return self._advance()
+        except (DeviceError, UsageError) as error:
+            return self._error(str(error), device_lost=isinstance(error, DeviceError))
+        except Exception as error:  # a bug of ours must not cost the other scenarios
+            _log.info("%s", traceback.format_exc())
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            cause = f"{type(error).__name__}: {error} ({Path(place.filename).name}:{place.lineno})"
+            return self._error(
+                f"gherkin2ltl itself failed on this scenario: {cause}\n-v shows where. Please report it."
+            )
+
+    def _advance(self) -> Result | None:
+        if self._executor is None:
+            _log.info("scenario: %s", self._scenario.written.name)
+            self._session.trace = self._session.trace if self._continues else []
+            self._worker.begin(self._scenario, self._note_crash)
+        try:
+            has_ended = self._run_through_lost_sessions()
+        except NotPassed as verdict:
+            return self._end(self._not_passed(verdict))
+        return self._end(self._result(Status.PASSED, None, self._summary)) if has_ended else None
+
+    def _not_passed(self, verdict: NotPassed) -> Result:
+        self._passed, executor = None, self._executor
+        preface = executor.gaps.preface if executor else ""
+        result = self._result(verdict.status, verdict.step, f"{preface}\n{verdict}".lstrip())
+        result.last = result.last or verdict.nearest
+        if verdict.status != Status.FAILED or not executor:
+            return result
+        if executor.gaps.may_be_to_blame:
+            return replace(result, status=Status.INCONCLUSIVE)
+        may_look = self._keeps_witness and self._scenario.mode == Mode.PLAINEST
+        if may_look and (ambiguity := find_ambiguity(executor, verdict.step, bool(self._settings.reset))):
+            message = "\n".join(filter(None, (preface, ambiguity, str(verdict))))
+            return replace(result, status=Status.INCONCLUSIVE, message=message)
+        return result
+
+    def _run_through_lost_sessions(self) -> bool:
+        for lost in range(MAX_LOST_SESSIONS + 1):
+            try:
+                return self._go_on() if self._next else self._start()
+            except SessionLost:
+                if self._next or self._continues or lost == MAX_LOST_SESSIONS:
+                    raise
+        raise AssertionError
+
+    def _start(self) -> bool:
+        scenario, settings = self._scenario, self._settings
+        if not self._keeps_witness:
+            return self._begin(segments_of(scenario), None)
+        self._file = WitnessFile(settings.root / settings.witnesses, scenario, self._worker.secrets, settings.values)
+        self._witness = witness = self._file.read()
+        if witness is None and settings.frozen:
+            raise NotPassed(Status.NOT_FOUND, scenario.written.steps[0], _NO_WITNESS)
+        if scenario.mode != Mode.PLAINEST and any(isinstance(stage, ExternalStep) for stage in scenario.stages):
+            raise UsageError(_NEEDS_RESETS)
+        if scenario.mode == Mode.PAPER or (witness and witness.whole_formula):
+            return self._any_witness(witness)
+        try:
+            return self._begin(segments_of(scenario), witness)
+        except NotPassed as verdict:
+            if scenario.mode != Mode.POSSIBLE or settings.frozen or verdict.status == Status.NOT_FOUND:
+                raise
+        return self._any_witness(None)
+
+    def _any_witness(self, witness: Witness | None) -> bool:
+        self._is_whole_formula = True
+        return self._begin([whole_formula_segment(self._scenario)], witness)
+
+    def _begin(self, segments: list[Segment], witness: Witness | None) -> bool:
+        scenario, worker = self._scenario, self._worker
+        searched = [index for index, segment in enumerate(segments) if isinstance(segment, SearchSegment)]
+        if self._file and witness and len(witness.gaps) != len(searched):
+            raise UsageError(
+                f"{self._file.path}: this witness is damaged (its gaps are not the scenario's). Restore or delete it."
+            )
+        stored = dict(zip(searched, map(to_way, witness.gaps), strict=True)) if witness else {}
+        options, sampling = worker.options, Sampling.OUTCOMES
+        if self._is_whole_formula:  # this search sees the outcomes, and a model never does
+            options = replace(options, tuning=replace(options.tuning, advice=None))
+            sampling = Sampling.STEPS if _counts_steps(scenario) else Sampling.CHANGES
+        rng = Random(f"{self._settings.seed} {scenario.written.name}")
+        gaps = Gaps(worker.context, rng, options, stored, self._settings.frozen, sampling)
+        self._executor = ScenarioExecutor(
+            scenario.judged_formula, segments, gaps, worker.slow_responses, self._first_position
+        )
+        if self._continues:
+            gaps.may_reset = False
+        else:
+            self._executor.start()
+        return self._play(0)
+
+    def _go_on(self) -> bool:
+        assert self._executor
+        self._executor.gaps.may_reset = False
+        self._session.resume()
+        return self._play(self._next)
+
+    def _play(self, start: int) -> bool:
+        executor = self._executor
+        assert executor
+        stop = executor.play(start)
+        if stop < len(executor.segments):
+            self._next = stop + 1
+            return False
+        judgement = executor.conclude()
+        self._passed = _Passed(list(self._session.trace), executor.steps, judgement)
+        if self._scenario.mode == Mode.ALWAYS:
+            if not self._keeps_witness:
+                raise UsageError(_NEEDS_RESETS)
+            self._try_other_ways(executor)
+        self._store(executor)
+        return True
+
+    def _try_other_ways(self, executor: ScenarioExecutor) -> None:
+        own = [stage for stage in self._scenario.stages if not stage.step.background]
+        if not any(isinstance(stage, Act) and not stage.action.verb.has(Trait.SETS_UP) for stage in own):
+            screens = check_everywhere(executor, own, 2 * SURVEY_ACTIONS * self._settings.ways)
+            self._summary = f"It held on every screen where it applies: {screens} tried."
+            return
+        variations = AlternativePaths(executor, self._settings.ways)
+        stored = self._witness.counterexample if self._witness else None
+        try:
+            if stored and 0 <= stored.gap < len(executor.searched):
+                variations.replay(executor.searched[stored.gap], to_way(stored.detour))
+            variations.spread()
+        except NotPassed as verdict:
+            if not (found := variations.counterexample):
+                raise
+            self._store(executor, Counterexample(gap=executor.searched.index(found[0]), detour=to_texts(found[1])))
+            message = f"{verdict}\nThe plainest way passes; this was way {variations.ways_tried} of those tried."
+            raise NotPassed(verdict.status, verdict.step, message) from None
+        if variations.ways_tried == 1:
+            executor.gaps.notes["@always found no second way to try"] = None
+        states = len(variations.states)
+        self._summary = f"It held on all {variations.ways_tried} ways tried, in {states} different states of the app."
+
+    def _store(self, executor: ScenarioExecutor, counterexample: Counterexample | None = None) -> None:
+        if self._file and not self._settings.frozen:
+            counterexample = counterexample or (self._witness.counterexample if self._witness else None)
+            ways = [executor.gaps.ways[index] for index in executor.searched]
+            self._file.write(ways, self._is_whole_formula, counterexample)
+
+    def _note_crash(self) -> None:
+        way = ", ".join(step.text for step in way_of(self._session.trace))
+        known = self._crashes.get(self._session.screen.crash)
+        self._crashes[self._session.screen.crash] = min(way, known or way, key=len)
+
+    def _error(self, message: str, device_lost: bool = False) -> Result:
+        return self._end(Result(self._scenario, Status.ERROR, None, message, device_lost=device_lost))
+
+    def _end(self, result: Result) -> Result:
+        return self._worker.end(replace(result, seconds=time.monotonic() - self._began))
+
+    def _result(self, status: Status, step: Step | None, message: str) -> Result:
+        worker, executor, passed = self._worker, self._executor, self._passed
+        trace = passed.trace if passed else self._session.trace
+        result = Result(self._scenario, status, step, message, simulated=isinstance(self._session.clock, VirtualClock))
+        if executor:
+            steps = passed.steps if passed else executor.steps
+            result.warnings, result.timings = [*steps.warnings, *executor.gaps.notes], steps.timings
+            result.judgement, result.step_seconds = (
+                passed.judgement if passed else executor.judgement(),
+                executor.seconds,
+            )
+        result.warnings += [
+            f"while searching, the app crashed after {way}: {crash}"
+            for crash, way in self._crashes.items()
+            if crash not in message
+        ]
+        if subjects := taken_for_one(self._scenario.parsed_steps):
+            result.warnings.append(f"{' and '.join(subjects)} were one user. For two, give each a name")
+        result = strictly(result) if self._settings.strict else result
+        closed = (describe(position.action) for position in trace if position.action and is_dismissal(position))
+        result.warnings += [f"the runner dismissed a banner, as `dismiss` asks: {text}" for text in closed]
+        if executor and status != Status.NOT_FOUND:
+            wants_picture = trace[-1] is self._session.here and (not passed or worker.wants_pictures)
+            result.way, result.last = (
+                way_of(trace),
+                Frame(trace[-1].screen, worker.picture() if wants_picture else None),
+            )
+            result.places = [(abstract_state(p.screen, worker.context.filler.typed).key, p.screen) for p in trace]
+        return result
+
+
+def _counts_steps(scenario: Scenario) -> bool:
+    goals = [check.expect for stage in scenario.stages if isinstance(stage, Goal) for check in stage.checks]
+    is_stated = any(isinstance(stage, StatedFormula) for stage in scenario.stages)
+    return scenario.mode == Mode.PAPER or is_stated or any(goal.steps is not None for goal in goals)
+
+
+def way_of(trace: list[Position]) -> list[WayStep]:
+    way = []
+    for position in trace:
+        if position.action and position.previous and position.action.verb not in (Verb.WAIT, Verb.LAUNCH):
+            frame = Frame(position.previous, position.picture, position.widget.box if position.widget else None)
+            way.append(WayStep(describe(position.action), position.added, frame, position.line))
+    return way

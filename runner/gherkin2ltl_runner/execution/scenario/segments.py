@@ -1,0 +1,184 @@
+"""Runs a scenario's segments in order, and has the oracle judge the trace."""
+
+import contextlib
+import time
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from gherkin2ltl.language.frontend.gherkin import Step
+from gherkin2ltl.language.ir.steps import AssertionKind
+from gherkin2ltl.language.lowering.segments import SearchSegment, Segment, step_of
+from gherkin2ltl.language.lowering.stages import Act, ExternalStep, Outcomes
+from gherkin2ltl.language.printing.gherkin import describe_target
+from gherkin2ltl.logic.formula import Atom, Formula, atoms_of
+from gherkin2ltl_runner.execution.scenario.steps import StepExecutor, StepFailed
+from gherkin2ltl_runner.execution.verdict.cold_start import ColdStartLog
+from gherkin2ltl_runner.execution.verdict.result import NotPassed, Status
+from gherkin2ltl_runner.execution.ways.solver import Gaps
+from gherkin2ltl_runner.gui.actions.resolve import has_targets
+from gherkin2ltl_runner.gui.model.screen import Screen
+from gherkin2ltl_runner.oracle import sentences
+from gherkin2ltl_runner.oracle.diagnostics import Diagnosis
+from gherkin2ltl_runner.oracle.oracle import Judgement, judge
+
+MAX_NOTED = 40  # atoms. Evaluating more at every position would slow a long scenario down
+_ADVICE = "If the app keeps state on a server, give --reset a command that restores it."
+
+
+class Search(NamedTuple):
+    """A gap that was searched, by its segment's index, and the screens at its two ends."""
+
+    at: int
+    start: Screen
+    end: Screen
+
+
+class ScenarioExecutor:
+    def __init__(
+        self, formula: Formula, segments: Sequence[Segment], gaps: Gaps, slow_responses: ColdStartLog, first: int = 0
+    ) -> None:
+        """`first` is where the scenario starts on the session's trace."""
+        self.segments, self.gaps, self.context = segments, gaps, gaps.context
+        self._formula, self._slow_responses, self._first = formula, slow_responses, first
+        self._noted = _worth_noting(formula)
+        self.searched = [index for index, segment in enumerate(segments) if isinstance(segment, SearchSegment)]
+        self.steps = StepExecutor(self.context, slow_responses)
+        self.seconds: dict[int, float] = {}  # spent, by line
+        self.last_search: Search | None = None  # None if a witness gave the way
+
+    @property
+    def last_step(self) -> Step:
+        return step_of(self.segments[-1])
+
+    def start(self) -> None:
+        self.steps = StepExecutor(self.context, self._slow_responses)
+        self.context.session.reset()
+
+    def play(self, start: int) -> int:
+        """From that segment to the end, or to the next one that the user's own code runs."""
+        self.last_search = None
+        for index in range(start, len(self.segments)):
+            segment = self.segments[index]
+            if isinstance(segment, ExternalStep):
+                return index
+            began, line = time.monotonic(), step_of(segment).line
+            try:
+                if isinstance(segment, SearchSegment):
+                    source = self.context.session.screen
+                    self._cross(index, segment)
+                    if not self.gaps.has_witness:
+                        self.last_search = Search(index, source, self.context.session.screen)
+                else:
+                    self._perform_on_a_fitting_form(index)
+            finally:
+                self.seconds[line] = self.seconds.get(line, 0.0) + time.monotonic() - began
+        return len(self.segments)
+
+    def _cross(self, index: int, gap: SearchSegment) -> None:
+        began, step = len(self.context.session.trace), gap.steps[-1]
+        with self._judging():
+            is_across = self.gaps.replay_stored(index, gap)
+            self.steps.require_running(step)
+            if not is_across:
+                self.gaps.search(index, gap, began, lambda: self.replay_up_to(index))
+                if self.gaps.find_a_labelled_target(index, gap, lambda: self.replay_up_to(index)):
+                    self.replay_up_to(index + 1)
+                self.steps.require_running(step)
+        self.context.session.here.judged += gap.goals
+
+    def _perform_on_a_fitting_form(self, index: int) -> None:
+        """The search stops at the first form that has a field. If that lacks a later target, another may be meant."""
+        try:
+            self.perform(index)
+        except NotPassed:
+            if self.last_search is None or not self.gaps.may_reset:
+                raise
+            (at, _, first), screen = self.last_search, self.context.session.screen
+            gap, count = self.segments[at], index - at - 1
+            assert isinstance(gap, SearchSegment)
+            if not 0 < count <= len(gap.form) or screen.crash or has_targets(screen, [gap.form[count - 1]]):
+                raise
+            self.gaps.find_another_form(at, gap, count, first, lambda: self.replay_up_to(at))
+            self.replay_up_to(at + 1)
+            self.last_search = self.last_search._replace(end=self.context.session.screen)
+            self.context.session.here.judged += gap.goals
+            for each in range(at + 1, index + 1):
+                self.perform(each)
+
+    def perform(self, index: int) -> None:
+        segment, trace = self.segments[index], self.context.session.trace
+        with self._judging():
+            if isinstance(segment, Act):
+                try:
+                    self.steps.act(segment)
+                except StepFailed as stop:
+                    message = stop.diagnosis.message + self._on_the_choice_of_form(index)
+                    raise StepFailed(stop.diagnosis._replace(message=message)) from None
+                trace[-1].line = segment.step.line
+            elif isinstance(segment, Outcomes):
+                self.steps.look_for(segment, is_last=index == len(self.segments) - 1)
+
+    def _on_the_choice_of_form(self, index: int) -> str:
+        at = max((each for each in self.searched if each < index), default=0)
+        gap = self.segments[at]
+        is_on_its_form = isinstance(gap, SearchSegment) and 0 < index - at - 1 <= len(gap.form)
+        target = gap.ending.target if isinstance(gap, SearchSegment) and gap.ending else None
+        if not (target and is_on_its_form and self.gaps.ways.get(at)):
+            return ""
+        return (
+            f"\nThe runner took the first form that it found with {describe_target(target)}. "
+            "If you meant another, begin with the step that opens it."
+        )
+
+    def judgement(self) -> Judgement:
+        return judge(self._formula, self.context.session.trace, self._first, self.gaps.sampling, noted=self._noted)
+
+    def conclude(self) -> Judgement:
+        """The verdict on a trace that has run to its end. A slow first time can only lower it."""
+        with self._judging():
+            self.steps.require_running(self.last_step, thorough=True)
+        judgement = self.judgement()
+        if not judgement.holds:
+            unexplained = Diagnosis(self.last_step, _unexplained(judgement))
+            raise _verdict(judgement, next(iter(self.steps.doubts), unexplained))
+        for step, message, _ in self.steps.slow_starts:
+            raise NotPassed(Status.INCONCLUSIVE, step, message)
+        return judgement
+
+    @contextlib.contextmanager
+    def _judging(self) -> Iterator[None]:
+        try:
+            yield
+        except StepFailed as stop:
+            raise _verdict(self.judgement(), stop.diagnosis) from None
+
+    def replay_up_to(self, stop: int) -> None:
+        """From a clean state. All of this has passed once, so a failure now means that the app is unsteady."""
+        self.start()
+        for index, segment in enumerate(self.segments[:stop]):
+            try:
+                if not isinstance(segment, SearchSegment):
+                    self.perform(index)
+                elif not self.gaps.follow(segment, self.gaps.ways[index]):
+                    raise NotPassed(Status.FAILED, segment.steps[-1], sentences.on_screen(self.context.session.screen))
+            except NotPassed as error:
+                opening = "The same way gave different results. This step held at first, but on a later run:"
+                raise NotPassed(Status.INCONCLUSIVE, error.step, f"{opening}\n{error}\n{_ADVICE}") from None
+
+
+def _worth_noting(formula: Formula) -> list[Atom]:
+    """A user's predicate is called only where its step asks for it."""
+    noted = [atom for atom in atoms_of(formula) if not atom.clauses or atom.clauses[0].key != AssertionKind.PREDICATE]
+    return noted if len(noted) <= MAX_NOTED else []
+
+
+def _verdict(judgement: Judgement, diagnosis: Diagnosis) -> NotPassed:
+    return NotPassed(Status.INCONCLUSIVE if judgement.holds is None else Status.FAILED, *diagnosis)
+
+
+def _unexplained(judgement: Judgement) -> str:
+    if judgement.holds is None:
+        unknown = sorted({atom for sample in judgement.samples for atom in sample.unknown})
+        return f"The readings of the screen could not decide {', '.join(unknown) or 'a time bound'}."
+    crash = next((screen.crash for screen in judgement.screens if screen.crash), "")
+    return f"The app crashed: {crash}" if crash else "The run as a whole does not satisfy the scenario's formula."

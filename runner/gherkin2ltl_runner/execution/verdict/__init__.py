@@ -1,0 +1,1 @@
+"""Turns judgements into a scenario's status."""

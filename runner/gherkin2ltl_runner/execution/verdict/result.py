@@ -1,0 +1,83 @@
+"""A verdict, as data for the reports to render."""
+
+import time
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from pathlib import Path
+from typing import NamedTuple
+
+from gherkin2ltl.errors import Gherkin2LtlError
+from gherkin2ltl.language.compiler import Scenario
+from gherkin2ltl.language.frontend.gherkin import Step
+from gherkin2ltl_runner.gui.model.screen import Box, Screen
+from gherkin2ltl_runner.oracle.diagnostics import Timing
+from gherkin2ltl_runner.oracle.oracle import Judgement
+
+
+class Status(StrEnum):
+    PASSED = auto()
+    FAILED = auto()
+    NOT_FOUND = auto()
+    INCONCLUSIVE = auto()
+    UNDEFINED = auto()
+    ERROR = auto()
+    SKIPPED = auto()  # the run was interrupted first
+
+
+class NotPassed(Gherkin2LtlError):
+    def __init__(
+        self, status: Status, step: Step, message: str, ambiguous: bool = False, nearest: "Frame | None" = None
+    ) -> None:
+        super().__init__(message)
+        self.status, self.step, self.ambiguous = status, step, ambiguous
+        self.nearest = nearest  # of a search that failed: the screen that came closest
+
+
+class Frame(NamedTuple):
+    """A screen, with the widget that the next action touched."""
+
+    screen: Screen
+    picture: bytes | None
+    touched: Box | None = None
+
+
+class WayStep(NamedTuple):
+    text: str
+    added: bool
+    before: Frame
+    line: int | None = None  # of the step that asked for it
+
+
+@dataclass
+class Result:
+    scenario: Scenario
+    status: Status
+    step: Step | None = None
+    message: str = ""
+    warnings: list[str] = field(default_factory=list)
+    actions: int = 0
+    resets: int = 0
+    seconds: float = 0.0
+    way: list[WayStep] = field(default_factory=list)
+    last: Frame | None = None
+    timings: list[Timing] = field(default_factory=list)
+    places: list[tuple[str, Screen]] = field(default_factory=list)  # the abstract states that the way passes
+    device_lost: bool = False
+    judgement: Judgement | None = None  # of the trace that `way` tells
+    trace_file: Path | None = None
+    step_seconds: dict[int, float] = field(
+        default_factory=dict
+    )  # by line; a search counts to the step that it leads to
+    finished: float = field(default_factory=time.time)  # on the wall clock
+    simulated: bool = False  # the trace's times are a virtual clock's
+
+
+def skipped(scenario: Scenario) -> Result:
+    return Result(scenario, Status.SKIPPED, message="The run was interrupted before this scenario had a verdict.")
+
+
+def strictly(result: Result) -> Result:
+    """Changes it in place."""
+    if result.status == Status.PASSED and result.warnings:
+        result.status, result.message = Status.INCONCLUSIVE, "It held, but with a warning, and --strict allows none."
+    return result

@@ -1,0 +1,1 @@
+"""Runs scenarios on one or more browsers or devices."""

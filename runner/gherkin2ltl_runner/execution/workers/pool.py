@@ -1,0 +1,123 @@
+"""Runs scenarios on one or more workers, each with its own browser or device."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+
+from gherkin2ltl.errors import UsageError
+from gherkin2ltl.language.compiler import Scenario
+from gherkin2ltl_runner.drivers import is_android
+from gherkin2ltl_runner.execution.scenario.run import run_scenario
+from gherkin2ltl_runner.execution.verdict.result import Result, Status, skipped
+from gherkin2ltl_runner.execution.workers.worker import Worker
+from gherkin2ltl_runner.gui.session.session import Interrupted
+from gherkin2ltl_runner.settings import Settings
+
+WORKER = "{worker}"
+GRACE = 3.0  # seconds for workers to close their sessions after an interrupt; one that is stuck is left behind
+
+
+def settings_for_workers(settings: Settings) -> list[Settings]:
+    app, jobs = settings.app or "", settings.jobs
+    if jobs > 1 and settings.reset and not (WORKER in app and WORKER in settings.reset):
+        raise UsageError(
+            f"with --jobs, one worker's --reset would wipe the app under another. Give each its own: write {WORKER}"
+            " in both --app and --reset, where it stands for 0, 1, 2…"
+        )
+    if jobs > 1 and is_android(app) and len(settings.device) < jobs and (settings.device or not _is_a_grid(settings)):
+        raise UsageError(f"--jobs {jobs} needs {jobs} devices: name each with --device, as `adb devices` lists it")
+    return [
+        settings.model_copy(
+            update={
+                "app": settings.app and app.replace(WORKER, str(number)),
+                "reset": settings.reset and settings.reset.replace(WORKER, str(number)),
+                "device": settings.device[number : number + 1],
+            }
+        )
+        for number in range(jobs)
+    ]
+
+
+def _is_a_grid(settings: Settings) -> bool:
+    """A grid or a cloud hands out devices by itself; Appium alone would give every worker the first."""
+    return bool(settings.server) and ":4723" not in (settings.server or "") and "udid" not in str(settings.capability)
+
+
+class WorkerPool:
+    def __init__(self, workers: Sequence[Worker], on_result: Callable[[Result], None]) -> None:
+        self._workers, self._on_result = workers, on_result
+        self._changed = threading.Condition()
+        self._queue: deque[tuple[int, Scenario]] = deque()
+        self._results: dict[int, Result] = {}
+        self._working, self._busy = len(workers), 0
+        self._bug: BaseException | None = None
+
+    def results(self, scenarios: Sequence[Scenario]) -> list[Result]:
+        return [self._results.get(number) or skipped(scenario) for number, scenario in enumerate(scenarios)]
+
+    def run(self, scenarios: Sequence[Scenario]) -> None:
+        """On Ctrl-C each worker ends its action and closes its session, and the results so far are kept."""
+        self._queue.extend(enumerate(scenarios))
+        threads = [threading.Thread(target=self._work, args=(worker,), daemon=True) for worker in self._workers]
+        try:
+            for thread in threads:
+                thread.start()
+            with self._changed:
+                self._changed.wait_for(lambda: not self._working)
+        finally:
+            give_up = time.monotonic() + GRACE if self._working else None
+            for worker in self._workers:
+                worker.context.session.interrupted = True
+            with self._changed:
+                self._queue.clear()
+                self._changed.notify_all()
+            for thread in threads:
+                thread.join(give_up and max(give_up - time.monotonic(), 0))
+        if self._bug:
+            raise self._bug
+
+    def _work(self, worker: Worker) -> None:
+        try:
+            while (job := self._take()) and self._finish(job, run_scenario(job[1], worker), worker):
+                pass
+        except BaseException as error:
+            with self._changed:
+                self._bug = None if isinstance(error, Interrupted) else error
+                self._queue.clear()
+                self._busy, self._working = self._busy - 1, self._working - 1
+                self._changed.notify_all()
+        finally:
+            worker.close()
+
+    def _take(self) -> tuple[int, Scenario] | None:
+        with self._changed:
+            # A worker stays while another is busy, since that one's device may yet die.
+            self._changed.wait_for(lambda: self._queue or not self._busy)
+            if self._queue:
+                self._busy += 1
+                return self._queue.popleft()
+            self._working -= 1
+            self._changed.notify_all()
+            return None
+
+    def _finish(self, job: tuple[int, Scenario], result: Result, worker: Worker) -> bool:
+        """Whether this worker can go on."""
+        with self._changed:
+            if worker.context.session.interrupted:
+                raise Interrupted
+            hands_over = result.device_lost and self._working > 1
+            if hands_over:
+                self._queue.appendleft(job)
+            else:
+                self._record(job[0], result)
+                while result.device_lost and not result.actions and self._queue:  # the app cannot even be launched
+                    number, scenario = self._queue.popleft()
+                    self._record(number, Result(scenario, Status.ERROR, message=result.message, device_lost=True))
+            self._busy, self._working = self._busy - 1, self._working - hands_over
+            self._changed.notify_all()
+            return not hands_over
+
+    def _record(self, number: int, result: Result) -> None:
+        self._results[number] = result
+        self._on_result(result)

@@ -1,0 +1,1 @@
+"""Turns an action into gestures, performs them, and checks their effect."""

@@ -1,0 +1,157 @@
+"""Choosing from a drop-down that shows its options only once it is open, whatever it is made of."""
+
+import contextlib
+from collections.abc import Container
+from dataclasses import replace
+
+from gherkin2ltl.language.ir.steps import LAST, Target
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl_runner.gui.actions.context import ActionContext, counterpart
+from gherkin2ltl_runner.gui.actions.resolve import Missing
+from gherkin2ltl_runner.gui.driver import Gesture, NoEffect, NotActionable
+from gherkin2ltl_runner.gui.locators.resolve import find
+from gherkin2ltl_runner.gui.model.screen import Screen, Widget
+from gherkin2ltl_runner.gui.scrolling.pager import lists_on, seek
+from gherkin2ltl_runner.gui.text.matching import as_name, find_words
+
+SHORT_QUERY = 3  # characters, for a list that finds nothing by an option's whole text
+
+
+class Selection:
+    """Opens the list, brings the option into it by typing or scrolling, taps it, and checks that it took."""
+
+    def __init__(self, hands: ActionContext, select: Widget, wanted: str, nth: int | None = None) -> None:
+        self._hands, self._wanted, self._nth = hands, wanted, nth
+        self._before = hands.screen
+        self._select = counterpart(self._before, select) or select
+        self._known = {(w.handle, w.text) for w in self._before.widgets if not w.concealed}
+        self._offered: dict[str, None] = {}
+        self._typed_into: Widget | None = None
+
+    def make(self) -> None:
+        hands, select = self._hands, self._select
+        if not select.expanded:
+            if self._nth is None and self._shows(select, whole=True):  # a second tap could take it out again
+                return
+            hands.do(Gesture(Verb.TAP, select))
+        option = self._option(hands.screen) or (self._option(hands.screen) if self._bring_in() else None)
+        if option and option.enabled:
+            self.take(option)
+        else:
+            self._give_up(option)
+
+    def take(self, option: Widget) -> None:
+        hands, select = self._hands, self._select
+        self._wanted = option.name if self._nth else self._wanted
+        listed = [inner for each in self._options(hands.screen) for inner in hands.screen.contents(each)]
+        hands.commit(Gesture(Verb.TAP, option))
+        ticked = counterpart(hands.screen, option)
+        is_ticked = ticked is not None and bool(ticked.checked) and not option.checked and select.role == "button"
+        self._close({(each.handle, each.text) for each in listed})
+
+        def has_taken(screen: Screen) -> bool:
+            now = counterpart(screen, select)
+            if now is None or self._shows(now) or is_ticked:
+                return True
+            added = set(map(as_name, now.chosen or [now.value or ""])) - set(map(as_name, select.chosen))
+            is_another = now.value != select.value and not added.isdisjoint(map(as_name, self._offered))
+            return _worded(screen) != _worded(self._before) and not (is_another or now.expanded)
+
+        is_taken = hands.comes(has_taken)
+        hands.overlook(listed)
+        if not is_taken:
+            shown = (counterpart(hands.screen, select) or select).value
+            result = f'shows "{shown}"' if shown else "shows no choice"
+            raise NoEffect(f'"{self._wanted}" was tapped, but "{select.name}" {result}')
+
+    def suggestion(self) -> Widget | None:
+        """The option that typing has brought up, if there is one."""
+        return self._option(self._hands.screen) if self._hands.comes(self._option) else None
+
+    def _shows(self, select: Widget, whole: bool = False) -> bool:
+        shown = select.chosen or (select.value or "",)
+        return any(as_name(each) == as_name(self._wanted) for each in shown) or (
+            not whole and any(find_words(self._wanted, each) for each in shown if each not in self._offered)
+        )
+
+    def _is_new(self, widget: Widget) -> bool:
+        return (widget.handle, widget.text) not in self._known and not widget.concealed
+
+    def _is_of_the_list(self, widget: Widget) -> bool:
+        if widget.role in ("select", "field") or widget.handle == self._select.handle:
+            return False
+        # In a list that was open already, but not among the chips of what is chosen.
+        is_below = not self._select.box.top <= widget.box.point()[1] <= self._select.box.bottom
+        return self._is_new(widget) or (bool(self._select.expanded) and widget.role == "option" and is_below)
+
+    def _options(self, screen: Screen) -> list[Widget]:
+        listed = [w for w in screen.widgets if self._is_of_the_list(w) and w.name]
+        tappable = [w for w in listed if Verb.TAP in w.verbs and w.text]
+        return [w for w in listed if w.role == "option"] or tappable
+
+    def _option(self, screen: Screen) -> Widget | None:
+        options = self._options(screen)
+        self._offered |= dict.fromkeys(each.name for each in options)
+        if self._nth:
+            return next(iter(options[-1:] if self._nth == LAST else options[self._nth - 1 :]), None)
+        target = Target(self._wanted)
+        found = find(screen, target, Verb.TAP, self._is_of_the_list) or find(screen, target, None, self._is_of_the_list)
+        return next((each for each in found if each.role == "option"), found[-1] if found else None)
+
+    def _bring_in(self) -> bool:
+        hands = self._hands
+        now = counterpart(hands.screen, self._select)
+        fields = [w for w in hands.screen.widgets if Verb.TYPE in w.verbs and (w is now or self._is_new(w))]
+        field = next((each for each in fields if each.focused or each is now), fields[0] if len(fields) == 1 else None)
+        if field and not self._nth:
+            self._typed_into = field
+            for query in dict.fromkeys([self._wanted, self._wanted[:SHORT_QUERY]]):
+                hands.do(Gesture(Verb.TYPE, counterpart(hands.screen, field) or field, query))
+                if hands.comes(self._option) or self._scroll():
+                    return True
+            return False
+        if now and now.expanded is False:
+            hands.do(Gesture(Verb.KEY, now, "ArrowDown"))
+        return bool(self._option(hands.screen)) or self._scroll() or hands.comes(self._option)
+
+    def _scroll(self) -> bool:
+        screen = self._hands.screen
+        lists = [each for each in lists_on(screen) if any(map(self._is_of_the_list, screen.contents(each)[1:]))]
+        return seek(self._hands, lists, self._option)
+
+    def _close(self, listed: Container[tuple[str, str]] = ()) -> None:
+        """A list for several choices stays open. Options with no role are known by having been `listed`."""
+        for way in (None, "outside"):
+            screen = self._hands.screen
+            now = counterpart(screen, self._select)
+            shows_options = any(w.role == "option" or (w.handle, w.text) in listed for w in self._options(screen))
+            if now is None or not (now.expanded or (now.expanded is None and shows_options)):
+                return
+            with contextlib.suppress(NotActionable):
+                self._hands.do(Gesture(Verb.DISMISS, now, way))
+
+    def _give_up(self, disabled: Widget | None) -> None:
+        if self._typed_into and (field := counterpart(self._hands.screen, self._typed_into)):
+            self._hands.do(Gesture(Verb.TYPE, field, self._typed_into.value if field.role == "field" else ""))
+        self._close()
+        name, offered = self._select.name, ", ".join(list(self._offered)[:12])
+        if disabled:
+            raise Missing(f'the option "{self._wanted}" of "{name}" is disabled')
+        raise Missing(f'"{name}" has no option "{self._wanted}"' + (f"; it offers {offered}" if offered else ""))
+
+
+def _worded(screen: Screen) -> str:
+    """Its content without the icons and empty boxes that opening a list leaves behind."""
+    return replace(screen, widgets=tuple(w for w in screen.widgets if w.text or w.value or w.checked)).content
+
+
+def select(hands: ActionContext, gesture: Gesture) -> None:
+    assert gesture.widget
+    widget, wanted = gesture.widget, gesture.value or ""
+    before = hands.screen
+    if before.url and not widget.options:
+        Selection(hands, widget, wanted, gesture.nth).make()
+        return
+    hands.commit(replace(gesture, nth=None))
+    if before.url and wanted not in widget.chosen and not hands.comes(lambda now: now.content != before.content):
+        raise NoEffect(f'"{wanted}" was chosen, but "{widget.name}" still shows "{widget.value}"')

@@ -1,0 +1,91 @@
+"""The means to carry out one action that takes several gestures, with a look at the screen between them."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from gherkin2ltl_runner.gui.driver import Clock, Gesture, Reading
+from gherkin2ltl_runner.gui.model.screen import LoadState, Screen, Widget
+from gherkin2ltl_runner.gui.session.stability import settle
+
+POLL = 0.05
+
+
+class ActionContext:
+    """The action is dated by its decisive gesture, and its readings are those since then."""
+
+    def __init__(
+        self,
+        perform: Callable[[Gesture], None],
+        read: Callable[[], Reading],
+        clock: Clock,
+        timeout: float,
+        screen: Screen,
+        confined: bool = False,
+    ) -> None:
+        self._perform, self._read, self.clock, self._timeout, self._confined = perform, read, clock, timeout, confined
+        self._screen: Screen | None = screen
+        self._readings: list[Reading] = []
+        self.sent = self.done = clock.now()
+
+    def do(self, gesture: Gesture) -> None:
+        self._perform(replace(gesture, confined=self._confined))
+        self._screen = None
+
+    def commit(self, gesture: Gesture) -> None:
+        """The decisive gesture."""
+        self._readings, self.sent = [], self.clock.now()
+        try:
+            self.do(gesture)
+        finally:
+            self._screen, self.done = None, self.clock.now()
+
+    @property
+    def screen(self) -> Screen:
+        """As it has settled after the last gesture."""
+        if self._screen is None:
+            self._readings += settle(self._read, self.clock, self._timeout)
+            self._screen = self._readings[-1].screen
+        return self._screen
+
+    def readings(self, only_last: bool = False) -> list[Reading]:
+        if not self._readings:
+            self._screen = None
+        self._screen = self.screen
+        return self._readings[-1:] if only_last else self._readings
+
+    def overlook(self, widgets: Iterable[Widget]) -> None:
+        """The gestures have opened these themselves, so while they close they are no part of the app's response."""
+        own = {(widget.handle, widget.text) for widget in widgets}
+        for at, reading in enumerate(self._readings[:-1]):
+            rest = (replace(w, concealed=True) if (w.handle, w.text) in own else w for w in reading.screen.widgets)
+            self._readings[at] = reading._replace(screen=replace(reading.screen, widgets=tuple(rest)))
+
+    def comes(self, test: Callable[[Screen], object]) -> bool:
+        """It waits only while the app has something under way."""
+        give_up = self.clock.now() + self._timeout
+        while not test(self.screen):
+            if (
+                self.screen.motion in (LoadState.STILL, LoadState.UNKNOWN) and not self.screen.busy
+            ) or self.clock.now() > give_up:
+                return False
+            self.clock.sleep(POLL)
+            self._screen = None
+        return True
+
+
+def _identity(widget: Widget) -> tuple[object, ...]:
+    """The text of a drop-down or a figure is its value, and that of a node is its name."""
+    return widget.place, widget.ids, widget.label, widget.nearby, widget.text if widget.role == "option" else ""
+
+
+def counterpart(screen: Screen, widget: Widget) -> Widget | None:
+    """The same widget on a later screen, though it may have been drawn anew."""
+    alike = [each for each in screen.widgets if each.role == widget.role]
+    same = [
+        each
+        for each in alike
+        if (each.handle, each.place) == (widget.handle, widget.place) and (each.place or each.ids == widget.ids)
+    ] or [each for each in alike if _identity(each) == _identity(widget)]
+    if len(same) > 1:
+        same = [each for each in same if each.text == widget.text and each.box[:2] == widget.box[:2]]
+    return same[0] if len(same) == 1 else None

@@ -1,0 +1,1 @@
+"""Evaluates a step's assertion on a screen."""

@@ -1,0 +1,76 @@
+"""Observations that a team writes in Python."""
+
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TypeVar
+
+from gherkin2ltl.errors import UsageError
+from gherkin2ltl.language.frontend.definitions import Definition
+from gherkin2ltl.language.ir.steps import Target
+from gherkin2ltl_runner.gui.locators.labelled_values import shown_value
+from gherkin2ltl_runner.gui.model.screen import Screen
+from gherkin2ltl_runner.gui.text.negation import sees
+
+Predicate = TypeVar("Predicate", bound=Callable[..., bool])
+_registered: dict[Definition, Callable[..., bool]] = {}
+
+
+class ScreenView:
+    """The screen, as a predicate gets it."""
+
+    def __init__(self, screen: Screen) -> None:
+        self._screen = screen
+
+    @property
+    def texts(self) -> list[str]:
+        """All that a person could read, in reading order."""
+        return list(self._screen.passages)
+
+    @property
+    def url(self) -> str:
+        return self._screen.url
+
+    def sees(self, words: str) -> bool:
+        """As "I see" decides it."""
+        return sees(words, self._screen.widgets, self._screen.passages)
+
+    def value(self, name: str) -> str | None:
+        """What the field or the labelled figure of that name shows."""
+        return shown_value(self._screen, Target(name))
+
+
+def observation(phrase: str) -> Callable[[Predicate], Predicate]:
+    """Make a step of a function of the screen. Each <placeholder> arrives as a keyword argument."""
+
+    def register(predicate: Predicate) -> Predicate:
+        code = predicate.__code__
+        _registered[Definition(phrase, str(Path(code.co_filename).absolute()), code.co_firstlineno)] = predicate
+        return predicate
+
+    return register
+
+
+def definitions_in(folders: Iterable[Path]) -> list[Definition]:
+    """Runs the files that use the decorator, unless behave has already."""
+    found = []
+    for path in sorted(path.absolute() for folder in folders for path in folder.glob("*.py")):
+        source = path.read_bytes()
+        if re.search(rb"@(\w+\.)?observation\(", source) and all(each.file != str(path) for each in _registered):
+            try:
+                exec(compile(source, path, "exec"), {"__file__": str(path), "__name__": path.stem})
+            except Exception as error:
+                raise UsageError(f"{path}: cannot be loaded: {type(error).__name__}: {error}") from error
+        found += [definition for definition in _registered if definition.file == str(path)]
+    return found
+
+
+def predicate_holds(phrase: str, screen: Screen) -> bool:
+    matches = [(each, values) for each in reversed(_registered) if (values := each.match(phrase)) is not None]
+    if not matches:
+        raise UsageError(f"no Python observation has the phrase {phrase!r}")
+    definition, values = min(matches, key=lambda match: len(match[1]))
+    try:
+        return bool(_registered[definition](ScreenView(screen), **values))
+    except Exception as error:
+        raise UsageError(f"{definition.file}:{definition.line}: {type(error).__name__}: {error}") from error

@@ -1,0 +1,1 @@
+"""Finds the widgets that a step names."""

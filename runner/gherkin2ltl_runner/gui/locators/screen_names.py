@@ -1,0 +1,36 @@
+"""The names that a screen goes by."""
+
+import re
+from urllib.parse import unquote, urlsplit
+
+from gherkin2ltl_runner.gui.model.screen import AppState, Screen
+from gherkin2ltl_runner.gui.text.matching import letters, symbols
+
+
+def screen_names(screen: Screen) -> list[str]:
+    names = [screen.heading, screen.title, re.split(r" [|·•:–—»-] | \[.*\]$", screen.title)[0]]
+    names += re.findall(r"^(.+?) ?#\d+$", screen.heading)  # an issue's or an order's number
+    names += activity_names(screen.activity)
+    if screen.url and screen.presence != AppState.MISSING:
+        url = urlsplit(unquote(screen.url))
+        path, fragment = re.sub(r"(index)?\.(html?|php|aspx?)$", "", url.path), url.fragment.partition("?")[0]
+        names += [screen.url, path, path.rstrip("/").rpartition("/")[2], fragment, fragment.rpartition("/")[2]]
+        names += (
+            ["home"] if (not path.strip("/") and not fragment.strip("/!")) or _is_where_the_app_starts(screen) else []
+        )
+    return list(dict.fromkeys(name for name in names if name.strip()))
+
+
+def _is_where_the_app_starts(screen: Screen) -> bool:
+    """A login page is not home, even if the app sends every newcomer there: a failed login ends on it too."""
+    is_there = screen.url.rstrip("/#") in (url.rstrip("/#") for url in screen.home_urls)
+    return is_there and not any(widget.rules.kind == "password" for widget in screen.widgets)
+
+
+def activity_names(activity: str) -> list[str]:
+    simple = re.split(r"[.$]", activity)[-1]
+    return [simple.removesuffix("Activity"), simple, activity] if activity else []
+
+
+def is_named(wanted: str, names: list[str]) -> bool:
+    return any(letters(name) == letters(wanted) and symbols(wanted) in symbols(name) for name in names)

@@ -1,0 +1,1 @@
+"""Holds what a driver reads, as plain data."""

@@ -1,0 +1,250 @@
+"""What a driver reads: a screen of widgets."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum, auto
+from functools import cached_property
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
+
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl.language.semantics.locators import CONTAINERS
+from gherkin2ltl_runner.gui.model.browser_state import BrowserState
+from gherkin2ltl_runner.gui.text.matching import as_name, id_words, spellings
+
+ID_RANK = 2  # of a name that only an id gives
+_CLOCK = re.compile(r"\b\d{1,2}:\d\d(:\d\d)?\b")
+
+
+class Box(NamedTuple):
+    left: int = 0
+    top: int = 0
+    right: int = 0
+    bottom: int = 0
+
+    def point(self, across: float = 0.5, down: float = 0.5) -> tuple[int, int]:
+        x, y = self.left + (self.right - self.left) * across, self.top + (self.bottom - self.top) * down
+        return min(int(x), self.right - 1), min(int(y), self.bottom - 1)
+
+    @property
+    def area(self) -> int:
+        return max(self.right - self.left, 0) * max(self.bottom - self.top, 0)
+
+
+class InputConstraints(NamedTuple):
+    """What a field's attributes say about its value."""
+
+    kind: str = "text"  # as in HTML's input types
+    required: bool = False
+    low: str = ""
+    high: str = ""
+    step: str = ""
+    min_length: int = 0
+    max_length: int = 0
+    pattern: str = ""
+    purpose: str = ""  # HTML's autocomplete
+
+
+@dataclass(frozen=True, slots=True)
+class Widget:
+    """A control, a passage of text, or a container (a row, list, form, dialog or group)."""
+
+    index: int  # in reading order
+    role: str
+    text: str = ""  # what a person reads on it
+    glue: str | None = None  # what joins its text to the text before, in one sentence
+    label: str = ""  # its accessible name, or the text of its label
+    hint: str = ""
+    nearby: str = ""  # for a control with no name: the text beside it
+    column: str = ""  # in a table or grid: the heading over it
+    ids: tuple[str, ...] = ()
+    verbs: frozenset[Verb] = frozenset()
+    value: str | None = None
+    untold: bool = False  # a slider's `value` is only its step or percentage; a toast may have gone
+    chosen: tuple[str, ...] = ()  # each option that is selected in it
+    checked: bool | None = None
+    expanded: bool | None = None
+    enabled: bool = True
+    focused: bool = False
+    box: Box = Box()  # noqa: RUF009
+    parent: int | None = None
+    handle: str = ""  # the driver's own
+    locator: str = ""  # an XPath, for an exported test
+    place: str = ""  # where it is in the page's structure; the same when only its text changes
+    concealed: bool = False  # it shows only on hover
+    covered: bool = False  # it lies under an open dialog or menu
+    more: frozenset[str] | None = None  # of a list: the directions in which it has more to show, if it says
+    scrolled: tuple[int, int] | None = None  # of a list: how far right and down it is, if it says
+    message: bool = False  # a toast, snackbar or alert
+    live: bool = False  # in a status line or a floating layer, where what is said may fade
+    submits: bool = False
+    options: tuple[str, ...] = ()
+    rules: InputConstraints = InputConstraints()  # noqa: RUF009
+    invalid: bool = False
+    error: str = ""
+    help: str = ""
+    link: str = ""
+    has_links: bool = False  # some of its words are links, and the platform does not say which
+    leaves_app: bool = False
+    attributes: tuple[tuple[str, str], ...] = ()  # those of the watched attributes that it has
+    selectors: frozenset[str] = frozenset()  # those of the watched selectors that it matches
+
+    @property
+    def is_container(self) -> bool:
+        return self.role in CONTAINERS or self.role == "header"
+
+    @property
+    def readable(self) -> str:
+        """What "I see" can find in it."""
+        if self.concealed or self.covered or (self.is_container and not self.verbs - {Verb.SCROLL}):
+            return ""
+        shown = [self.text or self.label, self.hint if not self.value else "", self.error]
+        return "\n".join(dict.fromkeys(filter(None, shown)))
+
+    @property
+    def name(self) -> str:
+        """The name that a person would call it by, if it has any."""
+        own = self.label if self.role in ("field", "select", "file") else self.text or self.label
+        names = (own, self.hint, self.nearby, *map(id_words, self.ids))
+        return next((" ".join(name.strip().split("\n")[0].split()) for name in names if name.strip()), "")
+
+    def names(self) -> Iterator[tuple[str, int]]:
+        """Each name with its rank: a lower one wins."""
+        for text in (self.text if self.role != "select" else "", self.label, self.hint):
+            if text:
+                yield from ((name, 0) for name in spellings(text))
+                yield from ((name, 0) for line in text.split("\n") for name in spellings(line))
+        yield from ((name, 1) for line in self.nearby.split("\n") for name in spellings(line))
+        for identifier in self.ids:
+            yield from ((name, ID_RANK) for name in (as_name(identifier), as_name(identifier.rpartition("/")[2])))
+            yield id_words(identifier), ID_RANK
+
+
+class AppState(StrEnum):
+    IN_APP = auto()
+    BLANK = auto()
+    MISSING = auto()  # the server's page for an address that it does not have
+    OUTSIDE = auto()  # the launcher, another app, another site
+    CRASHED = auto()
+
+
+class LoadState(StrEnum):
+    """Whether the screen will change by itself."""
+
+    STILL = auto()  # the driver knows of nothing scheduled
+    UNKNOWN = auto()
+    EXPECTED = auto()  # a spinner, a long timer or a long request
+    UNDER_WAY = auto()  # the action's own work is not done
+    LOADING = auto()  # the same, and a server may yet overrule what is shown
+
+
+@dataclass(frozen=True)
+class Screen:
+    widgets: tuple[Widget, ...] = ()
+    activity: str = ""
+    title: str = ""
+    heading: str = ""
+    url: str = ""
+    home_urls: tuple[str, ...] = ()  # the app's address, and where that led at the launch
+    presence: AppState = AppState.IN_APP
+    motion: LoadState = LoadState.STILL
+    crash: str = ""
+    threw: bool = False  # a script has failed since the last input
+    busy: bool = False  # it shows a spinner or a skeleton in place of content
+    storage: str = ""  # a digest of what the app keeps on the device, where that can be read
+    partial: bool = False  # scrolling may bring in more widgets
+    truncated: bool = False  # it has more widgets than a driver reads
+    veiled: bool = False  # a dialog or a menu is open, and the platform does not describe what is under it
+    can_go_back: bool = True
+    awake: bool = False
+    size: tuple[int, int] = (400, 800)
+    backstage: Annotated[BrowserState, Field(exclude=True)] = BrowserState()  # noqa: RUF009  # never stored: it has secrets
+
+    @cached_property
+    def content(self) -> str:
+        """Equal for screens that show the same, wherever it is drawn and whatever the time of day."""
+        shown = [
+            (w.role, _CLOCK.sub("", w.text), w.label, w.value, w.checked, w.enabled, w.error) for w in self.widgets
+        ]
+        return digest(self.activity, self.heading, re.sub(r"^\w+://[^/]*", "", self.url), self.presence.value, shown)
+
+    @cached_property
+    def by_name(self) -> dict[str, dict[int, int]]:
+        """For each name, the widgets that have it, and its rank there."""
+        index: dict[str, dict[int, int]] = {}
+        for widget in self.widgets:
+            for name, rank in widget.names():
+                index.setdefault(name, {}).setdefault(widget.index, rank)
+        return index
+
+    @cached_property
+    def _children(self) -> dict[int | None, list[Widget]]:
+        children: dict[int | None, list[Widget]] = {}
+        for widget in self.widgets:
+            children.setdefault(widget.parent, []).append(widget)
+        return children
+
+    @cached_property
+    def uncovered(self) -> "Screen":
+        """With what an open dialog or menu hides: that is out of sight, but it has not gone."""
+        if not any(widget.covered for widget in self.widgets):
+            return self
+        return replace(self, widgets=tuple(replace(w, covered=False) if w.covered else w for w in self.widgets))
+
+    def children(self, widget: Widget | None) -> list[Widget]:
+        """With no widget, those that have no parent."""
+        return self._children.get(widget.index if widget else None, [])
+
+    def with_enabled(self, widget: Widget) -> "Screen":
+        if widget.enabled:
+            return self
+        return replace(self, widgets=tuple(replace(w, enabled=True) if w is widget else w for w in self.widgets))
+
+    def ancestors(self, widget: Widget) -> Iterator[Widget]:
+        while widget.parent is not None:
+            widget = self.widgets[widget.parent]
+            yield widget
+
+    def enclosing(self, widget: Widget, *roles: str) -> Widget | None:
+        return next((outer for outer in self.ancestors(widget) if outer.role in roles), None)
+
+    def contents(self, widget: Widget) -> list[Widget]:
+        """The widget and all inside it, in reading order."""
+        found, stack = [], [widget]
+        while stack:
+            found.append(stack.pop())
+            stack += reversed(self._children.get(found[-1].index, []))
+        return found
+
+    @cached_property
+    def passages(self) -> list[str]:
+        return passages(self.widgets)
+
+
+def passages(widgets: Iterable[Widget]) -> list[str]:
+    """The readable texts in order, with those that stand on one line joined."""
+    lines: list[str] = []
+    last: Widget | None = None
+    for widget in widgets:
+        if text := widget.readable:
+            if last and not (widget.text and last.text) and text == last.readable:
+                pass  # a control and its visible label
+            elif last and widget.glue is not None:
+                lines[-1] += widget.glue + text
+            elif (
+                last
+                and last.box.right <= widget.box.left + 2
+                and last.box.top < widget.box.point()[1] < last.box.bottom
+            ):
+                lines[-1] += " " + text
+            else:
+                lines.append(text)
+            last = widget
+    return lines
+
+
+def digest(*parts: object) -> str:
+    return hashlib.blake2b(ascii(parts).encode(), digest_size=10).hexdigest()

@@ -1,0 +1,1 @@
+"""Reads lists that show only a part of their rows."""

@@ -1,0 +1,1 @@
+"""Drives one app, and records the trace."""

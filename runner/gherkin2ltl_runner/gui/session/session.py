@@ -1,0 +1,280 @@
+"""Drives an app and writes down the trace: every action, reading and reset goes through here."""
+
+import contextlib
+import logging
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from gherkin2ltl.language.ir.steps import Action
+from gherkin2ltl.language.ir.verbs import Trait, Verb
+from gherkin2ltl.language.printing.gherkin import describe
+from gherkin2ltl_runner.gui.actions.context import ActionContext
+from gherkin2ltl_runner.gui.actions.perform import operate
+from gherkin2ltl_runner.gui.actions.resolve import Missing, gesture_for
+from gherkin2ltl_runner.gui.driver import (
+    Clock,
+    Driver,
+    Gesture,
+    Incident,
+    NoEffect,
+    NotActionable,
+    Reading,
+    ReadOptions,
+    SendsRequests,
+)
+from gherkin2ltl_runner.gui.model.screen import AppState, Screen, Widget
+from gherkin2ltl_runner.gui.scrolling.pager import FullScroll, seek
+from gherkin2ltl_runner.gui.session.reset import run_reset_command
+from gherkin2ltl_runner.gui.session.stability import settle, settled_screen
+from gherkin2ltl_runner.gui.session.trace import Position
+from gherkin2ltl_runner.secrets.redaction import resolved
+
+_log = logging.getLogger(__name__)
+
+WAIT_POLL = 0.05
+FRESH_FOR = 0.5  # seconds after which a screen is read again before a widget on it is touched
+
+WAIT = Action(Verb.WAIT)
+SCROLL = Action(Verb.SCROLL, value="down")
+
+
+class Interrupted(BaseException):
+    """Another thread has asked this session to stop."""
+
+
+class Observer:
+    """Told of what a session does. A subclass overrides what it needs."""
+
+    def after_reset_command(self) -> None:
+        pass
+
+    def after_action(self, position: Position) -> None:
+        pass
+
+    def picture_of(self, screen: Screen) -> bytes | None:
+        """To keep with the action that is about to be taken on this screen."""
+        return None
+
+
+class Session:
+    def __init__(
+        self, driver: Driver, timeout: float = 5.0, reset_command: str | None = None, observers: Sequence[Observer] = ()
+    ) -> None:
+        self.driver, self.timeout = driver, timeout
+        self._reset_command, self._observers = reset_command, tuple(observers)
+        self.trace: list[Position] = []
+        self.actions = self.resets = 0
+        self.watch = ReadOptions()
+        self._user = ""
+        self._last_seen: dict[str, Screen] = {}  # by each user whose turn it is not
+        self.interrupted = False
+        self.files = Path()  # where attachments are
+
+    @contextlib.contextmanager
+    def observed_by(self, observer: Observer) -> Iterator[None]:
+        self._observers += (observer,)
+        try:
+            yield
+        finally:
+            self._observers = tuple(each for each in self._observers if each is not observer)
+
+    @property
+    def clock(self) -> Clock:
+        return self.driver.clock
+
+    @property
+    def here(self) -> Position:
+        return self.trace[-1]
+
+    @property
+    def screen(self) -> Screen:
+        return self.trace[-1].screen
+
+    def reset(self) -> Position:
+        self.resets += 1
+        if self._reset_command:
+            run_reset_command(self._reset_command, self._stop_if_interrupted)
+            for observer in self._observers:
+                observer.after_reset_command()
+        _log.info("reset")
+        self.trace, self._user, self._last_seen = [], "", {}
+        sent = self.clock.now()
+        self.driver.reset()
+        return self._record(Position(Screen(), sent=sent))
+
+    def act(
+        self,
+        action: Action,
+        added: bool = False,
+        concrete: Callable[[Gesture], list[Gesture]] | None = None,
+        as_look: bool = False,
+    ) -> Position:
+        """Raises NotDone, with nothing done, if the screen does not take it.
+
+        A look is no step of its own: what shows after it is still put down to the action before.
+        """
+        as_look |= added and action.verb.has(Trait.PASSIVE)
+        if action.verb == Verb.TURN_TO_USER:
+            return self._turn_to(action, added)
+        if action.verb == Verb.WAIT and action.value is None:
+            return self.wait(self.clock.now() + self.timeout, lambda screen: screen.content)
+        try:
+            return self._act_on(self._current_screen(), action, added, as_look, concrete)
+        except Missing:
+            raise
+        except NotActionable:  # it moved or was redrawn under the finger
+            return self._act_on(self._settle()[-1].screen, action, added, as_look, concrete)
+
+    def _turn_to(self, action: Action, added: bool) -> Position:
+        """What this user sees is put down to the last action of another, and compared with what they last saw."""
+        here, name = self.here, action.value or ""
+        self._last_seen[self._user or name], self._user = here.last_read, name
+        self.driver.perform(Gesture(Verb.TURN_TO_USER, value=name))
+        before, cause = self._last_seen.get(name, Screen()), here.cause
+        position = Position(
+            before, action, before, None, added, None, cause.sent, cause.done, remembered=here.remembered
+        )
+        return self._record(position, self._settle())
+
+    def _current_screen(self) -> Screen:
+        last = self.here.readings[-1]
+        return self._read().screen if self.clock.now() - last.end > FRESH_FOR else last.screen
+
+    def _act_on(
+        self,
+        screen: Screen,
+        action: Action,
+        added: bool,
+        as_look: bool,
+        concrete: Callable[[Gesture], list[Gesture]] | None,
+    ) -> Position:
+        remembered = self.here.remembered
+        gesture = gesture_for(screen, resolved(action, remembered))
+        pictures = (each.picture_of(screen) for each in self._observers if action.verb != Verb.WAIT)
+        picture = next(filter(None, pictures), None)
+        position = Position(screen, action, screen, gesture.widget, added, sent=self.clock.now(), remembered=remembered)
+        position.picture = picture
+        if as_look:
+            self._make_look(position)
+        if action.verb == Verb.REMEMBER:
+            position.remembered = {**remembered, action.value or "": gesture.value or ""}
+        elif action.verb == Verb.WAIT:
+            self.actions += 1
+            position.done = position.sent
+            position.readings = self._watch_until(position.sent + float(action.value or 0), lambda _screen: None)
+            return self._record(position, position.readings)
+        else:
+            hands = self._hands(screen, confined=added)
+            try:
+                for each in concrete(gesture) if concrete else [gesture]:
+                    self._operate(hands, each, action.verb)
+            except NoEffect as error:
+                position.no_effect = str(error)
+            position.sent, position.done = hands.sent, hands.done
+            return self._record(position, hands.readings())
+        return self._record(position)
+
+    def _hands(self, screen: Screen, confined: bool = True) -> ActionContext:
+        return ActionContext(self._perform, self._read, self.clock, self.timeout, screen, confined)
+
+    def _operate(self, hands: ActionContext, gesture: Gesture, asked: Verb) -> None:
+        if gesture.verb == Verb.LAUNCH:
+            if self.screen.presence == AppState.IN_APP:
+                return
+            gesture = Gesture(Verb.RESTART)
+        elif gesture.verb == Verb.ATTACH:
+            gesture = replace(gesture, value=str(self.files / (gesture.value or "")))
+        operate(hands, gesture, asked)
+
+    def _perform(self, gesture: Gesture) -> None:
+        self.driver.perform(gesture)
+        # Paging through a list that says where it is costs next to nothing, and is part of one look.
+        self.actions += not (gesture.verb == Verb.SCROLL and gesture.widget and gesture.widget.scrolled)
+
+    def wait(self, until: float, watched: Callable[[Screen], Hashable]) -> Position:
+        """One step, however often it polls: until what is watched changes, or the time comes."""
+        now, here = self.clock.now(), self.here
+        position = Position(here.screen, WAIT, here.screen, None, True, sent=now, done=now, remembered=here.remembered)
+        self._make_look(position)
+        self.actions += 1
+        return self._record(position, self._watch_until(until, watched))
+
+    def _watch_until(self, until: float, watched: Callable[[Screen], Hashable]) -> list[Reading]:
+        last, readings = self.screen, list[Reading]()
+        at_first = watched(last)
+        while True:
+            reading = self._read()
+            if reading.screen != last and (watched(reading.screen) != at_first or reading.screen.crash):
+                return readings + self._settle(reading)
+            if len(readings) > 1 and readings[-2].screen == reading.screen == last:
+                readings.pop()  # of a run of equal readings, the first and the last say all
+            readings.append(reading)
+            last = reading.screen
+            if reading.start >= until:
+                return readings
+            self.clock.sleep(max(min(WAIT_POLL, until - self.clock.now()), 0.001))
+
+    def _make_look(self, position: Position) -> None:
+        position.anchor, position.earlier_readings = self.here.cause, tuple(self.here.readings_since_action)
+
+    def resume(self) -> Position:
+        """Take up the trace again after someone else has had the app."""
+        here = self.here
+        return self._record(Position(here.screen, None, here.screen, sent=self.clock.now(), remembered=here.remembered))
+
+    def note_crash(self, crash: str) -> None:
+        """One that only the log shows."""
+        now, here = self.clock.now(), self.here
+        if not here.screen.crash:
+            screen = replace(here.last_read, presence=AppState.CRASHED, crash=crash)
+            self.trace.append(
+                Position(screen, WAIT, here.screen, sent=now, done=now, readings=[Reading(screen, now, now)])
+            )
+
+    def survey(self) -> None:
+        """Read all of the lists that show only a part of their rows, and leave them scrolled as they were, or nearly."""
+        if self.screen.partial and not self.here.survey:
+            hands = self._hands(self._settle()[-1].screen)
+            self.here.survey = FullScroll(hands).screen()
+            self.here.readings += hands.readings(only_last=True)
+
+    def seek(self, lists: Sequence[Widget], test: Callable[[Screen], bool]) -> None:
+        """Page through lists until the test holds. That is one look, however many pages it takes."""
+        here, hands = self.here, self._hands(self.here.last_read)
+        position = Position(here.screen, SCROLL, here.screen, None, True, sent=hands.sent, remembered=here.remembered)
+        self._make_look(position)
+        with contextlib.suppress(NotActionable):
+            seek(hands, lists, test)
+        position.done = hands.done
+        self.actions += 1
+        self._record(position, hands.readings(only_last=True))
+
+    def incidents(self) -> list[Incident]:
+        return self.driver.incidents()
+
+    def _read(self) -> Reading:
+        self._stop_if_interrupted()
+        return self.driver.read(self.watch._replace(horizon=self.timeout))
+
+    def _stop_if_interrupted(self) -> None:
+        if self.interrupted:
+            raise Interrupted
+
+    def _settle(self, first: Reading | None = None) -> list[Reading]:
+        return settle(self._read, self.clock, self.timeout, first)
+
+    def _record(self, position: Position, readings: list[Reading] | None = None) -> Position:
+        if readings is None:
+            position.done = self.clock.now()
+        position.readings = readings or self._settle()
+        position.screen = settled_screen(position.readings, position.previous)
+        self.trace.append(position)
+        if isinstance(self.driver, SendsRequests):
+            position.writes = tuple(self.driver.writes())
+        for observer in self._observers:
+            observer.after_action(position)
+        if position.action and _log.isEnabledFor(logging.INFO):
+            what = "waited" if position.action == WAIT else describe(position.action)
+            _log.info("%s%s", what, " (added)" * position.added)
+        return position

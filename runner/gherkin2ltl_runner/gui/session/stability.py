@@ -1,0 +1,87 @@
+"""Reading a screen until it has settled, and keeping the messages that came and went meanwhile."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from itertools import pairwise
+
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl_runner.gui.driver import Clock, Reading
+from gherkin2ltl_runner.gui.model.screen import LoadState, Screen, Widget
+
+MAX_ANIMATION = 1.0  # seconds for which a screen that merely keeps changing is given to come to rest
+POLL = 0.02
+
+
+def settle(read: Callable[[], Reading], clock: Clock, timeout: float, first: Reading | None = None) -> list[Reading]:
+    """Until two readings agree and the action's own work is done. `timeout` caps the wait for that work."""
+    readings = [first or read()]
+    began = working_at = readings[0].start
+    while True:
+        last = readings[-1]
+        if last.screen.motion in (LoadState.UNDER_WAY, LoadState.LOADING):
+            if last.end - began > timeout:
+                return readings
+            working_at = last.end
+            clock.sleep(POLL)
+        elif len(readings) > 1 and (readings[-2].screen == last.screen or last.end - working_at > MAX_ANIMATION):
+            return readings
+        readings.append(read())
+
+
+def settled_screen(readings: list[Reading], before: Screen | None) -> Screen:
+    final = readings[-1].screen
+    if before is None:
+        return final
+    earlier = {id(reading.screen): reading.screen for reading in readings if reading.screen is not final}.values()
+    known = {widget.text for screen in (before, final) for widget in screen.widgets} if earlier else set()
+    places = {widget.place for widget in final.widgets if widget.text}
+    passing = {
+        widget.text: widget
+        for screen in earlier
+        for widget in screen.widgets
+        if widget.text not in known and widget.text and _is_passing_message(screen, widget, places)
+    }
+    return with_widgets(final, (replace(widget, message=True, role="text") for widget in passing.values()))
+
+
+def _is_passing_message(screen: Screen, widget: Widget, final_places: set[str]) -> bool:
+    """Not a row that was taken back, a value on its way to another, or what was shown before the server answered."""
+    if widget.message:
+        return True
+    replaced = widget.place in final_places
+    is_plain = widget.role == "text" and not screen.enclosing(widget, "row") and "{{" not in widget.text
+    return is_plain and not replaced and screen.motion != LoadState.LOADING
+
+
+def with_widgets(screen: Screen, extra: Iterable[Widget]) -> Screen:
+    """They can be seen, and no longer acted on."""
+    added = [
+        replace(widget, index=index, parent=None, verbs=frozenset())
+        for index, widget in enumerate(extra, len(screen.widgets))
+    ]
+    return replace(screen, widgets=(*screen.widgets, *added)) if added else screen
+
+
+def stitched(pages: list[Screen]) -> Screen:
+    """One screen from the pages that scrolling down showed, which overlap."""
+    whole = list(pages[0].widgets)
+    scroller = next((widget.index for widget in whole if Verb.SCROLL in widget.verbs), None)
+    for upper, lower in pairwise(map(_scrolled_items, pages)):
+        overlaps = range(min(len(upper), len(lower)), 0, -1)
+        overlap = next((n for n in overlaps if all(map(_same_item, upper[-n:], lower[:n]))), 0)
+        for first, *rest in lower[overlap:]:
+            shift = len(whole) - first.index
+            whole.append(replace(first, index=first.index + shift, parent=scroller))
+            whole += [replace(w, index=w.index + shift, parent=(w.parent or 0) + shift) for w in rest]
+    return replace(pages[0], widgets=tuple(whole))
+
+
+def _scrolled_items(page: Screen) -> list[list[Widget]]:
+    scrollers = {widget.index for widget in page.widgets if Verb.SCROLL in widget.verbs}
+    return [page.contents(widget) for widget in page.widgets if widget.parent in scrollers]
+
+
+def _same_item(one: list[Widget], other: list[Widget]) -> bool:
+    """An item at the edge of a page may be cut off."""
+    lines = [{line for widget in item for line in widget.readable.split("\n")} for item in (one, other)]
+    return lines[0] <= lines[1] or lines[1] <= lines[0]

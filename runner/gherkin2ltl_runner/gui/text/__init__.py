@@ -1,0 +1,1 @@
+"""Matches words, names and dates with what a screen shows."""

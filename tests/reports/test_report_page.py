@@ -1,0 +1,225 @@
+"""The HTML report, read in a browser."""
+
+import re
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect
+
+from gherkin2ltl.language.compiler import Compiler
+from gherkin2ltl_runner.execution.scenario.run import run_scenario
+from gherkin2ltl_runner.execution.verdict.result import Frame, Result, Status
+from gherkin2ltl_runner.factory import equip
+from gherkin2ltl_runner.gui.model.screen import Box, Screen, Widget
+from gherkin2ltl_runner.reports.html import to_html
+from gherkin2ltl_runner.reports.pictures import Gallery
+from gherkin2ltl_runner.secrets.redaction import Secrets
+from gherkin2ltl_runner.settings import Settings
+from tests.apps.server import BROWSER_ARGS
+from tests.helpers import command, compiled, feature, verdict, verdicts, write
+
+NOTES = '''
+    @notes
+    Feature: Keeping notes
+      People expect to find what they wrote.
+
+      Background:
+        Given I am on the "Notes" screen
+
+      Rule: Only what is saved is kept
+        Leaving the editor throws the words away.
+
+        @smoke
+        Scenario: Cancelling
+          When I type "Draft" into "Title"
+          And I tap "Cancel"
+          Then I am on the "Notes" screen within 2 seconds
+          And I do not see "Draft"
+
+        Scenario Outline: Saving <title>
+          When I fill in the following:
+            | Title | <title> |
+          And I tap "Save"
+          Then I see "<shown>" within 1 second
+
+          Examples: Groceries
+            | title | shown |
+            | Eggs  | Eggs  |
+            | Tea   | Teas  |
+
+      Rule: The rest
+        Scenario: Stated
+          Then the formula holds:
+            """
+            F [screen ~ "Search"]
+            """
+        Scenario: Warned
+          When I tap "Search"
+          Then I see "Search"
+        Scenario: Lost
+          When I tap "Serch"
+        Scenario: Unknown
+          When I frobnicate
+        Scenario: Unsure
+          Then I see "Notes"
+        Scenario: Broken
+          Then I see "Notes"
+        Scenario: Cut off
+          Then I see "Notes"
+'''
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    root, app = tmp_path_factory.mktemp("report"), "sample:notes?bug=saves-on-cancel"
+    *scenarios, unsure, broken, cut_off = Compiler().compile([write(root / "notes.feature", NOTES)]).scenarios
+    worker = equip(Settings(root=root, app=app, max_actions=80), Secrets())
+    results = [run_scenario(scenario, worker) for scenario in scenarios]
+    results += [
+        Result(unsure, Status.INCONCLUSIVE, unsure.written.steps[-1], "The same way gave different results."),
+        Result(broken, Status.ERROR, message="the device is offline"),
+        Result(cut_off, Status.SKIPPED),
+    ]
+    assert {result.status for result in results} == set(Status)
+    return write(root / "report.html", to_html(results, [worker.context.app_model], app, Secrets())).as_uri()
+
+
+def card(page, name):
+    return page.locator(".card").filter(has=page.locator("summary b", has_text=name))
+
+
+def shown(page):
+    return page.locator(".card:visible > summary b").all_inner_texts()
+
+
+def test_it_documents_the_feature_and_is_accessible_at_any_width(page, serious_faults, report):
+    page.goto(report)
+    for words in (
+        "People expect to find",
+        "Rule: The rest",
+        "Leaving the editor",
+        "@smoke",
+        "Examples: Groceries",
+        "shown: Teas",
+    ):
+        assert words in page.inner_text("main")
+    assert page.locator("#attention a").all_inner_texts() == [
+        "Cancelling",
+        "Saving Tea",
+        "Lost",
+        "Unknown",
+        "Unsure",
+        "Broken",
+        "Warned",
+    ]
+    page.evaluate("document.querySelectorAll('details').forEach((each) => each.open = true)")
+    expect(card(page, "Saving Tea").locator("table")).to_have_text("TitleTea")
+    expect(card(page, "Stated").locator("pre")).to_have_text('F [screen ~ "Search"]')
+    expect(card(page, "Lost")).to_contain_text("What to do")
+    assert serious_faults() == []
+    page.set_viewport_size({"width": 360, "height": 740})
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_scenarios_are_found_by_words_status_tag_and_link(page, report):
+    page.goto(report)
+    page.get_by_role("searchbox").fill("EDITOR tea")  # the rule's description, and a cell
+    assert shown(page) == ["Saving Tea"]
+    page.get_by_role("searchbox").fill("")
+    page.get_by_label("1 with warnings").check()
+    page.get_by_label("2 failed").check()
+    assert shown(page) == ["Cancelling", "Saving Tea", "Warned"]
+    page.get_by_label("Tag").select_option("@smoke")
+    assert shown(page) == ["Cancelling"]
+    page.goto(report + card(page, "Saving Eggs").locator(".footer a").first.get_attribute("href"))
+    expect(card(page, "Saving Eggs").locator(".steps")).to_be_in_viewport()
+
+
+def test_a_failure_has_its_picture_first_and_pictures_turn_without_moving_the_page(page, report):
+    page.goto(report)
+    failure = card(page, "Cancelling")
+    caption = failure.locator(".shown figcaption")
+    expect(failure.locator(".shown .shot")).to_have_attribute(
+        "aria-label", re.compile('"Notes" screen showed.*"Draft"')
+    )
+    expect(failure.locator(".shown .mark")).to_have_count(1)
+    failure.get_by_role("button", name='And I tap "Cancel"').click()
+    expect(caption).to_contain_text('I tap "Cancel"')
+    layout = "[scrollY, document.body.scrollHeight]"
+    before = page.evaluate(layout)
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.press("ArrowLeft")
+    expect(caption).to_contain_text('added I tap "Text note"')
+    assert page.evaluate(layout) == before
+    expect(failure.locator(".timeline")).to_contain_text(re.compile(r"simulated time\s+The verdict was decided at"))
+    expect(failure.locator(".lane").last).to_have_attribute("aria-label", re.compile("true from"))
+    assert "true" not in card(page, "Saving Tea").locator(".lane").get_attribute("aria-label")
+    expect(card(page, "Saving Tea").locator(".lane .deadline")).to_have_count(1)
+
+
+def test_on_the_web_the_wrong_value_is_marked_on_a_screenshot(page, serious_faults, site, tmp_path):
+    site.pages["/bill"] = (
+        '<h1>Bill</h1><dl><dt>Total</dt><dd style="position:fixed;left:640px;top:400px;margin:0">£5</dd></dl>'
+    )
+    scenarios = compiled(feature(tmp_path, 'Then "Total" is "£6"\nScenario: B\nThen I see "Receipt"'))
+    results = verdicts(scenarios, tmp_path, site.url + "bill", timeout=0.2, browser_arg=BROWSER_ARGS)
+    html = to_html(results, [], site.url, Secrets())
+    assert html.count("data:image/jpeg") == 1  # both failures show the same screen
+    page.goto(write(tmp_path / "report.html", html).as_uri())
+    picture, mark = (page.locator(selector).first.bounding_box() for selector in (".shot", ".mark"))
+    assert picture["width"] > 600
+    assert (mark["x"] - picture["x"]) / picture["width"] == pytest.approx(0.5, abs=0.01)
+    assert (mark["y"] - picture["y"]) / picture["height"] == pytest.approx(0.5, abs=0.01)
+    assert serious_faults() == []
+
+
+def test_what_is_marked_below_a_screenshot_is_shown_on_a_sketch():
+    far = Box(0, 2000, 100, 2020)
+    frame = Frame(Screen((Widget(0, "text", "Total", box=far),)), b"a screenshot")
+    picture = Gallery(Secrets()).add(frame, [far])
+    assert (picture.is_sketch, len(picture.marks)) == (True, 1)
+
+
+def test_an_explorations_map_agrees_with_its_text_and_a_finding_is_a_scenario(page, tmp_path):
+    feature(tmp_path, 'When I go to the "About" screen\nThen I see "Licence"')
+    app = "sample:notes?bug=crash-on-export"
+    done = command(tmp_path, "explore", "--app", app, "--out", "out", "--max-actions", 300)
+    ElementTree.parse(tmp_path / "out/map.svg")
+    page.goto((tmp_path / "out/report.html").as_uri())
+    names = page.locator(".node > title").all_text_contents()
+    assert len(set(names)) == len(names)
+    assert {"Font size menu", "Backup", "Crash"} <= set(names)
+    count = f"{len(set(names) - {'Crash', 'Outside the app'})} screens"
+    assert (count in done.stdout, count in page.inner_text("header"), count in page.inner_text(".atlas")) == (True,) * 3
+    unvisited = page.locator(".node.unvisited > title").all_text_contents()
+    assert ("Backup" in unvisited, "About" in unvisited) == (True, False)
+
+    width = page.locator(".map").bounding_box()["width"]
+    page.get_by_role("button", name="Zoom in").click()
+    assert page.locator(".map").bounding_box()["width"] > width
+    page.locator(".node", has=page.get_by_text("Backup", exact=True)).press("Enter")
+    expect(page.locator(".places > :visible")).to_contain_text('I tap "Export notes" → Crash')
+
+    page.get_by_role("button", name="Copy as a scenario").first.click()
+    expect(page.get_by_text("Copied.")).to_be_visible()
+    path = write(tmp_path / "copied.feature", "Feature: F\n" + page.evaluate("navigator.clipboard.readText()"))
+    assert [verdicts(compiled(path), tmp_path, each)[0].status for each in (app, "sample:notes")] == [
+        "failed",
+        "passed",
+    ]
+
+
+def test_nothing_is_cut_and_the_size_grows_linearly(tmp_path):
+    result = verdict(tmp_path, "sample:notes", 'When I tap "Search"\nThen I see "Unicorn"', timeout=0.1)
+    assert to_html([replace(result, way=result.way * 60)], [], "", Secrets()).count("<figure") == 61
+
+    def page_of(count):
+        places = (replace(result.scenario.written, line=1000 + number) for number in range(count))
+        return to_html(
+            [replace(result, scenario=replace(result.scenario, written=each)) for each in places], [], "", Secrets()
+        )
+
+    small, middle, large = map(page_of, (20, 70, 120))
+    assert large.count("What was there") == 120
+    assert len(large) - len(middle) == pytest.approx(len(middle) - len(small), rel=0.01)
