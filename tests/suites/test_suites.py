@@ -7,7 +7,7 @@ from gherkin2ltl_runner.gui.driver import VirtualClock
 from gherkin2ltl_runner.samples.toolkit import App, Page, button, text
 from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
-from gherkin2ltl_runner.suites.coverage import SliderTrack
+from gherkin2ltl_runner.suites.coverage import CoverageRecorder
 from gherkin2ltl_runner.suites.exploring import Exploration
 from gherkin2ltl_runner.suites.findings import Findings
 from tests.apps.server import BROWSER_ARGS
@@ -119,7 +119,7 @@ def test_five_crashes_behind_unusual_inputs_are_found_with_their_smallest_input(
     driver = AndroidDriver(SimulatedHandset(Brittle, {}, VirtualClock()))
     worker = equip(Settings(root=tmp_path, app="sample:brittle", max_actions=1500), Secrets(), driver)
     worker.begin(None, lambda: None)
-    track = SliderTrack(worker, None)
+    track = CoverageRecorder(worker, None)
     exploration = Exploration(track, Findings(track))
     exploration.crawl(unusual=True)
     exploration.findings.shrink_all()
