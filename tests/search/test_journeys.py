@@ -18,6 +18,7 @@ from gherkin2ltl_runner.drivers.simulated import SimulatedHandset
 from gherkin2ltl_runner.execution.scenario.run import run_scenario
 from gherkin2ltl_runner.factory import equip
 from gherkin2ltl_runner.gui.driver import Reading, VirtualClock
+from gherkin2ltl_runner.gui.model.capabilities import Capabilities
 from gherkin2ltl_runner.gui.model.screen import LoadState, Screen, Widget
 from gherkin2ltl_runner.reports.progress import DataNotice
 from gherkin2ltl_runner.samples.toolkit import App, Page, button, row, rows, text
@@ -199,7 +200,7 @@ def test_a_way_is_judged_even_if_the_budget_ends_before_it_is_the_plainest():
 class Site:
     """Pages of links. A link to a page that it does not have is a button that posts there."""
 
-    has_side_effects, clock = True, VirtualClock()
+    capabilities, clock = Capabilities(has_addresses=True, records_effects=True), VirtualClock()
 
     def __init__(self, pages):
         self._pages, self.gestures, self._writes = pages, [], []
@@ -220,7 +221,13 @@ class Site:
             for index, (name, to) in enumerate(self._pages[self._at].items())
         ]
         widgets = (w if urlsplit(w.link).path in self._pages else replace(w, role="button", link="") for w in links)
-        screen = Screen(tuple(widgets), heading=self._at, url=f"http://app.example{self._at}", can_go_back=False)
+        screen = Screen(
+            tuple(widgets),
+            heading=self._at,
+            url=f"http://app.example{self._at}",
+            can_go_back=False,
+            capabilities=self.capabilities,
+        )
         return Reading(screen, self.clock.now(), self.clock.now())
 
     def writes(self):

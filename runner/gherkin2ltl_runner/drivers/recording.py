@@ -8,6 +8,7 @@ from pydantic import BaseModel, ValidationError, model_validator
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.gui.driver import Gesture, Incident, Reading, ReadOptions, VirtualClock
+from gherkin2ltl_runner.gui.model.capabilities import Capabilities
 from gherkin2ltl_runner.gui.model.screen import Box, Screen, Widget
 
 SECONDS_AN_ACTION = 0.1
@@ -61,7 +62,7 @@ def read_recording(path: Path) -> Recording:
 
 
 class RecordingDriver:
-    has_side_effects = False
+    capabilities = Capabilities(has_side_effects=False)
 
     def __init__(self, recording: Recording) -> None:
         self.clock = VirtualClock()
@@ -84,7 +85,10 @@ class RecordingDriver:
             recorded = self._recording.screens[self._at]
             widgets = tuple(_widget(index, widget) for index, widget in enumerate(recorded.widgets))
             self._screens[self._at] = Screen(
-                widgets, title=recorded.name or "", size=(400, max(800, 48 * len(widgets)))
+                widgets,
+                title=recorded.name or "",
+                size=(400, max(800, 48 * len(widgets))),
+                capabilities=self.capabilities,
             )
         return Reading(self._screens[self._at], self.clock.now(), self.clock.now())
 

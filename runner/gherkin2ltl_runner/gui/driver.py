@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol, runtime_checkable
 from gherkin2ltl.errors import Gherkin2LtlError, UsageError
 from gherkin2ltl.language.ir.steps import AssertionKind, Target
 from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl_runner.gui.model.capabilities import Capabilities
 from gherkin2ltl_runner.gui.model.screen import Screen, Widget
 
 
@@ -99,7 +100,7 @@ class Driver(Protocol):
     def clock(self) -> Clock: ...
 
     @property
-    def has_side_effects(self) -> bool: ...
+    def capabilities(self) -> Capabilities: ...
 
     def reset(self) -> None:
         """Clear the app's data and launch it."""

@@ -40,7 +40,7 @@ def asks_for_an_untold_value(observation: Observation, screen: Screen) -> bool:
 
 def asks_for_an_untold_state(observation: Observation, screen: Screen) -> bool:
     """Android never says "required", and a chip that is off or a section that says nothing is just a button."""
-    if observation.aspect != AssertionKind.STATE or not screen.activity:
+    if observation.aspect != AssertionKind.STATE or not screen.capabilities.omits_states:
         return False
     target, state = observation.target or Target(), observation.value or ""
     pair, controls = {state, STATES[state]}, find(screen, target, among=lambda widget: bool(widget.verbs))
@@ -78,7 +78,7 @@ def rests_on_an_old_toast(position: Position, observation: Observation, screen: 
 
 
 def delay_in_sending(position: Position) -> float:
-    """At most how long after `sent` the action reached the app. Only Android's screens have an activity."""
+    """At most how long after `sent` the action reached the app."""
     cause = position.cause
-    is_prepared = cause.action is not None and cause.action.verb in _PREPARED and bool(cause.screen.activity)
+    is_prepared = cause.action is not None and cause.action.verb in _PREPARED and cause.screen.capabilities.sends_slowly
     return cause.done - cause.sent if is_prepared else 0.0

@@ -149,7 +149,7 @@ class ActionSpace:
             for target in self._targets if _has_virtual_list(screen) else ():
                 yield replace(_plain(Action(Verb.SCROLL, target), "scrolls to the target"), label="scroll to")
         if screen.can_go_back:
-            yield _plain(BACK, "back", *["back to a known page"] * bool(screen.url))
+            yield _plain(BACK, "back", *["back to a known page"] * screen.capabilities.has_addresses)
         is_idle = not any(widget.verbs for widget in screen.widgets)
         if screen.motion != LoadState.STILL:
             is_expected = is_idle or screen.motion != LoadState.UNKNOWN
@@ -337,8 +337,9 @@ def _tap_traits(screen: Screen, widget: Widget) -> Iterator[str]:
         "has a long name": len(name.split()) > 4,
         "has a name of one word": len(name.split()) == 1,
         "has figures": any(map(str.isdigit, name)),
-        "far down a phone's screen": not screen.url and widget.index > 14,
-        "at the end of a phone's screen": not screen.url and widget.index > len(screen.widgets) - 3,
+        "far down a phone's screen": not screen.capabilities.has_addresses and widget.index > 14,
+        "at the end of a phone's screen": not screen.capabilities.has_addresses
+        and widget.index > len(screen.widgets) - 3,
         "names a language": lexicon.means("languages", name) or bool(_TO_A_LANGUAGE.search(widget.link)),
         "has no words": not any(map(str.isalpha, name)),
         "is collapsed": widget.expanded is False,

@@ -52,7 +52,7 @@ class SearchContext:
     def recall(self) -> None:
         """Load the stored map, which only a search needs."""
         if self.store:
-            self.filler.recall(self.store.load(self.app_model))
+            self.filler.recall(self.store.load(self.app_model, self.session.driver.capabilities))
 
     def forget(self) -> None:
         self.app_model, self.odds, self.costs = AppModel(), PriorModel(), Costs()

@@ -219,7 +219,7 @@ class Environment:
 
     def _note_offered(self, screen: Screen, data: Data) -> None:
         app_model = self.context.app_model
-        if not data or (screen.url and without_anchor(screen.url) not in app_model.visited):
+        if not data or (screen.capabilities.has_addresses and without_anchor(screen.url) not in app_model.visited):
             app_model.visited.add(without_anchor(screen.url))
             app_model.first_offered.update(widget.name for widget in screen.widgets if widget.verbs)
 

@@ -96,7 +96,9 @@ class GoalSearch:
 
     def cross(self) -> Way:
         env = self._env
-        env.may_jump = self._restart_app is not None and bool(env.screen.url) and not env.objective.counts_actions
+        env.may_jump = (
+            self._restart_app is not None and env.screen.capabilities.has_addresses and not env.objective.counts_actions
+        )
         for _ in range(MAX_FALSE_STARTS):
             way = self.search()
             if self._restart_app is None:

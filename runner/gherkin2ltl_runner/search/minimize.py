@@ -138,7 +138,9 @@ class Shrinker:
             """A form's key changes with each refusal, and its page with each message, so it goes by its fields."""
             if at.place[0] == source.place[0]:
                 return move.changes_data or move.key in self._env.action_space.moves(at.screen)
-            is_same_address = bool(at.screen.url) and address_of(at.screen.url) == address_of(source.screen.url)
+            is_same_address = at.screen.capabilities.has_addresses and address_of(at.screen.url) == address_of(
+                source.screen.url
+            )
             return is_same_address and bool(move.afresh) and all(is_offered(at.screen, each) for each in move.afresh)
 
         route = Route(self._env.origin)

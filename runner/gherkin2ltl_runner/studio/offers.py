@@ -43,7 +43,7 @@ def offers_for_screen(screen: Screen) -> list[Offer]:
     here = [f"I am on the {quote(name)} screen" for name in screen_names(screen)[:1]]
     return [
         *[Offer("I go back", "action")] * screen.can_go_back,
-        Offer("I reload the page" if screen.url else "I restart the app", "action"),
+        Offer("I reload the page" if screen.capabilities.has_addresses else "I restart the app", "action"),
         *(Offer(sentence, "check") for sentence in here),
         Offer(f"I see {quote(BLANK)}", "check", "Words"),
         Offer(f"I do not see {quote(BLANK)}", "check", "Words"),

@@ -41,7 +41,9 @@ def unnamed_on(screen: Screen) -> Iterator[tuple[str, str]]:
     """What a screen reader could not announce."""
     for widget in screen.widgets:
         is_control = widget.verbs & {Verb.TAP, Verb.TYPE} and widget.role not in ("text", "row") and not widget.message
-        if is_control and not (widget.text or widget.label or widget.hint or (widget.nearby and screen.activity)):
+        if is_control and not (
+            widget.text or widget.label or widget.hint or (widget.nearby and screen.capabilities.labels_by_position)
+        ):
             known_as = f' ("{widget.name}" by its id)' if widget.name and not widget.nearby else ""
             yield UNNAMED[widget.role == "field"], f"a {widget.role}{known_as} on {name_of(screen)}"
 

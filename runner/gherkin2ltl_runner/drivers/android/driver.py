@@ -9,7 +9,7 @@ from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.drivers.android import choices, fields, keys, pickers, sliders
 from gherkin2ltl_runner.drivers.android.device import AndroidDevice, Refused, crashes_in
 from gherkin2ltl_runner.drivers.android.display import MAX_SCROLLS, Display
-from gherkin2ltl_runner.drivers.android.dumps import Dump
+from gherkin2ltl_runner.drivers.android.dumps import CAPABILITIES, Dump
 from gherkin2ltl_runner.drivers.android.links import tap_link
 from gherkin2ltl_runner.drivers.android.nodes import Point
 from gherkin2ltl_runner.drivers.android.toasts import Toasts
@@ -38,7 +38,7 @@ def _outline(screen: Screen) -> str:
 
 
 class AndroidDriver:
-    has_side_effects = True
+    capabilities = CAPABILITIES
 
     def __init__(self, handset: AndroidDevice, dark_mode: bool | None = None) -> None:
         """Each reset leaves the device online, upright, and in `dark_mode`, or with None in the mode that it had."""

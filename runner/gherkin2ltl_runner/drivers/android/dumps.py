@@ -26,10 +26,12 @@ from gherkin2ltl_runner.drivers.android.nodes import (
 )
 from gherkin2ltl_runner.drivers.android.windows import Windows, path_of, sort_windows
 from gherkin2ltl_runner.gui.locators.nearby_labels import with_nearby_labels
+from gherkin2ltl_runner.gui.model.capabilities import Capabilities
 from gherkin2ltl_runner.gui.model.screen import Box, LoadState, Screen, Widget, digest
 
 MAX_DEPTH = 500  # the most that the on-device server allows. Its default is 70
 APP_BAR_SHARE = 1 / 7  # of the screen's height, with the status bar
+CAPABILITIES = Capabilities(omits_states=True, sends_slowly=True, labels_by_position=True)
 
 
 class Dump(NamedTuple):
@@ -68,6 +70,7 @@ def read(
         truncated=reader.is_cut or windows.hides_content,
         veiled=any(widget.role == "dialog" for widget in widgets) or windows.is_menu,
         size=windows.size,
+        capabilities=CAPABILITIES,
     )
     base = windows.front[0] if windows.front else etree.Element("none")
     return Dump(

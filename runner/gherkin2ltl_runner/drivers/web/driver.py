@@ -39,7 +39,7 @@ Result = TypeVar("Result")
 
 
 class WebDriver:
-    has_side_effects = True
+    capabilities = screens.CAPABILITIES
     clock = WallClock()
 
     def __init__(self, url: str, browser: BrowserThread, profile: Profile | None = None) -> None:

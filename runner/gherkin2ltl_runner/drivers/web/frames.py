@@ -7,7 +7,7 @@ from typing import Any
 from playwright.async_api import ElementHandle, Frame, Page
 
 from gherkin2ltl_runner.drivers.web import screens
-from gherkin2ltl_runner.drivers.web.screens import FrameReport
+from gherkin2ltl_runner.drivers.web.screens import CAPABILITIES, FrameReport
 from gherkin2ltl_runner.drivers.web.tabs import origin_of
 from gherkin2ltl_runner.gui.driver import DeviceError, NotActionable, ReadOptions
 from gherkin2ltl_runner.gui.model.screen import AppState, Screen, Widget
@@ -55,7 +55,7 @@ class Frames:
         earlier, self._frames, self._reports = self._reports, list(reports), reports
         self._handles = {frame: handle for frame, handle in self._handles.items() if not frame.is_detached()}
         if top is None:
-            return Screen(url=page.url, presence=AppState.BLANK)
+            return Screen(url=page.url, presence=AppState.BLANK, capabilities=CAPABILITIES)
         if reports != earlier:
             layout = [(each.facts["version"], each.facts["frames"], each.foreign) for each in reports.values()]
             if layout != self._layout:

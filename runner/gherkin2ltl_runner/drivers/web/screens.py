@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.gui.locators.nearby_labels import with_nearby_labels
+from gherkin2ltl_runner.gui.model.capabilities import Capabilities
 from gherkin2ltl_runner.gui.model.screen import AppState, Box, InputConstraints, LoadState, Screen, Widget
 
 ACCEPT, DISMISS, ANSWER, ALREADY_CLOSED = "dialog:accept", "dialog:dismiss", "dialog:answer", "dialog:closed"
+CAPABILITIES = Capabilities(has_addresses=True, records_effects=True, reports_widget_state=True)
 _TAP = frozenset({Verb.TAP})
 _BUSIEST_LAST = list(LoadState)
 Matrix = tuple[float, ...]  # a to f, as in CSS
@@ -45,6 +47,7 @@ def to_screen(frames: Sequence[FrameReport], widgets: tuple[Widget, ...]) -> Scr
         can_go_back=page["canGoBack"],
         awake=page["awake"],
         size=tuple(page["size"]),
+        capabilities=CAPABILITIES,
     )
 
 

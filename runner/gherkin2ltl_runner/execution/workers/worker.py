@@ -54,7 +54,10 @@ class Worker(Observer):
         add_credentials(settings, secrets)
         session = Session(driver or open_driver(settings), settings.timeout, settings.reset, [self, *observers])
         safety = SafetyPolicy(
-            tuple(settings.allow), tuple(settings.avoid), session.driver.has_side_effects, settings.read_only
+            tuple(settings.allow),
+            tuple(settings.avoid),
+            session.driver.capabilities.has_side_effects,
+            settings.read_only,
         )
         self.context = SearchContext(session, Filler(settings.seed, settings.values, suggest), safety)
         self.options = options or SearchOptions(settings.strategy, settings.episode_length)

@@ -149,9 +149,13 @@ def select(hands: ActionContext, gesture: Gesture) -> None:
     assert gesture.widget
     widget, wanted = gesture.widget, gesture.value or ""
     before = hands.screen
-    if before.url and not widget.options:
+    if before.capabilities.reports_widget_state and not widget.options:
         Selection(hands, widget, wanted, gesture.nth).make()
         return
     hands.commit(replace(gesture, nth=None))
-    if before.url and wanted not in widget.chosen and not hands.comes(lambda now: now.content != before.content):
+    if (
+        before.capabilities.reports_widget_state
+        and wanted not in widget.chosen
+        and not hands.comes(lambda now: now.content != before.content)
+    ):
         raise NoEffect(f'"{wanted}" was chosen, but "{widget.name}" still shows "{widget.value}"')

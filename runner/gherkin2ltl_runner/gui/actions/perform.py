@@ -100,7 +100,9 @@ def _expand(hands: ActionContext, widget: Widget, verb: Verb) -> None:
 def _toggle(hands: ActionContext, node: Widget, verb: Verb) -> None:
     """It does not say whether it is open. A tap that goes the wrong way shows that it was as wanted, and is undone."""
     before = hands.screen
-    hands.commit(Gesture(verb if before.url else Verb.TAP, node))  # a browser looks for its arrow
+    hands.commit(
+        Gesture(verb if before.capabilities.reports_widget_state else Verb.TAP, node)
+    )  # a browser looks for its arrow
     if not _changes(hands, before):
         raise NoEffect(f'"{node.name}" was tapped, and nothing changed')
     after = hands.screen
@@ -108,7 +110,12 @@ def _toggle(hands: ActionContext, node: Widget, verb: Verb) -> None:
     def has_turned(start: Screen, end: Screen) -> bool:
         return _has_more(end, start) if verb == Verb.EXPAND else _has_more(start, end)
 
-    if before.url and has_turned(after, before) and not has_turned(before, after) and (now := counterpart(after, node)):
+    if (
+        before.capabilities.reports_widget_state
+        and has_turned(after, before)
+        and not has_turned(before, after)
+        and (now := counterpart(after, node))
+    ):
         hands.commit(Gesture(verb, now))
         if not hands.comes(lambda screen: has_turned(after, screen)):
             raise NoEffect(f'"{node.name}" was tapped, but it did not {verb}')

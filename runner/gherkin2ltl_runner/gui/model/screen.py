@@ -13,6 +13,7 @@ from pydantic import Field
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.semantics.locators import CONTAINERS
 from gherkin2ltl_runner.gui.model.browser_state import BrowserState
+from gherkin2ltl_runner.gui.model.capabilities import Capabilities
 from gherkin2ltl_runner.gui.text.matching import as_name, id_words, spellings
 
 ID_RANK = 2  # of a name that only an id gives
@@ -162,6 +163,7 @@ class Screen:
     awake: bool = False
     size: tuple[int, int] = (400, 800)
     backstage: Annotated[BrowserState, Field(exclude=True)] = BrowserState()  # noqa: RUF009  # never stored: it has secrets
+    capabilities: Annotated[Capabilities, Field(exclude=True)] = Capabilities()  # noqa: RUF009  # of its driver
 
     @cached_property
     def content(self) -> str:

@@ -180,7 +180,7 @@ class AppModel:
     def _outcome(self, step: Transition, after: Screen) -> set[str]:
         """A menu that every page has goes by what it reveals, and not by the page under it."""
         before = self.names.get(step.source.state)
-        if before and after.url and address_of(after.url) == address_of(before.url):
+        if before and after.capabilities.has_addresses and address_of(after.url) == address_of(before.url):
             revealed = {(w.name, address_of(w.link)) for w in after.widgets if w.verbs}
             revealed -= {(w.name, address_of(w.link)) for w in before.widgets if w.verbs}
             return {digest(sorted(revealed))} if revealed else set()

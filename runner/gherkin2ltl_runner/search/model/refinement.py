@@ -59,7 +59,7 @@ class History:
         """`left` is the abstract state that the move has left, if it has."""
         self._streak = 0 if left else min(self._streak + 1 if move.key == self._last_move else 1, MAX_STREAK)
         self._last_move, self._came_from = move.key, left or self._came_from
-        if left and "fills in a form" in move.traits and move.continues and not after.url:  # a phone shows no requests
+        if left and "fills in a form" in move.traits and move.continues and not after.capabilities.records_effects:
             self.data |= {move.tapped}
         if after.content == before.content or move.on_data:
             return

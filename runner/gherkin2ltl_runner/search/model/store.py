@@ -4,10 +4,12 @@ import contextlib
 import json
 import sqlite3
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from gherkin2ltl_runner.gui.model.capabilities import Capabilities
 from gherkin2ltl_runner.gui.model.screen import Screen, digest
 from gherkin2ltl_runner.search.forms.validation_messages import ValidationFailure
 from gherkin2ltl_runner.search.model.app_model import AppModel, Evidence, Transition
@@ -29,7 +31,7 @@ class MapStore:
         self._path, self._app, self._secrets = folder / FILE_NAME, digest(app), secrets
         self._loaded_up_to = 0
 
-    def load(self, app_model: AppModel) -> list[ValidationFailure]:
+    def load(self, app_model: AppModel, capabilities: Capabilities) -> list[ValidationFailure]:
         """Add what has been stored since the last call, by this worker or any other."""
         if not self._path.exists():
             return []
@@ -43,7 +45,7 @@ class MapStore:
             for self._loaded_up_to, text, key, screen, controls, changed, count in rows:
                 step = _TRANSITION.validate_json(text)
                 if step not in app_model.evidence:
-                    screens[key] = screens.get(key) or _screen(screen)
+                    screens[key] = screens.get(key) or replace(_screen(screen), capabilities=capabilities)
                     app_model.record(
                         step, Evidence(screens[key], controls, bool(changed), max(int(count), 1), fresh=False)
                     )

@@ -76,12 +76,19 @@ class Candidates:
             if history is None:
                 continue
             bearing = self._bearing(move, goals, moves.values())
-            if "names a language" in move.traits and at.screen.url and "names the goal" not in bearing:
+            if (
+                "names a language" in move.traits
+                and at.screen.capabilities.has_addresses
+                and "names the goal" not in bearing
+            ):
                 continue  # neither the goal nor care could read the pages after it
             if "to an unknown page" in history and _NAMING.intersection(bearing) and _CROWD not in bearing:
                 history += ["to an unknown page that a goal names"] * ("links to a file" not in move.traits)
             is_new_control = (
-                at.screen.url and move.tapped and not move.changes_data and move.label not in self._map.labels
+                at.screen.capabilities.has_addresses
+                and move.tapped
+                and not move.changes_data
+                and move.label not in self._map.labels
             )
             if is_new_control and not move.on_data and _OWN_BEARING.intersection(bearing) and _CROWD not in bearing:
                 history += ["a new control that bears on the goal"]
@@ -90,7 +97,12 @@ class Candidates:
                 continue
             shared = shared or self._of_screen(at, len(moves), goals)
             history += ["an anchor that bears on the goal"] * bool(bearing and "an anchor on this page" in move.traits)
-            if has_advanced and at.screen.url and move.tapped and not (move.address or move.changes_data):
+            if (
+                has_advanced
+                and at.screen.capabilities.has_addresses
+                and move.tapped
+                and not (move.address or move.changes_data)
+            ):
                 history += ["stays where the formula has advanced"]
             yield move, (*move.traits, *history, *bearing, *shared, *self._of_move(at, move, data))
 
@@ -116,7 +128,7 @@ class Candidates:
     def _of_screen(self, at: ProductState, moves: int, goals: tuple[str, ...]) -> list[str]:
         screen, record = at.screen, self._map.states.get(at.place[0])
         features = ["any try", *["on a small screen"] * (moves <= 5), *["on a crowded screen"] * (moves > 25)]
-        features += ["on the web"] * bool(screen.url)
+        features += ["on the web"] * screen.capabilities.has_addresses
         tries_an_exit = record.tries / (record.left + 1) if record else 0
         features += [f"where at most 1 try in {count} has led on" for count in (2, 4, 8, 16) if tries_an_exit >= count]
         if goals and relevance(f"{screen.heading} {screen.title} {address_of(screen.url).partition('?')[0]}", goals[0]):
@@ -159,7 +171,12 @@ class Candidates:
             and move.key not in self._left_behind
         ):
             yield "the next step of a flow"
-        if at.screen.url and not move.tapped and len(move.actions) == 1 and move.actions[0].target:
+        if (
+            at.screen.capabilities.has_addresses
+            and not move.tapped
+            and len(move.actions) == 1
+            and move.actions[0].target
+        ):
             yield "works one field or widget of a page"
         if "links to this page" in move.traits and self._shows_a_part(at):
             yield "turns a page that shows a part of the goal"
@@ -297,7 +314,7 @@ class Candidates:
 
 
 def _is_a_menu(screen: Screen) -> bool:
-    return not screen.url and not any(Verb.TYPE in widget.verbs for widget in screen.widgets)
+    return not screen.capabilities.has_addresses and not any(Verb.TYPE in widget.verbs for widget in screen.widgets)
 
 
 def _headings(screen: Screen) -> str:

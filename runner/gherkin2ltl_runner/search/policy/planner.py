@@ -120,7 +120,11 @@ class Planner:
         plan, at_hand = self._values.best_plan(starts), self._best_try(here, env.data)
         if plan and at_hand:
             # A try here spares coming back for it. On a phone that may take a restart, which the screen's tries share.
-            spared = RETURN_TO_A_PAGE if here.screen.url else env.restart_cost / max(at_hand.out_of, 1)
+            spared = (
+                RETURN_TO_A_PAGE
+                if here.screen.capabilities.has_addresses
+                else env.restart_cost / max(at_hand.out_of, 1)
+            )
             if at_hand.worth + spared > plan.value:
                 return Plan(at_hand.worth, Route(here), at_hand)
         if plan and plan.last and plan.route.restarts and (way_out := self._way_out(here)):
@@ -152,7 +156,9 @@ class Planner:
         app_model, cost = self._env.context.app_model, self._env.restart_cost
         moves = self._env.action_space.moves(here.screen).values() if not here.automaton.dead else ()
         for move in sorted(moves, key=lambda move: not move.tapped):
-            is_spent = here.screen.url and self._env.taken[-1:] == [BACK]  # a browser's history has no end of pages
+            is_spent = here.screen.capabilities.has_addresses and self._env.taken[-1:] == [
+                BACK
+            ]  # a browser's history has no end of pages
             if move.turns_back and not is_spent and move.key not in app_model.tried.get(here.place[0], {}):
                 record = app_model.labels.get(move.label)
                 if (cost - 1) * ((record.left + 1) / (record.tries + 1) if record else 1) > 1:

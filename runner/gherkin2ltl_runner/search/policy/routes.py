@@ -86,7 +86,9 @@ class Routes:
     def _guess(self, at: ProductState, move: MacroAction) -> dict[Place, Evidence]:
         """A link leads to the page that was seen at its address. A menu that many pages have reveals what it did there."""
         step = self._map.page(move.address, at.place[0])
-        is_a_menu = at.screen.url and "is collapsed" in move.traits and self._map.homes[move.tapped] > 2
+        is_a_menu = (
+            at.screen.capabilities.has_addresses and "is collapsed" in move.traits and self._map.homes[move.tapped] > 2
+        )
         if step is None and (self._hopeful or is_a_menu) and not move.turns_back:
             step = self._map.latest.get(move.key)
         return {self._map.place(step.result): self._map.evidence[step]} if step in self._map.evidence and step else {}
