@@ -11,6 +11,7 @@ from gherkin2ltl.logic.formula import Atom
 from gherkin2ltl_runner.gui.assertions.evaluate import holds
 from gherkin2ltl_runner.gui.driver import Reading
 from gherkin2ltl_runner.gui.locators.resolve import find
+from gherkin2ltl_runner.gui.model.effects import Effects
 from gherkin2ltl_runner.gui.model.screen import AppState, Screen, Widget
 from gherkin2ltl_runner.secrets.redaction import resolved
 
@@ -33,6 +34,7 @@ class Position:
     survey: Screen | None = None  # the screen with all that scrolling brings in
     judged: list[Expect] = field(default_factory=list)  # the goals and outcomes that were met here
     writes: tuple[str, ...] = ()  # the requests with an unsafe method that the action sent
+    effects: Effects | None = None  # None if the driver cannot know. They grow while the runner looks and waits
     line: int | None = None  # of the step that asked for the action
     no_effect: str = ""  # how it showed that the action, though carried out, did nothing
     judging: bool = False  # outcomes were looked for here

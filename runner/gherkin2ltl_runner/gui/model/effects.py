@@ -1,0 +1,51 @@
+"""The record of what an action caused behind the screen. It holds no bodies, query values or stored values."""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+NO_ANSWER = 0  # the status of a request that failed on its way
+_ID = re.compile(r"\d+|[\da-f-]{8,}|(?=\D*\d)[\w.~=%+-]{12,}|.*(@|%40).*", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """A request to one of the app's own origins. Its times are on the driver's clock, as a reading's are."""
+
+    method: str
+    path: str  # as `blank_ids` gives it
+    is_write: bool = False
+    status: int | None = None  # None while it is pending, or if the page called it off
+    sent: float = 0.0
+    answered: float | None = None
+    is_planned: bool = False  # a step made it fail or be slow, or took the browser offline
+
+    def __str__(self) -> str:
+        return f"{self.method} {self.path}"
+
+    @property
+    def is_accepted(self) -> bool:
+        return self.status is not None and NO_ANSWER < self.status < 400
+
+
+@dataclass(frozen=True, slots=True)
+class Effects:
+    """The work that descends from one action's input, or from a page load. Background work is left out."""
+
+    requests: tuple[Request, ...] = ()
+    errors: tuple[str, ...] = ()  # uncaught, as in "TypeError: x is null"
+    storage: frozenset[str] = frozenset()  # the changed keys of local and session storage
+    cookies: frozenset[str] = frozenset()  # the names of the changed cookies
+
+    @property
+    def writes(self) -> tuple[Request, ...]:
+        return tuple(request for request in self.requests if request.is_write)
+
+    @property
+    def accepted_writes(self) -> tuple[Request, ...]:
+        return tuple(request for request in self.writes if request.is_accepted)
+
+
+def blank_ids(url: str) -> str:
+    """Return the path of an address with `*` for each segment that looks like an id, as in "/orders/*/lines"."""
+    return "/".join("*" if _ID.fullmatch(segment) else segment for segment in urlsplit(url).path.split("/")) or "/"
