@@ -1,8 +1,8 @@
 """The root error, and problems that have a place in a file."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import KW_ONLY, dataclass
+from typing import Literal, NamedTuple
 
 
 class Gherkin2LtlError(Exception):
@@ -13,14 +13,37 @@ class UsageError(Gherkin2LtlError):
     """A bad call, setting or input file."""
 
 
+class Span(NamedTuple):
+    """Marks part of a line, as a slice does: `line[start:end]`."""
+
+    start: int
+    end: int
+
+
+class Fix(NamedTuple):
+    """Mends a problem, by putting `text` in place of `span` in the problem's line."""
+
+    span: Span
+    text: str
+
+
 @dataclass(frozen=True)
 class Problem:
+    """Reports something wrong at a place in a file. Code tells problems apart by `code`, never by `message`."""
+
     file: str
     line: int
     message: str
     severity: Literal["error", "warning"] = "error"
-    column: int = 0  # 0 stands for the line's first word
+    _: KW_ONLY
+    code: str  # in lower case with hyphens, such as "unused-definition"
+    span: Span | None = None  # None if it is about the whole line
     advice: str = ""
+    fix: Fix | None = None
+
+    def span_in(self, line: str) -> Span:
+        """Return the part of `line`, the text of the problem's line, that an editor should mark."""
+        return self.span or Span(min(len(line) - len(line.lstrip()), len(line.rstrip())), len(line.rstrip()))
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}: {self.severity}: {self.message}"

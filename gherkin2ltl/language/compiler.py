@@ -137,18 +137,24 @@ class Compiler:
                         meanings |= reader.meanings_in(part.formula)
             except Undefined as error:
                 parsed, advice = ParsedStep(step), self._advise(error, glossary)
-                column = step.column + _offset_as_written(step, error.step, advice.offset, written.source)
-                undefined.append(Problem(written.file, step.line, str(error), column=column, advice=advice.text))
+                token = advice.token if error.step.phrase == step.phrase else None
+                span = written.span_of(step, step.phrase[token.start : token.end], token.start) if token else None
+                span = span or written.span_of(step, step.text, 0)
+                undefined.append(
+                    Problem(written.file, step.line, str(error), span=span, advice=advice.text, code=error.code)
+                )
             except StepError as error:
                 parsed = ParsedStep(step)
-                errors.append(Problem(written.file, error.line or step.line, str(error), column=error.column))
+                errors.append(
+                    Problem(written.file, error.line or step.line, str(error), span=error.span, code=error.code)
+                )
             parsed_steps.append(parsed)
         mode, stages = Mode.PLAINEST, tuple[Stage, ...]()
         try:
             stages = to_stages(with_turns(parsed_steps))
             mode = self._mode(written, stages)
         except StepError as error:
-            errors.append(Problem(written.file, error.line or written.line, str(error)))
+            errors.append(Problem(written.file, error.line or written.line, str(error), code=error.code))
         compiled = not (written.malformed or undefined or len(errors) > known_errors)
         return Scenario(written, tuple(parsed_steps), mode, stages, compiled, meanings, tuple(undefined), self._timeout)
 
@@ -177,13 +183,4 @@ class Compiler:
         key = step.phrase, step.role, step.language, bool(step.table), step.doc_string is None, id(glossary)
         if key not in self._advice and len(self._advice) < MAX_ADVISED:
             self._advice[key] = advice_for(step, error.guess, glossary)
-        return self._advice.get(key, Advice(error.guess.token.start if error.guess.token else 0, error.guess.hint))
-
-
-def _offset_as_written(step: Step, undefined: Step, offset: int, source: str) -> int:
-    """An outline's line has placeholders where the step has values, so the word is looked for again."""
-    if offset == 0 or undefined.phrase != step.phrase:
-        return 0
-    line = source.split("\n", step.line)[step.line - 1][step.column - 1 :] if source else step.phrase
-    word = step.phrase[offset:].split()[0]
-    return offset if line[:offset] == step.phrase[:offset] else line.find(f" {word}") + 1
+        return self._advice.get(key, Advice(error.guess.token, error.guess.hint))

@@ -75,8 +75,9 @@ def _unseen_names(compilation: Compilation, screens: Sequence[Screen]) -> Iterat
                     step.line,
                     f'"{name}" has never been seen in the app',
                     "warning",
-                    step.column + len(step.text.partition(name)[0].removesuffix('"')) * (name in step.text),
-                    f"The nearest names seen: {listed(near)}" if near else "",
+                    span=scenario.written.span_of(step, f'"{name}"') or scenario.written.span_of(step, name),
+                    advice=f"The nearest names seen: {listed(near)}" if near else "",
+                    code="unseen-name",
                 )
 
 

@@ -150,7 +150,7 @@ def test_whatever_is_accepted_can_be_evaluated_and_read_back(phrase, at, dropped
 def problem(folder, step):
     path = feature(folder, step)
     [found] = Compiler().compile([path]).problems
-    return found, step.splitlines()[0][found.column - 1 :]
+    return found, step.splitlines()[0][found.span_in(step.splitlines()[0]).start :]
 
 
 # The word after "^" is the one in the way.

@@ -73,7 +73,7 @@ class Glossary:
     def add(self, definition: Definition) -> None:
         if twin := next((other for other in self.definitions if other.outline == definition.outline), None):
             message = f"the phrase '{definition.phrase}' is already defined at {twin.file}:{twin.line}"
-            self.problems.append(Problem(definition.file, definition.line, message))
+            self.problems.append(Problem(definition.file, definition.line, message, code="duplicate-definition"))
         else:
             self.definitions.append(definition)
 
@@ -104,15 +104,19 @@ def read_glossary(folders: Iterable[Path], predicates: Iterable[Definition] = ()
         if document.language and not any(TAG in written.tags for written in document.scenarios):
             glossary.files[document.file] = document.language
         # A definition is an outline whose examples are the steps that use it.
-        glossary.problems += [problem for problem in document.problems if "no rows of examples" not in problem.message]
+        glossary.problems += [problem for problem in document.problems if problem.code != "no-examples"]
         for written in document.scenarios:
             if not tidy(written.name):
-                glossary.problems.append(Problem(written.file, written.line, "a definition needs a name: its phrase"))
+                glossary.problems.append(
+                    Problem(
+                        written.file, written.line, "a definition needs a name: its phrase", code="unnamed-definition"
+                    )
+                )
             elif TAG in written.tags:
                 try:
                     glossary.translations.append(translation_of(written))
                 except StepError as error:
-                    glossary.problems.append(Problem(written.file, written.line, str(error)))
+                    glossary.problems.append(Problem(written.file, written.line, str(error), code=error.code))
             elif written.steps:
                 glossary.add(Definition(written.name, written.file, written.line, written.steps))
     for predicate in predicates:

@@ -12,7 +12,7 @@ from gherkin.errors import CompositeParserException, ParserException
 from gherkin.parser import Parser
 from rapidfuzz.distance import OSA
 
-from gherkin2ltl.errors import Problem
+from gherkin2ltl.errors import Problem, Span
 from gherkin2ltl.immutable import immutable
 from gherkin2ltl.language.syntax.lexer import escape
 
@@ -27,9 +27,9 @@ _Ast = Mapping[str, Any]
 class StepError(Exception):
     """A step that is understood and wrong. Line 0 is the step's own."""
 
-    def __init__(self, message: str, line: int = 0, column: int = 0) -> None:
+    def __init__(self, message: str, line: int = 0, span: Span | None = None, code: str = "invalid-step") -> None:
         super().__init__(message)
-        self.line, self.column = line, column
+        self.line, self.span, self.code = line, span, code
 
 
 @immutable
@@ -90,6 +90,16 @@ class ScenarioSource:
     malformed: bool = False
     source: str = field(default="", repr=False, compare=False)  # of the whole file, as Gherkin's parser got it
 
+    def span_of(self, step: Step, words: str, offset: int | None = None) -> Span | None:
+        """Find a step's words in its line: at `offset` in the step, unless an outline's values have moved them."""
+        if not self.source or not words:
+            return None
+        line, first = self.source.split("\n", step.line)[step.line - 1], step.column - 1
+        if offset is not None and line.startswith(step.phrase[:offset] + words, first):
+            return Span(first + offset, first + offset + len(words))
+        found = re.compile(rf"(?<!\w){re.escape(words)}(?!\w)").search(line, first)
+        return Span(*found.span()) if found else None
+
 
 @dataclass
 class Document:
@@ -104,18 +114,25 @@ def read_document(path: Path) -> Document:
     file = str(path)
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
-            return Document(file, problems=[Problem(file, 1, f"the file is over {MAX_FILE_BYTES // 10**6} MB")])
+            return Document(
+                file,
+                problems=[Problem(file, 1, f"the file is over {MAX_FILE_BYTES // 10**6} MB", code="file-too-large")],
+            )
         data = path.read_bytes()
         text = data.decode("utf-8-sig")
     except OSError as error:
-        return Document(file, problems=[Problem(file, 1, f"cannot read the file: {error.strerror}")])
+        return Document(
+            file, problems=[Problem(file, 1, f"cannot read the file: {error.strerror}", code="unreadable-file")]
+        )
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        return Document(file, problems=[Problem(file, line, "the file is not UTF-8: save it as UTF-8")])
+        return Document(
+            file, problems=[Problem(file, line, "the file is not UTF-8: save it as UTF-8", code="not-utf-8")]
+        )
     document = parse_document(text, file)
     if data.startswith(b"\xef\xbb\xbf"):
         message = "behave will not read a file that starts with a byte-order mark: save it as plain UTF-8"
-        document.behave_problems.append(Problem(file, 1, message, "warning"))
+        document.behave_problems.append(Problem(file, 1, message, "warning", code="not-for-behave"))
     return document
 
 
@@ -123,7 +140,9 @@ def parse_document(text: str, file: str) -> Document:
     document, text = Document(file), re.sub(r"\r\n?", "\n", text)
     for odd in islice(_ODD_SPACE.finditer(text), 1):
         message = "behave needs a plain space after a step's keyword"
-        document.behave_problems.append(Problem(file, text.count("\n", 0, odd.end()) + 1, message, "warning"))
+        document.behave_problems.append(
+            Problem(file, text.count("\n", 0, odd.end()) + 1, message, "warning", code="not-for-behave")
+        )
     text = _ODD_SPACE.sub(r"\1 ", text)
     try:
         feature = Parser().parse(text).get("feature")
@@ -146,7 +165,7 @@ def _syntax_problem(file: str, error: ParserException) -> Problem:
         message = f"expected {wanted} here, not {found[2][:60]!r}"
     elif message.startswith("unexpected end of file"):
         message = "the file ends too soon: is a doc string left open, or a tag left without its scenario?"
-    return Problem(file, error.location["line"], message, column=error.location.get("column") or 0)
+    return Problem(file, error.location["line"], message, code="gherkin-syntax")
 
 
 class _Reader:
@@ -165,7 +184,9 @@ class _Reader:
         for scenario in self._children(self._feature, (), (), malformed=False):
             self._steps_left -= len(scenario.steps)
             if self._steps_left < 0:
-                self._problem(scenario.line, f"the file comes to more than {MAX_STEPS_IN_FILE} steps: split it")
+                self._problem(
+                    "file-too-large", scenario.line, f"the file comes to more than {MAX_STEPS_IN_FILE} steps: split it"
+                )
                 break
             self._document.scenarios.append(scenario)
 
@@ -188,13 +209,13 @@ class _Reader:
     def _scenarios(self, node: _Ast, tags: tuple[str, ...], background: tuple[Step, ...]) -> Iterator[ScenarioSource]:
         line, steps = node["location"]["line"], self._steps(node, background, is_background=False)
         if not steps:
-            self._problem(line, "this scenario has no steps, so it would test nothing")
+            self._problem("no-steps", line, "this scenario has no steps, so it would test nothing")
         whole = background + steps if steps else ()
         file, feature = self._document.file, self._feature["name"]
         scenario = ScenarioSource(file, line, node["name"], feature, tags + _tags(node), whole, source=self._source)
         is_outline = node["keyword"] in self._outline_keywords
         if (is_outline or node["examples"]) and not any(examples["tableBody"] for examples in node["examples"]):
-            self._problem(line, "this outline has no rows of examples, so it would test nothing")
+            self._problem("no-examples", line, "this outline has no rows of examples, so it would test nothing")
         if not node["examples"]:
             yield scenario
         elif not is_outline:
@@ -209,7 +230,8 @@ class _Reader:
             for name in dict.fromkeys(step.placeholders):
                 if name not in columns and not re.fullmatch(r"/?(b|i|p|a|em|div|span|script|br ?/?)", name):
                     known = ", ".join(f"<{column}>" for column in columns)
-                    self._problem(step.line, f"<{name}> is not a column of the examples, which has {known}")
+                    message = f"<{name}> is not a column of the examples, which has {known}"
+                    self._problem("unknown-placeholder", step.line, message, outline.span_of(step, f"<{name}>"))
         for row, source in list(zip(rows, examples["tableBody"], strict=True))[
             : MAX_STEPS_IN_FILE // max(len(steps), 1) + 1
         ]:
@@ -258,7 +280,8 @@ class _Reader:
             line = row["location"]["line"]
             text = self._lines[line - 1].rstrip()
             if not text.endswith("|") and not re.search(r"\|\s*#[^|]*$", text):
-                self._problem(line, 'this row does not end with "|", so its last cell would be lost', len(text))
+                message = 'this row does not end with "|", so its last cell would be lost'
+                self._problem("open-row", line, message, Span(len(text) - 1, len(text)))
             table.append(tuple(cell["value"] for cell in row["cells"]))
         return tuple(table)
 
@@ -272,11 +295,18 @@ class _Reader:
             word, *rest = text.split()
             if strict and rest and self._resembles_keyword(word, text):
                 reason = "a keyword starts with a capital, is spelt exactly, and has a plain space after it"
-                self._problem(line, f"this looks like a step, but Gherkin reads it as description: {reason}")
+                message = f"this looks like a step, but Gherkin reads it as description: {reason}"
+                self._problem("mistyped-keyword", line, message)
             elif not strict and re.match(r"\s*(scenario|scenario outline|background)\s*:", text, re.IGNORECASE):
-                self._problem(line, 'Gherkin reads this heading as description: write it exactly, as in "Scenario:"')
+                self._problem(
+                    "mistyped-keyword",
+                    line,
+                    'Gherkin reads this heading as description: write it exactly, as in "Scenario:"',
+                )
             elif not strict and re.match(r"""\s*(Given|When|Then) .*["“]""", text):
-                self._problem(line, 'this step is under no scenario: is the "Scenario:" line above it mistyped?')
+                self._problem(
+                    "stray-step", line, 'this step is under no scenario: is the "Scenario:" line above it mistyped?'
+                )
                 return
 
     def _resembles_keyword(self, word: str, text: str) -> bool:
@@ -286,11 +316,13 @@ class _Reader:
         near = any(len(keyword) > 3 and OSA.distance(word, keyword) == 1 for keyword in self._main_keywords)
         return near and word not in ("the", "they", "them", "than", "give", "gives", "ten")
 
-    def _problem(self, line: int, message: str, column: int = 0) -> None:
-        self._document.problems.append(Problem(self._document.file, line, message, column=column))
+    def _problem(self, code: str, line: int, message: str, span: Span | None = None) -> None:
+        self._document.problems.append(Problem(self._document.file, line, message, span=span, code=code))
 
     def _behave_problem(self, line: int, message: str) -> None:
-        self._document.behave_problems.append(Problem(self._document.file, line, message, "warning"))
+        self._document.behave_problems.append(
+            Problem(self._document.file, line, message, "warning", code="not-for-behave")
+        )
 
 
 def _tags(node: _Ast) -> tuple[str, ...]:

@@ -27,7 +27,7 @@ _LEADING = re.compile(r"(later|eventually),?\s+", re.IGNORECASE)
 class Undefined(StepError):
     def __init__(self, step: Step, guess: UnsupportedWording, used_in: Definition | None = None) -> None:
         where = f" (at {used_in.file}:{step.line}, in the definition of '{used_in.phrase}')" if used_in else ""
-        super().__init__(f"this step is not understood: {step.text}{where}")
+        super().__init__(f"this step is not understood: {step.text}{where}", code="undefined-step")
         self.step, self.text, self.guess = step, step.text, guess
 
 
@@ -112,7 +112,7 @@ class StepReader:
             try:
                 parts += self._parts(inner, (*using, definition))[0]
             except StepError as error:
-                error.line = error.column = 0  # the place is in another file
+                error.line, error.span = 0, None  # the place is in another file
                 raise
             if len(parts) > MAX_PARTS:
                 raise StepError(f"this step comes to more than {MAX_PARTS} actions and observations")

@@ -25,7 +25,15 @@ def check(compilation: Compilation, is_whole_project: bool = True) -> list[Probl
     used = {definition for glossary in compilation.glossaries.values() for definition in glossary.used}
     for definition in (each for glossary in compilation.glossaries.values() for each in glossary.definitions):
         if is_whole_project and definition not in used:
-            problems.append(Problem(definition.file, definition.line, f"no step uses '{definition.phrase}'", "warning"))
+            problems.append(
+                Problem(
+                    definition.file,
+                    definition.line,
+                    f"no step uses '{definition.phrase}'",
+                    "warning",
+                    code="unused-definition",
+                )
+            )
     return list(dict.fromkeys(problems))
 
 
@@ -47,7 +55,7 @@ def _check_scenario(scenario: Scenario) -> Iterator[Problem]:
         for stage in own
     ):
         message = "this scenario has no outcome, so it only shows that its actions can be done. Add a Then"
-        yield Problem(file, scenario.written.line, message, "warning")
+        yield Problem(file, scenario.written.line, message, "warning", code="no-outcome")
     yield from _looks_taken_for_names(scenario)
     for index, stage in enumerate(stages):
         if isinstance(stage, Goal | Outcomes):
@@ -67,7 +75,16 @@ def _looks_taken_for_names(scenario: Scenario) -> Iterator[Problem]:
             if f" {name} " in f"{parsed.step.text} " and _tells_its_looks(name):
                 message = f'the runner looks for a widget named "{name}", and cannot tell what one looks like'
                 advice = 'Give its accessible name in quotes, as in "More options". If this is its name, quote it.'
-                yield Problem(scenario.written.file, parsed.step.line, message, "warning", advice=advice)
+                span = scenario.written.span_of(parsed.step, name)
+                yield Problem(
+                    scenario.written.file,
+                    parsed.step.line,
+                    message,
+                    "warning",
+                    span=span,
+                    advice=advice,
+                    code="named-by-looks",
+                )
 
 
 def _tells_its_looks(name: str) -> bool:
@@ -99,7 +116,11 @@ def _contradictions(file: str, stage: Goal | Outcomes) -> Iterator[Problem]:
         lines = " and ".join(str(step.line) for step in steps)
         what = f"the steps at lines {lines} contradict each other" if len(steps) > 1 else "this step contradicts itself"
         yield Problem(
-            file, steps[-1].line, f"{what}: no screen can satisfy this, on a trace of any length", advice=advice
+            file,
+            steps[-1].line,
+            f"{what}: no screen can satisfy this, on a trace of any length",
+            advice=advice,
+            code="contradiction",
         )
 
 
@@ -120,12 +141,20 @@ def _weak_outcomes(file: str, run: Outcomes, before: Sequence[Stage]) -> Iterato
                 if lines
                 else "it holds on any screen"
             )
-            yield Problem(file, step.line, f"this outcome cannot fail: {reason}", "warning")
+            yield Problem(file, step.line, f"this outcome cannot fail: {reason}", "warning", code="cannot-fail")
         if expect.within == 0:
-            yield Problem(file, step.line, "this deadline is impossible: reading the screen takes more than 0 seconds")
+            yield Problem(
+                file,
+                step.line,
+                "this deadline is impossible: reading the screen takes more than 0 seconds",
+                code="impossible-deadline",
+            )
         if expect.observation.compares_with_before and not has_acted:
             yield Problem(
-                file, step.line, "this compares with the screen before the last action, and no action comes before it"
+                file,
+                step.line,
+                "this compares with the screen before the last action, and no action comes before it",
+                code="nothing-before",
             )
 
 
@@ -137,10 +166,17 @@ def _stated(file: str, step: Step, formula: Formula) -> Iterator[Problem]:
             step.line,
             f"this formula was not checked: it needs traces of over {MAX_POSITIONS} positions",
             "warning",
+            code="formula-unchecked",
         )
     elif core := _clash(parts, length):
         advice = f"These parts clash: {all_of(*(parts[index] for index in core))}"
-        yield Problem(file, step.line, f"no trace of up to {length} positions can satisfy this formula", advice=advice)
+        yield Problem(
+            file,
+            step.line,
+            f"no trace of up to {length} positions can satisfy this formula",
+            advice=advice,
+            code="contradiction",
+        )
     elif _clash((Not(formula),), length):
         message = f"this formula cannot fail: every trace of up to {length} positions satisfies it"
-        yield Problem(file, step.line, message, "warning")
+        yield Problem(file, step.line, message, "warning", code="cannot-fail")

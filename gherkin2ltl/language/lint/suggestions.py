@@ -29,7 +29,7 @@ _KINDS = {
 
 
 class Advice(NamedTuple):
-    offset: int  # in the step, of the word that is in the way
+    token: Token | None  # the word that is in the way
     text: str
 
 
@@ -50,7 +50,7 @@ def advice_for(step: Step, guess: UnsupportedWording, glossary: Glossary) -> Adv
         lines += [f"If the screen says {quote(guess.name.text)}, write:", f"  {quoted}"]
     lines += _definition(step, glossary, "Or say" if len(lines) > 1 else "Say")
     is_english = step.language == "en" or not isinstance(guess, NoParse)
-    return Advice(token.start if token and is_english else 0, "\n".join(lines))
+    return Advice(token if is_english else None, "\n".join(lines))
 
 
 def _only_narrows(word: str) -> bool:

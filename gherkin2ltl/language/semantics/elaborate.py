@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from gherkin2ltl.errors import Span
 from gherkin2ltl.language.frontend.gherkin import Step, StepError
 from gherkin2ltl.language.ir.steps import MYSELF, ActionPart, Expect, FormulaStep, Part
 from gherkin2ltl.language.semantics import browser, frames, modifiers, tense, unquoted
@@ -79,4 +80,5 @@ def _stated(step: Step) -> FormulaStep:
         return FormulaStep(parse_formula(step.doc_string))
     except FormulaError as error:
         line, column = step.doc_string_at
-        raise StepError(error.reason, line + error.line, column + error.column - 1) from None
+        start = column + error.column - 2
+        raise StepError(error.reason, line + error.line, Span(start, start + 1), "formula-syntax") from None

@@ -63,7 +63,7 @@ def run_features(paths: Sequence[Path] | None, settings: Settings, secrets: Secr
 def _python_steps_in(scenario: Scenario) -> list[Problem]:
     message = "this step is defined in Python, so its scenario runs only under behave. Leave it out with --tags"
     foreign = (parsed.step for parsed in scenario.parsed_steps if parsed.parts == (PythonStep(),))
-    return [Problem(scenario.written.file, step.line, message) for step in foreign]
+    return [Problem(scenario.written.file, step.line, message, code="python-step") for step in foreign]
 
 
 def unrunnable(scenarios: Sequence[Scenario]) -> list[Problem]:

@@ -81,7 +81,7 @@ def _print_scenario(scenario: Scenario, notation: Notation, printer: Printer, co
                 raise UsageError("Spot has no time bounds")
             printer.line(to_spot(scenario.judged_formula))
         except UsageError as error:
-            compilation.malformed.append(Problem(written.file, written.line, str(error)))
+            compilation.malformed.append(Problem(written.file, written.line, str(error), code="not-for-spot"))
     else:
         lines: list[str | tuple[str, str]] = [
             (f"Scenario: {written.name}", "bold"),

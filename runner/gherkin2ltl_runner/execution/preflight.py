@@ -30,4 +30,9 @@ def unsupported(scenario: Scenario, settings: Settings) -> Iterator[Problem]:
     for line, need in dict.fromkeys(needs):
         if need in lacks:
             what = _NAMES.get(need) or f'"{need.replace("_", " ")}"'
-            yield Problem(scenario.written.file, line, f"this step needs {what}, which {name} does not offer")
+            yield Problem(
+                scenario.written.file,
+                line,
+                f"this step needs {what}, which {name} does not offer",
+                code="unsupported-step",
+            )

@@ -39,7 +39,7 @@ class Printer:
             self.line((f"{problem.file}:{problem.line}: ", "bold"), severity, f": {problem.message}")
             source = "".join(_lines_of(problem.file)[problem.line - 1 : problem.line]).replace("\t", " ").rstrip()
             if source.strip() and len(source) < 300:
-                column = problem.column or len(source) - len(source.lstrip()) + 1
+                column = problem.span_in(source).start + 1
                 self.line(f"    {source}\n", ("    " + "^".rjust(column), "bold green"))
             for line in problem.advice.splitlines():
                 self.line(f"    {line}")

@@ -63,7 +63,7 @@ def unset_secrets(scenario: Scenario, already_remembered: Iterable[str] = ()) ->
         for name in dict.fromkeys(REFERENCE.findall(repr(parsed.parts))):
             if name not in remembered and name not in os.environ:
                 message = f"${{{name}}} is not set in the environment, and no step before has remembered it"
-                yield Problem(scenario.written.file, parsed.step.line, message)
+                yield Problem(scenario.written.file, parsed.step.line, message, code="unset-secret")
         remembered |= {
             part.action.value
             for part in parsed.parts

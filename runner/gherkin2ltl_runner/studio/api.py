@@ -1,6 +1,6 @@
 """What the page can ask for. Each call takes the fields of a JSON object, and answers with one."""
 
-import re
+from dataclasses import replace
 from typing import Any
 
 from gherkin2ltl.errors import Problem, UsageError
@@ -22,8 +22,6 @@ from gherkin2ltl_runner.studio.live import LiveApp, Verdict
 from gherkin2ltl_runner.studio.project import Conflict, Project
 
 Answer = dict[str, Any]
-# The words that a problem is about: a quoted name or one word, where its column says.
-_WORD = re.compile(r'"(?:\\.|[^"\\])*"|\S+')
 
 
 class Api:
@@ -66,11 +64,9 @@ class Api:
 
     def _placed(self, problem: Problem, lines: list[str], is_here: bool) -> Answer:
         line = min(problem.line, len(lines)) if is_here else 1
-        text = lines[line - 1]
-        word = _WORD.search(text, problem.column - 1) if problem.column and is_here else None
-        start, end = word.span() if word else (len(text) - len(text.lstrip()), len(text.rstrip()))
+        start, end = (problem if is_here else replace(problem, span=None)).span_in(lines[line - 1])
         message = self._secrets.mask(f"{problem.message if is_here else problem}\n{problem.advice}".rstrip())
-        return {"line": line, "start": start, "end": max(start, end), "severity": problem.severity, "message": message}
+        return {"line": line, "start": start, "end": end, "severity": problem.severity, "message": message}
 
     def words(self, file: str) -> Answer:
         """For completion."""
