@@ -24,9 +24,11 @@ def prune(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list them.")] = False,
 ) -> None:
     """Remove the witnesses that no scenario in the project uses."""
+    from gherkin2ltl_runner.execution.ways.witness_store import witness_paths
+
     folder, printer = settings.root / settings.witnesses, Printer()
     used = _used_keys(settings, folder)
-    stored = [path for path in sorted(folder.glob("*.json")) if _is_a_witness(path)]
+    stored = [path for path in witness_paths(folder) if _is_a_witness(path)]
     unused = [path for path in stored if _key(path) not in used]
     for path in unused:
         try:
@@ -34,7 +36,7 @@ def prune(
                 path.unlink()
         except OSError as error:
             raise UsageError(f"{path}: cannot be removed: {error.strerror}") from None
-        printer.line(f"{'unused' if dry_run else 'removed'}  {settings.witnesses / path.name}")
+        printer.line(f"{'unused' if dry_run else 'removed'}  {settings.witnesses / path.relative_to(folder)}")
     printer.line(f"{len(unused)} {'unused' if dry_run else 'removed'}, {len(stored) - len(unused)} in use.")
 
 

@@ -23,7 +23,14 @@ from gherkin2ltl_runner.execution.scenario.steps import StepExecutor
 from gherkin2ltl_runner.execution.verdict.assumptions import find_ambiguity
 from gherkin2ltl_runner.execution.verdict.result import Frame, NotPassed, Result, Status, WayStep, strictly
 from gherkin2ltl_runner.execution.ways.solver import Gaps
-from gherkin2ltl_runner.execution.ways.witness_store import Counterexample, Witness, WitnessFile, to_texts, to_way
+from gherkin2ltl_runner.execution.ways.witness_store import (
+    Counterexample,
+    Witness,
+    WitnessFile,
+    to_texts,
+    to_way,
+    variant_of,
+)
 from gherkin2ltl_runner.execution.workers.worker import Worker
 from gherkin2ltl_runner.gui.actions.overlays import is_dismissal
 from gherkin2ltl_runner.gui.driver import DeviceError, SessionLost, VirtualClock
@@ -107,7 +114,12 @@ class ScenarioRun:
             has_ended = self._run_through_lost_sessions()
         except NotPassed as verdict:
             return self._end(self._not_passed(verdict))
-        return self._end(self._result(Status.PASSED, None, self._summary)) if has_ended else None
+        if not has_ended:
+            return None
+        result = self._result(Status.PASSED, None, self._summary)
+        if self._executor and result.status == Status.PASSED:  # a way that --strict refuses is not stored
+            self._store(self._executor)
+        return self._end(result)
 
     def _not_passed(self, verdict: NotPassed) -> Result:
         self._passed, executor = None, self._executor
@@ -118,10 +130,13 @@ class ScenarioRun:
             return result
         if executor.gaps.may_be_to_blame:
             return replace(result, status=Status.INCONCLUSIVE)
+        ways = [executor.gaps.ways.get(index, ()) for index in executor.searched]
         may_look = self._keeps_witness and self._scenario.mode == Mode.PLAINEST
         if may_look and (ambiguity := find_ambiguity(executor, verdict.step, bool(self._settings.reset))):
             message = "\n".join(filter(None, (preface, ambiguity, str(verdict))))
             return replace(result, status=Status.INCONCLUSIVE, message=message)
+        if self._file and not self._settings.frozen and ((stored := self._file.read()) is None or stored.failed):
+            self._file.write(ways, self._is_whole_formula, failed=True)
         return result
 
     def _run_through_lost_sessions(self) -> bool:
@@ -137,8 +152,10 @@ class ScenarioRun:
         scenario, settings = self._scenario, self._settings
         if not self._keeps_witness:
             return self._begin(segments_of(scenario), None)
-        self._file = WitnessFile(settings.root / settings.witnesses, scenario, self._worker.secrets, settings.values)
-        self._witness = witness = self._file.read()
+        folder = settings.root / settings.witnesses
+        self._file = WitnessFile(folder, scenario, self._worker.secrets, settings.values, variant_of(settings))
+        witness = self._file.read()
+        self._witness = witness = None if witness and witness.failed and not settings.frozen else witness
         if witness is None and settings.frozen:
             raise NotPassed(Status.NOT_FOUND, scenario.written.steps[0], _NO_WITNESS)
         if scenario.mode != Mode.PLAINEST and any(isinstance(stage, ExternalStep) for stage in scenario.stages):
@@ -198,7 +215,6 @@ class ScenarioRun:
             if not self._keeps_witness:
                 raise UsageError(_NEEDS_RESETS)
             self._try_other_ways(executor)
-        self._store(executor)
         return True
 
     def _try_other_ways(self, executor: ScenarioExecutor) -> None:

@@ -27,6 +27,7 @@ from gherkin2ltl_runner.gui.session.session import WAIT
 from gherkin2ltl_runner.search.shrinking import Way
 from gherkin2ltl_runner.secrets.discovery import typing_in
 from gherkin2ltl_runner.secrets.redaction import Secrets
+from gherkin2ltl_runner.settings import Settings
 
 FORMAT = "gherkin2ltl-witness/1"
 _WAIT = "(wait)"
@@ -48,6 +49,7 @@ class Witness(BaseModel):
     gaps: list[list[str]]
     whole_formula: bool = False  # one gap, which holds the written actions too
     counterexample: Counterexample | None = None
+    failed: bool = False  # the scenario has never passed by this way, so only --frozen replays it
 
 
 def key_formula(scenario: Scenario) -> str:
@@ -56,9 +58,25 @@ def key_formula(scenario: Scenario) -> str:
     return str(rewrite(scenario.outline, lambda node: tap if node in _ONCE_TAPS else node))
 
 
+def variant_of(settings: Settings) -> str:
+    """Name the subfolder for the settings that change what the app shows. Empty for the defaults."""
+    words = re.findall(r"[^\W_]+", f"{settings.emulate or ''} {settings.window or ''} {settings.locale or ''}".lower())
+    return "-".join(["at", *words]) if words else ""
+
+
+def witness_paths(folder: Path, pattern: str = "*.json") -> list[Path]:
+    """List the matching files of the folder itself, and then those of its variants."""
+    return [*sorted(folder.glob(pattern)), *sorted(folder.glob(f"at-*/{pattern}"))]
+
+
 class WitnessFile:
     def __init__(
-        self, folder: Path, scenario: Scenario, secrets: Secrets, values: Mapping[str, str] | None = None
+        self,
+        folder: Path,
+        scenario: Scenario,
+        secrets: Secrets,
+        values: Mapping[str, str] | None = None,
+        variant: str = "",
     ) -> None:
         self._scenario, self._secrets = scenario, secrets
         # A password is stored as a reference to where it was given.
@@ -69,19 +87,24 @@ class WitnessFile:
         # One formula can come from steps in other roles, and a way that may type a Given's words must not serve a Then.
         roles = [(_KEY_NAMES[type(each)], getattr(each, "given_words", ())) for each in segments_of(scenario)]
         self._reading_and_roles = reading, roles
-        key = self._key_of(key_formula(scenario))
+        self._folder = folder
+        self._key = key = self._key_of(key_formula(scenario))
         self._name = name = re.sub(r"[\W_]+", "-", secrets.mask(scenario.written.name).lower()).strip("-")[:50]
-        own = folder / f"{name}-{key}.json".lstrip("-")
+        own = folder / variant / f"{name}-{key}.json".lstrip("-")
         # The name is for people: a scenario that is renamed keeps its witness.
-        self.path = own if own.exists() else min(folder.glob(f"*{key}.json"), default=own)
+        self.path = own if own.exists() else min(own.parent.glob(f"*{key}.json"), default=own)
 
     def _key_of(self, formula: str) -> str:
         return digest(formula, *self._reading_and_roles)[:12]
 
     @property
     def source(self) -> Path:
-        """Its own file or, failing that, one that an earlier release made for these steps."""
-        alike = () if self.path.exists() else sorted(self.path.parent.glob(f"{self._name}-{'?' * 12}.json"))
+        """Find the file to replay: its own, another variant's, or one that an earlier release made for these steps."""
+        if self.path.exists():
+            return self.path
+        if borrowed := witness_paths(self._folder, f"*{self._key}.json"):
+            return borrowed[0]
+        alike = witness_paths(self._folder, f"{self._name}-{'?' * 12}.json")
         return next(filter(self._is_of_an_earlier_reading, alike), self.path)
 
     def _is_of_an_earlier_reading(self, path: Path) -> bool:
@@ -135,7 +158,13 @@ class WitnessFile:
             ) from None
         return witness
 
-    def write(self, gaps: list[Way], whole_formula: bool = False, counterexample: Counterexample | None = None) -> None:
+    def write(
+        self,
+        gaps: list[Way],
+        whole_formula: bool = False,
+        counterexample: Counterexample | None = None,
+        failed: bool = False,
+    ) -> None:
         witness = Witness(
             format="gherkin2ltl-witness/1",
             scenario=self._secrets.mask(self._scenario.written.name),
@@ -143,9 +172,11 @@ class WitnessFile:
             gaps=[to_texts(way) for way in gaps],
             whole_formula=whole_formula,
             counterexample=counterexample,
+            failed=failed,
         )
         data = _with_texts(witness, self._without_secrets).model_dump(exclude_defaults=True)
-        stored = self._read(self.path)
+        # A variant needs no file of its own while the default way serves it.
+        stored = self._read(self.source if self.source.parent == self._folder else self.path)
         if stored is None or stored.model_dump(exclude_defaults=True) | {"scenario": data["scenario"]} != data:
             write_atomically(self.path, json.dumps(data, indent=2, ensure_ascii=False) + "\n")
 
