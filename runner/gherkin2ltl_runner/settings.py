@@ -27,6 +27,14 @@ def _as_pairs(value: object) -> object:
     return dict(pair.split("=", 1) for pair in pairs)
 
 
+def _as_headers(value: object) -> object:
+    """Accept "Name: value", as curl does, beside name=value."""
+    lines = [value] if isinstance(value, str) else value
+    if isinstance(lines, list):
+        return _as_pairs([re.sub(r"^([\w-]+): *", r"\1=", str(line)) for line in lines])
+    return value
+
+
 Words = Annotated[list[str], BeforeValidator(_as_list)]
 
 
@@ -58,6 +66,9 @@ class Settings(BaseModel):
     headed: bool = False
     engine: Literal["chromium", "firefox", "webkit"] = "chromium"
     storage_state: Path | None = None
+    basic_auth: str | None = Field(None, repr=False)
+    header: Annotated[dict[str, str], BeforeValidator(_as_headers)] = Field({}, repr=False)
+    ignore_https_errors: bool = False
     emulate: str | None = None
     window: str | None = Field(None, pattern=r"^[1-9]\d{1,3}x[1-9]\d{1,3}$")
     locale: str | None = None

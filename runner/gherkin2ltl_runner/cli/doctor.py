@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterator
 from importlib.metadata import version
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 from gherkin2ltl_runner.cli.exits import Exit
 from gherkin2ltl_runner.drivers import appium_handset, is_android, is_web, open_driver
@@ -63,9 +64,15 @@ def _first_screen(driver: Driver, settings: Settings) -> Link:
     faults = {
         AppState.CRASHED: f"it crashed as it started: {screen.crash}",
         AppState.MISSING: "its server has no page at that address\nCheck the path in --app.",
-        AppState.OUTSIDE: "it left for another app or site as it started\nGive --app the place where it ends up.",
+        AppState.DENIED: "its server refuses access (401 or 403)\nGive it what it asks for, in `basic-auth` or `header`.",
+        AppState.OUTSIDE: "it left for another app as it started\nGive --app the one where it ends up.",
         AppState.BLANK: "its first screen has nothing that can be read\nOpen it yourself, and check that it shows something.",
     }
+    if screen.presence == AppState.OUTSIDE and screen.url:
+        return "app", (
+            f"{settings.app} leads to another site, {urlsplit(screen.url).netloc}, where only written steps act. "
+            "If that is its sign-in, write those steps or set `storage-state`. If it is the app, give it to --app"
+        )
     if screen.presence in faults:
         raise _Broken("app", faults[screen.presence])
     controls = [widget for widget in screen.widgets if widget.verbs and not widget.is_container]

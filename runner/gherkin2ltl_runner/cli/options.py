@@ -22,6 +22,9 @@ _OPTIONS: dict[str, tuple[Any, str, str]] = {
     "engine": (str, "NAME", "chromium (default), firefox or webkit."),
     "browser": (str, "PROGRAM", "The browser's program."),
     "storage_state": (Path, "FILE", "Start with these cookies and local storage, as Playwright saves them."),
+    "basic_auth": (str, "USER:PASSWORD", "For HTTP basic authentication, at the app's origin only."),
+    "header": (list[str], "NAME=VALUE", "A header for each request to the app's origin. Repeatable."),
+    "ignore_https_errors": (bool, "", "Accept a self-signed or otherwise invalid certificate."),
     "emulate": (str, "DEVICE", 'A device by its name in Playwright, such as "Pixel 7".'),
     "window": (str, "WxH", "The window's size (default 1280x800)."),
     "locale": (str, "TAG", "The browser's language, such as de-DE."),
@@ -61,7 +64,8 @@ _OPTIONS: dict[str, tuple[Any, str, str]] = {
     "model_timeout": (float, "SECONDS", "How long to wait for the model (default 30)."),
 }
 _WEB = ("engine", "browser", "browser_arg", "headed", "storage_state", "emulate", "window", "locale", "time_zone")
-DEVICE = ("app", "server", "capability", "device", *_WEB, "reset", "timeout", "dismiss", "verbose")
+_ACCESS = ("basic_auth", "header", "ignore_https_errors")
+DEVICE = ("app", "server", "capability", "device", *_WEB, *_ACCESS, "reset", "timeout", "dismiss", "verbose")
 SEARCH = (
     "seed",
     "strategy",

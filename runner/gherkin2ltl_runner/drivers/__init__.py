@@ -9,6 +9,7 @@ from gherkin2ltl.errors import UsageError
 from gherkin2ltl.language.ir.steps import BACKSTAGE, AssertionKind
 from gherkin2ltl.language.ir.verbs import Trait, Verb
 from gherkin2ltl_runner.gui.driver import Driver
+from gherkin2ltl_runner.secrets.credentials import basic_auth, extra_headers, without_credentials
 from gherkin2ltl_runner.settings import Settings
 
 if TYPE_CHECKING:
@@ -40,9 +41,12 @@ def _web(app: str, settings: Settings) -> Driver:
         settings.locale,
         settings.time_zone,
         read_only=settings.read_only,
+        basic_auth=basic_auth(settings),
+        headers=extra_headers(settings),
+        ignore_https_errors=settings.ignore_https_errors,
     )
     browser = BrowserThread(settings.browser, settings.browser_arg, settings.server, settings.headed, settings.engine)
-    return WebDriver(app, browser, profile)
+    return WebDriver(without_credentials(app), browser, profile)
 
 
 def appium_handset(app: str, settings: Settings, capabilities: dict[str, Any]) -> "AppiumHandset":

@@ -54,6 +54,8 @@ def on_screen(screen: Screen) -> str:
         return "The screen was blank."
     if screen.presence == AppState.MISSING:
         return f"The server had no page at {screen.url}, and showed: {listed(_texts(screen))}."
+    if screen.presence == AppState.DENIED:
+        return f"The server refused access to {screen.url}, and showed: {listed(_texts(screen))}."
     if screen.presence == AppState.OUTSIDE:
         return f"The app had been left for {name_of(screen)}."
     name = name_of(screen)

@@ -14,6 +14,7 @@ from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.gui.text import lexicon
 from gherkin2ltl_runner.gui.text.matching import as_name
+from gherkin2ltl_runner.secrets.credentials import basic_auth, extra_headers
 from gherkin2ltl_runner.secrets.redaction import REFERENCE, Secrets
 from gherkin2ltl_runner.settings import Settings
 
@@ -30,6 +31,11 @@ def add_credentials(settings: Settings, secrets: Secrets) -> None:
     for url in (settings.app, settings.server, settings.model_url):
         for credential in re.findall(r"://[^/:@]*:([^/@]+)@|[?&]\w*(?:key|token)=([^&]+)", url or "", re.IGNORECASE):
             secrets.add(unquote("".join(credential)))
+    secrets.add_from_environment(REFERENCE.findall(" ".join([settings.basic_auth or "", *settings.header.values()])))
+    if login := basic_auth(settings):
+        secrets.add_password(login[1])
+    for value in extra_headers(settings).values():
+        _add_stored(value, secrets)
     state = settings.read_storage_state() or {"cookies": [], "origins": []}
     for stored in (*state["cookies"], *(item for origin in state["origins"] for item in origin["localStorage"])):
         _add_stored(stored["value"], secrets)

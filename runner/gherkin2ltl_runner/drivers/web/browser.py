@@ -9,6 +9,8 @@ import json
 import shutil
 import threading
 from collections.abc import Coroutine, Mapping, Sequence
+from concurrent import futures
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -44,7 +46,10 @@ class BrowserThread:
         self._browser: Browser | None = None
 
     def call(self, work: Coroutine[Any, Any, Result]) -> Result:
-        return asyncio.run_coroutine_threadsafe(work, self._loop).result()
+        future = asyncio.run_coroutine_threadsafe(work, self._loop)
+        while not futures.wait([future], timeout=0.2).done:  # on Windows, Ctrl-C cannot end an unlimited wait
+            pass
+        return future.result()
 
     async def browser(self) -> Browser:
         if self._browser is None or not self._browser.is_connected():
@@ -67,25 +72,28 @@ class BrowserThread:
                 return await engine.connect(
                     self._server, timeout=30_000, headers={"x-playwright-launch-options": launch}
                 )
-            program, channel = self._program_and_channel(Path(engine.executable_path))
-            return await engine.launch(
-                executable_path=program,
-                channel=channel,
-                args=self._arguments,
-                headless=not self._headed,
-                handle_sigint=False,
-            )
+            return await self._launch(engine)
         except Error as error:
             cure = f"Is `playwright run-server` listening at {self._server}?" if self._server else _CURES[self.engine]
             raise DeviceError(f"the browser did not start: {first_line(error)}\n{cure}") from None
 
-    def _program_and_channel(self, playwrights_own: Path) -> tuple[str | None, str | None]:
-        if self.engine == "chromium":
-            program = self._program or find_chromium(self._headed)
-            return program, None if program or playwrights_own.exists() else "chrome"
-        if self.engine == "firefox" and (self._program or not playwrights_own.exists()):
-            return self._program or shutil.which("firefox"), "moz-firefox"  # Mozilla's own build, over WebDriver BiDi
-        return self._program, None
+    async def _launch(self, engine: BrowserType) -> Browser:
+        """Launch the program that was named or is on the PATH, or else Playwright's own, or else Chrome."""
+        launch = partial(engine.launch, args=self._arguments, headless=not self._headed, handle_sigint=False)
+        has_full_build = Path(engine.executable_path).exists()
+        if self.engine == "firefox" and (self._program or not has_full_build):
+            # Mozilla's own build, over WebDriver BiDi.
+            return await launch(executable_path=self._program or shutil.which("firefox"), channel="moz-firefox")
+        if self.engine != "chromium":
+            return await launch(executable_path=self._program)
+        if program := self._program or find_chromium(self._headed):
+            return await launch(executable_path=program)
+        try:
+            return await launch()
+        except Error as error:  # Playwright does not tell where its headless shell would be
+            if "Executable doesn't exist" not in str(error):
+                raise
+        return await launch(channel="chromium" if has_full_build else "chrome")
 
     def close(self) -> None:
         self.call(self._close())

@@ -8,7 +8,8 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import CDPSession, Error
 
-from gherkin2ltl_runner.drivers.web.tabs import Tabs, origin_of
+from gherkin2ltl_runner.drivers.web.access import origin_of
+from gherkin2ltl_runner.drivers.web.tabs import Tabs
 from gherkin2ltl_runner.gui.driver import Call
 
 _FORGET_THE_TAB = "if (window === top) { sessionStorage.clear(); window.name = ''; }"

@@ -14,12 +14,13 @@ from gherkin2ltl.errors import UsageError
 from gherkin2ltl.language.ir.steps import AssertionKind
 from gherkin2ltl.language.ir.verbs import Trait, Verb
 from gherkin2ltl_runner.drivers.web import screens
+from gherkin2ltl_runner.drivers.web.access import error_state, origin_of
 from gherkin2ltl_runner.drivers.web.browser import BrowserThread, first_line
 from gherkin2ltl_runner.drivers.web.browser_state import read_backstage
 from gherkin2ltl_runner.drivers.web.frames import Frames, LargePage
 from gherkin2ltl_runner.drivers.web.input import Input
 from gherkin2ltl_runner.drivers.web.profile import Profile
-from gherkin2ltl_runner.drivers.web.tabs import Tabs, origin_of
+from gherkin2ltl_runner.drivers.web.tabs import Tabs
 from gherkin2ltl_runner.drivers.web.users import Users
 from gherkin2ltl_runner.gui.driver import (
     Call,
@@ -255,7 +256,8 @@ class WebDriver:
     def _with_context(self, tabs: Tabs, screen: Screen) -> Screen:
         """What the page's own script cannot know."""
         if tabs not in self._touched:
-            self._home_urls = (self._url, screen.url)
+            self._home_urls = (self._url, screen.url if origin_of(screen.url) in self._origins else self._url)
+        document = tabs.documents.get(screen.url.partition("#")[0])
         changes: dict[str, Any] = {"home_urls": self._home_urls}
         if (motion := screens.busiest(screen.motion, tabs.motion)) != screen.motion:
             changes["motion"] = motion
@@ -265,8 +267,8 @@ class WebDriver:
             changes["presence"] = AppState.OUTSIDE
         elif tabs.server_error:
             changes |= {"presence": AppState.CRASHED, "crash": f"the server failed: {tabs.server_error}"}
-        elif screen.url.partition("#")[0] in tabs.missing_pages:
-            changes["presence"] = AppState.MISSING
+        elif document and (state := error_state(document, screen)):
+            changes["presence"] = state
         if self._last[0] is not screen or self._last[1] != changes:  # a Screen keeps its indexes, so one is reused
             self._last = screen, changes, replace(screen, **changes)
         return screens.with_alerts(self._last[2], tabs.alerts)

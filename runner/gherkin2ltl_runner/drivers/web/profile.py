@@ -5,7 +5,7 @@ import datetime
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from rapidfuzz import process
@@ -40,9 +40,12 @@ class Profile:
     offline: bool = False
     faults: tuple[NetworkFault, ...] = ()
     read_only: bool = False  # the runner's own actions may not write
+    basic_auth: tuple[str, str] | None = field(default=None, repr=False)  # a user's name and password
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    ignore_https_errors: bool = False
 
     def after(self, verb: Verb, value: str) -> "Profile | None":
-        """None if the verb is not about the profile."""
+        """Return the profile as a set-up step leaves it, or None if the verb is not about the profile."""
         amount, _, address = value.partition(" ")
         match verb:
             case Verb.RESIZE:
@@ -72,20 +75,25 @@ class Profile:
 
     @property
     def fixed_at_start(self) -> tuple[object, ...]:
-        """What a browser context cannot change once it is open."""
+        """Return what a browser context cannot change once it is open."""
         return self.device, self.locale, self.time_zone, self.today
 
-    def context_options(self, devices: Mapping[str, Any]) -> dict[str, Any]:
+    def context_options(self, devices: Mapping[str, Any], origin: str) -> dict[str, Any]:
+        """Give Playwright's options for a new context. Only `origin` gets the credentials."""
         options = _device_options(self.device, devices) if self.device else {}
         if self.window or not self.device:
             options["viewport"] = dict(zip(("width", "height"), self.window or DEFAULT_WINDOW, strict=True))
         given = {"storage_state": self.storage_state, "locale": self.locale, "timezone_id": self.time_zone}
         given |= {"color_scheme": self.theme}
         options |= {name: value for name, value in given.items() if value}
+        options["ignore_https_errors"] = self.ignore_https_errors
+        if self.basic_auth:
+            username, password = self.basic_auth
+            options["http_credentials"] = {"username": username, "password": password, "origin": origin}
         return options | ({"service_workers": "block"} if self.read_only else {})  # their requests cannot be stopped
 
     def clock_script(self) -> str:
-        """Shifts the page's date, and leaves its timers alone. The clock runs on from page to page."""
+        """Write a script that shifts the page's date but not its timers. The clock runs on from page to page."""
         moment = f"{self.today}T12:00" if len(self.today or "") == len("2030-12-31") else self.today
         return _SHIFT_DATE % (json.dumps(moment), datetime.datetime.now(datetime.UTC).timestamp() * 1000)
 

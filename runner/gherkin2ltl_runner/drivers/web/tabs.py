@@ -24,6 +24,7 @@ from playwright.async_api import (
 )
 from playwright.async_api import Download as FileDownload
 
+from gherkin2ltl_runner.drivers.web.access import origin_of
 from gherkin2ltl_runner.drivers.web.bundle import page_script
 from gherkin2ltl_runner.drivers.web.profile import Profile
 from gherkin2ltl_runner.gui.driver import Incident, NotActionable
@@ -40,14 +41,9 @@ _SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 _AWAITED = ("document", "xhr", "fetch", "script", "stylesheet")
 
 
-def origin_of(url: str) -> str:
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
-
-
 class Tabs:
     def __init__(self, context: BrowserContext, origins: set[str], profile: Profile) -> None:
-        self.context, self._origins, self.profile = context, origins, profile
+        self.context, self.origins, self.profile = context, origins, profile
         self.front: Page | None = None  # if a step has chosen one
         self.downloads: list[Download] = []
         self.errors: list[str] = []
@@ -67,7 +63,7 @@ class Tabs:
         self.visited: set[str] = set()
         self.interrupted = asyncio.Event()  # a call into the page will not return for now
         self._statuses: dict[Page, str] = {}
-        self.missing_pages: set[str] = set()
+        self.documents: dict[str, Response] = {}  # the last answer for each address that a tab has shown
         self._pending: dict[Request, float] = {}
         self._navigations: set[Request] = set()
         self._long_polls: set[str] = set()
@@ -163,6 +159,7 @@ class Tabs:
 
     def forget_what_happened(self) -> None:
         self.incidents, self.downloads, self.errors, self.unreachable, self.is_confined = [], [], [], "", False
+        self.documents = {}
 
     def forget_requests(self) -> None:
         self._pending.clear()
@@ -209,6 +206,8 @@ class Tabs:
         await dialog.accept()
 
     def _on_request(self, request: Request) -> None:
+        if urlsplit(request.url).username is not None:  # the browser remembers credentials as long as the context
+            self.is_spent = True
         if request.resource_type in _AWAITED and request.method not in _SAFE_METHODS:
             self.writes.append(f"{request.method} {urlsplit(request.url).path}")
         if request.resource_type in _AWAITED:
@@ -233,9 +232,7 @@ class Tabs:
         failure = f"{request.method} {urlsplit(request.url).path} answered {response.status}"
         if page := self._page_of(request):
             self._statuses[page] = failure if response.status >= 500 else ""
-            self.missing_pages.discard(response.url)
-            if response.status in (404, 410):
-                self.missing_pages.add(response.url)
+            self.documents[response.url] = response
             if response.status < 300:  # the old page's requests end without a word
                 self._pending = {request: time.monotonic()} if request in self._pending else {}
         if response.status >= 400 and self._is_news(request):
@@ -244,7 +241,7 @@ class Tabs:
     def _is_news(self, request: Request) -> bool:
         """Whether to report this request's failure: it is the app's own, and no step made it fail."""
         is_planned = self.profile.offline or self._has_a_fault(request)
-        return origin_of(request.url) in self._origins and "favicon" not in request.url and not is_planned
+        return origin_of(request.url) in self.origins and "favicon" not in request.url and not is_planned
 
     def _has_a_fault(self, request: Request) -> bool:
         return any(each.matches(request.method, request.url) for each in self.profile.faults)

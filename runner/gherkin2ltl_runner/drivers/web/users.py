@@ -1,21 +1,28 @@
 """The browser contexts of a run: one for each named user, started clean and set up as the steps ask."""
 
+import re
 from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import replace
 from typing import Any
-from urllib.parse import urljoin
 
-from playwright.async_api import Error
+from playwright.async_api import Browser, Error
 
 from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl_runner.drivers.web.access import origin_of, own_origins, send_headers
 from gherkin2ltl_runner.drivers.web.browser import BrowserThread, first_line
-from gherkin2ltl_runner.drivers.web.browser_state import Clipboard
+from gherkin2ltl_runner.drivers.web.browser_state import Clipboard, change_storage
 from gherkin2ltl_runner.drivers.web.devtools import DevTools
 from gherkin2ltl_runner.drivers.web.profile import Profile
-from gherkin2ltl_runner.drivers.web.tabs import Tabs, origin_of
+from gherkin2ltl_runner.drivers.web.tabs import Tabs
 from gherkin2ltl_runner.gui.driver import DeviceError, NotActionable
 
 LOAD_SECONDS = 30.0
+_CURES = {
+    "CERT|SEC_ERROR|certificate": "If its certificate is self-signed, set `ignore-https-errors = true`.",
+    "AUTH_CREDENTIALS": "It asks for a name and password. Give them in `basic-auth`.",
+    "HTTP_RESPONSE_CODE": "Its server sent an error. Check the address in --app, and `basic-auth` or `header` if it needs them.",
+    "": "Start it, or check the address in --app.",
+}
 Guard = Callable[[Coroutine[Any, Any, Any]], Awaitable[Any]]
 
 
@@ -23,13 +30,14 @@ class Users:
     def __init__(self, url: str, thread: BrowserThread, profile: Profile, guarded: Guard) -> None:
         """`guarded` gives up on a call that the page holds up."""
         self._url, self._thread, self._profile, self._guarded = url, thread, profile, guarded
-        self.origins = {origin_of(url)}
+        self.origins = own_origins(url)
         self.tabs: Tabs | None = None  # of the user whose turn it is
         self.devtools: DevTools | None = None
         self._others: dict[str, Tabs] = {}
         self._name = ""  # the first name that a step uses goes to the context that was launched
         self._clipboard: Clipboard | None = None
         self._clipboard_is_clean = False
+        self._sending_headers: Browser | None = None
 
     @property
     def everyone(self) -> list[Tabs]:
@@ -50,7 +58,6 @@ class Users:
             await self.devtools.count_calls()
         tabs.forget_what_happened()
         await self.launch(tabs)
-        self.origins.add(origin_of(tabs.page.url))  # the start address may redirect
 
     def _can_be_wiped(self, tabs: Tabs) -> bool:
         is_busy = tabs.dialog or tabs.crash or tabs.is_navigating
@@ -60,18 +67,22 @@ class Users:
         return is_plain and not is_busy
 
     async def _open(self, profile: Profile) -> Tabs:
-        options = profile.context_options(await self._thread.devices())
+        options = profile.context_options(await self._thread.devices(), origin_of(self._url))
         if self._thread.engine == "chromium":
             options["permissions"] = ["clipboard-read", "clipboard-write"]
         elif self._thread.engine == "firefox":
             options.pop("is_mobile", None)  # it has no such mode
+        browser = await self._thread.browser()
         try:
-            return await Tabs.open(await self._thread.browser(), options, self.origins, profile)
+            if profile.headers and browser is not self._sending_headers:
+                await send_headers(browser, self.origins, profile.headers)
+                self._sending_headers = browser
+            return await Tabs.open(browser, options, self.origins, profile)
         except Error as error:
             raise NotActionable(f"the browser cannot be set up so: {first_line(error).partition(': ')[2]}") from None
 
     async def launch(self, tabs: Tabs, url: str | None = None) -> None:
-        """In a tab that is as good as new."""
+        """Load the app in a tab that is as good as new."""
 
         async def load() -> None:
             tabs.begin_action()
@@ -80,7 +91,8 @@ class Users:
                 await tabs.page.goto(url or self._url, wait_until="commit", timeout=LOAD_SECONDS * 1000)
             except Error as error:
                 tabs.is_spent, cause = True, first_line(error).removeprefix("Page.goto: ")
-                raise DeviceError(f"the app did not load: {cause}\nStart it, or check the address in --app.") from None
+                cure = next(cure for sign, cure in _CURES.items() if re.search(sign, cause.partition(" at http")[0]))
+                raise DeviceError(f"the app did not load: {cause}\n{cure}") from None
 
         for popup in tabs.context.pages[1:]:
             await popup.close()
@@ -105,7 +117,7 @@ class Users:
         self._name = name
 
     async def clipboard(self) -> Clipboard:
-        """It is emptied at its first use after a reset."""
+        """Return the clipboard, emptied if this is its first use since the reset."""
         if self._clipboard is None or self._clipboard.page.is_closed():
             self._clipboard = await Clipboard.open(await self._thread.browser())
         if not self._clipboard_is_clean:
@@ -114,32 +126,30 @@ class Users:
         return self._clipboard
 
     async def set_up(self, tabs: Tabs, verb: Verb, value: str, is_untouched: bool) -> None:
-        """Before the user has done anything, the app starts afresh, so that it starts with what was set up."""
+        """Carry out a set-up step. If the user has done nothing yet, load the app again, so that it starts with it."""
         profile, (name, _, stored) = tabs.profile.after(verb, value), value.partition("=")
         if is_untouched:
             tabs.forget_what_happened()
-        if verb in (Verb.SET_STORAGE, Verb.CLEAR_STORAGE) and origin_of(tabs.page.url) not in self.origins:
-            raise NotActionable("the page that is open is not the app's")
         if profile and profile.fixed_at_start != tabs.profile.fixed_at_start:
             await self._reopen(tabs, profile, None if is_untouched else tabs.page.url)
             return
         if profile:
             await tabs.adopt(profile)
         elif verb == Verb.SET_COOKIE:
-            await tabs.context.add_cookies([{"name": name, "value": stored, "url": urljoin(self._url, "/")}])
+            await tabs.context.add_cookies(
+                [{"name": name, "value": stored, "url": each} for each in tabs.visited & self.origins]
+            )
         elif verb == Verb.CLEAR_COOKIES:
             await tabs.context.clear_cookies()
-        elif verb == Verb.SET_STORAGE:
-            await tabs.page.evaluate("([name, value]) => localStorage.setItem(name, value)", [name, stored])
-        elif verb == Verb.CLEAR_STORAGE:
-            await tabs.page.evaluate("localStorage.clear()")
+        elif verb in (Verb.SET_STORAGE, Verb.CLEAR_STORAGE):
+            await change_storage(tabs, (name, stored) if verb == Verb.SET_STORAGE else None)
         elif verb == Verb.COPY:
             await (await self.clipboard()).write(value)
         if is_untouched and verb != Verb.COPY and not tabs.profile.offline:
             await self.launch(tabs)
 
     async def _reopen(self, old: Tabs, profile: Profile, url: str | None) -> None:
-        """In a new context, with the old one's cookies and storage."""
+        """Move to a new context, with the old one's cookies and storage."""
         state = await old.context.storage_state()
         tabs = await self._open(replace(profile, storage_state=state, offline=False))
         await old.context.close()

@@ -11,7 +11,7 @@ def screen_names(screen: Screen) -> list[str]:
     names = [screen.heading, screen.title, re.split(r" [|·•:–—»-] | \[.*\]$", screen.title)[0]]
     names += re.findall(r"^(.+?) ?#\d+$", screen.heading)  # an issue's or an order's number
     names += activity_names(screen.activity)
-    if screen.url and screen.presence != AppState.MISSING:
+    if screen.url and screen.presence not in (AppState.MISSING, AppState.DENIED):
         url = urlsplit(unquote(screen.url))
         path, fragment = re.sub(r"(index)?\.(html?|php|aspx?)$", "", url.path), url.fragment.partition("?")[0]
         names += [screen.url, path, path.rstrip("/").rpartition("/")[2], fragment, fragment.rpartition("/")[2]]

@@ -128,6 +128,7 @@ class AppState(StrEnum):
     IN_APP = auto()
     BLANK = auto()
     MISSING = auto()  # the server's page for an address that it does not have
+    DENIED = auto()  # the server's page for a visitor that it does not let in: a 401 or 403
     OUTSIDE = auto()  # the launcher, another app, another site
     CRASHED = auto()
 

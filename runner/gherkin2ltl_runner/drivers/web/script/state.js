@@ -22,8 +22,13 @@ export const state = {
   confined: false,
 };
 
-export const plainTimeout = window.setTimeout.bind(window);
-export const plainFrame = window.requestAnimationFrame.bind(window);
+// A sandbox that turns a page's scripts off also stops our timers. Such a page does not change, so nothing is waited for.
+const isInert = matchMedia("(scripting: none)").matches;
+/** @param {Function} callback */
+const atOnce = (callback) => (Promise.resolve().then(() => callback(performance.now())), 0);
+/** @type {Window["setTimeout"]} */
+export const plainTimeout = isInert ? /** @type {any} */ (atOnce) : window.setTimeout.bind(window);
+export const plainFrame = isInert ? atOnce : window.requestAnimationFrame.bind(window);
 export const listen = EventTarget.prototype.addEventListener;
 
 export function noteInput() {
