@@ -1,14 +1,18 @@
 """Feature files in; scenarios with their stages and formulas, and all problems, out."""
 
+import contextlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import cached_property, partial
 from pathlib import Path
+from typing import get_args
 
-from gherkin2ltl.errors import Problem, UsageError
+from gherkin2ltl.errors import Problem
 from gherkin2ltl.language.frontend.definitions import Definition, Glossary, read_glossary, steps_folders
-from gherkin2ltl.language.frontend.gherkin import Document, ScenarioSource, Step, StepError, read_document
+from gherkin2ltl.language.frontend.descriptions import lost_lines
+from gherkin2ltl.language.frontend.discovery import find_files
+from gherkin2ltl.language.frontend.gherkin import Document, Role, ScenarioSource, Step, StepError, read_document
 from gherkin2ltl.language.frontend.resolver import ParsedStep, StepReader, Undefined
 from gherkin2ltl.language.ir.steps import FormulaStep
 from gherkin2ltl.language.lint.suggestions import Advice, advice_for
@@ -81,16 +85,6 @@ class Compilation:
         return sorted(dict.fromkeys(found), key=lambda problem: (problem.file, problem.line))
 
 
-def feature_files(paths: Iterable[Path]) -> list[Path]:
-    files: list[Path] = []
-    for path in paths:
-        if not path.exists():
-            raise UsageError(f"{path}: no such file or folder")
-        found = sorted(path.rglob("*.feature")) if path.is_dir() else [path]
-        files += [file for file in found if not any(part.startswith(".") for part in file.relative_to(path).parts)]
-    return list(dict.fromkeys(files))
-
-
 class Compiler:
     def __init__(
         self,
@@ -105,7 +99,9 @@ class Compiler:
 
     def compile(self, paths: Iterable[Path]) -> Compilation:
         result = Compilation()
-        for path in feature_files(paths):
+        found = [find_files(path, ".feature") for path in paths]
+        result.malformed += [problem for each in found for problem in each.near_misses]
+        for path in dict.fromkeys(file for each in found for file in each.files):
             folders = steps_folders(path)
             if folders not in result.glossaries:
                 result.glossaries[folders] = self.glossary(folders)
@@ -114,13 +110,33 @@ class Compiler:
         return result
 
     def glossary(self, folders: tuple[Path, ...]) -> Glossary:
-        return read_glossary(folders, self._predicates(folders))
+        glossary = read_glossary(folders, self._predicates(folders))
+        for document in glossary.documents:
+            glossary.problems += self.lost_lines(document, glossary)
+        return glossary
+
+    def lost_lines(self, document: Document, glossary: Glossary) -> list[Problem]:
+        """Report the steps and headings that Gherkin took for description."""
+        reader = StepReader(replace(glossary, used=set()), partial(self._is_foreign, document.file))
+        language = document.language or "en"
+
+        def is_step(text: str) -> bool:
+            for role in get_args(Role):
+                with contextlib.suppress(StepError):
+                    return bool(reader.read(Step(0, "", text, role, text, language=language)).parts)
+            return False
+
+        return [
+            problem for each in document.descriptions for problem in lost_lines(each, document.file, language, is_step)
+        ]
 
     def add(self, document: Document, glossary: Glossary, result: Compilation) -> None:
         result.documents.append(document)
-        result.malformed += document.problems
+        lost = self.lost_lines(document, glossary)
+        result.malformed += [*document.problems, *lost]
+        sources = [replace(each, malformed=True) for each in document.scenarios] if lost else document.scenarios
         reader = StepReader(glossary, partial(self._is_foreign, document.file))
-        result.scenarios += [self._scenario(each, reader, glossary, result.malformed) for each in document.scenarios]
+        result.scenarios += [self._scenario(each, reader, glossary, result.malformed) for each in sources]
 
     def _scenario(
         self, written: ScenarioSource, reader: StepReader, glossary: Glossary, errors: list[Problem]

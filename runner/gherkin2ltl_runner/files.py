@@ -49,6 +49,8 @@ def project_files(root: Path, *suffixes: str) -> list[Path]:
         is_installed = "pyvenv.cfg" in names and folder != str(root)
         folders[:] = [name for name in folders if not (is_installed or name[0] == "." or name == "node_modules")]
         found += [
-            Path(folder, name) for name in names if name.endswith(suffixes) and not (is_installed or name[0] == ".")
+            Path(folder, name)
+            for name in names
+            if name.lower().endswith(suffixes) and not (is_installed or name[0] == ".")
         ]
     return sorted(found)

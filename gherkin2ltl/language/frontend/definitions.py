@@ -7,7 +7,8 @@ from functools import cached_property
 from pathlib import Path
 
 from gherkin2ltl.errors import Problem
-from gherkin2ltl.language.frontend.gherkin import PLACEHOLDER, Step, StepError, read_document
+from gherkin2ltl.language.frontend.discovery import find_files
+from gherkin2ltl.language.frontend.gherkin import PLACEHOLDER, Document, Step, StepError, read_document
 from gherkin2ltl.language.frontend.i18n import TAG, Locale, translation_of
 from gherkin2ltl.language.syntax.lexer import QUOTED, Token, escape, tidy, tokenize, unescape
 
@@ -15,7 +16,7 @@ _QUOTED_TEXT = r'(?:\\.|[^"\\])*'
 
 
 def normal_form(phrase: str) -> str:
-    """One kind of quote and of space. What is inside quotes stays."""
+    """Rewrite a phrase with one kind of quote and of space. What is inside quotes stays."""
     phrase = tidy(phrase)
     tokens = {token.start: token for token in tokenize(phrase, frozenset())}.values()
     return " ".join(_normal_word(token, phrase[token.start : token.end]) for token in tokens)
@@ -39,12 +40,12 @@ class Definition:
 
     @cached_property
     def outline(self) -> str:
-        """Equal for two phrases that match the same steps."""
+        """Return a key that is equal for two phrases that match the same steps."""
         return PLACEHOLDER.sub("<>", normal_form(self.phrase)).casefold()
 
     @cached_property
     def cue(self) -> str:
-        """A word that every step that matches has."""
+        """Return a word that every matching step has."""
         return max(re.findall(r"[a-z]+", PLACEHOLDER.sub(" ", self.phrase.lower())), key=len, default="")
 
     @cached_property
@@ -66,6 +67,7 @@ class Definition:
 class Glossary:
     definitions: list[Definition] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    documents: list[Document] = field(default_factory=list)
     used: set[Definition] = field(default_factory=set)
     translations: list[Locale] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)  # that a definition could be added to, with their languages
@@ -78,18 +80,18 @@ class Glossary:
             self.definitions.append(definition)
 
     def may_match(self, phrase: str) -> bool:
-        """A quick test that spares most steps the real one."""
+        """Rule out most steps quickly, to spare them the real match."""
         lower = phrase.lower()
         return any(definition.cue in lower for definition in self.definitions)
 
     def matches(self, phrase: str) -> list[tuple[Definition, dict[str, str]]]:
-        """A phrase with no placeholders wins over those that have some."""
+        """List the definitions that match. One with no placeholders wins over those that have some."""
         normal = normal_form(phrase)
         found = [(each, values) for each in self.definitions if (values := each.match(normal)) is not None]
         return [match for match in found if not match[0].parameters] or found
 
     def named(self, atom: str) -> Definition | None:
-        """`userMoved` names the phrase "userMoved", or "user moved"."""
+        """Find the definition that a bare atom names: `userMoved` names "userMoved", or "user moved"."""
         return next((each for each in self.definitions if _letters(each.phrase) == _letters(atom)), None)
 
 
@@ -99,8 +101,10 @@ def _letters(text: str) -> str:
 
 def read_glossary(folders: Iterable[Path], predicates: Iterable[Definition] = ()) -> Glossary:
     glossary = Glossary()
-    for path in sorted(path for folder in folders for path in folder.rglob("*.[sS][tT][eE][pP][sS]")):
-        document = read_document(path)
+    found = [find_files(folder, ".steps") for folder in folders if folder.is_dir()]
+    glossary.problems += [problem for each in found for problem in each.near_misses]
+    for path in sorted(path for each in found for path in each.files):
+        glossary.documents.append(document := read_document(path))
         if document.language and not any(TAG in written.tags for written in document.scenarios):
             glossary.files[document.file] = document.language
         # A definition is an outline whose examples are the steps that use it.
@@ -125,7 +129,7 @@ def read_glossary(folders: Iterable[Path], predicates: Iterable[Definition] = ()
 
 
 def steps_folders(feature: Path) -> tuple[Path, ...]:
-    """Each `steps` folder beside the file or above it, up to the project's root."""
+    """List each `steps` folder beside the file or above it, up to the project's root."""
     found = []
     for folder in feature.absolute().parents:
         if (folder / "steps").is_dir():

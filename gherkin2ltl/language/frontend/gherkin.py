@@ -1,4 +1,4 @@
-"""Feature files to plain scenarios, through gherkin-official, with the slips that it lets pass caught."""
+"""Reads feature files into plain scenarios with gherkin-official, and catches the slips that it lets pass."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -7,13 +7,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Literal
 
-from gherkin.dialect import Dialect
-from gherkin.errors import CompositeParserException, ParserException
+from gherkin.dialect import DIALECTS
+from gherkin.errors import CompositeParserException, ParserError, ParserException
 from gherkin.parser import Parser
-from rapidfuzz.distance import OSA
 
 from gherkin2ltl.errors import Problem, Span
 from gherkin2ltl.immutable import immutable
+from gherkin2ltl.language.frontend.descriptions import Description, Line
+from gherkin2ltl.language.frontend.dialects import count_step_lines, declared_language, language_of_feature_line
 from gherkin2ltl.language.syntax.lexer import escape
 
 MAX_FILE_BYTES = 10_000_000
@@ -47,7 +48,7 @@ class Step:
     language: str = "en"  # of its file; "" if that is not known
 
     def filled(self, values: Mapping[str, str]) -> "Step":
-        """With each <placeholder> replaced, once: a value is never searched for more."""
+        """Replace each <placeholder>, once: a value is never searched for more."""
         if not values:
             return self
         names = re.compile("<(" + "|".join(map(re.escape, values)) + ")>")
@@ -108,6 +109,7 @@ class Document:
     problems: list[Problem] = field(default_factory=list)
     behave_problems: list[Problem] = field(default_factory=list)  # we read it, but behave will not
     language: str | None = None  # None if it has no Feature
+    descriptions: list[Description] = field(default_factory=list)  # the compiler looks through them for lost steps
 
 
 def read_document(path: Path) -> Document:
@@ -130,6 +132,9 @@ def read_document(path: Path) -> Document:
             file, problems=[Problem(file, line, "the file is not UTF-8: save it as UTF-8", code="not-utf-8")]
         )
     document = parse_document(text, file)
+    if path.suffix != ".feature" and path.suffix.lower() == ".feature":
+        message = "behave will not find this file: write its .feature in lower case"
+        document.behave_problems.append(Problem(file, 1, message, "warning", code="not-for-behave"))
     if data.startswith(b"\xef\xbb\xbf"):
         message = "behave will not read a file that starts with a byte-order mark: save it as plain UTF-8"
         document.behave_problems.append(Problem(file, 1, message, "warning", code="not-for-behave"))
@@ -144,20 +149,52 @@ def parse_document(text: str, file: str) -> Document:
             Problem(file, text.count("\n", 0, odd.end()) + 1, message, "warning", code="not-for-behave")
         )
     text = _ODD_SPACE.sub(r"\1 ", text)
+    if count_step_lines(text, declared_language(text)) > MAX_STEPS_IN_FILE:
+        return Document(file, problems=[_too_many_steps(file)])
     try:
         feature = Parser().parse(text).get("feature")
-    except CompositeParserException as errors:
-        document.problems += [_syntax_problem(file, error) for error in errors.errors]
-    except ParserException as error:
-        document.problems.append(_syntax_problem(file, error))
-    else:
-        if feature:
-            document.language = feature["language"]
-            _Reader(document, text, feature).read()
+    except ParserError as error:
+        errors = error.errors if isinstance(error, CompositeParserException) else [error]
+        document.problems += _language_problem(file, text) or [_syntax_problem(file, each) for each in errors]
+        return document
+    if feature and _count_steps(feature) > MAX_STEPS_IN_FILE:
+        document.problems.append(_too_many_steps(file))
+    elif feature:
+        document.language = feature["language"]
+        _Reader(document, text, feature).read()
     return document
 
 
-def _syntax_problem(file: str, error: ParserException) -> Problem:
+def _count_steps(parent: _Ast, background: int = 0) -> int:
+    """Count a feature's steps with outlines and backgrounds written out, without writing them out."""
+    total = 0
+    for child in parent["children"]:
+        if "rule" in child:
+            total += _count_steps(child["rule"], background)
+        elif "background" in child:
+            background += len(child["background"]["steps"])
+        else:
+            rows = sum(len(examples["tableBody"]) for examples in child["scenario"]["examples"])
+            total += (background + len(child["scenario"]["steps"])) * max(rows, 1)
+    return total
+
+
+def _too_many_steps(file: str) -> Problem:
+    return Problem(file, 1, f"the file comes to more than {MAX_STEPS_IN_FILE} steps: split it", code="file-too-large")
+
+
+def _language_problem(file: str, text: str) -> list[Problem]:
+    """Name the one cause of all syntax errors, if the file is not in the language that Gherkin reads it in."""
+    found, declared = language_of_feature_line(text), declared_language(text)
+    if found is None or declared not in DIALECTS or found.keyword in DIALECTS[declared]["feature"]:
+        return []
+    written, read = DIALECTS[found.language]["name"], DIALECTS[declared]["name"]
+    message = f'this file is in {written}, but is read as {read}: make "# language: {found.language}" its first line'
+    return [Problem(file, found.number, message, code="wrong-language")]
+
+
+def _syntax_problem(file: str, error: ParserError) -> Problem:
+    assert isinstance(error, ParserException)
     message = re.sub(r"^\(\d+:\d+\): ", "", str(error))
     if found := re.match(r"expected: (.*), got '(.*)'", message, re.DOTALL):
         wanted = "a step, a table row or a new scenario" if "#StepLine" in found[1] else "Gherkin"
@@ -171,29 +208,16 @@ def _syntax_problem(file: str, error: ParserException) -> Problem:
 class _Reader:
     def __init__(self, document: Document, source: str, feature: _Ast) -> None:
         self._document, self._source, self._lines, self._feature = document, source, source.split("\n"), feature
-        dialect = Dialect.for_name(feature["language"])
-        assert dialect
-        keywords = dialect.given_keywords + dialect.when_keywords + dialect.then_keywords
-        self._main_keywords = {keyword.strip().lower() for keyword in keywords} - {"*"}
-        self._joining = {keyword.strip().lower() for keyword in dialect.and_keywords + dialect.but_keywords} - {"*"}
-        self._outline_keywords = dialect.scenario_outline_keywords
-        self._steps_left = MAX_STEPS_IN_FILE
+        self._outline_keywords = DIALECTS[feature["language"]]["scenarioOutline"]
 
     def read(self) -> None:
-        self._check_description(self._feature, strict=False)
-        for scenario in self._children(self._feature, (), (), malformed=False):
-            self._steps_left -= len(scenario.steps)
-            if self._steps_left < 0:
-                self._problem(
-                    "file-too-large", scenario.line, f"the file comes to more than {MAX_STEPS_IN_FILE} steps: split it"
-                )
-                break
-            self._document.scenarios.append(scenario)
+        self._document.scenarios += self._children(self._feature, (), (), malformed=False)
 
     def _children(
         self, parent: _Ast, tags: tuple[str, ...], background: tuple[Step, ...], malformed: bool
     ) -> Iterator[ScenarioSource]:
         tags += _tags(parent)
+        self._note_description(parent, takes_steps=False)
         for child in parent["children"]:
             before = len(self._document.problems)
             if "rule" in child:
@@ -221,6 +245,10 @@ class _Reader:
         elif not is_outline:
             self._behave_problem(line, 'behave takes "Examples" only under "Scenario Outline"')
         for examples in node["examples"]:
+            for number, text in self._note_description(examples, takes_steps=False):
+                if text.count("|") > 1:
+                    message = 'Gherkin reads this row as description: a row starts with "|"'
+                    self._problem("row-in-description", number, message)
             if examples["tableBody"]:
                 yield from self._rows(scenario, examples, steps)
 
@@ -232,9 +260,7 @@ class _Reader:
                     known = ", ".join(f"<{column}>" for column in columns)
                     message = f"<{name}> is not a column of the examples, which has {known}"
                     self._problem("unknown-placeholder", step.line, message, outline.span_of(step, f"<{name}>"))
-        for row, source in list(zip(rows, examples["tableBody"], strict=True))[
-            : MAX_STEPS_IN_FILE // max(len(steps), 1) + 1
-        ]:
+        for row, source in zip(rows, examples["tableBody"], strict=True):
             values = dict(reversed(list(zip(columns, row, strict=True))))
             yield replace(
                 outline,
@@ -245,7 +271,7 @@ class _Reader:
             )
 
     def _steps(self, node: _Ast, earlier: tuple[Step, ...], is_background: bool) -> tuple[Step, ...]:
-        self._check_description(node, strict=True)
+        self._note_description(node, takes_steps=True)
         # With nothing to go by, "*" and "And" read as When, under which observations are judged, not sought.
         role: Role = earlier[-1].role if earlier else "given" if is_background else "when"
         steps: list[Step] = []
@@ -285,36 +311,18 @@ class _Reader:
             table.append(tuple(cell["value"] for cell in row["cells"]))
         return tuple(table)
 
-    def _check_description(self, node: _Ast, strict: bool) -> None:
-        """Gherkin reads a mistyped step or heading as description, and the scenario then passes without it."""
-        line = node["location"]["line"]
+    def _note_description(self, node: _Ast, takes_steps: bool) -> list[Line]:
+        """Keep a heading's description with its line numbers, which Gherkin's tree lacks."""
+        number = node["location"]["line"]
+        # A word processor's soft line break ends no line for Gherkin, so a step after one becomes part of the name.
+        lines = [Line(number, text) for text in node["name"].splitlines()[1:]]
         for text in filter(str.strip, node["description"].split("\n")):
-            line = next(
-                (n for n in range(line + 1, len(self._lines) + 1) if text.split() == self._lines[n - 1].split()), line
-            )
-            word, *rest = text.split()
-            if strict and rest and self._resembles_keyword(word, text):
-                reason = "a keyword starts with a capital, is spelt exactly, and has a plain space after it"
-                message = f"this looks like a step, but Gherkin reads it as description: {reason}"
-                self._problem("mistyped-keyword", line, message)
-            elif not strict and re.match(r"\s*(scenario|scenario outline|background)\s*:", text, re.IGNORECASE):
-                self._problem(
-                    "mistyped-keyword",
-                    line,
-                    'Gherkin reads this heading as description: write it exactly, as in "Scenario:"',
-                )
-            elif not strict and re.match(r"""\s*(Given|When|Then) .*["“]""", text):
-                self._problem(
-                    "stray-step", line, 'this step is under no scenario: is the "Scenario:" line above it mistyped?'
-                )
-                return
-
-    def _resembles_keyword(self, word: str, text: str) -> bool:
-        word, quotes = word.lower().rstrip(":"), re.search("[\"“']|\\bI\\b", text) is not None
-        if word in self._main_keywords or (word in self._joining and quotes):
-            return True
-        near = any(len(keyword) > 3 and OSA.distance(word, keyword) == 1 for keyword in self._main_keywords)
-        return near and word not in ("the", "they", "them", "than", "give", "gives", "ten")
+            following = range(number + 1, len(self._lines) + 1)
+            number = next((n for n in following if text.split() == self._lines[n - 1].split()), number)
+            lines += [Line(number, part) for part in text.splitlines()]
+        if lines := [line for line in lines if line.text.strip()]:
+            self._document.descriptions.append(Description(tuple(lines), takes_steps))
+        return lines
 
     def _problem(self, code: str, line: int, message: str, span: Span | None = None) -> None:
         self._document.problems.append(Problem(self._document.file, line, message, span=span, code=code))
