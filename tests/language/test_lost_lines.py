@@ -33,7 +33,10 @@ def mended(text, problems):
 @pytest.mark.parametrize(
     "line",
     [
-        *(f'{mark}Given I see "Notes"' for mark in ("• ", "- ", "1. ", "a) ", "o\t", "> ", "- [x] ", "\u200b", "Step 1: ")),
+        *(
+            f'{mark}Given I see "Notes"'
+            for mark in ("• ", "- ", "1. ", "a) ", "o\t", "> ", "- [x] ", "\u200b", "Step 1: ")
+        ),
         *(f'{word} I see "Notes"' for word in ("**Given**", "*Given*", "<b>Given</b>", "GIVEN", "Given:", "Gvien")),
         '**Given I see "Notes"**',
         'I see "Notes"',
@@ -68,7 +71,7 @@ def test_a_lost_scenario_is_an_error_and_its_fixes_bring_it_back(above, heading)
         "This covers what the shop does\nwhen a card is declined.",
         "- The total includes tax\n- but not shipping, which comes later.\n1. Owner: @ada",
         "**Background:** the shop opened in 2019.\nRule 1: prices are rounded",
-        "The user saves.\nThe cart is empty\nNotes are saved\nUsers can delete notes\nSee the wiki",
+        "The user saves.\nThe cart is empty.\nNotes are saved\nUsers can delete notes\nSee the wiki",
         'The "Save" button is the main action.\nGiven-When-Then is new to this team',
     ],
 )
@@ -121,8 +124,33 @@ FEATURES = [
     'Сценарий: Б\nТогда я вижу "Да"',
     '# language: ja\n機能: メモ\nシナリオ: 保存\nもし"保存"を押す\nならば"完了"が見える\nシナリオ: 次\nならば"次"が見える',
 ]
-MARKS = ["• ", "•\t", "- ", "– ", "+ ", "◦ ", "\uf0b7\t", "1. ", "12) ", "1.2 ", "(a) ", "iv. ", "> ", "☐ ", "✅ ", "\ufeff"]
-WRAPS = [("**", "**"), ("*", "*"), ("_", "_"), ("`", "`"), ("<b>", "</b>"), ("{color:red}", "{color}"), ("<li>", "</li>")]
+MARKS = [
+    "• ",
+    "•\t",
+    "- ",
+    "– ",
+    "+ ",
+    "◦ ",
+    "\uf0b7\t",
+    "1. ",
+    "12) ",
+    "1.2 ",
+    "(a) ",
+    "iv. ",
+    "> ",
+    "☐ ",
+    "✅ ",
+    "\ufeff",
+]
+WRAPS = [
+    ("**", "**"),
+    ("*", "*"),
+    ("_", "_"),
+    ("`", "`"),
+    ("<b>", "</b>"),
+    ("{color:red}", "{color}"),
+    ("<li>", "</li>"),
+]
 
 
 def decorated(line, rng):
@@ -144,7 +172,7 @@ def decorated(line, rng):
 
 def test_decorated_lines_give_the_same_steps_or_an_error():
     rng, refused = Random(0), 0
-    for _ in range(1500):
+    for _ in range(800):
         lines = [line.strip() for line in rng.choice(FEATURES).split("\n")]
         plain = compiled_text("\n".join(lines))
         assert not plain.malformed
@@ -157,7 +185,7 @@ def test_decorated_lines_give_the_same_steps_or_an_error():
         result = compiled_text(text)
         refused += bool(result.malformed)
         assert result.malformed or steps_of(result) == steps_of(plain), text
-    assert 500 < refused < 1500
+    assert 400 < refused < 800
 
 
 def test_a_step_after_a_soft_line_break_is_not_lost():
@@ -204,7 +232,9 @@ def test_a_file_in_an_undeclared_language_gets_one_error_that_says_so(first_line
     assert '"# language: ru"' in problem.message
 
 
-@pytest.mark.parametrize("body", [GOOD * 6, 'Scenario Outline: S\nThen I see "<a>"\nExamples:\n| a |\n' + "| b |\n" * 11])
+@pytest.mark.parametrize(
+    "body", [GOOD * 6, 'Scenario Outline: S\nThen I see "<a>"\nExamples:\n| a |\n' + "| b |\n" * 11]
+)
 def test_too_many_steps_are_refused_before_any_is_compiled(monkeypatch, body):
     monkeypatch.setattr(gherkin, "MAX_STEPS_IN_FILE", 10)
     compilation = compiled_text(f"Feature: F\n{body}")

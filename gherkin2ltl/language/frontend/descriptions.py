@@ -71,23 +71,26 @@ class _StepLine(NamedTuple):
 
 class _HeadingLine(NamedTuple):
     mended: str
-    is_everyday_word: bool  # prose starts with "Example" or "Background" too
+    kind: str  # scenario; or example, background or rule, with which prose starts too
 
 
 def lost_lines(description: Description, file: str, language: str, is_step: IsStep) -> Iterator[Problem]:
     """Report each line that its author meant to be run, with the line mended."""
     lines = description.lines
     steps = [_as_step(line.text, language) for line in lines]
+    is_under_a_heading = False
     for index, (line, step) in enumerate(zip(lines, steps, strict=True)):
         is_last = index + 1 == len(lines)
         if heading := _as_heading(line.text, language):
             # A scenario's heading may stand above steps that Gherkin did read, and gave to the Background.
-            has_steps = description.takes_steps if is_last else steps[index + 1] is not None
-            if has_steps or not heading.is_everyday_word:
+            has_steps = description.takes_steps and heading.kind == "example" if is_last else steps[index + 1]
+            if has_steps or heading.kind == "scenario":
+                is_under_a_heading = True
                 message = "this looks like a heading, but Gherkin reads it as description"
                 yield _problem(file, line, LOST_HEADING, message, heading.mended)
-        elif step and description.takes_steps:
-            if _is_lost_among_steps(step, lines, index, is_step):
+        elif step and (description.takes_steps or is_under_a_heading):
+            needs_only_its_heading = is_under_a_heading and step.mended == line.text.strip()
+            if not needs_only_its_heading and _is_lost_among_steps(step, lines, index, is_step):
                 message = "this looks like a step, but Gherkin reads it as description"
                 yield _problem(file, line, LOST_STEP, message, step.mended)
         elif step:
@@ -96,7 +99,7 @@ def lost_lines(description: Description, file: str, language: str, is_step: IsSt
                 yield _problem(file, line, LOST_STEP, message, step.mended)
         elif is_last and (tags := _as_tags(line.text)):
             yield _problem(file, line, LOST_TAG, "this looks like a tag, but Gherkin reads it as description", tags)
-        elif description.takes_steps and (text := _as_bare_step(line.text, is_step)):
+        elif (description.takes_steps or is_under_a_heading) and (text := _as_bare_step(line.text, is_step)):
             message = "this looks like a step, but it has no keyword, so Gherkin reads it as description"
             keyword = next(each for each in DIALECTS[language]["given"] if each != "* ")
             yield _problem(file, line, LOST_STEP, message, keyword + text)
@@ -202,10 +205,12 @@ def _as_mistyped_step(text: str, language: str) -> _StepLine | None:
 
 def _as_bare_step(line: str, is_step: IsStep) -> str | None:
     for text in map(_without_closing_markup, _undecorated(line)):
-        if text[:1].isalpha() or _QUOTED.match(text):
-            is_an_action = text.startswith("I ") and _QUOTED.search(text) and not _WISH.match(text)
-            if (is_an_action and not _is_a_sentence(text)) or is_step(text):
-                return text
+        has_quotes, is_first_person = _QUOTED.search(text) is not None, text.startswith("I ")
+        if is_first_person and has_quotes and not _WISH.match(text) and not _is_a_sentence(text):
+            return text  # even if a slip in it keeps it from running
+        is_prose = text.endswith(".") and not has_quotes and not is_first_person
+        if not is_prose and (text[:1].isalpha() or _QUOTED.match(text)) and is_step(text):
+            return text
     return None
 
 
@@ -220,9 +225,9 @@ def _as_heading(line: str, language: str) -> _HeadingLine | None:
         if not colon:  # "Scenario 2 - Refunds"
             head, _, name = re.sub(r"\s[–—-]\s|(?<=\d)[.)]\s", ":", head, count=1).partition(":")
         word = _folded(re.sub(r"[\s#(]*\d[\d.\s)]*[a-z]?$|\s+[A-Z]$", "", head.strip()))
-        for keyword, mended, is_everyday_word in _heading_keywords(language):
+        for keyword, mended, kind in _heading_keywords(language):
             if word == keyword or (colon and len(keyword) > 7 and OSA.distance(word, keyword, score_cutoff=1) <= 1):
-                return _HeadingLine(f"{mended}: {name.strip()}".strip(), is_everyday_word)
+                return _HeadingLine(f"{mended}: {name.strip()}".strip(), kind)
     return None
 
 
@@ -239,8 +244,8 @@ def _step_keywords(language: str) -> list[_Keyword]:
 
 
 @cache
-def _heading_keywords(language: str) -> list[tuple[str, str, bool]]:
-    """List each heading's word, folded, with the keyword to write and whether prose uses it. English ones count too."""
+def _heading_keywords(language: str) -> list[tuple[str, str, str]]:
+    """List each heading's word, folded, with the keyword to write and its kind. English ones count too."""
     own = DIALECTS[language]
     keywords = []
     for dialect in (own, DIALECTS["en"]):
@@ -248,5 +253,5 @@ def _heading_keywords(language: str) -> list[tuple[str, str, bool]]:
             for word in dialect[kind]:
                 is_example = kind == "scenario" and word == dialect[kind][0] and len(dialect[kind]) > 1
                 mended = word if dialect is own else own[kind][-1]
-                keywords.append((_folded(word), mended, is_example or kind in ("background", "rule")))
+                keywords.append((_folded(word), mended, "example" if is_example else kind.removesuffix("Outline")))
     return keywords

@@ -98,8 +98,8 @@ def parse(step: str, start: str = "start", capitals_are_names: bool = False) -> 
     """Raises NoParse. With `capitals_are_names`, the "All" of "the All tab" is no word of the grammar."""
     step = tidy(step)
     tokens = tokenize(step, vocabulary())
-    if len(tokens) > MAX_WORDS:
-        raise NoParse(hint=f"A step can have at most {MAX_WORDS} words outside its quotes.")
+    if len(tokens) > 2 * MAX_WORDS or sum(token.shape != QUOTED for token in tokens) > MAX_WORDS:
+        raise NoParse(hint=f"A step can have at most {MAX_WORDS} words outside its quotes, and as many names.")
     if capitals_are_names:
         tokens[1:] = [token._replace(shape=CAPITALISED) if _is_name(token) else token for token in tokens[1:]]
     shape = _parse_shape(tuple([(t.shape, 1 if t.shape == QUOTED else _cost(t.text)) for t in tokens]), start)
