@@ -11,10 +11,10 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from gherkin.dialect import DIALECTS
 from rapidfuzz.distance import OSA
 
 from gherkin2ltl.errors import Fix, Problem, Span
+from gherkin2ltl.language.frontend.dialects import DIALECTS
 
 LOST_STEP, LOST_HEADING, LOST_TAG = "step-in-description", "heading-in-description", "tag-in-description"
 MAX_DECORATIONS = 30  # in front of one line

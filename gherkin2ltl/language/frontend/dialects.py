@@ -1,9 +1,12 @@
 """Tells which of Gherkin's languages a file is written in."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
-from gherkin.dialect import DIALECTS
+import gherkin.dialect
+
+# By language code: its "name" in English, and its keywords by kind. The library's own type lacks the name.
+DIALECTS = cast(dict[str, dict[str, Any]], gherkin.dialect.DIALECTS)
 
 _FIRST_LINE = re.compile(r"^[^\S\n]*([^\s#@].*)", re.MULTILINE)  # that is no comment and no tag
 _DECLARATION = re.compile(r"^[^\S\n]*#\s*language\s*:\s*([a-zA-Z_-]+)[^\S\n]*$", re.MULTILINE)
