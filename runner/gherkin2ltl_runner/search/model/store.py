@@ -23,6 +23,7 @@ CREATE TABLE IF NOT EXISTS steps (
     controls TEXT NOT NULL, changed INTEGER NOT NULL, count INTEGER NOT NULL, UNIQUE (app, step));
 CREATE TABLE IF NOT EXISTS lessons (app TEXT NOT NULL, lesson TEXT NOT NULL, UNIQUE (app, lesson));
 """
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)  # the last: other tables than ours
 _SCREEN, _TRANSITION, _LESSON = TypeAdapter(Screen), TypeAdapter(Transition), TypeAdapter(ValidationFailure)
 
 
@@ -115,7 +116,9 @@ class MapStore:
             database.close()
 
     def _discard_if_damaged(self, error: Exception) -> None:
-        if getattr(error, "sqlite_errorcode", None) not in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+        """Delete a store whose content is at fault. A full disk, a lock or a lack of rights says nothing about that."""
+        code = getattr(error, "sqlite_errorcode", None)
+        if code is None or code & 0xFF in _DAMAGE:  # the low byte is the primary code
             with contextlib.suppress(OSError):
                 self._path.unlink()
 
