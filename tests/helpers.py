@@ -8,12 +8,10 @@ import textwrap
 from pathlib import Path
 
 from gherkin2ltl import parse_formula
-from gherkin2ltl.language.compiler import Compiler
+from gherkin2ltl.language.compiler import Compilation, Compiler
 from gherkin2ltl.logic.traces import judge_trace, to_lines
-from gherkin2ltl_runner.execution.scenario.run import run_scenario
-from gherkin2ltl_runner.factory import equip
 from gherkin2ltl_runner.gui.assertions.user_predicates import definitions_in
-from gherkin2ltl_runner.secrets.redaction import Secrets
+from gherkin2ltl_runner.runner import Runner
 from gherkin2ltl_runner.settings import Settings
 
 ROOT = Path(__file__).parents[1]
@@ -41,12 +39,10 @@ def compiled(path, paper=False):
 
 def verdicts(scenarios, root, app, driver=None, **settings):
     """A driver that is passed in stays open, for the next test."""
-    worker = equip(Settings(root=root, app=app, **settings), Secrets(), driver)
-    try:
-        return [audited(run_scenario(scenario, worker)) for scenario in scenarios]
-    finally:
-        if driver is None:
-            worker.close()
+    with Runner(Settings(root=root, app=app, **settings)) as runner:
+        runner.preflight(Compilation(list(scenarios)))
+        worker = runner.worker(driver)
+        return [audited(runner.run_one(scenario, worker)) for scenario in scenarios]
 
 
 def audited(result):

@@ -61,12 +61,23 @@ def test_a_signal_stops_a_run_that_is_stuck_and_the_rest_is_skipped(tmp_path, fr
 
 def test_a_signal_ends_the_reset_command(tmp_path):
     feature(tmp_path, SAVING)
-    words = ["run", "--app", "sample:notes", "--reset", "touch began; exec sleep 60"]
+    words = ["run", "--app", "sample:notes", "--reset", "touch began; exec sleep 60", *REPORTS]
     with subprocess.Popen([Path(sys.executable).with_name("gherkin2ltl"), *words], cwd=tmp_path) as process:
         while not (tmp_path / "began").exists() and process.poll() is None:
             time.sleep(0.05)
         process.send_signal(signal.SIGTERM)
         assert process.wait(20) == 130
+    assert [(each["status"], each["resets"], each["seconds"] > 0) for each in results(tmp_path)] == [
+        ("skipped", 1, True)
+    ]
+
+
+def test_a_malformed_feature_leaves_no_green_report_of_the_last_run(tmp_path):
+    feature(tmp_path, SAVING)
+    assert command(tmp_path, "run", "--app", "sample:notes", *REPORTS).returncode == 0
+    feature(tmp_path, f"{SAVING}\nnonsense")
+    assert command(tmp_path, "run", "--app", "sample:notes", *REPORTS).returncode == 2
+    assert [*tmp_path.glob("out.*"), *tmp_path.glob(".gherkin2ltl/*.html")] == []
 
 
 @pytest.mark.parametrize("option", ["--json", "--junit", "--report", "--traces"])

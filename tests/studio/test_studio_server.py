@@ -186,3 +186,9 @@ def test_offers_tell_equal_widgets_apart_and_never_show_a_password():
     assert pay == ['I see "Pay"', '"Pay" is disabled']
     assert {'I uncheck "Gift"', '"Gift" is checked'} <= set(gift)
     assert pin == ['I type "…" into "PIN"', 'I press Enter in "PIN"', 'I clear "PIN"']
+
+
+def test_it_refuses_a_step_that_the_platform_cannot_judge(address):
+    text = "Feature: A\nScenario: B\nThen there are no page errors"
+    status, answer = send(address, "run", file="a.feature", text=text, line=3)
+    assert (status, "which a sample does not offer" in str(answer)) == (400, True)

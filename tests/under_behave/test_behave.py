@@ -123,4 +123,4 @@ def test_check_knows_the_projects_python_steps_and_run_leaves_them_to_behave(tmp
     write(tmp_path / "steps" / "own.py", OWN_STEPS)
     feature(tmp_path, 'Given I have a note\nWhen I tap "Tea"\nThen I note "done"')
     assert command(tmp_path, "check").returncode == 0
-    assert "only under behave" in command(tmp_path, "run", "--app", "sample:notes").stderr
+    assert "only under behave" in command(tmp_path, "run", "--app", "sample:notes").stdout

@@ -6,10 +6,13 @@ from typing import Annotated
 import typer
 
 from gherkin2ltl_runner.cli.options import DEVICE, MODEL, SEARCH, with_settings
-from gherkin2ltl_runner.cli.selection import Paths
 from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 
+Paths = Annotated[
+    list[Path] | None,
+    typer.Argument(metavar="PATH...", help="Feature files or folders (default features). FILE:LINE picks a scenario."),
+]
 SECRETS = Secrets()  # one for the process, so that even its last error message is masked
 
 

@@ -7,28 +7,25 @@ from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.printing.gherkin import describe
 from gherkin2ltl.language.syntax.lexer import quote
 from gherkin2ltl_runner.cli.exits import Exit
-from gherkin2ltl_runner.cli.running import exit_code, scenario_of
-from gherkin2ltl_runner.execution.scenario.run import ScenarioRun
+from gherkin2ltl_runner.cli.running import exit_code
 from gherkin2ltl_runner.execution.verdict.result import Status
-from gherkin2ltl_runner.factory import equip
 from gherkin2ltl_runner.gui.assertions.evaluate import screen_names
 from gherkin2ltl_runner.gui.locators.resolve import describe_widget
 from gherkin2ltl_runner.gui.model.screen import Screen, Widget
 from gherkin2ltl_runner.oracle.sentences import listed
 from gherkin2ltl_runner.reports.console import print_result
 from gherkin2ltl_runner.reports.printer import Printer
+from gherkin2ltl_runner.runner import Runner
 from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 
 
 def inspect_app(steps: Sequence[str], settings: Settings, secrets: Secrets) -> Exit:
-    scenario, printer = scenario_of(steps, "--after", settings), Printer(secrets)
-    worker = equip(settings, secrets)
-    try:
-        result = ScenarioRun(scenario, worker, keeps_witness=False).advance()
-    finally:
-        worker.close()
-    assert result
+    printer = Printer(secrets)
+    with Runner(settings, secrets) as runner:
+        scenario = runner.load_steps(steps or ["I launch the app"], "--after")
+        worker = runner.worker()
+        result = runner.run_one(scenario, worker, keeps_witness=False)
     if result.status != Status.PASSED:
         print_result(printer, result)
         return exit_code([result])

@@ -18,10 +18,11 @@ from gherkin2ltl.language.printing.english import read_back
 from gherkin2ltl.language.printing.json import problem_json, to_json
 from gherkin2ltl.logic.formula import has_time_bounds
 from gherkin2ltl.logic.printing import to_dot, to_latex, to_spot
+from gherkin2ltl_runner.cli.apps import Paths
 from gherkin2ltl_runner.cli.exits import Exit
 from gherkin2ltl_runner.cli.options import MODEL, with_settings
-from gherkin2ltl_runner.cli.selection import Paths, compile_paths, project_glossary, require_some
 from gherkin2ltl_runner.reports.printer import Printer
+from gherkin2ltl_runner.selection import compile_paths, project_glossary, require_some
 from gherkin2ltl_runner.settings import Settings
 
 

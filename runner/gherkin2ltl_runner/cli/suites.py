@@ -6,22 +6,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from gherkin2ltl.errors import SpecError, UsageError
+from gherkin2ltl.errors import UsageError
 from gherkin2ltl.language.compiler import Mode, Scenario
 from gherkin2ltl.language.frontend.definitions import Glossary
-from gherkin2ltl.language.lowering.stages import Act, Gap, Goal, StatedFormula
+from gherkin2ltl.language.lowering.stages import Act, ExternalStep, Gap, Goal, StatedFormula
 from gherkin2ltl_runner.cli.exits import Exit
-from gherkin2ltl_runner.cli.running import scenario_of, unrunnable
-from gherkin2ltl_runner.cli.selection import compile_paths, project_glossary, require_some
+from gherkin2ltl_runner.execution.preflight import problems_of
 from gherkin2ltl_runner.execution.scenario.run import ScenarioRun
 from gherkin2ltl_runner.execution.verdict.result import NotPassed, Result
-from gherkin2ltl_runner.factory import assistant_for, equip
 from gherkin2ltl_runner.files import write_atomically
 from gherkin2ltl_runner.reports.html import Explored, exploration_html, map_picture
 from gherkin2ltl_runner.reports.printer import Printer, safe
 from gherkin2ltl_runner.reports.screen_graph import ScreenGraph
 from gherkin2ltl_runner.reports.text import counted, way_lines
+from gherkin2ltl_runner.runner import Runner
 from gherkin2ltl_runner.secrets.redaction import Secrets
+from gherkin2ltl_runner.selection import compile_paths, project_glossary, require_some
 from gherkin2ltl_runner.settings import Settings
 from gherkin2ltl_runner.suites.coverage import CoverageRecorder, Run
 from gherkin2ltl_runner.suites.exploring import Exploration
@@ -34,9 +34,9 @@ JSON_FORMAT = "gherkin2ltl-suite/1"
 
 def explore_app(out: Path, set_up: Sequence[str], unusual: bool, settings: Settings, secrets: Secrets) -> Exit:
     _require_ours(out / "explored.feature")
-    opening, printer = scenario_of(set_up, "--set-up", settings) if set_up else None, Printer(secrets)
-    assistant = assistant_for(settings, secrets)
-    worker = equip(settings, secrets, assistant=assistant, remembers=False)
+    runner, printer = Runner(settings, secrets), Printer(secrets)
+    opening = runner.load_steps(set_up, "--set-up") if set_up else None
+    assistant, worker = runner.assistant, runner.worker(remembers=False)
     track = CoverageRecorder(worker, opening)
     exploration = Exploration(track, Findings(track))
     steps = [f"{'And' if number else 'Given'} {text}" for number, text in enumerate(set_up)]
@@ -64,7 +64,7 @@ def explore_app(out: Path, set_up: Sequence[str], unusual: bool, settings: Setti
     except NotPassed as error:
         raise UsageError(f"the set-up step '{error.step.text}' did not pass: {error}") from None
     finally:
-        worker.close()
+        runner.close()
     findings, figures = list(exploration.findings), track.figures(runs)
     graph = ScreenGraph([worker.context.app_model], visits, runs[0].stops[0].position.screen if runs else None)
     unvisited = [node.name for node in graph.unvisited]
@@ -104,7 +104,11 @@ def _run_own_features(track: CoverageRecorder, out: Path) -> list[Result]:
         if each.compiled and not Path(each.written.file).resolve().is_relative_to(out.resolve())
     ]
     own = [
-        each for each in own if not unrunnable([each]) and not any(tag.startswith("@app=") for tag in each.written.tags)
+        each
+        for each in own
+        if not problems_of(each, worker.settings)
+        and not any(isinstance(stage, ExternalStep) for stage in each.stages)
+        and not any(tag.startswith("@app=") for tag in each.written.tags)
     ]
     results = [ScenarioRun(replace(each, mode=Mode.PLAINEST), worker, keeps_witness=False).advance() for each in own]
     return [result for result in results if result]
@@ -116,9 +120,8 @@ def reduce_suite(folder: Path, out: Path, settings: Settings, secrets: Secrets) 
     _require_ours(out / "reduced.feature")
     compilation = compile_paths([folder], settings)
     require_some(compilation, settings)
-    scenarios, printer = compilation.scenarios, Printer(secrets)
-    if problems := [*compilation.problems, *unrunnable(scenarios)]:
-        raise SpecError(problems)
+    runner, printer = Runner(settings, secrets), Printer(secrets)
+    scenarios = runner.preflight(compilation, allow_undefined=False)
     backgrounds = {
         tuple(line for s in each.written.steps if s.background for line in lines_of(s)) for each in scenarios
     }
@@ -128,7 +131,7 @@ def reduce_suite(folder: Path, out: Path, settings: Settings, secrets: Secrets) 
         )
     opening = replace(scenarios[0], stages=tuple(stage for stage in scenarios[0].stages if stage.step.background))
     tests = list(map(_actions, scenarios))
-    worker = equip(settings, secrets, remembers=False)
+    worker = runner.worker(remembers=False)
     track = CoverageRecorder(worker, opening, counts_blocks=True)
     reducer = Reducer(track, tests)
     try:
@@ -140,7 +143,7 @@ def reduce_suite(folder: Path, out: Path, settings: Settings, secrets: Secrets) 
     except NotPassed as error:
         raise UsageError(f"the Background step '{error.step.text}' did not pass: {error}") from None
     finally:
-        worker.close()
+        runner.close()
     before, after = track.figures(reducer.original), track.figures(runs)
     after["blocks"] = sum(item[0] == "block" for item in track.items(*runs) & track.items(*reducer.original))
     set_aside = [
@@ -162,7 +165,9 @@ def reduce_suite(folder: Path, out: Path, settings: Settings, secrets: Secrets) 
 def _actions(scenario: Scenario) -> Test:
     own = [stage for stage in scenario.stages if not stage.step.background]
     acts = [stage for stage in own if isinstance(stage, Act)]
-    if any(isinstance(stage, Goal | StatedFormula) for stage in own) or any(act.gap != Gap.NONE for act in acts[1:]):
+    if any(isinstance(stage, Goal | StatedFormula | ExternalStep) for stage in own) or any(
+        act.gap != Gap.NONE for act in acts[1:]
+    ):
         place = f"{scenario.written.file}:{scenario.written.line}"
         raise UsageError(f"{place}: reduce takes tests that spell out every action, as explore writes them")
     return tuple(act.action for act in acts)

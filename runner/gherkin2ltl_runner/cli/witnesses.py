@@ -8,10 +8,10 @@ import typer
 
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl_runner.cli.options import with_settings
-from gherkin2ltl_runner.cli.selection import compile_paths
 from gherkin2ltl_runner.files import project_files
 from gherkin2ltl_runner.reports.printer import Printer
 from gherkin2ltl_runner.secrets.redaction import Secrets
+from gherkin2ltl_runner.selection import compile_paths
 from gherkin2ltl_runner.settings import Settings
 
 commands = typer.Typer(help="Look after the stored witnesses.", no_args_is_help=True, rich_markup_mode=None)

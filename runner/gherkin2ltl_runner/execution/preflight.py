@@ -1,6 +1,6 @@
-"""Refuses, before a run, the steps that the app's platform cannot do."""
+"""Refuses, before a run, the steps that need an unset secret or that the app's platform cannot do."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from gherkin2ltl.errors import Problem
 from gherkin2ltl.language.compiler import Scenario
@@ -8,12 +8,18 @@ from gherkin2ltl.language.ir.steps import ActionPart, AssertionKind, Expect
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.lowering.stages import Act
 from gherkin2ltl_runner.drivers import platform_of
+from gherkin2ltl_runner.secrets.discovery import unset_secrets
 from gherkin2ltl_runner.settings import Settings
 
 _NAMES = {Verb.TURN_TO_USER: "several users", Verb.COPY: "the clipboard", AssertionKind.CLIPBOARD: "the clipboard"}
 
 
-def unsupported(scenario: Scenario, settings: Settings) -> Iterator[Problem]:
+def problems_of(scenario: Scenario, settings: Settings, remembered: Iterable[str] = ()) -> list[Problem]:
+    """List what keeps a scenario from running here. `remembered` names the values that earlier steps have kept."""
+    return [*unset_secrets(scenario, remembered), *_unsupported(scenario, settings)]
+
+
+def _unsupported(scenario: Scenario, settings: Settings) -> Iterator[Problem]:
     if settings.app is None:
         return
     platform = platform_of(settings.app)

@@ -1,29 +1,50 @@
 """Writes the reports that the settings ask for."""
 
+import contextlib
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl_runner.execution.verdict.result import Result
-from gherkin2ltl_runner.execution.workers.worker import Worker
 from gherkin2ltl_runner.files import require_writable, write_atomically
 from gherkin2ltl_runner.gui.model.screen import digest
 from gherkin2ltl_runner.reports.html import to_html
 from gherkin2ltl_runner.reports.machine import to_json, to_junit, to_trace
 from gherkin2ltl_runner.reports.messages import to_messages
 from gherkin2ltl_runner.reports.printer import safe
+from gherkin2ltl_runner.search.model.app_model import AppModel
 from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
+
+
+@dataclass(frozen=True)
+class RunRecord:
+    """All that reports are made from."""
+
+    results: Sequence[Result]
+    maps: Sequence[AppModel] = ()
+    app: str = ""
+    seconds: float = 0.0
+    interrupted: bool = False
 
 
 def report_path(settings: Settings) -> Path:
     return settings.report or settings.root / settings.cache / "report.html"
 
 
+def discard_reports(settings: Settings) -> None:
+    """Remove the files that this run is to write. A link, such as /dev/stdout, stays."""
+    for path in (settings.json_file, settings.junit, settings.messages, report_path(settings)):
+        with contextlib.suppress(OSError):  # check_paths explains a place that cannot be written
+            if path and path.is_file() and not path.is_symlink():
+                path.unlink()
+
+
 def check_paths(settings: Settings, secrets: Secrets) -> None:
-    """Before the app starts, so that a long run does not end with nowhere to write."""
+    """Try the paths before the app starts, so that a long run does not end with nowhere to write."""
     paths = [path for path in (settings.json_file, settings.junit, settings.messages, settings.report) if path]
     for path in paths:
         if paths.count(path) > 1 and not path.is_char_device():
@@ -38,14 +59,14 @@ def check_paths(settings: Settings, secrets: Secrets) -> None:
         print(safe(warning, secrets), file=sys.__stderr__, flush=True)
 
 
-def write_reports(results: Sequence[Result], workers: Sequence[Worker], settings: Settings, secrets: Secrets) -> None:
-    """One that cannot be written does not cost the others."""
-    maps = [worker.context.app_model for worker in workers]
+def write_reports(record: RunRecord, settings: Settings, secrets: Secrets) -> None:
+    """Write each report. One that cannot be written does not cost the others."""
+    results = record.results
     reports: list[tuple[Path | None, Callable[[], str]]] = [
         (settings.json_file, lambda: to_json(results, secrets)),
         (settings.junit, lambda: to_junit(results, secrets)),
         (settings.messages, lambda: to_messages(results, secrets)),
-        (report_path(settings), lambda: to_html(results, maps, settings.app or "", secrets)),
+        (report_path(settings), lambda: to_html(results, record.maps, record.app, secrets)),
     ]
     for result in (result for result in results if settings.traces and result.judgement):
         result.trace_file = settings.traces and settings.traces / _trace_name(result)

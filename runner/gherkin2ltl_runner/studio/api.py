@@ -30,7 +30,7 @@ class Api:
     def __init__(self, settings: Settings, secrets: Secrets, live: LiveApp) -> None:
         self._settings, self._secrets, self._live = settings, secrets, live
         self._project = Project(settings.root)
-        self._drafts = Drafts(self._project, settings, secrets)
+        self._drafts = Drafts(self._project, live.runner)
         self._drafts.mask_secrets()
 
     def project(self) -> Answer:

@@ -9,19 +9,17 @@ from typing import Any, NamedTuple
 
 from gherkin.dialect import Dialect
 
-from gherkin2ltl.errors import Problem, UsageError
-from gherkin2ltl.language.compiler import Compilation, Compiler, Scenario
+from gherkin2ltl.errors import Problem, SpecError, UsageError
+from gherkin2ltl.language.compiler import Compilation, Scenario
 from gherkin2ltl.language.frontend.definitions import Glossary, steps_folders
 from gherkin2ltl.language.frontend.gherkin import Document, ScenarioSource, Step, parse_document, read_document
 from gherkin2ltl.language.ir.steps import ActionPart, PythonStep
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.checking import problems_in
-from gherkin2ltl_runner.gui.assertions.user_predicates import definitions_in
 from gherkin2ltl_runner.gui.model.screen import Screen
-from gherkin2ltl_runner.python_steps import is_python_step
-from gherkin2ltl_runner.secrets.discovery import add_secrets_in, unset_secrets
-from gherkin2ltl_runner.secrets.redaction import Secrets
-from gherkin2ltl_runner.settings import Settings
+from gherkin2ltl_runner.runner import Runner
+from gherkin2ltl_runner.secrets.discovery import add_secrets_in
+from gherkin2ltl_runner.selection import compiler_for
 from gherkin2ltl_runner.studio.project import Project
 
 
@@ -31,9 +29,9 @@ class Checked(NamedTuple):
 
 
 class Drafts:
-    def __init__(self, project: Project, settings: Settings, secrets: Secrets) -> None:
-        self._project, self._secrets = project, secrets
-        self._compiler = Compiler(settings.template == "paper", definitions_in, is_python_step, settings.timeout)
+    def __init__(self, project: Project, runner: Runner) -> None:
+        self._project, self._runner = project, runner
+        self._compiler = compiler_for(runner.settings)
         self._lock = threading.RLock()  # z3's default context serves one thread at a time
         self._sound: dict[Hashable, set[Hashable]] = {}
 
@@ -92,8 +90,10 @@ class Drafts:
         return compilation
 
     def _runnable(self, name: str, scenario: Scenario) -> Scenario:
-        for problem in unset_secrets(scenario):
-            raise UsageError(problem.message)
+        try:
+            self._runner.preflight(Compilation([scenario], [Document(scenario.written.file, [scenario.written])]))
+        except SpecError as error:
+            raise UsageError(f"line {error.problems[0].line}: {error.problems[0].message}") from None
         for parsed in scenario.parsed_steps:
             if parsed.parts == (PythonStep(),):
                 raise UsageError(
@@ -108,7 +108,7 @@ class Drafts:
     def mask_secrets(self) -> None:
         """Those of every file, since the live app may show what another scenario types."""
         for name in self._project.names():
-            add_secrets_in([read_document(self._project.path(name))], [], self._secrets)
+            add_secrets_in([read_document(self._project.path(name))], [], self._runner.secrets)
 
 
 def _written_at(document: Document, text: str, line: int) -> ScenarioSource | None:

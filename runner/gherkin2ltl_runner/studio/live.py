@@ -15,7 +15,6 @@ from gherkin2ltl.language.lowering.stages import Act, Gap
 from gherkin2ltl.language.printing.gherkin import describe
 from gherkin2ltl_runner.execution.scenario.run import ScenarioRun
 from gherkin2ltl_runner.execution.verdict.result import Frame, Result, Status
-from gherkin2ltl_runner.factory import assistant_for, equip
 from gherkin2ltl_runner.gui.driver import DeviceError, VirtualClock
 from gherkin2ltl_runner.gui.model.screen import Screen
 from gherkin2ltl_runner.gui.session.session import Interrupted, Observer
@@ -23,6 +22,7 @@ from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.gui.text import lexicon
 from gherkin2ltl_runner.gui.text.matching import as_name
 from gherkin2ltl_runner.reports.screen_graph import ScreenGraph, is_same_screen
+from gherkin2ltl_runner.runner import Runner
 from gherkin2ltl_runner.search.model.store import MapStore
 from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
@@ -56,7 +56,8 @@ class View:
 class LiveApp(Observer):
     def __init__(self, settings: Settings, secrets: Secrets) -> None:
         self._settings = settings
-        self._worker = equip(settings, secrets, assistant=assistant_for(settings, secrets))
+        self.runner = Runner(settings, secrets)
+        self._worker = self.runner.worker()
         self._worker.wants_pictures = True
         self._session = self._worker.context.session
         self._store = MapStore(settings.root / settings.cache, "", secrets)
@@ -100,7 +101,7 @@ class LiveApp(Observer):
         """From a clean start, to leave the app where these steps end. No witness is kept."""
 
         def job() -> None:
-            self._require_pass(self._launch(ScenarioRun(scenario, self._worker, keeps_witness=False), scenario))
+            self._require_pass(self._launch(scenario, keeps_witness=False))
 
         self._in_background(activity, job)
 
@@ -109,7 +110,7 @@ class LiveApp(Observer):
             # A draft's witness is kept apart, since the draft may never be saved.
             witnesses = self._settings.witnesses if is_saved else self._settings.cache / "draft-witnesses"
             self._worker.settings = self._settings.model_copy(update={"witnesses": witnesses})
-            result = self._launch(ScenarioRun(scenario, self._worker), scenario)
+            result = self._launch(scenario)
             problem = result.message if result.device_lost else ""
             self._publish(verdict=Verdict(next(self._numbers), file, text, result), problem=problem)
 
@@ -138,7 +139,7 @@ class LiveApp(Observer):
     def close(self) -> None:
         self.stop()
         self._device.acquire()  # for good
-        self._worker.close()
+        self.runner.close()
 
     def after_action(self, position: Position) -> None:
         """Shows the picture that was taken for the action: taking another could make an outcome late."""
@@ -147,18 +148,17 @@ class LiveApp(Observer):
             log = (*self.view.log, (describe(position.action), position.added))[-MAX_LOG:]
             self._publish(frame=self._keep(frame), log=log, actions=self.view.actions + 1)
 
-    def _launch(self, run: ScenarioRun, scenario: Scenario) -> Result:
+    def _launch(self, scenario: Scenario, keeps_witness: bool = True) -> Result:
         self._tags = tuple(tag for tag in scenario.written.tags if tag.startswith("@app="))
         try:
             with self._session.observed_by(self):
-                result = run.advance()
+                result = self.runner.run_one(scenario, self._worker, keeps_witness)
         finally:
             self._worker.save_map()
             self._worker.context.recall()
             start = self._session.trace[0].screen if self._session.trace else None
             self.graph = ScreenGraph([self._worker.context.app_model], start=start)
             self.mapped = tuple(self._store.stored_screens())
-        assert result
         return result
 
     def _require_pass(self, result: Result | None) -> None:

@@ -17,18 +17,13 @@ from gherkin2ltl.language.compiler import Compilation, Compiler, Mode, Scenario
 from gherkin2ltl.language.frontend.definitions import Glossary
 from gherkin2ltl.language.frontend.gherkin import Document, ScenarioSource, Step, read_document
 from gherkin2ltl.language.lowering.stages import Act, Gap
-from gherkin2ltl_runner.execution.preflight import unsupported
 from gherkin2ltl_runner.execution.scenario.run import ScenarioRun
 from gherkin2ltl_runner.execution.verdict.result import Result, Status, skipped, strictly
-from gherkin2ltl_runner.factory import assistant_for, equip
 from gherkin2ltl_runner.gui.session.session import Observer
 from gherkin2ltl_runner.reports.pictures import media_type
 from gherkin2ltl_runner.reports.printer import Printer, safe
-from gherkin2ltl_runner.reports.progress import DataNotice
 from gherkin2ltl_runner.reports.text import account, step_times, why_not
-from gherkin2ltl_runner.reports.writing import check_paths, write_reports
-from gherkin2ltl_runner.secrets.discovery import add_secrets_in, unset_secrets
-from gherkin2ltl_runner.secrets.redaction import Secrets
+from gherkin2ltl_runner.runner import Runner
 from gherkin2ltl_runner.settings import KEYS, load_settings
 from gherkin2ltl_runner.under_behave.timing import StepTimer
 
@@ -42,15 +37,12 @@ class _TestRun:
     def __init__(self, context: Any, glossary: Glossary) -> None:
         # -D also carries the user's own data, so only what is a setting, or a slip away from one, is taken.
         given = {key: value for key, value in context.config.userdata.items() if _is_a_setting(key.replace("-", "_"))}
-        self.settings = load_settings(given)
-        self.secrets = Secrets()
-        add_secrets_in(
-            (_read_document(Path(each.filename)) for each in context._runner.features), [glossary], self.secrets
-        )
-        check_paths(self.settings, self.secrets)
-        self._notice = DataNotice(self.settings, self.secrets)
-        self._notice.before_the_run()
-        self.worker = equip(self.settings, self.secrets, assistant=assistant_for(self.settings, self.secrets))
+        self.runner = runner = Runner(load_settings(given))
+        self.settings, self.secrets = runner.settings, runner.secrets
+        documents = [_read_document(Path(each.filename)) for each in context._runner.features]
+        runner.preflight(Compilation(documents=documents, glossaries={(): glossary}))
+        runner.announce()
+        self.worker = runner.worker()
         self.results: dict[tuple[str, int], Result] = {}  # by place, so that a scenario that is retried has one
         self.timer = StepTimer(context._runner)
         self._context = context
@@ -60,11 +52,8 @@ class _TestRun:
 
     def _finish(self) -> None:
         _TestRun.current = None
-        try:
-            self._notice.after_the_run([self.worker])
-            write_reports([*self.results.values(), *self._not_run()], [self.worker], self.settings, self.secrets)
-        finally:
-            self.worker.close()
+        with self.runner as runner:
+            runner.report(runner.record([*self.results.values(), *self._not_run()], self._context.aborted))
 
     def _not_run(self) -> Iterator[Result]:
         context = self._context
@@ -174,10 +163,7 @@ class _BehaveScenario(Observer):
         compiler = Compiler(paper, is_foreign=lambda _file, step: not is_nested and step.line in self._users)
         compiler.add(Document(written.file, [written]), self._glossary, compilation)
         remembered = self._run.worker.context.session.here.remembered if self._has_launched else {}
-        lacking = unsupported(compilation.scenarios[0], self._run.settings)
-        if problems := [*compilation.malformed, *unset_secrets(compilation.scenarios[0], remembered), *lacking]:
-            raise SpecError(problems)
-        return compilation.scenarios[0]
+        return self._run.runner.preflight(compilation, remembered=remembered)[0]
 
     def _nested(self, text: str, line: int) -> None:
         """A step that one of the user's own, or a hook, runs through context.execute_steps."""

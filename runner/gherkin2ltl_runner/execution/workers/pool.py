@@ -14,6 +14,7 @@ from gherkin2ltl_runner.execution.workers.worker import Worker
 from gherkin2ltl_runner.gui.session.session import Interrupted
 from gherkin2ltl_runner.settings import Settings
 
+TURN = 0.2  # seconds
 WORKER = "{worker}"
 GRACE = 3.0  # seconds for workers to close their sessions after an interrupt; one that is stuck is left behind
 
@@ -45,8 +46,14 @@ def _is_a_grid(settings: Settings) -> bool:
 
 
 class WorkerPool:
-    def __init__(self, workers: Sequence[Worker], on_result: Callable[[Result], None]) -> None:
-        self._workers, self._on_result = workers, on_result
+    def __init__(
+        self,
+        workers: Sequence[Worker],
+        on_result: Callable[[Result], None],
+        run: Callable[[Scenario, Worker], Result] = run_scenario,
+    ) -> None:
+        self._workers, self._on_result, self._run = workers, on_result, run
+        self._running: dict[Worker, tuple[int, Scenario]] = {}
         self._changed = threading.Condition()
         self._queue: deque[tuple[int, Scenario]] = deque()
         self._results: dict[int, Result] = {}
@@ -57,14 +64,15 @@ class WorkerPool:
         return [self._results.get(number) or skipped(scenario) for number, scenario in enumerate(scenarios)]
 
     def run(self, scenarios: Sequence[Scenario]) -> None:
-        """On Ctrl-C each worker ends its action and closes its session, and the results so far are kept."""
+        """Run them all. On Ctrl-C each worker ends its action and closes its session, and the results so far are kept."""
         self._queue.extend(enumerate(scenarios))
         threads = [threading.Thread(target=self._work, args=(worker,), daemon=True) for worker in self._workers]
         try:
             for thread in threads:
                 thread.start()
             with self._changed:
-                self._changed.wait_for(lambda: not self._working)
+                while self._working:  # in short turns: on Windows, Ctrl-C does not end a wait
+                    self._changed.wait(TURN)
         finally:
             give_up = time.monotonic() + GRACE if self._working else None
             for worker in self._workers:
@@ -74,12 +82,14 @@ class WorkerPool:
                 self._changed.notify_all()
             for thread in threads:
                 thread.join(give_up and max(give_up - time.monotonic(), 0))
+            for worker, (number, scenario) in self._running.copy().items():
+                self._results.setdefault(number, worker.with_costs(skipped(scenario)))
         if self._bug:
             raise self._bug
 
     def _work(self, worker: Worker) -> None:
         try:
-            while (job := self._take()) and self._finish(job, run_scenario(job[1], worker), worker):
+            while (job := self._take(worker)) and self._finish(job, self._run(job[1], worker), worker):
                 pass
         except BaseException as error:
             with self._changed:
@@ -90,22 +100,24 @@ class WorkerPool:
         finally:
             worker.close()
 
-    def _take(self) -> tuple[int, Scenario] | None:
+    def _take(self, worker: Worker) -> tuple[int, Scenario] | None:
         with self._changed:
             # A worker stays while another is busy, since that one's device may yet die.
             self._changed.wait_for(lambda: self._queue or not self._busy)
             if self._queue:
                 self._busy += 1
-                return self._queue.popleft()
+                self._running[worker] = self._queue.popleft()
+                return self._running[worker]
             self._working -= 1
             self._changed.notify_all()
             return None
 
     def _finish(self, job: tuple[int, Scenario], result: Result, worker: Worker) -> bool:
-        """Whether this worker can go on."""
+        """Record or hand over a job, and return whether this worker can go on."""
         with self._changed:
             if worker.context.session.interrupted:
                 raise Interrupted
+            del self._running[worker]
             hands_over = result.device_lost and self._working > 1
             if hands_over:
                 self._queue.appendleft(job)

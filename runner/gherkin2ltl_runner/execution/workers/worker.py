@@ -1,5 +1,6 @@
 """One browser or device, and all that is learnt on it from scenario to scenario."""
 
+import contextlib
 import re
 import time
 from collections import Counter
@@ -67,6 +68,9 @@ class Worker(Observer):
         self._observers, self._counts = observers, (0, 0)
         self.writes: Counter[str] = Counter()  # the unsafe requests of all its scenarios
         self._on_crash: Callable[[], None] = lambda: None
+        self._began = time.monotonic()
+        self.resources = contextlib.ExitStack()  # closed with the worker, in the thread that closes it
+        self.resources.callback(lambda: session.driver.close())
         self.wants_locators = False
         self.wants_pictures = settings.report is not None
 
@@ -136,14 +140,18 @@ class Worker(Observer):
         }
         if self.settings.strategy != "planner":
             context.forget()
-        self._counts = session.actions, session.resets
+        self._counts, self._began = (session.actions, session.resets), time.monotonic()
 
     def end(self, result: Result) -> Result:
-        session = self.context.session
         self.save_map()
         for observer in self._observers:
             observer.after_scenario()
-        result.actions, result.resets = self.actions_spent, session.resets - self._counts[1]
+        return self.with_costs(result)
+
+    def with_costs(self, result: Result) -> Result:
+        """Fill in what the current scenario has cost so far."""
+        result.actions, result.resets = self.actions_spent, self.context.session.resets - self._counts[1]
+        result.seconds = result.seconds or time.monotonic() - self._began
         return result
 
     def save_map(self) -> None:
@@ -151,7 +159,8 @@ class Worker(Observer):
             self.context.store.save(self.context.app_model, self.context.filler.lessons)
 
     def close(self) -> None:
-        self.context.session.driver.close()
+        """Close the browser or device. A second call does nothing."""
+        self.resources.close()
 
 
 def _watch_for(scenario: Scenario) -> ReadOptions:

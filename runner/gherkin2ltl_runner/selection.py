@@ -1,11 +1,9 @@
-"""Which scenarios a command is about."""
+"""Compiles the scenarios that paths, tags and shards select."""
 
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
 from cucumber_tag_expressions import TagExpressionError, parse
 
 from gherkin2ltl.errors import UsageError
@@ -15,22 +13,19 @@ from gherkin2ltl_runner.gui.assertions.user_predicates import definitions_in
 from gherkin2ltl_runner.python_steps import is_python_step
 from gherkin2ltl_runner.settings import Settings
 
-Paths = Annotated[
-    list[Path] | None,
-    typer.Argument(metavar="PATH...", help="Feature files or folders (default features). FILE:LINE picks a scenario."),
-]
+
+def compiler_for(settings: Settings) -> Compiler:
+    return Compiler(settings.template == "paper", definitions_in, is_python_step, settings.timeout)
 
 
 def compile_paths(paths: Sequence[Path] | None, settings: Settings) -> Compilation:
-    """Only the scenarios that the paths and --tags select."""
+    """Compile the paths, and keep the scenarios that they and `tags` select."""
     default = settings.root / "features"
     places = [
         _split(path)
         for path in paths or [default.relative_to(Path.cwd()) if default.is_relative_to(Path.cwd()) else default]
     ]
-    compilation = Compiler(settings.template == "paper", definitions_in, is_python_step, settings.timeout).compile(
-        path for path, _ in places
-    )
+    compilation = compiler_for(settings).compile(path for path, _ in places)
     scenarios = compilation.scenarios
     for path, line in places:
         if line and not compilation.malformed and not any(_is_at(each, path, line) for each in scenarios):

@@ -1,0 +1,142 @@
+"""The pipeline that every front end calls: compile, preflight, run, report."""
+
+import contextlib
+import time
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from gherkin2ltl.errors import SpecError
+from gherkin2ltl.language.compiler import Compilation, Scenario
+from gherkin2ltl.language.frontend.gherkin import Document, ScenarioSource, Step
+from gherkin2ltl.language.ir.steps import PythonStep
+from gherkin2ltl_runner.execution.preflight import problems_of
+from gherkin2ltl_runner.execution.scenario.run import ScenarioRun
+from gherkin2ltl_runner.execution.verdict.result import Result, Status
+from gherkin2ltl_runner.execution.workers.pool import WorkerPool, settings_for_workers
+from gherkin2ltl_runner.execution.workers.worker import Worker
+from gherkin2ltl_runner.factory import assistant_for, equip
+from gherkin2ltl_runner.gui.driver import Driver
+from gherkin2ltl_runner.reports.progress import DataNotice
+from gherkin2ltl_runner.reports.writing import RunRecord, check_paths, discard_reports, write_reports
+from gherkin2ltl_runner.secrets.discovery import add_secrets_in
+from gherkin2ltl_runner.secrets.redaction import Secrets
+from gherkin2ltl_runner.selection import compile_paths, compiler_for, project_glossary, require_some, shard_of
+from gherkin2ltl_runner.settings import Settings
+
+if TYPE_CHECKING:
+    from gherkin2ltl_runner.assist.assistant import Assistant
+
+
+class Runner:
+    """Runs scenarios under one set of settings. Closing it closes every worker that it made."""
+
+    def __init__(self, settings: Settings, secrets: Secrets | None = None) -> None:
+        self.settings, self.secrets = settings, Secrets() if secrets is None else secrets
+        self._workers: list[Worker] = []
+        self._resources = contextlib.ExitStack()
+        self._notice = DataNotice(settings, self.secrets)
+        self._began = time.monotonic()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.close()
+
+    @cached_property
+    def assistant(self) -> "Assistant | None":
+        return assistant_for(self.settings, self.secrets)
+
+    def load(self, paths: Sequence[Path] | None, allow_undefined: bool = True) -> list[Scenario]:
+        """Compile the scenarios that the paths, `tags` and `shard` select, and put them through the preflight."""
+        compilation = compile_paths(paths, self.settings)
+        require_some(compilation, self.settings)
+        compilation.scenarios = shard_of(compilation.scenarios, self.settings.shard)
+        return self.preflight(compilation, allow_undefined)
+
+    def load_document(self, document: Document, allow_undefined: bool = True) -> list[Scenario]:
+        """Compile a feature that is in no file, with the project's definitions, and put it through the preflight."""
+        glossary = project_glossary(self.settings)
+        compilation = Compilation(glossaries={(): glossary}, malformed=list(glossary.problems))
+        compiler_for(self.settings).add(document, glossary, compilation)
+        return self.preflight(compilation, allow_undefined)
+
+    def load_steps(self, texts: Sequence[str], origin: str) -> Scenario:
+        """Compile sentences as one scenario's Given. `origin` stands for the file in messages."""
+        steps = tuple(Step(line, "Given", text, "given", text) for line, text in enumerate(texts, 1))
+        document = Document(origin, [ScenarioSource(origin, 1, origin, "", (), steps)])
+        return self.load_document(document, allow_undefined=False)[0]
+
+    def preflight(
+        self, compilation: Compilation, allow_undefined: bool = True, remembered: Iterable[str] = ()
+    ) -> list[Scenario]:
+        """Register the scenarios' secrets, and raise SpecError for all that would keep them from running.
+
+        An undefined step stops only its own scenario, unless `allow_undefined` is false.
+        """
+        add_secrets_in(compilation.documents, compilation.glossaries.values(), self.secrets)
+        blockers = [p for each in compilation.scenarios for p in problems_of(each, self.settings, remembered)]
+        if blockers or (compilation.malformed if allow_undefined else compilation.problems):
+            raise SpecError(dict.fromkeys([*compilation.problems, *blockers]))
+        return compilation.scenarios
+
+    def worker(self, driver: Driver | None = None, remembers: bool = True) -> Worker:
+        """Make a worker. Its browser or device starts at its first reset. A given `driver` is the caller's to close."""
+        worker = self._equip(self.settings, driver, remembers)
+        if driver is None:
+            self._resources.callback(worker.close)
+        return worker
+
+    def _equip(self, settings: Settings, driver: Driver | None = None, remembers: bool = True) -> Worker:
+        worker = equip(settings, self.secrets, driver, self.assistant, remembers)
+        self._workers.append(worker)
+        return worker
+
+    def run_one(self, scenario: Scenario, worker: Worker, keeps_witness: bool = True) -> Result:
+        """Run one scenario from a clean start, in this thread."""
+        if any(parsed.parts == (PythonStep(),) for parsed in scenario.parsed_steps):
+            message = "A step is defined in Python, so this scenario runs only under behave."
+            return Result(scenario, Status.ERROR, message=message)
+        result = ScenarioRun(scenario, worker, keeps_witness=keeps_witness).advance()
+        assert result
+        return result
+
+    def run(self, scenarios: Sequence[Scenario], on_result: Callable[[Result], None] = lambda _: None) -> RunRecord:
+        """Run the scenarios on `jobs` workers. After Ctrl-C the record says so, and holds the results so far."""
+        self.announce()
+        each_workers = settings_for_workers(self.settings)[: max(len(scenarios), 1)]
+        pool = WorkerPool([self._equip(each) for each in each_workers], on_result, self.run_one)  # it closes them
+        try:
+            pool.run(scenarios)
+        except KeyboardInterrupt:
+            return self.record(pool.results(scenarios), interrupted=True)
+        except Exception:  # such as a closed pipe: the verdicts so far are still worth keeping
+            self.report(self.record(pool.results(scenarios), interrupted=True))
+            raise
+        return self.record(pool.results(scenarios))
+
+    def discard_reports(self) -> None:
+        """Remove the last run's reports, so that a run that ends early cannot leave a green one behind."""
+        discard_reports(self.settings)
+
+    def announce(self) -> None:
+        """Check that the reports can be written, and warn of a first run that may change data."""
+        check_paths(self.settings, self.secrets)
+        self._notice.before_the_run()
+
+    def record(self, results: Sequence[Result], interrupted: bool = False) -> RunRecord:
+        """Join the results and what the workers have learnt into the data that reports are made from."""
+        maps = [worker.context.app_model for worker in self._workers]
+        return RunRecord(results, maps, self.settings.app or "", time.monotonic() - self._began, interrupted)
+
+    def report(self, record: RunRecord) -> None:
+        """Write the reports that the settings ask for."""
+        try:
+            self._notice.after_the_run(self._workers)
+        finally:
+            write_reports(record, self.settings, self.secrets)
+
+    def close(self) -> None:
+        self._resources.close()
