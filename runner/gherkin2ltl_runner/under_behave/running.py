@@ -161,7 +161,8 @@ class _BehaveScenario(Observer):
         compilation = Compilation()
         paper = self._run.settings.template == "paper" and not is_nested
         compiler = Compiler(paper, is_foreign=lambda _file, step: not is_nested and step.line in self._users)
-        compiler.add(Document(written.file, [written]), self._glossary, compilation)
+        document = Document(written.file) if is_nested else _read_document(Path(written.file))
+        compiler.add(replace(document, scenarios=[written]), self._glossary, compilation)
         remembered = self._run.worker.context.session.here.remembered if self._has_launched else {}
         return self._run.runner.preflight(compilation, remembered=remembered)[0]
 
