@@ -6,7 +6,7 @@ import pytest
 from gherkin2ltl.language.compiler import Compiler
 from gherkin2ltl.language.frontend.gherkin import Step
 from gherkin2ltl.language.frontend.i18n import LANGUAGES, Locale, _slot, shipped, to_english
-from gherkin2ltl.language.printing.catalog import all_examples
+from gherkin2ltl.language.printing.catalog import examples
 from gherkin2ltl.language.semantics.elaborate import read_phrase
 from tests.helpers import compiled, verdicts, write
 
@@ -74,7 +74,7 @@ def test_every_phrase_of_the_manual_can_be_said(language):
         english = foreign and to_english(foreign, shipped(language))
         return english and meaning(english, example) == meaning(example.text, example)
 
-    lost = [example.text for example in all_examples() if not survives(example)]
+    lost = [example.text for example in (*examples(), *examples("browser_examples.txt")) if not survives(example)]
     assert not lost, "\n".join(lost)
 
 

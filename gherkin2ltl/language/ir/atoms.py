@@ -5,15 +5,14 @@ from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from itertools import chain, repeat
 
+from gherkin2ltl.language.ir.assertions import AssertionKind, Trait
 from gherkin2ltl.language.ir.steps import (
-    BACKSTAGE,
     DAYS,
     EVERY,
     LAST,
     OPPOSITE_OPERATORS,
     STATES,
     Action,
-    AssertionKind,
     Expect,
     MatchMode,
     Observation,
@@ -47,7 +46,6 @@ _LISTS = {
     AssertionKind.ONLY: "and",
     AssertionKind.EITHER: "or",
 }  # the key of each item after the first
-_NUMERIC = (AssertionKind.NUMBER, AssertionKind.CHANGE, AssertionKind.COUNT, AssertionKind.COUNT_CHANGE)
 _NTH_WORDS = {"last": LAST, "every": EVERY}
 _QUOTES = str.maketrans("‘’“”", "''\"\"")
 _DETAIL = re.compile(r"(in_)*(in|role|nth|containing|selector|fit|is|sort)|of|at|name|then|and|or|appeared")
@@ -171,9 +169,7 @@ def observation_atom(observation: Observation) -> Atom:
         ]
         return Atom.of(*items, *_target_clauses(target, "of"))
     value = _name(observation.value or "")
-    is_word = aspect in (*_NUMERIC, AssertionKind.STATE, AssertionKind.RANK, AssertionKind.DATE) and re.fullmatch(
-        r"-?[\w.]+", value
-    )
+    is_word = aspect.traits & (Trait.NUMERIC | Trait.ENUMERATED) and re.fullmatch(r"-?[\w.]+", value)
     return Atom.of(
         Clause(aspect.value, observation.operator, value, not is_word),
         *([_word("at", observation.fit)] if observation.fit else []),
@@ -235,20 +231,15 @@ def _read_observation(head: Clause, clauses: tuple[Clause, ...], target: Target 
         return Observation(
             aspect, target, "=" if (aspect, head.operator) == (AssertionKind.EITHER, "=") else "~", items=items
         )
-    if aspect in BACKSTAGE:
+    if aspect.has(Trait.OF_THE_BROWSER):
         return _read_backstage(aspect, head, tuple(clause.value for clause in clauses if clause.key == "name"))
-    operators = OPPOSITE_OPERATORS.keys() - {"~", "!~"} if aspect in _NUMERIC else {"~", "="}
-    if head.operator not in operators | (
-        {"!~", "!="} if aspect in (AssertionKind.VALUE, AssertionKind.ATTRIBUTE) else set()
-    ):
+    if aspect.has(Trait.NUMERIC):
+        operators = OPPOSITE_OPERATORS.keys() - {"~", "!~"}
+    else:
+        operators = {"~", "=", "!~", "!="} if aspect.has(Trait.HAS_OPPOSITE) else {"~", "="}
+    if head.operator not in operators:
         raise AtomError(f"{head.key} cannot be compared with {head.operator}")
-    if target is None and aspect in (
-        *_NUMERIC,
-        AssertionKind.VALUE,
-        AssertionKind.STATE,
-        AssertionKind.RANK,
-        AssertionKind.ATTRIBUTE,
-    ):
+    if target is None and aspect.has(Trait.NEEDS_TARGET):
         raise AtomError(f'say which widget: [{head}, of ~ "…"]')
     if aspect == AssertionKind.STATE:
         _read_state(head.value)

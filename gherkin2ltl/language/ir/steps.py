@@ -4,6 +4,9 @@ from dataclasses import field
 from enum import StrEnum, auto
 
 from gherkin2ltl.immutable import immutable
+from gherkin2ltl.language.ir.assertions import BACKSTAGE as BACKSTAGE
+from gherkin2ltl.language.ir.assertions import AssertionKind as AssertionKind
+from gherkin2ltl.language.ir.assertions import Trait
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.logic.formula import Formula
 
@@ -55,52 +58,6 @@ class Action:
     seconds: float | None = None  # of a long press
 
 
-class AssertionKind(StrEnum):
-    SHOWN = auto()
-    SCREEN = auto()
-    ACTIVITY = auto()
-    URL = auto()
-    TITLE = auto()
-    VALUE = auto()
-    NUMBER = auto()
-    CHANGE = auto()  # of a number, since before the last action
-    COUNT = auto()
-    STATE = auto()
-    ORDER = auto()
-    UNCHANGED = auto()
-    AWAKE = auto()
-    RUNNING = auto()
-    ONLY = auto()  # the items, and nothing else of their kind
-    EITHER = auto()  # one of the items is shown in the target ("~"), or is its value ("=")
-    RANK = auto()  # the target's row is the nth or the "last" of its list
-    COUNT_CHANGE = auto()  # since before the last action
-    ATTRIBUTE = auto()  # its name is the one item
-    DATE = auto()  # "today", "tomorrow" or "yesterday" is shown in the target ("~"), or is its value ("=")
-    DOWNLOAD = auto()  # a file of that name has arrived
-    FILE = auto()  # the contents of the last download, or of the one that the item names
-    CLIPBOARD = auto()
-    COOKIE = auto()  # its name is the one item
-    STORAGE = auto()  # the same
-    TABS = auto()  # how many are open
-    NEW_TAB = auto()  # since before the last action
-    ERRORS = auto()  # a script has thrown one
-    PREDICATE = auto()  # a user's Python function
-
-
-# What a browser keeps beside the page.
-BACKSTAGE = frozenset(
-    {
-        AssertionKind.DOWNLOAD,
-        AssertionKind.FILE,
-        AssertionKind.CLIPBOARD,
-        AssertionKind.COOKIE,
-        AssertionKind.STORAGE,
-        AssertionKind.TABS,
-        AssertionKind.NEW_TAB,
-        AssertionKind.ERRORS,
-    }
-)
-
 # Each state's opposite. Both need the widget to be there.
 STATES = {
     "checked": "unchecked",
@@ -140,29 +97,15 @@ class Observation:
 
     @property
     def needs_whole_screen(self) -> bool:
-        whole = (
-            AssertionKind.COUNT,
-            AssertionKind.ORDER,
-            AssertionKind.ONLY,
-            AssertionKind.RANK,
-            AssertionKind.COUNT_CHANGE,
-        )
-        return self.aspect in whole or self.is_quantified
+        return self.aspect.has(Trait.WHOLE_SCREEN) or self.is_quantified
 
     @property
     def compares_with_before(self) -> bool:
-        return self.aspect in (
-            AssertionKind.CHANGE,
-            AssertionKind.UNCHANGED,
-            AssertionKind.COUNT_CHANGE,
-            AssertionKind.NEW_TAB,
-        )
+        return self.aspect.has(Trait.SINCE_BEFORE)
 
     @property
     def is_about_the_page(self) -> bool:
-        """And not about a widget, so scrolling cannot help."""
-        names = (AssertionKind.SCREEN, AssertionKind.ACTIVITY, AssertionKind.URL, AssertionKind.TITLE)
-        return self.aspect in (*names, *BACKSTAGE, AssertionKind.UNCHANGED, AssertionKind.AWAKE, AssertionKind.RUNNING)
+        return self.aspect.has(Trait.OF_THE_PAGE)
 
 
 @immutable

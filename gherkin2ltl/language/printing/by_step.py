@@ -10,7 +10,7 @@ from gherkin2ltl.language.ir.atoms import condition, observation_atom
 from gherkin2ltl.language.ir.steps import Expect
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.lowering.skeleton import goal_piece, outline
-from gherkin2ltl.language.lowering.stages import Act, Gap, Goal, Outcomes, Stage, StatedFormula
+from gherkin2ltl.language.lowering.stages import Act, Goal, Outcomes
 from gherkin2ltl.language.lowering.to_ltl import PartKind, act, demands_of, seconds_to_look, seek
 from gherkin2ltl.logic.formula import Atom, Bounds, Formula, Interval, all_of
 from gherkin2ltl.logic.printing import bounds_text
@@ -23,32 +23,19 @@ PASSES_WHEN = {
     Mode.POSSIBLE: "It passes if any way satisfies the formula: the search may aim at the outcomes.",
     Mode.PAPER: "It passes if any way satisfies the formula, so a broken app may pass.",
 }
-_GAPS = {
-    Gap.NONE: "done next; the runner may only wait, scroll and hover first",
-    Gap.FREE: "the runner searches for a screen where it can do this",
-    Gap.HELD: "the runner searches for a way to do this while the Given still holds",
-}
 
 
 class StepFormula(NamedTuple):
     step: Step
     formula: str
-    english: str
 
 
 def parts_by_step(scenario: Scenario) -> list[StepFormula]:
     parts: dict[int, list[Formula]] = defaultdict(list)
-    english: dict[int, dict[str, None]] = defaultdict(dict)
     if scenario.compiled:
         for step, part in _short_parts(scenario):
             parts[step.line].append(part)
-        for stage in scenario.stages:
-            for step, sentence in _explain(stage, scenario.mode):
-                english[step.line][sentence] = None
-    return [
-        StepFormula(step, _line(parts[step.line]), "; then ".join(english[step.line]))
-        for step in scenario.written.steps
-    ]
+    return [StepFormula(step, _line(parts[step.line])) for step in scenario.written.steps]
 
 
 def _line(parts: list[Formula]) -> str:
@@ -91,36 +78,3 @@ def _named(expect: Expect, timeout: float, stays: bool) -> Formula:
     names += [] if expect.lasting is None else [f"lasts[{expect.lasting:g}s]"]
     names += ["!appeared"] * expect.must_not_appear + ["stays"] * stays
     return all_of(*map(Atom, names), REST)
-
-
-def _explain(stage: Stage, mode: Mode) -> Iterator[tuple[Step, str]]:
-    if isinstance(stage, Goal):
-        for index, (step, expect) in enumerate(stage.checks):
-            bound = f", in at most {expect.steps} steps" if expect.steps is not None else _deadline(expect)
-            yield (
-                step,
-                "it must hold there too" if index else f"the runner searches for a screen where this holds{bound}",
-            )
-    elif isinstance(stage, Act):
-        yield stage.step, _GAPS[Gap.FREE if mode == Mode.PAPER and stage.gap == Gap.NONE else stage.gap]
-    elif isinstance(stage, Outcomes):
-        for step, expect in stage.checks:
-            yield step, "the runner searches for this too" if mode == Mode.PAPER else _judged(expect)
-    else:
-        yield (
-            stage.step,
-            "the runner searches for any way that satisfies this"
-            if isinstance(stage, StatedFormula)
-            else "your code runs",
-        )
-
-
-def _deadline(expect: Expect) -> str:
-    return "" if expect.within is None else f", within {expect.within:g} s of the action"
-
-
-def _judged(expect: Expect) -> str:
-    lasting = "" if expect.lasting is None else f", and it must last {expect.lasting:g} s"
-    may = "wait" if expect.absent else "wait, scroll and hover"
-    appearing = ". It fails if the thing appears even briefly" if expect.must_not_appear else ""
-    return f"judged{_deadline(expect)}{lasting}; the runner may only {may}{appearing}"

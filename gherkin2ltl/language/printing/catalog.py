@@ -4,6 +4,8 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
+from gherkin2ltl.language.ir.assertions import AssertionKind
+
 
 class Example(NamedTuple):
     section: str
@@ -13,7 +15,11 @@ class Example(NamedTuple):
 
 
 def all_examples() -> tuple[Example, ...]:
-    return (*examples(), *examples("browser_examples.txt"))
+    """Return the examples of both files, and that of any assertion which they leave out."""
+    listed = (*examples(), *examples("browser_examples.txt"))
+    texts = {"", *(example.text for example in listed)}
+    others = [Example("More checks", kind.example, "", ()) for kind in AssertionKind if kind.example not in texts]
+    return (*listed, *others)
 
 
 @cache

@@ -5,6 +5,7 @@ The sentences are made from the atoms of the formula, and not from the step's ow
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from gherkin2ltl.language.compiler import Mode, Scenario
@@ -14,7 +15,6 @@ from gherkin2ltl.language.ir.steps import (
     OPPOSITE_OPERATORS,
     Action,
     ActionPart,
-    AssertionKind,
     Expect,
     MatchMode,
     Observation,
@@ -35,13 +35,6 @@ _BEFORE_ACTING = {
 _AMOUNTS = {"=": "exactly", "!=": "not", ">": "more than", ">=": "at least", "<": "less than", "<=": "at most"}
 _TEXTS = {"=": ("is", "is not"), "~": ("contains", "does not contain")}
 _FITS = {MatchMode.START: ("starts with", "does not start with"), MatchMode.END: ("ends with", "does not end with")}
-_HOLDERS = {
-    AssertionKind.FILE: "the downloaded file",
-    AssertionKind.CLIPBOARD: "the clipboard",
-    AssertionKind.COOKIE: "the cookie",
-}
-_HOLDERS |= {AssertionKind.STORAGE: "the local storage item"}
-_SINCE = "since before the last action"
 
 
 class StepParaphrase(NamedTuple):
@@ -122,90 +115,66 @@ def _looking(expect: Expect, aims: bool) -> str:
 
 
 def claim(expect: Expect) -> str:
-    """What must be so, as a clause."""
+    """Say what must be so, as a clause."""
     observation = atoms.read_atom(atoms.observation_atom(expect.observation))
     assert isinstance(observation, Observation)
-    return _clause(observation, expect.absent)
+    english, operator = observation.aspect.english, observation.operator
+    if english.absent and expect.absent:
+        template = english.absent
+    elif english.exact and operator == "=":
+        template = english.exact
+    elif english.bare and not observation.value and operator.endswith("~"):
+        template = english.bare
+    else:
+        template = english.usual
+    return template.format_map(_Words(observation, expect.absent))
 
 
-def _clause(observation: Observation, absent: bool) -> str:
-    target, value, operator = observation.target, observation.value or "", observation.operator
-    thing, place = (describe_target(target), f" in {describe_target(target)}") if target else ("", "")
-    be, items = "is not" if absent else "is", [quote(item) for item in observation.items]
-    match observation.aspect:
-        case AssertionKind.SHOWN if target:
-            return _shown(target, absent)
-        case AssertionKind.SCREEN | AssertionKind.ACTIVITY:
-            return f"the {observation.aspect} {be} named {quote(value)}"
-        case AssertionKind.URL | AssertionKind.TITLE:
-            return f"the {'URL' if observation.aspect == AssertionKind.URL else 'title'} {_text(observation, absent)}"
-        case AssertionKind.VALUE:
-            return f"the value of {thing} {_text(observation, absent)}"
-        case AssertionKind.ATTRIBUTE if not value and operator.endswith("~"):
-            return f"{thing} {'lacks' if operator == '!~' else 'has'} the attribute {items[0]}"
-        case AssertionKind.ATTRIBUTE:
-            return f"the attribute {items[0]} of {thing} {_text(observation, absent)}"
-        case AssertionKind.NUMBER:
-            return f"the number in {thing} is {_AMOUNTS[OPPOSITE_OPERATORS[operator] if absent else operator]} {value}"
-        case AssertionKind.CHANGE:
-            return f"the change in {thing} {_SINCE} is {_AMOUNTS[operator]} {value}"
-        case AssertionKind.COUNT if target:
-            return f"the count of {_counted(target)} is {_AMOUNTS[operator]} {value}"
-        case AssertionKind.COUNT_CHANGE if target:
-            return f"the change {_SINCE} in the count of {_counted(target)} is {_AMOUNTS[operator]} {value}"
-        case AssertionKind.STATE:
-            return f"{thing} is not {value}" if absent else f"{thing} is there and is {value}"
-        case AssertionKind.ORDER:
-            return f"{', then '.join(items)} are shown in this order{place}"
-        case AssertionKind.ONLY:
-            return f"the screen shows {' and '.join(items)}{place}, and no other row or text of that kind"
-        case AssertionKind.EITHER if operator == "=":
-            return f"the value of {thing} is {' or '.join(items)}"
-        case AssertionKind.EITHER:
-            return f"at least one of {', '.join(items)} is shown{place}"
-        case AssertionKind.RANK:
-            return f"{thing} is {'the last' if value == 'last' else f'number {value}'} in its list"
-        case AssertionKind.DATE:
-            return f"{value}'s date {be} {f'the value of {thing}' if operator == '=' else f'shown{place}'}"
-        case AssertionKind.UNCHANGED:
-            return f"the screen {be} as it was before the last action"
-        case AssertionKind.AWAKE:
-            return f"the app {be} keeping the device awake"
-        case AssertionKind.RUNNING:
-            return "the app is in front, and has not crashed"
-        case AssertionKind.DOWNLOAD:
-            return f"{f'the file {quote(value)}' if value else 'a file'} {be} downloaded"
-        case AssertionKind.FILE | AssertionKind.CLIPBOARD | AssertionKind.COOKIE | AssertionKind.STORAGE:
-            holder = " ".join([_HOLDERS[observation.aspect], *items])
-            return f"{holder} {_text(observation, absent)}" if value or operator != "~" else f"{holder} {be} there"
-        case AssertionKind.TABS:
-            return f"the number of open tabs is {_AMOUNTS[operator]} {value}"
-        case AssertionKind.NEW_TAB:
-            return f"{'no' if absent else 'a'} new tab has opened"
-        case AssertionKind.ERRORS:
-            return f"the page has had {'no' if absent else 'an'} error"
-        case AssertionKind.PREDICATE:
-            return f"the Python observation {quote(value)} {be} true"
-    raise AssertionError(f"{observation} has no target")
+class _Words:
+    """Supplies the fields of the English templates in ir/assertions.py."""
 
+    def __init__(self, observation: Observation, absent: bool) -> None:
+        self._observation, self._absent, self._target = observation, absent, observation.target or Target()
+        self._is_negative = absent != observation.operator.startswith("!")
+        items = [quote(item) for item in observation.items]
+        self.items, self.in_order = ", ".join(items), ", then ".join(items)
+        self.all_items, self.any_item = " and ".join(items), " or ".join(items)
+        self.named = f" {self.items}" if items else ""
+        self.value = observation.value or ""
+        self.quoted = quote(self.value)
+        self.position = "the last" if self.value == "last" else f"number {self.value}"
+        self.thing = describe_target(self._target)
+        self.place = f" in {self.thing}" if observation.target else ""
+        self.be = "is not" if absent else "is"
+        self.has = "lacks" if self._is_negative else "has"
 
-def _shown(target: Target, absent: bool) -> str:
-    if target.sort and not target.nth:
-        return f"the screen has {'no' if absent else 'some'} {_counted(target)}"
-    place = describe_target(target.inside) if target.inside else "the screen"
-    own = Target(target.name, target.role, target.partial, target.selector, target.nth, None, target.fit, target.state)
-    thing = f"the words {quote(own.name or '')}" if own == Target(own.name) else describe_target(own)
-    return f"{place} {'does not show' if absent else 'shows'} {thing}"
+    def __getitem__(self, field: str) -> str:
+        return str(getattr(self, field))
 
+    @property
+    def amount(self) -> str:
+        operator = self._observation.operator
+        return f"{_AMOUNTS[OPPOSITE_OPERATORS[operator] if self._absent else operator]} {self.value}"
 
-def _counted(target: Target) -> str:
-    place = f" in {describe_target(target.inside)}" if target.inside else ""
-    if target.sort:
-        return f"rows that stand for a {target.sort}{place} (by their list's name or class, or else of the only list)"
-    return f"matches for {describe_target(target)}"
+    @property
+    def matches(self) -> str:
+        verbs = _FITS.get(self._observation.fit or MatchMode.WHOLE) or _TEXTS[self._observation.operator[-1]]
+        return f"{verbs[self._is_negative]} {self.quoted if self.value else 'empty'}"
 
+    @property
+    def shown(self) -> str:
+        target = self._target
+        if target.sort and not target.nth:
+            return f"the screen has {'no' if self._absent else 'some'} {self.counted}"
+        place = describe_target(target.inside) if target.inside else "the screen"
+        own = replace(target, inside=None, sort=None)
+        thing = f"the words {quote(own.name or '')}" if own == Target(own.name) else describe_target(own)
+        return f"{place} {'does not show' if self._absent else 'shows'} {thing}"
 
-def _text(observation: Observation, absent: bool) -> str:
-    is_negative = absent != observation.operator.startswith("!")
-    verbs = _FITS.get(observation.fit or MatchMode.WHOLE) or _TEXTS[observation.operator[-1]]
-    return f"{verbs[is_negative]} {quote(observation.value) if observation.value else 'empty'}"
+    @property
+    def counted(self) -> str:
+        sort, inside = self._target.sort, self._target.inside
+        if not sort:
+            return f"matches for {self.thing}"
+        place = f" in {describe_target(inside)}" if inside else ""
+        return f"rows that stand for a {sort}{place} (by their list's name or class, or else of the only list)"

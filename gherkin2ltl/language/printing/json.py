@@ -73,17 +73,16 @@ def _action(action: Action) -> Summary:
 
 
 def _expectation(expect: Expect) -> Summary:
-    observation = expect.observation
-    target, value = _name(observation.target), observation.value
-    match observation.aspect:
-        case AssertionKind.SHOWN:
-            return ("hidden" if expect.absent else "shown"), target, None
-        case AssertionKind.SCREEN | AssertionKind.ACTIVITY:
-            return ("navigate" if expect.travels else "screen"), value, None
-        case AssertionKind.URL | AssertionKind.TITLE:
-            return "value", "URL" if observation.aspect == AssertionKind.URL else "title", value
-        case AssertionKind.VALUE | AssertionKind.NUMBER:
-            return "value", target, value or None
-        case AssertionKind.STATE:
-            return value or "", target, None
-    return observation.aspect.value, target, value
+    kind, value = expect.observation.aspect, expect.observation.value
+    target = _name(expect.observation.target)
+    summaries: dict[AssertionKind, Summary] = {
+        AssertionKind.SHOWN: ("hidden" if expect.absent else "shown", target, None),
+        AssertionKind.SCREEN: ("navigate" if expect.travels else "screen", value, None),
+        AssertionKind.ACTIVITY: ("screen", value, None),
+        AssertionKind.URL: ("value", "URL", value),
+        AssertionKind.TITLE: ("value", "title", value),
+        AssertionKind.VALUE: ("value", target, value or None),
+        AssertionKind.NUMBER: ("value", target, value or None),
+        AssertionKind.STATE: (value or "", target, None),
+    }
+    return summaries.get(kind, (kind.value, target, value))

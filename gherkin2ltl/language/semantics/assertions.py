@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from gherkin2ltl.language.frontend.gherkin import Step, StepError
+from gherkin2ltl.language.ir.assertions import Trait
 from gherkin2ltl.language.ir.steps import EVERY, STATES, AssertionKind, Expect, MatchMode, Observation, Target
 from gherkin2ltl.language.lexicon.numbers import read_number
 from gherkin2ltl.language.lexicon.pos import WordClass, class_of, is_kind
@@ -225,7 +226,18 @@ def _about_page(node: Node, _step: Step) -> list[Expect]:
     return [Expect(Observation(aspect, None, "=" if exact else "~", address.text, fit=locators.fit_of(node)))]
 
 
+def _plain(node: Node, _step: Step) -> list[Expect]:
+    kind, value = AssertionKind(node.name), node.get("value", "quoted_value")
+    targets: list[Target | None] = [*_subjects(node)] or [None]
+    if value and kind.has(Trait.NUMERIC):
+        return [Expect(Observation(kind, target, quantities.operator_of(node), _number(value))) for target in targets]
+    operator = "=" if value and "CONTAINS" not in node else "~"
+    return [Expect(Observation(kind, target, operator, value.text if value else None)) for target in targets]
+
+
 OBSERVATIONS: dict[str, Callable[[Node, Step], list[Expect]]] = {
+    # A rule that is named after its kind, with at most widgets, a comparison and a value, needs no entry of its own.
+    **{kind.value: _plain for kind in AssertionKind if kind != AssertionKind.ONLY},  # that rule is the word "only"
     "see": visibility.sight,
     "shown": visibility.sight,
     "present": visibility.sight,
@@ -260,8 +272,6 @@ OBSERVATIONS: dict[str, Callable[[Node, Step], list[Expect]]] = {
     "in_page": lambda node, _: _one(
         AssertionKind.URL if "URL" in node else AssertionKind.TITLE, None, "~", node["quoted_value"].text
     ),
-    "unchanged": lambda _node, _step: _one(AssertionKind.UNCHANGED, None),
-    "awake": lambda _node, _step: _one(AssertionKind.AWAKE, None),
     "asleep": lambda _node, _step: [Expect(Observation(AssertionKind.AWAKE), absent=True)],
     "stays_up": lambda _node, _step: _one(AssertionKind.RUNNING, None),
 }

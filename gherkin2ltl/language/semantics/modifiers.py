@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from gherkin2ltl.language.ir.assertions import Trait
 from gherkin2ltl.language.ir.steps import (
     EVERY,
     OPPOSITE_OPERATORS,
@@ -19,23 +20,6 @@ from gherkin2ltl.language.lexicon.pos import is_listed
 from gherkin2ltl.language.semantics import locators
 from gherkin2ltl.language.syntax.parser import Node, UnsupportedWording
 
-_HAVE_AN_OPPOSITE = (
-    AssertionKind.VALUE,
-    AssertionKind.NUMBER,
-    AssertionKind.CHANGE,
-    AssertionKind.COUNT,
-    AssertionKind.ATTRIBUTE,
-)
-_CAN_BE_ABSENT = (
-    AssertionKind.SHOWN,
-    AssertionKind.SCREEN,
-    AssertionKind.ACTIVITY,
-    AssertionKind.URL,
-    AssertionKind.TITLE,
-    AssertionKind.UNCHANGED,
-    AssertionKind.AWAKE,
-)
-_ABOUT_ONE_WIDGET = (AssertionKind.STATE, AssertionKind.VALUE, AssertionKind.NUMBER, AssertionKind.ATTRIBUTE)
 _DENIES = re.compile(r"\b(not|never|no|neither|none|nothing (about|like))\b(?! (longer|later|more|less|fewer))")
 _CEASES = re.compile(r"\b(no longer|anymore|any more|any longer|become not)\b")
 
@@ -47,9 +31,12 @@ def negated(expect: Expect, at: Node) -> Expect:
         raise UnsupportedWording(at, 'With "every" or "all", that may mean none of them or only some.')
     if observation.aspect == AssertionKind.STATE:
         return replace(expect, observation=replace(observation, value=STATES[observation.value or ""]))
-    if observation.aspect in _HAVE_AN_OPPOSITE:
+    if observation.aspect.has(Trait.HAS_OPPOSITE):
         return replace(expect, observation=replace(observation, operator=OPPOSITE_OPERATORS[observation.operator]))
-    if observation.aspect in _CAN_BE_ABSENT or (observation.aspect, observation.operator) == (AssertionKind.DATE, "~"):
+    if observation.aspect.has(Trait.CAN_BE_ABSENT) or (observation.aspect, observation.operator) == (
+        AssertionKind.DATE,
+        "~",
+    ):
         return replace(expect, absent=not expect.absent, fades=False)
     raise UnsupportedWording(at)
 
@@ -247,15 +234,9 @@ def _check_quantifiers(expectations: list[Expect], sentence: Node) -> None:
         if not observation.is_quantified or observation.target is None:
             continue
         is_own = observation.target.nth == EVERY
-        is_a_place = observation.aspect in (
-            AssertionKind.ORDER,
-            AssertionKind.ONLY,
-            AssertionKind.EITHER,
-            AssertionKind.DATE,
-        )
         if len(everys) > 1 or expect.absent or observation.compares_with_before:
             raise UnsupportedWording(everys[-1])
-        if is_own and not is_a_place and observation.aspect not in _ABOUT_ONE_WIDGET:
+        if is_own and not observation.aspect.has(Trait.OF_EACH):
             raise UnsupportedWording(everys[0], 'Say how many, as in: I see 3 "…" buttons')
     for word in sentence.deep("any"):
         if not all(each.observation.aspect == AssertionKind.SHOWN for each in expectations):

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from gherkin2ltl.language.frontend.gherkin import StepError
+from gherkin2ltl.language.ir.assertions import Trait
 from gherkin2ltl.language.ir.steps import ActionPart, AssertionKind, Expect, Part
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.semantics.quantities import seconds_of, times_of, whole_number_of
@@ -96,11 +97,7 @@ def _bounded(expect: Expect, bound: Node, words: dict[str, Node], is_denial: boo
                 bound, 'Say either "for" that long, or without the negation what it becomes "within" that time.'
             )
     if bound.name == "at_most" or bound.plain.startswith("for "):
-        if (
-            expect.absent
-            or expect.sought
-            or expect.observation.aspect not in (AssertionKind.SHOWN, AssertionKind.SCREEN, AssertionKind.STATE)
-        ):
+        if expect.absent or expect.sought or not expect.observation.aspect.has(Trait.CAN_FADE):
             raise UnsupportedWording(bound)
         return replace(expect, absent=True, fades=True, within=seconds)
     return replace(expect, within=seconds)

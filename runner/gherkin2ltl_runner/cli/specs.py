@@ -88,7 +88,7 @@ def _print_scenario(scenario: Scenario, notation: Notation, printer: Printer, co
             (f"Scenario: {written.name}", "bold"),
             (f"  {written.file}:{written.line}\n", "dim"),
         ]
-        for step, formula, _ in parts_by_step(scenario):
+        for step, formula in parts_by_step(scenario):
             lines += [(f"{step.line:>5}  ", "dim"), (step.keyword, "bold"), f" {step.text}\n"]
             lines += [(textwrap.indent(formula, " " * 11) + "\n", "cyan")]
         lines += [f"    where {atom} is {meaning}\n" for atom, meaning in scenario.meanings.items()]
