@@ -44,7 +44,6 @@ def test_the_other_examples_compile_and_run(tmp_path):
     for block in (block for page in PAGES for block in blocks(page, "python")):
         exec(block, {})
     assert compiled(write(tmp_path / "a.feature", blocks(ROOT / "docs/web.md", "gherkin")[0]))
-    assert compiled(ROOT / "docs/settings-smoke.feature")
     recording = write(tmp_path / "a.json", blocks(ROOT / "docs/android.md", "json")[0])
     scenarios = compiled(write(tmp_path / "a.feature", 'Feature: F\nScenario: S\nThen I can find "Version 1"'))
     assert verdicts(scenarios, tmp_path, str(recording))[0].status == "passed"

@@ -61,6 +61,7 @@ class Settings(BaseModel):
     server: str | None = None
     capability: Annotated[dict[str, Any], BeforeValidator(_as_pairs)] = {}
     device: Words = []
+    clear_data: bool = False
     browser: str | None = None
     browser_arg: Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)] = []
     headed: bool = False

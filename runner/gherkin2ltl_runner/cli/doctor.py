@@ -1,7 +1,7 @@
 """`gherkin2ltl doctor`."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib.metadata import version
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
@@ -19,14 +19,14 @@ if TYPE_CHECKING:
     from gherkin2ltl_runner.drivers.android.appium import AppiumHandset
 
 # With these, the start of a session would already change the device.
-_CHANGING = {"noReset", "fullReset", "language", "locale", "localeScript", "timeZone", "gpsEnabled", "orientation"}
+_CHANGING = {"language", "locale", "localeScript", "timeZone", "gpsEnabled", "orientation"}
 _CHANGING |= {"otherApps", "uninstallOtherPackages"}
 _OF_THE_APP = {"app", "appPackage", "appActivity"}
 Link = tuple[str, str]  # its name, and what was found there
 
 
 class _Broken(Exception):
-    """A link's name, and the cause with its cure."""
+    """A link of the chain is broken. The arguments are its name, and the cause with a hint."""
 
 
 @contextlib.contextmanager
@@ -47,15 +47,19 @@ def examine(settings: Settings, device_check: bool, secrets: Secrets) -> Exit:
                 printer, _web_links(driver, settings) if is_web(settings.app or "") else _own_links(driver, settings)
             )
     except _Broken as broken:
-        name, message = broken.args
-        printer.line(("BROKEN  ", "bold red"), (f"{name:<9}", "bold"), message.replace("\n", "\n" + " " * 17))
+        _print_line(printer, ("BROKEN", "bold red"), *broken.args)
         return Exit.ENVIRONMENT
     return Exit.PASSED
 
 
-def _print(printer: Printer, links: Iterator[Link]) -> None:
+def _print(printer: Printer, links: Iterable[Link]) -> None:
     for name, found in links:
-        printer.line(("ok      ", "green"), (f"{name:<9}", "bold"), found)
+        _print_line(printer, ("ok", "green"), name, found)
+
+
+def _print_line(printer: Printer, mark: tuple[str, str], name: str, message: str) -> None:
+    word, style = mark
+    printer.line((f"{word:<8}", style), (f"{name:<9}", "bold"), message.replace("\n", "\n" + " " * 17))
 
 
 def _first_screen(driver: Driver, settings: Settings) -> Link:
@@ -83,7 +87,7 @@ def _first_screen(driver: Driver, settings: Settings) -> Link:
 
 
 def _own_links(driver: Driver, settings: Settings) -> Iterator[Link]:
-    """A sample or a recording runs in this process."""
+    """Check a sample or a recording, which runs in this process."""
     driver.reset()
     yield _first_screen(driver, settings)
 
@@ -101,29 +105,34 @@ def _web_links(driver: Driver, settings: Settings) -> Iterator[Link]:
 
 
 def _examine_android(settings: Settings, device_check: bool, printer: Printer) -> Exit:
+    from gherkin2ltl_runner.drivers.android.capabilities import flatten
     from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
     from gherkin2ltl_runner.drivers.android.self_check import SETTINGS_APP
 
     dropped = _CHANGING | (_OF_THE_APP if device_check else set())
-    kept = {name: value for name, value in settings.capabilities.items() if name.removeprefix("appium:") not in dropped}
+    kept = {name: value for name, value in flatten(settings.capabilities).items() if name not in dropped}
     app = f"android:{SETTINGS_APP}" if device_check else settings.app or ""
     with contextlib.closing(appium_handset(app, settings, kept)) as handset:
         links = list[Link]()
         for link in _android_links(handset):
-            _print(printer, iter([link]))
+            _print(printer, [link])
             links.append(link)
         if device_check:
             return _print_device_check(handset, dict(links), printer)
-        driver = AndroidDriver(handset)
+        driver = AndroidDriver(handset, settings.dismiss)
         with _link("app"):
-            handset.require_installed()
-            driver.launch()
-        _print(printer, iter([_first_screen(driver, settings)]))
+            handset.install()
+            driver.start()
+        _print(printer, [_first_screen(driver, settings)])
+        try:
+            handset.require_leave_to_clear()
+        except DeviceError as error:
+            _print_line(printer, ("note", "yellow"), "run", f"is refused: {error}")
     return Exit.PASSED
 
 
 def _android_links(handset: "AppiumHandset") -> Iterator[Link]:
-    """One request starts a session, so it is Appium's complaint that tells which link is broken."""
+    """Check Appium, its driver and the device. One request tries the last two, so its error tells which is broken."""
     with _link("Appium"):
         yield "Appium", f"version {handset.server_version()}"
     try:
@@ -137,13 +146,15 @@ def _android_links(handset: "AppiumHandset") -> Iterator[Link]:
             raise _Broken("device", message) from None
         yield "device", "it answers"
         raise _Broken("app", message) from None
+    with _link("driver"):
+        handset.source()  # it shows whether the server on the device is too old
     yield "driver", "UiAutomator2"
     model = " ".join(str(device.get(key, "")) for key in ("deviceManufacturer", "deviceModel")).strip()
     yield "device", f"{model}, Android {device.get('platformVersion')}, {device.get('deviceScreenSize')}"
 
 
 def _print_device_check(handset: "AppiumHandset", links: dict[str, str], printer: Printer) -> Exit:
-    """As Markdown, for a bug report."""
+    """Print the checks as a Markdown table, for a bug report."""
     from gherkin2ltl_runner.drivers.android.self_check import FAILED, check_device
 
     printer.line(f"\ngherkin2ltl {version('gherkin2ltl')}; Appium {links['Appium']}; {links['device']}\n")

@@ -19,6 +19,7 @@ _OPTIONS: dict[str, tuple[Any, str, str]] = {
     ),
     "capability": (list[str], "NAME=VALUE", "An Appium capability. Repeatable."),
     "device": (list[str], "UDID", "An Android device; one for each job. Repeatable."),
+    "clear_data": (bool, "", "Allow erasing the data of an app that is already on a physical Android device."),
     "engine": (str, "NAME", "chromium (default), firefox or webkit."),
     "browser": (str, "PROGRAM", "The browser's program."),
     "storage_state": (Path, "FILE", "Start with these cookies and local storage, as Playwright saves them."),
@@ -65,7 +66,19 @@ _OPTIONS: dict[str, tuple[Any, str, str]] = {
 }
 _WEB = ("engine", "browser", "browser_arg", "headed", "storage_state", "emulate", "window", "locale", "time_zone")
 _ACCESS = ("basic_auth", "header", "ignore_https_errors")
-DEVICE = ("app", "server", "capability", "device", *_WEB, *_ACCESS, "reset", "timeout", "dismiss", "verbose")
+DEVICE = (
+    "app",
+    "server",
+    "capability",
+    "device",
+    "clear_data",
+    *_WEB,
+    *_ACCESS,
+    "reset",
+    "timeout",
+    "dismiss",
+    "verbose",
+)
 SEARCH = (
     "seed",
     "strategy",

@@ -24,7 +24,7 @@ def is_web(app: str) -> bool:
 
 
 def is_android(app: str) -> bool:
-    return app.startswith("android:") or (app.lower().endswith(".apk") and not is_web(app))
+    return app.startswith("android:") or (app.lower().endswith((".apk", ".apks")) and not is_web(app))
 
 
 def _web(app: str, settings: Settings) -> Driver:
@@ -52,19 +52,33 @@ def _web(app: str, settings: Settings) -> Driver:
 def appium_handset(app: str, settings: Settings, capabilities: dict[str, Any]) -> "AppiumHandset":
     from gherkin2ltl_runner.drivers.android.appium import AppiumHandset
 
+    target = app.removeprefix("android:") if app.startswith("android:") else _file(app, settings).absolute()
+    device = {"udid": settings.device[0]} if settings.device else {}
+    return AppiumHandset(_appium_server(settings), target, capabilities | device, settings.clear_data)
+
+
+def _appium_server(settings: Settings) -> str:
     server = settings.server or DEFAULT_APPIUM_SERVER
     _check_address(server)
-    target = app.removeprefix("android:") if app.startswith("android:") else _file(app, settings).absolute()
-    return AppiumHandset(server, target, capabilities | ({"udid": settings.device[0]} if settings.device else {}))
+    return server
+
+
+def hands_out_devices(settings: Settings) -> bool:
+    """Ask the server whether it is a grid or a cloud. Appium alone would give every session the first device."""
+    from gherkin2ltl_runner.drivers.android.connection import Connection
+
+    if settings.server is None or "udid" in str(settings.capability):
+        return False
+    return not Connection(_appium_server(settings)).is_plain_appium()
 
 
 def _android(app: str, settings: Settings) -> Driver:
-    from gherkin2ltl_runner.drivers.android.appium import locale_capabilities
+    from gherkin2ltl_runner.drivers.android.capabilities import locale_capabilities
     from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
 
     place = locale_capabilities(settings.locale) if settings.locale else {}
     place |= {"timeZone": settings.time_zone} if settings.time_zone else {}
-    return AndroidDriver(appium_handset(app, settings, place | settings.capabilities))
+    return AndroidDriver(appium_handset(app, settings, place | settings.capabilities), settings.dismiss)
 
 
 def _sample(app: str, settings: Settings) -> Driver:
@@ -106,6 +120,8 @@ def platform_of(app: str | None) -> Platform:
         raise UsageError(f"say which app to test, with --app (under behave, -D app=…): {_FORMS}")
     if platform := next((each for each in PLATFORMS if each.takes(app)), None):
         return platform
+    if app.startswith(("bs://", "lt://", "tb://", "storage:")):
+        raise UsageError(f"name a cloud's upload like this: --app android:PACKAGE --capability app={app}")
     raise UsageError(f"{app!r} is not an app that can be tested. Give {_FORMS}")
 
 

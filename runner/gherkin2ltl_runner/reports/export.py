@@ -60,11 +60,17 @@ def to_pytest(result: Result, trace: Sequence[Position], settings: Settings, sec
 
 def _for_android(trace: Sequence[Position], settings: Settings, secrets: Secrets) -> dict[str, object]:
     """The script starts its session as the driver does, so that it reads the same trees."""
-    from gherkin2ltl_runner.drivers.android.appium import with_defaults
+    from gherkin2ltl_runner.drivers.android.capabilities import EMULATOR, IDENTITY, with_defaults
 
     given = {name: value for name, value in settings.capabilities.items() if secrets.mask(str(value)) == str(value)}
     pressed = [each.action.value or "" for each in trace if each.action and each.action.verb == Verb.KEY]
-    return {"capabilities": with_defaults(given), "keys": {name: key_event(name) for name in ["n", *pressed]}}
+    return {
+        "capabilities": with_defaults(given),
+        "keys": {name: key_event(name) for name in ["n", *pressed]},
+        "clear_data": settings.clear_data,
+        "emulator": EMULATOR,
+        "identity": IDENTITY,
+    }
 
 
 class _Writer:

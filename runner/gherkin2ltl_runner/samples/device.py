@@ -3,6 +3,8 @@
 import re
 import traceback
 from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 from xml.sax.saxutils import quoteattr
 
@@ -61,10 +63,19 @@ class Device:
         self._keyboard_is_up = self._all_selected = False
         self._unheard: dict[Box, str] = {}
         self._drawn: Drawn | None = None
+        self._system_dialog: Window | None = None
 
     @property
     def window(self) -> Window:
+        if self._system_dialog:
+            return self._system_dialog
         return self.app.stack[-1] if self.app and self.app.stack and self.in_front else _HOME
+
+    def show_system_dialog(self, package: str, message: View, *buttons: View) -> None:
+        """Cover the app with a modal dialog of Android's own, which any of its buttons closes."""
+        close = partial(setattr, self, "_system_dialog", None)
+        page = Page("", [message, *(replace(button, on_tap=close) for button in buttons)], is_dialog=True)
+        self._system_dialog, self._drawn = Window(self.window.activity, lambda: page, 999, package=package), None
 
     @property
     def size(self) -> tuple[int, int]:

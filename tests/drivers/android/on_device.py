@@ -13,6 +13,7 @@ from gherkin2ltl_runner.gui.model.screen import Box
 ELEMENT = "element-6066-11e4-a52e-4f735466cecf"
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
 DEFAULTS = {"enableMultiWindows": False, "includeA11yActionsInPageSource": False, "snapshotMaxDepth": 70}
+SINCE_7_2 = ("error", "content-invalid", "showing-hint", "input-type", "max-text-length", "heading", "actions")
 STATUS = {"no such element": 404, "stale element reference": 404, "invalid element state": 400, "invalid argument": 400}
 
 
@@ -44,7 +45,8 @@ class OnDeviceServer:
                 "apiVersion": "34",
                 "platformVersion": "14",
                 "manufacturer": "Example",
-                "model": "Stand-in",
+                "model": self.stand_in.model,
+                "locale": self.stand_in.locale.replace("-", "_"),
                 "realDisplaySize": f"{width}x{height}",
             },
             "GET /appium/device/pixel_ratio": lambda: 1,
@@ -106,6 +108,10 @@ class OnDeviceServer:
             node[:] = []
         if not self.settings["includeA11yActionsInPageSource"]:
             etree.strip_attributes(root, "actions")
+        for node in root.iterfind(".//*[@bounds]"):
+            node.set("showing-hint", node.get("showing-hint", "false"))
+        if self.stand_in.has_old_server:
+            etree.strip_attributes(root, *SINCE_7_2)
         return root
 
     def _find(self, xpath):

@@ -10,6 +10,7 @@ import queue
 import re
 import shlex
 import threading
+import time
 import zipfile
 from http.server import ThreadingHTTPServer
 
@@ -19,6 +20,7 @@ from gherkin2ltl_runner.samples.device import LAUNCHER, Device
 from tests.drivers.android.on_device import Handler, OnDeviceServer, Refusal
 
 USUAL_KEYBOARD = "com.android.inputmethod.latin/.LatinIME"
+EMULATOR = "sdk_gphone64_x86_64"
 SILENT = r"dumpsys activity services io\.appium.*|settings (put|delete) .*|appops set .*|\[ -e .*|mkdir .*|ps( .*)?|ime (enable|disable).*|pm grant .*|am force-stop io\.appium.*"
 FIXED = {
     "getprop ro.build.version.sdk": "34",
@@ -32,9 +34,10 @@ FIXED = {
 }
 
 
-def write_apk(path, sample, key="debug"):
+def write_apk(path, sample, key="debug", seconds=0):
+    """Write a test-only build, as Android Studio's Run button does, that takes `seconds` to install."""
     with zipfile.ZipFile(path, "w") as apk:
-        apk.writestr("build.json", json.dumps([sample, key]))
+        apk.writestr("build.json", json.dumps([sample, key, seconds]))
     return path
 
 
@@ -55,7 +58,8 @@ class StandIn:
         """A sample's address, or an app's class."""
         self._put(open_sample(app) if isinstance(app, str) else (app, switches), "debug")
         self.adb_calls, self.http_calls, self.faults = [], [], []
-        self.locks_rotation = False
+        self.locks_rotation = self.has_old_server = False
+        self.model, self.old_log = EMULATOR, []
 
     def _put(self, app, key):
         self.device, self.key, self.is_frozen = Device(*app, WallClock()), key, False
@@ -99,7 +103,7 @@ class StandIn:
         self.adb_calls.append(line)
         if words[0] == "logcat":
             self.log = queue.Queue()
-            return self._stream_log(self.log)
+            return self._stream_log(self.log, words)
         if line.startswith("shell am instrument"):
             self.instrumentation = threading.Event()
             return self._stay_alive(self.instrumentation)
@@ -108,20 +112,36 @@ class StandIn:
         if words[0] in ("wait-for-device", "push"):
             return []
         if words[0] == "install":
-            return [self._install(words[-1])]
+            return [self._install(words[-1], words[1:-1])]
         if words[0] == "uninstall":
             self.key = None
             return ["Success"]
         if self.keyboard.endswith(".AppiumIME") and (action := re.fullmatch(r"shell input text /(\d+)/", line)):
             return [self.device.press_keyboard_action(int(action[1])) or ""]  # AppiumIME.java
+        if line.startswith("shell am start") and "action.VIEW" in line:
+            return [self.call(line, lambda: self._open_link(shlex.split(line)))]
         if line.startswith("shell ") and "; " in line:
             return [answer for part in line[6:].split("; ") for answer in [self._shell(part)]]
         if line.startswith("shell input text "):  # the device's shell takes the quoting off
             return [self.device.type_keys(shlex.split(line)[-1].replace("%s", " ")) or ""]
         return [self.call(line, lambda: self._shell(line.removeprefix("shell ").replace("'", "")) or "")]
 
-    def _install(self, path):
-        sample, key = json.loads(zipfile.ZipFile(path).read("build.json"))
+    def _open_link(self, words):
+        """The app takes its own scheme from anyone. The filter for `internal:` lacks the BROWSABLE category."""
+        url = words[words.index("-d") + 1]
+        schemes = [self.device.package.rpartition(".")[2]]
+        if "android.intent.category.BROWSABLE" not in words:
+            schemes.append("internal")
+        if url.partition(":")[0] in schemes:
+            return self.device.open_link(url) or "Status: ok"
+        # ActivityManagerShellCommand.java writes this to standard output only under -W.
+        return f"Error: Activity not started, unable to resolve Intent {{ dat={url} }}" if "-W" in words else ""
+
+    def _install(self, path, flags):
+        sample, key, seconds = json.loads(zipfile.ZipFile(path).read("build.json"))
+        if "-t" not in flags:
+            raise Refusal("", "adb: failed to install: Failure [INSTALL_FAILED_TEST_ONLY: installPackageLI]")
+        time.sleep(seconds)
         if self.key not in (None, key):
             raise Refusal(
                 "", "adb: failed to install: Failure [INSTALL_FAILED_UPDATE_INCOMPATIBLE: signatures do not match]"
@@ -129,8 +149,12 @@ class StandIn:
         self._put(open_sample(sample), key)
         return "Success"
 
-    def _stream_log(self, log):
+    def _stream_log(self, log, words):
+        """logcat starts with all that the device has kept. Only the whole log in one format is catered for."""
+        if words != ["logcat", "-v", "threadtime"]:
+            self.unknown.append(" ".join(words))
         yield "--------- beginning of main"
+        yield from self.old_log
         while log is self.log:
             try:
                 yield log.get(timeout=0.02)
@@ -180,11 +204,6 @@ class StandIn:
             return (device.clear_data() or "Success") if line.startswith("pm") else device.stop()
         if key := re.fullmatch(r"input keyevent (\d+)", line):
             return device.press(int(key[1]))
-        if link := re.match(r"am start.* -d (\S+)", line):
-            if link[1].startswith(f"{package.rpartition('.')[2]}://"):
-                return device.open_link(link[1]) or "Status: ok"
-            # ActivityManagerShellCommand.java writes this to standard output only under -W.
-            return f"Error: Activity not started, unable to resolve Intent {{ dat={link[1]} }}" * (" -W " in line)
         if (named := re.search(r"^am start.* -n \S+/(\S+)", line)) and named[1].removeprefix(package)[0] != ".":
             raise Refusal("", f"Error type 3\nError: Activity class {{{package}/{named[1]}}} does not exist.")
         if line.startswith("am start") and package in line:

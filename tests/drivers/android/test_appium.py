@@ -79,7 +79,7 @@ def shown_once(xml):
 
 
 def error_dialog(title):
-    node = '<node class="android.widget.{}" package="android" text="{}" resource-id="android:id/{}" bounds="[0,{}][9,{}]"/>'
+    node = '<node class="android.widget.{}" package="android" text="{}" resource-id="android:id/{}" bounds="[0,{}][9,{}]" showing-hint="false"/>'
     inside = node.format("TextView", title, "alertTitle", 1900, 1905) + node.format(
         "Button", "Wait", "aerr_wait", 1910, 1915
     )

@@ -144,6 +144,20 @@ def test_a_link_that_no_screen_takes_fails_its_step(on):
     expect(on("notes", HELP + 'And I open "other://x"\nThen I do not see "Error"'), "failed", "no screen for the link")
 
 
+def test_a_link_is_opened_only_if_a_browser_could_open_it(appium, on):
+    expect(on("notes", HELP + 'And I open "notes://about"\nThen I see "Version 1.4"'), "passed")
+    expect(on("notes", HELP + 'And I open "internal://about"\nThen I see "Unknown link"'), "failed", "no screen")
+
+
+def test_a_link_reaches_the_app_whole(appium, drivers):
+    appium.device.install("notes")
+    driver, opened, url = drivers("org.example.notes"), [], "notes://find?q=it's $HOME&page=2; ls"
+    driver.reset()
+    appium.device.device.open_link = opened.append
+    driver.handset.open_link(url)
+    assert opened == [url]
+
+
 @pytest.mark.parametrize(
     "settings", [{}, {"settings": {"enableMultiWindows": False}}], ids=["every window", "one window"]
 )

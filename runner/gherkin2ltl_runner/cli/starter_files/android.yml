@@ -4,6 +4,7 @@ on: [push, pull_request]
 jobs:
   features:
     runs-on: ubuntu-latest
+    timeout-minutes: 45 # the emulator's step can hang after the tests have ended
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
@@ -12,6 +13,7 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
+          package-manager-cache: false # or it runs the pnpm or Yarn that your package.json names
       # Set this repository variable to gherkin2ltl's git URL (git+https://…) or to a wheel's path.
       - run: pip install "${GHERKIN2LTL:?set the repository variable GHERKIN2LTL}"
         env:
@@ -29,6 +31,8 @@ jobs:
         with:
           api-level: 34
           arch: x86_64
+          target: google_apis
+          profile: pixel_6 # the screen that your witnesses were made on; with none it is 320 by 640
           script: behave -D report=report.html -D junit=junit.xml
       - uses: actions/upload-artifact@v4
         if: always()

@@ -1,64 +1,20 @@
-"""A real handset, through an Appium server and its UiAutomator2 driver."""
+"""An Android device behind an Appium server and its UiAutomator2 driver."""
 
 import base64
 import contextlib
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from appium import webdriver
-from appium.options.common import AppiumOptions
-from appium.webdriver.appium_connection import AppiumConnection
-from appium.webdriver.client_config import AppiumClientConfig
-from selenium.common import exceptions
-from selenium.common.exceptions import WebDriverException
-from urllib3.exceptions import HTTPError
-
-from gherkin2ltl.errors import UsageError
 from gherkin2ltl_runner.drivers.android import intents, keys, shell_output
-from gherkin2ltl_runner.drivers.android.device import Refused
-from gherkin2ltl_runner.drivers.android.dumps import MAX_DEPTH
-from gherkin2ltl_runner.drivers.android.error_hints import CURES, WRONG_PATH, explained
+from gherkin2ltl_runner.drivers.android.capabilities import is_emulator, is_upload, with_defaults
+from gherkin2ltl_runner.drivers.android.connection import FROZEN, Connection, ServerError
 from gherkin2ltl_runner.drivers.android.nodes import Point, height, width
-from gherkin2ltl_runner.gui.driver import DeviceError, NotActionable, SessionLost, WallClock
+from gherkin2ltl_runner.gui.driver import DeviceError, NotActionable, WallClock
 from gherkin2ltl_runner.gui.model.screen import Box
 
-HTTP_SECONDS = 180  # a first session installs Appium's own apps on the device
-STATUS_SECONDS = 10
 RECONNECT_SECONDS = 5.0  # Appium returns as soon as Wi-Fi is switched on, before it has found a network
-READ_ATTEMPTS = 3
-SETTINGS = {
-    "waitForIdleTimeout": 0,  # we settle by comparing readings
-    "mapTestTagToResourceId": True,
-    "enableMultiWindows": True,  # or a pop-up that takes no focus is left out
-    "includeA11yActionsInPageSource": True,  # they say which way a list can still scroll
-    "snapshotMaxDepth": MAX_DEPTH,
-    "enforceXpath1": True,  # as lxml has it, which writes our paths
-    "useResourcesForOrientationDetection": True,  # or a tablet's landscape is its portrait
-    # Material's sliders and Compose's holders of Views are marked invisible, and show. The narrower setting,
-    # alwaysTraversableViewClasses, is tried on such a node's parent, which may be of any class.
-    "allowInvisibleElements": True,
-}
-_CAPABILITIES = {
-    "platformName": "Android",
-    "automationName": "UiAutomator2",
-    "noReset": True,  # we clear the data ourselves
-    "autoLaunch": False,
-    "newCommandTimeout": 600,
-    "disableWindowAnimation": True,
-    "hideKeyboard": True,  # it covers widgets, and closing it may press Back
-    "uiautomator2ServerReadTimeout": 60_000,
-}
-_LOST = re.compile(
-    r"instrumentation process is not running|Could not proxy command|socket hang up|ECONNRE|timeout of \d+ms"
-)
-_FROZEN = "waiting for the root AccessibilityNodeInfo"
-Answer = TypeVar("Answer")
-
-
-class ServerError(DeviceError):
-    """One command failed, and the session lives on."""
 
 
 class NotInstalled(DeviceError):
@@ -66,23 +22,12 @@ class NotInstalled(DeviceError):
         super().__init__(f"{package} is not installed on the device\nInstall it, or give --app its APK.")
 
 
-def locale_capabilities(locale: str) -> dict[str, str]:
-    """Appium sets the whole device's locale as a session starts, and ignores a language that has no country."""
-    parts = re.fullmatch(r"([A-Za-z]{2,3})(?:[-_]([A-Za-z]{4}))?[-_]([A-Za-z]{2}|\d{3})", locale)
-    if parts is None:
-        raise UsageError(f"on Android a locale needs a language and a country, as in de-DE; {locale!r} does not do")
-    return {"language": parts[1], "locale": parts[3]} | ({"localeScript": parts[2]} if parts[2] else {})
-
-
-def with_defaults(capabilities: Mapping[str, Any]) -> dict[str, Any]:
-    """A user's settings are added to ours, in either of Appium's two spellings."""
-    given = {name.removeprefix("appium:"): value for name, value in capabilities.items()}
-    singles = {name[9:-1]: given.pop(name) for name in list(given) if re.fullmatch(r"settings\[.+\]", name)}
-    if not isinstance(settings := given.get("settings", {}), dict):
-        raise UsageError("the capability settings must be a JSON object")
-    if given.get("userProfile"):
-        raise UsageError("the capability userProfile cannot be used: Appium would not clear that user's data")
-    return _CAPABILITIES | given | {"settings": SETTINGS | settings | singles}
+class OtherBuild(DeviceError):
+    def __init__(self, package: str) -> None:
+        super().__init__(
+            f"the {package} on the device is newer than this build, or signed with another key\n"
+            f"A run uninstalls it, with its data. To do that now: adb uninstall {package}"
+        )
 
 
 def _area(box: Box) -> dict[str, int]:
@@ -92,132 +37,86 @@ def _area(box: Box) -> dict[str, int]:
 class AppiumHandset:
     clock = WallClock()
 
-    def __init__(self, server: str, app: str | Path, capabilities: Mapping[str, Any]) -> None:
-        self._server, self._apk = server, app if isinstance(app, Path) else None
-        self._capabilities = with_defaults({"app" if self._apk else "appPackage": str(app), **capabilities})
+    def __init__(self, server: str, app: str | Path, capabilities: Mapping[str, Any], may_clear: bool = False) -> None:
+        """`app` is a package or an APK. `may_clear` allows clearing it even where it is someone's own."""
+        self._link, self._may_clear = Connection(server), may_clear
+        self._mobile = self._link.mobile
+        self._capabilities = with_defaults({"app" if isinstance(app, Path) else "appPackage": str(app), **capabilities})
+        self._build = str(self._capabilities.get("app") or "")  # a path on Appium's host, a URL or a cloud's upload
         self.package = str(self._capabilities.get("appPackage", ""))
         self.max_depth = int(self._capabilities["settings"]["snapshotMaxDepth"])
-        self._driver: webdriver.Remote | None = None
-        self._must_install = self._apk is not None
-        self._is_started, self._has_shell = False, True
+        self._is_installed = self._is_started = False
+        self._has_shell = True
         # What the device had before we changed it.
         self._connectivity: dict[str, bool] | None = None
         self._night_mode: str | None = None
         self._dark: bool | None = None
 
-    def connect(self) -> Mapping[str, Any]:
-        """Returns the session's capabilities, which describe the device. It changes nothing of the app."""
-        if self._driver is None:
-            self._driver = self._new_session()
-            self.package = self.package or str(self._driver.capabilities.get("appPackage", ""))
-        return self._driver.capabilities
-
-    def _config(self, timeout: int) -> AppiumClientConfig:
-        no_retries = {"init_args_for_pool_manager": {"retries": False}}
-        return AppiumClientConfig(self._server, timeout=timeout, init_args_for_pool_manager=no_retries)
-
-    def _no_server(self) -> DeviceError:
-        return DeviceError(
-            f"no Appium server answers at {self._server}\nStart one with `appium`, or name yours with --server."
-        )
-
-    def _status(self) -> Any:
-        connection: Any = AppiumConnection(client_config=self._config(STATUS_SECONDS))
-        connection.add_command("status", "GET", "/status")
-        return connection.execute("status", {})
-
     def server_version(self) -> str:
-        try:
-            status = self._status()
-        except HTTPError:
-            raise self._no_server() from None
-        said = status.get("value") if isinstance(status, dict) else None
-        if not (isinstance(said, dict) and "ready" in said):
-            cure = CURES[WRONG_PATH] if "/wd/hub" in self._server else "Name your Appium server with --server."
-            raise DeviceError(f"what answers at {self._server} is not an Appium server\n{cure}")
-        return str(said.get("build", {}).get("version", "unknown"))
+        return self._link.server_version()
 
-    def _new_session(self) -> webdriver.Remote:
-        options = AppiumOptions().load_capabilities(self._capabilities)
+    def connect(self) -> Mapping[str, Any]:
+        """Start a session if there is none, and return its capabilities."""
+        if self._link.session is not None:
+            return self._link.session
         try:
-            return webdriver.Remote(self._server, options=options, client_config=self._config(HTTP_SECONDS))
-        except HTTPError:
-            raise self._no_server() from None
-        except (WebDriverException, KeyError, TypeError) as error:  # the last two: it is not an Appium server
-            cause, cure = explained(error)
-            if re.search(r"(?i)resolve-activity|unable to (find|resolve) the launchable", cause):
+            session = self._link.start(self._capabilities)
+        except DeviceError as error:
+            if re.search(r"(?i)resolve-activity|unable to (find|resolve) the launchable", str(error)):
                 raise NotInstalled(self.package) from None
-            raise DeviceError(
-                f"Appium could not start a session: {cause}\n{cure or 'Its own log says more.'}"
-            ) from None
+            raise
+        self.package = self.package or str(session.get("appPackage", ""))
+        self._is_installed = False  # a grid may have handed out another device
+        return session
 
-    def _send(self, command: Callable[[webdriver.Remote], Answer]) -> Answer:
-        """A command that was cut off may still have run, so the session is given up and nothing is sent again."""
-        if self._driver is None:
-            raise SessionLost("the Appium session has ended")
-        try:
-            return command(self._driver)
-        except (exceptions.NoSuchElementException, exceptions.StaleElementReferenceException):
-            raise NotActionable("the field is no longer on the screen") from None
-        except (exceptions.InvalidElementStateException, exceptions.InvalidArgumentException) as error:
-            raise Refused(explained(error)[0]) from None
-        except (WebDriverException, HTTPError) as error:
-            cause, cure = explained(error)
-            if isinstance(error, HTTPError | exceptions.InvalidSessionIdException) or _LOST.search(cause):
-                self._quit()
-                raise SessionLost(
-                    f"the Appium session was lost: {cause}\nCheck the device's cable and Appium's log."
-                ) from None
-            raise ServerError(f"{cause}\n{cure or 'Appium’s own log says more.'}") from None
-
-    def _read(self, command: Callable[[webdriver.Remote], Answer]) -> Answer:
-        """A reading changes nothing, and fails by chance when a window closes under it, so it is tried again."""
-        for _ in range(READ_ATTEMPTS - 1):
+    def install(self) -> None:
+        """Put the given build over the installed one, once a session. With none, check that the app is there."""
+        self.connect()
+        if self._is_installed:
+            return
+        if self._build and not is_upload(self._build):  # under noReset, Appium leaves an installed app as it is
+            timeout = self._capabilities["androidInstallTimeout"]
             try:
-                return self._send(command)
-            except (ServerError, NotActionable) as error:
-                if _FROZEN in str(error):
-                    raise
-        try:
-            return self._send(command)
-        except NotActionable as error:
-            raise ServerError(f"the screen could not be read: {error}") from None
-
-    def _mobile(self, command: str, /, **arguments: Any) -> Any:
-        return self._send(lambda driver: driver.execute_script(f"mobile: {command}", arguments))
-
-    def require_installed(self) -> None:
-        if not self._mobile("isAppInstalled", appId=self.package):
+                self._mobile("installApp", appPath=self._build, allowTestPackages=True, timeout=timeout)
+            except ServerError as error:
+                if re.search("UPDATE_INCOMPATIBLE|VERSION_DOWNGRADE", str(error)):
+                    raise OtherBuild(self.package) from None
+                raise
+        elif not self._mobile("isAppInstalled", appId=self.package):
             self.close()
             raise NotInstalled(self.package)
+        self._is_installed = True
+
+    def _reinstall(self) -> None:
+        self._mobile("removeApp", appId=self.package)
+        self._is_installed = False
+        self.install()
+
+    def require_leave_to_clear(self) -> None:
+        """Raise if the app may hold a person's own data: it is on a physical device, and we did not install it."""
+        session = self.connect()
+        if not (self._may_clear or self._build or is_emulator(session)):
+            raise DeviceError(
+                f"every scenario would erase all data of {self.package} on this {session.get('deviceModel') or 'device'}"
+                ", which is no emulator. Nothing was erased\n"
+                "If that data may go, pass --clear-data, or set clear-data = true. Or use an emulator."
+            )
 
     def clear_data(self) -> None:
         self._is_started = False
-        if self._driver is None:
-            self.connect()
-            self.require_installed()  # Appium has installed an APK if its package was not there
-        if self._must_install:  # under noReset, Appium leaves an installed app as it is, whatever the APK
-            self._install()
+        try:
+            self.install()
+        except OtherBuild:
+            self._reinstall()
+        self.require_leave_to_clear()
         try:
             self._mobile("clearApp", appId=self.package)
         except ServerError as error:
-            if self._apk is None or "CLEAR_APP_USER_DATA" not in str(error):
+            if not self._build or is_upload(self._build) or "CLEAR_APP_USER_DATA" not in str(error):
                 raise
-            self._mobile("removeApp", appId=self.package)
-            self._install()
+            self._reinstall()
         if self._capabilities.get("autoGrantPermissions"):  # clearing the data has revoked them
             self._mobile("changePermissions", permissions="all", appPackage=self.package, action="grant")
-
-    def _install(self) -> None:
-        arguments = {"appPath": str(self._apk), "allowTestPackages": True}  # Android Studio's builds are test-only
-        try:
-            self._mobile("installApp", **arguments)
-        except ServerError as error:
-            if not re.search("UPDATE_INCOMPATIBLE|VERSION_DOWNGRADE", str(error)):  # another key, or a later version
-                raise
-            self._mobile("removeApp", appId=self.package)
-            self._mobile("installApp", **arguments)
-        self._must_install = False
 
     def launch(self) -> None:
         resumes, self._is_started = self._is_started, True
@@ -240,17 +139,23 @@ class AppiumHandset:
 
     def source(self) -> str:
         try:
-            return self._read(lambda driver: driver.page_source)
+            source = self._link.read(lambda driver: driver.page_source)
         except ServerError as error:
-            if _FROZEN in str(error):  # only with enableMultiWindows off. With it on, the window is left out
+            if FROZEN in str(error):  # only with enableMultiWindows off. With it on, the window is left out
                 return "<hierarchy/>"
             raise
+        if " bounds=" in source and " showing-hint=" not in source:  # since 7.2.0, every node has it
+            raise DeviceError(
+                "the UiAutomator2 server on the device is older than 7.2.0, and leaves fields' errors out\n"
+                "Run `appium driver update uiautomator2 --unsafe`. In a cloud, ask for Appium 3."
+            )
+        return source
 
     def activity(self) -> str:
-        return str(self._read(lambda driver: driver.execute_script("mobile: getCurrentActivity")) or "")
+        return str(self._link.read(lambda driver: driver.execute_script("mobile: getCurrentActivity")) or "")
 
     def new_log_lines(self) -> list[str]:
-        return [entry["message"] for entry in self._send(lambda driver: driver.get_log("logcat"))]
+        return [entry["message"] for entry in self._link.send(lambda driver: driver.get_log("logcat"))]
 
     def notification_tickers(self) -> list[str]:
         """None are known before Android 10, unless Appium Settings was given access to notifications by hand."""
@@ -277,9 +182,7 @@ class AppiumHandset:
         return shell_output.keeps_awake(str(self._mobile("shell", command="dumpsys", args=["power"])), self.package)
 
     def screenshot(self) -> bytes | None:
-        with contextlib.suppress(WebDriverException, HTTPError):  # a secure window refuses
-            return self._driver.get_screenshot_as_png() if self._driver else None
-        return None
+        return self._link.screenshot()
 
     def tap(self, point: Point) -> None:
         self._mobile("clickGesture", x=point[0], y=point[1])
@@ -300,14 +203,14 @@ class AppiumHandset:
         return bool(self._mobile("scrollGesture", **_area(area), direction=direction, percent=1.0))
 
     def set_text(self, xpath: str, text: str) -> None:
-        element = self._send(lambda driver: driver.find_element("xpath", xpath))
+        element = self._link.send(lambda driver: driver.find_element("xpath", xpath))
         if text.endswith("\\n"):  # the on-device server would take these two characters for Enter
             self._mobile("replaceElementValue", elementId=element.id, text=text[:-1])
             self.press(*keys.key_event("n"))
         elif text:
             self._mobile("replaceElementValue", elementId=element.id, text=text)
         else:
-            self._send(lambda _driver: element.clear())
+            self._link.send(lambda _driver: element.clear())
 
     def type_keys(self, text: str) -> None:
         self._mobile("type", text=text)
@@ -326,15 +229,17 @@ class AppiumHandset:
             self._mobile("hideKeyboard")
 
     def rotate(self, landscape: bool) -> None:
-        self._send(lambda driver: setattr(driver, "orientation", "LANDSCAPE" if landscape else "PORTRAIT"))
+        self._link.send(lambda driver: setattr(driver, "orientation", "LANDSCAPE" if landscape else "PORTRAIT"))
 
     def open_link(self, url: str) -> None:
-        try:
-            self._mobile("deepLink", url=url, package=self.package)  # without waiting, `am` keeps its error to itself
+        try:  # without waiting, `am` keeps its error to itself
+            said = str(self._mobile("startActivity", intent=intents.link_intent(self.package, url), wait=True))
         except ServerError as error:
-            if "unable to resolve intent" in str(error).lower():
-                raise NotActionable(f"{self.package} has no screen for the link {url}") from None
-            raise
+            said = f"Error: {error}"
+        if "unable to resolve intent" in said.lower():
+            raise NotActionable(f"{self.package} has no screen for the link {url} that a browser may open")
+        if re.search(r"(?m)^Error", said):
+            raise ServerError(f"the link {url} could not be opened: {said}")
 
     def set_offline(self, offline: bool) -> None:
         """It turns off Wi-Fi and mobile data. Airplane mode may leave Wi-Fi on."""
@@ -369,10 +274,4 @@ class AppiumHandset:
         with contextlib.suppress(DeviceError):
             self._reconnect()
             self.set_dark_mode(None)
-        self._quit()
-
-    def _quit(self) -> None:
-        driver, self._driver = self._driver, None
-        with contextlib.suppress(WebDriverException, HTTPError):
-            if driver:
-                driver.quit()
+        self._link.quit()

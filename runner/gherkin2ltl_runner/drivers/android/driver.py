@@ -1,19 +1,19 @@
 """The Android driver."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from gherkin2ltl.language.ir.steps import AssertionKind
 from gherkin2ltl.language.ir.verbs import Verb
-from gherkin2ltl_runner.drivers.android import choices, fields, keys, pickers, sliders
+from gherkin2ltl_runner.drivers.android import choices, fields, interruptions, keys, pickers, sliders
 from gherkin2ltl_runner.drivers.android.device import AndroidDevice, Refused, crashes_in
 from gherkin2ltl_runner.drivers.android.display import MAX_SCROLLS, Display
 from gherkin2ltl_runner.drivers.android.dumps import CAPABILITIES, Dump
 from gherkin2ltl_runner.drivers.android.links import tap_link
 from gherkin2ltl_runner.drivers.android.nodes import Point
 from gherkin2ltl_runner.drivers.android.toasts import Toasts
-from gherkin2ltl_runner.drivers.android.windows import ERROR_BUTTONS, is_ours
+from gherkin2ltl_runner.drivers.android.windows import is_ours
 from gherkin2ltl_runner.gui.driver import (
     DeviceError,
     Gesture,
@@ -40,9 +40,9 @@ def _outline(screen: Screen) -> str:
 class AndroidDriver:
     capabilities = CAPABILITIES
 
-    def __init__(self, handset: AndroidDevice, dark_mode: bool | None = None) -> None:
-        """Each reset leaves the device online, upright, and in `dark_mode`, or with None in the mode that it had."""
-        self.handset, self.clock, self._dark_mode = handset, handset.clock, dark_mode
+    def __init__(self, handset: AndroidDevice, dismiss: Collection[str] = ()) -> None:
+        """`dismiss` names dialogs, or their buttons, to close if they cover the app as it starts."""
+        self.handset, self.clock, self._dismiss = handset, handset.clock, dismiss
         self._display = Display(handset)
         self._activities: dict[tuple[str, str], str] = {}  # by package and window: asking costs a call through adb
         self._is_toast: dict[str, bool] = {}
@@ -52,41 +52,49 @@ class AndroidDriver:
         self._incidents: list[Incident] = []
         self._typed: dict[tuple[str, str], tuple[str, str]] = {}  # by window and handle: the field's name and the text
         self._has_rotated = self._clipboard_is_clean = False
+        self._is_launching = False  # no gesture has been made since the launch
 
     def reset(self) -> None:
+        """Clear the app's data and launch it, with the device online, upright and in the theme that it had."""
         handset, display = self.handset, self._display
         handset.clear_data()
         handset.set_offline(False)
-        handset.set_dark_mode(self._dark_mode)
+        handset.set_dark_mode(None)
         if self._has_rotated:
             with contextlib.suppress(Refused):  # a launcher may be locked in landscape
                 handset.rotate(False)
             self._has_rotated = False
         if display.dump.toasts:
             display.wait_for(lambda _screen: not display.dump.toasts, TOAST_SECONDS)
-        handset.new_log_lines()
+        self.start()
+
+    def start(self) -> None:
+        """Forget all that happened before, such as a crash that is still in the log, and launch the app."""
+        self.handset.new_log_lines()
         self._toasts = Toasts()
         self._incidents, self._home, self._clipboard_is_clean = [], None, False
-        self.launch()
+        self._launch()
 
-    def launch(self) -> None:
-        """Appium does not wait for a launch, and its own wait gives up on a splash screen or a permission dialog."""
+    def _launch(self) -> None:
+        """Launch the app and wait for it. Appium's own wait gives up on a splash screen or a permission dialog."""
         display, self._crash, self._activities, self._typed = self._display, "", {}, {}
-        display.is_stuck = False
+        display.is_stuck, self._is_launching = False, True
         self.handset.launch()
-        if not display.wait_for(lambda _screen: self._is_in_front(display.dump) or self._crash, LAUNCH_SECONDS):
+        if not display.wait_for(lambda _screen: self._comes_to_front() or self._crash, LAUNCH_SECONDS):
+            hint = "Name the button to tap with --dismiss." if display.screen.veiled else "Unlock the device."
             raise DeviceError(
-                f"{self.handset.package} did not come to the front. Unlock the device, and check that the app starts."
+                f"{self.handset.package} did not come to the front. In front was {interruptions.describe(display.dump)}"
+                f"\n{hint} Check that the app starts by hand."
             )
 
-    def _is_in_front(self, dump: Dump) -> bool:
-        """If it is not, this looks in the log for why, and closes an error dialog of some other app."""
-        if is_ours(dump.package, self.handset.package):
-            return True
-        buttons = [widget for widget in dump.screen.widgets if set(ERROR_BUTTONS) & set(widget.ids)]
-        if not self._crash and not self._find_crash() and buttons:
-            self.handset.tap(buttons[-1].box.point())
-        return False
+    def _comes_to_front(self) -> bool:
+        """Return whether the app is in front. If not, look in the log for a crash, and close a system dialog."""
+        display, package = self._display, self.handset.package
+        if not (is_ours(display.dump.package, package) or self._crash or self._find_crash()) and (
+            button := interruptions.closing_button(display.dump, self._is_launching, self._dismiss)
+        ):
+            display.changes(lambda: self.handset.tap(button.box.point()))
+        return is_ours(display.dump.package, package)
 
     def _find_crash(self) -> str:
         found = list(crashes_in(self.handset.new_log_lines(), self.handset.package))
@@ -99,11 +107,14 @@ class AndroidDriver:
         if display.refresh(watch).has_keyboard:  # the widgets under it are not in the source
             handset.hide_keyboard()
             display.refresh(watch)
+        covered, is_in_front = display.dump, self._comes_to_front()
+        if display.dump is not covered:
+            display.refresh(watch)
         dump, end = display.dump, self.clock.now()
         window = dump.package, dump.window
         self._ask_about(dump)
         presence = AppState.IN_APP if dump.screen.widgets else AppState.BLANK
-        if not self._is_in_front(dump) and dump.package:
+        if not is_in_front and dump.package:
             presence = AppState.OUTSIDE
         place = (self._activities[window], _outline(dump.screen))
         self._home = self._home or (place if presence == AppState.IN_APP else None)
@@ -161,6 +172,7 @@ class AndroidDriver:
     def perform(self, gesture: Gesture) -> None:
         display = self._display
         display.is_stuck &= gesture.verb == Verb.SCROLL
+        self._is_launching = False
         try:
             if gesture.widget and gesture.verb not in (Verb.KEY, Verb.SCROLL, Verb.SWIPE):
                 self._perform_on(gesture.widget, gesture)
@@ -229,7 +241,7 @@ class AndroidDriver:
             case Verb.PAUSE_RESUME:
                 with self._away():
                     handset.launch()
-                    display.wait_for(lambda _screen: self._is_in_front(display.dump))
+                    display.wait_for(lambda _screen: self._comes_to_front())
             case Verb.ROTATE:
                 self._has_rotated = True
                 handset.rotate(value == "landscape" if value else not self._is_landscape())
@@ -238,7 +250,7 @@ class AndroidDriver:
             case Verb.RESTART:
                 with self._away():
                     handset.stop()
-                    self.launch()
+                    self._launch()
             case _:
                 raise NotActionable(f"there is no way to {gesture.verb} on Android")
 

@@ -23,3 +23,8 @@ def launch_intents(package: str, capabilities: Mapping[str, Any], resumes: bool)
         f" {capabilities.get('optionalIntentArguments') or ''}"
     )
     return [f"-n {shlex.quote(f'{package}/{name}')} {rest}".strip() for name in names]
+
+
+def link_intent(package: str, url: str) -> str:
+    """Return the arguments for `am start` that open a link as a browser or a mail app does, but only in this app."""
+    return f"-a android.intent.action.VIEW -c android.intent.category.BROWSABLE -d {shlex.quote(url)} -p {package}"

@@ -92,7 +92,7 @@ class _Checks:
 
     def _launch(self) -> None:
         self._handset.stop()
-        self._driver.launch()
+        self._driver.start()
         self._display.wait_for(lambda screen: any(widget.role == "row" for widget in screen.widgets))
         self._display.settle()
         self._is_launched = True

@@ -7,6 +7,8 @@ from gherkin2ltl_runner.drivers.android.nodes import Node, box_of, class_of, hei
 from gherkin2ltl_runner.gui.model.screen import Box
 
 ERROR_BUTTONS = ("android:id/aerr_wait", "android:id/aerr_close")  # of "… isn't responding" and "… keeps stopping"
+SYSTEM = ("android", "com.android.systemui")
+FULL_SCREEN_NOTICE = tuple(f"{package}:id/immersive_cling_title" for package in SYSTEM)
 BAR_SHARE = 1 / 8  # of the screen: the thickest status, navigation or task bar
 _ASKS_FOR_THE_APP = re.compile(r"permissioncontroller|packageinstaller")
 
@@ -45,9 +47,9 @@ def sort_windows(root: Node, app: str) -> Windows:
     bars = [node for node in every if node not in own and _is_bar(box_of(node), size)]
     keyboards = [node for node in every if node not in own + bars and has_id(node, "android:id/inputArea")]
     foreign = [node for node in every if node not in own + bars + keyboards]
-    errors = [node for node in foreign if has_id(node, *ERROR_BUTTONS)]
+    blocking = [node for node in foreign if has_id(node, *ERROR_BUTTONS, *FULL_SCREEN_NOTICE)]
     front = _uncovered(
-        errors[:1] or own or [node for node in foreign if node.get("package") == foreign[-1].get("package")]
+        blocking[:1] or own or [node for node in foreign if node.get("package") == foreign[-1].get("package")]
     )
     overlays = [node for node in foreign if front and every.index(node) < every.index(front[-1])]
     return Windows(

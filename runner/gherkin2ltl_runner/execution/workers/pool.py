@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl.language.compiler import Scenario
-from gherkin2ltl_runner.drivers import is_android
+from gherkin2ltl_runner.drivers import hands_out_devices, is_android
 from gherkin2ltl_runner.execution.scenario.run import run_scenario
 from gherkin2ltl_runner.execution.verdict.result import Result, Status, skipped
 from gherkin2ltl_runner.execution.workers.worker import Worker
@@ -26,7 +26,12 @@ def settings_for_workers(settings: Settings) -> list[Settings]:
             f"with --jobs, one worker's --reset would wipe the app under another. Give each its own: write {WORKER}"
             " in both --app and --reset, where it stands for 0, 1, 2…"
         )
-    if jobs > 1 and is_android(app) and len(settings.device) < jobs and (settings.device or not _is_a_grid(settings)):
+    if (
+        jobs > 1
+        and is_android(app)
+        and len(settings.device) < jobs
+        and (settings.device or not hands_out_devices(settings))
+    ):
         raise UsageError(f"--jobs {jobs} needs {jobs} devices: name each with --device, as `adb devices` lists it")
     return [
         settings.model_copy(
@@ -38,11 +43,6 @@ def settings_for_workers(settings: Settings) -> list[Settings]:
         )
         for number in range(jobs)
     ]
-
-
-def _is_a_grid(settings: Settings) -> bool:
-    """A grid or a cloud hands out devices by itself; Appium alone would give every worker the first."""
-    return bool(settings.server) and ":4723" not in (settings.server or "") and "udid" not in str(settings.capability)
 
 
 class WorkerPool:

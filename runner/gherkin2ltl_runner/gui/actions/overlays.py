@@ -32,14 +32,15 @@ class Banners:
         if not self.names or all(map(is_dismissal, recent)):
             return False
         screen = session.here.last_read
-        for button in self._closers(screen):
+        for button in self.closers(screen):
             if not self._is_spoken_of(screen, button) and (target := describe_widget(screen, button, Verb.TAP)):
                 with contextlib.suppress(NotActionable):
                     session.act(Action(Verb.TAP, target), added=True, as_look=True)
                     return True
         return False
 
-    def _closers(self, screen: Screen) -> Iterator[Widget]:
+    def closers(self, screen: Screen) -> Iterator[Widget]:
+        """Yield the buttons that close a named banner, the likeliest first."""
         for name in self.names:
             yield from find(screen, Target(name), Verb.TAP)
             for text in (w for w in screen.widgets if find_words(name, w.text or w.label)):

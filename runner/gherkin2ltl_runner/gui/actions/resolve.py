@@ -206,7 +206,9 @@ def _dialog_button(screen: Screen, verb: Verb) -> Widget:
         found = others
     if not found:
         raise Missing(f"there is no dialog to {verb}")
-    return found[0]
+    # Android lists "Allow limited access", which does not grant what was asked for, above "Allow all".
+    in_full = [w for w in buttons if verb == Verb.ACCEPT and "permission allow all" in map(id_words, w.ids)]
+    return (in_full or found)[0]
 
 
 def form_contents(screen: Screen, target: Target) -> list[Widget]:
