@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self
 
 from gherkin2ltl.errors import SpecError
 from gherkin2ltl.language.compiler import Compilation, Scenario
-from gherkin2ltl.language.frontend.gherkin import Document, ScenarioSource, Step
+from gherkin2ltl.language.frontend.gherkin import Document, ScenarioSource, Step, read_document
 from gherkin2ltl.language.ir.steps import PythonStep
 from gherkin2ltl_runner.execution.preflight import problems_of
 from gherkin2ltl_runner.execution.scenario.run import ScenarioRun
@@ -17,6 +17,7 @@ from gherkin2ltl_runner.execution.verdict.result import Result, Status
 from gherkin2ltl_runner.execution.workers.pool import WorkerPool, settings_for_workers
 from gherkin2ltl_runner.execution.workers.worker import Worker
 from gherkin2ltl_runner.factory import assistant_for, equip
+from gherkin2ltl_runner.files import project_files
 from gherkin2ltl_runner.gui.driver import Driver
 from gherkin2ltl_runner.reports.progress import DataNotice
 from gherkin2ltl_runner.reports.writing import RunRecord, check_paths, discard_reports, write_reports
@@ -38,6 +39,7 @@ class Runner:
         self._resources = contextlib.ExitStack()
         self._notice = DataNotice(settings, self.secrets)
         self._began = time.monotonic()
+        self._searched_for_secrets: set[Path] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -77,6 +79,7 @@ class Runner:
         An undefined step stops only its own scenario, unless `allow_undefined` is false.
         """
         add_secrets_in(compilation.documents, compilation.glossaries.values(), self.secrets)
+        self._searched_for_secrets |= {Path(document.file).resolve() for document in compilation.documents}
         blockers = [p for each in compilation.scenarios for p in problems_of(each, self.settings, remembered)]
         if blockers or (compilation.malformed if allow_undefined else compilation.problems):
             raise SpecError(dict.fromkeys([*compilation.problems, *blockers]))
@@ -90,9 +93,17 @@ class Runner:
         return worker
 
     def _equip(self, settings: Settings, driver: Driver | None = None, remembers: bool = True) -> Worker:
+        self._add_the_projects_secrets()
         worker = equip(settings, self.secrets, driver, self.assistant, remembers)
         self._workers.append(worker)
         return worker
+
+    def _add_the_projects_secrets(self) -> None:
+        """Register the secrets of the features that were not loaded too, since the app may show what they typed."""
+        folder = self.settings.root / "features"
+        if unread := {path.resolve() for path in project_files(folder, ".feature")} - self._searched_for_secrets:
+            add_secrets_in(map(read_document, unread), [project_glossary(self.settings)], self.secrets)
+            self._searched_for_secrets |= unread
 
     def run_one(self, scenario: Scenario, worker: Worker, keeps_witness: bool = True) -> Result:
         """Run one scenario from a clean start, in this thread."""

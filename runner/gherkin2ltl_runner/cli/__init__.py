@@ -58,7 +58,7 @@ def main() -> None:
     try:
         app()
     except SpecError as error:
-        Printer(stderr=True).problems(error.problems)
+        Printer(apps.SECRETS, stderr=True).problems(error.problems)
         sys.exit(Exit.BAD_SPEC)
     except (UsageError, DeviceError) as error:
         Printer(apps.SECRETS, stderr=True).line(("error", "bold red"), f": {error}")

@@ -1,60 +1,113 @@
-"""Values written as ${NAME}: from the environment, where they are secret, or remembered by a step."""
+"""Masks secrets in all that is written, and fills in ${NAME} from the environment or from what a step remembered."""
 
-import html
 import json
 import os
 import re
-from collections.abc import Iterable, Mapping
+import threading
+from bisect import insort
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any, TypeVar
-from urllib.parse import quote, quote_plus
+from typing import Any, NamedTuple, TypeVar
 
 from gherkin2ltl.language.ir.steps import Action, Observation, Target
-from gherkin2ltl.language.syntax.lexer import escape
+from gherkin2ltl_runner.secrets.encodings import WORD, Spelling, spellings
+from gherkin2ltl_runner.secrets.heuristics import credentials_in_addresses, credentials_inside, is_opaque
 
 REFERENCE = re.compile(r"\$\{([^{}]+)\}")
 HIDDEN = "***"
+MIN_STORED = 3  # characters of a cookie's or a stored item's value
 _QUOTED = re.compile(r'"(?:\\.|[^"\\])*"')
 Described = TypeVar("Described", Action, Observation, Target)
 
 
+class _Entry(NamedTuple):
+    spelling: Spelling
+    placeholder: str
+    is_a_word: bool  # a password that may also be an ordinary word
+
+
 class Secrets:
+    """The redactor that every writer goes through. Any thread may add to it while others mask."""
+
     def __init__(self) -> None:
-        self._placeholders: dict[str, str] = {}
-        self._pattern: re.Pattern[str] | None = None
-        self._passwords: dict[str, None] = {}
-        self._password_pattern: re.Pattern[str] | None = None
+        self._lock = threading.Lock()
+        self._entries: list[_Entry] = []  # by the length of their longest word. Replaced, never changed
+        self._known: set[tuple[str, str, bool]] = set()
+        self._passwords: set[str] = set()
+        self._placeholders: set[str] = set()
 
     def add_from_environment(self, names: Iterable[str]) -> None:
         for name in names:
             self.add(os.environ.get(name, ""), f"${{{name}}}")
 
     def add(self, secret: str, placeholder: str = HIDDEN) -> None:
-        self._placeholders |= {form.lower(): placeholder for form in _forms(secret)}
-        if self._placeholders:
-            known = [*self._placeholders.values(), *sorted(self._placeholders, key=len, reverse=True)]
-            self._pattern = re.compile("|".join(map(re.escape, known)), re.IGNORECASE)
+        """Mask this wherever it stands, in any letter case."""
+        self._add(secret, placeholder, is_a_word=False)
 
     def add_password(self, password: str) -> None:
-        """A test's password is often a plain word, so it is masked only as a whole and in its own letter case."""
-        if password.strip() and password not in self._passwords and not REFERENCE.search(password):
-            self._passwords[password] = None
-            forms = sorted((form for each in self._passwords for form in _forms(each)), key=len, reverse=True)
-            self._password_pattern = re.compile(rf"(?<![^\W_])(?:{'|'.join(map(re.escape, forms))})(?![^\W_])")
+        """Mask this as a whole word in its own letter case, since a test's password is often a plain word.
+
+        One that looks generated is masked wherever it stands.
+        """
+        if password.strip() and not REFERENCE.search(password):
+            self._passwords.add(password)
+            self._add(password, HIDDEN, is_a_word=not is_opaque(password))
+
+    def add_stored(self, value: str) -> None:
+        """Mask the value of a cookie, a header or a stored item, unless it is a flag such as "1" or "en"."""
+        if len(value) >= MIN_STORED and value not in ("true", "false", "null"):
+            self.add_password(value)
+
+    def _add(self, secret: str, placeholder: str, is_a_word: bool) -> None:
+        if not secret.strip():
+            return
+        with self._lock:
+            if (secret, placeholder, is_a_word) in self._known:
+                return
+            self._known.add((secret, placeholder, is_a_word))
+            self._placeholders.add(placeholder)
+            entries = list(self._entries)
+            for spelling in spellings(secret.strip(), whole_word=is_a_word):
+                insort(entries, _Entry(spelling, placeholder, is_a_word), key=lambda entry: len(entry.spelling.word))
+            self._entries = entries
+        for inner in credentials_inside(secret):
+            self.add_stored(inner)
 
     def is_password(self, text: str) -> bool:
         return text in self._passwords
 
     def mask(self, text: str, passwords: bool = True) -> str:
-        """In any letter case, and as a URL, HTML or JSON would spell it."""
-        if self._pattern:
-            text = self._pattern.sub(lambda match: self._placeholders.get(match[0].lower(), match[0]), text)
-        return self._password_pattern.sub(HIDDEN, text) if passwords and self._password_pattern else text
+        """Replace each secret, in any of its encodings, and each credential in an address.
+
+        With `passwords` off, those that may be ordinary words are left, for text that must still fit the app.
+        """
+        # Of those that start together the longest wins, and then a ${NAME}, which says more than stars do.
+        found = sorted(self._find(text, passwords), key=lambda each: (each[0], -each[1], each[2] == HIDDEN))
+        if not found:
+            return text
+        kept = [match.span() for match in REFERENCE.finditer(text) if match[0] in self._placeholders]
+        pieces, done = [], 0
+        for start, end, placeholder in found:
+            if not any(first <= start and end <= last for first, last in kept):
+                pieces += [text[done:start], placeholder] if start >= done else []
+                done = max(done, end)
+        return "".join([*pieces, text[done:]])
+
+    def _find(self, text: str, passwords: bool) -> Iterator[tuple[int, int, str]]:
+        for start, end in credentials_in_addresses(text):
+            if not REFERENCE.search(text, start, end):
+                yield start, end, HIDDEN
+        if entries := self._entries:
+            lowered = text.lower()
+            longest = max(map(len, WORD.findall(lowered)), default=0)
+            for spelling, placeholder, is_a_word in entries:
+                if len(spelling.word) > longest:
+                    break
+                if spelling.word in lowered and (passwords or not is_a_word):
+                    yield from ((start, end, placeholder) for start, end in spelling.spans(text))
 
     def mask_all(self, data: Any, keep: frozenset[str] = frozenset()) -> Any:
-        """Each string in JSON-like data, except under the keys in `keep`."""
-        if self._pattern is None and self._password_pattern is None:
-            return data
+        """Mask each string in JSON-like data, except under the keys in `keep`."""
         if isinstance(data, dict):
             return {key: value if key in keep else self.mask_all(value, keep) for key, value in data.items()}
         if isinstance(data, list | tuple):
@@ -62,26 +115,12 @@ class Secrets:
         return self.mask(data) if isinstance(data, str) else data
 
     def mask_atom(self, name: str) -> str:
-        """Only what it quotes, so that it still parses."""
+        """Mask only what an atom or a formula quotes, so that it still parses."""
         return _QUOTED.sub(lambda match: json.dumps(self.mask(json.loads(match[0])), ensure_ascii=False), name)
 
 
-def _forms(secret: str) -> set[str]:
-    forms = {secret, " ".join(secret.split()), quote(secret), quote(secret, safe=""), quote_plus(secret)}
-    # As a form and a script put it into an address.
-    forms |= {quote_plus(secret, safe="*").replace("~", "%7E"), quote(secret, safe="!'()*")}
-    forms |= {
-        html.escape(secret),
-        json.dumps(secret)[1:-1],
-        json.dumps(secret, ensure_ascii=False)[1:-1],
-        escape(secret),
-    }
-    forms |= {f"{secret[: gap.start()]} …" for gap in re.finditer(" ", secret)}  # as a message cuts a long text
-    return {form for form in forms if form.strip()}
-
-
 def resolved(thing: Described, remembered: Mapping[str, str]) -> Described:
-    """With each ${NAME} replaced by its value."""
+    """Replace each ${NAME} with its value."""
     changes: dict[str, Any] = {}
     for key in thing.__match_args__:
         value = getattr(thing, key)

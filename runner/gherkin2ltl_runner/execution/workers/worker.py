@@ -30,8 +30,8 @@ from gherkin2ltl_runner.search.forms.filler import Filler, Suggest
 from gherkin2ltl_runner.search.goal_search import SearchOptions
 from gherkin2ltl_runner.search.model.store import MapStore
 from gherkin2ltl_runner.search.safety import SafetyPolicy
-from gherkin2ltl_runner.secrets.discovery import add_credentials, add_passwords_of, add_typed_secrets
-from gherkin2ltl_runner.secrets.redaction import REFERENCE, Secrets
+from gherkin2ltl_runner.secrets.discovery import add_credentials, add_secrets_at, add_secrets_of
+from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 
 
@@ -78,7 +78,7 @@ class Worker(Observer):
         self.context.tree.note(position)
         self.slow_responses.note(position)
         self.writes.update(position.writes)
-        add_typed_secrets(position, self.secrets, self.context.filler.is_made_up)
+        add_secrets_at(position, self.secrets, self.context.filler.is_made_up)
         if position.added and position.screen.presence == AppState.CRASHED:
             self._on_crash()
 
@@ -117,9 +117,8 @@ class Worker(Observer):
         context, session = self.context, self.context.session
         if scenario:
             self._use_sample_of(scenario)
-            add_passwords_of(scenario, self.secrets)
+            add_secrets_of(scenario, self.secrets)
         parts = [part for parsed in scenario.parsed_steps for part in parsed.parts] if scenario else []
-        self.secrets.add_from_environment(REFERENCE.findall(repr(parts)))
         actions = [part.action for part in parts if isinstance(part, ActionPart)]
         watch = (_watch_for(scenario) if scenario else ReadOptions())._replace(locators=self.wants_locators)
         if watch != session.watch:
