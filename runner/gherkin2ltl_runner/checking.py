@@ -9,10 +9,10 @@ from gherkin2ltl.language.ir.steps import ActionPart, AssertionKind, Expect, Par
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.lint import rules
 from gherkin2ltl_runner.factory import assistant_for
-from gherkin2ltl_runner.gui.assertions.evaluate import screen_names
+from gherkin2ltl_runner.gui.locators.screen_names import screen_names
 from gherkin2ltl_runner.gui.model.screen import Screen
 from gherkin2ltl_runner.gui.text.matching import as_name, find_words, letters
-from gherkin2ltl_runner.oracle.sentences import listed, nearest
+from gherkin2ltl_runner.gui.text.wording import listed, nearest
 from gherkin2ltl_runner.search.model.store import MapStore
 from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings

@@ -22,7 +22,8 @@ from gherkin2ltl.language.syntax.lexer import tokenize
 from gherkin2ltl.language.syntax.parser import vocabulary
 from gherkin2ltl.logic.formula import atoms_of
 from gherkin2ltl_runner.gui.actions.resolve import gesture_for
-from gherkin2ltl_runner.gui.assertions.evaluate import holds
+from gherkin2ltl_runner.gui.assertions.evaluate import evaluate
+from gherkin2ltl_runner.gui.assertions.evaluation import View
 from gherkin2ltl_runner.gui.driver import NotActionable
 from gherkin2ltl_runner.gui.model.screen import Screen, Widget
 from gherkin2ltl_runner.gui.text.negation import affirms
@@ -137,7 +138,8 @@ def test_whatever_is_accepted_can_be_evaluated_and_read_back(phrase, at, dropped
     for part in meaning(" ".join([*words[:at], *added, *words[at + dropped :]])) or ():
         if isinstance(part, Expect):
             observation = atoms.read_atom(atoms.observation_atom(part.observation))
-            assert holds(observation, SCREEN, SCREEN) == holds(part.observation, SCREEN, SCREEN)
+            view = View(SCREEN, SCREEN)
+            assert evaluate(observation, view).holds == evaluate(part.observation, view).holds
             assert claim(part) != claim(replace(part, absent=not part.absent)) or not part.absent
         elif isinstance(part, ActionPart):
             assert all(map(atoms.read_atom, atoms_of(atoms.action_formula(part.action))))

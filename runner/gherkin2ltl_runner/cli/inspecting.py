@@ -9,10 +9,10 @@ from gherkin2ltl.language.syntax.lexer import quote
 from gherkin2ltl_runner.cli.exits import Exit
 from gherkin2ltl_runner.cli.running import exit_code
 from gherkin2ltl_runner.execution.verdict.result import Status
-from gherkin2ltl_runner.gui.assertions.evaluate import screen_names
 from gherkin2ltl_runner.gui.locators.resolve import describe_widget
+from gherkin2ltl_runner.gui.locators.screen_names import screen_names
 from gherkin2ltl_runner.gui.model.screen import Screen, Widget
-from gherkin2ltl_runner.oracle.sentences import listed
+from gherkin2ltl_runner.gui.text.wording import listed
 from gherkin2ltl_runner.reports.console import print_result
 from gherkin2ltl_runner.reports.printer import Printer
 from gherkin2ltl_runner.runner import Runner

@@ -1,4 +1,4 @@
-"""Which outcome decided a judgement, and what was on the screen, as sentences."""
+"""Finds the outcome that decided a judgement, and says why it was not met."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,21 +10,17 @@ from gherkin2ltl.language.lowering.to_ltl import FormulaPart, PartKind, formula_
 from gherkin2ltl.language.printing.gherkin import describe_target
 from gherkin2ltl.logic.formula import Formula
 from gherkin2ltl_runner.gui.actions.resolve import Ambiguous
+from gherkin2ltl_runner.gui.assertions.evaluation import Evaluation
 from gherkin2ltl_runner.gui.locators.resolve import containers
 from gherkin2ltl_runner.gui.model.screen import AppState
 from gherkin2ltl_runner.gui.session.trace import Position
+from gherkin2ltl_runner.gui.text.wording import seconds
 from gherkin2ltl_runner.oracle import sentences
 from gherkin2ltl_runner.oracle.health import is_broken, is_loading
 from gherkin2ltl_runner.oracle.oracle import Judgement, holds_on
-from gherkin2ltl_runner.oracle.sentences import on_screen, seconds
-from gherkin2ltl_runner.oracle.unobservable import (
-    asks_for_an_untold_state,
-    asks_for_an_untold_value,
-    delay_in_sending,
-    may_be_under_a_dialog,
-    may_mean_on_or_off,
-    rests_on_an_old_toast,
-)
+from gherkin2ltl_runner.oracle.sentences import on_screen
+from gherkin2ltl_runner.oracle.unobservable import delay_in_sending, may_be_under_a_dialog
+from gherkin2ltl_runner.oracle.valuation import Valuation
 from gherkin2ltl_runner.secrets.redaction import resolved
 
 _BLAMED_FIRST = [PartKind.NEVER_APPEARS, PartKind.DUE, PartKind.COMES, PartKind.LASTS]
@@ -52,7 +48,7 @@ class Timing(NamedTuple):
 
 
 def _stretches(judgement: Judgement, formula: Formula) -> list[range]:
-    """The runs of samples on which it may have held."""
+    """List the runs of samples on which it may have held."""
     found: list[range] = []
     for index, sample in enumerate(judgement.samples):
         if holds_on(formula, [sample]) is not False:
@@ -70,16 +66,17 @@ def timing_of(step: Step, expect: Expect, judgement: Judgement) -> Timing:
 
 
 def diagnose(demands: Sequence[FormulaPart], judgement: Judgement, trace: Sequence[Position]) -> Diagnosis:
-    """For outcomes that the oracle did not find true."""
+    """Explain outcomes that the oracle did not find true."""
     demand = _decisive(demands, judgement)
     (step, expect), here = demand.check, trace[-1]
-    if unclear := _unclear_view(step, expect, trace):
+    evaluation = Valuation(trace).evaluate(expect.observation, len(trace) - 1, here.screen)
+    if unclear := _unclear_view(step, expect, evaluation, trace):
         return unclear
-    if judgement.holds is None and any(rests_on_an_old_toast(here, expect.observation, s) for s in judgement.screens):
-        return Diagnosis(
-            step, "This toast may have gone: Android does not tell whether one shows for 2 seconds or 3.5."
-        )
-    instead = sentences.instead(expect, resolved(expect.observation, here.remembered), here)
+    if judgement.holds is None:
+        earlier = (here.evaluate(expect.observation, screen) for screen in judgement.screens if screen.has_old_toast)
+        if doubt := next((each for each in earlier if each.holds is None), None):
+            return Diagnosis(step, doubt.reason)
+    instead = sentences.instead(expect, evaluation, here)
     stretches = _stretches(judgement, to_ltl.holds(expect))
     holds_now = holds_on(to_ltl.seen(expect), judgement.samples[-1:]) is not False
     if expect.observation.aspect in BACKSTAGE and not holds_now:
@@ -94,9 +91,9 @@ def diagnose(demands: Sequence[FormulaPart], judgement: Judgement, trace: Sequen
     if demand.kind == PartKind.LASTS and stretches:
         return Diagnosis(step, _too_brief(expect, judgement, stretches))
     if expect.within is not None and holds_now:
-        doubt = _WHILE_SENDING if delay_in_sending(here) else _BETWEEN_READINGS
-        opening = doubt if judgement.holds is None else "Too late."
-        flickered = " It held earlier, but not for good." * (len(stretches) > 1)
+        unclear_date = _WHILE_SENDING if delay_in_sending(here) else _BETWEEN_READINGS
+        opening = unclear_date if judgement.holds is None else "Too late."
+        flickered = " It held earlier, but not for good." if len(stretches) > 1 else ""
         return Diagnosis(step, f"{opening} {timing_of(step, expect, judgement).measured}{flickered}")
     if holds_now:
         return Diagnosis(step, 'It came only as the time to look for it ran out. Say "eventually", or raise --timeout.')
@@ -104,7 +101,7 @@ def diagnose(demands: Sequence[FormulaPart], judgement: Judgement, trace: Sequen
         return Diagnosis(step, f"Scrolling through the list brought it up.\n{instead}")
     came_late = expect.absent and expect.within is not None  # it was absent only because it had yet to come
     if stretches and not came_late and judgement.screens[-1].presence != AppState.CRASHED:
-        advice = ' If it is meant to go, say how long it must show, as in "for 1 second".' * (not expect.absent)
+        advice = "" if expect.absent else ' If it is meant to go, say how long it must show, as in "for 1 second".'
         return Diagnosis(step, f"It held only for a moment, and the app then took it back.{advice}\n{instead}")
     if expect.within is not None:
         waited = seconds(judgement.samples[-1].earliest)
@@ -113,7 +110,7 @@ def diagnose(demands: Sequence[FormulaPart], judgement: Judgement, trace: Sequen
 
 
 def _decisive(demands: Sequence[FormulaPart], judgement: Judgement) -> FormulaPart:
-    """The first that, with those before it, already gives the verdict. Outcomes count in the order of looking."""
+    """Find the first part that, with those before it, already gives the verdict. Outcomes count in the order of looking."""
     checks = [id(demand.check) for demand in demands if demand.kind == PartKind.COMES]
 
     def rank(demand: FormulaPart) -> tuple[bool, int, int]:
@@ -128,39 +125,29 @@ def _decisive(demands: Sequence[FormulaPart], judgement: Judgement) -> FormulaPa
     return ranked[-1]
 
 
-def _unclear_view(step: Step, expect: Expect, trace: Sequence[Position]) -> Diagnosis | None:
-    """A match that is ambiguous or vacuous, or a screen that cannot be trusted."""
+def _unclear_view(step: Step, expect: Expect, evaluation: Evaluation, trace: Sequence[Position]) -> Diagnosis | None:
+    """Explain a match that is ambiguous or vacuous, or a screen that cannot be trusted."""
     here = trace[-1]
     screen, observation = here.survey or here.screen, resolved(expect.observation, here.remembered)
     if screen.presence != AppState.IN_APP:
         return None
-    if (
-        observation.target
-        and not observation.is_quantified
-        and len(rivals := sentences.rivals(observation, screen)) > 1
-    ):
-        return Diagnosis(step, sentences.ambiguity(Ambiguous(observation.target, rivals), screen), ambiguous=True)
+    if observation.target and evaluation.rivals:
+        return Diagnosis(
+            step, sentences.ambiguity(Ambiguous(observation.target, list(evaluation.rivals)), screen), True
+        )
+    if evaluation.holds is None:
+        return Diagnosis(step, evaluation.reason)
     place = observation.target.inside if observation.target else None
     found = containers(screen, place) if place and place.name is not None else None
     if place and found and len(found) > 1 and place.role == "row" and not (expect.absent or observation.is_quantified):
         return Diagnosis(step, sentences.ambiguity(Ambiguous(place, found), screen), ambiguous=True)
-    is_refuted = expect.absent and here.observes(expect.observation)
+    is_refuted = expect.absent and evaluation.holds
     if expect.absent and not is_refuted and here.observes(expect.observation, screen.uncovered):
         return Diagnosis(step, f"It was still there, under a dialog or a menu.\n{on_screen(screen)}")
     if expect.absent and not is_refuted and may_be_under_a_dialog(trace, len(trace) - 1, observation, screen):
         return Diagnosis(
             step, "It may still be under the dialog or menu, where Android shows nothing. Close that first."
         )
-    if asks_for_an_untold_value(observation, screen):
-        return Diagnosis(step, "This slider does not tell its value. Check a figure that the app shows.")
-    if asks_for_an_untold_state(observation, screen):
-        return Diagnosis(step, "Android does not tell this state of this control. Check a text that the app shows.")
-    if may_mean_on_or_off(trace, observation, screen):
-        return Diagnosis(
-            step, 'It can be tapped, but it is off. Write "is on", "is off", or: the "…" checkbox is clickable'
-        )
-    if screen.truncated and not is_refuted:
-        return Diagnosis(step, "This needs the whole screen, and the screen is too long to read.")
     if is_refuted or not is_met_by_nothing(expect):
         return None
     if place and found == [] and not any(containers(position.screen, place) for position in trace):

@@ -1,4 +1,4 @@
-"""The value of an atom on one reading of a run: true, false, or None where the reading cannot tell."""
+"""Gives the value of an atom on one reading of a run: true, false, or None where the reading cannot tell."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -6,31 +6,21 @@ from functools import partial
 from typing import NamedTuple
 
 from gherkin2ltl.language.ir import atoms, marks
-from gherkin2ltl.language.ir.steps import AssertionKind, Observation
+from gherkin2ltl.language.ir.steps import Observation
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.lowering.segments import OFFERED
 from gherkin2ltl.logic.formula import Atom
+from gherkin2ltl_runner.gui.assertions.evaluate import looks_anywhere, without_old_toasts
+from gherkin2ltl_runner.gui.assertions.evaluation import Evaluation, unsure
 from gherkin2ltl_runner.gui.locators.resolve import containers
 from gherkin2ltl_runner.gui.model.screen import AppState, LoadState, Screen
 from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.oracle.health import is_broken, is_loading
 from gherkin2ltl_runner.oracle.messages import seen_as_message
-from gherkin2ltl_runner.oracle.unobservable import (
-    asks_for_an_untold_state,
-    asks_for_an_untold_value,
-    may_be_under_a_dialog,
-    may_mean_on_or_off,
-    rests_on_an_old_toast,
-    without_old_toasts,
-)
+from gherkin2ltl_runner.oracle.unobservable import may_be_under_a_dialog
 from gherkin2ltl_runner.secrets.redaction import resolved
 
 Offered = Callable[[Position, Screen], bool]
-_SOUGHT = (
-    AssertionKind.SHOWN,
-    AssertionKind.EITHER,
-    AssertionKind.DATE,
-)  # anywhere on the screen, so they may be in what was not read
 AT_REST = (LoadState.STILL, LoadState.UNKNOWN)
 
 
@@ -45,7 +35,7 @@ class ReadingRef(NamedTuple):
 
 
 def was_message(position: Position, observation: Observation) -> list[bool]:
-    """For each reading since the action."""
+    """Return, for each reading since the action, whether the observation has been a passing message."""
     screens = (without_old_toasts(reading.screen) for reading in position.readings_since_action)
     words = " ".join([*(observation.target.names[:1] if observation.target else ()), *observation.items])
     return list(seen_as_message(partial(position.observes, observation), words, screens, position.cause.previous))
@@ -55,6 +45,7 @@ class Valuation:
     def __init__(self, trace: Sequence[Position], offered: Offered | None = None, unsurveyed: bool = False) -> None:
         """With `unsurveyed`, nobody has seen to it that a long screen is scrolled through for an absence."""
         self._trace, self._offered, self._unsurveyed = trace, offered, unsurveyed
+        self._screens = [position.screen for position in trace]
         self._known: dict[tuple[Atom, int, int], bool | None] = {}
         self._histories: dict[tuple[Atom, int], list[bool]] = {}  # a value for each reading since the action
 
@@ -77,9 +68,9 @@ class Valuation:
             return self._has_appeared(atom, meaning, moment)
         key = (atom, moment.at, id(screen))
         if key not in self._known:
-            self._known[key] = self._observed(meaning, moment.at, screen)
+            self._known[key] = self.evaluate(meaning, moment.at, screen).holds
         is_unread = self._unsurveyed and moment.is_settled and screen.partial and not self._surveyed(moment.at)
-        return self._known[key] or None if is_unread and meaning.aspect in _SOUGHT else self._known[key]
+        return self._known[key] or None if is_unread and looks_anywhere(meaning) else self._known[key]
 
     def _has_appeared(self, atom: Atom, observation: Observation, moment: ReadingRef) -> bool:
         position = self._trace[moment.at]
@@ -125,7 +116,7 @@ class Valuation:
             screen = self._whole(moment.at, self.screen(moment))
             if may_be_under_a_dialog(self._trace, moment.at, observation, screen):
                 return None
-            return screen.uncovered is not screen and position.observes(observation, screen.uncovered)
+            return screen.uncovered is not screen and position.evaluate(observation, screen.uncovered).holds
         place, screen = resolved(observation, position.remembered).target, self._whole(moment.at, self.screen(moment))
         assert place
         if qualifier == marks.UNIQUE:
@@ -134,30 +125,28 @@ class Valuation:
         return bool(containers(screen, place)) or any(containers(each, place) for each in earlier)
 
     def _seen_by_this_user(self, at: int) -> Iterator[Screen]:
-        """Back to the start of their turn, and what they last saw before it."""
+        """Yield their screens back to the start of their turn, and what they last saw before it."""
         for position in reversed(self._trace[: at + 1]):
             yield position.survey or position.screen
             if position.action and position.action.verb == Verb.TURN_TO_USER:
                 yield from filter(None, [position.previous])
                 return
 
-    def _observed(self, observation: Observation, at: int, screen: Screen) -> bool | None:
+    def evaluate(self, observation: Observation, at: int, screen: Screen) -> Evaluation:
+        """Evaluate on one reading, with all that scrolling through it brought in."""
         position = self._trace[at]
-        whole = self._whole(at, screen) if observation.aspect in _SOUGHT or observation.needs_whole_screen else screen
-        if asks_for_an_untold_value(observation, screen) or rests_on_an_old_toast(position, observation, screen):
-            return None
-        if asks_for_an_untold_state(observation, screen) or may_mean_on_or_off(self._trace, observation, screen):
-            return None
-        holds = position.observes(observation, whole)
-        if observation.needs_whole_screen:
-            is_unread = screen.partial and whole is screen and (position.judging or self._unsurveyed)
-            return None if whole.truncated or is_unread else holds
-        if observation.aspect in _SOUGHT and not holds:
-            return position.observes(observation, screen) or (None if whole.truncated else False)
-        return holds
+        whole = self._whole(at, screen) if looks_anywhere(observation) or observation.needs_whole_screen else screen
+        is_unread = screen.partial and whole is screen and (position.judging or self._unsurveyed)
+        if observation.needs_whole_screen and is_unread:
+            return unsure("This needs the whole screen, and a list on it was not scrolled through.")
+        evaluation = position.evaluate(observation, whole, self._screens)
+        if evaluation.holds or whole is screen or observation.needs_whole_screen:
+            return evaluation
+        in_view = position.evaluate(observation, screen, self._screens)  # a survey keeps no passing messages
+        return evaluation if in_view.holds is False else in_view
 
     def _surveyed(self, at: int) -> list[Position]:
-        """Since the same action, nearest first."""
+        """List the positions since the same action that were scrolled through, nearest first."""
         cause, found = self._trace[at].cause, []
         for side in (range(at, len(self._trace)), range(at - 1, -1, -1)):
             for position in map(self._trace.__getitem__, side):
@@ -167,7 +156,7 @@ class Valuation:
         return found
 
     def _whole(self, at: int, screen: Screen) -> Screen:
-        """With what scrolling brought in, if this very screen was scrolled through."""
+        """Add what scrolling brought in, if this very screen was scrolled through."""
         for position in self._surveyed(at) if screen.partial else ():
             if position.survey and screen.content in (position.screen.content, position.last_read.content):
                 return position.survey

@@ -13,7 +13,7 @@ from gherkin2ltl_runner.drivers import DEFAULT_APPIUM_SERVER, is_android, is_web
 from gherkin2ltl_runner.drivers.android.keys import key_event
 from gherkin2ltl_runner.execution.verdict.result import Result
 from gherkin2ltl_runner.gui.actions.resolve import gesture_for
-from gherkin2ltl_runner.gui.assertions.evaluate import with_state
+from gherkin2ltl_runner.gui.assertions.values import with_state
 from gherkin2ltl_runner.gui.locators.labelled_values import shown_values
 from gherkin2ltl_runner.gui.locators.resolve import find
 from gherkin2ltl_runner.gui.model.screen import Screen, Widget

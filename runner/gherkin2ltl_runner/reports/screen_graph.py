@@ -8,7 +8,7 @@ from itertools import pairwise
 from urllib.parse import urlsplit
 
 from gherkin2ltl_runner.execution.verdict.result import Frame, Result, Status
-from gherkin2ltl_runner.gui.assertions.evaluate import screen_names
+from gherkin2ltl_runner.gui.locators.screen_names import screen_names
 from gherkin2ltl_runner.gui.model.screen import AppState, Screen
 from gherkin2ltl_runner.search.model.abstraction import blurred
 from gherkin2ltl_runner.search.model.app_model import AppModel

@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl.language.frontend.gherkin import Step
-from gherkin2ltl.language.ir.steps import ActionPart, AssertionKind, Expect
+from gherkin2ltl.language.ir.steps import ActionPart, Expect
 from gherkin2ltl.language.lowering.stages import Goal
 from gherkin2ltl.language.printing.by_step import parts_by_step
 from gherkin2ltl.language.printing.english import read_back
 from gherkin2ltl_runner.execution.verdict.result import Frame, Result, Status, WayStep
-from gherkin2ltl_runner.gui.locators.labelled_values import shown_values
+from gherkin2ltl_runner.gui.assertions.evaluate import evaluate
+from gherkin2ltl_runner.gui.assertions.evaluation import View
 from gherkin2ltl_runner.gui.locators.resolve import find, scope
 from gherkin2ltl_runner.gui.model.screen import Box, Screen, Widget
 from gherkin2ltl_runner.gui.text.matching import find_words
-from gherkin2ltl_runner.oracle.sentences import nearest
+from gherkin2ltl_runner.gui.text.wording import nearest
 from gherkin2ltl_runner.reports.pictures import Gallery, Picture
 from gherkin2ltl_runner.reports.text import step_statuses
 from gherkin2ltl_runner.reports.timeline import Chart, charts_of
@@ -111,12 +112,8 @@ def _candidates(screen: Screen, part: ActionPart | Expect) -> Iterator[list[Widg
     if target is None:
         return
     widgets, name = scope(screen, target.inside), target.name or ""
-    if isinstance(part, Expect) and part.observation.aspect in (
-        AssertionKind.VALUE,
-        AssertionKind.NUMBER,
-        AssertionKind.CHANGE,
-    ):
-        yield [widget for widget, _ in shown_values(screen, target)]
+    if isinstance(part, Expect):
+        yield evaluate(part.observation, View(screen)).widgets
     yield find(screen, target)
     yield [widget for widget in widgets if name and find_words(name, widget.readable)]
     near = nearest(name, (widget.readable for widget in widgets if widget.readable), limit=1)

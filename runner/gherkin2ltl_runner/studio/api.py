@@ -7,8 +7,8 @@ from gherkin2ltl.errors import Problem, UsageError
 from gherkin2ltl.language.printing.catalog import examples
 from gherkin2ltl.language.syntax.lexer import escape
 from gherkin2ltl_runner.execution.verdict.result import Frame
-from gherkin2ltl_runner.gui.assertions.evaluate import screen_names
 from gherkin2ltl_runner.gui.locators.resolve import MAX_NAME_LENGTH
+from gherkin2ltl_runner.gui.locators.screen_names import screen_names
 from gherkin2ltl_runner.gui.model.screen import AppState, digest
 from gherkin2ltl_runner.oracle.sentences import on_screen
 from gherkin2ltl_runner.reports import html

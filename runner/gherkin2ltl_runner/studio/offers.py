@@ -13,11 +13,12 @@ from gherkin2ltl.language.printing.gherkin import describe, describe_target
 from gherkin2ltl.language.semantics.elaborate import read_phrase
 from gherkin2ltl.language.syntax.lexer import quote
 from gherkin2ltl_runner.gui.actions.resolve import gesture_for
-from gherkin2ltl_runner.gui.assertions.evaluate import holds, screen_names
+from gherkin2ltl_runner.gui.assertions.evaluate import evaluate
+from gherkin2ltl_runner.gui.assertions.evaluation import View
 from gherkin2ltl_runner.gui.driver import NotActionable
 from gherkin2ltl_runner.gui.locators.resolve import MAX_NAME_LENGTH, containers, describe_widget, row_name
+from gherkin2ltl_runner.gui.locators.screen_names import screen_names
 from gherkin2ltl_runner.gui.model.screen import Screen, Widget
-from gherkin2ltl_runner.oracle.sentences import rivals
 
 BLANK = "…"  # in a sentence, stands for words that the author types in
 _TEXTS = ("text", "heading")
@@ -141,10 +142,13 @@ def _acts_on(screen: Screen, widget: Widget, sentence: str) -> bool:
 
 def _holds_of(screen: Screen, widget: Widget, sentence: str) -> bool:
     part = _read(sentence)
-    if not isinstance(part, Expect) or holds(part.observation, screen) == part.absent:
+    if not isinstance(part, Expect):
+        return False
+    evaluation = evaluate(part.observation, View(screen))
+    if evaluation.holds is None or evaluation.holds == part.absent:
         return False
     inside = part.observation.target and part.observation.target.inside
     if inside and len(containers(screen, inside)) != 1:
         return False
-    about = [each.index for each in rivals(part.observation, screen)]
+    about = [each.index for each in evaluation.widgets]
     return part.observation.aspect in (AssertionKind.SHOWN, AssertionKind.SCREEN) or about == [widget.index]

@@ -16,6 +16,7 @@ from gherkin2ltl_runner.gui.actions.resolve import Ambiguous, is_offered
 from gherkin2ltl_runner.gui.driver import NotActionable
 from gherkin2ltl_runner.gui.locators.resolve import find
 from gherkin2ltl_runner.gui.model.screen import AppState, Screen
+from gherkin2ltl_runner.gui.text.wording import seconds
 from gherkin2ltl_runner.oracle import sentences
 from gherkin2ltl_runner.oracle.diagnostics import Diagnosis, Timing, diagnose, timing_of
 from gherkin2ltl_runner.oracle.health import is_broken, is_loading
@@ -131,19 +132,18 @@ class StepExecutor:
         for check in (check for check in run.checks if check.expect.within is not None):
             self.timings.append(timing := timing_of(*check, judgement))
             if judgement.holds and (took := self._slow_responses.missed_earlier(check, self._session.trace)):
-                earlier = (
-                    f"But earlier, while the runner was searching, the same action took over {sentences.seconds(took)}."
-                )
+                earlier = f"But earlier, while the runner was searching, the same action took over {seconds(took)}."
                 message = f"{timing.measured} {earlier} Is it slow only the first time? Try --reset."
                 self.slow_starts.append(Diagnosis(check.step, message))
 
     def _test(self, expect: Expect) -> Test:
-        """When to stop looking. The verdict is not taken from this."""
+        """Make the test for when to stop looking. The verdict is not taken from it."""
         session, needs_health = self._session, is_met_by_nothing(expect)
 
         def test(screen: Screen) -> bool:
             here = session.here
-            if here.observes(expect.observation, screen.uncovered if expect.absent else screen) == expect.absent:
+            holds = here.evaluate(expect.observation, screen.uncovered if expect.absent else screen).holds
+            if holds is None or holds == expect.absent:
                 return False
             return not needs_health or not (
                 screen.presence != AppState.IN_APP
@@ -154,7 +154,7 @@ class StepExecutor:
         return test
 
     def _look(self, check: Check) -> bool:
-        """Whether it came."""
+        """Look for one outcome, and return whether it may have come."""
         session, (step, expect) = self._session, check
         test, cause = self._test(expect), session.here.cause
         _log.info("line %d: looking for: %s", step.line, step.text)
@@ -164,7 +164,7 @@ class StepExecutor:
         if expect.must_not_appear and session.here.appearance(expect.observation):
             return False
         if not (self._has_come_and_gone(expect, test) or self._comes(expect, test, give_up)):
-            return False
+            return session.here.evaluate(expect.observation).holds is None
         if session.here.added and session.here.action and session.here.action.verb == Verb.HOVER:
             self._warn(step, "this showed only once the runner hovered over something")
         if expect.lasting is not None:

@@ -6,12 +6,13 @@ from gherkin2ltl.language.frontend.gherkin import Step
 from gherkin2ltl.language.printing.gherkin import describe_target
 from gherkin2ltl.language.syntax.lexer import quote
 from gherkin2ltl_runner.execution.verdict.result import Frame, NotPassed, Status
-from gherkin2ltl_runner.gui.assertions.evaluate import screen_names
 from gherkin2ltl_runner.gui.locators.resolve import containers
+from gherkin2ltl_runner.gui.locators.screen_names import screen_names
 from gherkin2ltl_runner.gui.model.screen import AppState, Screen
 from gherkin2ltl_runner.gui.text import lexicon
 from gherkin2ltl_runner.gui.text.matching import as_name, find_words, stems
-from gherkin2ltl_runner.oracle.sentences import listed, name_of, nearest
+from gherkin2ltl_runner.gui.text.wording import listed, nearest
+from gherkin2ltl_runner.oracle.sentences import name_of
 from gherkin2ltl_runner.search.environment import Environment
 from gherkin2ltl_runner.search.forms.filler import forms_on, is_sign_in
 from gherkin2ltl_runner.search.goal_search import Stop

@@ -13,6 +13,7 @@ from gherkin2ltl_runner.execution.verdict.result import NotPassed, Status
 from gherkin2ltl_runner.execution.ways.not_found import NotFoundReport
 from gherkin2ltl_runner.gui.actions.resolve import has_targets, named_by_id_alone
 from gherkin2ltl_runner.gui.model.screen import Screen
+from gherkin2ltl_runner.gui.text.wording import listed
 from gherkin2ltl_runner.oracle import sentences
 from gherkin2ltl_runner.oracle.changes import changes_data
 from gherkin2ltl_runner.oracle.sampler import Sampling
@@ -146,10 +147,8 @@ class Gaps:
     def _keep(self, index: int, gap: SearchSegment, way: Way, began: int) -> None:
         self.ways[index], step = way, gap.steps[-1]
         if typed := [words for words in gap.given_words if any(action.value == words for action in way)]:
-            self._note(gap.steps[0], f"no other way was found, so the runner typed {sentences.listed(typed)}")
-            self.preface = (
-                f"The runner typed {sentences.listed(typed)} to meet line {gap.steps[0].line}, which may be the cause."
-            )
+            self._note(gap.steps[0], f"no other way was found, so the runner typed {listed(typed)}")
+            self.preface = f"The runner typed {listed(typed)} to meet line {gap.steps[0].line}, which may be the cause."
         is_an_outcome = step.role == "then" and bool(gap.goals) and not gap.ending
         if is_an_outcome and changes_data(self.context.session.trace[began - 1 :]):
             self._note(step, "the runner changed data on its way here, so it may have made this true")

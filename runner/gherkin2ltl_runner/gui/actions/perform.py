@@ -11,7 +11,7 @@ from gherkin2ltl.language.printing.gherkin import describe_target
 from gherkin2ltl_runner.gui.actions.combobox import Selection, select
 from gherkin2ltl_runner.gui.actions.context import ActionContext, counterpart
 from gherkin2ltl_runner.gui.actions.spinbutton import stepper_around
-from gherkin2ltl_runner.gui.assertions.evaluate import is_shown
+from gherkin2ltl_runner.gui.assertions.texts import is_shown
 from gherkin2ltl_runner.gui.driver import Gesture, NoEffect, NotActionable
 from gherkin2ltl_runner.gui.locators.resolve import find
 from gherkin2ltl_runner.gui.model.screen import Screen, Widget
@@ -55,7 +55,7 @@ def _changes(hands: ActionContext, before: Screen) -> bool:
 
 def _scroll_to(hands: ActionContext, target: Target) -> None:
     def shows(screen: Screen) -> bool:
-        return bool(find(screen, target)) or is_shown(screen, target)
+        return bool(find(screen, target) or is_shown(screen, target))
 
     if not (seek(hands, lists_on(hands.screen), shows) or hands.comes(shows)):
         raise NoEffect(f"scrolling through the list did not bring up {describe_target(target)}")

@@ -9,7 +9,7 @@ from gherkin2ltl.language.ir.verbs import Trait, Verb
 from gherkin2ltl.language.printing.gherkin import describe_target
 from gherkin2ltl.language.semantics.locators import ORDINALS
 from gherkin2ltl_runner.gui.actions.spinbutton import stepper_named_by
-from gherkin2ltl_runner.gui.assertions.evaluate import is_shown
+from gherkin2ltl_runner.gui.assertions.texts import is_shown
 from gherkin2ltl_runner.gui.driver import Gesture, NotActionable
 from gherkin2ltl_runner.gui.locators.labelled_values import shown_values
 from gherkin2ltl_runner.gui.locators.resolve import containers, find, scope, takes

@@ -1,49 +1,86 @@
-"""What a screen's lists hold: how many things of a sort, which alone, and which first."""
+"""Evaluates the assertions about lists: how many things there are, which alone, and which first."""
 
 import re
 from collections.abc import Sequence
 
-from gherkin2ltl.language.ir.steps import Target
+from gherkin2ltl.language.ir.steps import Observation, Target
 from gherkin2ltl.language.lexicon.pos import singular
+from gherkin2ltl_runner.gui.assertions.evaluation import NO_ACTION, Evaluation, View, agreed, subject
+from gherkin2ltl_runner.gui.assertions.values import compares
 from gherkin2ltl_runner.gui.locators.collections import rows_of_sort
 from gherkin2ltl_runner.gui.locators.resolve import containers, find, scope
-from gherkin2ltl_runner.gui.model.screen import Screen, Widget
+from gherkin2ltl_runner.gui.model.screen import AppState, Screen, Widget, passages
 from gherkin2ltl_runner.gui.text.matching import stands_apart
 from gherkin2ltl_runner.gui.text.negation import sees
+from gherkin2ltl_runner.gui.text.wording import listed
 
 
-def count(screen: Screen, target: Target) -> int | None:
-    """None if the screen has several lists, and does not say which of them holds things of the target's sort."""
+def count(observation: Observation, view: View) -> Evaluation:
+    screen, target = view.screen, observation.target or Target()
+    counts = possible_counts(screen, target)
+    if 0 in counts:  # what is under a dialog has not gone
+        counts |= possible_counts(screen.uncovered, target)
+    return _compared(observation, screen, counts, f"The count was {_one_of(counts)}, where the step asks for")
+
+
+def count_change(observation: Observation, view: View) -> Evaluation:
+    if view.before is None:
+        return Evaluation(False, lambda: NO_ACTION)
+    old, new = (possible_counts(each, observation.target or Target()) for each in (view.before.uncovered, view.screen))
+    finding = f"The count went from {_one_of(old)} to {_one_of(new)}, where the step asks for a change of"
+    return _compared(observation, view.screen, {now - was for was in old for now in new}, finding)
+
+
+def _compared(observation: Observation, screen: Screen, figures: set[int], finding: str) -> Evaluation:
+    target, asked = observation.target or Target(), f"{observation.operator} {observation.value}".removeprefix("= ")
+    holds = screen.presence == AppState.IN_APP and agreed(compares(figure, observation) for figure in figures)
+    advice = f" {which_list(target)}" if len(figures) > 1 and target.sort else ""
+    return Evaluation(holds, lambda: f"{finding} {asked}.{advice}", lambda: find(screen, target))
+
+
+def _one_of(counts: set[int]) -> str:
+    return " or ".join(map(str, sorted(counts)))
+
+
+def which_list(target: Target) -> str:
+    return f'The screen does not show which list holds each {target.sort}. Name it: … in the "…" list'
+
+
+def possible_counts(screen: Screen, target: Target) -> set[int]:
+    """Count the target's matches. There are several answers if the screen can be read in several ways."""
     if target.sort:
-        return _count_of_sort(screen, target.sort, target)
+        return _counts_of_sort(screen, target.sort, scope(screen, target.inside))
     if target == Target(role="option", inside=target.inside) and target.inside:
         closed = [widget for widget in find(screen, target.inside) if widget.options]
         if closed:
-            return len(closed[0].options)
+            return {len(closed[0].options)}
     if target.role or target.selector or target.state or target.fit:
-        return len(find(screen, target))
-    return len(_holders(screen, target))
+        return {len(find(screen, target))}
+    surely, maybe = len(_holders(screen, target)), len(_holders(screen, target, (True, None)))
+    if not maybe:  # the words may stand across several widgets
+        across = sees(target.name or "", scope(screen, target.inside))
+        return {0, 1} if across is None else {int(across)}
+    return set(range(min(surely, maybe), max(surely, maybe) + 1))
 
 
-def _holders(screen: Screen, text: Target) -> list[Widget]:
-    """The innermost widgets that have the words."""
-    widgets = [widget for widget in scope(screen, text.inside) if sees(text.name or "", [widget], [widget.readable])]
+def _holders(screen: Screen, text: Target, values: Sequence[bool | None] = (True,)) -> list[Widget]:
+    """Find the innermost widgets that have the words."""
+    widgets = [w for w in scope(screen, text.inside) if sees(text.name or "", [w], [w.readable]) in values]
     outer = {ancestor.index for widget in widgets for ancestor in screen.ancestors(widget)}
     return [widget for widget in widgets if widget.index not in outer]
 
 
-def _count_of_sort(screen: Screen, sort: str, target: Target) -> int | None:
-    """Its rows, or else the figure that the screen gives."""
-    noun, widgets = sort.split()[-1], scope(screen, target.inside)
-    if (rows := rows_of_sort(screen, sort, widgets)) != []:
-        return None if rows is None else len(rows)
+def _counts_of_sort(screen: Screen, sort: str, widgets: Sequence[Widget]) -> set[int]:
+    """Count the rows for this noun. With none, use a text such as "3 products"."""
+    noun = sort.split()[-1]
+    if (lists := rows_of_sort(screen, sort, widgets)) != [[]]:
+        return set(map(len, lists))
     # A card that the driver took for no row still has its class, and each card repeats the same first text.
     card = re.compile(rf"[.#_-]{re.escape(noun)}([_-]?(card|item|tile|row|entry))?(/|$)", re.IGNORECASE)
     if places := [widget.place for widget in widgets if widget.text and card.search(widget.place)]:
-        return places.count(places[0])
+        return {places.count(places[0])}
     figures = (re.findall(r"(?<![\w.,])(\d+) ([^\W\d]+)", widget.readable) for widget in widgets)
-    stated = {int(figure) for found in figures for figure, word in found if singular(word.lower()) == noun}
-    return None if len(stated) > 1 else max(stated, default=0)
+    return {int(figure) for found in figures for figure, word in found if singular(word.lower()) == noun} or {0}
 
 
 def _entry(screen: Screen, widget: Widget) -> Widget:
@@ -51,7 +88,7 @@ def _entry(screen: Screen, widget: Widget) -> Widget:
 
 
 def _peers(screen: Screen, entry: Widget) -> list[Widget]:
-    """The rows of its list or, of a text in no row, the texts that are built like it."""
+    """List the rows of its list or, of a text in no row, the texts that are built like it."""
     siblings = screen.widgets if entry.parent is None else screen.contents(screen.widgets[entry.parent])
     alike = (each for each in siblings if (each.parent, each.role) == (entry.parent, entry.role))
     return [each for each in alike if entry.role == "row" or _build(each) == _build(entry)]
@@ -74,8 +111,21 @@ def _entries(screen: Screen, name: str, place: Target | None) -> list[Widget]:
     return [entry for entry in about if entry.role == "row"] or about
 
 
-def others(screen: Screen, names: Sequence[str], place: Target | None) -> list[Widget] | None:
-    """What else there is of the named things' kind. None if one of them is missing."""
+def only(observation: Observation, view: View) -> Evaluation:
+    screen, names = view.screen, observation.items
+    extra = _others(screen, names, observation.target)
+
+    def explain() -> str:
+        if extra is None:
+            return f"No entry was just {listed(names)}."
+        texts = (" ".join(passages(screen.contents(widget))) for widget in extra)
+        return f"There was also {listed(texts)}." if extra else f"There was only {listed(names)}."
+
+    return Evaluation(extra == [], explain, lambda: extra or ())
+
+
+def _others(screen: Screen, names: Sequence[str], place: Target | None) -> list[Widget] | None:
+    """List what else there is of the named things' kind, or return None if one of them is missing."""
     entries = [_entries(screen, name, place) for name in names]
     if not all(entries):
         return None
@@ -90,8 +140,8 @@ def others(screen: Screen, names: Sequence[str], place: Target | None) -> list[W
     return [widget for widget in unique if not any(_is_about(screen, widget, name) for name in names)]
 
 
-def rank(screen: Screen, target: Target) -> tuple[int, int] | None:
-    """Which entry of its list the target is, from 1, and how many there are. None unless it is in exactly one."""
+def rank(observation: Observation, view: View) -> Evaluation:
+    screen, target = view.screen, observation.target or Target()
     if target.role or target.selector:
         entries = [
             widget if widget.role in ("row", "tab", "option") else _entry(screen, widget)
@@ -100,6 +150,8 @@ def rank(screen: Screen, target: Target) -> tuple[int, int] | None:
     else:
         entries = _entries(screen, target.name or "", target.inside)
     if len(entries) != 1:
-        return None
+        return Evaluation(False, lambda: f"{subject(target)} was not in exactly one row.", lambda: entries)
     peers = [peer.index for peer in _peers(screen, entries[0])]
-    return peers.index(entries[0].index) + 1, len(peers)
+    nth = peers.index(entries[0].index) + 1
+    holds = str(nth) == (str(len(peers)) if observation.value == "last" else observation.value)
+    return Evaluation(holds, lambda: f"{subject(target)} was number {nth} of {len(peers)}.", lambda: entries)

@@ -33,7 +33,7 @@ class ScreenView:
 
     def sees(self, words: str) -> bool:
         """As "I see" decides it."""
-        return sees(words, self._screen.widgets, self._screen.passages)
+        return bool(sees(words, self._screen.widgets, self._screen.passages))
 
     def value(self, name: str) -> str | None:
         """What the field or the labelled figure of that name shows."""

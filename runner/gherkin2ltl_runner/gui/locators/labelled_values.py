@@ -122,9 +122,11 @@ def shown_value(screen: Screen, target: Target) -> str | None:
 
 def shown_number(screen: Screen, target: Target) -> Decimal | None:
     found = shown_values(screen, target)
-    if len(found) != 1:
-        return None
-    widget, text = found[0]
+    return number_in(screen, target, *found[0]) if len(found) == 1 else None
+
+
+def number_in(screen: Screen, target: Target, widget: Widget, text: str) -> Decimal | None:
+    """Read the number in one of the target's shown values."""
     # After an empty value comes the next label, and the figure in "Items 3" is that label's.
     is_another_label = not _FIGURE.match(text) and widget not in find(screen, target) and text == widget.text
     return None if is_another_label else next(iter(numbers_in(text)), None)

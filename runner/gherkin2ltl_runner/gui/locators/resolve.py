@@ -103,7 +103,8 @@ def _nth_of_sort(
 ) -> list[Widget]:
     """It is counted among all its list's rows, whether or not they take the verb."""
     assert target.sort and target.nth
-    rows = _nth(rows_of_sort(screen, target.sort, scope(screen, target.inside)) or [], target.nth)
+    lists = rows_of_sort(screen, target.sort, scope(screen, target.inside))
+    rows = _nth(lists[0], target.nth) if len(lists) == 1 else []
     found = [opener_of(screen, row) for row in rows] if verb == Verb.TAP else rows
     return [widget for widget in found if takes(widget, verb) and (not among or among(widget))]
 
@@ -258,7 +259,7 @@ def _also_goes_by(screen: Screen, widget: Widget, target: Target) -> bool:
         case "field":  # "the date field"; a name from the screen would have its capital
             return _KINDS.get(name) == widget.rules.kind
         case "link":
-            return is_address(name) and is_url(name, widget.link)
+            return is_address(name) and is_url(name, widget.link) is not False
     return False
 
 
@@ -271,7 +272,7 @@ def _has_words(contents: list[Widget], target: Target) -> bool:
     if target.fit:
         return any(fits(words, line, target.fit) for line in lines)
     is_whole_name = target.role == "row" and not target.partial
-    return any(stands_apart(words, line) for line in lines) if is_whole_name else sees(words, contents)
+    return any(stands_apart(words, line) for line in lines) if is_whole_name else bool(sees(words, contents))
 
 
 def _cells(screen: Screen, target: Target) -> list[Widget]:

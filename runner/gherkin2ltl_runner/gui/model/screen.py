@@ -197,6 +197,15 @@ class Screen:
             return self
         return replace(self, widgets=tuple(replace(w, covered=False) if w.covered else w for w in self.widgets))
 
+    def is_behind_a_dialog(self, widget: Widget) -> bool:
+        """Return whether an open dialog or menu covers the widget, or all the text in it."""
+        texts = [each for each in self.contents(widget) if each.text] if self.uncovered is not self else []
+        return widget.covered or (bool(texts) and all(each.covered for each in texts))
+
+    @cached_property
+    def has_old_toast(self) -> bool:
+        return any(widget.untold and widget.message for widget in self.widgets)
+
     def children(self, widget: Widget | None) -> list[Widget]:
         """With no widget, those that have no parent."""
         return self._children.get(widget.index if widget else None, [])

@@ -1,6 +1,6 @@
-"""Positions, and whether an atom holds at one."""
+"""Defines the positions of a trace, and evaluates atoms at one."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from types import MappingProxyType
 
@@ -8,7 +8,8 @@ from gherkin2ltl.language.ir import atoms
 from gherkin2ltl.language.ir.steps import Action, AssertionKind, Expect, Observation, Target
 from gherkin2ltl.language.ir.verbs import Trait, Verb
 from gherkin2ltl.logic.formula import Atom
-from gherkin2ltl_runner.gui.assertions.evaluate import holds
+from gherkin2ltl_runner.gui.assertions.evaluate import evaluate
+from gherkin2ltl_runner.gui.assertions.evaluation import Evaluation, View
 from gherkin2ltl_runner.gui.driver import Reading
 from gherkin2ltl_runner.gui.locators.resolve import find
 from gherkin2ltl_runner.gui.model.effects import Effects
@@ -43,25 +44,32 @@ class Position:
 
     @property
     def cause(self) -> "Position":
-        """The last action, not counting the runner's looks."""
+        """Return the last action, not counting the runner's looks."""
         return self.anchor or self
 
     @property
     def last_read(self) -> Screen:
-        """The settled screen, without the messages that came and went."""
+        """Return the settled screen, without the messages that came and went."""
         return self.readings[-1].screen
 
     @property
     def readings_since_action(self) -> list[Reading]:
         return [*self.earlier_readings, *self.readings]
 
-    def observes(self, observation: Observation, screen: Screen | None = None) -> bool:
-        """On this position's screen, or on one of its readings."""
+    def evaluate(
+        self, observation: Observation, screen: Screen | None = None, history: Sequence[Screen] = ()
+    ) -> Evaluation:
+        """Evaluate on this position's screen, or on another that was read since its action."""
         whole = self.survey if observation.aspect == AssertionKind.SHOWN or observation.needs_whole_screen else None
-        return holds(resolved(observation, self.remembered), screen or whole or self.screen, self.cause.previous)
+        view = View(screen or whole or self.screen, self.cause.previous, history)
+        return evaluate(resolved(observation, self.remembered), view)
+
+    def observes(self, observation: Observation, screen: Screen | None = None) -> bool:
+        """Return whether it surely holds. False does not mean that it is absent."""
+        return self.evaluate(observation, screen).holds is True
 
     def appearance(self, observation: Observation) -> Screen | None:
-        """The first reading since the action on which the observation holds, having not held on the one before."""
+        """Find the first reading since the action on which the observation holds, having not held on the one before."""
         before = self.cause.previous
         # A page that is still being built at its launch shows things that no user is meant to read.
         screens = [
@@ -75,6 +83,7 @@ class Position:
         return None
 
     def has(self, atom: Atom) -> bool:
+        """Return whether the atom surely holds. This steers the search; the oracle has the last word."""
         verb = self.action.verb if self.action else None
         if atom == atoms.LOOK:
             return self.anchor is not None or (verb is not None and verb.has(Trait.PASSIVE))

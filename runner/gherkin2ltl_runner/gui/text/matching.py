@@ -60,6 +60,10 @@ def is_same(wanted: str, shown: str) -> bool:
     return fold(wanted) == fold(shown) and symbols(wanted) in ("", symbols(shown))
 
 
+def is_same_name(wanted: str, name: str) -> bool:
+    return as_name(name) == as_name(wanted) and symbols(wanted) in ("", symbols(name))
+
+
 @lru_cache(maxsize=100_000)
 def as_name(text: str) -> str:
     return _without_ending(fold(text))
@@ -141,11 +145,21 @@ def stands_apart(words: str, text: str) -> bool:
     return not re.search(r"[^\W\d]{2}[ -]$", before) and not re.match(r"[ -][^\W\d]{2}", after)
 
 
-def is_url(wanted: str, url: str) -> bool:
-    """In full, or from its path on, with or without its query."""
-    url, wanted = unquote(url), unquote(wanted)
-    local = re.sub(r"^\w+://[^/]*", "", url)
-    return bool(url) and wanted.rstrip("/") in (url.rstrip("/"), local.rstrip("/"), urlsplit(url).path.rstrip("/"))
+def is_url(wanted: str, url: str) -> bool | None:
+    """Return whether the address is the wanted one, in full or from its path on, with or without its query.
+
+    A route such as `#/login` is part of the address. Any other fragment may be, so leaving it out gives None.
+    """
+    url, wanted = unquote(url), unquote(wanted).rstrip("/")
+    local, parts = re.sub(r"^\w+://[^/]*", "", url), urlsplit(url)
+    route = parts.fragment.partition("?")[0]
+    if url and wanted in (each.rstrip("/") for each in (url, local, f"{parts.path}#{route}")):
+        return True
+    if not url or wanted != parts.path.rstrip("/"):
+        return False
+    if not route.strip("/!"):
+        return True
+    return False if route.startswith(("/", "!")) else None
 
 
 def letters(text: str) -> str:
