@@ -143,7 +143,9 @@ class StepExecutor:
         def test(screen: Screen) -> bool:
             here = session.here
             holds = here.evaluate(expect.observation, screen.uncovered if expect.absent else screen).holds
-            if holds is None or holds == expect.absent:
+            if holds is None:  # waiting on would only let a toast that may still show go for certain
+                return screen.has_old_toast and not expect.absent
+            if holds == expect.absent:
                 return False
             return not needs_health or not (
                 screen.presence != AppState.IN_APP
