@@ -15,6 +15,7 @@ from gherkin2ltl.language.frontend.definitions import Glossary, steps_folders
 from gherkin2ltl.language.frontend.gherkin import Step, StepError
 from gherkin2ltl.language.frontend.resolver import StepReader, Undefined
 from gherkin2ltl_runner.gui.assertions.user_predicates import definitions_in
+from gherkin2ltl_runner.under_behave.lost_lines import check_before_the_run
 from gherkin2ltl_runner.under_behave.running import run_step
 
 
@@ -81,3 +82,4 @@ def register() -> None:
     importer = Path(frame.filename)
     folder = importer.parent if importer.name != "environment.py" else importer.parent / "steps"
     _registry().steps["step"].append(_Phrases(folder.absolute(), FileLocation(frame.filename, frame.lineno)))
+    check_before_the_run(lambda: _glossary(folder.absolute()))
