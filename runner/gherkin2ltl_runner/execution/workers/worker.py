@@ -20,6 +20,7 @@ from gherkin2ltl_runner.drivers import open_driver
 from gherkin2ltl_runner.execution.verdict.cold_start import ColdStartLog
 from gherkin2ltl_runner.execution.verdict.result import Result
 from gherkin2ltl_runner.gui.actions.overlays import Banners
+from gherkin2ltl_runner.gui.assertions.user_predicates import use_observations_of
 from gherkin2ltl_runner.gui.driver import Driver, ReadOptions
 from gherkin2ltl_runner.gui.model.screen import AppState, Screen
 from gherkin2ltl_runner.gui.session.session import Observer, Session
@@ -117,6 +118,7 @@ class Worker(Observer):
         context, session = self.context, self.context.session
         if scenario:
             self._use_sample_of(scenario)
+            use_observations_of(Path(scenario.written.file))
             add_secrets_of(scenario, self.secrets)
         parts = [part for parsed in scenario.parsed_steps for part in parsed.parts] if scenario else []
         actions = [part.action for part in parts if isinstance(part, ActionPart)]

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from pathlib import Path
 from typing import TypeVar
 
 from gherkin2ltl.errors import UsageError
-from gherkin2ltl.language.frontend.definitions import Definition
+from gherkin2ltl.language.frontend.definitions import Definition, steps_folders
 from gherkin2ltl.language.ir.steps import Target
 from gherkin2ltl_runner.gui.locators.labelled_values import shown_value
 from gherkin2ltl_runner.gui.model.screen import Screen
@@ -14,6 +15,8 @@ from gherkin2ltl_runner.gui.text.negation import sees
 
 Predicate = TypeVar("Predicate", bound=Callable[..., bool])
 _registered: dict[Definition, Callable[..., bool]] = {}
+# A formula names an observation only by its phrase, which two folders may each define. Each worker has its own thread.
+_folders_in_use: ContextVar[frozenset[Path]] = ContextVar("folders_in_use", default=frozenset())
 
 
 class ScreenView:
@@ -52,7 +55,7 @@ def observation(phrase: str) -> Callable[[Predicate], Predicate]:
 
 
 def definitions_in(folders: Iterable[Path]) -> list[Definition]:
-    """Runs the files that use the decorator, unless behave has already."""
+    """List the folders' observations. Run the files that use the decorator, unless behave has already."""
     found = []
     for path in sorted(path.absolute() for folder in folders for path in folder.glob("*.py")):
         source = path.read_bytes()
@@ -65,11 +68,17 @@ def definitions_in(folders: Iterable[Path]) -> list[Definition]:
     return found
 
 
+def use_observations_of(feature: Path) -> None:
+    """Prefer, in this thread, the observations that the feature file was compiled with."""
+    _folders_in_use.set(frozenset(folder.absolute() for folder in steps_folders(feature)))
+
+
 def predicate_holds(phrase: str, screen: Screen) -> bool:
     matches = [(each, values) for each in reversed(_registered) if (values := each.match(phrase)) is not None]
     if not matches:
         raise UsageError(f"no Python observation has the phrase {phrase!r}")
-    definition, values = min(matches, key=lambda match: len(match[1]))
+    own = [match for match in matches if Path(match[0].file).parent in _folders_in_use.get()]
+    definition, values = min(own or matches, key=lambda match: len(match[1]))
     try:
         return bool(_registered[definition](ScreenView(screen), **values))
     except Exception as error:
