@@ -1,7 +1,11 @@
 """Runs the user's reset command."""
 
 import contextlib
+import os
+import signal
 import subprocess
+import sys
+import tempfile
 import time
 from collections.abc import Callable
 
@@ -9,21 +13,42 @@ from gherkin2ltl_runner.gui.driver import DeviceError
 
 MAX_RESET_SECONDS = 300
 _POLL = 0.2  # seconds between looks at whether the run was interrupted
+_GRACE = 2.0  # seconds for a command to tidy up before it is killed
 
 
 def run_reset_command(command: str, stop_if_interrupted: Callable[[], None]) -> None:
+    """Wait for the shell alone, so that a server which it starts in the background runs on.
+
+    If the wait is cut short, end all that the command has started.
+    """
     give_up = time.monotonic() + MAX_RESET_SECONDS
-    process = subprocess.Popen(
-        command, shell=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, errors="replace"
-    )
-    try:
-        while time.monotonic() < give_up:
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                errors = process.communicate(timeout=_POLL)[1].strip()[-500:]
-                if process.returncode:
-                    raise DeviceError(f"the reset command failed with exit code {process.returncode}: {errors}")
-                return
-            stop_if_interrupted()
-        raise DeviceError(f"the reset command did not end within {MAX_RESET_SECONDS} seconds")
-    finally:
-        process.kill()
+    with tempfile.TemporaryFile() as errors:  # such a server would hold a pipe open
+        shell = subprocess.Popen(command, shell=True, stdout=subprocess.DEVNULL, stderr=errors, start_new_session=True)
+        try:
+            while not _ends_within(shell, _POLL):
+                stop_if_interrupted()
+                if time.monotonic() > give_up:
+                    raise DeviceError(f"the reset command did not end within {MAX_RESET_SECONDS} seconds")
+        except BaseException:
+            _end_with_children(shell)
+            raise
+        if shell.returncode:
+            errors.seek(0)
+            said = errors.read().decode(errors="replace").strip()[-500:]
+            raise DeviceError(f"the reset command failed with exit code {shell.returncode}: {said}")
+
+
+def _ends_within(process: subprocess.Popen[bytes], seconds: float) -> bool:
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        process.wait(seconds)
+    return process.returncode is not None
+
+
+def _end_with_children(shell: subprocess.Popen[bytes]) -> None:
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(shell.pid)], capture_output=True, check=False)
+    else:
+        for request in (signal.SIGTERM, signal.SIGKILL):
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(shell.pid, request)
+            _ends_within(shell, _GRACE)
