@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 from typing import NamedTuple
 
@@ -68,6 +68,10 @@ class Routes:
                     onward = Route(result, cost + price, route.restarts, move, route)
                     heapq.heappush(heap, (onward.cost, plainness, next(tick), onward))
         return None
+
+    def offers(self, at: ProductState, moves: Iterable[MacroAction]) -> bool:
+        offered = self._env.action_space.moves(at.screen)
+        return all(move.key in offered for move in moves)
 
     def results(self, at: ProductState) -> Iterator[Result]:
         """Each move whose result the map predicts, with that result and its cost."""

@@ -114,7 +114,8 @@ class ValueFunction:
 
     def _weigh(self, key: Key, at: ProductState, data: Data) -> tuple[Try | None, list[Edge]]:
         exhausted = self._exhausted[at.place]
-        if edges := exhausted.get(key):
+        # Screens that show the same have one key, though only one may offer Back or a wait.
+        if (edges := exhausted.get(key)) and self._routes.offers(at, (edge.move for edge in edges)):
             return None, edges
         tried = self._best_try(at, data)
         edges = [Edge(move, result, cost, self._key(result, data)) for move, result, cost in self._routes.results(at)]
