@@ -3,20 +3,19 @@
 import tempfile
 from pathlib import Path
 
+from benchmarks.ablations import altered_search
 from gherkin2ltl.language.compiler import Compiler
 from gherkin2ltl_runner.execution.scenario.run import run_scenario
 from gherkin2ltl_runner.execution.workers.worker import Worker
-from gherkin2ltl_runner.search.goal_search import SearchOptions
 from gherkin2ltl_runner.search.model.costs import RESET_COST
-from gherkin2ltl_runner.search.policy.planner import Tuning
 from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 
 ROOT = Path(__file__).parents[1]
 ABLATIONS = {
-    "planner, no word priors": {"tuning": Tuning(words=False)},
-    "planner, no label records": {"tuning": Tuning(labels=False)},
-    "planner, no online learning": {"tuning": Tuning(learning=False)},
+    "planner, no word priors": {"without": "words"},
+    "planner, no label records": {"without": "labels"},
+    "planner, no online learning": {"without": "learning"},
     "planner, a new map each scenario": {"forgets": True},
 }
 
@@ -37,7 +36,7 @@ def scenarios_from(text):
 def run(
     scenarios,
     app,
-    tuning=None,
+    without=None,
     forgets=False,
     second_run=False,
     driver=None,
@@ -47,11 +46,10 @@ def run(
     **settings,
 ):
     """`odds` makes the worker's odds, in place of those that start from the shipped prior."""
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, altered_search(without, baseline):
         for _ in range(1 + second_run):
             chosen = Settings(root=Path(folder), app=app, **settings)
-            options = SearchOptions(chosen.strategy, chosen.episode_length, tuning or Tuning(), baseline)
-            worker = Worker(chosen, Secrets(), driver, second_run, options)
+            worker = Worker(chosen, Secrets(), driver, second_run)
             if odds:
                 worker.context.odds = odds(worker)
             results = []

@@ -4,7 +4,6 @@ A run may stop with nothing left to try, so the cost is that of all the seeds, f
 """
 
 from benchmarks.harness import cost, run, scenarios_from, table
-from gherkin2ltl_runner.search.policy.planner import Tuning
 
 BUDGET = 5000
 SEEDS = 5
@@ -27,7 +26,7 @@ def measure(sample, goal, **options):
 
 
 if __name__ == "__main__":
-    variants = [{}, {"tuning": Tuning(summaries=False)}, {"strategy": "farlead"}]
+    variants = [{}, {"without": "summaries"}, {"strategy": "farlead"}]
     table(
         ["Goal", "Shortest way", "With summaries", "Without", "farlead"],
         [

@@ -8,7 +8,6 @@ from gherkin2ltl_runner.gui.driver import Driver
 from gherkin2ltl_runner.reports.printer import safe
 from gherkin2ltl_runner.reports.progress import Progress, log_to_stderr
 from gherkin2ltl_runner.search.goal_search import SearchOptions
-from gherkin2ltl_runner.search.policy.planner import Tuning
 from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 
@@ -38,8 +37,7 @@ def equip(
 ) -> Worker:
     if settings.verbose:
         log_to_stderr(secrets)
-    tuning = Tuning(advice=assistant.rank if assistant else None)
-    options = SearchOptions(settings.strategy, settings.episode_length, tuning)
+    options = SearchOptions(settings.strategy, settings.episode_length, assistant.rank if assistant else None)
     progress = Progress(lambda: worker, settings)
     worker = Worker(
         settings, secrets, driver, remembers, options, assistant.field_value if assistant else None, [progress]

@@ -16,7 +16,7 @@ from gherkin2ltl_runner.search.environment import Environment
 from gherkin2ltl_runner.search.minimize import Shrinker
 from gherkin2ltl_runner.search.numeric.planner import NumericPlanner
 from gherkin2ltl_runner.search.policy.baselines import Farlead, RandomWalk
-from gherkin2ltl_runner.search.policy.planner import Planner, Tuning
+from gherkin2ltl_runner.search.policy.planner import Advice, Planner
 from gherkin2ltl_runner.search.policy.strategy import Choice, Strategy
 from gherkin2ltl_runner.search.shrinking import Way
 
@@ -49,8 +49,7 @@ class NoWay(Gherkin2LtlError):
 class SearchOptions:
     strategy: str = "planner"
     episode_length: int = 30  # for the baselines
-    tuning: Tuning = Tuning()  # noqa: RUF009
-    baseline: type[RandomWalk] | None = None  # one that only a benchmark has
+    advice: Advice | None = None
 
     @property
     def planning(self) -> "SearchOptions":
@@ -72,7 +71,7 @@ class GoalSearch:
         if not env.arrived:
             env.context.recall()
         self._strategy = self._new_strategy()
-        has_use = restart and options.strategy == "planner" and options.tuning.summaries
+        has_use = restart and options.strategy == "planner"
         self._numeric = NumericPlanner(env, self.restart, rng) if has_use else None
         self.is_plainest = True  # False if the look for a plainer way was cut short
         self._began = self._last_news = self._session.actions  # when a screen was last new to this search
@@ -90,8 +89,8 @@ class GoalSearch:
     def _new_strategy(self) -> Strategy:
         options, can_restart = self._options, self._restart_app is not None
         if options.strategy == "planner":
-            return Planner(self._env, self._rng, can_restart, options.tuning)
-        baseline = options.baseline or (Farlead if options.strategy == "farlead" else RandomWalk)
+            return Planner(self._env, self._rng, can_restart, options.advice)
+        baseline = Farlead if options.strategy == "farlead" else RandomWalk
         return baseline(self._env, self._rng, options.episode_length, can_restart)
 
     def cross(self) -> Way:

@@ -183,7 +183,7 @@ class ScenarioRun:
         stored = dict(zip(searched, map(to_way, witness.gaps), strict=True)) if witness else {}
         options, sampling = worker.options, Sampling.OUTCOMES
         if self._is_whole_formula:  # this search sees the outcomes, and a model never does
-            options = replace(options, tuning=replace(options.tuning, advice=None))
+            options = replace(options, advice=None)
             sampling = Sampling.STEPS if _counts_steps(scenario) else Sampling.CHANGES
         rng = Random(f"{self._settings.seed} {scenario.written.name}")
         gaps = Gaps(worker.context, rng, options, stored, self._settings.frozen, sampling)

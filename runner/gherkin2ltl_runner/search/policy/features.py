@@ -12,7 +12,7 @@ from gherkin2ltl_runner.gui.text.matching import stems
 from gherkin2ltl_runner.search.actions import MacroAction
 from gherkin2ltl_runner.search.environment import Environment, ProductState
 from gherkin2ltl_runner.search.model.addresses import address_of, area_of, is_endless, is_paged, patterns_of
-from gherkin2ltl_runner.search.model.app_model import Data, Evidence, user_in
+from gherkin2ltl_runner.search.model.app_model import Data, Evidence, Record, user_in
 from gherkin2ltl_runner.search.policy.priors import Features, relevance
 from gherkin2ltl_runner.search.policy.revisits import Revisits
 
@@ -31,13 +31,12 @@ UNFINISHED = frozenset({"the next step of a flow", "mends a refusal", "signs in 
 
 
 class Candidates:
-    def __init__(self, env: Environment, uses_words: bool, uses_labels: bool) -> None:
+    def __init__(self, env: Environment) -> None:
         self._env, self._map = env, env.context.app_model
         self._ending, ending = env.objective.words_of(OFFERED), env.objective.ending
         places = ending.target.chain[1:] if ending and ending.target else []
         self._row = next((each.name for each in places if each.name and each.role == "row"), "")  # of the ending
         self._home = env.screen.home_urls
-        self._uses_words, self._uses_labels = uses_words, uses_labels
         self._counts: Counter[tuple[str, str]] = Counter()
         self._episodes: dict[tuple[str, str, int], set[int]] = defaultdict(set)  # in which a move was made at a stage
         self._kinds: Counter[str] = Counter()  # of the rows that this search has tried, on any screen
@@ -53,12 +52,12 @@ class Candidates:
         self._seeks_a_field = bool(ending and ending.verb in (Verb.TYPE, Verb.SET, Verb.SELECT))
         self._seeks_a_value = any(each.aspect == AssertionKind.VALUE for each in env.objective.observations)
         written = [each.action.target for each in env.context.session.trace if each.action and not each.added]
-        self._topic = " ".join(name for target in written[-1:] if target and uses_words for name in target.names)
+        self._topic = " ".join(name for target in written[-1:] if target for name in target.names)
 
     def on(self, at: ProductState, data: Data) -> Iterator[tuple[MacroAction, Features]]:
         """`data` is what has been written to the app by the time that the search gets there."""
         state, moves = at.place[0], self._env.action_space.moves(at.screen)
-        tried, goals = self._map.tried.get(state, {}), at.automaton.words if self._uses_words else ()
+        tried, goals = self._map.tried.get(state, {}), self._goal_words(at)
         # A visitor's page stands in for a user's until that has been seen. Only its links are likely to be there.
         is_a_stand_in = user_in(data) and not self._map.users.get(state)
         shared, has_advanced = None, at.automaton.remaining < self._env.start_automaton.remaining
@@ -190,9 +189,16 @@ class Candidates:
         tried = self._map.tried.get(at.place[0], {})
         return any(seen.changed and key in moves and moves[key].turns_back for key, seen in tried.items())
 
+    def _goal_words(self, at: ProductState) -> tuple[str, ...]:
+        return at.automaton.words
+
+    def _label_record(self, move: MacroAction) -> Record | None:
+        """Return what moves with this label have done on any screen."""
+        return self._map.labels.get(move.label)
+
     def _shows_a_part(self, at: ProductState) -> bool:
-        """As a diary does that is open at the wrong day."""
-        texts = at.automaton.words if self._uses_words else ()
+        """Return whether a goal's text occurs inside a longer text on this screen."""
+        texts = self._goal_words(at)
         return any(text != self._ending and text in passage for text in texts for passage in at.screen.passages)
 
     def _untried(self, state: str, move: MacroAction, data: Data) -> list[str] | None:
@@ -204,11 +210,10 @@ class Candidates:
         features = ["a first try"] * (move.actions != (WAIT,) and "scrolls for no reason" not in move.traits)
         if move.address:
             features += self._of_address(move)
-        label, kind = self._map.labels.get(move.label), self._map.kinds.get((state, move.kind))
+        label, kind = self._label_record(move), self._map.kinds.get((state, move.kind))
         if (
             label
             and not move.address
-            and self._uses_labels
             and (move.actions[0].target or move.changes_data)
             and "answers" not in move.traits
         ):

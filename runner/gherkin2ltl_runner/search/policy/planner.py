@@ -8,7 +8,7 @@ import logging
 import math
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from random import Random
 
 from gherkin2ltl.language.ir.verbs import Verb
@@ -34,24 +34,14 @@ FINISHING = 10.0  # for going on with a form or a flow: more than a long form co
 LOST = -2 * PROGRESS  # once the formula is false, a try only adds to the map
 JITTER = 0.3  # at most, from the seed, to break ties
 
+# A language model's factors on the odds of untried moves.
 Advice = Callable[[Screen, Sequence[MacroAction], Sequence[str], Sequence[str]], Mapping[str, float]]
 
 
-@dataclass(frozen=True)
-class Tuning:
-    """The parts of the planner that the benchmark switches off one by one."""
-
-    words: bool = True
-    labels: bool = True
-    learning: bool = True
-    summaries: bool = True
-    advice: Advice | None = None  # a language model's factors on the odds of untried moves
-
-
 class Planner:
-    def __init__(self, env: Environment, rng: Random, can_restart: bool, tuning: Tuning) -> None:
-        self._env, self._can_restart, self._tuning, self._salt = env, can_restart, tuning, rng.random()
-        self._routes, self._tries = Routes(env), Candidates(env, tuning.words, tuning.labels)
+    def __init__(self, env: Environment, rng: Random, can_restart: bool, advice: Advice | None) -> None:
+        self._env, self._can_restart, self._advice, self._salt = env, can_restart, advice, rng.random()
+        self._routes, self._tries = Routes(env), Candidates(env)
         self._values = ValueFunction(self._routes, self._best_try)
         self._steps: deque[Route | Try] = deque()
         self._after_restart: deque[Route | Try] = deque()
@@ -90,10 +80,11 @@ class Planner:
         self._has_just_jumped = False
         self._tries.observe(before, move, was_chosen=isinstance(step, Try))
         self._values.moved_from(before.place)
-        self._tapped += [move.key] * bool(move.tapped)
+        if move.tapped:
+            self._tapped.append(move.key)
         is_new = len(env.context.app_model.wordings) > self._wordings
         self.has_tried_everything_once &= not is_new or env.refined.state == before.place[0]
-        if isinstance(step, Try) and self._tuning.learning:
+        if isinstance(step, Try):
             has_advanced = env.automaton.remaining < before.automaton.remaining
             env.context.odds.learn(step.features, is_new or has_advanced, has_advanced)
         elif isinstance(step, Route):
@@ -152,7 +143,7 @@ class Planner:
         return best
 
     def _way_out(self, here: ProductState) -> Try | None:
-        """An untried Back or Cancel, if it works often enough on this app to be cheaper than a restart."""
+        """Find an untried Back or Cancel, if it works often enough on this app to be cheaper than a restart."""
         app_model, cost = self._env.context.app_model, self._env.restart_cost
         moves = self._env.action_space.moves(here.screen).values() if not here.automaton.dead else ()
         for move in sorted(moves, key=lambda move: not move.tapped):
@@ -224,8 +215,8 @@ class Planner:
 
     def _consult(self, at: ProductState) -> None:
         state, tried = at.place[0], self._env.context.app_model.tried.get(at.place[0], {})
-        if self._tuning.advice and state not in self._advised:
+        if self._advice and state not in self._advised:
             untried = [move for move in self._env.action_space.moves(at.screen).values() if move.key not in tried]
             self._advised[state] = (
-                self._tuning.advice(at.screen, untried, at.automaton.words, self._tapped[-8:]) if untried[1:] else {}
+                self._advice(at.screen, untried, at.automaton.words, self._tapped[-8:]) if untried[1:] else {}
             )
