@@ -8,7 +8,6 @@ from typing import Any
 
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl.language.compiler import Mode, Scenario
-from gherkin2ltl.language.frontend.definitions import Glossary
 from gherkin2ltl.language.lowering.stages import Act, ExternalStep, Gap, Goal, StatedFormula
 from gherkin2ltl_runner.cli.exits import Exit
 from gherkin2ltl_runner.execution.preflight import problems_of
@@ -55,7 +54,7 @@ def explore_app(out: Path, set_up: Sequence[str], unusual: bool, settings: Setti
             reviewing.propose_hints(assistant, exploration)
             suspicions = reviewing.suspicions(assistant, exploration)
         worker.wants_pictures = False
-        runs = _verified(runs, author, track, project_glossary(settings))
+        runs = author.verified(runs, worker, project_glossary(settings))
         visits = _run_own_features(track, out)
     except KeyboardInterrupt:
         runs, code = runs or exploration.runs(), Exit.INTERRUPTED
@@ -88,12 +87,8 @@ def explore_app(out: Path, set_up: Sequence[str], unusual: bool, settings: Setti
     return code
 
 
-def _verified(runs: Sequence[Run], author: FeatureWriter, track: CoverageRecorder, glossary: Glossary) -> list[Run]:
-    return [kept for run in runs if (kept := author.verified(run, track.worker, glossary))]
-
-
 def _run_own_features(track: CoverageRecorder, out: Path) -> list[Result]:
-    """To learn which screens the team's features visit. The map makes that cheap now."""
+    """Run the team's features, to learn which screens they visit. The map makes that cheap now."""
     worker = track.worker
     if not (worker.settings.root / "features").is_dir():
         return []
@@ -139,27 +134,37 @@ def reduce_suite(folder: Path, out: Path, settings: Settings, secrets: Secrets) 
             worker.begin(scenario, lambda: None)
         reducer.reduce()
         author = FeatureWriter(reducer.original, backgrounds.pop(), secrets)
-        runs = _verified(reducer.suite, author, track, next(iter(compilation.glossaries.values())))
+        runs = author.verified(reducer.suite, worker, next(iter(compilation.glossaries.values())))
     except NotPassed as error:
         raise UsageError(f"the Background step '{error.step.text}' did not pass: {error}") from None
     finally:
         runner.close()
     before, after = track.figures(reducer.original), track.figures(runs)
     after["blocks"] = sum(item[0] == "block" for item in track.items(*runs) & track.items(*reducer.original))
-    set_aside = [
-        f"{scenarios[index].written.file}:{scenarios[index].written.line}" for index in sorted(reducer.set_aside)
-    ]
+    places = [f"{each.written.file}:{each.written.line}" for each in scenarios]
+    set_aside = [places[index] for index in sorted(reducer.cut_short)]
+    lost = _lost_states(reducer.original, runs)
     write_atomically(out / "reduced.feature", author.feature("What the app does now", runs))
-    _write_json(
-        settings, secrets, after | {"before": before, "set_aside": set_aside, "cost_of_reducing": reducer.spent}
-    )
-    for place in set_aside:
-        printer.line(f"{place}: set aside, since it does not replay the same")
+    more = {"before": before, "set_aside": set_aside, "lost": lost, "cost_of_reducing": reducer.spent}
+    _write_json(settings, secrets, after | more)
+    for index, kept in sorted(reducer.cut_short.items()):
+        printer.line(
+            f"{places[index]}: replays the same for only {kept} of its {counted(len(tests[index]), 'action')}."
+            " The rest is set aside, with whatever only it covered."
+        )
+    if lost:
+        printer.line(f"Lost {counted(len(lost), 'state')} that no test reaches steadily: {', '.join(lost)}")
     printer.line(f"Before: {_summary(before)}\nAfter:  {_summary(after)}")
     printer.line(
         f"It costs {cost(tests) / max(cost([run.actions for run in runs]), 1):.1f} times less to run, and is in {out}."
     )
     return Exit.PASSED if runs else Exit.NOT_PASSED
+
+
+def _lost_states(before: Sequence[Run], after: Sequence[Run]) -> list[str]:
+    kept = {state for run in after for state in run.states}
+    screens = {stop.state: stop.position.screen for run in before for stop in run.stops if stop.state not in kept}
+    return [each.heading or each.title or each.url or each.activity for each in screens.values()]
 
 
 def _actions(scenario: Scenario) -> Test:
@@ -181,7 +186,7 @@ def _require_ours(path: Path) -> None:
 
 
 def _summary(figures: dict[str, int]) -> str:
-    """What the figures count as screens are states: a screen has one for each set of controls that it offers."""
+    """Put the figures in words. Their "screens" are states: a screen has one for each set of controls that it offers."""
     nouns = {"screens": "state"}
     shown = {name: count for name, count in figures.items() if count or name != "blocks"}
     return ", ".join(counted(count, nouns.get(name, name.removesuffix("s"))) for name, count in shown.items())

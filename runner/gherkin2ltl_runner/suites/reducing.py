@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from itertools import pairwise, permutations
+from itertools import pairwise, permutations, takewhile
 
 from gherkin2ltl.language.ir.steps import Action
 from gherkin2ltl_runner.search.model.costs import RESET_COST
 from gherkin2ltl_runner.suites.coverage import CoverageRecorder, Item, Run, Stop
+from gherkin2ltl_runner.suites.history import HistoryPlanner
 
 MAX_EFFORT = 5  # times the cost of the input; then what there is, is the result
 MAX_TRIES = 6  # infeasible candidates for one test
@@ -27,8 +28,8 @@ class Reducer:
     def __init__(self, track: CoverageRecorder, tests: Sequence[Test]) -> None:
         self._track, self._tests, self._session = track, tests, track.worker.context.session
         self.suite: list[Run] = []
-        self.original: list[Run] = []
-        self.set_aside: list[int] = []  # indexes of the tests that do not replay the same
+        self.original: list[Run] = []  # each test's first replay, as far as it went
+        self.cut_short: dict[int, int] = {}  # for each test that does not replay the same, how many actions do
         self._infeasible: set[Test] = set()
         self._items: dict[int, tuple[Run, list[set[Item]]]] = {}
         self._limit = self.spent + MAX_EFFORT * cost(tests)
@@ -41,8 +42,10 @@ class Reducer:
         self._track.know_typed(action for test in self._tests for action in test)
         runs = dict(enumerate(map(self._track.replay, self._tests)))
         self._track.fix_blocks()
-        self.set_aside = [index for index, run in runs.items() if run.actions != self._tests[index]]
-        self._drop_redundant({index: run for index, run in runs.items() if index not in self.set_aside})
+        self.original = list(runs.values())
+        self._history = HistoryPlanner(self.original)
+        self.cut_short = {index: len(run.actions) for index, run in runs.items() if run.actions != self._tests[index]}
+        self._drop_redundant(runs)
         for _ in range(3):  # each pass makes room for the other
             before = cost([run.actions for run in self.suite])
             self._drop_loops()
@@ -59,9 +62,8 @@ class Reducer:
         return set().union(*(items for run in runs for items in self._at(run)))
 
     def _drop_redundant(self, runs: dict[int, Run]) -> None:
-        """Only a test that is chosen needs the second run that shows it steady."""
+        """Choose tests greedily. Each must replay the same again, or else competes with the part of it that does."""
         covers, chosen = {index: self._covered(run) for index, run in runs.items()}, set[Item]()
-        self.original = list(runs.values())
         while covers:
             index = max(covers, key=lambda each: len(covers[each] - chosen))
             if not (own := covers.pop(index)) - chosen:
@@ -71,8 +73,12 @@ class Reducer:
                 self.suite.append(again)
                 chosen |= own
             else:
-                self.set_aside.append(index)
-                self.original.remove(runs[index])
+                pairs = zip(again.states, runs[index].states, strict=False)
+                steady = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+                self.cut_short[index] = max(steady - 1, 0)
+                if steady:
+                    runs[index] = Run(again.stops[:steady])
+                    covers[index] = self._covered(runs[index])
         self._goal = chosen & self._covered(*self.suite)
 
     def _needed_from(self, *runs: Run) -> set[Item]:
@@ -80,7 +86,7 @@ class Reducer:
         return (self._goal & self._covered(*runs)) - self._covered(*others)
 
     def _replace(self, old: Sequence[Run], test: Test, expected: Sequence[str]) -> bool:
-        """If the test, run for real, covers all that only those did."""
+        """Put the test in place of the old runs if, run for real, it covers all that only they did."""
         if self.spent > self._limit or any(test[:size] in self._infeasible for size in range(len(test) + 1)):
             return False
         run = self._track.replay(test)
@@ -108,7 +114,7 @@ class Reducer:
                 run = self.suite[-1]
 
     def _essential(self, run: Run, needed: set[Item]) -> list[int]:
-        """The stops that first cover each needed item, where a rare item's stop is made to serve for others too."""
+        """List the stops that first cover each needed item. A rare item's stop is made to serve for others too."""
         at, kept, left = self._at(run), set[int](), needed - self._at(run)[0]
         counts = Counter(item for items in at for item in items & left)
         for item in sorted(left, key=lambda item: (counts[item], str(item))):
@@ -118,8 +124,10 @@ class Reducer:
         return sorted(kept)
 
     def _without_loops(self, run: Run) -> Iterator[list[Stop]]:
-        """The boldest cut first."""
+        """Yield shorter versions of the run, the boldest first."""
         essential = self._essential(run, self._needed_from(run))
+        if planned := self._history.through(run, essential):
+            yield planned
         stops = run.stops[: max(essential, default=0) + 1]
         spans = list(zip([0, *essential], essential, strict=False))
         seen: set[Test] = set()
@@ -179,7 +187,7 @@ class Reducer:
 
 
 def _shortest(stops: list[Stop], same: Callable[[Stop], Hashable]) -> list[Stop]:
-    """From the first stop to a stop that is the same as the last, with loops left out."""
+    """Leave the loops out of a way from the first stop to one that is the same as the last."""
     best: dict[Hashable, list[Stop]] = {same(stops[0]): stops[:1]}
     for before, stop in pairwise(stops):
         way = [*best[same(before)], stop]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 
 from gherkin2ltl.language.compiler import Compilation, Compiler, Scenario
 from gherkin2ltl.language.frontend.definitions import Glossary
@@ -18,7 +19,7 @@ from gherkin2ltl_runner.gui.text.matching import find_words
 from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.suites.coverage import Run, Stop
 
-MAX_REWRITES = 3  # of a test whose outcome turns out not to be stable
+MAX_REWRITES = 3  # of a test whose outcome turns out not to be stable; then it is cut short there
 PREAMBLE = """\
   These scenarios were recorded from the app. They say what it does now, which may not be what it should do.
   Review them: keep what is right, rename what is unclear, and report what is wrong."""
@@ -38,7 +39,7 @@ def is_as_recorded(text: str) -> bool:
 
 
 def lines_of(step: Step) -> list[str]:
-    """The step as Gherkin, with its table or doc string."""
+    """Write the step as Gherkin, with its table or doc string."""
     escapes = str.maketrans({"\\": "\\\\", "|": "\\|", "\n": "\\n"})
     lines = [f"  | {' | '.join(cell.translate(escapes) for cell in row)} |" for row in step.table]
     if step.doc_string is not None:
@@ -133,9 +134,25 @@ class FeatureWriter:
         text = self._secrets.mask("\n\n".join(blocks)) + "\n"
         return text + _seal(text)
 
-    def verified(self, run: Run, worker: Worker, glossary: Glossary) -> Run | None:
-        """As much of the run as passes when it is judged like any other scenario."""
-        for _ in range(MAX_REWRITES + 1):
+    def verified(self, runs: Sequence[Run], worker: Worker, glossary: Glossary) -> list[Run]:
+        """Keep as much of each run as passes, in the words in which it will be written.
+
+        An outcome that one test shows to be unsteady is replaced in all, so those that have passed may need another run.
+        """
+        kept, passed = list(runs), set[tuple[str, ...]]()
+        while (
+            index := next((n for n, run in enumerate(kept) if tuple(self.steps(run)) not in passed), None)
+        ) is not None:
+            if run := self._passing_part(kept[index], worker, glossary):
+                kept[index] = run
+                passed.add(tuple(self.steps(run)))
+            else:
+                del kept[index]
+        return kept
+
+    def _passing_part(self, run: Run, worker: Worker, glossary: Glossary) -> Run | None:
+        """Judge the run like any other scenario. Replace an outcome that fails, and cut before an action that does."""
+        for attempt in count():
             if not self.steps(run):
                 return None
             scenario = self._compiled(run, glossary)
@@ -146,12 +163,12 @@ class FeatureWriter:
                 return None
             if result.step.role == "then":
                 self._banned |= {result.step.text, result.step.text.removeprefix("I see ")[1:-1]}
-            else:
-                done = sum(
-                    step.role == "when" and not step.background and step.line < result.step.line
-                    for step in scenario.written.steps
-                )
-                run = Run(run.stops[: done + 1])
+            if result.step.role != "then" or attempt >= MAX_REWRITES:
+                steps, line = scenario.written.steps, result.step.line
+                done = sum(step.role == "when" and not step.background and step.line < line for step in steps)
+                if (length := min(done + 1, len(run.stops) - 1)) < 1:
+                    break
+                run = Run(run.stops[:length])
         return None
 
     def _compiled(self, run: Run, glossary: Glossary) -> Scenario:
