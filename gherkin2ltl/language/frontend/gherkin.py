@@ -94,6 +94,8 @@ class ScenarioSource:
     steps: tuple[Step, ...]
     malformed: bool = False
     source: str = field(default="", repr=False, compare=False)  # of the whole file, as Gherkin's parser got it
+    rule: str = ""
+    row: str = ""  # of an outline: "#1.3" is the third row of its first examples
 
     def span_of(self, step: Step, words: str, offset: int | None = None) -> Span | None:
         """Find a step's words in its line: at `offset` in the step, unless an outline's values have moved them."""
@@ -225,7 +227,8 @@ class _Reader:
         for child in parent["children"]:
             before = len(self._document.problems)
             if "rule" in child:
-                yield from self._children(child["rule"], tags, background, malformed)
+                scenarios = self._children(child["rule"], tags, background, malformed)
+                yield from (replace(each, rule=child["rule"]["name"]) for each in scenarios)
             elif "background" in child:
                 background += self._steps(child["background"], background, is_background=True)
                 malformed |= len(self._document.problems) > before
@@ -248,13 +251,14 @@ class _Reader:
             yield scenario
         elif not is_outline:
             self._behave_problem(line, 'behave takes "Examples" only under "Scenario Outline"')
-        for examples in node["examples"]:
+        for count, examples in enumerate(node["examples"], 1):
             for number, text in self._note_description(examples, takes_steps=False):
                 if text.count("|") > 1:
                     message = 'Gherkin reads this row as description: a row starts with "|"'
                     self._problem("row-in-description", number, message)
             if examples["tableBody"]:
-                yield from self._rows(scenario, examples, steps)
+                rows = enumerate(self._rows(scenario, examples, steps), 1)
+                yield from (replace(row, row=f"#{count}.{index}") for index, row in rows)
 
     def _rows(self, outline: ScenarioSource, examples: _Ast, steps: tuple[Step, ...]) -> Iterator[ScenarioSource]:
         columns, *rows = self._table([examples["tableHeader"], *examples["tableBody"]])

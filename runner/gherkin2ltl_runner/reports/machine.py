@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from gherkin2ltl.language.frontend.gherkin import ScenarioSource
 from gherkin2ltl.logic.traces import to_lines
 from gherkin2ltl_runner.execution.verdict.result import Result, Status
 from gherkin2ltl_runner.reports.printer import safe
@@ -52,7 +53,7 @@ def _scenario(result: Result, secrets: Secrets) -> dict[str, Any]:
 
 
 def to_junit(results: Sequence[Result], secrets: Secrets) -> str:
-    root = Element("testsuites", _counts(results))
+    root, taken = Element("testsuites", _counts(results)), set[tuple[str, str]]()
     for file, group in groupby(results, key=lambda result: result.scenario.written.file):
         members = list(group)
         feature = safe(members[0].scenario.written.feature or file, secrets)
@@ -60,7 +61,11 @@ def to_junit(results: Sequence[Result], secrets: Secrets) -> str:
         for result in members:
             written, text = result.scenario.written, safe("\n".join(account(result)), secrets)
             place = {"file": safe(file, secrets), "line": str(written.line), "time": f"{result.seconds:.3f}"}
-            case = SubElement(suite, "testcase", place, classname=feature, name=safe(written.name, secrets))
+            name = safe(_case_name(written), secrets)
+            if (feature, name) in taken:  # GitLab shows only the first case of a name
+                name += f" ({place['file']}:{written.line})"
+            taken.add((feature, name))
+            case = SubElement(suite, "testcase", place, classname=feature, name=name)
             if result.status == Status.PASSED:
                 SubElement(case, "system-out").text = text
             elif result.status == Status.SKIPPED:
@@ -73,6 +78,11 @@ def to_junit(results: Sequence[Result], secrets: Secrets) -> str:
                 SubElement(case, tag, type=result.status.value, message=safe(message, secrets)).text = text
     indent(root)
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(root, "unicode") + "\n"
+
+
+def _case_name(written: ScenarioSource) -> str:
+    """Name a case as Cucumber does: "Rule - Outline - #1.3" is the third row of the first examples."""
+    return " - ".join(filter(None, [written.rule, written.name, written.row]))
 
 
 def _counts(results: Sequence[Result]) -> dict[str, str]:
