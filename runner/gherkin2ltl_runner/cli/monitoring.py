@@ -1,5 +1,7 @@
 """`gherkin2ltl monitor`."""
 
+import io
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -20,7 +22,8 @@ def monitor(
     """Judge a trace against a formula."""
     parsed = parse_formula(formula)
     try:
-        with Path("/dev/stdin" if str(trace) == "-" else trace).open(encoding="utf-8-sig") as lines:
+        source = sys.stdin.buffer if str(trace) == "-" else trace.open("rb")
+        with io.TextIOWrapper(source, encoding="utf-8-sig") as lines:
             holds, decided_at = judge_trace(parsed, lines, str(trace))
     except (OSError, UnicodeDecodeError) as error:
         raise UsageError(f"{trace}: cannot be read: {error}") from None
