@@ -19,15 +19,23 @@ def blocks(page, language):
 @pytest.mark.parametrize("name", ["tutorial.md", "exploring.md"])
 def test_a_pages_commands_print_what_it_says(tmp_path, name):
     text = (ROOT / "docs" / name).read_text("utf-8")
-    for file, language, block in re.findall(
-        r"(?s)(?:`(features/\w+\.feature)`:\n\n)?```(gherkin|console)\n(.*?)```", text
-    ):
+    found = re.findall(r"(?s)(?:`(features/\w+\.feature)`:\n\n)?```(gherkin|console)\n(.*?)```", text)
+    calls = 0
+    for file, language, block in found:
         if language == "gherkin":
             write(tmp_path / file, block)
         for line, *printed in (call.splitlines() for call in block.split("$ ")[1:] if language == "console"):
             program, *arguments = shlex.split(line)
-            output = command(tmp_path, *arguments, program=program).output
-            assert all(words in output for words in printed), output
+            done, calls = command(tmp_path, *arguments, program=program), calls + 1
+            assert all(words in done.output for words in printed), done.output
+            assert done.returncode == exit_code_of(printed), done.output
+    assert calls == len(re.findall(r"(?m)^\$ ", text)) > 0
+
+
+def exit_code_of(printed):
+    """Tell from the output that a page shows how the command must end."""
+    text = "\n".join(printed)
+    return 2 if re.search(r"error: |not understood", text) else 1 if re.search(r"(?<!0 )\bfailed\b", text) else 0
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/writing.md", "docs/formulas.md"])
@@ -41,7 +49,9 @@ def test_a_pages_first_feature_passes_on_the_sample(tmp_path, page):
 
 
 def test_the_other_examples_compile_and_run(tmp_path):
-    for block in (block for page in PAGES for block in blocks(page, "python")):
+    programs = [block for page in PAGES for block in blocks(page, "python")]
+    assert programs
+    for block in programs:
         exec(block, {})
     assert compiled(write(tmp_path / "a.feature", blocks(ROOT / "docs/web.md", "gherkin")[0]))
     recording = write(tmp_path / "a.json", blocks(ROOT / "docs/android.md", "json")[0])
@@ -56,4 +66,5 @@ def test_the_phrases_settings_and_links_are_up_to_date(tmp_path):
     ] == []
     prose = {page: re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text("utf-8")) for page in PAGES}
     links = [page.parent / link for page, text in prose.items() for link in re.findall(r"\]\(([^)#]+)", text)]
+    assert links
     assert [link for link in links if not link.exists()] == []
