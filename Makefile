@@ -2,12 +2,16 @@ BIN := $(CURDIR)/.venv/bin
 UV_INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints constraints.txt
 NODE_TOOLS := todomvc@0.1.1 appium@3.9.0 appium-uiautomator2-driver@8.7.0 axe-core@4.11.0 @cucumber/messages@34.2.1
 SCRIPT_TOOLS := typescript@5.9.3 oxlint@1.99.0
+# Between them, these use every direct dependency.
+LOWEST_TESTS := tests/test_dependencies.py tests/language/test_problems.py tests/search/test_forms.py \
+	tests/assist/test_client.py tests/studio/test_studio_server.py tests/drivers/android/test_appium.py \
+	tests/under_behave/test_lost_lines.py tests/released
 SCRIPT := runner/gherkin2ltl_runner/drivers/web/script
 export PATH := $(BIN):$(PATH)
 # Container images often set this, and the tests start the program hundreds of times.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-long lint browser test-oracles test-model test-firefox bench bench-quick constraints
+.PHONY: demo test test-long lint browser test-oracles test-model test-firefox test-lowest bench bench-quick constraints
 
 demo: .venv/installed  ## compile a scenario, and run all of features/ on the simulated device
 	@mkdir -p .gherkin2ltl
@@ -46,6 +50,12 @@ test-firefox: .venv/installed .tools/node/installed .tools/firefox  ## the drive
 		--editable . playwright==1.60.0 pytest hypothesis
 	TEST_FIREFOX=$(CURDIR)/.tools/firefox/bin/FirefoxApp/firefox .tools/firefox-venv/bin/pytest \
 		tests/drivers/test_contract.py tests/drivers/web/test_real_apps.py -k 'a_browser or backbone or bugs or draft'
+
+test-lowest: .venv/installed browser .tools/node/installed  ## the lower bounds in pyproject.toml, in an environment of their own
+	uv venv --quiet --clear --python $(BIN)/python .tools/lowest-venv
+	uv pip install --quiet --python .tools/lowest-venv --resolution lowest-direct --editable '.[model,studio]'
+	uv pip install --quiet --python .tools/lowest-venv pytest hypothesis
+	.tools/lowest-venv/bin/pytest $(or $(TESTS),$(LOWEST_TESTS))
 
 bench: .venv/dev-installed browser .tools/node/installed  ## RECORDINGS=folder adds that folder's recordings
 	$(UV_INSTALL) --group bench

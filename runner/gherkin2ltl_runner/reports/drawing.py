@@ -1,15 +1,12 @@
-"""Lays the map out from left to right, by Sugiyama's method.
+"""Lays the map out from left to right, as a tree.
 
 Most screens link to most others, and all those arrows would hide the app's shape. So the layout is that of the shortest
 way to each screen. The other arrows are drawn too, and the page shows them for one screen or one scenario at a time.
 """
 
-import logging
-from itertools import groupby
+from collections import defaultdict
 from statistics import fmean
 from typing import NamedTuple
-
-from fast_sugiyama import from_edges
 
 from gherkin2ltl_runner.reports.screen_graph import Node, ScreenGraph
 
@@ -51,7 +48,7 @@ def draw_map(graph: ScreenGraph) -> Drawing:
 
 
 def _shortest_ways(graph: ScreenGraph) -> dict[Node, Node | None]:
-    """Each node's parent in a breadth-first forest."""
+    """Find each node's parent in a breadth-first forest."""
     parents: dict[Node, Node | None] = {}
     for root in (*graph.starts, *graph.nodes):
         queue = [] if root in parents else [root]
@@ -64,31 +61,22 @@ def _shortest_ways(graph: ScreenGraph) -> dict[Node, Node | None]:
 
 
 def _lay_out(parents: dict[Node, Node | None]) -> dict[Node, Point]:
-    if not parents:
-        return {}
-    above = len(parents)  # an unseen parent of the roots, which makes the forest one graph
-    edges = [(parent.number if parent else above, node.number) for node, parent in parents.items()]
-    muted = logging.root.manager.disable
-    logging.disable(logging.INFO)  # the library narrates its work under many names, and behave would print that
-    try:
-        places = dict(from_edges(edges, vertex_spacing=1)[0][0])
-    finally:
-        logging.disable(muted)
+    """Give each depth a column. Children follow their parents' order, so no two of the tree's arrows cross."""
+    children: dict[Node | None, list[Node]] = defaultdict(list)
+    for node, parent in parents.items():
+        children[parent].append(node)
     corners: dict[Node, Point] = {}
-    ordered = sorted(parents, key=lambda node: (-places[node.number][1], places[node.number][0]))
-    for depth, (_, column) in enumerate(groupby(ordered, key=lambda node: places[node.number][1])):
-        nodes = list(column)
-        wanted = [corners[parent][1] if (parent := parents[node]) else 0 for node in nodes]
-        corners |= {node: (MARGIN + depth * COLUMN, y) for node, y in zip(nodes, _packed(wanted), strict=True)}
-    top = min(y for _, y in corners.values())
+    column, x = children[None], MARGIN
+    while column:
+        wanted = [corners[above][1] if (above := parents[node]) else 0 for node in column]
+        corners |= {node: (x, y) for node, y in zip(column, _packed(wanted), strict=True)}
+        column, x = [child for node in column for child in children[node]], x + COLUMN
+    top = min((y for _, y in corners.values()), default=0)
     return {node: (corners[node][0], corners[node][1] - top + MARGIN) for node in parents}
 
 
 def _packed(wanted: list[int]) -> list[int]:
-    """Rows in this order, as near as they can be to those wanted: isotonic regression, by pooling adjacent violators.
-
-    The library's own rows leave room beside each node for all that follows it, which scatters the first screens.
-    """
+    """Place rows in this order, as near as can be to those wanted: isotonic regression, by pooling adjacent violators."""
     pools: list[list[int]] = []
     for number, y in enumerate(wanted):
         pools.append([y - number * ROW])
