@@ -55,6 +55,16 @@ class Handler(SimpleHTTPRequestHandler):
             self.wfile.write(f"event: result\ndata: {text}\n\n".encode())
             self.connection.recv(1024)
 
+    def do_POST(self):
+        """/api/STATUS/... is answered with that status, and with 0 not at all."""
+        self.server.requests.append(f"{self.command} {self.path}")
+        self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        status = int(self.path.split("/")[2]) if self.path.startswith("/api/") else 501
+        if status:
+            self.answer("{}", "application/json", status)
+
+    do_PUT = do_POST
+
     def do_GET(self):
         server, (path, _, query) = self.server, self.path.partition("?")
         server.requests.append(self.path)

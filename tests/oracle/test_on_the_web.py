@@ -29,7 +29,7 @@ NO_MILK = 'I do not see "Milk"'
 CASES = {
     "a spinner that comes late and stays": (timeline(_200="Loading", _2400="Done"), GONE, "failed", "Too late"),
     "one that comes after the screen has settled": (timeline(_600="Loading", _2400="Done"), GONE, "failed", "Too late"),
-    "one that does so before another step": (timeline(_600="Loading", _2400="Done"), f'{GONE}\nWhen I tap "Go"', "failed", "not happened"),
+    "one that does so before another step": (timeline(_0="Asked", _600="Loading", _2400="Done"), f'{GONE}\nWhen I tap "Go"', "failed", "not happened"),
     "one that goes in time": (timeline(_550="Loading", _700="Done"), GONE, "passed", ""),
     "a row that is back too late": (timeline(_0=ROW, _250="", _2000=ROW), 'I see "Milk" within 1 second', "failed", "Too late"),
     "one that leaves after the deadline": (timeline(_0=ROW, _1200="", _1500=ROW), 'I see "Milk" within 1 second', "failed", "not for good"),

@@ -2,12 +2,14 @@
 
 import time
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import NamedTuple, Protocol, runtime_checkable
 
 from gherkin2ltl.errors import Gherkin2LtlError, UsageError
 from gherkin2ltl.language.ir.steps import AssertionKind, Target
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.gui.model.capabilities import Capabilities
+from gherkin2ltl_runner.gui.model.effects import Effects
 from gherkin2ltl_runner.gui.model.screen import Screen, Widget
 
 
@@ -69,6 +71,14 @@ class Gesture:
     words: str = ""  # of a tap on a link inside the widget's text
 
 
+class Purpose(Enum):
+    """Why a screen is read, which decides how much of the app's scheduled work counts."""
+
+    SETTLING = auto()  # the action's response
+    ACTING = auto()  # also a debounce that a person would not outrun
+    WAITING = auto()  # all that is expected
+
+
 class ReadOptions(NamedTuple):
     """What a reading must look for besides the widgets, since it costs extra."""
 
@@ -78,6 +88,8 @@ class ReadOptions(NamedTuple):
     attributes: frozenset[str] = frozenset()
     backstage: frozenset[AssertionKind] = frozenset()
     horizon: float = 5.0  # seconds. What is scheduled for later than this is not expected
+    may_skip: float = 0.0  # seconds by which the app's clock may be moved on first, if only its timers are awaited
+    purpose: Purpose = Purpose.SETTLING
 
 
 class Incident(NamedTuple):
@@ -93,6 +105,7 @@ class Reading(NamedTuple):
     screen: Screen
     start: float
     end: float
+    is_quiet: bool = False  # the driver knows that only background work has changed the screen since the last one
 
 
 class Driver(Protocol):
@@ -119,9 +132,19 @@ class Driver(Protocol):
 
 
 @runtime_checkable
-class SendsRequests(Protocol):
+class RecordsEffects(Protocol):
+    @property
+    def seconds_skipped(self) -> float:
+        """How far the app's clock has been moved on, in all."""
+
+    def begin_record(self, gesture: Gesture) -> None:
+        """Start the record of an action, which this gesture stands for. A reset starts one too."""
+
+    def effects(self) -> Effects:
+        """Return what the action has caused so far."""
+
     def writes(self) -> list[str]:
-        """The requests with an unsafe method, such as "POST /basket", that the app has sent since the last call."""
+        """List the writes, such as "POST /basket", that any of the app's work has sent since the last call."""
 
 
 Call = tuple[tuple[str, int], tuple[tuple[int, int, bool], ...]]  # a function, and whether each range of it ran

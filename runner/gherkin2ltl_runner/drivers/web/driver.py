@@ -20,6 +20,7 @@ from gherkin2ltl_runner.drivers.web.browser_state import read_backstage
 from gherkin2ltl_runner.drivers.web.frames import Frames, LargePage
 from gherkin2ltl_runner.drivers.web.input import Input
 from gherkin2ltl_runner.drivers.web.profile import Profile
+from gherkin2ltl_runner.drivers.web.recorder import Recorder
 from gherkin2ltl_runner.drivers.web.tabs import Tabs
 from gherkin2ltl_runner.drivers.web.users import Users
 from gherkin2ltl_runner.gui.driver import (
@@ -31,22 +32,23 @@ from gherkin2ltl_runner.gui.driver import (
     Reading,
     ReadOptions,
     SessionLost,
-    WallClock,
 )
+from gherkin2ltl_runner.gui.model.effects import Effects
 from gherkin2ltl_runner.gui.model.screen import AppState, LoadState, Screen
 
 UNRESPONSIVE_AFTER = 30.0  # seconds
+_SCHEDULED = (LoadState.UNDER_WAY, LoadState.EXPECTED)
 Result = TypeVar("Result")
 
 
 class WebDriver:
     capabilities = screens.CAPABILITIES
-    clock = WallClock()
 
     def __init__(self, url: str, browser: BrowserThread, profile: Profile | None = None) -> None:
         self._url, self._thread = url, browser
         self._users = Users(url, browser, profile or Profile(), self._unless_interrupted)
-        self._origins = self._users.origins
+        self._origins, self.clock = self._users.origins, self._users.clock
+        self._recorder = Recorder()
         self._touched: set[Tabs] = set()  # in which the user has done something
         self._frames = Frames(self._origins)
         self._home_urls: tuple[str, ...] = ()
@@ -61,9 +63,17 @@ class WebDriver:
         self._call(self._perform(gesture))
 
     def read(self, watch: ReadOptions) -> Reading:
-        start = time.monotonic()
-        screen = self._call(self._read(watch))
-        return Reading(screen, start, time.monotonic())
+        return self._call(self._skip_and_read(watch))
+
+    def begin_record(self, gesture: Gesture) -> None:
+        self._call(self._begin_record(gesture))
+
+    def effects(self) -> Effects:
+        return self._call(self._recorder.effects(self._tabs)) if self._tabs else Effects()
+
+    @property
+    def seconds_skipped(self) -> float:
+        return self.clock.skipped
 
     @property
     def _tabs(self) -> Tabs | None:
@@ -80,10 +90,7 @@ class WebDriver:
         return found
 
     def writes(self) -> list[str]:
-        if self._tabs is None:
-            return []
-        found, self._tabs.writes = self._tabs.writes, []
-        return found
+        return self._tabs.traffic.take_writes() if self._tabs else []
 
     def screenshot(self) -> bytes | None:
         tabs = self._tabs
@@ -124,10 +131,17 @@ class WebDriver:
     async def _reset(self) -> None:
         self._touched.clear()
         self._forget_the_page()
+        self._recorder = Recorder()
         try:
             await self._users.reset(self._counts_calls)
         except NotActionable as error:
             raise UsageError(str(error)) from None
+
+    async def _begin_record(self, gesture: Gesture) -> None:
+        tabs = self._open_tabs
+        await self._recorder.begin(tabs, gesture)
+        if not (tabs.dialog or tabs.is_navigating):  # what an answer sets off goes on from the action that asked
+            await self._unless_interrupted(self._frames.begin_cause(gesture.verb == Verb.TYPE))
 
     def _forget_the_page(self) -> None:
         self._page_screen, self._just_acted = Screen(), True
@@ -181,6 +195,8 @@ class WebDriver:
         else:
             try:
                 await self._unless_interrupted(self._in_page(tabs, gesture))
+                if gesture.verb in (Verb.RELOAD, Verb.OPEN, Verb.BACK) and tabs.is_navigating:
+                    self._forget_the_page()  # what it showed says nothing of the page that is coming
             except Error as error:
                 # A pop-up may close under the very tap, and an address may turn out to be a file.
                 if not page.is_closed() and "Download is starting" not in str(error):
@@ -213,6 +229,26 @@ class WebDriver:
             await (dialog.accept(tabs.answer) if choice == screens.ACCEPT else dialog.dismiss())
         else:
             raise NotActionable("a dialog is open: accept or dismiss it first")
+
+    async def _skip_and_read(self, watch: ReadOptions) -> Reading:
+        self.clock.skip(await self._skip(watch) if watch.may_skip > 0 and not self._just_acted else 0.0)
+        start = self.clock.now()
+        screen = await self._read(watch)
+        return Reading(screen, start, self.clock.now(), self._recorder.take_quiet())
+
+    async def _skip(self, watch: ReadOptions) -> float:
+        """Run the page's timers at once until one changes it or sends a request, and return the seconds that this saved."""
+        tabs, skipped = self._open_tabs, 0.0
+        if self._page_screen.motion not in _SCHEDULED or not self._frames.has_one_clock or len(tabs.context.pages) > 1:
+            return skipped
+        with contextlib.suppress(Error):  # a timer may lead to another page
+            while skipped < watch.may_skip and not (tabs.traffic.takes_real_time or tabs.dialog or tabs.crash):
+                step = await self._unless_interrupted(self._frames.advance(watch, watch.may_skip - skipped))
+                seconds, has_changed = step or (0.0, True)
+                skipped += seconds
+                if has_changed or not seconds:
+                    break
+        return skipped
 
     async def _read(self, watch: ReadOptions) -> Screen:
         began = time.monotonic()
@@ -251,6 +287,7 @@ class WebDriver:
     async def _read_page(self, tabs: Tabs, watch: ReadOptions) -> bool:
         after_frame, self._just_acted = not self._just_acted, False
         self._page_screen = await self._frames.read(tabs.page, watch, after_frame)
+        self._recorder.note(tabs, self._frames.take_news(), self._page_screen.url)
         return True
 
     def _with_context(self, tabs: Tabs, screen: Screen) -> Screen:
@@ -258,9 +295,11 @@ class WebDriver:
         if tabs not in self._touched:
             self._home_urls = (self._url, screen.url if origin_of(screen.url) in self._origins else self._url)
         document = tabs.documents.get(screen.url.partition("#")[0])
-        changes: dict[str, Any] = {"home_urls": self._home_urls}
+        changes: dict[str, Any] = {"home_urls": self._home_urls, "storage": self._recorder.storage_digest}
         if (motion := screens.busiest(screen.motion, tabs.motion)) != screen.motion:
             changes["motion"] = motion
+        if motion != LoadState.LOADING:
+            tabs.pages_entered = 0
         if len(tabs.context.pages) > 1:
             changes["can_go_back"] = True
         if origin_of(screen.url) not in self._origins and not screen.url.startswith("about:"):

@@ -1,5 +1,6 @@
 """A page and the frames in it: reading them as one screen, and calling the script of the right one."""
 
+import asyncio
 import json
 from collections.abc import Collection
 from typing import Any
@@ -9,7 +10,7 @@ from playwright.async_api import ElementHandle, Frame, Page
 from gherkin2ltl_runner.drivers.web import screens
 from gherkin2ltl_runner.drivers.web.access import origin_of
 from gherkin2ltl_runner.drivers.web.screens import CAPABILITIES, FrameReport
-from gherkin2ltl_runner.gui.driver import DeviceError, NotActionable, ReadOptions
+from gherkin2ltl_runner.gui.driver import DeviceError, NotActionable, Purpose, ReadOptions
 from gherkin2ltl_runner.gui.model.screen import AppState, Screen, Widget
 
 MAX_FRAMES = 10
@@ -34,6 +35,7 @@ class Frames:
         self._widgets: tuple[Widget, ...] = ()
         self._screen = Screen()
         self._max_elements = ORDINARY_PAGE
+        self._news: list[dict[str, Any]] = []
 
     @property
     def seconds_to_read(self) -> float:
@@ -44,7 +46,7 @@ class Frames:
         request = {
             "selectors": sorted(watch.selectors),
             "attributes": sorted(watch.attributes),
-            "horizon": watch.horizon,
+            "patience": _patience(watch),
             "maxWidgets": MAX_WIDGETS,
             "locators": watch.locators,
             "afterFrame": after_frame,
@@ -77,6 +79,7 @@ class Frames:
         if "elements" in facts:
             self._max_elements = 2 * facts["elements"]
             raise LargePage
+        self._news.append(json.loads(answer[2]))
         is_foreign = frame.url.startswith("http") and origin_of(frame.url) not in self._origins
         widgets = last.widgets if last and answer[1] is None else answer[1]
         report = reports[frame] = FrameReport(len(reports), facts, widgets, is_foreign and bool(frame.parent_frame), {})
@@ -90,6 +93,30 @@ class Frames:
             if child := await self._read_frame(by_handle[window["handle"]], inner, reports):
                 report.children[window["index"]] = child, tuple(window["matrix"])
         return report
+
+    def take_news(self) -> list[dict[str, Any]]:
+        """Return what each frame has reported for the record of effects since the last call, the top frame first."""
+        news, self._news = self._news, []
+        return news
+
+    async def begin_cause(self, is_typing: bool) -> None:
+        """Tell each frame that an action begins."""
+        calls = (
+            each.evaluate("given => window.__gherkin2ltl?.begin(given)", {"isTyping": is_typing})
+            for each in self._frames
+        )
+        await asyncio.gather(*calls, return_exceptions=True)  # a frame may have gone
+
+    async def advance(self, watch: ReadOptions, limit: float) -> tuple[float, bool]:
+        """Skip to the page's next timer. Return the seconds skipped, and whether the page may have changed."""
+        how = {"limit": 1000 * limit, "patience": _patience(watch), "settling": watch.purpose != Purpose.WAITING}
+        step = await self._frames[0].evaluate("how => __gherkin2ltl.advance(how)", how)
+        return step["skipped"] / 1000, step["isWorthReading"]
+
+    @property
+    def has_one_clock(self) -> bool:
+        """Whether only one of the frames is the app's."""
+        return sum(not report.foreign for report in self._reports.values()) == 1
 
     async def _handle_of(self, frame: Frame) -> str:
         if frame not in self._handles:
@@ -110,6 +137,10 @@ class Frames:
             if frame.parent_frame
             else []
         )
+
+
+def _patience(watch: ReadOptions) -> dict[str, object]:
+    return {"horizon": 1000 * watch.horizon, "beforeAction": watch.purpose == Purpose.ACTING}
 
 
 class Element:

@@ -41,7 +41,6 @@ def to_screen(frames: Sequence[FrameReport], widgets: tuple[Widget, ...]) -> Scr
         motion=busiest(*(LoadState(facts["motion"]) for facts in own)),
         threw=page["threw"],
         busy=any(facts["busy"] for facts in own),
-        storage=page["storage"],
         partial=any(widget.more for widget in widgets),
         truncated=any(frame.facts["truncated"] for frame in frames),
         can_go_back=page["canGoBack"],

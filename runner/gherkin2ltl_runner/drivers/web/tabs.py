@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import re
 import tempfile
-import time
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -27,23 +26,23 @@ from playwright.async_api import Download as FileDownload
 from gherkin2ltl_runner.drivers.web.access import origin_of
 from gherkin2ltl_runner.drivers.web.bundle import page_script
 from gherkin2ltl_runner.drivers.web.profile import Profile
+from gherkin2ltl_runner.drivers.web.traffic import Traffic
 from gherkin2ltl_runner.gui.driver import Incident, NotActionable
 from gherkin2ltl_runner.gui.model.browser_state import Download
+from gherkin2ltl_runner.gui.model.effects import NO_ANSWER
 from gherkin2ltl_runner.gui.model.screen import LoadState
 from gherkin2ltl_runner.gui.text.matching import find_words
 
-LONG_REQUEST = 5.0  # seconds. An address that has once taken this long is taken for a long poll
+MAX_REDIRECTS = 20  # pages that one action may lead through, as browsers allow a server
 MAX_DOWNLOAD_READ = 20_000_000  # bytes. A larger file counts as downloaded, and its contents are not read
 # As Chromium, Firefox and WebKit word them.
 _CALLED_OFF = re.compile(r"aborted|cancel|interrupted", re.IGNORECASE)
 _REFUSED = re.compile(r"connection.refused|could not connect", re.IGNORECASE)
-_SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
-_AWAITED = ("document", "xhr", "fetch", "script", "stylesheet")
 
 
 class Tabs:
-    def __init__(self, context: BrowserContext, origins: set[str], profile: Profile) -> None:
-        self.context, self.origins, self.profile = context, origins, profile
+    def __init__(self, context: BrowserContext, origins: set[str], profile: Profile, traffic: Traffic) -> None:
+        self.context, self.origins, self.profile, self.traffic = context, origins, profile, traffic
         self.front: Page | None = None  # if a step has chosen one
         self.downloads: list[Download] = []
         self.errors: list[str] = []
@@ -57,17 +56,14 @@ class Tabs:
         self.answer = ""
         self.alerts: list[str] = []
         self.incidents: list[Incident] = []
-        self.writes: list[str] = []
         self.crash = ""
         self.unreachable = ""
         self.visited: set[str] = set()
         self.interrupted = asyncio.Event()  # a call into the page will not return for now
         self._statuses: dict[Page, str] = {}
         self.documents: dict[str, Response] = {}  # the last answer for each address that a tab has shown
-        self._pending: dict[Request, float] = {}
         self._navigations: set[Request] = set()
-        self._long_polls: set[str] = set()
-        self._acted_at = 0.0
+        self.pages_entered = 0  # since the last gesture, or the last page that stayed
         context.on("page", self._on_page)
         context.on("dialog", self._on_dialog)
         context.on("request", self._on_request)
@@ -77,12 +73,14 @@ class Tabs:
         context.on("weberror", self._on_error)
 
     @classmethod
-    async def open(cls, browser: Browser, options: Mapping[str, Any], origins: set[str], profile: Profile) -> "Tabs":
+    async def open(
+        cls, browser: Browser, options: Mapping[str, Any], origins: set[str], profile: Profile, traffic: Traffic
+    ) -> "Tabs":
         context = await browser.new_context(**options)
         if profile.today:
             await context.add_init_script(profile.clock_script())
         await context.add_init_script(page_script())
-        tabs = cls(context, origins, profile)
+        tabs = cls(context, origins, profile, traffic)
         tabs._window = (await context.new_page()).viewport_size
         await tabs._route_if_needed()
         return tabs
@@ -120,7 +118,7 @@ class Tabs:
         await asyncio.sleep(sum(each.delay for each in faults))
         status = next((each.status for each in reversed(faults) if each.status is not None), None)
         with contextlib.suppress(Error):  # the page may have gone meanwhile
-            if self.profile.read_only and self.is_confined and request.method not in _SAFE_METHODS:
+            if self.profile.read_only and self.is_confined and self.traffic.is_write(request):
                 # An empty answer leaves the page where it is.
                 await (route.fulfill(status=204) if request.is_navigation_request() else route.abort("aborted"))
             elif status is None:
@@ -154,28 +152,21 @@ class Tabs:
         return bool(self._navigations)
 
     def begin_action(self) -> None:
-        self._acted_at = time.monotonic()
-        self.alerts = []
+        self.traffic.begin_gesture()
+        self.alerts, self.pages_entered = [], 0
 
     def forget_what_happened(self) -> None:
         self.incidents, self.downloads, self.errors, self.unreachable, self.is_confined = [], [], [], "", False
         self.documents = {}
+        self.traffic.begin_record()
 
     def forget_requests(self) -> None:
-        self._pending.clear()
+        self.traffic.forget_pending()
         self._navigations.clear()
 
     @property
     def motion(self) -> LoadState:
-        now = time.monotonic()
-        slow = [request for request, at in self._pending.items() if now - at > LONG_REQUEST]
-        self._long_polls |= {_address(request) for request in slow if not self._has_a_fault(request)}
-        started = [request for request, at in self._pending.items() if at >= self._acted_at]
-        if self._downloading or any(
-            request.resource_type == "document" or _address(request) not in self._long_polls for request in started
-        ):
-            return LoadState.LOADING
-        return LoadState.EXPECTED if started else LoadState.UNKNOWN if self._pending else LoadState.STILL
+        return LoadState.LOADING if self._downloading else self.traffic.motion(self._has_a_fault)
 
     def _on_page(self, page: Page) -> None:
         self.front = None
@@ -208,14 +199,14 @@ class Tabs:
     def _on_request(self, request: Request) -> None:
         if urlsplit(request.url).username is not None:  # the browser remembers credentials as long as the context
             self.is_spent = True
-        if request.resource_type in _AWAITED and request.method not in _SAFE_METHODS:
-            self.writes.append(f"{request.method} {urlsplit(request.url).path}")
-        if request.resource_type in _AWAITED:
-            self._pending[request] = time.monotonic()
+        self.traffic.note_sent(request)
         if request.is_navigation_request():
             self.visited.add(origin_of(request.url))
             if self._page_of(request):
                 self._navigations.add(request)
+                self.pages_entered += 1
+                if self.pages_entered >= MAX_REDIRECTS:
+                    self.crash = f"it redirects without end, at {urlsplit(request.url).path}"
                 self.interrupted.set()
 
     def _page_of(self, request: Request) -> Page | None:
@@ -229,30 +220,37 @@ class Tabs:
     def _on_response(self, response: Response) -> None:
         request = response.request
         self._navigations.discard(request)
+        self.traffic.note_status(request, response.status)
         failure = f"{request.method} {urlsplit(request.url).path} answered {response.status}"
         if page := self._page_of(request):
             self._statuses[page] = failure if response.status >= 500 else ""
             self.documents[response.url] = response
             if response.status < 300:  # the old page's requests end without a word
-                self._pending = {request: time.monotonic()} if request in self._pending else {}
+                self.traffic.forget_pending(but=request)
         if response.status >= 400 and self._is_news(request):
             self.incidents.append(Incident("failed request", failure))
 
     def _is_news(self, request: Request) -> bool:
-        """Whether to report this request's failure: it is the app's own, and no step made it fail."""
-        is_planned = self.profile.offline or self._has_a_fault(request)
-        return origin_of(request.url) in self.origins and "favicon" not in request.url and not is_planned
+        """Return whether to report this request's failure: it is the app's own, and no step made it fail."""
+        return origin_of(request.url) in self.origins and "favicon" not in request.url and not self.is_planned(request)
+
+    def is_planned(self, request: Request) -> bool:
+        """Return whether a step has made this request fail or be slow."""
+        return self.profile.offline or self._has_a_fault(request)
 
     def _has_a_fault(self, request: Request) -> bool:
         return any(each.matches(request.method, request.url) for each in self.profile.faults)
 
     def _on_end(self, request: Request) -> None:
-        self._pending.pop(request, None)
+        self.traffic.note_end(request)
         self._navigations.discard(request)
 
     def _on_failure(self, request: Request) -> None:
         self._on_end(request)
-        if self._is_news(request) and not _CALLED_OFF.search(request.failure or ""):
+        if _CALLED_OFF.search(request.failure or ""):
+            return
+        self.traffic.note_status(request, NO_ANSWER)
+        if self._is_news(request):
             self.incidents.append(
                 Incident("failed request", f"{request.method} {urlsplit(request.url).path}: {request.failure}")
             )
@@ -262,10 +260,6 @@ class Tabs:
     def _on_error(self, error: WebError) -> None:
         self.errors.append(f"{error.error.name or 'Error'}: {error.error.message}")
         self.incidents.append(Incident("page error", self.errors[-1]))
-
-
-def _address(request: Request) -> str:
-    return request.url.partition("?")[0]
 
 
 def _text_of(path: Path) -> str | None:

@@ -11,9 +11,11 @@ from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.drivers.web.access import origin_of, own_origins, send_headers
 from gherkin2ltl_runner.drivers.web.browser import BrowserThread, first_line
 from gherkin2ltl_runner.drivers.web.browser_state import Clipboard, change_storage
+from gherkin2ltl_runner.drivers.web.clock import SkippingClock
 from gherkin2ltl_runner.drivers.web.devtools import DevTools
 from gherkin2ltl_runner.drivers.web.profile import Profile
 from gherkin2ltl_runner.drivers.web.tabs import Tabs
+from gherkin2ltl_runner.drivers.web.traffic import Habits, Traffic
 from gherkin2ltl_runner.gui.driver import DeviceError, NotActionable
 
 LOAD_SECONDS = 30.0
@@ -21,6 +23,7 @@ _CURES = {
     "CERT|SEC_ERROR|certificate": "If its certificate is self-signed, set `ignore-https-errors = true`.",
     "AUTH_CREDENTIALS": "It asks for a name and password. Give them in `basic-auth`.",
     "HTTP_RESPONSE_CODE": "Its server sent an error. Check the address in --app, and `basic-auth` or `header` if it needs them.",
+    "REDIRECT": "It redirects without end.",
     "": "Start it, or check the address in --app.",
 }
 Guard = Callable[[Coroutine[Any, Any, Any]], Awaitable[Any]]
@@ -31,6 +34,7 @@ class Users:
         """`guarded` gives up on a call that the page holds up."""
         self._url, self._thread, self._profile, self._guarded = url, thread, profile, guarded
         self.origins = own_origins(url)
+        self.clock, self._habits = SkippingClock(), Habits()
         self.tabs: Tabs | None = None  # of the user whose turn it is
         self.devtools: DevTools | None = None
         self._others: dict[str, Tabs] = {}
@@ -77,7 +81,7 @@ class Users:
             if profile.headers and browser is not self._sending_headers:
                 await send_headers(browser, self.origins, profile.headers)
                 self._sending_headers = browser
-            return await Tabs.open(browser, options, self.origins, profile)
+            return await Tabs.open(browser, options, self.origins, profile, Traffic(self.clock, self._habits))
         except Error as error:
             raise NotActionable(f"the browser cannot be set up so: {first_line(error).partition(': ')[2]}") from None
 

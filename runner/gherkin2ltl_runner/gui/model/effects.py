@@ -36,6 +36,7 @@ class Effects:
     errors: tuple[str, ...] = ()  # uncaught, as in "TypeError: x is null"
     storage: frozenset[str] = frozenset()  # the changed keys of local and session storage
     cookies: frozenset[str] = frozenset()  # the names of the changed cookies
+    socket_messages: int = 0  # sent over a WebSocket, where a read cannot be told from a write
 
     @property
     def writes(self) -> tuple[Request, ...]:

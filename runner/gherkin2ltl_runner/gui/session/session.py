@@ -4,6 +4,8 @@ import contextlib
 import logging
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from math import inf
 from pathlib import Path
 
 from gherkin2ltl.language.ir.steps import Action
@@ -11,7 +13,7 @@ from gherkin2ltl.language.ir.verbs import Trait, Verb
 from gherkin2ltl.language.printing.gherkin import describe
 from gherkin2ltl_runner.gui.actions.context import ActionContext
 from gherkin2ltl_runner.gui.actions.perform import operate
-from gherkin2ltl_runner.gui.actions.resolve import Missing, gesture_for
+from gherkin2ltl_runner.gui.actions.resolve import Missing, gesture_for, is_offered
 from gherkin2ltl_runner.gui.driver import (
     Clock,
     Driver,
@@ -19,14 +21,16 @@ from gherkin2ltl_runner.gui.driver import (
     Incident,
     NoEffect,
     NotActionable,
+    Purpose,
     Reading,
     ReadOptions,
-    SendsRequests,
+    RecordsEffects,
 )
-from gherkin2ltl_runner.gui.model.screen import AppState, Screen, Widget
+from gherkin2ltl_runner.gui.model.effects import Effects
+from gherkin2ltl_runner.gui.model.screen import AppState, LoadState, Screen, Widget
 from gherkin2ltl_runner.gui.scrolling.pager import FullScroll, seek
 from gherkin2ltl_runner.gui.session.reset import run_reset_command
-from gherkin2ltl_runner.gui.session.stability import settle, settled_screen
+from gherkin2ltl_runner.gui.session.stability import AT_WORK, settle, settled_screen
 from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.secrets.redaction import resolved
 
@@ -68,6 +72,8 @@ class Session:
         self.watch = ReadOptions()
         self._user = ""
         self._last_seen: dict[str, Screen] = {}  # by each user whose turn it is not
+        self._recorded = Position(Screen())  # the action whose effects the driver is recording
+        self.skips_time = False
         self.interrupted = False
         self.files = Path()  # where attachments are
 
@@ -82,6 +88,15 @@ class Session:
     @property
     def clock(self) -> Clock:
         return self.driver.clock
+
+    @property
+    def _recorder(self) -> RecordsEffects | None:
+        is_able = self.driver.capabilities.records_effects
+        return self.driver if is_able and isinstance(self.driver, RecordsEffects) else None
+
+    @property
+    def seconds_skipped(self) -> float:
+        return self._recorder.seconds_skipped if self._recorder else 0.0
 
     @property
     def here(self) -> Position:
@@ -101,7 +116,8 @@ class Session:
         self.trace, self._user, self._last_seen = [], "", {}
         sent = self.clock.now()
         self.driver.reset()
-        return self._record(Position(Screen(), sent=sent))
+        self._recorded = Position(Screen(), sent=sent)
+        return self._record(self._recorded)
 
     def act(
         self,
@@ -120,7 +136,7 @@ class Session:
         if action.verb == Verb.WAIT and action.value is None:
             return self.wait(self.clock.now() + self.timeout, lambda screen: screen.content)
         try:
-            return self._act_on(self._current_screen(), action, added, as_look, concrete)
+            return self._act_on(self._screen_for(action), action, added, as_look, concrete)
         except Missing:
             raise
         except NotActionable:  # it moved or was redrawn under the finger
@@ -137,8 +153,17 @@ class Session:
         )
         return self._record(position, self._settle())
 
-    def _current_screen(self) -> Screen:
-        last = self.here.readings[-1]
+    def _screen_for(self, action: Action) -> Screen:
+        """Return the screen as it is now. Unless the last action brought the target, let that action's debounce run first."""
+        here, last = self.here, self.here.readings[-1]
+        may_be_stale = (
+            self._recorder and last.screen.motion == LoadState.EXPECTED and not action.verb.has(Trait.PASSIVE)
+        )
+        if may_be_stale and here.cause.previous and is_offered(here.cause.previous, resolved(action, here.remembered)):
+            read = partial(self._read, Purpose.ACTING)
+            if (last := read()).screen.motion in AT_WORK:
+                last = settle(read, self.clock, self.timeout, last)[-1]
+                self._take_effects()
         return self._read().screen if self.clock.now() - last.end > FRESH_FOR else last.screen
 
     def _act_on(
@@ -165,6 +190,9 @@ class Session:
             position.readings = self._watch_until(position.sent + float(action.value or 0), lambda _screen: None)
             return self._record(position, position.readings)
         else:
+            if self._recorder and not as_look:
+                self._recorder.begin_record(gesture)
+                self._recorded = position
             hands = self._hands(screen, confined=added)
             try:
                 for each in concrete(gesture) if concrete else [gesture]:
@@ -204,7 +232,7 @@ class Session:
         last, readings = self.screen, list[Reading]()
         at_first = watched(last)
         while True:
-            reading = self._read()
+            reading = self._read(Purpose.WAITING, until - self.clock.now())
             if reading.screen != last and (watched(reading.screen) != at_first or reading.screen.crash):
                 return readings + self._settle(reading)
             if len(readings) > 1 and readings[-2].screen == reading.screen == last:
@@ -253,9 +281,10 @@ class Session:
     def incidents(self) -> list[Incident]:
         return self.driver.incidents()
 
-    def _read(self) -> Reading:
+    def _read(self, purpose: Purpose = Purpose.SETTLING, seconds_left: float = inf) -> Reading:
         self._stop_if_interrupted()
-        return self.driver.read(self.watch._replace(horizon=self.timeout))
+        may_skip = min(seconds_left, self.timeout) if self.skips_time else 0.0
+        return self.driver.read(self.watch._replace(horizon=self.timeout, may_skip=may_skip, purpose=purpose))
 
     def _stop_if_interrupted(self) -> None:
         if self.interrupted:
@@ -264,14 +293,19 @@ class Session:
     def _settle(self, first: Reading | None = None) -> list[Reading]:
         return settle(self._read, self.clock, self.timeout, first)
 
+    def _take_effects(self) -> None:
+        if self._recorder:
+            self._recorded.effects = self._recorder.effects()
+
     def _record(self, position: Position, readings: list[Reading] | None = None) -> Position:
         if readings is None:
             position.done = self.clock.now()
         position.readings = readings or self._settle()
         position.screen = settled_screen(position.readings, position.previous)
         self.trace.append(position)
-        if isinstance(self.driver, SendsRequests):
-            position.writes = tuple(self.driver.writes())
+        if self._recorder:
+            position.writes, position.effects = tuple(self._recorder.writes()), Effects()
+        self._take_effects()
         for observer in self._observers:
             observer.after_action(position)
         if position.action and _log.isEnabledFor(logging.INFO):

@@ -10,22 +10,28 @@ from gherkin2ltl_runner.gui.model.screen import LoadState, Screen, Widget
 
 MAX_ANIMATION = 1.0  # seconds for which a screen that merely keeps changing is given to come to rest
 POLL = 0.02
+AT_WORK = (LoadState.UNDER_WAY, LoadState.LOADING)
 
 
 def settle(read: Callable[[], Reading], clock: Clock, timeout: float, first: Reading | None = None) -> list[Reading]:
-    """Until two readings agree and the action's own work is done. `timeout` caps the wait for that work."""
+    """Read until two readings agree and the action's own work is done. `timeout` caps the wait for that work."""
     readings = [first or read()]
     began = working_at = readings[0].start
     while True:
         last = readings[-1]
-        if last.screen.motion in (LoadState.UNDER_WAY, LoadState.LOADING):
+        if last.screen.motion in AT_WORK:
             if last.end - began > timeout:
                 return readings
             working_at = last.end
             clock.sleep(POLL)
-        elif len(readings) > 1 and (readings[-2].screen == last.screen or last.end - working_at > MAX_ANIMATION):
+        elif len(readings) > 1 and (_agree(readings[-2], last) or last.end - working_at > MAX_ANIMATION):
             return readings
         readings.append(read())
+
+
+def _agree(earlier: Reading, later: Reading) -> bool:
+    """Return whether two readings are equal, but for what background work has changed."""
+    return earlier.screen == later.screen or (later.is_quiet and earlier.screen.motion not in AT_WORK)
 
 
 def settled_screen(readings: list[Reading], before: Screen | None) -> Screen:

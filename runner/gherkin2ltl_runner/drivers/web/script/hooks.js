@@ -1,4 +1,5 @@
 // Runs before the page's own scripts. It notes what cannot be read off the DOM afterwards.
+import { watchForChanges } from "./causes.js";
 import { listen, noteInput, plainTimeout, state } from "./state.js";
 
 /** @this {EventTarget | undefined} @param {Parameters<typeof listen>} given */
@@ -14,6 +15,7 @@ Element.prototype.attachShadow = function (options) {
   const root = attachShadow.call(this, options);
   state.shadowRoots.set(this, root);
   state.hasShadows = true;
+  watchForChanges(root);
   return root;
 };
 

@@ -2,7 +2,9 @@
 import { pauseAndResume } from "./hooks.js";
 import { aim, aimThrough, blankSpot, landed } from "./aim.js";
 import { calendarStep } from "./calendars.js";
+import { begin } from "./causes.js";
 import { elementAt, forget, handleOf } from "./dom.js";
+import { advance } from "./motion.js";
 import { read } from "./read.js";
 import { scroll } from "./scrolling.js";
 import { gauge, track } from "./sliders.js";
@@ -26,4 +28,4 @@ async function call(given) {
   return (await actions[given.name](element, given)) ?? {};
 }
 
-Object.defineProperty(window, "__gherkin2ltl", { value: { read, call, elementAt, handleOf } });
+Object.defineProperty(window, "__gherkin2ltl", { value: { read, begin, advance, call, elementAt, handleOf } });

@@ -4,6 +4,7 @@ import { all, forget, squeeze } from "./dom.js";
 import { viewInto } from "./frames.js";
 import { motion } from "./motion.js";
 import { Reader } from "./reader.js";
+import { news } from "./record.js";
 import { onDemand } from "./scrolling.js";
 import { xpathOf } from "./selectors.js";
 import { listen, nextFrame, plainTimeout, state } from "./state.js";
@@ -71,17 +72,6 @@ function hasCollapsed() {
   return state.failedAt >= state.inputAt && mounts.some((mount) => !mount.innerText.trim() && !mount.querySelector("img, svg, canvas, input"));
 }
 
-function storageDigest() {
-  try {
-    const text = JSON.stringify(Object.entries(localStorage).sort());
-    let hash = 0;
-    for (let index = 0; index < text.length; index++) hash = (hash * 31 + text.charCodeAt(index)) | 0;
-    return String(hash);
-  } catch {
-    return ""; // a sandboxed page has no storage
-  }
-}
-
 /** All that takes a walk. @param {ReadRequest} request */
 function survey(request) {
   forget();
@@ -107,11 +97,10 @@ function report(request) {
     ...facts,
     collapsed: hasCollapsed(),
     threw: state.failedAt >= state.inputAt,
-    storage: storageDigest(),
     url: location.href,
     title: squeeze(document.title).toWellFormed(),
     heading: mainHeading().toWellFormed(),
-    motion: motion(request.horizon * 1000),
+    motion: motion(request.patience),
     scrolls: document.documentElement.scrollHeight > innerHeight + 1,
     canGoBack: window.navigation?.canGoBack ?? history.length > 1,
     awake: [...state.wakeLocks].some((lock) => !lock.released),
@@ -119,7 +108,7 @@ function report(request) {
   };
   // JSON.stringify escapes only those halves of surrogate pairs that stand alone, which Python could not print.
   const wellFormed = () => widgets.replace(/\\(\\|ud[89a-f]..)/g, (escape) => (escape.length > 2 ? "\ufffd" : escape));
-  return [JSON.stringify(page), facts.version === request.known ? null : wellFormed()];
+  return [JSON.stringify(page), facts.version === request.known ? null : wellFormed(), JSON.stringify(news())];
 }
 
 /** For a second, or for as long as the parser keeps adding to the page, since a walk would hold it up. */
@@ -135,7 +124,7 @@ async function loaded() {
   }
 }
 
-/** The page's facts and its widgets, each as JSON. The widgets are left out if the driver has them. @param {ReadRequest} request */
+/** Returns the page's facts, its widgets and its news, each as JSON. The widgets are left out if the driver has them. @param {ReadRequest} request */
 export async function read(request) {
   await loaded();
   if (request.afterFrame) await nextFrame();

@@ -1,5 +1,6 @@
 // What kind of thing an element is.
-import { attribute, classesOf, hears, parentOf } from "./dom.js";
+import { attribute, classesOf, hears, memoized, parentOf } from "./dom.js";
+import { hasWorkLeft } from "./motion.js";
 import { labelOf } from "./names.js";
 import { isMarkedAsRow } from "./rows.js";
 import { isSegmented } from "./segments.js";
@@ -62,8 +63,17 @@ export function isClickable(element, style, outerCursor) {
     && !element.querySelector("a[href], button, input, select, textarea, li, tr, h1") && element.textContent.length < 300;
 }
 
-/** A bar that shows a value is a figure, not a wait. @param {El} element */
+/**
+ * Returns whether an element stands in for content that has yet to come. A bar that shows a value is a figure, not a wait.
+ * A shape that moves without end is one while the action has work left. After that, only its name tells it from an ornament.
+ * @param {El} element
+ */
 export function isBusy(element) {
-  return element.matches("[aria-busy=true], progress:indeterminate, [role=progressbar]:not([aria-valuenow])")
-    || (/spinner|skeleton|loader/i.test(classesOf(element)) && element.getAnimations({ subtree: true }).some((each) => each.playState === "running"));
+  if (element.matches("[aria-busy=true], progress:indeterminate, [role=progressbar]:not([aria-valuenow])")) return true;
+  const moving = endlesslyAnimated(document);
+  if (moving.has(element) && !element.textContent.trim() && hasWorkLeft()) return true;
+  return moving.size > 0 && /spinner|skeleton|loader/i.test(classesOf(element)) && [...moving].some((each) => element.contains(each));
 }
+
+const endlesslyAnimated = memoized((/** @type {Document} */ page) => new Set(page.getAnimations().flatMap(({ playState, effect }) =>
+  (playState === "running" && effect instanceof KeyframeEffect && effect.getTiming().iterations === Infinity ? [effect.target] : []))));

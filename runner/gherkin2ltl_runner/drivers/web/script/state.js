@@ -14,7 +14,6 @@ export const state = {
   /** @type {El | null} the field that the runner has just left, to close its pop-up */
   left: null,
   hasShadows: false,
-  firstInputAt: 0,
   inputAt: 0,
   scrolledAt: 0,
   leavingAt: -Infinity,
@@ -33,7 +32,6 @@ export const listen = EventTarget.prototype.addEventListener;
 
 export function noteInput() {
   state.inputAt = performance.now();
-  state.firstInputAt ||= state.inputAt;
   state.refused = null;
 }
 

@@ -106,12 +106,17 @@ interface View {
   blocked: boolean;
 }
 
+interface Patience {
+  horizon: number; // ms. What is due later than this after it was scheduled is not expected
+  beforeAction: boolean; // the next action is about to be taken, on something that the last one did not bring
+}
+
 interface ReadRequest {
   selectors: string[];
   attributes: string[];
   locators: boolean;
   afterFrame: boolean;
-  horizon: number;
+  patience: Patience;
   maxWidgets: number;
   maxElements: number; // with more, the script says only how many, so that the driver can allow it more time
   view: View | null;
@@ -120,4 +125,32 @@ interface ReadRequest {
 
 interface Window {
   navigation?: EventTarget & { canGoBack: boolean };
+}
+
+/** An action, or the page's load. */
+interface Cause {
+  isLoad: boolean;
+  isTyping: boolean;
+  at: number;
+  hasShown: boolean; // its work has changed the page
+  spent: Job["spent"]; // of its job that ran last, for work of unknown descent
+}
+
+/** One piece of a cause's work. */
+interface Job {
+  cause: Cause;
+  at: number; // when it was started
+  spent: Map<string, number>; // for each site among its ancestors: the ms that its repeats have taken
+  loop: { renews: boolean }; // shared with its descendants
+  isDirect: boolean; // no timer or request lies between it and its cause
+}
+
+type Standing = "own" | "lingering" | "background";
+
+interface Timer {
+  job: Job;
+  delay: number;
+  due: number;
+  run: () => void;
+  handle: number; // the browser's own id, which changes when time is skipped
 }

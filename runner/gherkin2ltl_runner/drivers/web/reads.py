@@ -1,0 +1,59 @@
+"""Tells a request that reads from one that writes. Many apps load their data by POST, and what is unknown is a write."""
+
+import json
+import re
+from typing import Any
+from urllib.parse import parse_qsl, urlsplit
+
+from playwright.async_api import Request
+
+from gherkin2ltl_runner.gui.model.effects import blank_ids
+from gherkin2ltl_runner.gui.model.screen import digest
+
+SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
+# Where one address serves many calls, a field says which is meant.
+_SELECTOR = re.compile(r"_?(method|action|op|operation(_?name)?|cmd|command|type|event|intent|doc_id)", re.IGNORECASE)
+_GRAPHQL = re.compile(r"(\s|#.*\n)*+(\{|(query|mutation|subscription|fragment)\b[^{]*\{)")
+_MUTATION = re.compile(r"(^|\})(\s|,|#.*\n)*+mutation\b")
+
+
+class ReadShapes:
+    """The shapes of the requests that loading a page or following a link has sent."""
+
+    def __init__(self) -> None:
+        self._known: set[str] = set()
+
+    def learn(self, request: Request) -> None:
+        if request.method == "POST" and request.resource_type in ("xhr", "fetch"):
+            self._known.add(_shape(request))
+
+    def is_write(self, request: Request) -> bool:
+        """Classify a request, which need not have been sent yet."""
+        if request.method in SAFE_METHODS:
+            return False
+        queries = [call.get("query") for call in _calls(request)]
+        documents = [query for query in queries if isinstance(query, str) and _GRAPHQL.match(query)]
+        if any(map(_MUTATION.search, documents)):
+            return True
+        return not (documents and len(documents) == len(queries)) and _shape(request) not in self._known
+
+
+def _calls(request: Request) -> list[dict[str, Any]]:
+    """Parse the body as one set of fields, or a batch of them. A body of any other kind stands for itself."""
+    body = (request.post_data_buffer or b"").decode(errors="replace")
+    try:
+        data = json.loads(body)
+    except (ValueError, RecursionError):
+        is_form = "urlencoded" in request.headers.get("content-type", "")
+        data = dict(parse_qsl(body, keep_blank_values=True)) if is_form else body
+    return [
+        call if isinstance(call, dict) else {"method": call} for call in (data if isinstance(data, list) else [data])
+    ]
+
+
+def _shape(request: Request) -> str:
+    """Digest the method, the address without its ids, and the names of the fields."""
+    url = urlsplit(request.url)
+    calls = [dict(parse_qsl(url.query, keep_blank_values=True)), *_calls(request)]
+    fields = [[(name, call[name] if _SELECTOR.fullmatch(name) else None) for name in sorted(call)] for call in calls]
+    return digest(request.method, url.netloc, blank_ids(request.url), fields)
