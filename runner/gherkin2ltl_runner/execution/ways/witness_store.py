@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -24,6 +24,7 @@ from gherkin2ltl.logic.formula import rewrite
 from gherkin2ltl_runner.files import write_atomically
 from gherkin2ltl_runner.gui.model.screen import digest
 from gherkin2ltl_runner.gui.session.session import WAIT
+from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.search.shrinking import Way
 from gherkin2ltl_runner.secrets.discovery import typing_in
 from gherkin2ltl_runner.secrets.redaction import Secrets
@@ -42,6 +43,25 @@ class Counterexample(BaseModel):
     detour: list[str]
 
 
+class EffectSummary(BaseModel):
+    """What a passing run did to the app's server."""
+
+    only_reads: bool  # no work of the page's sent a write, or a message on a socket
+    writes: dict[int, list[str]] = {}  # the accepted ones of each written action, counted from 1
+
+
+def summarize(trace: Sequence[Position]) -> EffectSummary | None:
+    """Sum up a run's effects. Return None if its driver cannot know them."""
+    if any(position.effects is None for position in trace):
+        return None
+    written = (position for position in trace if position.line is not None and not position.added)
+    accepted = ({str(request) for request in each.effects.accepted_writes} for each in written if each.effects)
+    return EffectSummary(
+        only_reads=not any(position.may_have_written for position in trace),
+        writes={number: sorted(shapes) for number, shapes in enumerate(accepted, 1) if shapes},
+    )
+
+
 class Witness(BaseModel):
     format: Literal["gherkin2ltl-witness/1"]
     scenario: str
@@ -50,6 +70,7 @@ class Witness(BaseModel):
     whole_formula: bool = False  # one gap, which holds the written actions too
     counterexample: Counterexample | None = None
     failed: bool = False  # the scenario has never passed by this way, so only --frozen replays it
+    effects: EffectSummary | None = None  # earlier releases neither write nor read it
 
 
 def key_formula(scenario: Scenario) -> str:
@@ -164,7 +185,10 @@ class WitnessFile:
         whole_formula: bool = False,
         counterexample: Counterexample | None = None,
         failed: bool = False,
+        effects: EffectSummary | None = None,
+        refresh: bool = False,
     ) -> None:
+        """Store a witness. The same way is rewritten for its effects alone only if it writes more, or with `refresh`."""
         witness = Witness(
             format="gherkin2ltl-witness/1",
             scenario=self._secrets.mask(self._scenario.written.name),
@@ -173,12 +197,23 @@ class WitnessFile:
             whole_formula=whole_formula,
             counterexample=counterexample,
             failed=failed,
+            effects=effects and self._masked(effects),
         )
         data = _with_texts(witness, self._without_secrets).model_dump(exclude_defaults=True)
         # A variant needs no file of its own while the default way serves it.
         stored = self._read(self.source if self.source.parent == self._folder else self.path)
+        if stored and not (refresh or _writes_more(effects, stored.effects)):
+            stored = stored.model_copy(update={"effects": witness.effects})
         if stored is None or stored.model_dump(exclude_defaults=True) | {"scenario": data["scenario"]} != data:
             write_atomically(self.path, json.dumps(data, indent=2, ensure_ascii=False) + "\n")
+
+    def _masked(self, effects: EffectSummary) -> EffectSummary:
+        writes = {number: [*map(self._secrets.mask, shapes)] for number, shapes in effects.writes.items()}
+        return effects.model_copy(update={"writes": writes})
+
+
+def _writes_more(now: EffectSummary | None, stored: EffectSummary | None) -> bool:
+    return bool(now and stored and (stored.only_reads > now.only_reads or now.writes.keys() > stored.writes.keys()))
 
 
 def _with_texts(witness: Witness, change: Callable[[str], str]) -> Witness:

@@ -48,6 +48,11 @@ class Position:
         return self.anchor or self
 
     @property
+    def may_have_written(self) -> bool:
+        """Whether the app's server may have been changed here, by the action or by background work."""
+        return self.effects is None or bool(self.writes or self.effects.socket_messages)
+
+    @property
     def last_read(self) -> Screen:
         """Return the settled screen, without the messages that came and went."""
         return self.readings[-1].screen
