@@ -1,5 +1,5 @@
 """Import this in a behave steps file, and every step that gherkin2ltl understands is defined."""
 
-from gherkin2ltl_runner.under_behave.matching import register
+from gherkin2ltl_runner.behave_run import join
 
-register()
+join()

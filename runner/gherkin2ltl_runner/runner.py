@@ -7,18 +7,20 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from gherkin2ltl.errors import SpecError
+from gherkin2ltl.errors import SpecError, UsageError
 from gherkin2ltl.language.compiler import Compilation, Scenario
 from gherkin2ltl.language.frontend.gherkin import Document, ScenarioSource, Step, read_document
-from gherkin2ltl.language.ir.steps import PythonStep
+from gherkin2ltl_runner.app_server import AppServer
 from gherkin2ltl_runner.execution.preflight import problems_of
 from gherkin2ltl_runner.execution.scenario.run import ScenarioRun
+from gherkin2ltl_runner.execution.verdict.expectations import is_tagged, left_out, with_xfail
 from gherkin2ltl_runner.execution.verdict.result import Result, Status
 from gherkin2ltl_runner.execution.workers.pool import WorkerPool, settings_for_workers
 from gherkin2ltl_runner.execution.workers.worker import Worker
 from gherkin2ltl_runner.factory import assistant_for, equip
 from gherkin2ltl_runner.files import project_files
-from gherkin2ltl_runner.gui.driver import Driver
+from gherkin2ltl_runner.gui.driver import DeviceError, Driver
+from gherkin2ltl_runner.python_steps import PythonCode, python_code_for
 from gherkin2ltl_runner.reports.progress import DataNotice
 from gherkin2ltl_runner.reports.writing import RunRecord, check_paths, discard_reports, write_reports
 from gherkin2ltl_runner.secrets.discovery import add_secrets_in
@@ -28,6 +30,7 @@ from gherkin2ltl_runner.settings import Settings
 
 if TYPE_CHECKING:
     from gherkin2ltl_runner.assist.assistant import Assistant
+    from gherkin2ltl_runner.under_behave.host import Host
 
 
 class Runner:
@@ -36,6 +39,9 @@ class Runner:
     def __init__(self, settings: Settings, secrets: Secrets | None = None) -> None:
         self.settings, self.secrets = settings, Secrets() if secrets is None else secrets
         self._workers: list[Worker] = []
+        self._python_code: dict[str, PythonCode] = {}  # by feature file
+        self._hosts: dict[tuple[PythonCode, Worker], Host] = {}
+        self._started: set[str] = set()  # commands
         self._resources = contextlib.ExitStack()
         self._notice = DataNotice(settings, self.secrets)
         self._began = time.monotonic()
@@ -80,14 +86,31 @@ class Runner:
         """
         add_secrets_in(compilation.documents, compilation.glossaries.values(), self.secrets)
         self._searched_for_secrets |= {Path(document.file).resolve() for document in compilation.documents}
-        blockers = [p for each in compilation.scenarios for p in problems_of(each, self.settings, remembered)]
+        due = (each for each in compilation.scenarios if not is_tagged(each.written, "@skip"))
+        blockers = [p for each in due for p in problems_of(each, self.settings, remembered)]
         if blockers or (compilation.malformed if allow_undefined else compilation.problems):
             raise SpecError(dict.fromkeys([*compilation.problems, *blockers]))
         return compilation.scenarios
 
+    def start_app(self, each_workers: Sequence[Settings] = ()) -> None:
+        """Run each distinct `start` command that is not running yet, and wait for its app. Closing stops them."""
+        servers = []
+        for each in each_workers or [self._single]:
+            if each.start and each.start not in self._started:
+                servers.append(AppServer(each.start, each.start_url or each.app or ""))
+                self._resources.callback(servers[-1].stop)
+                self._started.add(each.start)
+        for server in servers:
+            server.wait(self.settings.start_timeout)
+
+    @property
+    def _single(self) -> Settings:
+        return settings_for_workers(self.settings.model_copy(update={"jobs": 1}))[0]
+
     def worker(self, driver: Driver | None = None, remembers: bool = True) -> Worker:
         """Make a worker. Its browser or device starts at its first reset. A given `driver` is the caller's to close."""
-        worker = self._equip(self.settings, driver, remembers)
+        worker = self._equip(self._single, driver, remembers)
+        self.start_app()
         if driver is None:
             self._resources.callback(worker.close)
         return worker
@@ -106,13 +129,26 @@ class Runner:
             self._searched_for_secrets |= unread
 
     def run_one(self, scenario: Scenario, worker: Worker, keeps_witness: bool = True) -> Result:
-        """Run one scenario from a clean start, in this thread."""
-        if any(parsed.parts == (PythonStep(),) for parsed in scenario.parsed_steps):
-            message = "A step is defined in Python, so this scenario runs only under behave."
-            return Result(scenario, Status.ERROR, message=message)
+        """Run one scenario from a clean start, in this thread, with the project's Python steps and hooks."""
+        if is_tagged(scenario.written, "@skip"):
+            return left_out(scenario)
+        file = scenario.written.file
+        code = self._python_code.get(file) or self._python_code.setdefault(file, python_code_for(Path(file)))
+        if code.is_needed_by(scenario):
+            try:
+                return with_xfail(self._host(code, worker).run(scenario, keeps_witness))
+            except UsageError as error:
+                return Result(scenario, Status.ERROR, message=str(error))
         result = ScenarioRun(scenario, worker, keeps_witness=keeps_witness).advance()
         assert result
-        return result
+        return with_xfail(result)
+
+    def _host(self, code: PythonCode, worker: Worker) -> "Host":
+        from gherkin2ltl_runner.under_behave.host import Host
+
+        if (code, worker) not in self._hosts:
+            self._hosts[code, worker] = Host(code, worker, lambda each, known: self.preflight(each, remembered=known))
+        return self._hosts[code, worker]
 
     def run(self, scenarios: Sequence[Scenario], on_result: Callable[[Result], None] = lambda _: None) -> RunRecord:
         """Run the scenarios on `jobs` workers. After Ctrl-C the record says so, and holds the results so far."""
@@ -120,10 +156,14 @@ class Runner:
         each_workers = settings_for_workers(self.settings)[: max(len(scenarios), 1)]
         pool = WorkerPool([self._equip(each) for each in each_workers], on_result, self.run_one)  # it closes them
         try:
+            self.start_app(each_workers)
             pool.run(scenarios)
         except KeyboardInterrupt:
             return self.record(pool.results(scenarios), interrupted=True)
-        except Exception:  # such as a closed pipe: the verdicts so far are still worth keeping
+        except DeviceError as error:  # the app did not start
+            self.report(self.record([Result(each, Status.ERROR, message=str(error)) for each in scenarios]))
+            raise
+        except Exception:  # the verdicts so far are still worth keeping
             self.report(self.record(pool.results(scenarios), interrupted=True))
             raise
         return self.record(pool.results(scenarios))
@@ -150,4 +190,5 @@ class Runner:
             write_reports(record, self.settings, self.secrets)
 
     def close(self) -> None:
+        self._started.clear()
         self._resources.close()

@@ -75,6 +75,9 @@ class Settings(BaseModel):
     locale: str | None = None
     time_zone: str | None = None
     reset: str | None = None
+    start: str | None = None
+    start_url: str | None = None
+    start_timeout: float = Field(60.0, gt=0, le=3600)
 
     seed: int = 0
     strategy: Literal["planner", "farlead", "random"] = "planner"

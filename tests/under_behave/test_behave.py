@@ -119,8 +119,21 @@ def test_the_projects_own_features_pass_under_a_bare_behave(tmp_path):
     assert (done.returncode, "0 failed" in done.stdout) == (0, True), done.output
 
 
-def test_check_knows_the_projects_python_steps_and_run_leaves_them_to_behave(tmp_path):
+def test_check_knows_the_projects_python_steps_and_run_runs_them(tmp_path):
     write(tmp_path / "steps" / "own.py", OWN_STEPS)
     feature(tmp_path, 'Given I have a note\nWhen I tap "Tea"\nThen I note "done"')
     assert command(tmp_path, "check").returncode == 0
-    assert "only under behave" in command(tmp_path, "run", "--app", "sample:notes").stdout
+    assert command(tmp_path, "run", "--app", "sample:notes").returncode == 0
+    assert (tmp_path / "log.txt").read_text() == "done\n"
+
+
+def test_the_starter_project_takes_hooks_and_refuses_a_mistyped_setting(tmp_path):
+    command(tmp_path, "init")
+    write(tmp_path / "features/environment.py", "def before_all(context):\n    print('hooked')")
+    done = command(tmp_path, "-D", "devices=mine", "-D", "junit=out.xml", program="behave")
+    assert (done.returncode, "hooked" in done.stdout, (tmp_path / "out.xml").exists()) == (0, True, True)
+    done = command(tmp_path, "-D", "frozn=true", program="behave")
+    assert (done.returncode, "the nearest is 'frozen'" in done.stdout) == (1, True)
+    write(tmp_path / "features/unreadable.feature", "nonsense")
+    assert command(tmp_path, "-D", "junit=out.xml", program="behave").returncode == 1
+    assert not (tmp_path / "out.xml").exists()

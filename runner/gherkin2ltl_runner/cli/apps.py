@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from gherkin2ltl_runner.cli.options import DEVICE, MODEL, SEARCH, with_settings
+from gherkin2ltl_runner.cli.options import DEVICE, MODEL, SEARCH, START, with_settings
 from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 
@@ -100,7 +100,7 @@ def export(
     raise typer.Exit(export_witness(scenario, out, settings, SECRETS))
 
 
-@with_settings(*(name for name in DEVICE if name not in ("reset", "timeout", "dismiss", "verbose")))
+@with_settings(*(name for name in DEVICE if name not in ("reset", *START, "timeout", "dismiss", "verbose")))
 def doctor(
     settings: Settings,
     device_check: Annotated[

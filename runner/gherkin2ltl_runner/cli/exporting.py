@@ -29,7 +29,7 @@ def export_witness(path: Path, out: Path, settings: Settings, secrets: Secrets) 
         result = runner.run_one(scenario, worker)
     if result.status != Status.PASSED:
         print_result(Printer(secrets), result)
-        return exit_code([result])
+        return exit_code([result]) or Exit.NOT_PASSED
     write_atomically(out, to_pytest(result, worker.context.session.trace, settings, secrets))
     print(f"Wrote {out}")
     return Exit.PASSED

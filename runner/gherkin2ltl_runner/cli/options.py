@@ -33,6 +33,9 @@ _OPTIONS: dict[str, tuple[Any, str, str]] = {
     "browser_arg": (list[str], "FLAG", "A flag for the browser. Repeatable."),
     "headed": (bool, "", "Show the browser's window."),
     "reset": (str, "COMMAND", "A shell command that restores state on a server, run before each launch."),
+    "start": (str, "COMMAND", "A shell command that starts the app. It is stopped at the end."),
+    "start_url": (str, "URL", "What must answer once the app has started (default the app's address)."),
+    "start_timeout": (float, "SECONDS", "How long to wait for that answer (default 60)."),
     "timeout": (float, "SECONDS", "How long to look for an outcome (default 5)."),
     "seed": (int, "N", "The same seed gives the same search."),
     "strategy": (str, "NAME", "planner (default), farlead or random."),
@@ -66,6 +69,7 @@ _OPTIONS: dict[str, tuple[Any, str, str]] = {
 }
 _WEB = ("engine", "browser", "browser_arg", "headed", "storage_state", "emulate", "window", "locale", "time_zone")
 _ACCESS = ("basic_auth", "header", "ignore_https_errors")
+START = ("start", "start_url", "start_timeout")
 DEVICE = (
     "app",
     "server",
@@ -75,6 +79,7 @@ DEVICE = (
     *_WEB,
     *_ACCESS,
     "reset",
+    *START,
     "timeout",
     "dismiss",
     "verbose",

@@ -33,6 +33,6 @@ def exit_code(results: Sequence[Result]) -> Exit:
     def code(result: Result) -> Exit:
         if result.status in (Status.ERROR, Status.UNDEFINED):
             return Exit.ENVIRONMENT if result.device_lost else Exit.BAD_SPEC
-        return Exit.PASSED if result.status == Status.PASSED else Exit.NOT_PASSED
+        return Exit.PASSED if result.is_green else Exit.NOT_PASSED
 
     return max(map(code, results), default=Exit.PASSED)

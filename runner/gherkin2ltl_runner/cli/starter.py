@@ -10,16 +10,16 @@ from gherkin2ltl_runner.files import write_atomically
 
 _FILES = {
     "features/first.feature": "first.feature",
-    "steps/gherkin2ltl_steps.py": "steps.txt",
+    "{steps}/gherkin2ltl_steps.py": "steps.txt",
     ".gherkin2ltl/.gitignore": "gitignore.txt",
-    "steps/words.steps": "words.steps",
+    "{steps}/words.steps": "words.steps",
     ".github/workflows/gherkin2ltl-web.yml": "web.yml",
     ".github/workflows/gherkin2ltl-android.yml": "android.yml",
 }
 
 
 def write_starter(folder: Path, app: str) -> None:
-    """It never overwrites: a file that is there stays, and pyproject.toml only gains the tables that it lacks."""
+    """Write the starter project. A file that is there stays, and pyproject.toml only gains the tables that it lacks."""
     # GitHub's own expressions use double braces.
     templates = Environment(
         loader=PackageLoader(__package__ or "", "starter_files"),
@@ -29,7 +29,10 @@ def write_starter(folder: Path, app: str) -> None:
         keep_trailing_newline=True,
     )
     is_sample = app.startswith("sample:notes")
-    for name, template in _FILES.items():
+    # behave takes the first folder that has steps or hooks, so a features/environment.py would hide steps above it.
+    steps = "steps" if (folder / "steps").is_dir() and not (folder / "features/steps").is_dir() else "features/steps"
+    for pattern, template in _FILES.items():
+        name = pattern.format(steps=steps)
         if (is_web(app) and template == "android.yml") or (is_android(app) and template == "web.yml"):
             continue
         if (folder / name).exists():

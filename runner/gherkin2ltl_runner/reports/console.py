@@ -21,15 +21,16 @@ def print_result(printer: Printer, result: Result) -> None:
     )
     for line in account(result):
         printer.line(("    " + line, "yellow" if line.startswith("Warning") else ""))
-    if result.status != Status.PASSED:
-        printer.annotate(
-            written.file,
-            result.step.line if result.step else written.line,
-            "error",
-            f"{result.status}: {written.name}",
-            result.message,
-        )
+    if not result.is_green:
+        annotate(printer, result)
     sys.stdout.flush()
+
+
+def annotate(printer: Printer, result: Result) -> None:
+    """Mark the result's step as an error, for GitHub."""
+    written = result.scenario.written
+    line = result.step.line if result.step else written.line
+    printer.annotate(written.file, line, "error", f"{result.status}: {written.name}", result.message)
 
 
 def print_summary(printer: Printer, results: Sequence[Result], seconds: float) -> None:

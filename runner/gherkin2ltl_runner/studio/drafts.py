@@ -13,7 +13,7 @@ from gherkin2ltl.errors import Problem, SpecError, UsageError
 from gherkin2ltl.language.compiler import Compilation, Scenario
 from gherkin2ltl.language.frontend.definitions import Glossary, steps_folders
 from gherkin2ltl.language.frontend.gherkin import Document, ScenarioSource, Step, parse_document, read_document
-from gherkin2ltl.language.ir.steps import ActionPart, PythonStep
+from gherkin2ltl.language.ir.steps import ActionPart
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.checking import problems_in
 from gherkin2ltl_runner.gui.model.screen import Screen
@@ -95,10 +95,6 @@ class Drafts:
         except SpecError as error:
             raise UsageError(f"line {error.problems[0].line}: {error.problems[0].message}") from None
         for parsed in scenario.parsed_steps:
-            if parsed.parts == (PythonStep(),):
-                raise UsageError(
-                    f"line {parsed.step.line} is defined in Python, so this scenario runs only under behave"
-                )
             for action in (part.action for part in parsed.parts if isinstance(part, ActionPart)):
                 file = self._project.path(name).parent / (action.value or "")
                 if action.verb == Verb.ATTACH and not self._project.contains(file):

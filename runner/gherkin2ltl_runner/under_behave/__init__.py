@@ -1,1 +1,1 @@
-"""How scenarios run under behave."""
+"""Runs scenarios among behave's steps and hooks: under the behave command, or hosted by another front end."""

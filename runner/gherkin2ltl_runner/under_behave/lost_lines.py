@@ -3,12 +3,10 @@
 A dropped scenario calls no step of ours, so this cannot wait for the first one.
 """
 
-import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import behave.runner
 from behave.exception import ConfigError
 
 from gherkin2ltl.errors import Problem
@@ -19,21 +17,10 @@ from gherkin2ltl.language.frontend.gherkin import read_document
 from gherkin2ltl_runner.python_steps import is_python_step
 
 
-def check_before_the_run(glossary: Callable[[], Glossary]) -> None:
-    """Add the check to the runner that is loading us. behave has no hook for a steps file to use."""
-    callers = (frame.f_locals.get("self") for frame, _ in traceback.walk_stack(None))
-    runner: Any = next((each for each in callers if isinstance(each, behave.runner.Runner)), None)
-    if runner is None:
-        return
-    run_model = runner.run_model
-
-    def checked_run(*arguments: Any, **options: Any) -> Any:
-        if problems := [*_unread_files(runner), *_unread_lines(runner, glossary())]:
-            lines = (line for problem in problems for line in (str(problem), *_indented(problem.advice)))
-            raise ConfigError("\n".join(["nothing was run, since part of the suite would be left out", *lines]))
-        return run_model(*arguments, **options)
-
-    runner.run_model = checked_run
+def require_whole_suite(runner: Any, glossary: Glossary) -> None:
+    if problems := [*_unread_files(runner), *_unread_lines(runner, glossary)]:
+        lines = (line for problem in problems for line in (str(problem), *_indented(problem.advice)))
+        raise ConfigError("\n".join(["nothing was run, since part of the suite would be left out", *lines]))
 
 
 def _indented(text: str) -> list[str]:

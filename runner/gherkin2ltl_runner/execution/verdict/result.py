@@ -21,7 +21,8 @@ class Status(StrEnum):
     INCONCLUSIVE = auto()
     UNDEFINED = auto()
     ERROR = auto()
-    SKIPPED = auto()  # the run was interrupted first
+    XFAILED = auto()  # it failed, as its tag @xfail expects
+    SKIPPED = auto()  # it was left out, or the run was interrupted first
 
 
 class NotPassed(Gherkin2LtlError):
@@ -70,6 +71,12 @@ class Result:
     )  # by line; a search counts to the step that it leads to
     finished: float = field(default_factory=time.time)  # on the wall clock
     simulated: bool = False  # the trace's times are a virtual clock's
+    left_out: bool = False  # it was skipped because the project asked for that
+
+    @property
+    def is_green(self) -> bool:
+        """Return whether a run may succeed with this result in it."""
+        return self.status in (Status.PASSED, Status.XFAILED) or self.left_out
 
 
 def skipped(scenario: Scenario) -> Result:

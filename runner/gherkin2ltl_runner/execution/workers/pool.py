@@ -33,11 +33,11 @@ def settings_for_workers(settings: Settings) -> list[Settings]:
         and (settings.device or not hands_out_devices(settings))
     ):
         raise UsageError(f"--jobs {jobs} needs {jobs} devices: name each with --device, as `adb devices` lists it")
+    numbered = {name: getattr(settings, name) for name in ("app", "reset", "start", "start_url")}
     return [
         settings.model_copy(
             update={
-                "app": settings.app and app.replace(WORKER, str(number)),
-                "reset": settings.reset and settings.reset.replace(WORKER, str(number)),
+                **{name: text.replace(WORKER, str(number)) for name, text in numbered.items() if text},
                 "device": settings.device[number : number + 1],
             }
         )

@@ -1,102 +1,121 @@
 """Runs a scenario at its first built-in step, and hands out the verdict step by step."""
 
-import contextlib
-import signal
 import sys
-import threading
-from collections.abc import Callable, Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cache
-from pathlib import Path
+from functools import cached_property
 from typing import Any
-
-from rapidfuzz.distance import OSA
 
 from gherkin2ltl.errors import Gherkin2LtlError, SpecError, UsageError
 from gherkin2ltl.language.compiler import Compilation, Compiler, Mode, Scenario
 from gherkin2ltl.language.frontend.definitions import Glossary
-from gherkin2ltl.language.frontend.gherkin import Document, ScenarioSource, Step, read_document
+from gherkin2ltl.language.frontend.gherkin import Document, ScenarioSource, Step
 from gherkin2ltl.language.lowering.stages import Act, Gap
 from gherkin2ltl_runner.execution.scenario.run import ScenarioRun
+from gherkin2ltl_runner.execution.verdict.expectations import left_out
 from gherkin2ltl_runner.execution.verdict.result import Result, Status, skipped, strictly
+from gherkin2ltl_runner.execution.workers.worker import Worker
 from gherkin2ltl_runner.gui.session.session import Observer
 from gherkin2ltl_runner.reports.pictures import media_type
-from gherkin2ltl_runner.reports.printer import Printer, safe
-from gherkin2ltl_runner.reports.text import account, step_times, why_not
-from gherkin2ltl_runner.runner import Runner
-from gherkin2ltl_runner.settings import KEYS, load_settings
+from gherkin2ltl_runner.reports.text import step_times, why_not
 from gherkin2ltl_runner.under_behave.timing import StepTimer
 
 UsersMatch = Callable[[Any], Any]
-_read_document = cache(read_document)
+Preflight = Callable[[Compilation, Iterable[str]], list[Scenario]]  # also takes the names remembered so far
+_NOT_GREEN = {"undefined": Status.UNDEFINED, "pending": Status.UNDEFINED, "hook_error": Status.ERROR}  # else failed
 
 
-class _TestRun:
-    current: "_TestRun | None" = None
+class Bridge(ABC):
+    """Serves the built-in steps of one behave run, and collects its results."""
 
-    def __init__(self, context: Any, glossary: Glossary) -> None:
-        # -D also carries the user's own data, so only what is a setting, or a slip away from one, is taken.
-        given = {key: value for key, value in context.config.userdata.items() if _is_a_setting(key.replace("-", "_"))}
-        self.runner = runner = Runner(load_settings(given))
-        self.settings, self.secrets = runner.settings, runner.secrets
-        documents = [_read_document(Path(each.filename)) for each in context._runner.features]
-        runner.preflight(Compilation(documents=documents, glossaries={(): glossary}))
-        runner.announce()
-        self.worker = runner.worker()
+    def __init__(self, behave: Any, preflight: Preflight) -> None:
+        self.behave, self.preflight = behave, preflight
         self.results: dict[tuple[str, int], Result] = {}  # by place, so that a scenario that is retried has one
-        self.timer = StepTimer(context._runner)
-        self._context = context
-        context.add_cleanup(self._finish, layer="testrun")
-        if threading.current_thread() is threading.main_thread() and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
-            signal.signal(signal.SIGTERM, signal.default_int_handler)  # CI cancels a job with it
+        self.earlier_attempt: Result | None = None
+        self.keeps_witness = True
+        behave.gherkin2ltl = self
 
-    def _finish(self) -> None:
-        _TestRun.current = None
-        with self.runner as runner:
-            runner.report(runner.record([*self.results.values(), *self._not_run()], self._context.aborted))
+    @property
+    @abstractmethod
+    def worker(self) -> Worker: ...
 
-    def _not_run(self) -> Iterator[Result]:
-        context = self._context
-        for feature in context._runner.features if context.aborted else ():
-            due = {
-                s.line for s in feature.walk_scenarios() if s.should_run(context.config) and s.status.name != "passed"
-            }
-            for written in _read_document(Path(feature.filename)).scenarios:
-                if written.line in due and (feature.filename, written.line) not in self.results:
-                    yield skipped(Scenario(written, (), Mode.PLAINEST))
+    @property
+    @abstractmethod
+    def glossary(self) -> Glossary: ...
+
+    @abstractmethod
+    def document(self, file: str) -> Document: ...
+
+    def compiled(self, python_lines: Iterable[int]) -> Scenario | None:
+        """Return the current scenario, if it has been compiled already with Python steps at these lines."""
+        return None
+
+    def masked(self, text: str) -> str:
+        return text
+
+    def on_result(self, result: Result) -> None:  # noqa: B027
+        pass
+
+    def on_failure(self, result: Result) -> None:  # noqa: B027
+        pass
+
+    @cached_property
+    def timer(self) -> StepTimer:
+        return StepTimer(self.behave)
+
+    def run_step(self, context: Any, running: list[Any], users_match: UsersMatch) -> None:
+        """Run a built-in step. `running` is behave's step, and then those that it runs inside of."""
+        try:
+            name = "gherkin2ltl_scenario" if "scenario" in context else "gherkin2ltl_feature_hook"
+            if name not in context:
+                setattr(context, name, _BehaveScenario(self, context, users_match))
+            getattr(context, name).step(running)
+        except Gherkin2LtlError as error:  # behave's formatters keep the message of an AssertionError only
+            raise _Refusal(self.masked(str(error))) from None
+
+    def result_of(self, theirs: Any) -> Result:
+        """Join our verdict on one of behave's scenarios with what its Python steps and hooks have made of it."""
+        ours = self.results.get((theirs.filename, theirs.line))
+        if ours and ours.status != Status.PASSED:
+            return ours
+        result = ours or Result(self._uncompiled(theirs), Status.PASSED, seconds=theirs.duration)
+        if theirs.status.name == "passed":
+            return result
+        if self.behave.aborted or theirs.status.name == "untested":
+            return skipped(result.scenario)
+        if theirs.status.name == "skipped":
+            return left_out(result.scenario, theirs.skip_reason or "It was skipped.")
+        failed = next((step for step in theirs.all_steps if step.status.has_failed()), None)
+        if failed is None or theirs.hook_failed:
+            return replace(result, status=Status.ERROR, message=theirs.error_message or "A hook or a cleanup failed.")
+        step = next((step for step in result.scenario.written.steps if step.line == failed.line), None)
+        is_ours = isinstance(failed.exception, _Refusal)
+        status = Status.ERROR if is_ours else _NOT_GREEN.get(failed.status.name, Status.FAILED)
+        return replace(result, status=status, step=step, message=failed.error_message or "This step is not defined.")
+
+    def _uncompiled(self, theirs: Any) -> Scenario:
+        ours = (each for each in self.document(theirs.filename).scenarios if each.line == theirs.line)
+        unread = ScenarioSource(theirs.filename, theirs.line, theirs.name, theirs.feature.name, (), ())
+        return Scenario(next(ours, unread), (), Mode.PLAINEST)
 
 
-def _is_a_setting(key: str) -> bool:
-    return key in KEYS or any(len(known) > 6 and OSA.distance(key, known) == 1 for known in KEYS)
-
-
-def run_step(context: Any, running: list[Any], glossary: Glossary, users_match: UsersMatch) -> None:
-    """`running` is behave's step, and then those that it runs inside of."""
-    try:
-        _TestRun.current = run = _TestRun.current or _TestRun(context, glossary)
-        name = "gherkin2ltl_scenario" if "scenario" in context else "gherkin2ltl_feature_hook"
-        if name not in context:
-            setattr(context, name, _BehaveScenario(run, context, glossary, users_match))
-        getattr(context, name).step(running)
-    except Gherkin2LtlError as error:  # behave's formatters keep the message of an AssertionError only
-        raise AssertionError(safe(str(error), _TestRun.current.secrets) if _TestRun.current else str(error)) from None
+class _Refusal(AssertionError):
+    """A built-in step could not be run at all."""
 
 
 class _BehaveScenario(Observer):
-    """One attempt at a scenario, with the steps that its hooks run. A feature's hooks get one with no steps of its own."""
+    """Runs one attempt at a scenario, with the steps that its hooks run. A feature's hooks get one with no steps of its own."""
 
-    def __init__(self, run: _TestRun, context: Any, glossary: Glossary, users_match: UsersMatch) -> None:
-        self._run, self._context, self._glossary = run, context, glossary
+    def __init__(self, run: Bridge, context: Any, users_match: UsersMatch) -> None:
+        self._run, self._context = run, context
         self._owner = context.scenario if "scenario" in context else context.feature
         self._place = self._owner.filename, self._owner.line
         self._steps = list(context.scenario.all_steps) if "scenario" in context else []
         self._users = {step.line: match for step in self._steps if (match := users_match(step))}
-        self._scenario: Scenario | None = None
         self._scenario_run: ScenarioRun | None = None
         self._result: Result | None = None
         self._has_launched = self._is_ahead = False
-        self._earlier_attempt = run.results.pop(self._place, None)
-        context.add_cleanup(self._record_own_failure)
 
     def step(self, running: list[Any]) -> None:
         position = next((n for n, step in enumerate(self._steps) if step is running[0]), None)
@@ -106,8 +125,8 @@ class _BehaveScenario(Observer):
             return
         line = self._steps[position].line
         if self._scenario_run is None:
-            self._scenario = self._compile(self._written())
-            self._scenario_run = ScenarioRun(self._scenario, self._run.worker, continues=self._has_launched)
+            scenario = self._run.compiled(self._users) or self._compile(self._written())
+            self._scenario_run = ScenarioRun(scenario, self._run.worker, self._has_launched, self._run.keeps_witness)
         if self._result is None and (not position or self._steps[position - 1].line in self._users):
             with self._run.worker.context.session.observed_by(self):
                 self._result, self._has_launched = self._scenario_run.advance(), True
@@ -128,28 +147,18 @@ class _BehaveScenario(Observer):
 
     def _with_history(self, result: Result) -> Result:
         own = len(result.warnings)
-        if earlier := self._earlier_attempt:
+        if earlier := self._run.earlier_attempt:
             first_line = earlier.message.partition("\n")[0]
             result.warnings.append(f"behave ran this scenario again, after it was {earlier.status}: {first_line}")
         if "gherkin2ltl_feature_hook" in self._context:
             result.warnings.append("the app was reset after the steps of the feature's hook. Move them to a Background")
-        return strictly(result) if self._run.settings.strict and len(result.warnings) > own else result
-
-    def _record_own_failure(self) -> None:
-        """Our reports say what behave says when it is one of the user's Python steps that fails."""
-        failed = next((step for step in self._steps if step.line in self._users and step.status.has_failed()), None)
-        if failed and self._scenario and not self._context.aborted:
-            step = next(step for step in self._scenario.written.steps if step.line == failed.line)
-            result = self._result or Result(self._scenario, Status.FAILED)
-            message = failed.error_message or ""
-            self._run.results[self._place] = replace(result, status=Status.FAILED, step=step, message=message)
+        return strictly(result) if self._run.worker.settings.strict and len(result.warnings) > own else result
 
     def _written(self) -> ScenarioSource:
-        """We read the file ourselves, so that a scenario means the same as under `gherkin2ltl run`."""
         scenario = self._context.scenario
-        document = _read_document(Path(scenario.filename))
-        if document.problems or self._glossary.problems:
-            raise SpecError([*document.problems, *self._glossary.problems])
+        document = self._run.document(scenario.filename)
+        if problems := [*document.problems, *self._run.glossary.problems]:
+            raise SpecError(problems)
         written = next((each for each in document.scenarios if each.line == scenario.line), None)
         if written is None or [step.line for step in written.steps] != [step.line for step in self._steps]:
             raise UsageError(
@@ -159,15 +168,15 @@ class _BehaveScenario(Observer):
 
     def _compile(self, written: ScenarioSource, is_nested: bool = False) -> Scenario:
         compilation = Compilation()
-        paper = self._run.settings.template == "paper" and not is_nested
+        paper = self._run.worker.settings.template == "paper" and not is_nested
         compiler = Compiler(paper, is_foreign=lambda _file, step: not is_nested and step.line in self._users)
-        document = Document(written.file) if is_nested else _read_document(Path(written.file))
-        compiler.add(replace(document, scenarios=[written]), self._glossary, compilation)
+        document = Document(written.file) if is_nested else self._run.document(written.file)
+        compiler.add(replace(document, scenarios=[written]), self._run.glossary, compilation)
         remembered = self._run.worker.context.session.here.remembered if self._has_launched else {}
-        return self._run.runner.preflight(compilation, remembered=remembered)[0]
+        return self._run.preflight(compilation, remembered)[0]
 
     def _nested(self, text: str, line: int) -> None:
-        """A step that one of the user's own, or a hook, runs through context.execute_steps."""
+        """Run a step that one of the user's own, or a hook, has passed to context.execute_steps."""
         if self._is_ahead and self._steps[-1].status.name == "untested":
             raise UsageError("a step hook cannot run built-in steps here: those that follow have run already")
         context = self._context
@@ -195,7 +204,7 @@ class _BehaveScenario(Observer):
             self._fail(result)
 
     def after_reset_command(self) -> None:
-        """The reset command has wiped out what the user's opening steps did."""
+        """Repeat the user's opening steps, whose work the reset command has just wiped out."""
         for step in self._steps:
             if step.line not in self._users:
                 break
@@ -204,20 +213,13 @@ class _BehaveScenario(Observer):
 
     def _report(self, result: Result) -> None:
         self._run.results[self._place] = result
-        if result.status in (Status.PASSED, Status.UNDEFINED) and (lines := account(result)):
-            text = "\n".join(f"      {line}" for line in [f"{result.scenario.written.name}:", *lines])
-            print(safe(text, self._run.secrets), file=sys.__stderr__, flush=True)
+        self._run.on_result(result)
 
     def _fail(self, result: Result) -> None:
-        written = result.scenario.written
-        with contextlib.redirect_stdout(sys.__stdout__):
-            line = result.step.line if result.step else written.line
-            Printer(self._run.secrets).annotate(
-                written.file, line, "error", f"{result.status}: {written.name}", result.message
-            )
+        self._run.on_failure(result)
         if result.last and result.last.picture:
             _attach(self._context, result.last.picture)
-        raise AssertionError(safe(why_not(result), self._run.secrets))
+        raise AssertionError(self._run.masked(why_not(result)))
 
 
 def _attach(context: Any, picture: bytes) -> None:
