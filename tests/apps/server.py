@@ -86,7 +86,7 @@ class Handler(SimpleHTTPRequestHandler):
         elif path == "/broken":
             self.answer("<h1>Oops</h1>", status=500)
         elif path in server.pages:
-            self.answer(server.pages[path])
+            self.answer(server.pages[path], "text/javascript" if path.endswith(".js") else "text/html")
         else:
             super().do_GET()
 
