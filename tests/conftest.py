@@ -8,7 +8,7 @@ from gherkin2ltl_runner.drivers.web.driver import WebDriver
 from tests.apps.server import BROWSER_ARGS, serve
 from tests.drivers.android.stack import real_appium
 
-pytest_plugins = ["tests.pages"]
+pytest_plugins = ["tests.apps.answering", "tests.pages"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

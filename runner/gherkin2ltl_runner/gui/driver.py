@@ -29,6 +29,10 @@ class NoEffect(Gherkin2LtlError):
     """The action was carried out, and the widget did not respond to it. It is never tried again."""
 
 
+class NothingLifted(NoEffect):
+    """A quick drag was carried out, and the widget was not seen to move with it."""
+
+
 class Unverifiable(UsageError):
     """Whether the step did what it says cannot be known on this device, so the app is neither passed nor blamed."""
 
@@ -64,7 +68,7 @@ class Gesture:
     value: str | None = None
     to: Widget | None = None
     confined: bool = False  # the runner chose it, so it must not leave the app's origin
-    seconds: float | None = None  # of a long press
+    seconds: float | None = None  # of a long press, or of the hold before a drag
     commits: bool = False  # of typing: leave the field and come back, since a value is often taken only then
     sought: Target | None = None  # of a scroll: what to page through the lists for
     nth: int | None = None  # of an option that is chosen by its position

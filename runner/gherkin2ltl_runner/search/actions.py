@@ -142,7 +142,7 @@ class ActionSpace:
                     and fold(widget.name) not in self._goal_words
                 ):
                     continue
-                if self._safety.permits(screen, widget):
+                if self._safety.may_choose(screen, widget):
                     yield from self._on_widget(screen, widget)
                 elif widget.index not in texts and not widget.leaves_app:
                     self.avoided[widget.name] = screen

@@ -18,15 +18,22 @@ class SafetyPolicy:
     allow: tuple[str, ...] = ()
     avoid: tuple[str, ...] = ()
     has_side_effects: bool = True
-    read_only: bool = False  # the driver blocks the unsafe requests of added actions
+    read_only: bool = False  # the writes of the runner's own actions are blocked
+    trusts_what_is_written: bool = True  # a stored witness, or an action that a formula spells out, may still write
     named: frozenset[str] = frozenset()  # the targets of the scenario's own actions
     reads_words: bool = True
 
     def for_a_witness(self) -> "SafetyPolicy":
-        """The risky words grow from release to release, and a committed witness must still replay."""
+        """Stop going by risky words, which grow from release to release: a committed witness must still replay."""
         return replace(self, reads_words=False)
 
+    def may_choose(self, screen: Screen, widget: Widget, option: str = "") -> bool:
+        """Say whether the runner may pick this by itself. Ticking a radio button does nothing yet, but its form will."""
+        is_a_radio = widget.role == "radio" and not option
+        return self.permits(screen, replace(widget, checked=None) if is_a_radio else widget, option)
+
     def permits(self, screen: Screen, widget: Widget, option: str = "") -> bool:
+        """Say whether the runner may act on the widget, or select that option of it."""
         names = [option] if option else [widget.text, widget.label, widget.nearby if widget.checked is None else ""]
         names = [as_name(name) for name in names if name]
         if is_icon := not any(char.isalpha() for name in names for char in name):
@@ -64,6 +71,7 @@ def _is_risky(name: str) -> bool:
 
 
 def _sets_a_password(screen: Screen, widget: Widget) -> bool:
+    """Say whether it submits a form that has only password fields, and several."""
     form = screen.enclosing(widget, "form", "dialog") if widget.role == "button" else None
     contents = screen.contents(form) if form else []
     kinds = [each.rules.kind for each in contents if each.role == "field" and not each.concealed]
@@ -71,7 +79,7 @@ def _sets_a_password(screen: Screen, widget: Widget) -> bool:
 
 
 def _confirms_a_risk(screen: Screen, widget: Widget, names: list[str]) -> bool:
-    """A plain "OK" under "Delete your account?", or a plain "Delete" on an account's own page."""
+    """Recognise a plain "OK" under "Delete your account?", or a plain "Delete" on an account's own page."""
     if any(map(lexicon.turns_back, names)):
         return False
     if any(lexicon.means("deletes", name) for name in names) and lexicon.mentions("account", as_name(screen.heading)):

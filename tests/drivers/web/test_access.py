@@ -6,8 +6,6 @@ import re
 import shutil
 import ssl
 import subprocess
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -28,41 +26,6 @@ SIGN_IN = """<h1>Sign in</h1><form method=post><label>User <input name=u></label
 LOGIN = "Basic " + base64.b64encode(b"ada:s3same").decode()
 
 
-class Answering(BaseHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-    def do_GET(self):
-        self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        self.server.seen.append(self)
-        status, body, headers = self.server.answer(self)
-        self.send_response(status)
-        for name, value in {"Content-Type": "text/html", "Content-Length": len(body), **headers}.items():
-            self.send_header(name, str(value))
-        self.end_headers()
-        self.wfile.write(body.encode())
-
-    do_POST = do_GET
-
-
-@pytest.fixture
-def serve():
-    """Starts a server that gives each request `answer(request)`: a status, a body and headers."""
-
-    def start(answer, tls=None):
-        server = stack.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), Answering))
-        if tls:
-            server.socket = tls.wrap_socket(server.socket, server_side=True)
-        server.answer, server.seen = answer, []
-        server.url = f"http{'s' if tls else ''}://127.0.0.1:{server.server_port}/"
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        stack.callback(server.shutdown)
-        return server
-
-    with contextlib.ExitStack() as stack:
-        yield start
-
-
 @pytest.fixture
 def run(tmp_path, browser, open_page, monkeypatch):
     """Runs steps with a driver made from the settings, on the module's browser."""
@@ -71,8 +34,8 @@ def run(tmp_path, browser, open_page, monkeypatch):
     return lambda app, steps, **settings: verdict(tmp_path, app, steps, timeout=0.5, **settings)
 
 
-def behind_sign_on(serve, by_script=False):
-    provider = serve(lambda request: (303, "", {"Location": app.url + "in"}) if request.command == "POST" else (200, SIGN_IN, {}))  # fmt: skip
+def behind_sign_on(serve_with, by_script=False):
+    provider = serve_with(lambda request: (303, "", {"Location": app.url + "in"}) if request.command == "POST" else (200, SIGN_IN, {}))  # fmt: skip
     page = f"<h1>Orders</h1><script>if (!localStorage.token) location = '{provider.url}'</script>"
 
     def answer(request):
@@ -80,7 +43,7 @@ def behind_sign_on(serve, by_script=False):
             return 200, "<h1>Orders</h1>", {}
         return (200, page, {}) if by_script else (302, "", {"Location": provider.url})
 
-    app = serve(answer)
+    app = serve_with(answer)
     return app, provider
 
 
@@ -96,8 +59,8 @@ def protected(request):
     )
 
 
-def test_the_search_does_nothing_at_a_sign_on_site_and_written_steps_may(run, serve):
-    app, provider = behind_sign_on(serve)
+def test_the_search_does_nothing_at_a_sign_on_site_and_written_steps_may(run, serve_with):
+    app, provider = behind_sign_on(serve_with)
     assert run(app.url, 'Then I can find "Orders"', max_actions=10, read_only=False).status == "not_found"
     assert {request.command for request in provider.seen} == {"GET"}
     steps = 'When I type "ada" into "User"\nAnd I tap "Continue"\nThen I see "Orders"\nAnd I do not see "Sign in"'
@@ -105,8 +68,8 @@ def test_the_search_does_nothing_at_a_sign_on_site_and_written_steps_may(run, se
 
 
 @pytest.mark.parametrize("by_script", [False, True])
-def test_storage_is_the_apps_while_a_sign_on_site_shows(run, serve, by_script):
-    app, provider = behind_sign_on(serve, by_script)
+def test_storage_is_the_apps_while_a_sign_on_site_shows(run, serve_with, by_script):
+    app, provider = behind_sign_on(serve_with, by_script)
     provider.answer = lambda _: (200, SIGN_IN + "<script>localStorage.theirs = 1</script>", {})
     shown, twin = "Orders" if by_script else "Sign in", 'the local storage item "theirs" exists'
     steps = f'Given the local storage item "token" is "t0k"\nThen I see "{shown}"\nAnd the local storage item "token" is "t0k"'
@@ -119,31 +82,31 @@ def test_one_site_is_its_host_with_https_and_www():
     assert own_origins("https://u:p@www.shop.test:8443") == {"https://shop.test:8443", "https://www.shop.test:8443"}
 
 
-def test_doctor_names_a_sign_on_site_and_a_refusal(run, serve, capsys):
-    app, provider = behind_sign_on(serve)
+def test_doctor_names_a_sign_on_site_and_a_refusal(run, serve_with, capsys):
+    app, provider = behind_sign_on(serve_with)
     assert examine(Settings(app=app.url), False, Secrets()) == 0
     assert f"another site, 127.0.0.1:{provider.server_port}" in " ".join(capsys.readouterr().out.split())
-    assert examine(Settings(app=serve(protected).url), False, Secrets()) == 3
+    assert examine(Settings(app=serve_with(protected).url), False, Secrets()) == 3
     assert "basic-auth" in capsys.readouterr().out
 
 
-def test_basic_authentication_is_a_setting_or_part_of_the_address(run, serve, monkeypatch):
-    app, steps = serve(protected), 'Then I see "3 orders"'
+def test_basic_authentication_is_a_setting_or_part_of_the_address(run, serve_with, monkeypatch):
+    app, steps = serve_with(protected), 'Then I see "3 orders"'
     monkeypatch.setenv("PASSWORD", "s3same")
     assert run(app.url, steps, basic_auth="ada:${PASSWORD}").status == "passed"
     assert run(app.url.replace("//", "//ada:s3same@"), steps).status == "passed"
     assert run(app.url, steps, basic_auth="ada:wrong").status == "failed"
 
 
-def test_credentials_that_a_step_gave_do_not_reach_the_next_scenario(run, serve, open_page):
-    app = serve(protected)
+def test_credentials_that_a_step_gave_do_not_reach_the_next_scenario(run, serve_with, open_page):
+    app = serve_with(protected)
     driver, address = open_page(app.url), app.url.replace("//", "//ada:s3same@")
     assert run(app.url, f'When I open "{address}"\nThen I see "Orders"', driver=driver).status == "passed"
     assert run(app.url, 'Then I see "Orders"', driver=driver).status == "failed"
 
 
-def test_credentials_and_headers_reach_the_app_and_no_other_site(run, serve):
-    other = serve(lambda _: (401, "<h1>Partner</h1>", {"WWW-Authenticate": 'Basic realm="other"'}))
+def test_credentials_and_headers_reach_the_app_and_no_other_site(run, serve_with):
+    other = serve_with(lambda _: (401, "<h1>Partner</h1>", {"WWW-Authenticate": 'Basic realm="other"'}))
     places = {"/": "/home", "/away": other.url}
     home = f"<img src={other.url}a><img src=/away><a href=/away target=_blank>Away</a>"
 
@@ -152,7 +115,7 @@ def test_credentials_and_headers_reach_the_app_and_no_other_site(run, serve):
             return protected(request)
         return (302, "", {"Location": places[request.path]}) if request.path in places else (200, home, {})
 
-    app = serve(answer)
+    app = serve_with(answer)
     result = run(app.url, 'When I tap "Away"\nThen I see "Partner"', basic_auth="ada:s3same", header=["X-Key: k3y=="])
     assert result.status == "passed", result.message
     assert {request.headers["X-Key"] for request in app.seen} == {"k3y=="}
@@ -176,34 +139,36 @@ def test_bad_credentials_are_refused_without_being_shown(settings, message):
 
 
 @pytest.mark.parametrize(("code", "status"), [(401, "failed"), (403, "failed"), (200, "passed")])
-def test_a_refusal_is_no_working_screen(run, serve, code, status):
-    app = serve(lambda _: (code, "<h1>Members only</h1><a href=/>Home</a>", {}))
+def test_a_refusal_is_no_working_screen(run, serve_with, code, status):
+    app = serve_with(lambda _: (code, "<h1>Members only</h1><a href=/>Home</a>", {}))
     result = run(app.url, 'Then I see "Members only"\nAnd I do not see "Error"')
     assert (result.status, "refused access" in result.message) == (status, code != 200), result.message
 
 
-def test_a_sign_in_form_that_comes_back_with_a_401_is_a_working_screen(run, serve):
-    app = serve(lambda request: (401, SIGN_IN + "Wrong password", {}) if request.command == "POST" else (200, SIGN_IN, {}))  # fmt: skip
+def test_a_sign_in_form_that_comes_back_with_a_401_is_a_working_screen(run, serve_with):
+    app = serve_with(lambda request: (401, SIGN_IN + "Wrong password", {}) if request.command == "POST" else (200, SIGN_IN, {}))  # fmt: skip
     assert (
         run(app.url, 'When I tap "Continue"\nThen I see "Wrong password"\nAnd I do not see "Orders"').status == "passed"
     )
 
 
-def test_a_self_signed_certificate_needs_its_setting(run, serve, tmp_path):
+def test_a_self_signed_certificate_needs_its_setting(run, serve_with, tmp_path):
     pem = tmp_path / "own.pem"
     making = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost"
     subprocess.run([*making.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(pem)
-    app = serve(lambda _: (200, "<h1>Orders</h1>", {}), tls)
+    app = serve_with(lambda _: (200, "<h1>Orders</h1>", {}), tls)
     refused = run(app.url, 'Then I see "Orders"')
     assert (refused.status, "ignore-https-errors = true" in refused.message) == ("error", True), refused.message
     assert run(app.url, 'Then I see "Orders"', ignore_https_errors=True).status == "passed"
 
 
-def test_a_page_whose_scripts_are_turned_off_is_read(run, serve):
+def test_a_page_whose_scripts_are_turned_off_is_read(run, serve_with):
     pages = {"/": "<label>Name <input></label><details><summary>More</summary><a href=/raw>Raw</a></details>"}
-    app = serve(lambda request: (200, pages.get(request.path, "Plain text"), {"Content-Security-Policy": "sandbox"}))
+    app = serve_with(
+        lambda request: (200, pages.get(request.path, "Plain text"), {"Content-Security-Policy": "sandbox"})
+    )
     steps = 'When I type "Ada" into "Name"\nThen "Name" is "Ada"\nWhen I tap "More"\nAnd I tap "Raw"\nThen I see "Plain text"'
     result = run(app.url, f'{steps}\nAnd I see "Name"')
     assert (result.status, result.step.text) == ("failed", 'I see "Name"'), result.message

@@ -37,6 +37,7 @@ from gherkin2ltl_runner.gui.model.effects import Effects
 from gherkin2ltl_runner.gui.model.screen import AppState, LoadState, Screen
 
 UNRESPONSIVE_AFTER = 30.0  # seconds
+LEAVING_SECONDS = 1.0  # from the answer that lets a page go, until the next is asked for
 _SCHEDULED = (LoadState.UNDER_WAY, LoadState.EXPECTED)
 Result = TypeVar("Result")
 
@@ -130,6 +131,8 @@ class WebDriver:
 
     async def _reset(self) -> None:
         self._touched.clear()
+        if self._tabs:
+            self._tabs.asks_before_leaving = False
         self._forget_the_page()
         self._recorder = Recorder()
         try:
@@ -169,6 +172,9 @@ class WebDriver:
             return
         tabs.begin_action()
         tabs.is_confined = tabs.is_confined if gesture.verb.has(Trait.PASSIVE) else gesture.confined
+        tabs.asks_before_leaving = not (
+            tabs.is_confined or gesture.verb == Verb.RESTART or gesture.verb.has(Trait.SETS_UP)
+        )
         self._touched |= set() if gesture.verb.has(Trait.SETS_UP) else {tabs}
         if tabs.dialog:
             await self._answer(tabs, gesture)
@@ -226,7 +232,11 @@ class WebDriver:
             tabs.answer = gesture.value or ""
         elif choice in (screens.ACCEPT, screens.DISMISS):
             dialog, tabs.dialog = tabs.dialog, None
+            tabs.interrupted.clear()
             await (dialog.accept(tabs.answer) if choice == screens.ACCEPT else dialog.dismiss())
+            if dialog.type == "beforeunload" and choice == screens.ACCEPT:
+                with contextlib.suppress(TimeoutError):  # a page from the history may need no request
+                    await asyncio.wait_for(tabs.interrupted.wait(), LEAVING_SECONDS)
         else:
             raise NotActionable("a dialog is open: accept or dismiss it first")
 
@@ -261,8 +271,7 @@ class WebDriver:
             if tabs.crash:
                 return Screen(presence=AppState.CRASHED, crash=tabs.crash)
             if tabs.dialog:
-                answer = tabs.answer if tabs.dialog.type == "prompt" else None
-                return screens.dialog_screen(self._page_screen, tabs.dialog.message, answer)
+                return screens.dialog_screen(self._page_screen, tabs.dialog.type, tabs.dialog.message, tabs.answer)
             if tabs.is_navigating:  # the old page stays up until the server answers
                 return replace(self._page_screen, motion=LoadState.LOADING)
             try:

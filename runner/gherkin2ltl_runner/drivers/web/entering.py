@@ -3,9 +3,10 @@
 import contextlib
 import re
 
-from playwright.async_api import Keyboard
+from playwright.async_api import Keyboard, Page
 
 from gherkin2ltl_runner.drivers.web.frames import Element
+from gherkin2ltl_runner.drivers.web.keyboard import type_keys
 from gherkin2ltl_runner.drivers.web.pointer import Pointer
 from gherkin2ltl_runner.drivers.web.sliding import slide, verify
 from gherkin2ltl_runner.gui.driver import NoEffect, NotActionable
@@ -22,12 +23,15 @@ async def enter(pointer: Pointer, field: Element, text: str, commits: bool) -> N
     plan = await field.call("startTyping", text=text)
     match plan["how"]:
         case "text":
-            await _type(keyboard, text, PACE if commits else 0)
+            await _type(pointer.page, text, PACE if commits else 0)
             if _LIKE_A_DATE.fullmatch(text) and await _finish_date(pointer, field, text, commits):
                 return  # the focus would open the picker again
         case "editor":  # it has a selection of its own, and would answer a typed bracket with another
             await keyboard.press("ControlOrMeta+a")
-            await (keyboard.insert_text(text) if text else keyboard.press("Backspace"))
+            if text:
+                await _insert_and_type(pointer.page, text, keyed=int(text[-1].isalnum()))
+            else:
+                await keyboard.press("Backspace")
         case "segments":
             for segment in plan["segments"]:
                 await field.other(segment["handle"]).call("focus")
@@ -47,16 +51,21 @@ async def enter(pointer: Pointer, field: Element, text: str, commits: bool) -> N
             await field.call("keepsOnLeaving")
 
 
-async def _type(keyboard: Keyboard, text: str, pace: float = 0) -> None:
+async def _type(page: Page, text: str, pace: float = 0) -> None:
     if not text:
-        await keyboard.press("Delete")
+        await page.keyboard.press("Delete")
         return
     # A field that reformats as it goes must get each key. A line break must not become Enter.
     keyed = len(text) if len(text) <= 20 and any(map(str.isdigit, text)) else KEYSTROKES
     keyed = min(keyed, len(text.rpartition("\n")[2].rpartition("\t")[2]))
+    await _insert_and_type(page, text, keyed, pace)
+
+
+async def _insert_and_type(page: Page, text: str, keyed: int, pace: float = 0) -> None:
+    """Insert the text at once, but for its last `keyed` characters, which go as key presses."""
     if text[: len(text) - keyed]:
-        await keyboard.insert_text(text[: len(text) - keyed])
-    await keyboard.type(text[len(text) - keyed :], delay=pace)
+        await page.keyboard.insert_text(text[: len(text) - keyed])
+    await type_keys(page, text[len(text) - keyed :], pace)
 
 
 async def _fill_segment(keyboard: Keyboard, keys: str) -> None:
@@ -68,7 +77,7 @@ async def _fill_segment(keyboard: Keyboard, keys: str) -> None:
 
 
 async def _finish_date(pointer: Pointer, field: Element, text: str, commits: bool) -> bool:
-    """Whether it is a picker. A mask or a picker gets an ISO date in its own format; a plain field keeps it."""
+    """Give a mask or a picker an ISO date in its own format, and return whether the field is a picker."""
     now = await field.call("typed", text=text)
     is_picker, has_format = now["hasCalendar"], now["hasFormat"]
     if now["asShown"] and is_picker and not has_format and await _pick_date(pointer, field, text):
@@ -80,7 +89,7 @@ async def _finish_date(pointer: Pointer, field: Element, text: str, commits: boo
     if now["asShown"] and (is_mangled or (is_picker and has_format)):
         await field.call("startTyping", text=text)
         await pointer.page.keyboard.press("Backspace")
-        await _type(pointer.page.keyboard, now["asShown"])
+        await _type(pointer.page, now["asShown"])
     if commits and is_picker and has_format and await _lags(field, text) and await _pick_date(pointer, field, text):
         return True
     if is_picker:  # it takes what was typed once it loses the focus
@@ -89,7 +98,7 @@ async def _finish_date(pointer: Pointer, field: Element, text: str, commits: boo
 
 
 async def _lags(field: Element, text: str) -> bool:
-    """Its calendar is open, and has not followed the typing."""
+    """Return whether its calendar is open and has not followed the typing."""
     with contextlib.suppress(NotActionable):  # the date is not in the calendar's format
         step = await field.call("calendarStep", text=text)
         return bool(step.get("handle")) and not step["isChosen"]

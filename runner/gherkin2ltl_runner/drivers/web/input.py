@@ -1,16 +1,20 @@
 """Gestures as real mouse and keyboard input."""
 
+import asyncio
+import contextlib
 import re
 from pathlib import Path
 
-from playwright.async_api import Page
+from playwright.async_api import Error, Page, Request
 
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.drivers.web.attaching import attach
 from gherkin2ltl_runner.drivers.web.entering import enter
 from gherkin2ltl_runner.drivers.web.frames import Element, Frames
+from gherkin2ltl_runner.drivers.web.keyboard import type_keys
 from gherkin2ltl_runner.drivers.web.pointer import STROKE_STEPS, Pointer
-from gherkin2ltl_runner.gui.driver import Gesture, NotActionable
+from gherkin2ltl_runner.drivers.web.reads import SAFE_METHODS
+from gherkin2ltl_runner.gui.driver import Gesture, NotActionable, NothingLifted
 from gherkin2ltl_runner.gui.model.screen import Widget
 
 LONG_PRESS_SECONDS = 0.8
@@ -74,20 +78,42 @@ class Input:
         if key == "Menu":
             raise NotActionable("a browser has no Menu key")
         await element.call("readyForKey")
+        if len(key) == 1 and not key.isascii():
+            await type_keys(self._page, key)
+            return
         # A Mac edits with Command, and a scenario should run on any machine.
         await self._page.keyboard.press(re.sub(r"^Control(?=\+[acvxz]$)", "ControlOrMeta", key))
 
     async def _drag(self, element: Element, destination: Element) -> None:
+        """Drag it, after holding it for the gesture's seconds. Without those, raise NothingLifted if nothing stirred."""
+        methods: set[str] = set()
+
+        def note(request: Request) -> None:
+            methods.add(request.method)
+
+        self._page.on("request", note)
+        try:
+            has_stirred = await self._carry(element, destination) or await _is_lifted(element)
+        finally:
+            self._page.remove_listener("request", note)
+        if not (has_stirred or self._gesture.seconds or methods.difference(SAFE_METHODS)):
+            raise NothingLifted
+
+    async def _carry(self, element: Element, destination: Element) -> bool:
+        """Press, move and release. Return whether the element was seen to be lifted on the way."""
         mouse = self._page.mouse
         x, y = await self._pointer.aim(element)
         await element.other().call("landed")
+        await element.call("beforeDrag")
         await mouse.move(x, y)
         await mouse.down()
         try:
+            await asyncio.sleep(self._gesture.seconds or 0)
             await mouse.move(x + 4, y + 4)
             end = await self._pointer.aim(destination)
             await destination.other().call("landed")
             await mouse.move(*end, steps=STROKE_STEPS)
+            return await _is_lifted(element)
         finally:
             await mouse.up()
 
@@ -99,3 +125,9 @@ class Input:
         await element.other().call("landed")
         end = min(max(x + across * SWIPE_LENGTH, 1), width - 1), min(max(y + down * SWIPE_LENGTH, 1), height - 1)
         await self._pointer.swipe(top, (x, y), end, device["hasTouch"])
+
+
+async def _is_lifted(element: Element) -> bool:
+    with contextlib.suppress(Error):  # the drop has led to another page
+        return bool((await element.other().call("lifted"))["isLifted"])
+    return True

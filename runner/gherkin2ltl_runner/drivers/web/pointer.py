@@ -7,6 +7,7 @@ from typing import Any
 from playwright.async_api import Error, Page
 
 from gherkin2ltl_runner.drivers.web.frames import Element, Frames, Point
+from gherkin2ltl_runner.drivers.web.keyboard import is_chromium
 from gherkin2ltl_runner.gui.driver import NotActionable
 from gherkin2ltl_runner.gui.model.screen import Box
 
@@ -18,13 +19,12 @@ STROKE_STEPS = 6
 class Pointer:
     def __init__(self, page: Page, frames: Frames) -> None:
         self.page, self._frames = page, frames
-        browser = page.context.browser
-        self._is_chromium = browser is not None and browser.browser_type.name == "chromium"
+        self._is_chromium = is_chromium(page)
 
     async def aim(
         self, element: Element, spot: Point | None = None, part: str | None = None, read_at: Box | None = None
     ) -> Point:
-        """Where a touch reaches it. `spot` is a share of its width and height, and `part` is "toggle" or "thumb"."""
+        """Find where a touch reaches it. `spot` is a share of its width and height, and `part` is "toggle" or "thumb"."""
         in_frame = element.frame.parent_frame is not None
         for _ in range(MAX_HOVER_DEPTH):
             found = await element.call("aim", spot=spot, part=part, readAt=read_at and list(read_at), all=in_frame)
@@ -36,7 +36,7 @@ class Pointer:
         raise NotActionable("hovering does not reveal it")
 
     async def on_page(self, element: Element, points: list[Any]) -> Point:
-        """The first of some points in the element's frame that no outer frame covers."""
+        """Pick the first of some points in the element's frame that no outer frame covers."""
         for frame, handle in self._frames.outwards(element.frame):
             points = (await element.other(handle, frame).call("aimThrough", points=points))["points"]
         return points[0][0], points[0][1]
@@ -49,7 +49,7 @@ class Pointer:
         read_at: Box | None = None,
         **how: Any,
     ) -> None:
-        """The page gets no part of a click that misses, so that it can be tried again."""
+        """Click it. The page gets no part of a click that misses, so that it can be tried again."""
         for tries_left in reversed(range(MAX_MISSES)):
             point = await self.aim(element, spot, part, read_at)
             await self.page.mouse.click(*point, **how)
@@ -67,7 +67,7 @@ class Pointer:
                 await element.other().call("finishDoubleClick")
 
     async def close_popup(self, element: Element, by_key: bool = True) -> None:
-        """Escape would also close a dialog that the element is in, so there a click on nothing does it."""
+        """Close the element's pop-up: by Escape, or inside a dialog, which that would close too, by a click on nothing."""
         blank = await element.call("blankSpot")
         if blank["point"] and (blank["inDialog"] or not by_key):
             await self.page.mouse.click(*await self.on_page(element, [blank["point"]]))

@@ -102,16 +102,17 @@ def _on_page(sides: list[int], matrices: tuple[Matrix, ...]) -> Box:
     return Box(*sides)
 
 
-def dialog_screen(behind: Screen, message: str, answer: str | None) -> Screen:
-    """A confirm() or, with an answer, a prompt(). The page cannot be read while one is open."""
-    first = len(behind.widgets)
+def dialog_screen(behind: Screen, kind: str, message: str, answer: str) -> Screen:
+    """Lay a confirm(), a prompt() or the question on leaving over the last screen. The page cannot be read meanwhile."""
+    first, is_leaving = len(behind.widgets), kind == "beforeunload"
+    message = "Leave site? Changes you made may not be saved." if is_leaving else message  # a page has no say in it
     parts = [Widget(0, "text", message)]
-    if answer is not None:
+    if kind == "prompt":
         parts.append(
             Widget(0, "field", label=message, value=answer, verbs=frozenset({Verb.TYPE}), focused=True, handle=ANSWER)
         )
     parts += [
-        Widget(0, "button", "OK", verbs=_TAP, handle=ACCEPT),
+        Widget(0, "button", "Leave" if is_leaving else "OK", verbs=_TAP, handle=ACCEPT),
         Widget(0, "button", "Cancel", verbs=_TAP, handle=DISMISS),
     ]
     widgets = [replace(widget, verbs=frozenset(), focused=False) for widget in behind.widgets]

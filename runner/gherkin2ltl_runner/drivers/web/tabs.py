@@ -47,6 +47,7 @@ class Tabs:
         self.downloads: list[Download] = []
         self.errors: list[str] = []
         self.is_confined = False  # the last action was the runner's own
+        self.asks_before_leaving = False  # only a written step is asked; the runner itself just leaves
         self.is_spent = False  # something was set up that only a new context undoes
         self._window: ViewportSize | None = None
         self._downloading = 0
@@ -188,7 +189,7 @@ class Tabs:
         self.interrupted.set()
 
     async def _on_dialog(self, dialog: Dialog) -> None:
-        if dialog.type in ("confirm", "prompt"):
+        if dialog.type in ("confirm", "prompt") or (dialog.type == "beforeunload" and self.asks_before_leaving):
             self.dialog, self.answer = dialog, dialog.default_value
             self.interrupted.set()
             return

@@ -12,7 +12,7 @@ from gherkin2ltl_runner.gui.actions.combobox import Selection, select
 from gherkin2ltl_runner.gui.actions.context import ActionContext, counterpart
 from gherkin2ltl_runner.gui.actions.spinbutton import stepper_around
 from gherkin2ltl_runner.gui.assertions.texts import is_shown
-from gherkin2ltl_runner.gui.driver import Gesture, NoEffect, NotActionable
+from gherkin2ltl_runner.gui.driver import Gesture, NoEffect, NotActionable, NothingLifted
 from gherkin2ltl_runner.gui.locators.resolve import find
 from gherkin2ltl_runner.gui.model.screen import Screen, Widget
 from gherkin2ltl_runner.gui.scrolling.pager import lists_on, seek
@@ -22,6 +22,7 @@ from gherkin2ltl_runner.gui.text.matching import fold
 _NUMBER = re.compile(r"-?[\d.,]+")
 _SIGN_OR_FRACTION = re.compile(r"^-|[.,]\d\d?$")
 PHONE_DIGITS = 7  # a mask may put a country's code before so many
+HOLD_SECONDS = 0.8  # before a drag that lifts nothing without it
 MAX_STEPS = 200  # taps on a plus or a minus
 # A field of these kinds drops letters by design, and a scenario may be there to show it.
 _FILTERING = ("number", "numeric", "decimal", "tel")
@@ -37,6 +38,8 @@ def operate(hands: ActionContext, gesture: Gesture, asked: Verb) -> None:
             _expand(hands, widget, gesture.verb)
         case Verb.SCROLL if gesture.sought:
             _scroll_to(hands, gesture.sought)
+        case Verb.DRAG if widget and gesture.to:
+            _drag(hands, widget, gesture.to)
         case Verb.SELECT:
             select(hands, gesture)
         case Verb.SET if widget and widget.role == "cell":
@@ -60,6 +63,16 @@ def _scroll_to(hands: ActionContext, target: Target) -> None:
     if not (seek(hands, lists_on(hands.screen), shows) or hands.comes(shows)):
         raise NoEffect(f"scrolling through the list did not bring up {describe_target(target)}")
     hands.commit(Gesture(Verb.SCROLL, next(iter(find(hands.screen, target)), None)))
+
+
+def _drag(hands: ActionContext, widget: Widget, destination: Widget) -> None:
+    """Drag at once, and if the app takes no notice at all, once more after a hold. A drop that failed is not repeated."""
+    before = hands.screen
+    try:
+        hands.commit(Gesture(Verb.DRAG, widget, to=destination))
+    except NothingLifted:
+        if not _changes(hands, before):
+            hands.commit(Gesture(Verb.DRAG, widget, to=destination, seconds=HOLD_SECONDS))
 
 
 def _check(hands: ActionContext, box: Widget, wanted: bool, verify: bool) -> None:

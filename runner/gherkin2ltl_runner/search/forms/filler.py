@@ -31,7 +31,7 @@ Suggest = Callable[[Screen, Widget, Sequence[ValidationFailure]], str | None]
 
 
 def forms_on(screen: Screen) -> list[list[Widget]]:
-    """Fields outside any form element make one form, with the rest of the screen."""
+    """List the screen's forms. Fields outside any form element make one, with the rest of the screen."""
     outers = dict.fromkeys(screen.enclosing(field, "form", "dialog") for field in _fields(screen.widgets))
     loose = [widget for widget in screen.widgets if not screen.enclosing(widget, "form")] if None in outers else []
     return [screen.contents(outer) if outer else loose for outer in outers]
@@ -46,7 +46,7 @@ def is_search(field: Widget) -> bool:
 
 
 def _is_a_search_box(form: list[Widget]) -> bool:
-    """What it says of its results is no refusal."""
+    """Recognise a form that only searches, whose word on its results is no refusal."""
     fields, button = [each for each in _fields(form) if takes(each, Verb.TYPE)], submit_button(form)
     return bool(fields) and (all(map(is_search, fields)) or (len(fields) == 1 and bool(button and is_search(button))))
 
@@ -69,8 +69,14 @@ def _form_key(form: Sequence[Widget]) -> str:
 
 
 class Filler:
-    def __init__(self, seed: int = 0, pinned: Mapping[str, str] | None = None, suggest: Suggest | None = None) -> None:
-        self._seed = seed
+    def __init__(
+        self,
+        seed: int = 0,
+        pinned: Mapping[str, str] | None = None,
+        suggest: Suggest | None = None,
+        safety: SafetyPolicy = SafetyPolicy(),  # noqa: B008
+    ) -> None:
+        self._seed, self._safety = seed, safety
         self._suggest = suggest
         self._pinned = {as_name(name): value for name, value in (pinned or {}).items()}
         self.taboo: Collection[str] = ()
@@ -86,7 +92,7 @@ class Filler:
         self.version = 0  # rises whenever the values may have changed
 
     def begin_scenario(self, taboo: Collection[str]) -> None:
-        """Made-up values stay clear of the words in `taboo`. Only a field's own rules can force one of them."""
+        """Keep made-up values clear of the words in `taboo`. Only a field's own rules can force one of them."""
         self.taboo, self.contradictions, self.unpassed = taboo, {}, {}
         self._values_have_changed()
 
@@ -104,12 +110,12 @@ class Filler:
         return _form_key(form) in self._passed
 
     def attempt(self, form: Sequence[Widget]) -> str:
-        """It changes with each refusal and each new account, which makes filling the form in a new move."""
+        """Name this try at the form. Each refusal and each new account changes it, and so makes a new move."""
         account = digest(self._account) if self._account and is_sign_in(form) else ""
         return f"{_form_key(form)}/{account or len(self.lessons_on(form))}"
 
     def needed(self, form: Sequence[Widget], entries: Sequence[tuple[Widget, str]]) -> list[tuple[Widget, str]]:
-        """The entries without the optional texts. None if the form does not say which those are."""
+        """Drop the optional texts from the entries. Return none if the form does not say which those are."""
         blamed = {lesson.field for lesson in self.lessons_on(form)} | {
             _key(field) for field in form if as_name(field.name) in self._pinned
         }
@@ -126,7 +132,8 @@ class Filler:
     def entries(
         self, screen: Screen, form: Sequence[Widget], safety: SafetyPolicy | None = None
     ) -> list[tuple[Widget, str]]:
-        """What the form should hold. What someone else has put there stays, unless the app has refused it."""
+        """List what the form should hold. What someone else has put there stays, unless the app has refused it."""
+        safety = safety or self._safety
         values, refused = self._values(screen, form), {(each.field, each.value) for each in self.lessons_on(form)}
         blamed = {field for field, _ in refused}
         entries = []
@@ -137,14 +144,14 @@ class Filler:
                 entries += [(field, values[key])] if is_ours or (field.rules.kind == "range" and key in blamed) else []
             elif field.options:
                 usable = [o for o in field.options if not _PLACEHOLDER.fullmatch(fold(o)) and (key, o) not in refused]
-                safe = (each for each in usable if not safety or safety.permits(screen, field, each))
+                safe = (each for each in usable if safety.may_choose(screen, field, each))
                 choice = self._pinned.get(as_name(field.name)) or next(safe, None)
                 entries += [(field, choice)] if choice and (field.value not in usable or field.value == choice) else []
             elif field.role == "radio":
                 group = [other for other in _fields(form) if other.role == "radio" and other.ids[-1:] == field.ids[-1:]]
-                entries += (
-                    [(field, CHECKED)] if field is group[0] and not any(other.checked for other in group[1:]) else []
-                )
+                first = next((other for other in group if safety.may_choose(screen, other)), None)
+                if field is first and not any(other.checked for other in group if other is not field):
+                    entries.append((field, CHECKED))
             elif field.checked is not None and (
                 field.rules.required or key in blamed or lexicon.mentions("consent", fold(field.name))
             ):
@@ -152,13 +159,13 @@ class Filler:
         return entries
 
     def actions(self, screen: Screen, entries: Sequence[tuple[Widget, str]], afresh: bool = False) -> list[Action]:
-        """With `afresh`, also for the fields that hold their value already."""
+        """Turn entries into actions: with `afresh`, also for the fields that hold their value already."""
         gestures = _gestures(entries, afresh)
         targets = [describe_widget(screen, each.widget, each.verb) if each.widget else None for each in gestures]
         return [Action(each.verb, target, each.value) for each, target in zip(gestures, targets, strict=True) if target]
 
     def concrete(self, session: Session, action: Action) -> Callable[[Gesture], list[Gesture]] | None:
-        """For the steps that leave the values to the runner."""
+        """Supply the gestures of a step that leaves its values to the runner."""
         screen, remembered = session.screen, session.here.remembered
         if action.verb == Verb.FILL_FORM:
             form = form_contents(screen, resolved(action.target or Target(role="form"), remembered))
@@ -184,7 +191,7 @@ class Filler:
         return solve(entries, today)[0][_key(field)]
 
     def learn(self, submitted: Screen, answer: Screen) -> None:
-        """If the form is still there, a complaint that was not there at first is a refusal of a value."""
+        """Learn from a submission: if the form is still there, a new complaint is a refusal of a value."""
         sent = {_form_key(form): form for form in forms_on(submitted) if not (self._account and is_sign_in(form))}
         for key in sent.keys() - map(_form_key, forms_on(answer)):
             self.version += key not in self._passed
@@ -234,7 +241,7 @@ class Filler:
         return self._solved[key]
 
     def _suggestions(self, screen: Screen, form: Sequence[Widget], values: Mapping[str, str]) -> dict[str, str]:
-        """For a field that was refused again, or for a reason that the rules cannot read."""
+        """Ask for a value for each field that was refused again, or for a reason that the rules cannot read."""
         suggested = {}
         for field in _fields(form):
             lessons = [lesson for lesson in self.lessons_on(form) if lesson.field == _key(field)]
@@ -289,7 +296,7 @@ def _key(field: Widget) -> str:
 
 
 def _kind(field: Widget, known: Sequence[constraints.Constraint]) -> str:
-    """By its context, unless the app's words say otherwise."""
+    """Tell a field's kind by its context, unless the app's words say otherwise."""
     kind, abouts = kind_of(field), {each.about for each in known}
     stated = next((each.value for each in reversed(known) if each.about == "kind"), None)
     if stated in ("email", "url", "phone"):

@@ -5,6 +5,7 @@ import { calendarStep } from "./calendars.js";
 import { begin } from "./causes.js";
 import { elementAt, forget, handleOf } from "./dom.js";
 import { advance } from "./motion.js";
+import { beforeDrag, lifted } from "./dragging.js";
 import { read } from "./read.js";
 import { scroll } from "./scrolling.js";
 import { gauge, track } from "./sliders.js";
@@ -14,8 +15,8 @@ import { choose, focus, keepsOnLeaving, readyForKey, startTyping, typed } from "
 
 /** @type {Record<string, (element: any, given: any) => unknown>} each takes the element, if the call names one */
 const actions = {
-  aim, aimThrough, blankSpot, calendarStep, choose, dropFile, fileRoutes, finishDoubleClick, focus, gauge, keepsOnLeaving, landed, pauseAndResume,
-  readyForKey, scroll, startTyping, touch, track, typed,
+  aim, aimThrough, beforeDrag, blankSpot, calendarStep, choose, dropFile, fileRoutes, finishDoubleClick, focus, gauge, keepsOnLeaving, landed, pauseAndResume,
+  lifted, readyForKey, scroll, startTyping, touch, track, typed,
   device: () => ({ hasTouch: navigator.maxTouchPoints > 0, size: [innerWidth, innerHeight] }),
 };
 
