@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from cucumber_tag_expressions import TagExpressionError, parse
 
@@ -12,6 +13,8 @@ from gherkin2ltl.language.frontend.definitions import Glossary, steps_folders
 from gherkin2ltl_runner.gui.assertions.user_predicates import definitions_in
 from gherkin2ltl_runner.python_steps import is_python_step
 from gherkin2ltl_runner.settings import Settings
+
+Item = TypeVar("Item")
 
 
 def compiler_for(settings: Settings) -> Compiler:
@@ -55,7 +58,7 @@ def require_some(compilation: Compilation, settings: Settings) -> None:
         raise UsageError("no scenario was selected" + (f" by --tags {settings.tags!r}" if settings.tags else ""))
 
 
-def shard_of(scenarios: list[Scenario], shard: str | None) -> list[Scenario]:
+def shard_of(scenarios: list[Item], shard: str | None) -> list[Item]:
     number, total = map(int, (shard or "1/1").split("/"))
     if number > total:
         raise UsageError(f"--shard {shard}: shards count from 1 to {total}")

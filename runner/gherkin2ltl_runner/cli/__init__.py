@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from gherkin2ltl.errors import SpecError, UsageError
-from gherkin2ltl_runner.cli import apps, monitoring, specs, studio, witnesses
+from gherkin2ltl_runner.cli import apps, merging, monitoring, specs, studio, witnesses
 from gherkin2ltl_runner.cli.exits import Exit
 from gherkin2ltl_runner.gui.driver import DeviceError
 from gherkin2ltl_runner.reports.printer import Printer
@@ -23,6 +23,7 @@ for command in (
     specs.compile_,
     specs.check,
     apps.run,
+    merging.merge,
     monitoring.monitor,
     specs.phrases,
     apps.inspect,

@@ -17,11 +17,16 @@ from gherkin2ltl_runner.secrets.redaction import Secrets
 JSON_FORMAT = "gherkin2ltl-results/1"
 _MASKED_APART = frozenset({"status", "file", "formula", "trace"})  # programs read these
 _JUNIT_ERRORS = (Status.ERROR, Status.UNDEFINED)
+_JUNIT_SKIPS = (Status.SKIPPED, Status.XFAILED)
 
 
-def to_json(results: Sequence[Result], secrets: Secrets) -> str:
+def to_json(results: Sequence[Result], secrets: Secrets, shard: str | None = None) -> str:
     scenarios = [secrets.mask_all(_scenario(result, secrets), keep=_MASKED_APART) for result in results]
-    return json.dumps({"format": JSON_FORMAT, "scenarios": scenarios}, indent=2) + "\n"
+    return results_json(scenarios, shard)
+
+
+def results_json(scenarios: Sequence[dict[str, Any]], shard: str | None) -> str:
+    return json.dumps({"format": JSON_FORMAT, "shard": shard, "scenarios": scenarios}, indent=2) + "\n"
 
 
 def to_trace(result: Result, secrets: Secrets) -> str:
@@ -48,6 +53,12 @@ def _scenario(result: Result, secrets: Secrets) -> dict[str, Any]:
         "way": [{"text": step.text, "added": step.added} for step in result.way],
         "timings": [timing._asdict() for timing in result.timings],
         "formula": secrets.mask_atom(str(result.scenario.judged_formula)) if result.scenario.compiled else None,
+        "ok": result.is_green,
+        "feature": written.feature,
+        "rule": written.rule,
+        "row": written.row,
+        "tags": list(written.tags),
+        "steps": [{"line": step.line, "keyword": step.keyword, "text": step.text} for step in written.steps],
         **({"trace": str(result.trace_file)} if result.trace_file else {}),
     }
 
@@ -61,15 +72,15 @@ def to_junit(results: Sequence[Result], secrets: Secrets) -> str:
         for result in members:
             written, text = result.scenario.written, safe("\n".join(account(result)), secrets)
             place = {"file": safe(file, secrets), "line": str(written.line), "time": f"{result.seconds:.3f}"}
-            name = safe(_case_name(written), secrets)
+            name = safe(case_name(written), secrets)
             if (feature, name) in taken:  # GitLab shows only the first case of a name
                 name += f" ({place['file']}:{written.line})"
             taken.add((feature, name))
             case = SubElement(suite, "testcase", place, classname=feature, name=name)
             if result.status == Status.PASSED:
                 SubElement(case, "system-out").text = text
-            elif result.status == Status.SKIPPED:
-                SubElement(case, "skipped", message=result.message)
+            elif result.status in _JUNIT_SKIPS:
+                SubElement(case, "skipped", type=result.status.value, message=safe(result.message, secrets))
             else:
                 tag, message = (
                     "error" if result.status in _JUNIT_ERRORS else "failure",
@@ -80,14 +91,14 @@ def to_junit(results: Sequence[Result], secrets: Secrets) -> str:
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(root, "unicode") + "\n"
 
 
-def _case_name(written: ScenarioSource) -> str:
+def case_name(written: ScenarioSource) -> str:
     """Name a case as Cucumber does: "Rule - Outline - #1.3" is the third row of the first examples."""
     return " - ".join(filter(None, [written.rule, written.name, written.row]))
 
 
 def _counts(results: Sequence[Result]) -> dict[str, str]:
     errors = sum(result.status in _JUNIT_ERRORS for result in results)
-    skipped = sum(result.status == Status.SKIPPED for result in results)
+    skipped = sum(result.status in _JUNIT_SKIPS for result in results)
     failures = sum(result.status != Status.PASSED for result in results) - errors - skipped
     counts = {"tests": len(results), "failures": failures, "errors": errors, "skipped": skipped}
     return {name: str(count) for name, count in counts.items()} | {"time": f"{sum(r.seconds for r in results):.3f}"}

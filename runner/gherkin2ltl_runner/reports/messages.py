@@ -52,7 +52,7 @@ def _envelopes(results: Sequence[Result], secrets: Secrets) -> Iterator[Envelope
     yield from ({"testCase": _test_case(pickle, result)} for pickle, result in cases)
     for pickle, result in cases:
         yield from _execution(pickle, result, secrets)
-    success = all(result.status == Status.PASSED for result in results)
+    success = all(result.is_green for result in results)
     yield {"testRunFinished": {"testRunStartedId": "run", "success": success, "timestamp": _time(time.time())}}
 
 
@@ -105,7 +105,10 @@ def _execution(pickle: Any, result: Result, secrets: Secrets) -> Iterator[Envelo
         about = {"testCaseStartedId": attempt, "testStepId": f"step-{pickle_step['id']}"}
         yield {"testStepStarted": {**about, "timestamp": _time(now)}}
         now += seconds[step.line]
-        outcome: Envelope = {"status": _STATUSES.get(status, "FAILED"), "duration": _time(seconds[step.line])}
+        outcome: Envelope = {
+            "status": "SKIPPED" if status == Status.XFAILED else _STATUSES.get(status, "FAILED"),
+            "duration": _time(seconds[step.line]),
+        }
         if step is last:
             yield from ({"attachment": about | each} for each in _attachments(result, secrets))
         if step is last and status != Status.PASSED:

@@ -63,7 +63,7 @@ def write_reports(record: RunRecord, settings: Settings, secrets: Secrets) -> No
     """Write each report. One that cannot be written does not cost the others."""
     results = record.results
     reports: list[tuple[Path | None, Callable[[], str]]] = [
-        (settings.json_file, lambda: to_json(results, secrets)),
+        (settings.json_file, lambda: to_json(results, secrets, settings.shard)),
         (settings.junit, lambda: to_junit(results, secrets)),
         (settings.messages, lambda: to_messages(results, secrets)),
         (report_path(settings), lambda: to_html(results, record.maps, record.app, secrets)),
