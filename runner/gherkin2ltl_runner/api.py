@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from gherkin2ltl.errors import Gherkin2LtlError
+from gherkin2ltl.errors import Gherkin2LtlError, UsageError
 from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl.language.frontend.gherkin import parse_document
 from gherkin2ltl_runner.execution.verdict.result import Result, Status
@@ -67,8 +67,15 @@ def run(*paths: str | os.PathLike[str], **settings: object) -> RunResult:
 
 def run_text(text: str, **settings: object) -> RunResult:
     """Run a feature's text, with the project's definitions. It may also start at a scenario, or be bare steps."""
-    document = parse_document(_as_feature(textwrap.dedent(text)), TEXT)
-    return _run(lambda runner: runner.load_document(document), settings)
+
+    def load(runner: Runner) -> list[Scenario]:
+        file = os.path.relpath(runner.settings.root / "features" / TEXT)  # which decides where its steps are found
+        document = parse_document(_as_feature(textwrap.dedent(text)), file)
+        if scenarios := runner.load_document(document):
+            return scenarios
+        raise UsageError("this text has no scenario")
+
+    return _run(load, settings)
 
 
 def _run(load: Callable[[Runner], list[Scenario]], settings: dict[str, object]) -> RunResult:
