@@ -7,8 +7,9 @@ from gherkin2ltl_runner.drivers.android import dumps
 from gherkin2ltl_runner.drivers.android.device import AndroidDevice
 from gherkin2ltl_runner.drivers.android.dumps import Dump
 from gherkin2ltl_runner.drivers.android.nodes import Point, height, holds, overlap, width
-from gherkin2ltl_runner.gui.driver import NotActionable, ReadOptions
+from gherkin2ltl_runner.gui.driver import NotActionable, Reading, ReadOptions
 from gherkin2ltl_runner.gui.model.screen import Box, Screen, Widget
+from gherkin2ltl_runner.gui.session.stability import settle
 
 REACTION = 2.0  # seconds for which a widget may not respond before an action counts as having had no effect
 POLL = 0.05
@@ -24,16 +25,37 @@ class Display:
         self.dump = Dump()
         self.is_outdated = True  # something was done since the last reading
         self.is_stuck = False  # a list says that it has more, and does not move
+        self.is_reusable = False  # the last reading came after the last input, and has not been reported yet
+        self._source, self._read_at = "", 0.0
 
     @property
     def screen(self) -> Screen:
         return self.dump.screen
 
-    def refresh(self, watch: ReadOptions | None = None) -> Dump:
-        handset, watch = self.handset, watch or ReadOptions()
-        self.dump = dumps.read(handset.source(), handset.package, watch.selectors, watch.attributes, handset.max_depth)
+    def refresh(self) -> Dump:
+        self._fetch()
+        return self._parse(ReadOptions())
+
+    def _fetch(self) -> None:
+        self._read_at = self.clock.now()
+        self._source, self.is_reusable = self.handset.source(), True
+
+    def _parse(self, watch: ReadOptions) -> Dump:
+        handset = self.handset
+        self.dump = dumps.read(self._source, handset.package, watch.selectors, watch.attributes, handset.max_depth)
         self.is_outdated = False
         return self.dump
+
+    def read(self, watch: ReadOptions) -> float:
+        """Bring `dump` up to date for a report, and return when it was read.
+
+        A gesture that checks its own effect ends with a reading. That one is reported, once, to save a call.
+        """
+        if not self.is_reusable:
+            self._fetch()
+        self.is_reusable = False
+        self._parse(watch)
+        return self._read_at
 
     def current(self) -> Dump:
         return self.refresh() if self.is_outdated else self.dump
@@ -60,9 +82,14 @@ class Display:
         return True
 
     def settle(self) -> None:
-        give_up = self.clock.now() + REACTION
-        while self.screen != self.refresh().screen and self.clock.now() < give_up:
-            pass
+        def reading() -> Reading:
+            return Reading(self.screen, self._read_at, self.clock.now())
+
+        def read() -> Reading:
+            self.refresh()
+            return reading()
+
+        settle(read, self.clock, REACTION, reading())
 
     def counterpart(self, widget: Widget) -> Widget | None:
         """The same widget on the screen as it is now. Typing may have taken its name, or moved it in the tree."""
@@ -75,7 +102,7 @@ class Display:
 
     def tap(self, widget: Widget) -> None:
         self.handset.tap(self.point_on(widget))
-        self.is_outdated = True
+        self.is_outdated, self.is_reusable = True, False
 
     def point_on(self, widget: Widget) -> Point:
         """Clear of other windows, and if it can be, of other things that take taps: a row's button, a floating one."""

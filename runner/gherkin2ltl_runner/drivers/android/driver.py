@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from gherkin2ltl.language.ir.steps import AssertionKind
 from gherkin2ltl.language.ir.verbs import Verb
-from gherkin2ltl_runner.drivers.android import choices, fields, interruptions, keys, pickers, sliders
+from gherkin2ltl_runner.drivers.android import fields, interruptions, keys, pickers, sliders
 from gherkin2ltl_runner.drivers.android.device import AndroidDevice, Refused, crashes_in
 from gherkin2ltl_runner.drivers.android.display import MAX_SCROLLS, Display
 from gherkin2ltl_runner.drivers.android.dumps import CAPABILITIES, Dump
@@ -14,6 +14,7 @@ from gherkin2ltl_runner.drivers.android.links import tap_link
 from gherkin2ltl_runner.drivers.android.nodes import Point
 from gherkin2ltl_runner.drivers.android.toasts import Toasts
 from gherkin2ltl_runner.drivers.android.windows import is_ours
+from gherkin2ltl_runner.gui.actions.combobox import PICKER
 from gherkin2ltl_runner.gui.driver import (
     DeviceError,
     Gesture,
@@ -31,10 +32,18 @@ LAUNCH_SECONDS = 30.0
 TOAST_SECONDS = 4.0  # the on-device server keeps the last toast for 3.5, even across a reset
 BACKGROUND_SECONDS = 1.0  # enough for onStop
 LONG_PRESS_SECONDS = 0.8  # twice Android's threshold
+_END_WITH_A_READING = {Verb.TYPE, Verb.SELECT, Verb.EXPAND, Verb.COLLAPSE, Verb.SCROLL, Verb.RESTART, Verb.PAUSE_RESUME}
 
 
 def _outline(screen: Screen) -> str:
     return f"{screen.heading} {[widget.name for widget in screen.widgets if widget.role == 'button'][:3]}"
+
+
+def _checks_its_effect(gesture: Gesture) -> bool:
+    """Return whether the driver reads the screen after the last input of this gesture."""
+    if gesture.verb == Verb.TAP:
+        return bool(gesture.words) or (gesture.widget is not None and gesture.widget.role == "checkbox")
+    return gesture.verb in _END_WITH_A_READING
 
 
 class AndroidDriver:
@@ -65,6 +74,7 @@ class AndroidDriver:
                 handset.rotate(False)
             self._has_rotated = False
         if display.dump.toasts:
+            self.clock.sleep(max(self._toasts.listed_until() - self.clock.now(), 0))
             display.wait_for(lambda _screen: not display.dump.toasts, TOAST_SECONDS)
         self.start()
 
@@ -103,18 +113,19 @@ class AndroidDriver:
         return self._crash
 
     def read(self, watch: ReadOptions) -> Reading:
-        handset, display, start = self.handset, self._display, self.clock.now()
-        if display.refresh(watch).has_keyboard:  # the widgets under it are not in the source
+        handset, display = self.handset, self._display
+        start = display.read(watch)
+        if display.dump.has_keyboard:  # the widgets under it are not in the source
             handset.hide_keyboard()
-            display.refresh(watch)
-        covered, is_in_front = display.dump, self._comes_to_front()
-        if display.dump is not covered:
-            display.refresh(watch)
+            start = display.read(watch)
+        self._comes_to_front()
+        if display.is_reusable:  # a system dialog has been closed
+            start = display.read(watch)
         dump, end = display.dump, self.clock.now()
         window = dump.package, dump.window
         self._ask_about(dump)
         presence = AppState.IN_APP if dump.screen.widgets else AppState.BLANK
-        if not is_in_front and dump.package:
+        if dump.package and not is_ours(dump.package, handset.package):
             presence = AppState.OUTSIDE
         place = (self._activities[window], _outline(dump.screen))
         self._home = self._home or (place if presence == AppState.IN_APP else None)
@@ -154,6 +165,8 @@ class AndroidDriver:
 
     def _widgets(self, dump: Dump, start: float, end: float) -> tuple[Widget, ...]:
         widgets = dump.screen.widgets
+        if pickers.is_picker(dump.screen):
+            widgets = tuple(replace(w, rules=PICKER) if w.role == "dialog" else w for w in widgets)
         if self._typed:
             widgets = tuple(self._as_typed(widget, dump.window) for widget in widgets)
         toasts = self._toasts.may_have_gone(filter(self._is_toast.get, dump.toasts), start, end)
@@ -172,12 +185,13 @@ class AndroidDriver:
     def perform(self, gesture: Gesture) -> None:
         display = self._display
         display.is_stuck &= gesture.verb == Verb.SCROLL
-        self._is_launching = False
+        self._is_launching = display.is_reusable = ends_with_a_reading = False
         try:
             if gesture.widget and gesture.verb not in (Verb.KEY, Verb.SCROLL, Verb.SWIPE):
                 self._perform_on(gesture.widget, gesture)
             else:
                 self._perform(gesture)
+            ends_with_a_reading = _checks_its_effect(gesture)
         except Unverifiable:
             if not (gesture.confined or self._find_crash()):  # an action that the runner chose promises nothing
                 raise
@@ -186,6 +200,7 @@ class AndroidDriver:
                 raise
         finally:
             display.is_outdated = True
+            display.is_reusable &= ends_with_a_reading
 
     def _perform_on(self, widget: Widget, gesture: Gesture) -> None:
         handset, value = self.handset, gesture.value
@@ -210,8 +225,11 @@ class AndroidDriver:
                 sliders.slide(self._display, fields.present(self._display, widget), value or "")
             case Verb.TYPE:
                 self._type(fields.present(self._display, widget), value or "")
-            case Verb.SELECT:
-                self._select(fields.present(self._display, widget), value or "")
+            case Verb.SELECT if pickers.is_picker(self._display.current().screen):
+                pickers.pick(self._display, widget.name, value or "")
+            case Verb.DISMISS:  # its list. With none open, Back would leave the screen
+                if self._display.current().popups or not self._display.counterpart(widget):
+                    self._display.changes(lambda: handset.press(keys.BACK))
             case _:
                 raise NotActionable(f"there is no way to {gesture.verb} on Android")
 
@@ -273,18 +291,6 @@ class AndroidDriver:
         else:
             raise NoEffect(f'"{field.name}" was tapped, but it did not take the focus')
 
-    def _select(self, control: Widget, option: str) -> None:
-        display = self._display
-        closed = display.dump
-        if Verb.TYPE in control.verbs:
-            fields.focus(display, control)
-        else:
-            display.changes(lambda: display.tap(control))
-        if pickers.is_picker(display.screen) and not pickers.is_picker(closed.screen):
-            pickers.pick(display, control.name, option)
-        else:
-            choices.choose(display, control, option, closed)
-
     def _press(self, widget: Widget | None, key: str) -> None:
         code, modifiers = keys.key_event(key)
         if widget and Verb.TYPE not in widget.verbs:  # a finger cannot give it the focus without activating it
@@ -306,6 +312,7 @@ class AndroidDriver:
         self.clock.sleep(BACKGROUND_SECONDS)
         yield
         if was_turned and not self._is_landscape():
+            self._display.is_reusable = False
             with contextlib.suppress(Refused):  # the app may start on a screen that is locked upright
                 self.handset.rotate(True)
 

@@ -5,9 +5,10 @@ from datetime import date, datetime, time
 from functools import partial
 
 from gherkin2ltl.language.ir.verbs import Verb
-from gherkin2ltl_runner.drivers.android import choices, fields, keys
+from gherkin2ltl_runner.drivers.android import fields, keys
 from gherkin2ltl_runner.drivers.android.display import Display
 from gherkin2ltl_runner.drivers.android.scales import is_on_line
+from gherkin2ltl_runner.gui.actions.combobox import confirm_button
 from gherkin2ltl_runner.gui.driver import NoEffect, Unverifiable
 from gherkin2ltl_runner.gui.model.screen import Screen, Widget
 
@@ -43,10 +44,10 @@ def pick(display: Display, name: str, value: str) -> None:
         _turn_wheels(display, moment)
     else:
         _type_date(display, moment)
-    dialog, button = fields.dialog_of(display.screen), choices.accept_button(display.screen)
+    dialog, button = fields.dialog_of(display.screen), confirm_button(display.screen)
     if button:
         display.changes(lambda: display.tap(button))
-    if dialog and fields.dialog_of(display.screen) == dialog and choices.accept_button(display.screen):
+    if dialog and fields.dialog_of(display.screen) == dialog and confirm_button(display.screen):
         raise NoEffect(f'the picker of "{name}" did not take {value}')
 
 
@@ -122,9 +123,11 @@ def _type_time(display: Display, moment: time) -> None:
     if len(_entries(display.screen)) > 2:
         _enter(display, 2, half)
     elif halves and halves[0].role == "select":
-        closed, spinner = display.dump, fields.present(display, halves[0])
-        display.changes(lambda: display.tap(spinner))
-        choices.choose(display, spinner, half, closed)
+        display.changes(lambda: display.tap(fields.present(display, halves[0])))
+        options = [w for w in reversed(display.screen.widgets) if w.name.upper() == half and Verb.TAP in w.verbs]
+        display.changes(lambda: display.tap(_only(options, half)))
+        if (fields.present(display, halves[0]).value or "").upper() != half:
+            raise NoEffect(f"the picker did not take {half}")
     elif halves:
         display.tap(fields.present(display, _only([w for w in halves if w.name.upper() == half], half)))
         display.refresh()

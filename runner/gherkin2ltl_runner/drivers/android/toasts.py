@@ -10,6 +10,10 @@ class Toasts:
     def __init__(self) -> None:
         self._first_read: dict[str, tuple[float, float]] = {}  # the start and the end of that reading
 
+    def listed_until(self) -> float:
+        """Return the time by which the server will have dropped the toasts that were last read."""
+        return max((end + LISTED_SECONDS for _, end in self._first_read.values()), default=0.0)
+
     def may_have_gone(self, listed: Iterable[str], start: float, end: float) -> dict[str, bool]:
         """For each text on this reading. One that is listed for longer than the server keeps it has been shown anew."""
         known = {text: read for text, read in self._first_read.items() if start <= read[1] + LISTED_SECONDS}

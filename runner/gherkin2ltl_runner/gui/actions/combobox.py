@@ -1,7 +1,7 @@
 """Choosing from a drop-down that shows its options only once it is open, whatever it is made of."""
 
 import contextlib
-from collections.abc import Container
+from collections.abc import Callable, Container
 from dataclasses import replace
 
 from gherkin2ltl.language.ir.steps import LAST, Target
@@ -10,11 +10,14 @@ from gherkin2ltl_runner.gui.actions.context import ActionContext, counterpart
 from gherkin2ltl_runner.gui.actions.resolve import Missing
 from gherkin2ltl_runner.gui.driver import Gesture, NoEffect, NotActionable
 from gherkin2ltl_runner.gui.locators.resolve import find
-from gherkin2ltl_runner.gui.model.screen import Screen, Widget
+from gherkin2ltl_runner.gui.model.screen import InputConstraints, Screen, Widget
 from gherkin2ltl_runner.gui.scrolling.pager import lists_on, seek
+from gherkin2ltl_runner.gui.text import lexicon
 from gherkin2ltl_runner.gui.text.matching import as_name, find_words
 
 SHORT_QUERY = 3  # characters, for a list that finds nothing by an option's whole text
+REACTION = 2.0  # seconds for a list to respond, where the driver cannot see that the app is at work
+PICKER = InputConstraints("datetime-local")  # marks a dialog that the driver sets to a date or a time itself
 
 
 class Selection:
@@ -27,13 +30,21 @@ class Selection:
         self._known = {(w.handle, w.text) for w in self._before.widgets if not w.concealed}
         self._offered: dict[str, None] = {}
         self._typed_into: Widget | None = None
+        self._query: str | None = None
+        # Otherwise, as on Android, a list is a window that may hide its control, and nothing says whether it is open.
+        self._is_reported = self._before.capabilities.reports_widget_state
 
     def make(self) -> None:
         hands, select = self._hands, self._select
         if not select.expanded:
-            if self._nth is None and self._shows(select, whole=True):  # a second tap could take it out again
-                return
+            if self._is_reported and self._nth is None and self._shows(select, whole=True):
+                return  # a second tap could take it out again
             hands.do(Gesture(Verb.TAP, select))
+            if not self._is_reported and Verb.TYPE not in select.verbs:
+                self._comes(lambda screen: screen.content != self._before.content)
+        if _has_picker(hands.screen) and not _has_picker(self._before):
+            hands.commit(Gesture(Verb.SELECT, select, self._wanted))
+            return
         option = self._option(hands.screen) or (self._option(hands.screen) if self._bring_in() else None)
         if option and option.enabled:
             self.take(option)
@@ -41,9 +52,20 @@ class Selection:
             self._give_up(option)
 
     def take(self, option: Widget) -> None:
+        """Tap the option, and raise NoEffect unless the control takes it."""
         hands, select = self._hands, self._select
         self._wanted = option.name if self._nth else self._wanted
         listed = [inner for each in self._options(hands.screen) for inner in hands.screen.contents(each)]
+        is_taken = self._tap_and_close(option, listed) if self._is_reported else self._tap_and_confirm(option)
+        hands.overlook(listed)
+        if not is_taken:
+            shown = (counterpart(hands.screen, select) or select).value
+            result = f'shows "{shown}"' if shown else "shows no choice"
+            raise NoEffect(f'"{self._wanted}" was tapped, but "{select.name}" {result}')
+
+    def _tap_and_close(self, option: Widget, listed: list[Widget]) -> bool:
+        """Return whether it took. The choice may show anywhere, as that of a "Jump to" list does."""
+        hands, select = self._hands, self._select
         hands.commit(Gesture(Verb.TAP, option))
         ticked = counterpart(hands.screen, option)
         is_ticked = ticked is not None and bool(ticked.checked) and not option.checked and select.role == "button"
@@ -53,19 +75,40 @@ class Selection:
             now = counterpart(screen, select)
             if now is None or self._shows(now) or is_ticked:
                 return True
-            added = set(map(as_name, now.chosen or [now.value or ""])) - set(map(as_name, select.chosen))
-            is_another = now.value != select.value and not added.isdisjoint(map(as_name, self._offered))
-            return _worded(screen) != _worded(self._before) and not (is_another or now.expanded)
+            return _worded(screen) != _worded(self._before) and not (self._shows_another(now) or now.expanded)
 
-        is_taken = hands.comes(has_taken)
-        hands.overlook(listed)
-        if not is_taken:
-            shown = (counterpart(hands.screen, select) or select).value
-            result = f'shows "{shown}"' if shown else "shows no choice"
-            raise NoEffect(f'"{self._wanted}" was tapped, but "{select.name}" {result}')
+        return hands.comes(has_taken)
+
+    def _tap_and_confirm(self, option: Widget) -> bool:
+        """Return whether it took. The control may show it in other words, as "EUR" for "Euro", or be gone."""
+        hands, opened = self._hands, self._hands.screen
+
+        def tap(widget: Widget) -> bool:
+            before = hands.screen.content
+            hands.commit(Gesture(Verb.TAP, widget))
+            return bool(widget.checked) or self._comes(lambda screen: screen.content != before)
+
+        def has_taken(screen: Screen) -> bool:
+            now = counterpart(screen, self._select)
+            if now is None or now.value is None or self._shows(now):
+                return True
+            return now.value not in (self._select.value, self._query) and not self._shows_another(now)
+
+        is_ticked = option.role == "checkbox" and option.checked and confirm_button(opened)
+        if not (is_ticked or tap(option)):
+            return False
+        button = confirm_button(hands.screen)
+        if button and self._is_new(button) and self._option(hands.screen) and not tap(button):
+            return False
+        return bool(option.checked) or self._comes(has_taken)
+
+    def _shows_another(self, now: Widget) -> bool:
+        added = set(map(as_name, now.chosen or [now.value or ""])) - set(map(as_name, self._select.chosen))
+        others = set(map(as_name, self._offered))
+        return now.value != self._select.value and not added.isdisjoint(others)
 
     def suggestion(self) -> Widget | None:
-        """The option that typing has brought up, if there is one."""
+        """Return the option that typing has brought up, if there is one."""
         return self._option(self._hands.screen) if self._hands.comes(self._option) else None
 
     def _shows(self, select: Widget, whole: bool = False) -> bool:
@@ -105,14 +148,24 @@ class Selection:
         field = next((each for each in fields if each.focused or each is now), fields[0] if len(fields) == 1 else None)
         if field and not self._nth:
             self._typed_into = field
-            for query in dict.fromkeys([self._wanted, self._wanted[:SHORT_QUERY]]):
+            for query in self._queries():
+                self._query = query
                 hands.do(Gesture(Verb.TYPE, counterpart(hands.screen, field) or field, query))
-                if hands.comes(self._option) or self._scroll():
+                if self._comes(self._option) or self._scroll():
                     return True
             return False
-        if now and now.expanded is False:
+        if now and now.expanded is False and self._is_reported:
             hands.do(Gesture(Verb.KEY, now, "ArrowDown"))
-        return bool(self._option(hands.screen)) or self._scroll() or hands.comes(self._option)
+        return bool(self._option(hands.screen)) or self._scroll() or self._comes(self._option)
+
+    def _queries(self) -> list[str]:
+        """List what to type, in turn. Many Android lists offer no suggestion that equals what is typed."""
+        wanted = self._wanted
+        queries = (wanted, wanted[:SHORT_QUERY]) if self._is_reported else (wanted[:-1], wanted)
+        return list(dict.fromkeys(filter(None, queries)))
+
+    def _comes(self, test: Callable[[Screen], object]) -> bool:
+        return self._hands.comes(test, grace=0 if self._is_reported else REACTION)
 
     def _scroll(self) -> bool:
         screen = self._hands.screen
@@ -120,7 +173,10 @@ class Selection:
         return seek(self._hands, lists, self._option)
 
     def _close(self, listed: Container[tuple[str, str]] = ()) -> None:
-        """A list for several choices stays open. Options with no role are known by having been `listed`."""
+        """Close a list that stays open. Options with no role are known by having been `listed`."""
+        if not self._is_reported:
+            self._hands.do(Gesture(Verb.DISMISS, self._select))
+            return
         for way in (None, "outside"):
             screen = self._hands.screen
             now = counterpart(screen, self._select)
@@ -141,17 +197,31 @@ class Selection:
 
 
 def _worded(screen: Screen) -> str:
-    """Its content without the icons and empty boxes that opening a list leaves behind."""
+    """Return the screen's content without the icons and empty boxes that opening a list leaves behind."""
     return replace(screen, widgets=tuple(w for w in screen.widgets if w.text or w.value or w.checked)).content
 
 
+def _has_picker(screen: Screen) -> bool:
+    return any(widget.role == "dialog" and widget.rules == PICKER for widget in screen.widgets)
+
+
+def confirm_button(screen: Screen) -> Widget | None:
+    """Return the topmost dialog's OK button."""
+    dialogs = [widget for widget in screen.widgets if widget.role == "dialog"]
+    buttons = [widget for widget in screen.contents(dialogs[-1]) if widget.role == "button"] if dialogs else []
+    return next(
+        (w for w in buttons if "android:id/button1" in w.ids or lexicon.means("accepts", as_name(w.name))), None
+    )
+
+
 def select(hands: ActionContext, gesture: Gesture) -> None:
+    """Choose an option. The driver itself sets a control that lists its options, such as HTML's <select>."""
     assert gesture.widget
     widget, wanted = gesture.widget, gesture.value or ""
-    before = hands.screen
-    if before.capabilities.reports_widget_state and not widget.options:
+    if not widget.options:
         Selection(hands, widget, wanted, gesture.nth).make()
         return
+    before = hands.screen
     hands.commit(replace(gesture, nth=None))
     if (
         before.capabilities.reports_widget_state

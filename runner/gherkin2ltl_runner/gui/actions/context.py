@@ -60,13 +60,12 @@ class ActionContext:
             rest = (replace(w, concealed=True) if (w.handle, w.text) in own else w for w in reading.screen.widgets)
             self._readings[at] = reading._replace(screen=replace(reading.screen, widgets=tuple(rest)))
 
-    def comes(self, test: Callable[[Screen], object]) -> bool:
-        """It waits only while the app has something under way."""
-        give_up = self.clock.now() + self._timeout
+    def comes(self, test: Callable[[Screen], object], grace: float = 0.0) -> bool:
+        """Wait until the test holds: while the app has something under way, and for `grace` seconds in any case."""
+        start = self.clock.now()
         while not test(self.screen):
-            if (
-                self.screen.motion in (LoadState.STILL, LoadState.UNKNOWN) and not self.screen.busy
-            ) or self.clock.now() > give_up:
+            is_idle = self.screen.motion in (LoadState.STILL, LoadState.UNKNOWN) and not self.screen.busy
+            if self.clock.now() - start >= (grace if is_idle else max(grace, self._timeout)):
                 return False
             self.clock.sleep(POLL)
             self._screen = None
