@@ -179,6 +179,9 @@ class Device:
     def stop(self) -> None:
         self.app = self._drawn = self._focused = self._left = None
 
+    def language(self) -> str:
+        return self.system.language
+
     def new_log_lines(self) -> list[str]:
         lines, self._log = self._log, []
         return lines

@@ -8,6 +8,7 @@ from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from functools import partial
 
+from gherkin2ltl_runner.gui.text import months
 from gherkin2ltl_runner.samples.toolkit import App, Handler, Page, View, button, icon, line, row, rows, text
 
 
@@ -27,6 +28,8 @@ class DatePicker:
     def __init__(self, app: App, chosen: date, on_pick: Callable[[date], object]) -> None:
         self._app, self._chosen, self._month, self._on_pick = app, chosen, chosen.replace(day=1), on_pick
         self._toolkit = app.switches.get("toolkit", "views")
+        self._language = app.system.language if months.names(app.system.language, "wide") else "en"
+        self._short_names = months.names(self._language, "abbreviated")
         self._mode = "wheels" if self._toolkit == "react-native" else "calendar"
         app.fields["Enter date"] = f"{chosen:%m/%d/%Y}"
         self._set_wheels()
@@ -60,7 +63,7 @@ class DatePicker:
             View(
                 "android.view.View",
                 str(day.day),
-                f"{day:%d %B %Y}",
+                f"{day:%d} {months.names(self._language, 'wide')[day.month - 1]} {day.year}",
                 checked=day == self._chosen,
                 on_tap=partial(setattr, self, "_chosen", day),
             )
@@ -99,12 +102,13 @@ class DatePicker:
         return [line(*wheels), _closing_buttons(self._app, self._accept)]
 
     def _set_wheels(self) -> None:
-        self._app.fields |= {"month": f"{self._chosen:%b}", "day": f"{self._chosen:%d}", "year": f"{self._chosen:%Y}"}
+        day = self._chosen
+        self._app.fields |= {"month": self._short_names[day.month - 1], "day": f"{day:%d}", "year": f"{day:%Y}"}
 
     def _take_wheels(self) -> None:
         """A wheel that goes from one end to the other carries into the next (DatePickerSpinnerDelegate.java)."""
         old, fields = self._chosen, self._app.fields
-        month, day = datetime.strptime(fields["month"], "%b").month, int(fields["day"])
+        month, day = months.number_of(fields["month"], [self._language]) or old.month, int(fields["day"])
         year = int(fields["year"]) + {(12, 1): 1, (1, 12): -1}.get((old.month, month), 0)
         last = calendar.monthrange(year, month)[1]
         carry = {(last, 1): 1, (1, last): -1}.get((old.day, day))

@@ -129,6 +129,10 @@ class System:
     locale: str = "en-US"
     clipboard: str = ""
 
+    @property
+    def language(self) -> str:
+        return self.locale.replace("_", "-").partition("-")[0]
+
 
 class App:
     package: ClassVar[str]

@@ -67,4 +67,4 @@ def test_a_replay_reads_twice_for_each_action_and_sleeps_through_an_old_toast(tm
     run(tmp_path, driver, steps)
     handset.readings = 0
     assert run(tmp_path, driver, steps) == "passed"
-    assert handset.readings <= 2 * 5 + 2  # the launch and four actions; the toast's end, and the field's focus
+    assert handset.readings <= 2 * 5 + 3  # the launch and four actions; the toast's end, finding the field, its focus

@@ -10,7 +10,7 @@ from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
 from gherkin2ltl_runner.drivers.simulated import SimulatedHandset
 from gherkin2ltl_runner.gui.driver import VirtualClock
 from gherkin2ltl_runner.samples.pickers import DatePicker
-from gherkin2ltl_runner.samples.toolkit import App, Page, View, button, line, row, rows, text
+from gherkin2ltl_runner.samples.toolkit import App, Page, View, button, line, row, text
 from tests.helpers import compiled, feature, verdicts
 
 SIZES = ["Small", "Medium", "Large"]

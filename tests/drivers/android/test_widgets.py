@@ -18,9 +18,9 @@ class SlowKeyboard(SimulatedHandset):
         self.clock.sleep(0.2)
 
 
-class German(SimulatedHandset):
+class Klingon(SimulatedHandset):
     def source(self):
-        return super().source().replace("January", "Januar")
+        return super().source().replace("January", "Jar")
 
 
 @pytest.fixture
@@ -68,8 +68,21 @@ def test_wheels_that_carry_into_the_next_are_set_again(expect, first, then):
     expect(DATE.format(first, then, then), "passed", app=Booking, toolkit="react-native")
 
 
-def test_a_calendar_in_another_language_is_not_blamed(expect):
-    expect(DATE.format(*["2030-01-20"] * 3), "error", "English", app=Booking, handset=German)
+def test_a_calendar_in_an_unknown_language_is_not_blamed(expect):
+    expect(DATE.format(*["2030-01-20"] * 3), "error", "unknown language", app=Booking, handset=Klingon)
+
+
+@pytest.mark.parametrize("toolkit", ["views", "react-native"], ids=["a calendar", "wheels"])
+@pytest.mark.parametrize("locale", ["de-DE", "fr-FR", "pl-PL", "ru-RU", "ja-JP"])
+def test_a_date_is_picked_in_the_devices_language(expect, locale, toolkit):
+    def handset(*given):
+        made = SlowKeyboard(*given)
+        made.system.locale = locale
+        return made
+
+    steps = DATE.format("2030-03-24", "2031-10-05", "2031-10-05")
+    expect(steps, "passed", app=Booking, handset=handset, toolkit=toolkit)
+    expect(steps, "failed", app=Booking, handset=handset, toolkit=toolkit, day_early="")
 
 
 @pytest.mark.parametrize(

@@ -47,6 +47,7 @@ class AppiumHandset:
         self.max_depth = int(self._capabilities["settings"]["snapshotMaxDepth"])
         self._is_installed = self._is_started = False
         self._has_shell = True
+        self._language: str | None = None
         # What the device had before we changed it.
         self._connectivity: dict[str, bool] | None = None
         self._night_mode: str | None = None
@@ -153,6 +154,11 @@ class AppiumHandset:
 
     def activity(self) -> str:
         return str(self._link.read(lambda driver: driver.execute_script("mobile: getCurrentActivity")) or "")
+
+    def language(self) -> str:
+        if self._language is None:
+            self._language = str(self._mobile("deviceInfo").get("locale", "")).partition("_")[0]
+        return self._language
 
     def new_log_lines(self) -> list[str]:
         return [entry["message"] for entry in self._link.send(lambda driver: driver.get_log("logcat"))]

@@ -41,6 +41,9 @@ class AndroidDevice(Protocol):
 
     def activity(self) -> str: ...
 
+    def language(self) -> str:
+        """Return the code of the device's language, such as "de"."""
+
     def new_log_lines(self) -> list[str]: ...
 
     def notification_tickers(self) -> list[str]: ...

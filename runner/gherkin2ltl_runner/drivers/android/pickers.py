@@ -11,6 +11,7 @@ from gherkin2ltl_runner.drivers.android.scales import is_on_line
 from gherkin2ltl_runner.gui.actions.combobox import confirm_button
 from gherkin2ltl_runner.gui.driver import NoEffect, Unverifiable
 from gherkin2ltl_runner.gui.model.screen import Screen, Widget
+from gherkin2ltl_runner.gui.text import dates, months
 
 _TO_TEXT_MODE = re.compile(r"Switch to (text )?input.*")
 _FROM_TEXT_MODE = re.compile(r"Switch to (calendar( input mode)?|clock mode.*|dial picker mode)")
@@ -147,19 +148,31 @@ def _type_date(display: Display, day: date) -> None:
         _enter(display, 0, "".join(parts))
 
 
+def _languages(display: Display) -> tuple[str, ...]:
+    """List the languages that a picker may be in: the device's, or one that the app has chosen."""
+    return display.handset.language(), *months.LANGUAGES
+
+
 def _turn_wheels(display: Display, day: date) -> None:
-    shown = [entry.value or "" for entry in _entries(display.screen)]
-    parts = ["%Y" if re.fullmatch(r"\d{4}", each) else "%d" if each.isdecimal() else "%b" for each in shown]
-    if sorted(parts) != ["%Y", "%b", "%d"]:
+    def part_of(text: str) -> str:
+        return "year" if re.fullmatch(r"\d{4}", text) else "day" if text.isdecimal() else "month"
+
+    def shown() -> list[str]:
+        return [entry.value or "" for entry in _entries(display.screen)]
+
+    parts, languages = list(map(part_of, shown())), _languages(display)
+    if sorted(parts) != ["day", "month", "year"]:
         raise _cannot_set("has no wheels for the year, the month's name and the day")
+    if not (month := months.abbreviation(day.month, shown()[parts.index("month")], languages)):
+        raise _cannot_set("names its months in an unknown language")
     for _ in range(len(parts)):  # a wheel that goes from one end to the other carries into the next
-        for part in ("%Y", "%b", "%d"):  # the day comes last, as it depends on the others
-            _enter(display, parts.index(part), day.strftime(part))
+        for part, text in (("year", f"{day:%Y}"), ("month", month), ("day", f"{day:%d}")):  # the day depends on both
+            _enter(display, parts.index(part), text)
         _leave_wheel(display)
-        now = zip(_entries(display.screen), parts, strict=False)
-        if all((wheel.value or "").zfill(2).startswith(day.strftime(part)) for wheel, part in now):
+        now = dict(zip(parts, shown(), strict=False))
+        if dates.days_meant(f"{now.get('day')} {now.get('month')} {now.get('year')}", languages) == {day}:
             return
-    raise _cannot_set(f"does not stay at {day}: that is out of its range, or its months are not in English")
+    raise _cannot_set(f"does not stay at {day}, which may be out of its range")
 
 
 def _tap_date(display: Display, day: date) -> None:
@@ -177,20 +190,22 @@ def _tap_date(display: Display, day: date) -> None:
         )
         display.changes(lambda: display.tap(_only(named(str(day.year)), f"year {day.year}")))
     for _ in range(12):
-        shown = _month_shown(display.screen)
-        if shown in (None, day.replace(day=1)):
+        days = _days_shown(display)
+        if not days:
+            raise _cannot_set("names its months in an unknown language")
+        month = sorted(days)[len(days) // 2].replace(day=1)
+        if month == day.replace(day=1):
             break
-        arrow = _with_id(display.screen, "android:id/next" if shown and shown < day else "android:id/prev")
-        display.changes(partial(display.tap, _only(arrow, f"{day:%B %Y}")))
-    if not (named(f"{day:%d %B %Y}") or _month_shown(display.screen)):
-        raise _cannot_set("does not name its days in English")
-    display.tap(_only(named(f"{day:%d %B %Y}"), f"day {day:%d %B %Y}"))
+        arrow = _with_id(display.screen, "android:id/next" if month < day else "android:id/prev")
+        display.changes(partial(display.tap, _only(arrow, f"month {day:%Y-%m}")))
+    display.tap(_only([cell for cell in _days_shown(display).get(day, []) if cell.enabled], f"day {day}"))
     display.refresh()
 
 
-def _month_shown(screen: Screen) -> date | None:
-    days = (widget.label for widget in screen.widgets if re.fullmatch(r"15 [A-Z][a-z]+ \d{4}", widget.label))
-    try:
-        return datetime.strptime(next(days, ""), "%d %B %Y").date().replace(day=1)
-    except ValueError:
-        return None
+def _days_shown(display: Display) -> dict[date, list[Widget]]:
+    """Map each day of a calendar to its cells, which are described as "15 January 2030" (SimpleMonthView.java)."""
+    days: dict[date, list[Widget]] = {}
+    for widget in display.screen.widgets:
+        for day in dates.days_meant(widget.label, _languages(display)):
+            days.setdefault(day, []).append(widget)
+    return days
