@@ -126,7 +126,7 @@ def platform_of(app: str | None) -> Platform:
 
 
 def open_driver(settings: Settings) -> Driver:
-    """Nothing is started until the first reset."""
+    """Make the driver for the app in the settings. Nothing is started until its first reset."""
     return platform_of(settings.app).open(settings.app or "", settings)
 
 

@@ -38,7 +38,7 @@ class AppiumHandset:
     clock = WallClock()
 
     def __init__(self, server: str, app: str | Path, capabilities: Mapping[str, Any], may_clear: bool = False) -> None:
-        """`app` is a package or an APK. `may_clear` allows clearing it even where it is someone's own."""
+        """Take a package or an APK as `app`. `may_clear` allows clearing it even where it is someone's own."""
         self._link, self._may_clear = Connection(server), may_clear
         self._mobile = self._link.mobile
         self._capabilities = with_defaults({"app" if isinstance(app, Path) else "appPackage": str(app), **capabilities})
@@ -164,14 +164,14 @@ class AppiumHandset:
         return [entry["message"] for entry in self._link.send(lambda driver: driver.get_log("logcat"))]
 
     def notification_tickers(self) -> list[str]:
-        """None are known before Android 10, unless Appium Settings was given access to notifications by hand."""
+        """List the notifications' tickers. Before Android 10, Appium Settings must be given access to them by hand."""
         try:
             return shell_output.tickers_of(self._mobile("getNotifications"))
         except ServerError:
             return []
 
     def _shell(self, command: str) -> str:
-        """Empty if it fails, as it does unless Appium was started with the adb_shell flag."""
+        """Run a shell command. Return "" if it fails, as it does unless Appium was started with the adb_shell flag."""
         try:
             return str(self._mobile("shell", command=command)) if self._has_shell else ""
         except ServerError as error:
@@ -179,7 +179,7 @@ class AppiumHandset:
             return ""
 
     def activity_and_tickers(self) -> tuple[str, list[str]]:
-        """These are the two commands that Appium would run."""
+        """Fetch both in one call, by running the two shell commands that Appium would run."""
         said = self._shell("dumpsys window displays; am broadcast -a io.appium.settings.notifications")
         activity, posted = shell_output.focused_activity(said), shell_output.posted_notifications(said)
         return activity or self.activity(), shell_output.tickers_of(posted) if posted else self.notification_tickers()
@@ -248,7 +248,7 @@ class AppiumHandset:
             raise ServerError(f"the link {url} could not be opened: {said}")
 
     def set_offline(self, offline: bool) -> None:
-        """It turns off Wi-Fi and mobile data. Airplane mode may leave Wi-Fi on."""
+        """Turn Wi-Fi and mobile data off, or back to how they were. Airplane mode may leave Wi-Fi on."""
         if offline:
             if re.search(r"^(?!localhost|127\.).+:\d+$|_adb-tls-connect", str(self.connect().get("deviceUDID"))):
                 raise DeviceError("going offline would cut off adb, which reaches this device by Wi-Fi\nUse a cable.")
@@ -276,7 +276,7 @@ class AppiumHandset:
         self._mobile("setClipboard", content=base64.b64encode(text.encode()).decode())
 
     def close(self) -> None:
-        """It leaves the network and dark mode as it found them."""
+        """Restore the network and dark mode, and end the session."""
         with contextlib.suppress(DeviceError):
             self._reconnect()
             self.set_dark_mode(None)

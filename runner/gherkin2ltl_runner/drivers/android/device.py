@@ -16,7 +16,7 @@ class Refused(NotActionable):
 
 
 class AndroidDevice(Protocol):
-    """An action that had no effect raises nothing."""
+    """A device with one app under test. Its inputs raise nothing when they have no effect."""
 
     @property
     def clock(self) -> Clock: ...
@@ -26,18 +26,18 @@ class AndroidDevice(Protocol):
 
     @property
     def max_depth(self) -> int:
-        """A page source leaves out whatever lies deeper."""
+        """Return the depth below which a page source leaves nodes out."""
 
     def clear_data(self) -> None:
-        """Also connects, if there is no session."""
+        """Stop the app and erase its data. Connect first, if there is no session."""
 
     def launch(self) -> None:
-        """As the launcher does: an app that is in the background comes back as it was."""
+        """Start the app as the launcher does: one that is in the background comes back as it was."""
 
     def stop(self) -> None: ...
 
     def source(self) -> str:
-        """It has no window of an app that is frozen."""
+        """Return the page source. A frozen app's windows are missing from it."""
 
     def activity(self) -> str: ...
 
@@ -49,7 +49,7 @@ class AndroidDevice(Protocol):
     def notification_tickers(self) -> list[str]: ...
 
     def activity_and_tickers(self) -> tuple[str, list[str]]:
-        """Both in one call, where the device allows it."""
+        """Return both, in one call where the device allows it."""
 
     def holds_wake_lock(self) -> bool: ...
 
@@ -64,20 +64,20 @@ class AndroidDevice(Protocol):
     def drag(self, start: Point, end: Point) -> None: ...
 
     def swipe(self, area: Box, direction: str) -> None:
-        """From one edge of the area to the other."""
+        """Swipe from one edge of the area to the other."""
 
     def scroll(self, area: Box, direction: str) -> bool:
-        """True if the app reported that it scrolled, and not to the end. False tells nothing."""
+        """Scroll by one area. Return True if the app reported scrolling short of the end; False tells nothing."""
 
     def set_text(self, xpath: str, text: str) -> None: ...
 
     def type_keys(self, text: str) -> None:
-        """Into whatever has the focus, as a keyboard does."""
+        """Type into whatever has the focus, as a keyboard does."""
 
     def press(self, keycode: int, modifiers: int = 0) -> None: ...
 
     def keyboard_action(self) -> int | None:
-        """What a keyboard's action key would send to the focused field: 0 for a plain Enter, None if it is unknown."""
+        """Return what the keyboard's action key would send to the focused field: 0 for Enter, None if unknown."""
 
     def press_keyboard_action(self, action: int) -> None: ...
 
@@ -90,7 +90,7 @@ class AndroidDevice(Protocol):
     def set_offline(self, offline: bool) -> None: ...
 
     def set_dark_mode(self, dark: bool | None) -> None:
-        """None is as the device had it."""
+        """Switch the theme. None restores the one that the device had."""
 
     def clipboard(self) -> str: ...
 
@@ -100,7 +100,7 @@ class AndroidDevice(Protocol):
 
 
 def crashes_in(log: Sequence[str], package: str) -> Iterator[Incident]:
-    """Of this package only: other apps crash too."""
+    """Yield this package's crashes and ANRs from lines of logcat, in its threadtime format."""
     lines = [re.sub(r"^\d\d-\d\d \S+\s+\d+\s+\d+ \w \S+\s*: ?", "", line) for line in log]
     name = re.escape(package) + r"(?![\w.])"
     for index, line in enumerate(lines):

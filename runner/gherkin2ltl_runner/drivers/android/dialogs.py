@@ -13,7 +13,7 @@ FLUTTER_DIALOG_MARGIN = 0.09  # of the width. Its dialogs keep 40 dp from each s
 
 
 def dialog_in(window: Node, size: tuple[int, int]) -> tuple[Node | None, list[Node]]:
-    """The window's topmost dialog, and the nodes that it puts out of reach."""
+    """Return the window's topmost dialog, and the nodes that it puts out of reach."""
     nodes = [node for node in window.iter() if box_of(node).area]
     for scrim in reversed(nodes):
         if _is_scrim(scrim, size) and (found := _beside_scrim(scrim)):
@@ -35,7 +35,7 @@ def _is_marked(node: Node) -> bool:
 
 
 def _is_scrim(node: Node, size: tuple[int, int]) -> bool:
-    """The dimmed area that closes a dialog when it is tapped."""
+    """Return whether this is the dimmed area that closes a dialog when it is tapped."""
     if not has(node, "clickable") or not (has(node, "dismissable") or _SCRIMS.fullmatch(words_of(node))):
         return False
     box = box_of(node)
@@ -43,7 +43,7 @@ def _is_scrim(node: Node, size: tuple[int, int]) -> bool:
 
 
 def _beside_scrim(scrim: Node) -> tuple[Node, list[Node]] | None:
-    """Compose and React Native put the dialog after its scrim. Flutter puts it before, or inside."""
+    """Find a scrim's dialog and what it covers. Compose and React Native put it after; Flutter, before or inside."""
     outer = scrim
     while (parent := outer.getparent()) is not None and len(parent) == 1 and parent.get("bounds"):
         outer = parent
@@ -55,14 +55,14 @@ def _beside_scrim(scrim: Node) -> tuple[Node, list[Node]] | None:
 
 
 def _floats(window: Node, size: tuple[int, int]) -> bool:
-    """A dialog's window has a content frame, as an activity's has, but is smaller than the screen."""
+    """Return whether this is a dialog's window: it has a content frame, but is smaller than the screen."""
     box = box_of(window)
     is_inset = box.left > 0 and box.right < size[0] and box.top > 0 and box.bottom < size[1]
     return (is_inset or box.top > size[1] / 8) and has_id(window, "android:id/content")
 
 
 def _lone_card(node: Node, size: tuple[int, int]) -> Node | None:
-    """A Flutter dialog that must be answered has no scrim: all that is left of the screen is one centred card."""
+    """Find a Flutter dialog that has no scrim, where all that is left of the screen is one centred card."""
     if width(box_of(node)) < size[0] * 0.9:
         return None
     while len(node) == 1:

@@ -71,7 +71,7 @@ class Display:
             self.clock.sleep(POLL)
 
     def changes(self, action: Callable[[], object], seconds: float = REACTION) -> bool:
-        """Whether the action changes what the screen shows. If so, this waits until it has come to rest."""
+        """Run the action, and return whether the screen changed. If it did, wait until it has settled."""
         before = self.current()
         action()
         if not self.wait_for(
@@ -92,7 +92,7 @@ class Display:
         settle(read, self.clock, REACTION, reading())
 
     def counterpart(self, widget: Widget) -> Widget | None:
-        """The same widget on the screen as it is now. Typing may have taken its name, or moved it in the tree."""
+        """Find the same widget on the current screen. Typing may have taken its name, or moved it in the tree."""
         alike = [other for other in self.current().screen.widgets if other.role == widget.role]
         in_place = [other for other in alike if other.handle == widget.handle]
         named = [other for other in alike if other.name == widget.name]
@@ -105,7 +105,7 @@ class Display:
         self.is_outdated, self.is_reusable = True, False
 
     def point_on(self, widget: Widget) -> Point:
-        """Clear of other windows, and if it can be, of other things that take taps: a row's button, a floating one."""
+        """Choose where to tap: clear of other windows, and if possible of other controls, such as a row's button."""
         popups = [box for first, box in self.dump.popups if widget.index < first]
         # Android has left out what is wholly hidden, so a window that is over all of this widget lets touches through.
         covers = [box for box in (*self.dump.covers, *popups) if overlap(box, widget.box) != widget.box]
@@ -116,14 +116,14 @@ class Display:
         return next((point for point in free if not any(holds(box, point) for box in rivals)), free[0])
 
     def area_of(self, widget: Widget | None) -> Box:
-        """Where to swipe: a finger lands on the very edge of the area that Appium is given."""
+        """Return the area to swipe in. It is inset, since a finger lands on the very edge of what Appium is given."""
         screen = Box(0, 0, *self.screen.size)
         inside = _inset(widget.box if widget else screen, INSET)
         safe = overlap(inside, _inset(screen, SYSTEM_EDGE))
         return safe if safe.area else inside
 
     def scroll(self, scroller: Widget | None, direction: str) -> bool:
-        """Returns whether anything moved. With no scroller, it is the largest that has more that way."""
+        """Scroll by one page, and return whether anything moved. The default is the largest list with more that way."""
         screen = self.current().screen
         scrollers = [each for each in screen.widgets if Verb.SCROLL in each.verbs]
         if scroller:  # it may be a group in a list, or around one
@@ -169,7 +169,7 @@ def _inset(box: Box, share: float) -> Box:
 
 
 def _other_lanes(area: Box, direction: str) -> list[Box]:
-    """Along one side, and from the middle."""
+    """List two more areas to scroll in: a strip along one side, and the half that starts in the middle."""
     x, y = area.point()
     side = area._replace(right=area.left + 2) if direction in ("up", "down") else area._replace(bottom=area.top + 2)
     start = {"down": {"bottom": y}, "up": {"top": y}, "right": {"right": x}, "left": {"left": x}}[direction]

@@ -1,4 +1,4 @@
-"""The Android driver."""
+"""The Android driver: turns gestures into a device's inputs, and its page sources into screens."""
 
 import contextlib
 from collections.abc import Collection, Iterator
@@ -50,7 +50,7 @@ class AndroidDriver:
     capabilities = CAPABILITIES
 
     def __init__(self, handset: AndroidDevice, dismiss: Collection[str] = ()) -> None:
-        """`dismiss` names dialogs, or their buttons, to close if they cover the app as it starts."""
+        """Drive this device. `dismiss` names dialogs, or their buttons, to close if they cover the app as it starts."""
         self.handset, self.clock, self._dismiss = handset, handset.clock, dismiss
         self._display = Display(handset)
         self._activities: dict[tuple[str, str], str] = {}  # by package and window: asking costs a call through adb
@@ -143,7 +143,7 @@ class AndroidDriver:
         return Reading(screen, start, end)
 
     def _ask_about(self, dump: Dump) -> None:
-        """The source names no activity, and passes the ticker of any app's notification off as a toast."""
+        """Ask for what the source lacks: a new window's activity, and whether a new toast is really a notification."""
         handset, window = self.handset, (dump.package, dump.window)
         unknown, tickers = [text for text in dump.toasts if text not in self._is_toast], list[str]()
         if not dump.package:
@@ -157,7 +157,7 @@ class AndroidDriver:
         self._is_toast |= {text: text not in tickers for text in unknown}
 
     def _clipboard(self) -> str:
-        """It is emptied at its first use after a reset, or an earlier run's text could pass for this one's."""
+        """Read the clipboard. Empty it at its first use after a reset, or an earlier run's text could pass for new."""
         if not self._clipboard_is_clean:
             self.handset.set_clipboard("")
             self._clipboard_is_clean = True
@@ -174,7 +174,7 @@ class AndroidDriver:
         return *widgets, *(Widget(index, "text", text, message=True, untold=toasts[text]) for index, text in numbered)
 
     def _as_typed(self, widget: Widget, window: str) -> Widget:
-        """A password field gives back dots, and a field that only a placeholder named has lost its name."""
+        """Restore what typing hid: a password, which reads as dots, and a name that was only a placeholder."""
         if widget.role != "field" or (window, widget.handle) not in self._typed:
             return widget
         name, text = self._typed[window, widget.handle]
@@ -306,7 +306,7 @@ class AndroidDriver:
 
     @contextlib.contextmanager
     def _away(self) -> Iterator[None]:
-        """A person leaves an app before closing it, and that is when many save. The launcher undoes a rotation."""
+        """Go to the home screen first, which is when many apps save. Afterwards, redo a rotation that this undid."""
         was_turned = self._has_rotated and self._is_landscape()
         self.handset.press(keys.HOME)
         self.clock.sleep(BACKGROUND_SECONDS)

@@ -86,14 +86,14 @@ def read(
 
 
 def _heading(widgets: list[Widget], size: tuple[int, int]) -> str:
-    """Compose and React Native often mark none, and then it is the first text in the app bar."""
+    """Return the first heading, or else the first text in the app bar: Compose and React Native often mark none."""
     in_bar = [w for w in widgets if w.role == "text" and w.parent is None and w.box.bottom <= size[1] * APP_BAR_SHARE]
     headings = [widget for widget in widgets if widget.role == "heading"] or sorted(in_bar, key=lambda w: w.box.left)
     return headings[0].text if headings else ""
 
 
 def _matches(root: Node, windows: Windows, selectors: frozenset[str]) -> dict[str, list[Node]]:
-    """An XPath is tried on a source that has only the app's windows, which is what Appium's inspector shows."""
+    """Find each selector's nodes. An XPath sees only the app's windows, as in Appium's inspector."""
     if not selectors:
         return {}
     alone = etree.Element(root.tag)
@@ -115,7 +115,7 @@ def _select(root: Node, selector: str) -> list[Node]:
 
 
 def _with_switches_named(screen: Screen) -> Screen:
-    """A switch in a clickable row goes by the row's words."""
+    """Name each bare switch after the clickable row that it is in."""
     widgets = list(screen.widgets)
     for switch in screen.widgets:
         outer = screen.widgets[switch.parent] if switch.parent is not None else None
@@ -152,7 +152,7 @@ class _Reader:
         self.is_cut = self.is_loading = False
 
     def read_window(self, window: Node) -> int:
-        """Returns the index of its first widget."""
+        """Add a window's widgets, and return the index of the first."""
         first = len(self.widgets)
         self._dialog, self._skipped = dialog_in(window, self._size)
         self._paths = device_path(window), path_of(window)
@@ -175,7 +175,7 @@ class _Reader:
             self._visit(child, within)
 
     def _add(self, node: Node, within: _Within) -> _Within:
-        """Returns what its children inherit."""
+        """Add the node's widget, if it makes one, and return what its children inherit."""
         role = "dialog" if node is self._dialog else roles.role_of(node, self._size)
         selectors = frozenset(each for each, nodes in self._matches.items() if node in nodes)
         text, label = _texts(node, within.flutter and role != "surface")
@@ -259,7 +259,7 @@ class _Reader:
 
 
 def _texts(node: Node, describes_its_text: bool) -> tuple[str, str]:
-    """What is written on it, and its accessible name. Flutter gives all that is written as a description."""
+    """Return the visible text and the accessible name. Flutter gives all visible text as a description."""
     text, label = node.get("text", "").strip(), node.get("content-desc", "").strip()
     if describes_its_text and not text and "Image" not in class_of(node):
         text, label = roles.FLUTTER_TAB.sub("", label), ""
@@ -283,5 +283,5 @@ def _verbs(node: Node, role: str) -> frozenset[Verb]:
 
 
 def _is_editable(select: Node) -> bool:
-    """Material's read-only drop-down also takes a text by accessibility action, which no finger can give it."""
+    """Return whether a person can type into this drop-down. Material's read-only one takes a text from no finger."""
     return class_of(select).endswith("EditText") and "SET_TEXT" in actions_of(select)

@@ -22,7 +22,7 @@ def focused_field(screen: Screen) -> Widget | None:
 
 
 def focus(display: Display, field: Widget) -> Widget | None:
-    """Taps it, as a person does. Returns what has the focus then: a search bar may open a field of its own."""
+    """Tap the field, and return the one that then has the focus: a search bar may open a field of its own."""
     if field.focused:
         return field
     before = display.dump
@@ -47,7 +47,7 @@ def dialog_of(screen: Screen) -> Widget | None:
 
 
 def fill(display: Display, field: Widget, text: str) -> None:
-    """The field has the focus. The app may change what it is given, but something must arrive."""
+    """Put a text into the focused field, or raise NoEffect. The app may reformat it, but something must arrive."""
     handset = display.handset
     # A text that is set passes by a number field's filter, and would put there what no person can.
     is_filtered = not re.fullmatch(_TAKEN.get(field.rules.kind, "(?s).*"), text)
@@ -73,7 +73,7 @@ def _arrives(display: Display, field: Widget, text: str) -> bool:
 
 
 def press_enter(display: Display, field: Widget) -> None:
-    """A person presses the keyboard's action key, and many a TextView's listener ignores the hardware key."""
+    """Press the keyboard's action key, as a person does. Many a TextView's listener ignores the hardware key."""
     handset, before = display.handset, display.current()
     if action := handset.keyboard_action():
         handset.press_keyboard_action(action)

@@ -9,7 +9,7 @@ LAUNCHER_FLAGS = "0x10200000"  # a new task, or the app's own as it was left
 
 
 def launch_intents(package: str, capabilities: Mapping[str, Any], resumes: bool) -> list[str]:
-    """Arguments for `am start`, to be tried in turn: an activity may be named without its leading dot.
+    """List arguments for `am start`, to be tried in turn: an activity may be named without its leading dot.
 
     A task comes back as it was only for the intent that started it, and not under flags that clear it.
     """

@@ -13,7 +13,7 @@ _MODIFIERS = {"Shift": 0x1, "Alt": 0x2, "Control": 0x1000, "Meta": 0x10000}
 
 
 def key_event(chord: str) -> tuple[int, int]:
-    """The key code and the meta state of "Enter" or "Control+a"."""
+    """Return the key code and the meta state of a chord such as "Enter" or "Control+a"."""
     *held, key = chord.split("+")
     code = MOVE_HOME if held and key == "Home" else _CODES.get(key) or _CODES.get(key.lower())
     if code is None or not set(held) <= _MODIFIERS.keys():

@@ -22,7 +22,7 @@ def tap_link(display: Display, text: Widget, words: str) -> None:
 
 
 def _guesses(text: Widget, words: str, screen: int) -> list[Point]:
-    """The middle of the words if the lines start at the left edge, and then if they are centred."""
+    """List where the words' middle may be: if the lines start at the left edge, and if they are centred."""
     box, letter = text.box, screen * LETTER_WIDTH
     most_lines = max(round(height(box) / (screen * LINE_HEIGHT)), 1)
     lines = _wrapped(text.text, width(box) / letter)

@@ -23,7 +23,7 @@ def parse(source: str) -> Node:
 
 
 def drop_invisible(root: Node) -> None:
-    """Each node that stays keeps the path that it has on the device."""
+    """Remove the invisible nodes. Each node that stays keeps the path that it has on the device."""
     hidden = [node for node in root.iterfind("*//*[@displayed='false']") if not _only_says_so(node)]
     if hidden:
         gone = {inner for node in hidden for inner in node.iter()}
@@ -36,7 +36,7 @@ def drop_invisible(root: Node) -> None:
 
 
 def _only_says_so(node: Node) -> bool:
-    """Compose's holder of a View, and Material's slider, hide from screen readers and let their children show."""
+    """Return whether a node marked invisible has children that show, as Material's slider and Compose's Views do."""
     return re.search(r"\.viewinterop\.|\.SeekBar$", class_of(node)) is not None and any(
         child.get("displayed") != "false" or _only_says_so(child) for child in node
     )
@@ -84,7 +84,7 @@ def height(box: Box) -> int:
 
 
 def overlap(one: Box, other: Box) -> Box:
-    """Its area is 0 if they do not meet."""
+    """Return the intersection, whose area is 0 if the boxes do not meet."""
     return Box(
         max(one.left, other.left), max(one.top, other.top), min(one.right, other.right), min(one.bottom, other.bottom)
     )

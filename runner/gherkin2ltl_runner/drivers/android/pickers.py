@@ -1,4 +1,4 @@
-"""Setting the date and time pickers that a field opens. They are known by Android's ids and by their English words."""
+"""Setting the date and time pickers that a field opens. They are known by ids, or else by English words."""
 
 import re
 from datetime import date, datetime, time
@@ -28,7 +28,7 @@ def is_picker(screen: Screen) -> bool:
 
 
 def pick(display: Display, name: str, value: str) -> None:
-    """The picker of the field with that name is open."""
+    """Set the open picker to a date or a time, and confirm it. `name` is that of its field."""
     moment = _moment(value)
     if len(_with_id(display.screen, _WHEEL)) == 1:
         raise _cannot_set("is one wheel, and has no date or time")
@@ -88,7 +88,7 @@ def _only(widgets: list[Widget], what: str) -> Widget:
 
 
 def _enter(display: Display, nth: int, text: str) -> None:
-    """Into the picker's nth field. They often have no names."""
+    """Type into the picker's nth field. The fields often have no names."""
     entries = _entries(display.current().screen)
     if nth >= len(entries):
         raise _cannot_set("has no field to type in")
@@ -96,13 +96,13 @@ def _enter(display: Display, nth: int, text: str) -> None:
 
 
 def _leave_wheel(display: Display) -> None:
-    """A wheel takes what was typed only as it loses the focus, and a dialog may read it before that."""
+    """Move the focus to another wheel. A wheel takes what was typed only as it loses the focus."""
     if idle := [wheel for wheel in _with_id(display.screen, _WHEEL) if not wheel.focused]:
         fields.focus(display, idle[0])
 
 
 def _field_for(display: Display, part: int) -> int:
-    """Of the hour (0) or the minute (1). In Material's picker only one is a field, and a tap makes the other one so."""
+    """Return the index of the hour's (0) or the minute's (1) field. In Material's picker, a tap must open it."""
     entries, widgets = _entries(display.current().screen), display.screen.widgets
     if len(entries) != 1:
         return part

@@ -1,4 +1,4 @@
-"""What a node is to a person, whichever toolkit drew it."""
+"""Works out a node's role (button, field, list…), whichever toolkit drew it."""
 
 import re
 from collections.abc import Iterable
@@ -35,7 +35,7 @@ _VIEW = "android.view.View"
 
 
 def is_flutter_root(node: Node) -> bool:
-    """Nothing else hangs a bare View with children straight under a FrameLayout."""
+    """Recognise Flutter's root: nothing else hangs a bare View with children straight under a FrameLayout."""
     parent = node.getparent()
     return (
         class_of(node) == _VIEW and len(node) > 0 and parent is not None and class_of(parent).endswith(".FrameLayout")
@@ -43,7 +43,7 @@ def is_flutter_root(node: Node) -> bool:
 
 
 def is_mark(node: Node) -> bool:
-    """Compose gives a control's class to an empty child of it."""
+    """Recognise the empty child to which Compose gives a control's class."""
     parent = node.getparent()
     return (
         _MARKS.search(class_of(node)) is not None
@@ -55,12 +55,12 @@ def is_mark(node: Node) -> bool:
 
 
 def thumbs_of(node: Node) -> list[Node]:
-    """Material's slider is a SeekBar with no value, which has a SeekBar in it for each thumb."""
+    """List the thumbs of Material's slider, which is a SeekBar with no value and a SeekBar for each thumb."""
     return [child for child in node if class_of(child).endswith(".SeekBar")] if ".SeekBar" in class_of(node) else []
 
 
 def is_unfilled_page(web_view: Node, size: tuple[int, int]) -> bool:
-    """A WebView builds its tree only once it has been asked for it. A small one is more likely a blank advert."""
+    """Recognise a WebView that has not built its tree yet. A small empty one is more likely a blank advert."""
     return not len(web_view) and box_of(web_view).area > size[0] * size[1] / 4
 
 
@@ -74,17 +74,17 @@ def input_type(node: Node) -> int:
 
 
 def is_backdrop(node: Node, size: tuple[int, int]) -> bool:
-    """Something so large that takes taps is not a button with the whole screen for its caption."""
+    """Return whether it is too large to be a button, whose caption would be all the text inside it."""
     return box_of(node).area >= size[0] * size[1] / 2
 
 
 def is_read_only_field(node: Node) -> bool:
-    """Flutter's, which does not say whether it takes taps. In a WebView, a hint is any element's description."""
+    """Recognise Flutter's read-only field by its hint. In a WebView, a hint is any element's description."""
     return class_of(node) == _VIEW and bool(node.get("hint")) and not is_in_web_view(node)
 
 
 def role_of(node: Node, size: tuple[int, int]) -> str | None:
-    """None for a node that only lays others out."""
+    """Return the node's role, or None if it only lays others out."""
     kind, has_words = kind_of(node), bool(words_of(node) or node.get("tooltip-text"))
     if input_type(node) & 0xF == DATE_OR_TIME or is_read_only_field(node):
         return "field"  # the first is a WebView's date
@@ -112,7 +112,7 @@ def role_of(node: Node, size: tuple[int, int]) -> str | None:
 
 
 def _takes_taps(node: Node, size: tuple[int, int]) -> bool:
-    """The touchables of older React Native only take the focus."""
+    """Return whether a tap does something. The touchables of older React Native say only that they take the focus."""
     return has(node, "clickable") or (class_of(node).endswith("ViewGroup") and _takes_focus(node, size))
 
 
@@ -125,7 +125,7 @@ def _is_list(node: Node) -> bool:
 
 
 def _is_swiped_away(node: Node) -> bool:
-    """Flutter says that a snackbar or a swipe-to-delete row scrolls. To scroll it would be to dismiss it."""
+    """Recognise a Flutter snackbar or swipe-to-delete row. It says that it scrolls, but that would dismiss it."""
     parent = node.getparent()
     is_item = parent is not None and (has(parent, "is-collection") or class_of(parent).endswith(".ScrollView"))
     if class_of(node) != _VIEW or is_in_web_view(node):
@@ -134,7 +134,7 @@ def _is_swiped_away(node: Node) -> bool:
 
 
 def _is_tab(node: Node, size: tuple[int, int]) -> bool:
-    """One of several side by side, of which one is selected. That one often stops being clickable."""
+    """Recognise one of several nodes side by side, of which one is selected. That one is often not clickable."""
     parent = node.getparent()
     if parent is None or not (has(node, "clickable") or has(node, "selected")):
         return False
@@ -176,7 +176,7 @@ def _scrolls(node: Node) -> bool:
 
 
 def more_in(scroller: Node, size: tuple[int, int]) -> frozenset[str] | None:
-    """The directions in which it says that it has more to show, or None if it does not say."""
+    """Return the directions in which a list says that it has more to show, or None if it does not say."""
     more = _as_announced(scroller, size)
     if more and is_inverted(scroller):
         return frozenset({"up": "down", "down": "up"}.get(direction, direction) for direction in more)
@@ -184,13 +184,13 @@ def more_in(scroller: Node, size: tuple[int, int]) -> frozenset[str] | None:
 
 
 def is_inverted(scroller: Node) -> bool:
-    """React Native draws a chat upside down, so its first item is the lowest."""
+    """Recognise a React Native chat, which is drawn upside down, so that its first item is the lowest."""
     items = scroller[0] if class_of(scroller).endswith(".ScrollView") and len(scroller) == 1 else ()
     return _rise(items) and class_of(scroller[0]).endswith(".ViewGroup")
 
 
 def lists_lowest_first(node: Node) -> bool:
-    """So does Compose's reversed list, though it says truly which way it scrolls."""
+    """Return whether the children are listed from the bottom up, as in that chat or Compose's reversed list."""
     parent = node.getparent()
     return (has(node, "is-collection") and _rise(node)) or (parent is not None and is_inverted(parent))
 

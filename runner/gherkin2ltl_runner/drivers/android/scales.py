@@ -1,4 +1,4 @@
-"""What a slider announces need not be the value that a person sees, which is the figure beside it."""
+"""Reconciles the value that a slider announces with the figure beside it, which is what a person sees."""
 
 import re
 from collections.abc import Mapping
@@ -39,7 +39,7 @@ def announced_by(node: Node, value: str | None) -> AnnouncedValue:
 
 
 def agrees(shown: Decimal, announced: Decimal) -> bool:
-    """But for rounding. A share of 1 is often shown as a percentage."""
+    """Return whether two figures are equal but for rounding, or one is the other as a percentage."""
     last_digit = Decimal(1).scaleb(int(shown.as_tuple().exponent))
     is_share = 0 <= announced <= 1
     is_rounded = abs(shown - announced) < last_digit and (last_digit < 1 or not is_share)
@@ -51,7 +51,7 @@ def is_on_line(one: Box, other: Box) -> bool:
 
 
 def figures_near(screen: Screen, slider: Widget) -> list[Widget]:
-    """On its line, or just above or below it. A clock is no figure."""
+    """List the widgets with a number on the slider's line, or just above or below it. Clocks are left out."""
     box, reach = slider.box, min(width(slider.box), height(slider.box))
     return [
         each

@@ -24,7 +24,7 @@ _LEFT_ALONE = {
 
 
 class Row(NamedTuple):
-    """It has nothing that was on the screen, so that it can be pasted in public."""
+    """One check's result. It holds nothing from the screen, so that it can be pasted in public."""
 
     check: str
     result: str
@@ -42,7 +42,7 @@ def _require(holds: object, otherwise: str) -> None:
 
 
 def check_device(handset: AndroidDevice) -> Iterator[Row]:
-    """A row for each check, as it ends. The handset is connected, and its app is Settings."""
+    """Run the checks, and yield a row as each ends. The handset must be connected, with Settings as its app."""
     checks, clock, is_lost = _Checks(handset), handset.clock, False
     for name, check in checks.in_order().items():
         start = clock.now()
@@ -59,7 +59,7 @@ def check_device(handset: AndroidDevice) -> Iterator[Row]:
 
 
 class _Checks:
-    """Only the top screen of Settings and its search are touched. No row of that screen changes anything."""
+    """The checks. They touch only the search and the top screen of Settings, where no row changes anything."""
 
     def __init__(self, handset: AndroidDevice) -> None:
         self._handset, self._driver, self._display = handset, AndroidDriver(handset), Display(handset)
@@ -98,7 +98,7 @@ class _Checks:
         self._is_launched = True
 
     def _top_screen(self) -> Screen:
-        """Afresh for each gesture, so that after one that went wrong, the next cannot land on a switch."""
+        """Restart Settings, so that after a gesture that went wrong, the next cannot land on a switch."""
         if not self._is_launched:
             raise _NotTried("Settings did not start")
         self._launch()
@@ -176,7 +176,7 @@ class _Checks:
         )
 
     def _search_field(self) -> Widget:
-        """With the focus."""
+        """Open the search field if need be, and return it with the focus."""
         display = self._display
         if field := self._is_launched and fields.focused_field(display.refresh().screen):
             return field
@@ -206,7 +206,7 @@ class _Checks:
         _require(self._holds(WORD), "the text did not arrive")
 
     def _deletes(self, select: Callable[[Point], object], left: str) -> None:
-        """What Backspace then deletes shows what the gesture has selected."""
+        """Check what a gesture selects in a word, by what Backspace then leaves of it."""
         self._put("")
         select(self._put(WORD).box.point(0.2))
         self._display.settle()

@@ -8,7 +8,7 @@ _EDITOR = re.compile(r"mInputEditorInfo:\s+inputType=\w+ imeOptions=(\w+)[\s\S]*
 
 
 def keyboard_action(input_method: str) -> int | None:
-    """It is chosen as Android's own keyboard chooses it."""
+    """Work out the action key from `dumpsys input_method`, as Android's own keyboard does."""
     if not (editor := _EDITOR.search(input_method)):
         return None
     options = int(editor[1], 16)
@@ -17,13 +17,13 @@ def keyboard_action(input_method: str) -> int | None:
 
 
 def focused_activity(windows: str) -> str | None:
-    """None if there are several displays."""
+    """Read the focused activity from `dumpsys window displays`. Return None if there are several displays."""
     found = re.findall(r"(?m)^\s*mFocusedApp=.*Record\{.*\s[^\s/}]+/([^\s/},]+)", windows)
     return found[0] if len(found) == 1 else None
 
 
 def posted_notifications(broadcast: str) -> object:
-    """As the Appium Settings app answers."""
+    """Parse the Appium Settings app's answer to a request for the notifications."""
     try:
         return json.loads(data[1]) if (data := re.search(r'result=-1, data="(.+)"', broadcast)) else None
     except ValueError:

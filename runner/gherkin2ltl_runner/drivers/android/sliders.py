@@ -103,7 +103,7 @@ class _Slider:
         return box.point(down=1 - share) if self._is_upright else box.point(share)
 
     def move(self, share: float) -> _Stop:
-        """A tap beside a thumb might land on something else. A drag lags behind the finger, and a tap mends that."""
+        """Move the thumb to this share of the track. A lone thumb is dragged, then tapped, since a drag lags."""
         display, point = self._display, self._point(share)
         if self._is_thumb and not holds(self.now.box, point):
             display.changes(partial(display.handset.drag, self.now.box.point(), point), REACTION)
@@ -112,7 +112,7 @@ class _Slider:
         return _Stop(share, self.numbers())
 
     def probe(self) -> tuple[_Stop, _Stop]:
-        """Two stops far apart. They show which way it runs, and which figure follows it."""
+        """Move to two stops far apart, which show which way the slider runs and which figure follows it."""
         box = self._widget.box
         for other in self._display.screen.widgets:
             abuts = box.left == other.box.right or box.right == other.box.left
@@ -123,7 +123,7 @@ class _Slider:
         return self.move(margin), self.move(1 - margin)
 
     def figure_that_follows(self, low: _Stop, high: _Stop, is_meant: bool) -> _Figure | None:
-        """None if it did not move. `is_meant`: the step's number may be taken for the announced one."""
+        """Return the figure that moved with it, or None. `is_meant`: the step's number may be the announced one."""
         moved = [key for key, number in high.numbers.items() if low.numbers.get(key, number) != number]
         shown, scale = [key for key in moved if key != _ANNOUNCED], self.announced.scale
         is_silent = _ANNOUNCED not in low.numbers or _ANNOUNCED not in high.numbers
@@ -146,7 +146,7 @@ class _Slider:
         return shown[0]
 
     def refuse_if_it_takes_drags(self) -> None:
-        """Some move only when their thumb is dragged, and it may be anywhere on the track."""
+        """Raise Unverifiable if the slider moves only when its thumb, which may be anywhere, is dragged."""
         display, (scale, at_first) = self._display, self.announced
         places = [float(at_first) / 100] if scale == Scale.PERCENT and at_first is not None else [0.05, 0.5, 0.95]
         for share in () if self._is_thumb else places:

@@ -18,6 +18,6 @@ def expanded(node: Node) -> bool | None:
 
 
 def focused(node: Node, in_flutter: bool) -> bool:
-    """Flutter goes on saying so of the field that last had the focus, but offers to set its text only while it has."""
+    """Return whether it has the focus. Flutter says so of the last field that had it, but then drops SET_TEXT."""
     actions = actions_of(node)
     return has(node, "focused") and not (in_flutter and actions and "SET_TEXT" not in actions)

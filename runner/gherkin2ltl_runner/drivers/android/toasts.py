@@ -1,4 +1,4 @@
-"""The on-device server lists a toast for 3.5 seconds, and a short one has gone before that."""
+"""Tracks toasts' ages: the on-device server lists one for 3.5 seconds, and a short one has gone before that."""
 
 from collections.abc import Iterable
 
@@ -15,7 +15,7 @@ class Toasts:
         return max((end + LISTED_SECONDS for _, end in self._first_read.values()), default=0.0)
 
     def may_have_gone(self, listed: Iterable[str], start: float, end: float) -> dict[str, bool]:
-        """For each text on this reading. One that is listed for longer than the server keeps it has been shown anew."""
+        """Say of each listed toast whether it may have faded. One listed for too long has been shown anew."""
         known = {text: read for text, read in self._first_read.items() if start <= read[1] + LISTED_SECONDS}
         self._first_read = {text: known.get(text, (start, end)) for text in listed}
         return {text: start > read[0] + SHORT_SECONDS for text, read in self._first_read.items()}

@@ -23,7 +23,7 @@ _FIGURE = re.compile(r"(?:^|(?<=\n)|(?<=, ))(?:Value, )?(-?\d+(?:[.,]\d+)?) ?%?(
 
 
 def label_of(field: Node) -> Node | None:
-    """Compose puts a field's label or placeholder inside it, before any supporting text."""
+    """Find the label or placeholder that Compose puts inside a field, before any supporting text."""
     return next((child for child in field if class_of(child).endswith("TextView") and words_of(child)), None)
 
 
@@ -49,7 +49,7 @@ def field_details(node: Node) -> dict[str, Any]:
 
 
 def is_only_predicted(field: Node) -> bool:
-    """Flutter shows a text that was set even if the app turned it down. Then the cursor has nothing to move over."""
+    """Recognise a text that Flutter shows though the app turned it down: the cursor has nothing to move over."""
     actions = actions_of(field)
     has_letters = any(action.endswith("AT_MOVEMENT_GRANULARITY") for action in actions)
     return "SET_SELECTION" in actions and not has_letters and not is_in_web_view(field)
@@ -60,7 +60,7 @@ def _words_on(label: Node | None) -> list[str]:
 
 
 def select_details(node: Node) -> dict[str, Any]:
-    """A Spinner shows its choice in a child. An exposed drop-down is a field, with a label of its own."""
+    """Read a drop-down's choice: from a Spinner's child, or as a field's value if it is an exposed drop-down."""
     if not (node.get("hint") or node.get("text") or class_of(node).endswith("EditText")):
         return {"value": next((each.get("text") for each in node.iter() if each.get("text")), "")}
     field = field_details(node)
@@ -68,7 +68,7 @@ def select_details(node: Node) -> dict[str, Any]:
 
 
 def range_details(node: Node) -> dict[str, Any]:
-    """The on-device server writes the value as a float. Flutter gives none, and has it in the description."""
+    """Read a slider's name and value. The server writes a float; Flutter has it in the description instead."""
     description = node.get("content-desc", "").strip()
     said = _FIGURE.search(description)
     value = node.get("text", "").removesuffix(".0") or (said and said[1])

@@ -23,7 +23,7 @@ class Windows(NamedTuple):
 
     @property
     def is_menu(self) -> bool:
-        """A pop-up that takes every touch is listed without the screen under it."""
+        """Return whether a pop-up is in front. One that takes every touch is listed without the screen under it."""
         return bool(self.front) and box_of(self.front[0]).area < self.size[0] * self.size[1] / 2
 
 
@@ -36,7 +36,7 @@ def has_id(window: Node, *ids: str) -> bool:
 
 
 def sort_windows(root: Node, app: str) -> Windows:
-    """The source lists every window that takes touches, the topmost first."""
+    """Sort the source's windows, which it lists topmost first, into the app's and those that cover it."""
     toasts = [node.get("text", "") for node in root if class_of(node) == "android.widget.Toast"]
     every = [node for node in root if box_of(node).area]
     size = (  # the root's own figures leave out the navigation bar and the camera's cut-out
@@ -70,12 +70,12 @@ def _is_bar(box: Box, size: tuple[int, int]) -> bool:
 
 
 def _hides_content(overlay: Node, size: tuple[int, int]) -> bool:
-    """A notification or an autofill list does. A floating button is too small, and a wordless overlay is see-through."""
+    """Return whether an overlay can hide widgets. A floating button is too small, and a wordless one is clear."""
     return box_of(overlay).area > size[0] * size[1] / 25 and any(map(words_of, overlay.iter()))
 
 
 def _uncovered(windows: list[Node]) -> list[Node]:
-    """A dialog or an activity blocks the windows beneath it. A pop-up, which has no content frame, does not."""
+    """Drop the windows under a dialog or an activity. A pop-up, which has no content frame, blocks none."""
     kept: list[Node] = []
     for window in windows:
         if not any(
@@ -86,7 +86,7 @@ def _uncovered(windows: list[Node]) -> list[Node]:
 
 
 def path_of(window: Node) -> str:
-    """An XPath that stays true when a pop-up, the keyboard or a notification opens above it."""
+    """Return an XPath that stays true when a pop-up, the keyboard or a notification opens above the window."""
     package = window.get("package", "")
     beneath = sum(other.get("package") == package and box_of(other).area > 0 for other in window.itersiblings())
     return f"/hierarchy/*[@package='{package}'][@bounds][last(){f'-{beneath}' if beneath else ''}]"
