@@ -38,8 +38,8 @@ def test_the_api_gives_typed_results(project):
 def test_a_text_runs_with_the_projects_steps_and_keeps_its_secrets(project, monkeypatch):
     monkeypatch.setenv("CODE", "No notes yet")
     assert run_text('Given I have 1 notes\nThen I see "1 note"')
-    result = run_text('Scenario: S\nThen I see "Unicorn"\nWhen I type "${CODE}" into "Title"')
-    assert (result.ok, "${CODE}" in result.scenarios[0].message, "No notes yet" in repr(result)) == (False, True, False)
+    result = run_text('Scenario: S\nWhen I type "${CODE}" into "Title"\nThen I see "Unicorn"')
+    assert (result.ok, "${CODE}" in str(result), "No notes yet" in repr(result)) == (False, True, False)
     with pytest.raises(Gherkin2LtlError, match="the nearest is 'frozen'"):
         run_text('Then I see "Notes"', frozn=True)
     with pytest.raises(Gherkin2LtlError):
