@@ -1,0 +1,62 @@
+"""Times pytest and the Python API beside `gherkin2ltl run`, as whole processes that replay the same witnesses."""
+
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+from benchmarks.harness import table
+from tests.apps.server import BROWSER_ARGS
+
+ROUNDS = 3
+BIN = Path(sys.executable).parent
+COMMANDS = {
+    "run": [BIN / "gherkin2ltl", "run"],
+    "pytest": [BIN / "pytest", "--gherkin2ltl", "features"],
+    "API": [sys.executable, "-c", "import gherkin2ltl_runner; assert gherkin2ltl_runner.run()"],
+}
+SCENARIO = 'Scenario: {0}\nWhen I type "Note {0}" into "Title"\nAnd I tap "Save"\nThen I see "Note {0}"\n'
+PAGE = "<label>Title <input id=t></label><button onclick='p.append(t.value); t.value=``'>Save</button><p id=p></p>"
+SUITES = {"web-small": ("web", 5), "web-large": ("web", 50), "sample-small": ("", 5), "sample-large": ("", 500)}
+
+
+class Quiet(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+def seconds(command, folder):
+    began = time.monotonic()
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    return time.monotonic() - began
+
+
+def row(is_web, count, folder):
+    (folder / "index.html").write_text(PAGE)
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        app = f"http://127.0.0.1:{server.server_port}/" if is_web else "sample:notes"
+        (folder / "pyproject.toml").write_text(f"[tool.gherkin2ltl]\napp = {app!r}\nbrowser-arg = {[*BROWSER_ARGS]}")
+        (folder / "features").mkdir()
+        for first in range(0, count, 10):
+            scenarios = map(SCENARIO.format, range(first, min(first + 10, count)))
+            (folder / f"features/{first}.feature").write_text("Feature: Notes\n" + "".join(scenarios))
+        seconds(COMMANDS["run"], folder)  # stores the witnesses
+        seconds([*COMMANDS["pytest"], "--collect-only"], folder)  # fills pytest's cache of compiled modules
+        rounds = [{name: seconds(command, folder) for name, command in COMMANDS.items()} for _ in range(ROUNDS)]
+        server.shutdown()
+    median = {name: statistics.median(each[name] for each in rounds) for name in COMMANDS}
+    return [f"{median['run']:.1f}", *(f"{median[name] / median['run']:.2f}" for name in ("pytest", "API"))]
+
+
+if __name__ == "__main__":
+    rows = []
+    for suite in sys.argv[1:] or SUITES:
+        with tempfile.TemporaryDirectory() as temporary:
+            rows.append([suite, SUITES[suite][1], *row(*SUITES[suite], Path(temporary))])
+    table(["Suite", "Scenarios", "Seconds under `run`", "pytest, over `run`", "The API, over `run`"], rows)
