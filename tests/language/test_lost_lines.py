@@ -188,9 +188,11 @@ def test_decorated_lines_give_the_same_steps_or_an_error():
     assert 400 < refused < 800
 
 
-def test_a_step_after_a_soft_line_break_is_not_lost():
-    [problem] = compiled_text('Feature: F\nScenario: S\vGiven I see "a"\nThen I see "b"').problems
-    assert problem.line == 2
+@pytest.mark.parametrize("heading", ["Scenario: S\v", "Scenario: S\u2028", "Background: "])
+def test_a_step_on_its_headings_line_is_not_lost(heading):
+    [problem] = compiled_text(f'Feature: F\n{heading}Given I see "a"\nThen I see "b"\n{GOOD}').problems
+    assert (problem.line, problem.fix) == (2, None)
+    assert "line of its own" in problem.advice
 
 
 def test_a_definition_loses_no_step_and_a_defined_phrase_needs_its_keyword(tmp_path):

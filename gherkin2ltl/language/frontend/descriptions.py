@@ -41,6 +41,7 @@ _WISH = re.compile(r"I(?:['’]d| want| need| would| can| should| wish| have| th
 class Line(NamedTuple):
     number: int
     text: str
+    is_whole: bool = True  # False if it shares its line in the file with other text
 
 
 class Description(NamedTuple):
@@ -106,6 +107,8 @@ def lost_lines(description: Description, file: str, language: str, is_step: IsSt
 
 
 def _problem(file: str, line: Line, code: str, message: str, mended: str) -> Problem:
+    if not line.is_whole:
+        return Problem(file, line.number, message, code=code, advice=f"Give it a line of its own:\n    {mended}")
     span = Span(len(line.text) - len(line.text.lstrip()), len(line.text.rstrip()))
     if mended == line.text.strip():
         return Problem(file, line.number, message, code=code, span=span)

@@ -230,6 +230,7 @@ class _Reader:
                 scenarios = self._children(child["rule"], tags, background, malformed)
                 yield from (replace(each, rule=child["rule"]["name"]) for each in scenarios)
             elif "background" in child:
+                self._note_name(child["background"])
                 background += self._steps(child["background"], background, is_background=True)
                 malformed |= len(self._document.problems) > before
             else:
@@ -252,7 +253,7 @@ class _Reader:
         elif not is_outline:
             self._behave_problem(line, 'behave takes "Examples" only under "Scenario Outline"')
         for count, examples in enumerate(node["examples"], 1):
-            for number, text in self._note_description(examples, takes_steps=False):
+            for number, text, _ in self._note_description(examples, takes_steps=False):
                 if text.count("|") > 1:
                     message = 'Gherkin reads this row as description: a row starts with "|"'
                     self._problem("row-in-description", number, message)
@@ -323,14 +324,20 @@ class _Reader:
         """Keep a heading's description with its line numbers, which Gherkin's tree lacks."""
         number = node["location"]["line"]
         # A word processor's soft line break ends no line for Gherkin, so a step after one becomes part of the name.
-        lines = [Line(number, text) for text in node["name"].splitlines()[1:]]
+        lines = [Line(number, text, is_whole=False) for text in node["name"].splitlines()[1:]]
         for text in filter(str.strip, node["description"].split("\n")):
             following = range(number + 1, len(self._lines) + 1)
             number = next((n for n in following if text.split() == self._lines[n - 1].split()), number)
-            lines += [Line(number, part) for part in text.splitlines()]
+            lines += [Line(number, part, is_whole=part == text) for part in text.splitlines()]
         if lines := [line for line in lines if line.text.strip()]:
             self._document.descriptions.append(Description(tuple(lines), takes_steps))
         return lines
+
+    def _note_name(self, background: _Ast) -> None:
+        """Keep a Background's name too, since it needs none, and a step is easily written there."""
+        if name := background["name"].strip():
+            line = Line(background["location"]["line"], name, is_whole=False)
+            self._document.descriptions.append(Description((line,), takes_steps=False))
 
     def _problem(self, code: str, line: int, message: str, span: Span | None = None) -> None:
         self._document.problems.append(Problem(self._document.file, line, message, span=span, code=code))
