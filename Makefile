@@ -2,6 +2,7 @@ BIN := $(CURDIR)/.venv/bin
 UV_INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints constraints.txt
 NODE_TOOLS := todomvc@0.1.1 appium@3.9.0 appium-uiautomator2-driver@8.7.0 axe-core@4.11.0 @cucumber/messages@34.2.1
 SCRIPT_TOOLS := typescript@5.9.3 oxlint@1.99.0
+LOWEST_VENV := .tools/lowest-venv
 # Between them, these use every direct dependency.
 LOWEST_TESTS := tests/test_dependencies.py tests/language/test_problems.py tests/search/test_forms.py \
 	tests/assist/test_client.py tests/studio/test_studio_server.py tests/drivers/android/test_appium.py \
@@ -52,10 +53,10 @@ test-firefox: .venv/installed .tools/node/installed .tools/firefox  ## the drive
 		tests/drivers/test_contract.py tests/drivers/web/test_real_apps.py -k 'a_browser or backbone or bugs or draft'
 
 test-lowest: .venv/installed browser .tools/node/installed  ## the lower bounds in pyproject.toml, in an environment of their own
-	uv venv --quiet --clear --python $(BIN)/python .tools/lowest-venv
-	uv pip install --quiet --python .tools/lowest-venv --resolution lowest-direct --editable '.[model,studio]'
-	uv pip install --quiet --python .tools/lowest-venv pytest hypothesis
-	.tools/lowest-venv/bin/pytest $(or $(TESTS),$(LOWEST_TESTS))
+	uv venv --quiet --clear --python $(BIN)/python $(LOWEST_VENV)
+	uv pip install --quiet --python $(LOWEST_VENV) --resolution lowest-direct --editable '.[model,studio]'
+	uv pip install --quiet --python $(LOWEST_VENV) pytest hypothesis
+	$(LOWEST_VENV)/bin/pytest $(or $(TESTS),$(LOWEST_TESTS))
 
 bench: .venv/dev-installed browser .tools/node/installed  ## RECORDINGS=folder adds that folder's recordings
 	$(UV_INSTALL) --group bench
