@@ -176,13 +176,16 @@ PAIRS = [
 ]  # fmt: skip
 
 
+TIMEOUT = 0.2  # for both twins, so that the broken one cannot go red by the clock alone
+
+
 @pytest.fixture(scope="module")
 def run(site, browser):
     driver = WebDriver(site.url + "page", browser)
 
-    def run(folder, html, steps, timeout):
+    def run(folder, html, steps):
         site.pages["/page"] = f"<!doctype html><meta charset=utf-8>{html}"
-        return verdict(folder, site.url + "page", steps, driver=driver, timeout=timeout, max_actions=3)
+        return verdict(folder, site.url + "page", steps, driver=driver, timeout=TIMEOUT, max_actions=3)
 
     return run
 
@@ -190,14 +193,14 @@ def run(site, browser):
 @pytest.mark.parametrize(("sentences", "steps", "sound", "broken"), PAIRS, ids=[pair[0][0] for pair in PAIRS])
 def test_a_wording_tells_a_sound_page_from_a_broken_one(run, tmp_path, sentences, steps, sound, broken):
     assert [each for each in sentences if read(each) != read(sentences[0])] == []
-    passing = run(tmp_path / "sound", sound, steps.format(sentences[0]), timeout=3)
+    passing = run(tmp_path / "sound", sound, steps.format(sentences[0]))
     assert passing.status == "passed", passing.message
-    assert run(tmp_path / "broken", broken, steps.format(sentences[0]), timeout=0.2).status in ("failed", "not_found")
+    assert run(tmp_path / "broken", broken, steps.format(sentences[0])).status in ("failed", "not_found")
 
 
 def test_enabled_does_not_pass_for_a_switch_that_is_off(run, tmp_path):
     def status(name, html, steps):
-        return run(tmp_path / name, html, steps, timeout=0.2).status
+        return run(tmp_path / name, html, steps).status
 
     assert status("on", boxes(1), 'Then "Terms" is enabled') == "passed"
     assert status("off", boxes(0), 'Then "Terms" is enabled') == "inconclusive"
@@ -208,10 +211,10 @@ def test_enabled_does_not_pass_for_a_switch_that_is_off(run, tmp_path):
 
 def test_a_failure_says_that_the_search_took_a_field_by_its_id(run, tmp_path):
     page = "<button onclick='f.hidden = false'>More</button><label id=f hidden>Tags <input name=keyword></label>"
-    result = run(tmp_path, page, 'When I type "x" into "Keyword"\nThen I see "Added"', timeout=0.2)
+    result = run(tmp_path, page, 'When I type "x" into "Keyword"\nThen I see "Added"')
     assert result.message.startswith('The runner took "Tags" for "Keyword"'), result.message
 
 
 def test_a_negated_match_is_quoted_in_the_message(run, tmp_path):
-    result = run(tmp_path, "<p>Your note could not be saved.</p>", 'Then I see "Saved"', timeout=0.2)
+    result = run(tmp_path, "<p>Your note could not be saved.</p>", 'Then I see "Saved"')
     assert 'only negated, in "Your note could not be saved."' in result.message
