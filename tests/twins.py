@@ -5,6 +5,7 @@ from typing import NamedTuple
 from gherkin2ltl_runner.drivers.web.driver import WebDriver
 from tests.helpers import verdict
 
+TIMEOUT = 0.8  # for both twins, so that the broken one cannot go red by the clock alone
 # "Start" gives the scenario a first action, so that what follows is not searched for.
 OPENING = """<!doctype html><html lang=en><p><button>Start</button> <output id=out></output></p>
 <script>const say = (text) => { out.textContent = text }, $$ = (selector) => [...document.querySelectorAll(selector)]</script>"""
@@ -32,8 +33,8 @@ def runner(site, browser):
 def check(run, folder, twins, broken):
     assert twins.sound in twins.html
     if broken:
-        result = run(folder, twins.html.replace(twins.sound, twins.faulty, 1), twins.steps, timeout=0.8)
+        result = run(folder, twins.html.replace(twins.sound, twins.faulty, 1), twins.steps, timeout=TIMEOUT)
         assert (result.status, twins.says in result.message) == ("failed", True), result.message
     else:
-        result = run(folder, twins.html, twins.steps)
+        result = run(folder, twins.html, twins.steps, timeout=TIMEOUT)
         assert result.status == "passed", result.message
