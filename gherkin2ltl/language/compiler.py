@@ -8,18 +8,19 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import get_args
 
-from gherkin2ltl.errors import Problem
+from gherkin2ltl.errors import Fix, Problem, Span
 from gherkin2ltl.language.frontend.definitions import Definition, Glossary, read_glossary, steps_folders
 from gherkin2ltl.language.frontend.descriptions import lost_lines
 from gherkin2ltl.language.frontend.discovery import find_files
 from gherkin2ltl.language.frontend.gherkin import Document, Role, ScenarioSource, Step, StepError, read_document
 from gherkin2ltl.language.frontend.resolver import ParsedStep, StepReader, Undefined
 from gherkin2ltl.language.ir.steps import FormulaStep
-from gherkin2ltl.language.lint.suggestions import Advice, advice_for
+from gherkin2ltl.language.lint.suggestions import Advice, Mended, advice_for
 from gherkin2ltl.language.lowering.actors import with_turns
 from gherkin2ltl.language.lowering.skeleton import SkeletonPart, join, outline
 from gherkin2ltl.language.lowering.stages import Act, Goal, Stage, StatedFormula, to_stages
 from gherkin2ltl.language.lowering.to_ltl import translate
+from gherkin2ltl.language.syntax.lexer import Token
 from gherkin2ltl.logic.formula import Formula, rewrite
 
 DEFAULT_TIMEOUT = 5.0  # seconds to look for an outcome
@@ -152,13 +153,8 @@ class Compiler:
                     if isinstance(part, FormulaStep):
                         meanings |= reader.meanings_in(part.formula)
             except Undefined as error:
-                parsed, advice = ParsedStep(step), self._advise(error, glossary)
-                token = advice.token if error.step.phrase == step.phrase else None
-                span = written.span_of(step, step.phrase[token.start : token.end], token.start) if token else None
-                span = span or written.span_of(step, step.text, 0)
-                undefined.append(
-                    Problem(written.file, step.line, str(error), span=span, advice=advice.text, code=error.code)
-                )
+                parsed = ParsedStep(step)
+                undefined.append(_undefined(written, step, error, self._advise(error, glossary)))
             except StepError as error:
                 parsed = ParsedStep(step)
                 errors.append(
@@ -198,5 +194,18 @@ class Compiler:
         step = error.step
         key = step.phrase, step.role, step.language, bool(step.table), step.doc_string is None, id(glossary)
         if key not in self._advice and len(self._advice) < MAX_ADVISED:
-            self._advice[key] = advice_for(step, error.guess, glossary)
-        return self._advice.get(key, Advice(error.guess.token, error.guess.hint))
+            self._advice[key] = advice_for(step, error.refusal, glossary)
+        return self._advice.get(key, Advice(error.refusal.token, error.refusal.hint))
+
+
+def _undefined(written: ScenarioSource, step: Step, error: Undefined, advice: Advice) -> Problem:
+    """Report a step that is not understood, at the word in the way if that is in its own line."""
+
+    def span_of(words: Token | Mended | None) -> Span | None:
+        if words is None or error.step.phrase != step.phrase:
+            return None
+        return written.span_of(step, step.phrase[words.start : words.end], words.start)
+
+    span, mended = span_of(advice.token) or written.span_of(step, step.text, 0), span_of(advice.fix)
+    fix = Fix(mended, advice.fix.words) if mended and advice.fix else None
+    return Problem(written.file, step.line, str(error), code=error.code, span=span, advice=advice.text, fix=fix)

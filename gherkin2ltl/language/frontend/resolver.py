@@ -14,7 +14,8 @@ from gherkin2ltl.language.semantics.actions import field_rows
 from gherkin2ltl.language.semantics.elaborate import meaning_of
 from gherkin2ltl.language.semantics.time_bounds import with_timing
 from gherkin2ltl.language.syntax.lexer import tidy
-from gherkin2ltl.language.syntax.parser import Node, NoParse, UnsupportedWording, parse
+from gherkin2ltl.language.syntax.nodes import Node
+from gherkin2ltl.language.syntax.parser import NoParse, UnsupportedWording, parse
 from gherkin2ltl.logic.formula import Atom, Formula, Next, all_of, atoms_of
 
 MAX_NESTING = 20
@@ -25,10 +26,10 @@ _LEADING = re.compile(r"(later|eventually),?\s+", re.IGNORECASE)
 
 
 class Undefined(StepError):
-    def __init__(self, step: Step, guess: UnsupportedWording, used_in: Definition | None = None) -> None:
+    def __init__(self, step: Step, refusal: UnsupportedWording, used_in: Definition | None = None) -> None:
         where = f" (at {used_in.file}:{step.line}, in the definition of '{used_in.phrase}')" if used_in else ""
-        super().__init__(f"this step is not understood: {step.text}{where}", code="undefined-step")
-        self.step, self.text, self.guess = step, step.text, guess
+        super().__init__(f"this step is not understood: {step.text}{where}", code=refusal.code)
+        self.step, self.text, self.refusal = step, step.text, refusal
 
 
 @immutable
@@ -69,11 +70,9 @@ class StepReader:
         english = self._in_english(step)
         try:
             return meaning_of(replace(step, phrase=english) if english else step), None
-        except UnsupportedWording as guess:
-            translated = (
-                UnsupportedWording(hint=f"In English it is: {english}\n{guess.hint}".strip()) if english else None
-            )
-            raise Undefined(step, translated or guess, using[-1] if using else None) from None
+        except UnsupportedWording as refusal:
+            translated = UnsupportedWording(refusal.code, f"In English it is: {english}\n{refusal.hint}")
+            raise Undefined(step, translated if english else refusal, using[-1] if using else None) from None
 
     def _in_english(self, step: Step) -> str | None:
         """The team's translations win over those that are shipped."""
@@ -138,7 +137,7 @@ class StepReader:
     def _at_one_position(self, atom: Atom) -> Formula:
         definition = self._glossary.named(atom.name)
         if definition is None or definition.parameters:
-            raise Undefined(Step(0, "", atom.name, "then", atom.name), UnsupportedWording())
+            raise Undefined(Step(0, "", atom.name, "then", atom.name), NoParse())
         parts = self._expand(definition, {}, Step(0, "", definition.phrase, "then", definition.phrase), ())
         if any(isinstance(part, ActionPart) for part in parts[1:]):
             raise StepError(f"{atom} stands for one position, so its definition can have one action, as its first step")

@@ -6,7 +6,7 @@ widget's noun is looked for on the screen, so it may be unknown, but it must not
 
 import re
 import tomllib
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from functools import cache, lru_cache
 from importlib.resources import files
 
@@ -17,6 +17,45 @@ class WordClass(Enum):
     LABEL = auto()  # an adjective or verb that often begins a widget's name
     NOUN = auto()
     UNKNOWN = auto()  # to the dictionary
+
+    def has(self, word: str) -> bool:
+        return class_of(word) is self
+
+
+class WordList(StrEnum):
+    """Names the lists in data/classes.toml, which says what each holds."""
+
+    FUNCTION = auto()
+    NOUNS = auto()
+    LABELS = auto()
+    COMMANDS = auto()
+    MODIFIERS = auto()
+    REVERSING = auto()
+    PLACES = auto()
+    TITLED = auto()
+    FURNITURE = auto()
+    THINGS = auto()
+    COUNTED = auto()
+    PEOPLE = auto()
+    PROGRAMS = auto()
+    GIVEN_NAMES = auto()
+    FIELDS = auto()
+    CHOICES = auto()
+    COLOURS = auto()
+    FIGURES = auto()
+    SHAPES = auto()
+    WISHES = auto()
+    ABOUT_VALUES = auto()
+    PARTS = auto()
+    LANDMARKS = auto()
+    VERBS = auto()
+
+    def has(self, word: str) -> bool:
+        return word.lower() in _lists()[self]
+
+    def has_any_form(self, word: str) -> bool:
+        """Return whether it has the word or its singular."""
+        return self.has(word) or self.has(singular(word.lower()))
 
 
 _MODIFYING = re.compile(
@@ -39,31 +78,24 @@ def _dictionary(name: str) -> frozenset[str]:
     return frozenset(_read(f"{name}.txt").split())
 
 
-def is_listed(word: str, name: str) -> bool:
-    """Whether it is in that list of words/classes.toml."""
-    return word.lower() in _lists()[name]
-
-
-def is_kind(word: str, *names: str) -> bool:
-    """Whether it, or its singular, is in one of those lists."""
-    return any(is_listed(word, name) or is_listed(singular(word.lower()), name) for name in names)
-
-
 def is_thing(word: str) -> bool:
     """Whether it is something that an app keeps a list of."""
-    return goes_by_a_name(singular(word.lower())) or is_kind(word, "things", "people", "counted")
+    return goes_by_a_name(singular(word.lower())) or any(
+        each.has_any_form(word) for each in (WordList.THINGS, WordList.PEOPLE, WordList.COUNTED)
+    )
 
 
 def is_person(word: str) -> bool:
     """Whether it may be the subject of a step. In software, "the importer" or "the loader" is a program."""
-    return is_listed(word, "people") or (word in _dictionary("persons") and not is_kind(word, "programs", "furniture"))
+    is_no_person = WordList.PROGRAMS.has_any_form(word) or WordList.FURNITURE.has_any_form(word)
+    return WordList.PEOPLE.has(word) or (word in _dictionary("persons") and not is_no_person)
 
 
 def goes_by_a_name(word: str) -> bool:
     """Whether, beside a name, it can only be the named thing. A word that any other list has may be something else."""
     word = word.lower()
     is_listed_anywhere = any(word in each for each in _lists().values())
-    return is_listed(word, "titled") or (word in _dictionary("concrete") and not is_listed_anywhere)
+    return WordList.TITLED.has(word) or (word in _dictionary("concrete") and not is_listed_anywhere)
 
 
 def _is_noun(word: str) -> bool:

@@ -9,7 +9,7 @@ from gherkin2ltl.language.compiler import Compilation, Scenario
 from gherkin2ltl.language.frontend.gherkin import Step
 from gherkin2ltl.language.ir.atoms import APP_GONE, condition, observation_atom
 from gherkin2ltl.language.ir.steps import ActionPart, Expect, PythonStep
-from gherkin2ltl.language.lexicon.pos import is_listed
+from gherkin2ltl.language.lexicon.pos import WordList
 from gherkin2ltl.language.lint.axioms import are_related, axioms, is_constrained
 from gherkin2ltl.language.lowering.stages import Act, Check, ExternalStep, Goal, Outcomes, Stage, StatedFormula
 from gherkin2ltl.logic.formula import Atom, Formula, Not, all_of, conjuncts
@@ -88,7 +88,7 @@ def _looks_taken_for_names(scenario: Scenario) -> Iterator[Problem]:
 
 
 def _tells_its_looks(name: str) -> bool:
-    return is_listed(name, "furniture") or any(is_listed(word, "shapes") for word in name.split())
+    return WordList.FURNITURE.has(name) or any(WordList.SHAPES.has(word) for word in name.split())
 
 
 def _may_interact(checks: Sequence[Check]) -> bool:

@@ -6,7 +6,7 @@ A sentence is offered only if it is the step itself, mended. A merely similar on
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice
 from typing import NamedTuple
 
 from gherkin.dialect import Dialect
@@ -16,11 +16,13 @@ from rapidfuzz.distance import OSA
 from gherkin2ltl.language.frontend.definitions import Glossary, normal_form
 from gherkin2ltl.language.frontend.gherkin import Step, StepError
 from gherkin2ltl.language.frontend.resolver import StepReader
-from gherkin2ltl.language.lexicon.pos import WordClass, class_of, is_in_dictionary, is_listed
+from gherkin2ltl.language.lexicon.pos import WordClass, WordList, class_of, is_in_dictionary
 from gherkin2ltl.language.syntax.lexer import QUOTED, Token, quote, tidy, tokenize
+from gherkin2ltl.language.syntax.nodes import Node
 from gherkin2ltl.language.syntax.parser import NoParse, UnsupportedWording, is_known, vocabulary
 
 MAX_TRIED = 3  # mendings of each kind; each costs a parse
+MAX_QUOTINGS = 4
 _QUOTED = re.compile(r'"(?:\\.|[^"\\])*"')
 _KINDS = {
     WordClass.FUNCTION: "The runner cannot read {} here, and will not leave it out.",
@@ -28,34 +30,45 @@ _KINDS = {
 }
 
 
+class Mended(NamedTuple):
+    """Holds a step that is understood, and the edit that made it: `words` in place of `start` to `end`."""
+
+    step: str
+    start: int
+    end: int
+    words: str
+
+
 class Advice(NamedTuple):
     token: Token | None  # the word that is in the way
     text: str
+    fix: Mended | None = None  # never one that leaves a word out
 
 
-def advice_for(step: Step, guess: UnsupportedWording, glossary: Glossary) -> Advice:
-    mender = _Mender(step, glossary)
-    token, lines = guess.token, [guess.hint] * bool(guess.hint)
+def advice_for(step: Step, refusal: UnsupportedWording, glossary: Glossary) -> Advice:
+    """Give the refusal's hint, then the step respelt, shortened or quoted, and last a definition to fill in."""
+    mender, token, lines, fix = _Mender(step, glossary), refusal.token, [refusal.hint], None
     if respelt := next(mender.respellings(), None):
-        token = respelt[0]
-        lines += ["Did you mean:", f"  {respelt[1]}"]
-    elif not guess.hint:
-        needless = next(mender.omissions(None if isinstance(guess, NoParse) else token), None)
-        token = needless[0] if needless else mender.suspect(token) if isinstance(guess, NoParse) else token
-        if token and (needless or not isinstance(guess, NoParse)) and class_of(token.text) in _KINDS:
-            lines.append(_KINDS[class_of(token.text)].format(quote(token.text)))
+        token, fix = respelt
+        lines = ["Did you mean:", f"  {fix.step}"]
+    elif refusal.at or isinstance(refusal, NoParse):
+        needless = next(mender.omissions(token if refusal.at else None), None)
+        if isinstance(refusal, NoParse):
+            token = needless[0] if needless else mender.suspect(token)
+            if needless and (kind := _KINDS.get(class_of(needless[0].text))):
+                lines = [kind.format(quote(needless[0].text))]
         if needless and _only_narrows(needless[0].text):
-            lines += [f"If {quote(needless[0].text)} does not matter, write:", f"  {needless[1]}"]
-    if guess.name and not guess.hint and (quoted := mender.quoted(guess.name.tokens)):
-        lines += [f"If the screen says {quote(guess.name.text)}, write:", f"  {quoted}"]
-    lines += _definition(step, glossary, "Or say" if len(lines) > 1 else "Say")
-    is_english = step.language == "en" or not isinstance(guess, NoParse)
-    return Advice(token if is_english else None, "\n".join(lines))
+            lines += [f"If {quote(needless[0].text)} does not matter, write:", f"  {needless[1].step}"]
+        if fix := mender.quoted(refusal.at):
+            lines += [f"If the screen says {fix.words}, write:", f"  {fix.step}"]
+    lines += _definition(step, glossary, "Or say")
+    is_english = step.language == "en" or not isinstance(refusal, NoParse)
+    return Advice(token if is_english else None, "\n".join(lines), fix)
 
 
 def _only_narrows(word: str) -> bool:
     """The step is weaker without it, and not the opposite."""
-    is_reversing = is_listed(word, "reversing") or re.match(r"un|non|dis", word.lower())
+    is_reversing = WordList.REVERSING.has(word) or re.match(r"un|non|dis", word.lower())
     return class_of(word) not in (WordClass.FUNCTION, WordClass.NOUN) and not is_reversing
 
 
@@ -66,7 +79,7 @@ class _Mender:
         self._words = [token for token in tokenize(self._text, frozenset()) if token.shape != QUOTED]
         self._own_words = {word for each in glossary.definitions for word in re.findall(r"\w+", each.phrase.lower())}
 
-    def _with(self, first: Token, last: Token, words: str) -> str | None:
+    def _with(self, first: Token, last: Token, words: str) -> Mended | None:
         """The step with those tokens replaced, if it is then understood."""
         before, after = self._text[: first.start], self._text[last.end :]
         text = before + words + after if words else f"{before}{after.lstrip()}".strip()
@@ -74,16 +87,16 @@ class _Mender:
             self._reader.read(replace(self._step, text=text, phrase=text))
         except StepError:
             return None
-        return text
+        return Mended(text, first.start, last.end, words)
 
-    def respellings(self) -> Iterator[tuple[Token, str]]:
+    def respellings(self) -> Iterator[tuple[Token, Mended]]:
         for token in self._unknown_words()[:MAX_TRIED]:
             word = token.text.lower()
             known = sorted(self._own_words) + sorted(vocabulary())
             near = process.extract(word, known, scorer=OSA.distance, score_cutoff=1 + (len(word) > 6), limit=MAX_TRIED)
             for other, _, _ in near:
-                if other[0] == word[0] and (text := self._with(token, token, other)):
-                    yield token, text
+                if other[0] == word[0] and (mended := self._with(token, token, other)):
+                    yield token, mended
 
     def _unknown_words(self) -> list[Token]:
         """Not a word that is known in any way: "hardly" is no slip for "hard"."""
@@ -108,23 +121,35 @@ class _Mender:
         words = [each for each in self._words if each.text.islower() and class_of(each.text) in kinds]
         return [each for each in words if not is_known(each.text)]
 
-    def omissions(self, token: Token | None) -> Iterator[tuple[Token, str]]:
+    def omissions(self, token: Token | None) -> Iterator[tuple[Token, Mended]]:
         suspects = [token] if token else self._qualifiers()
         for suspect in suspects[:MAX_TRIED]:
-            if suspect.shape != QUOTED and (text := self._with(suspect, suspect, "")):
-                yield suspect, text
+            if suspect.shape != QUOTED and (mended := self._with(suspect, suspect, "")):
+                yield suspect, mended
 
     def suspect(self, stopped_at: Token | None) -> Token | None:
         """A name may take in a few more words before the parser stops, so the first strange one is likelier."""
         return min([*self._qualifiers(), *filter(None, [stopped_at])], key=lambda each: each.start, default=None)
 
-    def quoted(self, tokens: list[Token]) -> str | None:
-        is_a_name = all(class_of(token.text) != WordClass.FUNCTION for token in (tokens[0], tokens[-1]))
-        return (
-            self._with(tokens[0], tokens[-1], quote(self._text[tokens[0].start : tokens[-1].end]))
-            if is_a_name
-            else None
-        )
+    def quoted(self, at: Node | None) -> Mended | None:
+        """Find the step's quoted form: a run of bare words that, in quotes, makes it understood."""
+        for first, last in islice(self._names(at), MAX_QUOTINGS):
+            is_a_name = not any(WordClass.FUNCTION.has(each.text) and each.text.islower() for each in (first, last))
+            if is_a_name and (mended := self._with(first, last, quote(self._text[first.start : last.end]))):
+                return mended
+        return None
+
+    def _names(self, at: Node | None) -> Iterator[tuple[Token, Token]]:
+        """Propose runs of words to quote: those that the grammar took for a name, or else the step's last words."""
+        if at:
+            names = [*at.sentence.deep("words", "value", "address"), *at.sentence.deep("widget")]
+            bare = (
+                name for name in names if QUOTED not in name.plain and name.first <= at.last and at.first <= name.last
+            )
+            for words in (name.words for name in bare):
+                yield words[words[0].plain in ("the", "a") and len(words) > 1].token, words[-1].token
+        elif not _QUOTED.search(self._text):
+            yield from ((word, self._words[-1]) for word in self._words[1:] if word.text[0].isupper())
 
 
 def _definition(step: Step, glossary: Glossary, verb: str) -> list[str]:

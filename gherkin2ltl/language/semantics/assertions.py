@@ -8,11 +8,10 @@ from gherkin2ltl.language.frontend.gherkin import Step, StepError
 from gherkin2ltl.language.ir.assertions import Trait
 from gherkin2ltl.language.ir.steps import EVERY, STATES, AssertionKind, Expect, MatchMode, Observation, Target
 from gherkin2ltl.language.lexicon.numbers import read_number
-from gherkin2ltl.language.lexicon.pos import WordClass, class_of, is_kind
 from gherkin2ltl.language.semantics import locators, quantities, visibility
-from gherkin2ltl.language.semantics.actions import day_of, destination_of
+from gherkin2ltl.language.semantics.actions import day_of
 from gherkin2ltl.language.semantics.locators import CONTAINERS, target_of
-from gherkin2ltl.language.syntax.parser import Node, UnsupportedWording
+from gherkin2ltl.language.syntax.nodes import Node
 
 
 def _one(aspect: AssertionKind, target: Target | None, operator: str = "~", value: str | None = None) -> list[Expect]:
@@ -22,33 +21,16 @@ def _one(aspect: AssertionKind, target: Target | None, operator: str = "~", valu
 def _subjects(node: Node) -> list[Target]:
     """ "The checkboxes are…" speaks of every one."""
     nodes, targets = node.all("widget"), locators.targets_of(node)
-    for widget in nodes:
-        locators.require_on_screen(widget)
-        _require_one_subject(widget, node)
-        if "noun" not in widget and (sort := widget.get("sort")):
-            raise UnsupportedWording(
-                sort
-            )  # 'the user "Bob" is enabled' may be about data, and the "Milk" price is not "Milk"
     is_many = len(nodes) == 1 and locators.is_plural(nodes[0]) and targets[0].nth is None
     return [replace(targets[0], nth=EVERY)] if is_many else targets
 
 
-def _require_one_subject(widget: Node, node: Node) -> None:
-    is_one_of_many = widget.tokens[0].shape == "a" and locators.noun_of(widget) not in ("dialog", "alert")
-    if is_one_of_many and widget.names.isdisjoint(("quoted", "words", "selector")):
-        raise UnsupportedWording(widget, "Say which, or how many, as in: at least 1 checkbox is checked")
-    is_placed = "inside" in widget or "beside" in widget or "throughout" in node.sentence
-    if "cell" in widget and "row" not in widget["cell"] and not is_placed:
-        raise UnsupportedWording(widget["cell"].tokens[-1], 'Say in which row, as in: the "…" column in every row')
-    sort = None if "every" in widget else locators.sort_of(widget)
-    if (
-        sort and not widget["words"].text.endswith(sort) and not is_kind(widget["words"].text, "places")
-    ):  # "the products"
-        raise UnsupportedWording(widget["words"], 'For each, write "every row". For one of them, write: I see "…"')
-
-
 def _at(node: Node, _step: Step) -> list[Expect]:
-    return [Expect(Observation(AssertionKind.SCREEN, value=destination_of(node)), sought=node.name == "reach")]
+    return [
+        Expect(
+            Observation(AssertionKind.SCREEN, value=locators.screen_name(node["place"])), sought=node.name == "reach"
+        )
+    ]
 
 
 def _find(node: Node, step: Step) -> list[Expect]:
@@ -58,24 +40,11 @@ def _find(node: Node, step: Step) -> list[Expect]:
 
 
 def _state(node: Node, _step: Step) -> list[Expect]:
-    for widget in node.all("widget"):
-        if locators.is_unquoted(widget) and not widget.text[0].isupper():
-            raise UnsupportedWording(widget["words"], name=widget["words"])  # "the terms of use are enabled"
     state, targets = locators.state_of(node["STATE"]), _subjects(node)
     if "neither" in node:
         state = STATES[state]
         targets = [replace(targets[0], nth=EVERY)] if len(targets) == 1 and not targets[0].nth else targets
-    elif "EITHER" in node:
-        raise UnsupportedWording(node["EITHER"])
     return [Expect(Observation(AssertionKind.STATE, target, "=", state)) for target in targets]
-
-
-def _has_a_value(widget: Node, is_literal: bool) -> bool:
-    """Of a name with no quotes. 'The price of "Tea"' is on the screen, and 'the length of "Name"' is not."""
-    head = widget["words"].tokens[-1].text
-    if " of " in widget.plain:
-        return is_literal and "beside" in widget and (head == "status" or is_kind(head, "figures"))
-    return is_literal or head in locators.STATUSES
 
 
 def _is_some_message(widget: Node) -> bool:
@@ -86,11 +55,6 @@ def _is_some_message(widget: Node) -> bool:
 def _holds(node: Node, _step: Step) -> list[Expect]:
     widget, value, fit = node["widget"], node["value"], locators.fit_of(node)
     contains = "CONTAINS" in node or "fit" in node
-    is_literal = value.plain in ("Q", "9") or not value.text[0].isalpha()
-    if not is_literal and value.plain != "N" and (not contains or class_of(value.text) != WordClass.UNKNOWN):
-        raise UnsupportedWording(value, name=value)  # "the job is updated"
-    if locators.is_unquoted(widget) and not _has_a_value(widget, is_literal):
-        raise UnsupportedWording(widget["words"], name=widget["words"])
     if _is_some_message(widget) and value.text.strip():  # its words are checked, and not how they are shown
         said = Target(
             value.text, inside=locators.container_of(widget), fit=fit or (None if contains else MatchMode.WHOLE)
@@ -100,30 +64,16 @@ def _holds(node: Node, _step: Step) -> list[Expect]:
     verb = node["CONTAINS"].plain if "CONTAINS" in node else ""
     if target.sort and not verb and not fit and value.text.strip():
         return _one(AssertionKind.SHOWN, Target(value.text, inside=target, fit=MatchMode.WHOLE))
-    if target.role == "row" and node.sentence.deep("no") and not verb and not fit:
-        raise UnsupportedWording(widget, 'A row with more in it is never just that. Write "does not contain".')
-    if target.role == "select" and verb == "contain":
-        raise UnsupportedWording(
-            node["CONTAINS"], 'Write "includes" for one of its options, or "is" for the one that is selected.'
-        )
     if verb and (target.role in (*CONTAINERS, "alert") or (target.role == "select" and verb == "include")):
-        if not value.text.strip():
-            raise UnsupportedWording(value)
         if fit == MatchMode.WHOLE and target.role == "list":
             return [Expect(Observation(AssertionKind.ONLY, target, items=(value.text,)))]
         role = "option" if target.role == "select" else None
         return _one(
             AssertionKind.SHOWN, Target(value.text, role, inside=None if target.role == "alert" else target, fit=fit)
         )
-    if verb.endswith("message") and target.role != "field":
-        raise UnsupportedWording(
-            node["CONTAINS"].tokens[-1], 'Write "has the error" for a field, or "contains" for a text.'
-        )
     if verb.endswith(("error", "message")) and value.text.strip():
         return _one(AssertionKind.STATE, target, "=", "invalid") + _one(AssertionKind.SHOWN, Target(value.text))
     if "fit" in node:
-        if target.role in CONTAINERS - {"row"}:
-            raise UnsupportedWording(node["fit"], 'For a list, write: "…" is first in the list')
         return [Expect(Observation(AssertionKind.VALUE, target, "~", value.text, fit=fit))]
     if value.plain == "9" and read_number(value.text) is not None:
         return _one(AssertionKind.NUMBER, target, "=", value.text)
@@ -131,8 +81,6 @@ def _holds(node: Node, _step: Step) -> list[Expect]:
 
 
 def _empty(node: Node, _step: Step) -> list[Expect]:
-    if whole := next((each for each in node.all("widget") if each.plain in ("the page", "the screen")), None):
-        raise UnsupportedWording(whole)
     operator = "!=" if "any_text" in node else "="
     return [Expect(Observation(AssertionKind.VALUE, target, operator, "")) for target in _subjects(node)]
 
@@ -158,17 +106,11 @@ def _compared(node: Node, _step: Step) -> list[Expect]:
 
 def _changed(node: Node, _step: Step) -> list[Expect]:
     target = _subjects(node)[0]
-    if target.role == "list" and "SAME" not in node:
-        raise UnsupportedWording(
-            node.get("RISE", "FALL"), 'A list is no number. Write: I see 2 more rows in the "…" list'
-        )
     if "value" not in node:
         change = _one(AssertionKind.CHANGE, target, "=" if "SAME" in node else ">" if "RISE" in node else "<", "0")
         return change + [
             each for new in node.all("new_value") for each in _one(AssertionKind.NUMBER, target, "=", _number(new))
         ]
-    if "SAME" in node or "%" in node["value"].text or node["value"].text.startswith(("-", "−")):
-        raise UnsupportedWording(node["value"])
     operator, amount = quantities.operator_of(node), _number(node["value"])
     if "FALL" in node:
         operator, amount = quantities.mirrored(operator), f"-{amount}"
@@ -181,8 +123,6 @@ def _changed(node: Node, _step: Step) -> list[Expect]:
 def _chosen(node: Node, _step: Step) -> list[Expect]:
     target, value = target_of(node["widget"]), node.all("quoted_value", "value")[0]
     if target.role in CONTAINERS:
-        if not value.text.strip():
-            raise UnsupportedWording(value)
         return _one(AssertionKind.STATE, Target(value.text, inside=target), "=", "checked")
     return [Expect(Observation(AssertionKind.VALUE, target, "=", value.text), is_a_choice="quoted_value" in node)]
 
@@ -213,13 +153,6 @@ def _about_page(node: Node, _step: Step) -> list[Expect]:
     address, aspect = node["address"], AssertionKind(node.all("URL", "TITLE", "ACTIVITY", "SCREEN")[0].name.lower())
     if "SCREEN" in node and node["SCREEN"].plain == "activity":
         aspect = AssertionKind.ACTIVITY
-    is_a_name = address.is_quoted or (address.plain == "N" and class_of(address.text) != WordClass.MODIFIER)
-    if (not is_a_name and not locators.is_address(address.text)) or (
-        not address.text.strip() and aspect != AssertionKind.TITLE
-    ):
-        raise UnsupportedWording(address, name=address)
-    if "fit" in node and aspect not in (AssertionKind.URL, AssertionKind.TITLE):
-        raise UnsupportedWording(node["fit"])
     if aspect == AssertionKind.SCREEN and "CONTAINS" in node:
         return _one(AssertionKind.SHOWN, Target(address.text))
     exact = aspect in (AssertionKind.URL, AssertionKind.TITLE) and "CONTAINS" not in node and "fit" not in node

@@ -17,33 +17,22 @@ from gherkin2ltl.language.ir.steps import (
 )
 from gherkin2ltl.language.ir.verbs import Trait, Verb
 from gherkin2ltl.language.semantics import locators, quantities
+from gherkin2ltl.language.semantics.refusals.catalog import refusal
 from gherkin2ltl.language.syntax.lexer import quote
-from gherkin2ltl.language.syntax.parser import Node, UnsupportedWording
+from gherkin2ltl.language.syntax.nodes import Node
 
 PASTE = "Control+v"
 SLOW_SECONDS = 3.0  # of a request that "is slow"
 MAX_DELAY_SECONDS = 600
 WINDOW_SIDES = range(100, 8001)
-_ANOTHER_NUMBER = frozenset({("clear_cookies", "cookie"), ("file", "downloads")})  # than the rule is about
 _SECRET_SETTERS = {AssertionKind.COOKIE: Verb.SET_COOKIE, AssertionKind.STORAGE: Verb.SET_STORAGE}
 
 
 def read(node: Node, sentence: Node, step: Step) -> ActionPart | Expect:
     """A sentence that says how things are sets them so under Given. Only some can also be checked."""
-    if extra := sentence.get("throughout", "on_screen") or next(iter(sentence.deep("only")), None):
-        raise UnsupportedWording(extra)
-    if odd := next((t for t in node.tokens if (node.name, t.text) in _ANOTHER_NUMBER), None):
-        raise UnsupportedWording(
-            odd, 'Write "the cookies" for all of them, and "the downloaded file" for one download.'
-        )
     if node.name in _OBSERVATIONS:
         expect = _observed(node, sentence)
         return _arranged(expect, node) if step.role == "given" else expect
-    is_a_statement = node.tokens[0].shape not in _COMMANDS and node.name not in ("paste", "turn_to_user")
-    if is_a_statement and (step.role == "then" or len(list(sentence)) > 1):
-        raise UnsupportedWording(
-            node, "This sets the browser up and checks nothing, so it goes under Given or When, on its own."
-        )
     if node.name == "paste":
         return ActionPart(Action(Verb.KEY, locators.target_of(node["widget"]), PASTE))
     value = _VALUES.get(node.name, _quoted)(node)
@@ -67,7 +56,7 @@ def _stored(node: Node) -> str:
 def _size(node: Node) -> str:
     size = re.fullmatch(r"(\d{1,6}) ?(?:x|×|by) ?(\d{1,6})(?: ?(?:px|pixels))?", node["size"].text, re.IGNORECASE)
     if size is None:
-        raise UnsupportedWording(node["size"], "Give a width and a height, as in: the window is 390 by 844")
+        raise refusal("give-a-size", node["size"])
     if not all(int(side) in WINDOW_SIDES for side in size.groups()):
         raise StepError(f"a window's sides can be from {WINDOW_SIDES[0]} to {WINDOW_SIDES[-1]} pixels")
     return f"{size[1]}x{size[2]}"
@@ -114,8 +103,6 @@ def _delay(node: Node) -> str:
 
 def _tab(node: Node) -> str:
     which = node.get("WHICH_TAB", "FIRST_TAB")
-    if which and which.text[0].isupper():
-        raise UnsupportedWording(which, "For a tab on the page, put its name in quotes.")
     return which.plain.replace("original", "first") if which else f"={_quoted(node)}"
 
 
@@ -123,8 +110,6 @@ def _observed(node: Node, sentence: Node) -> Expect:
     aspect, value = AssertionKind(node.name), _quoted(node)
     names = tuple(name.text for name in node.all("stored_name"))
     negations = [*sentence.all("no"), *node.all("no", "no_such")]
-    if len(negations) > 1 or "eventually" in node:
-        raise UnsupportedWording(negations[1] if len(negations) > 1 else node["eventually"])
     if aspect == AssertionKind.TABS:
         return Expect(
             Observation(aspect, None, quantities.operator_of(node), str(quantities.whole_number_of(node["NUMBER"])))
@@ -164,10 +149,6 @@ def describe(verb: Verb, value: str) -> str | None:
     return None
 
 
-_COMMANDS = frozenset(
-    {"set", "add", "clear", "delete", "remove", "resize", "emulate", "use", "switch", "go", "come", "lose", "make"}
-    | {"navigate", "return", "open", "close", "copy"}
-)
 _VALUES: dict[str, Callable[[Node], str]] = {
     "set_cookie": _stored,
     "set_storage": _stored,

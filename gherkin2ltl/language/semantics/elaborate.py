@@ -5,12 +5,15 @@ from dataclasses import replace
 from gherkin2ltl.errors import Span
 from gherkin2ltl.language.frontend.gherkin import Step, StepError
 from gherkin2ltl.language.ir.steps import MYSELF, ActionPart, Expect, FormulaStep, Part
-from gherkin2ltl.language.semantics import browser, frames, modifiers, tense, unquoted
+from gherkin2ltl.language.semantics import browser, descriptions, modifiers, tense
 from gherkin2ltl.language.semantics.actions import ACTIONS
 from gherkin2ltl.language.semantics.assertions import OBSERVATIONS
+from gherkin2ltl.language.semantics.refusals.catalog import refusal
+from gherkin2ltl.language.semantics.refusals.check import check
 from gherkin2ltl.language.semantics.time_bounds import with_timing
 from gherkin2ltl.language.syntax.lexer import unclosed_quote
-from gherkin2ltl.language.syntax.parser import Node, UnsupportedWording, parse
+from gherkin2ltl.language.syntax.nodes import Node
+from gherkin2ltl.language.syntax.parser import UnsupportedWording, parse
 from gherkin2ltl.logic.parsing import FormulaError, parse_formula
 
 _TAKE_AN_ARGUMENT = ("fill_table", "fill_form", "see_table")
@@ -25,48 +28,38 @@ def read_phrase(step: Step) -> list[Part] | None:
 
 
 def meaning_of(step: Step) -> list[Part]:
-    """Raises Guess, with the word that is in the way."""
+    """Return the step's meaning, or raise UnsupportedWording with the word that is in the way."""
     if quote := unclosed_quote(step.phrase):
         raise StepError(f"the quotation mark in {quote} has no partner")
     try:
         return _read(parse(step.phrase), step)
-    except UnsupportedWording as guess:
+    except UnsupportedWording as first_refusal:
         try:
             return _read(parse(step.phrase, capitals_are_names=True), step)
         except UnsupportedWording:
-            raise guess from None
+            raise first_refusal from None
 
 
 def _read(sentence: Node, step: Step) -> list[Part]:
-    nodes = list(sentence)
-    if "formula" in sentence.names:
-        if extra := next((node for node in nodes if node.name != "formula"), None):
-            raise UnsupportedWording(extra)
+    if "formula" in sentence:
+        if extra := next((node for node in sentence if node.name != "formula"), None):
+            raise refusal("formula-alone", extra)
         return [_stated(step)]
-    if actions := [node for node in nodes if node.name in ACTIONS or node.name == "paste"]:
-        tense.check_action(actions[0], sentence, step.role)
-    else:
-        tense.check_statement(sentence)
-    description = unquoted.check(sentence)
+    sentence.name = step.role.title()  # so that a refusal can depend on the keyword
+    check(sentence)
     parts: list[ActionPart | Expect] = []
-    for node in nodes:
-        frames.check(node, step.role)
+    for node in sentence:
         if node.name in browser.RULES:
             parts.append(browser.read(node, sentence, step))
         elif node.name in ACTIONS:
-            parts += modifiers.acted(ACTIONS[node.name](node, step), node, sentence)
+            parts += modifiers.acted(ACTIONS[node.name](node, step), sentence)
         elif node.name in OBSERVATIONS:
-            expectations = modifiers.observed(OBSERVATIONS[node.name](node, step), node, sentence)
-            for expect in expectations:
-                frames.require_legible(expect.observation, node)
-            parts += expectations
+            parts += modifiers.observed(OBSERVATIONS[node.name](node, step), node, sentence)
     if (step.table or step.doc_string is not None) and not sentence.get(*_TAKE_AN_ARGUMENT):
         raise StepError("this step has no use for the table or doc string under it, which would go unchecked")
     if "times" in sentence and (len(sentence.all(*ACTIONS)) > 1 or len(sentence.deep("widget")) > 1 < len(parts)):
-        raise UnsupportedWording(
-            sentence["times"], "It may repeat the last action or all of them. Give each its own step."
-        )
-    if description:
+        raise refusal("repeats-which", sentence["times"])
+    if description := descriptions.described_nouns(sentence):
         parts[0] = replace(parts[0], description=(*parts[0].description, *description))
     if actors := sentence.deep("person") or sentence.deep("myself"):
         parts = [replace(part, who=actors[0].text if actors[0].name == "person" else MYSELF) for part in parts]

@@ -16,9 +16,10 @@ from gherkin2ltl.language.ir.steps import (
     Target,
 )
 from gherkin2ltl.language.ir.verbs import Verb
-from gherkin2ltl.language.lexicon.pos import is_listed
+from gherkin2ltl.language.lexicon.pos import WordList
 from gherkin2ltl.language.semantics import locators
-from gherkin2ltl.language.syntax.parser import Node, UnsupportedWording
+from gherkin2ltl.language.semantics.refusals.catalog import refusal
+from gherkin2ltl.language.syntax.nodes import Node
 
 _DENIES = re.compile(r"\b(not|never|no|neither|none|nothing (about|like))\b(?! (longer|later|more|less|fewer))")
 _CEASES = re.compile(r"\b(no longer|anymore|any more|any longer|become not)\b")
@@ -28,7 +29,7 @@ def negated(expect: Expect, at: Node) -> Expect:
     """An absence, unless the opposite also needs the widget, as "is not checked" does."""
     observation = expect.observation
     if observation.is_quantified:
-        raise UnsupportedWording(at, 'With "every" or "all", that may mean none of them or only some.')
+        raise refusal("not-every", at)
     if observation.aspect == AssertionKind.STATE:
         return replace(expect, observation=replace(observation, value=STATES[observation.value or ""]))
     if observation.aspect.has(Trait.HAS_OPPOSITE):
@@ -38,7 +39,7 @@ def negated(expect: Expect, at: Node) -> Expect:
         "~",
     ):
         return replace(expect, absent=not expect.absent, fades=False)
-    raise UnsupportedWording(at)
+    raise refusal("no-opposite", at)
 
 
 def is_denial(sentence: Node) -> bool:
@@ -47,21 +48,14 @@ def is_denial(sentence: Node) -> bool:
     return _DENIES.search(words) is not None and not _CEASES.search(words)
 
 
-def acted(parts: Sequence[ActionPart | Expect], node: Node, sentence: Node) -> Sequence[ActionPart | Expect]:
-    everys = [each for each in node.deep("every") if len(parts) == 1 or "BOTH" not in each]
-    if quantifier := everys or node.deep("any"):
-        raise UnsupportedWording(
-            quantifier[0], "An action takes one widget. Name each, or say which: the first, the last."
-        )
+def acted(parts: Sequence[ActionPart | Expect], sentence: Node) -> Sequence[ActionPart | Expect]:
+    """Put a clause's actions in the place that the whole sentence names."""
     if not (place := sentence.get("throughout", "on_screen")):
         return parts
-    if len(places := sentence.all("throughout", "on_screen")) > 1:
-        raise UnsupportedWording(places[1])
-    container = (
-        Target(locators.screen_name(place), "screen") if "screen" in place else locators.place_of(place["widget"])
-    )
-    if any(each.nth == EVERY for each in container.chain):
-        raise UnsupportedWording(place["widget"])
+    if "screen" in place:
+        container = Target(locators.screen_name(place), "screen")
+    else:
+        container = locators.target_of(place["widget"])
     return [_placed_action(part, container, place) for part in parts]
 
 
@@ -73,36 +67,33 @@ def _placed_action(part: ActionPart | Expect, container: Target, place: Node) ->
             return replace(part, action=replace(action, target=locators.within(action.target, container), to=to))
         if action.verb == Verb.TYPE:
             return replace(part, action=replace(action, target=Target(role="field", inside=container)))
-        if action.verb == Verb.KEY and len(place.sentence.deep("quoted_value") + place.sentence.deep("value")) > 0:
+        if action.verb == Verb.KEY and place.sentence.deep("quoted_value", "value"):
             return part  # it follows the typing
         if action.verb == Verb.KEY and container.role in (None, "field"):
             return replace(part, action=replace(action, target=container))
-    raise UnsupportedWording(place)
+    raise refusal("has-no-place", place)
 
 
 def observed(expectations: list[Expect], node: Node, sentence: Node) -> list[Expect]:
-    _refuse_two_readings(node)
+    """Apply the words that bear on a whole sentence to one clause's checks."""
     for place in sentence.all("throughout"):
-        expectations = [_placed(expect, locators.place_of(place["widget"]), place) for expect in expectations]
-    negations = [*sentence.all("no"), *node.all("no")]
+        expectations = [_placed(expect, locators.target_of(place["widget"]), place) for expect in expectations]
     if only := sentence.deep("only"):
-        if negations or len(only) > 1 or _may_limit_something_else(only[0], node, sentence):
-            raise UnsupportedWording(only[0])
         expectations = _only(expectations, only[0])
-    if negations:
-        expectations = _negation(expectations, negations, node)
+    if no := node.get("no") or sentence.get("no"):
+        expectations = _negation(expectations, no, node)
     _check_quantifiers(expectations, sentence)
     if "in_the_app" in sentence and any(each.absent or each.observation.needs_whole_screen for each in expectations):
-        raise UnsupportedWording(
-            sentence["in_the_app"], "That may speak of all its screens, and only this one is read. Leave it out."
-        )
-    for place in sentence.all("on_screen") + [node] * (node.name == "screen_shows"):
+        raise refusal("all-its-screens", sentence["in_the_app"])
+    for place in [*sentence.all("on_screen"), *([node] if node.name == "screen_shows" else [])]:
         where = Expect(
             Observation(AssertionKind.SCREEN, value=locators.screen_name(place)), sought=expectations[0].sought
         )
         if any(expect.observation.aspect == AssertionKind.SCREEN for expect in expectations):
-            raise UnsupportedWording(place)
+            raise refusal("has-no-place", place)
         expectations = [*expectations, where, *_shown_there(expectations, where)]
+    for expect in expectations:
+        _require_legible(expect.observation, node)
     return [replace(expect, eventually=True) for expect in expectations] if "eventually" in node else expectations
 
 
@@ -118,46 +109,34 @@ def _shown_there(expectations: list[Expect], where: Expect) -> list[Expect]:
     ]
 
 
-def _refuse_two_readings(node: Node) -> None:
-    if node.name in ("holds", "has_part") and (some := node["widget"].get("any")):
-        raise UnsupportedWording(some, 'That may mean each or at least one. Write "every", or: I see "…" in any row')
-    subjects = (node.get("sight") or node).all("widget")
-    follows_see = node.previous_token is not None and node.previous_token.shape in ("see", "notice")
-    says_more = node.name in ("state", "gone", "hidden", "empty") and (follows_see or node.plain.startswith("see "))
-    if says_more and len(subjects) > 1 and "both" not in node.plain:  # I see "Saved" and "Save" is disabled
-        raise UnsupportedWording(subjects[1], "That may be said of the last or of all of them. Give each its own step.")
+def _require_legible(observation: Observation, node: Node) -> None:
+    """Refuse "shows" of a password field, which has its value whether it shows that or dots."""
+    field, words = observation.target, observation.value
+    if field and observation.aspect == AssertionKind.SHOWN:
+        words, field = field.name, field.inside
+    elif observation.aspect != AssertionKind.VALUE:
+        return
+    if field and field.role in (None, "field") and locators.is_masked(field.name or ""):
+        looks = [word for word in node.words if word.plain in ("see", "show", "display", "visible", "appear")]
+        if looks and re.search(r"\w", words or ""):
+            raise refusal("may-show-dots", looks[0])
 
 
 def _placed(expect: Expect, container: Target, place: Node) -> Expect:
     observation = expect.observation
     if observation.is_about_the_page:
-        raise UnsupportedWording(place)
+        raise refusal("has-no-place", place)
     target = locators.within(observation.target, container) if observation.target else container
     return replace(expect, observation=replace(observation, target=target))
 
 
-def _negation(expectations: list[Expect], negations: list[Node], node: Node) -> list[Expect]:
-    no = negations[-1]
-    if node.name == "find":
-        raise UnsupportedWording(
-            no, 'The runner cannot show that no screen has it. For this screen, write: I do not see "…"'
-        )
-    is_double = len(negations) > 1 or node.name in ("see_none", "none_shows") or node.deep("none") or "neither" in node
-    is_about_times = (
-        node.name == "count" and re.search(r"\b(time|once|twice)\b", node.plain) and "comparison" not in node
-    )
-    if (
-        is_double
-        or is_about_times
-        or "both" in node.plain.split()
-        or any(each.sought or each.fades for each in expectations)
-    ):
-        raise UnsupportedWording(no)
-    if len(expectations) > 1 and node.name in ("compared", "changed", "holds", "count", "rows"):
-        raise UnsupportedWording(no)  # which of its parts is not so?
+def _negation(expectations: list[Expect], no: Node, node: Node) -> list[Expect]:
+    has_parts = len(expectations) > 1 and node.name in ("compared", "changed", "holds", "count", "rows")
+    if has_parts or any(each.sought or each.fades for each in expectations):
+        raise refusal("not-which-part", no)
     opposites = [negated(expect, no) for expect in _each_alternative(expectations)]
     if no.plain == "never" and not all(expect.absent for expect in opposites):
-        raise UnsupportedWording(no, 'Say for how long, as in: "…" is not … for 5 seconds')
+        raise refusal("never-how-long", no)
     return opposites
 
 
@@ -180,15 +159,6 @@ def _each_alternative(expectations: list[Expect]) -> list[Expect]:
     return each
 
 
-def _may_limit_something_else(only: Node, node: Node, sentence: Node) -> bool:
-    """As in 'only for 2 seconds', 'is only shown in the list' and 'I see "A" in the list only'."""
-    has_a_place = sentence.deep("inside") or sentence.deep("beside") or "throughout" in sentence
-    if "only" in node and (node.name in ("shown", "hidden", "gone") or (node.name == "see" and has_a_place)):
-        return True
-    is_an_adverb = only.next_token is None or only.next_token.shape not in ("Q", "the", "a")
-    return is_an_adverb and not sentence.names.isdisjoint(("lasting", "within", "at_most", "on_screen"))
-
-
 def _only(expectations: list[Expect], at: Node) -> list[Expect]:
     first = expectations[0].observation
     targets = [expect.observation.target or Target() for expect in expectations]
@@ -204,7 +174,7 @@ def _only(expectations: list[Expect], at: Node) -> list[Expect]:
         and first.operator == "~"
         and not first.fit
     ):
-        if first.target and first.target.role is None and is_listed(first.target.name or "", "places"):  # "the cart"
+        if first.target and first.target.role is None and WordList.PLACES.has(first.target.name or ""):  # "the cart"
             return [Expect(Observation(AssertionKind.ONLY, first.target, items=(first.value or "",)))]
         return [Expect(replace(first, operator="="))]
     kinds = {
@@ -213,7 +183,7 @@ def _only(expectations: list[Expect], at: Node) -> list[Expect]:
     }
     is_plain = all(each == Target(each.name, each.role, inside=each.inside) and each.name for each in targets)
     if len(kinds) > 1 or not is_plain or any(expect.absent or expect.sought for expect in expectations):
-        raise UnsupportedWording(at)
+        raise refusal("only-what", at)
     role, place, number = targets[0].role, targets[0].inside, str(len(targets))
     if first.aspect == AssertionKind.SHOWN and role in (None, "row"):
         return [Expect(Observation(AssertionKind.ONLY, place, items=tuple(each.name or "" for each in targets)))]
@@ -224,7 +194,7 @@ def _only(expectations: list[Expect], at: Node) -> list[Expect]:
     ):
         alike = Target(role=role, inside=place, state=first.value)
         return [*expectations, Expect(Observation(AssertionKind.COUNT, alike, "=", number))]
-    raise UnsupportedWording(at)
+    raise refusal("only-what", at)
 
 
 def _check_quantifiers(expectations: list[Expect], sentence: Node) -> None:
@@ -235,12 +205,12 @@ def _check_quantifiers(expectations: list[Expect], sentence: Node) -> None:
             continue
         is_own = observation.target.nth == EVERY
         if len(everys) > 1 or expect.absent or observation.compares_with_before:
-            raise UnsupportedWording(everys[-1])
+            raise refusal("every-what", everys[-1])
         if is_own and not observation.aspect.has(Trait.OF_EACH):
-            raise UnsupportedWording(everys[0], 'Say how many, as in: I see 3 "…" buttons')
+            raise refusal("how-many", everys[0])
     for word in sentence.deep("any"):
         if not all(each.observation.aspect == AssertionKind.SHOWN for each in expectations):
-            raise UnsupportedWording(word)
+            raise refusal("each-or-any", word)
     if any("BOTH" in every for every in everys):
         pairs = {
             each

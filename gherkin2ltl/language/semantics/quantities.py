@@ -5,7 +5,8 @@ from decimal import Decimal
 
 from gherkin2ltl.language.ir.steps import LAST
 from gherkin2ltl.language.lexicon.numbers import read_number
-from gherkin2ltl.language.syntax.parser import Node, UnsupportedWording
+from gherkin2ltl.language.semantics.refusals.catalog import refusal
+from gherkin2ltl.language.syntax.nodes import Node
 
 _NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
@@ -26,21 +27,21 @@ def position_of(number: Node) -> int:
 
 def _position(nth: int, node: Node) -> int:
     if not 0 < nth < 10**6:
-        raise UnsupportedWording(node, "Positions count from 1.")
+        raise refusal("from-one", node)
     return nth
 
 
 def amount_of(node: Node) -> Decimal:
     amount = Decimal(_NUMBERS.index(node.plain)) if node.plain in _NUMBERS else read_number(node.text)
     if amount is None:
-        raise UnsupportedWording(node)
+        raise refusal("not-a-number", node)
     return amount
 
 
 def whole_number_of(node: Node) -> int:
     amount = amount_of(node)
     if amount < 0 or amount != int(amount) or re.search(r"[%$€£¥₹]|\.\d{3}", node.text):
-        raise UnsupportedWording(node)
+        raise refusal("not-a-number", node)
     return int(amount)
 
 
@@ -53,11 +54,10 @@ def seconds_of(duration: Node) -> float:
     count = {"a": Decimal(1), "half a": Decimal("0.5")}.get(amount.plain) or amount_of(amount)
     scale = 60 if unit.plain.startswith("min") else Decimal("0.001") if unit.plain[0] == "m" else 1
     # Nobody waits for a fraction of a millisecond, or writes 1.5 seconds as 1.500 ms.
-    if found := re.fullmatch(r"([1-9]\d{0,2})[.](\d{3})" if scale < 1 else r"([1-9]\d{0,2}),(\d{3})", amount.text):
-        small, large = Decimal(f"{found[1]}.{found[2]}").normalize(), found[1] + found[2]
-        raise UnsupportedWording(amount, f"{amount.text} can be {small:f} or {large}. Write one of those.")
+    if re.fullmatch(r"[1-9]\d{0,2}[.]\d{3}" if scale < 1 else r"[1-9]\d{0,2},\d{3}", amount.text):
+        raise refusal("thousands-or-decimals", amount)
     if count < 0:
-        raise UnsupportedWording(amount)
+        raise refusal("not-a-number", amount)
     return float(count * scale)
 
 

@@ -7,7 +7,8 @@ from gherkin2ltl.language.ir.assertions import Trait
 from gherkin2ltl.language.ir.steps import ActionPart, AssertionKind, Expect, Part
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.semantics.quantities import seconds_of, times_of, whole_number_of
-from gherkin2ltl.language.syntax.parser import Node, UnsupportedWording
+from gherkin2ltl.language.semantics.refusals.catalog import refusal
+from gherkin2ltl.language.syntax.nodes import Node
 
 MAX_REPEATS = 500
 MAX_HOLD_SECONDS = 60
@@ -24,18 +25,16 @@ def with_timing(parts: list[Part], sentence: Node, is_denial: bool = False) -> l
     judges = any(isinstance(part, Expect) for part in parts)
     for name in (*_BOUNDS, "times"):
         if name in words and len(twice := sentence.all(name)) > 1:
-            raise UnsupportedWording(twice[1])
-    if "later" in words and judges and not acts and sentence.deep("no") and words["later"].next_token is None:
-        raise UnsupportedWording(
-            words["later"], 'Say for how long it stays away, as in: I do not see "…" for 5 seconds'
-        )
+            raise refusal("two-times", twice[1])
+    if "later" in words and judges and not acts and sentence.deep("no") and words["later"].last == sentence.last:
+        raise refusal("stays-away", words["later"])
     if "lasting" in words and not judges:
         parts = _held(parts, words.pop("lasting"))
     if not judges and (bound := next((words[name] for name in (*_BOUNDS, "awaited") if name in words), None)):
-        raise UnsupportedWording(bound, "A time goes with what is seen. Put it in the step that follows.")
+        raise refusal("time-of-an-action", bound)
     if "times" in words:
         if not acts:
-            raise UnsupportedWording(words["times"])
+            raise refusal("repeat-a-check", words["times"])
         count = times_of(words["times"])
         if not 1 <= count <= MAX_REPEATS:
             raise StepError(f"a step can be repeated from 1 to {MAX_REPEATS} times")
@@ -55,7 +54,7 @@ def with_timing(parts: list[Part], sentence: Node, is_denial: bool = False) -> l
 def _held(parts: list[Part], lasting: Node) -> list[Part]:
     press, seconds = parts[0], seconds_of(lasting["duration"])
     if len(parts) > 1 or not isinstance(press, ActionPart) or press.action.verb not in (Verb.TAP, Verb.LONG_PRESS):
-        raise UnsupportedWording(lasting)
+        raise refusal("time-of-an-action", lasting)
     if not 0 < seconds <= MAX_HOLD_SECONDS:
         raise StepError(f"a press can be held for up to {MAX_HOLD_SECONDS} seconds")
     return [replace(press, action=replace(press.action, verb=Verb.LONG_PRESS, seconds=seconds))]
@@ -64,12 +63,12 @@ def _held(parts: list[Part], lasting: Node) -> list[Part]:
 def _timed(expect: Expect, words: dict[str, Node], after_action: bool, is_denial: bool) -> Expect:
     if bound := words.get("at_most") or words.get("within"):
         if "at_most" in words and words.keys() & {"within", "lasting"}:
-            raise UnsupportedWording(bound)
+            raise refusal("two-times", bound)
         expect = _bounded(expect, bound, words, is_denial)
     if "lasting" in words:
         seconds = seconds_of(words["lasting"]["duration"])
         if expect.sought or expect.lasting is not None or ("awaited" in words and "within" in words):
-            raise UnsupportedWording(words["lasting"])
+            raise refusal("two-times", words["lasting"])
         expect = replace(expect, within=seconds) if "awaited" in words else replace(expect, lasting=seconds)
     if "steps" in words:
         if not expect.sought:
@@ -85,19 +84,15 @@ def _bounded(expect: Expect, bound: Node, words: dict[str, Node], is_denial: boo
     if "awaited" in words:
         return replace(expect, within=seconds)
     if bound.plain.startswith(("no more than", "at most", "up to", "a maximum of")):
-        raise UnsupportedWording(bound, 'Write "within" for how soon, or "for at most" for how long.')
+        raise refusal("soon-or-long", bound)
     if is_denial and bound.name == "within" and not words.keys() & {"eventually", "later"}:
         if expect.absent:
             return replace(expect, lasting=seconds)
-        if expect.observation.aspect not in (
-            AssertionKind.SHOWN,
-            AssertionKind.SCREEN,
-        ):  # the "A" of 'I see "A" but not "B"'
-            raise UnsupportedWording(
-                bound, 'Say either "for" that long, or without the negation what it becomes "within" that time.'
-            )
+        # These two can be the "A" of 'I see "A" but not "B"'.
+        if expect.observation.aspect not in (AssertionKind.SHOWN, AssertionKind.SCREEN):
+            raise refusal("not-within", bound)
     if bound.name == "at_most" or bound.plain.startswith("for "):
         if expect.absent or expect.sought or not expect.observation.aspect.has(Trait.CAN_FADE):
-            raise UnsupportedWording(bound)
+            raise refusal("two-times", bound)
         return replace(expect, absent=True, fades=True, within=seconds)
     return replace(expect, within=seconds)

@@ -17,7 +17,7 @@ from lark.grammar import Rule
 WILDCARD = "WORD"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Tree:
     """A rule or a terminal over the words `first` to `last`. Names that start with "_" are left out, as in Lark."""
 
@@ -36,13 +36,8 @@ class Tree:
         return {child.name: child for child in reversed(self.children)}
 
     @cached_property
-    def descendants(self) -> dict[str, list["Tree"]]:
-        found: dict[str, list[Tree]] = {}
-        for child in self.children:
-            found.setdefault(child.name, []).append(child)
-            for name, trees in child.descendants.items():
-                found.setdefault(name, []).extend(trees)
-        return found
+    def descendants(self) -> frozenset[str]:
+        return self.names.union(*(child.descendants for child in self.children))
 
 
 @dataclass
@@ -85,18 +80,19 @@ class _Chart:
         self._grammar, self._costs = grammar, costs
         self._text = "".join(f"{word} " for word in words)
         self._offsets = list(accumulate((len(word) + 1 for word in words), initial=0))
-        self._known: dict[tuple[str, int], dict[int, _Parse]] = {}
+        self._known: list[dict[str, dict[int, _Parse]]] = [{} for _ in self._offsets]
         self.furthest = 0
 
     def parses(self, symbol: str, start: int) -> dict[int, _Parse]:
         """For each place where the symbol can end, its best parse."""
-        if (symbol, start) not in self._known:
-            self._known[symbol, start] = best = dict[int, _Parse]()
+        best = self._known[start].get(symbol)
+        if best is None:
+            best = self._known[start][symbol] = {}
             if symbol in self._grammar.rules:
                 self._expand(symbol, start, best)
             else:
                 self._scan(symbol, start, best)
-        return self._known[symbol, start]
+        return best
 
     def _tree(self, name: str, start: int, end: int, children: tuple[Tree, ...] = ()) -> Tree:
         return Tree(name, start, end - 1, self._text[self._offsets[start] : self._offsets[end] - 1], children)
@@ -111,7 +107,8 @@ class _Chart:
             self.furthest = max(self.furthest, end)
 
     def _expand(self, symbol: str, start: int, best: dict[int, _Parse]) -> None:
-        alternatives, found = self._grammar.rules[symbol], dict[int, _Parse]()
+        alternatives = self._grammar.rules[symbol]
+        found: dict[int, _Parse] = {}
 
         def complete(prefix: _Prefix, at: int, so_far: _Parse) -> None:
             for rule, end, (score, _, trees) in self._continue(prefix, {at: so_far}):

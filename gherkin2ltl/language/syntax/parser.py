@@ -1,97 +1,34 @@
 """Parses a step with phrases.lark, into a tree whose leaves are the step's own words."""
 
 import re
-from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib.resources import files
 
 from gherkin2ltl.language.lexicon.pos import WordClass, class_of
 from gherkin2ltl.language.syntax.chart_parser import Grammar, Tree
 from gherkin2ltl.language.syntax.lexer import CAPITALISED, QUOTED, Token, tidy, tokenize
+from gherkin2ltl.language.syntax.nodes import Node
 
 MAX_WORDS = 60  # outside quotes. Parsing is cubic, and no GUI step comes near this
 _COST_OF_GRAMMAR = 20  # more than the priorities of any reading's rules
+_NO_PHRASE_FITS = 'No phrase fits. `gherkin2ltl phrases` lists them. Put each name in quotes, as in: I tap "Save"'
 
 
 class UnsupportedWording(Exception):
-    """Acting on the step would mean guessing what it says."""
+    """Refuses a step, since acting on it would mean guessing what it says. `token` is the word that is in the way."""
 
-    def __init__(self, at: "Token | Node | None" = None, hint: str = "", name: "Node | None" = None) -> None:
-        """`at` is the word that is in the way. `name` is words that would be understood if they were in quotes."""
+    def __init__(self, code: str, hint: str, at: Node | None = None) -> None:
         super().__init__(hint)
-        self.token = at.tokens[0] if isinstance(at, Node) else at
-        self.hint, self.name = hint, name
+        self.code, self.hint, self.at = code, hint, at
+        self.token = at.token if at else None
 
 
 class NoParse(UnsupportedWording):
-    """Its token is only where the parser stopped."""
+    """Refuses a step that no phrase fits. Its token is only where the parser stopped."""
 
-
-class Node:
-    __slots__ = ("_root", "_shape", "_step", "_tokens", "name", "names", "plain")
-
-    def __init__(self, shape: Tree, step: str, tokens: list[Token], root: Tree) -> None:
-        self._shape, self._step, self._tokens, self._root = shape, step, tokens, root
-        self.name, self.names = shape.name, shape.names  # its own, and its children's
-        self.plain = shape.plain
-
-    def __iter__(self) -> Iterator["Node"]:
-        return iter([Node(child, self._step, self._tokens, self._root) for child in self._shape.children])
-
-    def __contains__(self, name: str) -> bool:
-        return name in self.names
-
-    def __getitem__(self, name: str) -> "Node":
-        return Node(self._shape.first_children[name], self._step, self._tokens, self._root)
-
-    def all(self, *names: str) -> list["Node"]:
-        if self.names.isdisjoint(names):
-            return []
-        return [
-            Node(child, self._step, self._tokens, self._root) for child in self._shape.children if child.name in names
-        ]
-
-    def get(self, *names: str) -> "Node | None":
-        if self.names.isdisjoint(names):
-            return None
-        return self[names[0]] if len(names) == 1 else self.all(*names)[0]
-
-    def deep(self, name: str) -> list["Node"]:
-        """Its descendants of that name, at any depth."""
-        found = self._shape.descendants.get(name)
-        return [Node(each, self._step, self._tokens, self._root) for each in found] if found else []
-
-    def walk(self) -> Iterator["Node"]:
-        """Itself and all its descendants, in the step's order."""
-        yield self
-        for child in self:
-            yield from child.walk()
-
-    @property
-    def tokens(self) -> list[Token]:
-        return self._tokens[self._shape.first : self._shape.last + 1]
-
-    @property
-    def sentence(self) -> "Node":
-        return Node(self._root, self._step, self._tokens, self._root)
-
-    @property
-    def previous_token(self) -> Token | None:
-        return self._tokens[self._shape.first - 1] if self._shape.first else None
-
-    @property
-    def next_token(self) -> Token | None:
-        return next(iter(self._tokens[self._shape.last + 1 :]), None)
-
-    @property
-    def text(self) -> str:
-        """As written; of quoted text, what is inside the quotes."""
-        first, last = self._tokens[self._shape.first], self._tokens[self._shape.last]
-        return first.text if first is last else " ".join(self._step[first.start : last.end].split())
-
-    @property
-    def is_quoted(self) -> bool:
-        return self.plain == QUOTED
+    def __init__(self, token: Token | None = None, hint: str = _NO_PHRASE_FITS) -> None:
+        super().__init__("no-such-phrase", hint)
+        self.token = token
 
 
 def parse(step: str, start: str = "start", capitals_are_names: bool = False) -> Node:
@@ -105,7 +42,7 @@ def parse(step: str, start: str = "start", capitals_are_names: bool = False) -> 
     shape = _parse_shape(tuple([(t.shape, 1 if t.shape == QUOTED else _cost(t.text)) for t in tokens]), start)
     if isinstance(shape, int):
         raise NoParse(tokens[shape] if shape < len(tokens) else None)
-    return Node(shape, step, tokens, shape)
+    return Node(shape, step, tokens)
 
 
 def _is_name(token: Token) -> bool:
