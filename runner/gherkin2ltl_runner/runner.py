@@ -21,7 +21,6 @@ from gherkin2ltl_runner.factory import assistant_for, equip
 from gherkin2ltl_runner.files import project_files
 from gherkin2ltl_runner.gui.driver import DeviceError, Driver
 from gherkin2ltl_runner.python_steps import PythonCode, python_code_for
-from gherkin2ltl_runner.reports.progress import DataNotice
 from gherkin2ltl_runner.reports.writing import RunRecord, check_paths, discard_reports, write_reports
 from gherkin2ltl_runner.secrets.discovery import add_secrets_in
 from gherkin2ltl_runner.secrets.redaction import Secrets
@@ -43,7 +42,6 @@ class Runner:
         self._hosts: dict[tuple[PythonCode, Worker], Host] = {}
         self._started: set[str] = set()  # commands
         self._resources = contextlib.ExitStack()
-        self._notice = DataNotice(settings, self.secrets)
         self._began = time.monotonic()
         self._searched_for_secrets: set[Path] = set()
 
@@ -173,9 +171,8 @@ class Runner:
         discard_reports(self.settings)
 
     def announce(self) -> None:
-        """Check that the reports can be written, and warn of a first run that may change data."""
+        """Check that the reports can be written."""
         check_paths(self.settings, self.secrets)
-        self._notice.before_the_run()
 
     def record(self, results: Sequence[Result], interrupted: bool = False) -> RunRecord:
         """Join the results and what the workers have learnt into the data that reports are made from."""
@@ -184,10 +181,7 @@ class Runner:
 
     def report(self, record: RunRecord) -> None:
         """Write the reports that the settings ask for."""
-        try:
-            self._notice.after_the_run(self._workers)
-        finally:
-            write_reports(record, self.settings, self.secrets)
+        write_reports(record, self.settings, self.secrets)
 
     def close(self) -> None:
         self._started.clear()

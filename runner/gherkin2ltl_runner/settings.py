@@ -83,7 +83,7 @@ class Settings(BaseModel):
     strategy: Literal["planner", "farlead", "random"] = "planner"
     max_actions: int = Field(2000, ge=0)
     max_seconds: float | None = Field(None, gt=0)
-    read_only: bool = False
+    read_only: bool | None = None
     episode_length: int = Field(30, ge=1)
     ways: int = Field(12, ge=1)
     timeout: float = Field(DEFAULT_TIMEOUT, ge=0, le=3600)
@@ -112,6 +112,11 @@ class Settings(BaseModel):
     model: str | None = None
     model_calls: int = Field(200, ge=0)
     model_timeout: float = Field(30.0, gt=0)
+
+    @property
+    def is_read_only(self) -> bool:
+        """Say whether the runner's own actions must send no writes: as `read-only` says, or else if nothing resets."""
+        return not self.reset if self.read_only is None else self.read_only
 
     def read_storage_state(self) -> dict[str, Any] | None:
         if self.storage_state is None:

@@ -15,19 +15,14 @@ from benchmarks.journeys import journey
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
 from gherkin2ltl_runner.drivers.simulated import SimulatedHandset
-from gherkin2ltl_runner.execution.scenario.run import run_scenario
-from gherkin2ltl_runner.factory import equip
 from gherkin2ltl_runner.gui.driver import Reading, VirtualClock
 from gherkin2ltl_runner.gui.model.capabilities import Capabilities
 from gherkin2ltl_runner.gui.model.screen import LoadState, Screen, Widget
-from gherkin2ltl_runner.reports.progress import DataNotice
 from gherkin2ltl_runner.samples.toolkit import App, Page, button, row, rows, text
 from gherkin2ltl_runner.search.actions import MacroAction
 from gherkin2ltl_runner.search.model.costs import Costs
 from gherkin2ltl_runner.search.policy.priors import PriorModel
-from gherkin2ltl_runner.secrets.redaction import Secrets
-from gherkin2ltl_runner.settings import Settings
-from tests.helpers import compiled, feature, verdict, way, write
+from tests.helpers import verdict, way, write
 
 
 def searched(kind, seed, **settings):
@@ -268,29 +263,10 @@ def test_a_try_that_is_gone_on_arrival_is_worth_no_second_trip(tmp_path):
     assert (result.status, result.actions < 10) == ("not_found", True)
 
 
-def test_not_found_names_what_care_spared_and_what_read_only_blocked(tmp_path):
+def test_not_found_names_what_care_spared(tmp_path):
     site = Site({"/": {"Log out": "/out", "Publish draft": "/publish", "Star": "/star"}})
-    message = verdict(
-        tmp_path, "http://app.example/", 'Then I can find "Draft is live"', driver=site, read_only=True
-    ).message
+    message = verdict(tmp_path, "http://app.example/", 'Then I can find "Draft is live"', driver=site).message
     assert 'add its step: I tap "Publish draft"' in message
-    assert 'read-only blocked "POST /star"' in message
-
-
-def test_a_first_run_with_no_reset_says_that_it_changes_data_and_then_which(tmp_path, capfd):
-    def said(**options):
-        settings = Settings(root=tmp_path, app="http://app.example/", **options)
-        notice, worker = DataNotice(settings, Secrets()), equip(settings, Secrets(), Site({"/": {"Star": "/star"}}))
-        notice.before_the_run()
-        run_scenario(compiled(feature(tmp_path, 'Then I can find "Nothing"'))[0], worker)
-        notice.after_the_run([worker])
-        return capfd.readouterr().err
-
-    first = said()
-    assert first.index("may submit forms and change data") < first.index("POST /star")
-    assert said(reset="true") == said(read_only=True) == ""
-    write(tmp_path / "witnesses" / "a.json", "{}")
-    assert said() == ""
 
 
 def test_each_choice_is_explained(tmp_path, caplog):

@@ -41,7 +41,7 @@ _OPTIONS: dict[str, tuple[Any, str, str]] = {
     "strategy": (str, "NAME", "planner (default), farlead or random."),
     "max_actions": (int, "N", "The budget of a scenario's search, or of an exploration (default 2000)."),
     "max_seconds": (float, "SECONDS", "The same budget in seconds (default none)."),
-    "read_only": (bool, "", "On the web, let the runner's own actions send only GET, HEAD and OPTIONS."),
+    "read_only": (bool, "", "On the web, block the writes of the runner's own actions (the default, with no --reset)."),
     "episode_length": (int, "N", "For farlead and random: actions between restarts (default 30)."),
     "ways": (int, "N", "How many ways @always tries (default 12)."),
     "allow": (list[str], "WORDS", "Let the runner use controls with these words, against its care rules. Repeatable."),

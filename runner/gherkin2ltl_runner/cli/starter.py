@@ -52,3 +52,4 @@ def write_starter(folder: Path, app: str) -> None:
     print("\nRun it with `behave`. Write more with `gherkin2ltl studio`.")
     if not app.startswith("sample:"):
         print("If the app keeps data on a server, set `reset` in pyproject.toml to a command that restores it.")
+        print("Until then, on the web, the runner's own actions send no writes. Your steps send anything.")

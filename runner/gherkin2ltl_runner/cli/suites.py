@@ -13,7 +13,9 @@ from gherkin2ltl_runner.cli.exits import Exit
 from gherkin2ltl_runner.execution.preflight import problems_of
 from gherkin2ltl_runner.execution.scenario.run import ScenarioRun
 from gherkin2ltl_runner.execution.verdict.result import NotPassed, Result
+from gherkin2ltl_runner.execution.ways.not_found import HOW_TO_ALLOW_WRITES
 from gherkin2ltl_runner.files import write_atomically
+from gherkin2ltl_runner.gui.text.wording import listed
 from gherkin2ltl_runner.reports.html import Explored, exploration_html, map_picture
 from gherkin2ltl_runner.reports.printer import Printer, safe
 from gherkin2ltl_runner.reports.screen_graph import ScreenGraph
@@ -47,14 +49,15 @@ def explore_app(out: Path, set_up: Sequence[str], unusual: bool, settings: Setti
         exploration.crawl(unusual, assistant.unusual_values if assistant else None)
         runs = exploration.runs()
         author = FeatureWriter(runs, steps, secrets)
-        exploration.findings.shrink_all()
-        if assistant:
-            from gherkin2ltl_runner.assist import reviewing
+        with track.as_the_runners_own():
+            exploration.findings.shrink_all()
+            if assistant:
+                from gherkin2ltl_runner.assist import reviewing
 
-            reviewing.propose_hints(assistant, exploration)
-            suspicions = reviewing.suspicions(assistant, exploration)
-        worker.wants_pictures = False
-        runs = author.verified(runs, worker, project_glossary(settings))
+                reviewing.propose_hints(assistant, exploration)
+                suspicions = reviewing.suspicions(assistant, exploration)
+            worker.wants_pictures = False
+            runs = author.verified(runs, worker, project_glossary(settings))
         visits = _run_own_features(track, out)
     except KeyboardInterrupt:
         runs, code = runs or exploration.runs(), Exit.INTERRUPTED
@@ -73,6 +76,8 @@ def explore_app(out: Path, set_up: Sequence[str], unusual: bool, settings: Setti
     lines = [line for finding in findings for line in _finding_lines(finding)]
     lines += [line for suspicion in suspicions for line in _finding_lines(suspicion)]
     lines += [f"No existing feature visits: {', '.join(unvisited)}"] if unvisited else []
+    if blocked := list(worker.context.blocked):
+        lines += [f"Not explored, since it would change data: what lies behind {listed(blocked)}.", HOW_TO_ALLOW_WRITES]
     write_atomically(out / "findings.txt", safe("\n".join(lines or ["Nothing was found wrong."]), secrets) + "\n")
     page = exploration_html(Explored(summary, findings, suspicions, steps), graph, settings.app or "", secrets)
     write_atomically(settings.report or out / "report.html", page)

@@ -40,7 +40,6 @@ def _web(app: str, settings: Settings) -> Driver:
         (int(width), int(height)) if width else None,
         settings.locale,
         settings.time_zone,
-        read_only=settings.read_only,
         basic_auth=basic_auth(settings),
         headers=extra_headers(settings),
         ignore_https_errors=settings.ignore_https_errors,

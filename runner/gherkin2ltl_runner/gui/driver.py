@@ -68,6 +68,7 @@ class Gesture:
     value: str | None = None
     to: Widget | None = None
     confined: bool = False  # the runner chose it, so it must not leave the app's origin
+    read_only: bool = False  # the writes that it sets off are to be blocked
     seconds: float | None = None  # of a long press, or of the hold before a drag
     commits: bool = False  # of typing: leave the field and come back, since a value is often taken only then
     sought: Target | None = None  # of a scroll: what to page through the lists for

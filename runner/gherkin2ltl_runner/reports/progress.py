@@ -1,14 +1,12 @@
-"""What a run says while it works. It goes to the real stderr, which behave does not capture."""
+"""Reports on a run while it works, to the real stderr, which behave does not capture."""
 
 import logging
 import os
 import shutil
 import sys
 import time
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
-from gherkin2ltl_runner.drivers import is_web
 from gherkin2ltl_runner.execution.workers.worker import ScenarioObserver, Worker
 from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.reports.printer import safe
@@ -18,7 +16,6 @@ from gherkin2ltl_runner.settings import Settings
 # Seconds. A terminal has one line that is redrawn; a log gets a new line each time.
 REDRAW_EVERY = 0.25
 LOG_EVERY = 5.0
-MAX_WRITES = 12  # listed after a first run
 
 
 def _say(text: str, end: str = "\n") -> None:
@@ -26,7 +23,7 @@ def _say(text: str, end: str = "\n") -> None:
 
 
 class Progress(ScenarioObserver):
-    """How a search is going, once it has taken long enough to wonder."""
+    """Says how a search is going, once it has taken long enough to wonder."""
 
     def __init__(self, worker: Callable[[], Worker], settings: Settings) -> None:
         self._worker, self._last = worker, time.monotonic()
@@ -57,35 +54,6 @@ class Progress(ScenarioObserver):
         if self._is_drawn:
             self._is_drawn = False
             _say("\x1b[K", end="")
-
-
-class DataNotice:
-    """A first run on a site that nothing resets leaves its changes behind. It says so first, and then which they were."""
-
-    def __init__(self, settings: Settings, secrets: Secrets) -> None:
-        is_exposed = is_web(settings.app or "") and not (settings.reset or settings.read_only or settings.frozen)
-        self._is_due = is_exposed and not any((settings.root / settings.witnesses).glob("*.json"))
-        self._secrets = secrets
-
-    def before_the_run(self) -> None:
-        if self._is_due:
-            _say(
-                "This first run searches the app, so it may submit forms and change data, and no reset command is set.\n"
-                "Use a test copy of the app with --reset, or keep the search from writing with --read-only."
-            )
-
-    def after_the_run(self, workers: Iterable[Worker]) -> None:
-        writes = sum((worker.writes for worker in workers), Counter[str]())
-        if self._is_due and writes:
-            lines = [
-                f"  {request}" + f" ({count} times)" * (count > 1) for request, count in writes.most_common(MAX_WRITES)
-            ]
-            more = [f"  and {len(writes) - MAX_WRITES} more"] * (len(writes) > MAX_WRITES)
-            _say(
-                "\n".join(
-                    safe(line, self._secrets) for line in ["These requests may have changed data:", *lines, *more]
-                )
-            )
 
 
 class _MaskingFormatter(logging.Formatter):

@@ -9,6 +9,7 @@ from math import inf
 from gherkin2ltl.errors import Gherkin2LtlError
 from gherkin2ltl_runner.gui.actions.overlays import Banners
 from gherkin2ltl_runner.gui.session.session import Session
+from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.search.forms.filler import Filler
 from gherkin2ltl_runner.search.model.app_model import AppModel
 from gherkin2ltl_runner.search.model.costs import Costs
@@ -33,6 +34,7 @@ class SearchContext:
     odds: PriorModel = field(default_factory=PriorModel)
     costs: Costs = field(default_factory=Costs)
     store: MapStore | None = None
+    blocked: dict[str, Position] = field(default_factory=dict)  # each write that ended a walk, with its action
     action_limit: float = inf  # on the session's count
     deadline: float = inf  # on the monotonic clock
 
@@ -57,3 +59,4 @@ class SearchContext:
     def forget(self) -> None:
         self.app_model, self.odds, self.costs = AppModel(), PriorModel(), Costs()
         self.tree.forget()
+        self.blocked.clear()

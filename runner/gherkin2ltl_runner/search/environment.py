@@ -29,6 +29,7 @@ from gherkin2ltl_runner.search.model.execution_tree import TreeNode
 from gherkin2ltl_runner.search.model.refinement import History, data_written, effect_of
 from gherkin2ltl_runner.search.numeric.summaries import EffectLog
 from gherkin2ltl_runner.search.objective import AutomatonState, Objective, Valuation
+from gherkin2ltl_runner.search.safety import only_shows_more
 from gherkin2ltl_runner.secrets.redaction import resolved
 
 MAX_WAITS = 5  # and pop-ups closed, before one action of a known way
@@ -72,7 +73,6 @@ class Environment:
         self.effects = EffectLog(objective.conditions)
         self.may_jump = False  # to an address. The way is then run again, by real actions
         self.required: set[frozenset[Action]] = set()  # for each form that was filled in
-        self.writes: dict[str, None] = {}  # the unsafe requests that its actions have sent
         self.seen: dict[str, Screen] = {}  # by abstract state
         self.furthest, self._progress = self.screen, (-inf, 0)  # by the formula, then by the pages of a flow
         self.obstacle: tuple[int, Screen] | None = None  # when the target was first seen unable to take its action
@@ -87,6 +87,7 @@ class Environment:
         self.start: Position = self._session.here
         self.start_node: TreeNode = self.context.tree.here
         self.automaton = self.objective.start
+        self.is_spoilt = False  # a write was blocked, so the screen may show what the server does not have
         self.closed: list[Action] = []  # what dealt with pop-ups that a known way does not mention
         self._judgement: Judgement | None = None
         self._subgoals = [Monitor(relax(formula)) for formula in self.objective.subgoals]
@@ -157,6 +158,9 @@ class Environment:
                 self.take(action)
             except NotActionable:
                 break
+            if self.is_spoilt:
+                self._teach_as_blocked(source, before, move)
+                return
             if eager and self.arrived and count < len(move.actions):
                 return
         else:
@@ -217,13 +221,28 @@ class Environment:
         if data_written(self._session.trace[-1:]):
             app_model.writers.add(move.key)
 
+    def _teach_as_blocked(self, source: RefinedState, before: Screen, move: MacroAction) -> None:
+        """Note that the move leads nowhere, for this run only. One whose request has turned out to read is tried again."""
+        self.relocate()
+        if any(request.is_write for request in self._session.here.blocked):
+            app_model = self.context.app_model
+            step = Transition(source, move.key, move.label, move.kind, source)
+            app_model.record(step, Evidence(before, self.action_space.state(before).controls, False))
+            app_model.unsaved.pop(step, None)
+
+    def _note_blocked(self, position: Position) -> None:
+        writes = [str(request) for request in position.blocked if request.is_write]
+        if position.blocked and not (writes and only_shows_more(position.cause)):
+            self.is_spoilt, self.automaton = True, self.objective.lost
+        self.context.blocked |= dict.fromkeys(writes, position.cause)
+
     def _note_offered(self, screen: Screen, data: Data) -> None:
         app_model = self.context.app_model
         if not data or (screen.capabilities.has_addresses and without_anchor(screen.url) not in app_model.visited):
             app_model.visited.add(without_anchor(screen.url))
             app_model.first_offered.update(widget.name for widget in screen.widgets if widget.verbs)
 
-    def take(self, action: Action, timeout: float | None = None) -> None:
+    def take(self, action: Action, timeout: float | None = None, is_stored: bool = False) -> None:
         if self.is_searching and self.context.is_out_of_budget:
             raise OutOfBudget
         if action == WAIT:
@@ -234,13 +253,13 @@ class Environment:
             position = self._session.wait(until, self._watched)
             position.waited_out = self._session.clock.now() - position.cause.readings[-1].end >= self._session.timeout
         else:
-            position = self._session.act(
-                action, added=True, concrete=self.context.filler.concrete(self._session, action)
-            )
+            read_only = self.context.safety.blocks_writes(is_stored or action in self.objective.wanted)
+            concrete = self.context.filler.concrete(self._session, action)
+            position = self._session.act(action, added=True, concrete=concrete, read_only=read_only)
         self.taken.append(action)
         self._history.note(position)
         self._note_offered(position.screen, self.data)
-        self.writes |= dict.fromkeys(position.writes)
+        self._note_blocked(position)
         self.effects.note(position, is_first=len(self.taken) == 1)
         self._advance(position)
         self._after_each_action()
@@ -291,6 +310,7 @@ class Environment:
 
         While the way goes on, it stops early only on a screen that `fits`.
         """
+        is_stored = tuple(way) in self.context.safety.stored_ways
         for action in way:
             if eager and self.arrived and (not fits or self._may_stop(fits, action)):
                 return True
@@ -301,7 +321,7 @@ class Environment:
                 continue  # it has not come up this time
             if not self._await(lambda wanted=wanted: is_offered(self.screen, wanted), patient):  # type: ignore[misc]
                 return False
-            if not self.action_space.permits(self.screen, action) or not self._take_known(action):
+            if not self.action_space.permits(self.screen, action) or not self._take_known(action, is_stored):
                 return False
         return not eager or self._await(lambda: self.arrived, patient)
 
@@ -309,12 +329,15 @@ class Environment:
         takes_the_ending = self.objective.offered(self._session.here, self.screen)
         return takes_the_ending and (fits(self.screen) or not is_offered(self.screen, next_action))
 
-    def _take_known(self, action: Action) -> bool:
+    def _take_known(self, action: Action, is_stored: bool) -> bool:
         source, before, data = self.refined, self.screen, self.data
         try:
-            self.take(action)
+            self.take(action, is_stored=is_stored)
         except NotActionable:
-            return self._dismiss_banner() and self._take_known(action)
+            return self._dismiss_banner() and self._take_known(action, is_stored)
+        if self.is_spoilt:
+            self.relocate()
+            return False
         # The way that a search keeps belongs on the map. For a stored witness, working out the moves is not worth it.
         moves = self.action_space.moves(before).values() if self.seen else ()
         if move := next((move for move in moves if move.actions == (action,)), None):

@@ -101,6 +101,7 @@ class Objective:
         self.automaton_states: dict[tuple[Options, tuple[int, ...]], AutomatonState] = {}
         self._sizes: dict[Formula, int] = {}
         self.start = AutomatonState(self, BranchingMonitor(relax(formula)), started=False)
+        self.lost = AutomatonState(self, BranchingMonitor(ltl.FALSE).after(frozenset()))
 
     def valuation(self, position: Position) -> Valuation:
         return frozenset(atom.name for atom in self.atoms if self._has(position, atom))

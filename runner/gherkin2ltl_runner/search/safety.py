@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from gherkin2ltl.language.ir.steps import Action
 from gherkin2ltl_runner.gui.actions.resolve import submit_button
 from gherkin2ltl_runner.gui.model.screen import Screen, Widget
+from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.gui.text import lexicon
 from gherkin2ltl_runner.gui.text.matching import as_name, find_words, id_words
 from gherkin2ltl_runner.search.model.addresses import address_of
@@ -19,13 +21,17 @@ class SafetyPolicy:
     avoid: tuple[str, ...] = ()
     has_side_effects: bool = True
     read_only: bool = False  # the writes of the runner's own actions are blocked
-    trusts_what_is_written: bool = True  # a stored witness, or an action that a formula spells out, may still write
+    trusts_what_is_written: bool = True  # a stored way, or an action that a formula spells out, may still write
+    stored_ways: frozenset[tuple[Action, ...]] = frozenset()
     named: frozenset[str] = frozenset()  # the targets of the scenario's own actions
     reads_words: bool = True
 
     def for_a_witness(self) -> "SafetyPolicy":
         """Stop going by risky words, which grow from release to release: a committed witness must still replay."""
         return replace(self, reads_words=False)
+
+    def blocks_writes(self, is_written: bool) -> bool:
+        return self.read_only and not (is_written and self.trusts_what_is_written)
 
     def may_choose(self, screen: Screen, widget: Widget, option: str = "") -> bool:
         """Say whether the runner may pick this by itself. Ticking a radio button does nothing yet, but its form will."""
@@ -88,3 +94,21 @@ def _confirms_a_risk(screen: Screen, widget: Widget, names: list[str]) -> bool:
     return any(
         "?" in each.text and _is_risky(as_name(each.text)) for each in (screen.contents(dialog) if dialog else ())
     )
+
+
+def only_shows_more(position: Position) -> bool:
+    """Say whether the action only navigated, or opened or closed something, so that a blocked write was beside its point."""
+    before, after, widget = position.previous, position.screen, position.widget
+    if before is None or widget is None or widget.submits or widget.role == "field" or widget.checked is not None:
+        return False
+    name = as_name(widget.name)
+    banner = before.enclosing(widget, "dialog", "group")
+    around = before.contents(banner) if banner else before.widgets[max(widget.index - 3, 0) : widget.index + 1]
+    is_about_cookies = lexicon.means("accepts", name) and any("cookie" in each.text.lower() for each in around)
+    closes = is_about_cookies or lexicon.means("closes_an_interruption", name) or lexicon.means("cancels", name)
+    opens = widget.role == "tab" or widget.expanded is not None or _dialogs(after) > _dialogs(before)
+    return before.url != after.url or opens or closes
+
+
+def _dialogs(screen: Screen) -> int:
+    return sum(widget.role == "dialog" and not widget.message for widget in screen.widgets)

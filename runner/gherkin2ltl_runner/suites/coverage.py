@@ -1,7 +1,8 @@
 """Running a test's actions, and what each of them covers."""
 
+import contextlib
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import NamedTuple
@@ -84,6 +85,17 @@ class CoverageRecorder:
         self._has_started, self.start_index = True, len(self._session.trace) - 1
         self.start_node = self.worker.context.tree.here
 
+    @contextlib.contextmanager
+    def as_the_runners_own(self) -> Iterator[None]:
+        """Hold all actions but the set-up's to `read-only`, though a replay takes them as written steps."""
+        earlier, safety = self._session.may_write, self.worker.context.safety
+        set_up = {segment.action for segment in self._executor.segments if isinstance(segment, Act)}
+        self._session.may_write = lambda action: action in set_up or not safety.read_only
+        try:
+            yield
+        finally:
+            self._session.may_write = earlier
+
     def know_typed(self, actions: Iterable[Action]) -> None:
         typed = {fold(action.value or "") for action in actions if action.verb in (Verb.TYPE, Verb.SET)}
         self.worker.context.filler.typed |= {words for words in typed if len(words) > 3 and not words.isdigit()}
@@ -100,10 +112,10 @@ class CoverageRecorder:
         return Stop(position, state, transition)
 
     def run_of(self, trace: Sequence[Position]) -> Run:
-        """Up to where the app is left or crashes. A wait counts with the action before it."""
+        """Cut a trace where the app is left or crashes, or a write is blocked. A wait counts with the action before it."""
         run = Run()
         for position in trace:
-            if position.screen.presence != AppState.IN_APP:
+            if position.screen.presence != AppState.IN_APP or position.blocked:
                 break
             if run.stops and position.action and position.action.verb == Verb.WAIT:
                 last = run.stops.pop().position

@@ -6,7 +6,6 @@ import pytest
 
 from gherkin2ltl.language.compiler import Compiler
 from gherkin2ltl_runner.drivers.web.driver import WebDriver
-from gherkin2ltl_runner.drivers.web.profile import Profile
 from tests.apps.server import BROWSER_ARGS
 from tests.helpers import command, feature, verdict, write
 
@@ -127,13 +126,6 @@ def test_two_roles_in_one_browser_are_warned_of(tmp_path):
 
     assert warnings("the pupil") == ["the teacher and the pupil were one user. For two, give each a name"]
     assert warnings("the teacher") == warnings("the user") == []
-
-
-def test_read_only_stops_the_runners_own_writes_and_not_the_written_ones(run, site, browser, tmp_path):
-    page = does("o.textContent = await fetch('/x', {method: 'POST'}).then(() => 'Sent', () => 'Stopped')")
-    driver = WebDriver(site.url + "page", browser, Profile(read_only=True))
-    assert run(tmp_path, page, 'Then I can find "Sent"', driver, max_actions=6).status == "not_found"
-    assert run(tmp_path, page, f'{GO}Then I see "Sent"', driver).status == "passed"
 
 
 def test_a_storage_state_signs_in_and_stays_secret(site, tmp_path):

@@ -144,7 +144,7 @@ class WebDriver:
         tabs = self._open_tabs
         await self._recorder.begin(tabs, gesture)
         if not (tabs.dialog or tabs.is_navigating):  # what an answer sets off goes on from the action that asked
-            await self._unless_interrupted(self._frames.begin_cause(gesture.verb == Verb.TYPE))
+            await self._unless_interrupted(self._frames.begin_cause(gesture.verb == Verb.TYPE, gesture.read_only))
 
     def _forget_the_page(self) -> None:
         self._page_screen, self._just_acted = Screen(), True
@@ -171,6 +171,7 @@ class WebDriver:
             await self._users.turn_to(value)
             return
         tabs.begin_action()
+        await tabs.guard_writes(gesture.read_only)
         tabs.is_confined = tabs.is_confined if gesture.verb.has(Trait.PASSIVE) else gesture.confined
         tabs.asks_before_leaving = not (
             tabs.is_confined or gesture.verb == Verb.RESTART or gesture.verb.has(Trait.SETS_UP)

@@ -99,10 +99,12 @@ class Frames:
         news, self._news = self._news, []
         return news
 
-    async def begin_cause(self, is_typing: bool) -> None:
+    async def begin_cause(self, is_typing: bool, is_read_only: bool) -> None:
         """Tell each frame that an action begins."""
         calls = (
-            each.evaluate("given => window.__gherkin2ltl?.begin(given)", {"isTyping": is_typing})
+            each.evaluate(
+                "given => window.__gherkin2ltl?.begin(given)", {"isTyping": is_typing, "isReadOnly": is_read_only}
+            )
             for each in self._frames
         )
         await asyncio.gather(*calls, return_exceptions=True)  # a frame may have gone

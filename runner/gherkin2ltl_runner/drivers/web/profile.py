@@ -39,7 +39,6 @@ class Profile:
     theme: str | None = None
     offline: bool = False
     faults: tuple[NetworkFault, ...] = ()
-    read_only: bool = False  # the runner's own actions may not write
     basic_auth: tuple[str, str] | None = field(default=None, repr=False)  # a user's name and password
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
     ignore_https_errors: bool = False
@@ -90,7 +89,7 @@ class Profile:
         if self.basic_auth:
             username, password = self.basic_auth
             options["http_credentials"] = {"username": username, "password": password, "origin": origin}
-        return options | ({"service_workers": "block"} if self.read_only else {})  # their requests cannot be stopped
+        return options
 
     def clock_script(self) -> str:
         """Write a script that shifts the page's date but not its timers. The clock runs on from page to page."""

@@ -13,6 +13,9 @@ from gherkin2ltl_runner.gui.model.screen import digest
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 # Where one address serves many calls, a field says which is meant.
 _SELECTOR = re.compile(r"_?(method|action|op|operation(_?name)?|cmd|command|type|event|intent|doc_id)", re.IGNORECASE)
+_WRITING = re.compile(
+    r"\b(delet|remov|destroy|eras|purg|archiv|creat|add|insert|updat|edit|sav|set|send|submit|cancel|approv|logout)e?d?\b"
+)
 _GRAPHQL = re.compile(r"(\s|#.*\n)*+(\{|(query|mutation|subscription|fragment)\b[^{]*\{)")
 _MUTATION = re.compile(r"(^|\})(\s|,|#.*\n)*+mutation\b")
 
@@ -24,7 +27,8 @@ class ReadShapes:
         self._known: set[str] = set()
 
     def learn(self, request: Request) -> None:
-        if request.method == "POST" and request.resource_type in ("xhr", "fetch"):
+        """Take it for a read from now on, unless its own words say otherwise: a link may delete, and then lead on."""
+        if request.method == "POST" and request.resource_type in ("xhr", "fetch") and not _says_it_writes(request):
             self._known.add(_shape(request))
 
     def is_write(self, request: Request) -> bool:
@@ -49,6 +53,14 @@ def _calls(request: Request) -> list[dict[str, Any]]:
     return [
         call if isinstance(call, dict) else {"method": call} for call in (data if isinstance(data, list) else [data])
     ]
+
+
+def _says_it_writes(request: Request) -> bool:
+    url = urlsplit(request.url)
+    calls = [dict(parse_qsl(url.query)), *_calls(request)]
+    chosen = [str(value)[:100] for call in calls for name, value in call.items() if _SELECTOR.fullmatch(name)]
+    text = " ".join([url.path.rstrip("/").rpartition("/")[2], *chosen])
+    return _WRITING.search(re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", text).lower()) is not None
 
 
 def _shape(request: Request) -> str:

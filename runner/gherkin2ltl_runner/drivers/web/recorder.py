@@ -65,6 +65,7 @@ class Recorder:
             frozenset(key for key, _ in self._storage ^ self._storage_before if tabs is current),
             frozenset(name for name, _ in self._cookies ^ self._cookies_before),
             self._socket_messages,
+            tabs.traffic.blocked(),
         )
 
 

@@ -27,6 +27,7 @@ from gherkin2ltl_runner.drivers.web.access import origin_of
 from gherkin2ltl_runner.drivers.web.bundle import page_script
 from gherkin2ltl_runner.drivers.web.profile import Profile
 from gherkin2ltl_runner.drivers.web.traffic import Traffic
+from gherkin2ltl_runner.drivers.web.write_guard import WriteGuard
 from gherkin2ltl_runner.gui.driver import Incident, NotActionable
 from gherkin2ltl_runner.gui.model.browser_state import Download
 from gherkin2ltl_runner.gui.model.effects import NO_ANSWER
@@ -43,6 +44,7 @@ _REFUSED = re.compile(r"connection.refused|could not connect", re.IGNORECASE)
 class Tabs:
     def __init__(self, context: BrowserContext, origins: set[str], profile: Profile, traffic: Traffic) -> None:
         self.context, self.origins, self.profile, self.traffic = context, origins, profile, traffic
+        self._guard = WriteGuard(traffic)
         self.front: Page | None = None  # if a step has chosen one
         self.downloads: list[Download] = []
         self.errors: list[str] = []
@@ -107,10 +109,20 @@ class Tabs:
             await page.emulate_media(color_scheme="dark" if theme == "dark" else "light")
 
     async def _route_if_needed(self) -> None:
-        """Routing turns the browser's cache off, so it starts only once there is a use for it."""
-        if not self._is_routed and (self.profile.faults or self.profile.read_only):
-            self._is_routed = True
-            await self.context.route("**/*", self._route)
+        """Route requests only while there is a use for it, since that turns the browser's cache off."""
+        if self._is_routed != bool(self.profile.faults or self._guard.is_needed):
+            self._is_routed = not self._is_routed
+            await (self.context.route("**/*", self._route) if self._is_routed else self.context.unroute("**/*"))
+
+    async def guard_writes(self, is_read_only: bool) -> None:
+        """Say whether the writes of the action that begins are to be blocked."""
+        self._guard.begin_action(is_read_only)
+        await self._route_if_needed()
+
+    async def drop_the_guard(self) -> None:
+        """Stop watching for writes, once the page that could send them has gone."""
+        self._guard.reset()
+        await self._route_if_needed()
 
     async def _route(self, route: Route) -> None:
         request = route.request
@@ -119,7 +131,7 @@ class Tabs:
         await asyncio.sleep(sum(each.delay for each in faults))
         status = next((each.status for each in reversed(faults) if each.status is not None), None)
         with contextlib.suppress(Error):  # the page may have gone meanwhile
-            if self.profile.read_only and self.is_confined and self.traffic.is_write(request):
+            if await self._guard.stops(request, lambda: self.is_navigating):
                 # An empty answer leaves the page where it is.
                 await (route.fulfill(status=204) if request.is_navigation_request() else route.abort("aborted"))
             elif status is None:
@@ -259,6 +271,8 @@ class Tabs:
                 self.unreachable = request.url
 
     def _on_error(self, error: WebError) -> None:
+        if self.traffic.blocked():  # the app is not to blame
+            return
         self.errors.append(f"{error.error.name or 'Error'}: {error.error.message}")
         self.incidents.append(Incident("page error", self.errors[-1]))
 

@@ -33,6 +33,8 @@ class _Exchange:
     standing: str | None = None  # as the page's script names it. A request that no script reports is the action's own
     status: int | None = None
     answered: float | None = None
+    is_read_only: bool | None = None  # of the earlier action that it descends from, if there is one
+    is_blocked: bool = False
 
     @property
     def is_own(self) -> bool:
@@ -81,15 +83,35 @@ class Traffic:
         """Take the page's word for whose work each of its latest requests was."""
         self._early_claims = [claim for claim in claims if not self._claim(*claim)]
 
-    def _claim(self, method: str, url: str, standing: str, is_of_a_load: bool) -> bool:
+    def _claim(self, method: str, url: str, standing: str, is_of_a_load: bool, is_read_only: bool | None) -> bool:
         for request, exchange in self._record.items():
             is_open = exchange.standing is None and request.resource_type in ("xhr", "fetch")
             if is_open and (request.method, request.url) == (method, url):
-                exchange.standing = standing
+                exchange.standing, exchange.is_read_only = standing, is_read_only
                 if is_of_a_load:
                     self._habits.reads.learn(request)
                 return True
         return False
+
+    def awaits_a_claim(self, request: Request) -> bool:
+        exchange = self._record.get(request)
+        return exchange is not None and exchange.standing is None and request.resource_type in ("xhr", "fetch")
+
+    def is_of_a_read_only_action(self, request: Request) -> bool | None:
+        exchange = self._pending.get(request)
+        return exchange.is_read_only if exchange else None
+
+    def note_blocked(self, request: Request) -> None:
+        if exchange := self._pending.get(request):
+            exchange.is_blocked = True
+        self._unreported = [each for each in self._unreported if each is not request]
+
+    def blocked(self) -> tuple[effects.Request, ...]:
+        """List what was blocked since the action began, to any origin and by any work."""
+        requests = (request for request, exchange in self._record.items() if exchange.is_blocked)
+        return tuple(
+            effects.Request(each.method, effects.blank_ids(each.url), self.is_write(each)) for each in requests
+        )
 
     def learn_as_reads(self) -> None:
         """Note that the action only followed a link."""
@@ -116,7 +138,7 @@ class Traffic:
                 is_planned(request),
             )
             for request, exchange in self._record.items()
-            if exchange.is_own and _site(request.url) in sites
+            if exchange.is_own and not exchange.is_blocked and _site(request.url) in sites
         )
 
     def motion(self, is_planned: Callable[[Request], bool]) -> LoadState:

@@ -61,6 +61,7 @@ class Users:
         if counts_calls and self.devtools:
             await self.devtools.count_calls()
         tabs.forget_what_happened()
+        await tabs.drop_the_guard()
         await self.launch(tabs)
 
     def _can_be_wiped(self, tabs: Tabs) -> bool:

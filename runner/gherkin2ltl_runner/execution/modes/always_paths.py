@@ -114,7 +114,7 @@ class AlternativePaths:
                 env.relocate()
             elif not _make(env, routes, change):
                 return ()
-        return tuple(env.taken) if env.screen.presence == AppState.IN_APP else ()
+        return tuple(env.taken) if env.screen.presence == AppState.IN_APP and not env.is_spoilt else ()
 
     def _try(self, index: int, detour: Way, can_shrink: bool, recipe: Recipe | None = None) -> None:
         failure = self._finish(index, recipe) if recipe else self._run(index, detour)

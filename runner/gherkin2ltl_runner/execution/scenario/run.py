@@ -27,6 +27,7 @@ from gherkin2ltl_runner.execution.ways.witness_store import (
     Counterexample,
     Witness,
     WitnessFile,
+    summarize,
     to_texts,
     to_way,
     variant_of,
@@ -181,6 +182,8 @@ class ScenarioRun:
                 f"{self._file.path}: this witness is damaged (its gaps are not the scenario's). Restore or delete it."
             )
         stored = dict(zip(searched, map(to_way, witness.gaps), strict=True)) if witness else {}
+        if witness:
+            worker.context.safety = replace(worker.context.safety, stored_ways=witness.ways_that_may_write)
         options, sampling = worker.options, Sampling.OUTCOMES
         if self._is_whole_formula:  # this search sees the outcomes, and a model never does
             options = replace(options, advice=None)
@@ -244,7 +247,7 @@ class ScenarioRun:
         if self._file and not self._settings.frozen:
             counterexample = counterexample or (self._witness.counterexample if self._witness else None)
             ways = [executor.gaps.ways[index] for index in executor.searched]
-            self._file.write(ways, self._is_whole_formula, counterexample)
+            self._file.write(ways, self._is_whole_formula, counterexample, effects=summarize(self._session.trace))
 
     def _note_crash(self) -> None:
         way = ", ".join(step.text for step in way_of(self._session.trace))

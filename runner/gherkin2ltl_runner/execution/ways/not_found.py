@@ -1,9 +1,9 @@
-"""Why a search found no way: how far it got, what stopped it there, and what to do about it."""
+"""Explains why a search found no way: how far it got, what stopped it there, and what to do about it."""
 
 from collections.abc import Iterator, Sequence
 
 from gherkin2ltl.language.frontend.gherkin import Step
-from gherkin2ltl.language.printing.gherkin import describe_target
+from gherkin2ltl.language.printing.gherkin import describe, describe_target
 from gherkin2ltl.language.syntax.lexer import quote
 from gherkin2ltl_runner.execution.verdict.result import Frame, NotPassed, Status
 from gherkin2ltl_runner.gui.locators.resolve import containers
@@ -19,6 +19,9 @@ from gherkin2ltl_runner.search.goal_search import Stop
 from gherkin2ltl_runner.search.policy.priors import relevance
 
 MAX_NAMED = 6  # controls or requests in one sentence
+HOW_TO_ALLOW_WRITES = (
+    "If the app's data is disposable, add this line to [tool.gherkin2ltl] in pyproject.toml: read-only = false"
+)
 
 
 class NotFoundReport:
@@ -51,8 +54,23 @@ class NotFoundReport:
             lines = [*self._extent(), *barriers, *self._names(is_explained=bool(barriers)), *self._budget()]
             screen = self._barrier_screen() or (self._places[self._near[0]] if self._near else env.furthest)
         status = Status.INCONCLUSIVE if stop in (Stop.TOO_CLOSE, Stop.UNSTEADY) else Status.NOT_FOUND
-        message = "\n".join([f"The runner found no way to this step: {stop.value}.", *lines])
+        is_timing = stop in (Stop.TOO_SLOW, Stop.TOO_CLOSE, Stop.UNSTEADY)
+        opening = [] if is_timing else list(self._read_only())
+        message = "\n".join([*(opening or [f"The runner found no way to this step: {stop.value}."]), *lines])
         return NotPassed(status, self._step, message, nearest=Frame(screen, None))
+
+    def _read_only(self) -> Iterator[str]:
+        """Name the writes that were blocked, the latest first, and the line that lets them go."""
+        safety, blocked = self._env.context.safety, self._env.context.blocked
+        if not blocked:
+            return
+        why = "no `reset` is set" if safety.trusts_what_is_written else "`read-only` is set"
+        yield f"The runner found no way to this step without changing data, which it may not do while {why}."
+        yield HOW_TO_ALLOW_WRITES
+        for request, position in list(blocked.items())[::-1][:MAX_NAMED]:
+            if position.action and position.previous:
+                yield f"It blocked {request} after: {describe(position.action)}, on {name_of(position.previous)}."
+        yield "If the way needs one of those, you can also write its step, which may send anything."
 
     def _timing(self) -> Iterator[str]:
         env = self._env
@@ -93,10 +111,8 @@ class NotFoundReport:
                 yield f'If the way needs that form, add its step: I type "…" into {quote(lesson.field)}'
 
     def _care(self) -> Iterator[str]:
-        """Of what care spared, only what bears on the goal or ends the furthest screen is likely to be in the way."""
+        """List the controls that the safety policy skipped, likeliest blockers first."""
         env, avoided = self._env, self._env.action_space.avoided
-        if env.context.safety.read_only and env.writes:
-            yield f"read-only blocked {listed(list(env.writes)[:MAX_NAMED])}. If the way needs one of those, add its step."
         goal = " ".join(map(env.objective.words_of, env.objective.atoms))
         related = [name for name in avoided if relevance(name, goal)]
         related.sort(key=lambda name: -len(stems(name) & stems(goal)))

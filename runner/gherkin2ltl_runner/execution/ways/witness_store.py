@@ -47,6 +47,7 @@ class EffectSummary(BaseModel):
     """What a passing run did to the app's server."""
 
     only_reads: bool  # no work of the page's sent a write, or a message on a socket
+    blocked: bool = False  # `read-only` stopped a write on the way, so a replay must stop it too
     writes: dict[int, list[str]] = {}  # the accepted ones of each written action, counted from 1
 
 
@@ -58,6 +59,7 @@ def summarize(trace: Sequence[Position]) -> EffectSummary | None:
     accepted = ({str(request) for request in each.effects.accepted_writes} for each in written if each.effects)
     return EffectSummary(
         only_reads=not any(position.may_have_written for position in trace),
+        blocked=any(position.blocked for position in trace),
         writes={number: sorted(shapes) for number, shapes in enumerate(accepted, 1) if shapes},
     )
 
@@ -71,6 +73,13 @@ class Witness(BaseModel):
     counterexample: Counterexample | None = None
     failed: bool = False  # the scenario has never passed by this way, so only --frozen replays it
     effects: EffectSummary | None = None  # earlier releases neither write nor read it
+
+    @property
+    def ways_that_may_write(self) -> frozenset[Way]:
+        """List the ways that send what they say, unless the run that stored them may have had a write blocked."""
+        if self.failed or (self.effects and self.effects.blocked):
+            return frozenset()
+        return frozenset(map(to_way, [*self.gaps, self.counterexample.detour if self.counterexample else []]))
 
 
 def key_formula(scenario: Scenario) -> str:

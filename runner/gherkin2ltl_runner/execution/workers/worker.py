@@ -3,7 +3,6 @@
 import contextlib
 import re
 import time
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from math import inf
@@ -55,19 +54,20 @@ class Worker(Observer):
         self.settings, self.secrets = settings, secrets
         add_credentials(settings, secrets)
         session = Session(driver or open_driver(settings), settings.timeout, settings.reset, [self, *observers])
+        capabilities = session.driver.capabilities
         safety = SafetyPolicy(
             tuple(settings.allow),
             tuple(settings.avoid),
-            session.driver.capabilities.has_side_effects,
-            settings.read_only,
+            capabilities.has_side_effects,
+            read_only=capabilities.records_effects and settings.is_read_only,
+            trusts_what_is_written=not settings.read_only,
         )
-        self.context = SearchContext(session, Filler(settings.seed, settings.values, suggest), safety)
+        self.context = SearchContext(session, Filler(settings.seed, settings.values, suggest, safety), safety)
         self.options = options or SearchOptions(settings.strategy, settings.episode_length)
         self.slow_responses = ColdStartLog()
         self._app, self._remembers = settings.app or "", remembers and settings.strategy == "planner"
         self.context.store = self._open_store()
         self._observers, self._counts = observers, (0, 0)
-        self.writes: Counter[str] = Counter()  # the unsafe requests of all its scenarios
         self._on_crash: Callable[[], None] = lambda: None
         self._began = time.monotonic()
         self.resources = contextlib.ExitStack()  # closed with the worker, in the thread that closes it
@@ -78,7 +78,6 @@ class Worker(Observer):
     def after_action(self, position: Position) -> None:
         self.context.tree.note(position)
         self.slow_responses.note(position)
-        self.writes.update(position.writes)
         add_secrets_at(position, self.secrets, self.context.filler.is_made_up)
         if position.added and position.screen.presence == AppState.CRASHED:
             self._on_crash()
@@ -88,7 +87,8 @@ class Worker(Observer):
 
     def _open_store(self) -> MapStore | None:
         app = re.sub(r":\d+(?=/|$)|\?.*", "", self._app)  # neither a port nor a sample's switches make it another app
-        app += " read-only" * self.settings.read_only  # where every form seems to do nothing
+        if self.context.safety.read_only:  # what lies behind a form is then out of reach
+            app += " read-only"
         return MapStore(self.settings.root / self.settings.cache, app, self.secrets) if self._remembers else None
 
     def _use_sample_of(self, scenario: Scenario) -> None:
@@ -128,7 +128,7 @@ class Worker(Observer):
             context.tree.forget()
         session.files = Path(scenario.written.file).parent if scenario else Path()
         named = frozenset(as_name(action.target.name) for action in actions if action.target and action.target.name)
-        context.safety = replace(context.safety, named=named)
+        context.safety = replace(context.safety, named=named, stored_ways=frozenset())
         absent = [part.observation.target for part in parts if isinstance(part, Expect) and part.absent]
         context.banners = Banners(tuple(self.settings.dismiss), [each.name for each in absent if each and each.name])
         context.action_limit, self._on_crash = session.actions + self.settings.max_actions, on_crash

@@ -37,6 +37,7 @@ class Effects:
     storage: frozenset[str] = frozenset()  # the changed keys of local and session storage
     cookies: frozenset[str] = frozenset()  # the names of the changed cookies
     socket_messages: int = 0  # sent over a WebSocket, where a read cannot be told from a write
+    blocked: tuple[Request, ...] = ()  # by `read-only`, whatever work sent them. One may since have turned out to read
 
     @property
     def writes(self) -> tuple[Request, ...]:

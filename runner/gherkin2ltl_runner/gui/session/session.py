@@ -74,6 +74,8 @@ class Session:
         self._last_seen: dict[str, Screen] = {}  # by each user whose turn it is not
         self._recorded = Position(Screen())  # the action whose effects the driver is recording
         self.skips_time = False
+        self.may_write: Callable[[Action], bool] = lambda _action: True
+        self._is_read_only = False  # the last action was, and so are the looks after it
         self.interrupted = False
         self.files = Path()  # where attachments are
 
@@ -114,7 +116,7 @@ class Session:
                 observer.after_reset_command()
         _log.info("reset")
         self.trace, self._user, self._last_seen = [], "", {}
-        sent = self.clock.now()
+        sent, self._is_read_only = self.clock.now(), False
         self.driver.reset()
         self._recorded = Position(Screen(), sent=sent)
         return self._record(self._recorded)
@@ -125,12 +127,16 @@ class Session:
         added: bool = False,
         concrete: Callable[[Gesture], list[Gesture]] | None = None,
         as_look: bool = False,
+        read_only: bool = False,
     ) -> Position:
         """Raises NotDone, with nothing done, if the screen does not take it.
 
         A look is no step of its own: what shows after it is still put down to the action before.
+        With `read_only`, a driver that can do so blocks the writes that the action sets off.
         """
         as_look |= added and action.verb.has(Trait.PASSIVE)
+        if not as_look:
+            self._is_read_only = read_only or not self.may_write(action)
         if action.verb == Verb.TURN_TO_USER:
             return self._turn_to(action, added)
         if action.verb == Verb.WAIT and action.value is None:
@@ -191,7 +197,7 @@ class Session:
             return self._record(position, position.readings)
         else:
             if self._recorder and not as_look:
-                self._recorder.begin_record(gesture)
+                self._recorder.begin_record(replace(gesture, read_only=self._is_read_only))
                 self._recorded = position
             hands = self._hands(screen, confined=added)
             try:
@@ -216,7 +222,7 @@ class Session:
         operate(hands, gesture, asked)
 
     def _perform(self, gesture: Gesture) -> None:
-        self.driver.perform(gesture)
+        self.driver.perform(replace(gesture, read_only=self._is_read_only))
         # Paging through a list that says where it is costs next to nothing, and is part of one look.
         self.actions += not (gesture.verb == Verb.SCROLL and gesture.widget and gesture.widget.scrolled)
 

@@ -12,7 +12,7 @@ from gherkin2ltl_runner.gui.assertions.evaluate import evaluate
 from gherkin2ltl_runner.gui.assertions.evaluation import Evaluation, View
 from gherkin2ltl_runner.gui.driver import Reading
 from gherkin2ltl_runner.gui.locators.resolve import find
-from gherkin2ltl_runner.gui.model.effects import Effects
+from gherkin2ltl_runner.gui.model.effects import Effects, Request
 from gherkin2ltl_runner.gui.model.screen import AppState, Screen, Widget
 from gherkin2ltl_runner.secrets.redaction import resolved
 
@@ -51,6 +51,11 @@ class Position:
     def may_have_written(self) -> bool:
         """Whether the app's server may have been changed here, by the action or by background work."""
         return self.effects is None or bool(self.writes or self.effects.socket_messages)
+
+    @property
+    def blocked(self) -> tuple[Request, ...]:
+        """List the requests that `read-only` has stopped since the action."""
+        return self.cause.effects.blocked if self.cause.effects else ()
 
     @property
     def last_read(self) -> Screen:

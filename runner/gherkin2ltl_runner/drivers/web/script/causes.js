@@ -8,8 +8,8 @@ const RENEWING_AFTER = 200; // ms that a chain of work spends on repeating itsel
 const LEAST_ROUND = 10; // ms that each repeat counts for, since libraries pass ordinary work through zero timers
 const STACK_FRAMES = 16; // enough to see past a framework's own wrappers
 
-/** @param {{isLoad?: boolean, isTyping?: boolean}} kind @returns {Cause} */
-const newCause = ({ isLoad = false, isTyping = false }) => ({ isLoad, isTyping, at: performance.now(), hasShown: false, spent: new Map() });
+/** @param {{isLoad?: boolean, isTyping?: boolean, isReadOnly?: boolean}} kind @returns {Cause} */
+const newCause = ({ isLoad = false, isTyping = false, isReadOnly = false }) => ({ isLoad, isTyping, isReadOnly, at: performance.now(), hasShown: false, spent: new Map() });
 
 export const causes = {
   latest: newCause({ isLoad: true }),
@@ -31,7 +31,7 @@ const post = MessagePort.prototype.postMessage.bind(taskEnds.port2);
 taskEnds.port1.onmessage = (/** @type {MessageEvent} */ { data }) => { if (data === entries) running = null; };
 for (const type of ["pointerdown", "pointerup", "keydown", "keyup", "input"]) listen.call(window, type, ({ isTrusted }) => { if (isTrusted) running = null; }, true);
 
-/** Starts an action. What earlier ones left is no longer the latest cause's. @param {{isTyping: boolean}} kind */
+/** Starts an action. What earlier ones left is no longer the latest cause's. @param {{isTyping: boolean, isReadOnly: boolean}} kind */
 export function begin(kind) {
   causes.latest = newCause(kind);
   running = lastRun = null;

@@ -71,7 +71,7 @@ export function news() {
   const isQuiet = causes.ownChanges === causes.ownChangesRead && causes.changes > changesRead;
   [causes.ownChangesRead, changesRead] = [causes.ownChanges, causes.changes];
   return {
-    requests: requests.splice(0).map(({ method, url, job }) => [method, url, standing(job), job.cause.isLoad && !job.loop.renews]),
+    requests: requests.splice(0).map(({ method, url, job }) => [method, url, standing(job), job.cause.isLoad && !job.loop.renews, job.cause.isLoad || job.cause === causes.latest ? null : job.cause.isReadOnly]),
     backgroundErrors: backgroundErrors.splice(0),
     socketMessages: sent,
     isQuiet,

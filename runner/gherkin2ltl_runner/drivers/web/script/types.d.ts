@@ -131,6 +131,7 @@ interface Window {
 interface Cause {
   isLoad: boolean;
   isTyping: boolean;
+  isReadOnly: boolean; // its writes are to be blocked
   at: number;
   hasShown: boolean; // its work has changed the page
   spent: Job["spent"]; // of its job that ran last, for work of unknown descent
