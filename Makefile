@@ -4,7 +4,7 @@ NODE_TOOLS := todomvc@0.1.1 appium@3.9.0 appium-uiautomator2-driver@8.7.0 axe-co
 SCRIPT_TOOLS := typescript@5.9.3 oxlint@1.99.0
 LOWEST_VENV := .tools/lowest-venv
 # Between them, these use every direct dependency.
-LOWEST_TESTS := tests/test_dependencies.py tests/language/test_problems.py tests/search/test_forms.py \
+LOWEST_TESTS := tests/test_dependencies.py tests/language/lint/test_problems.py tests/search/test_forms.py \
 	tests/assist/test_client.py tests/studio/test_studio_server.py tests/drivers/android/test_appium.py \
 	tests/under_behave/test_lost_lines.py tests/released
 SCRIPT := runner/gherkin2ltl_runner/drivers/web/script

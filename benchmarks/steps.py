@@ -12,8 +12,8 @@ from pathlib import Path
 
 from gherkin2ltl.language.frontend.definitions import Glossary
 from gherkin2ltl.language.frontend.gherkin import Step, StepError
-from gherkin2ltl.language.frontend.resolver import ParsedStep, StepReader
 from gherkin2ltl.language.printing.json import summary
+from gherkin2ltl.language.semantics.resolver import ParsedStep, StepReader
 
 
 def read(text):

@@ -1,10 +1,9 @@
 """Feature files in; scenarios with their stages and formulas, and all problems, out."""
 
 import contextlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from enum import Enum
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import get_args
 
@@ -13,64 +12,19 @@ from gherkin2ltl.language.frontend.definitions import Definition, Glossary, read
 from gherkin2ltl.language.frontend.descriptions import lost_lines
 from gherkin2ltl.language.frontend.discovery import find_files
 from gherkin2ltl.language.frontend.gherkin import Document, Role, ScenarioSource, Step, StepError, read_document
-from gherkin2ltl.language.frontend.resolver import ParsedStep, StepReader, Undefined
 from gherkin2ltl.language.ir.steps import FormulaStep
-from gherkin2ltl.language.lint.suggestions import Advice, Mended, advice_for
 from gherkin2ltl.language.lowering.actors import with_turns
-from gherkin2ltl.language.lowering.skeleton import SkeletonPart, join, outline
+from gherkin2ltl.language.lowering.scenario import DEFAULT_TIMEOUT, Mode, Scenario
 from gherkin2ltl.language.lowering.stages import Act, Goal, Stage, StatedFormula, to_stages
-from gherkin2ltl.language.lowering.to_ltl import translate
+from gherkin2ltl.language.semantics.resolver import ParsedStep, StepReader, Undefined
+from gherkin2ltl.language.semantics.suggestions import Advice, Mended, advice_for
 from gherkin2ltl.language.syntax.lexer import Token
-from gherkin2ltl.logic.formula import Formula, rewrite
+from gherkin2ltl.logic.formula import Formula
 
-DEFAULT_TIMEOUT = 5.0  # seconds to look for an outcome
+__all__ = ["DEFAULT_TIMEOUT", "Compilation", "Compiler", "Mode", "Scenario"]
+
 MAX_STEP_LENGTH = 5_000
 MAX_ADVISED = 200  # undefined steps; for more, the nearest phrases cost more time than they save
-
-
-class Mode(Enum):
-    PLAINEST = "plainest"
-    ALWAYS = "always"
-    POSSIBLE = "possible"
-    PAPER = "paper"
-
-
-@dataclass(frozen=True)
-class Scenario:
-    written: ScenarioSource
-    parsed_steps: tuple[ParsedStep, ...]
-    mode: Mode
-    stages: tuple[Stage, ...] = ()
-    compiled: bool = False
-    meanings: Mapping[Formula, Formula] = field(default_factory=dict)  # of the bare atoms in a stated formula
-    undefined: tuple[Problem, ...] = ()
-    timeout: float = DEFAULT_TIMEOUT
-
-    @cached_property
-    def pieces(self) -> list[SkeletonPart]:
-        return outline(self.stages, paper=self.mode == Mode.PAPER)
-
-    @cached_property
-    def outline(self) -> Formula:
-        return self.expanded(join(self.pieces))
-
-    @cached_property
-    def formula(self) -> Formula:
-        """With a stated formula as it was written."""
-        return join(self.pieces) if self.mode == Mode.PAPER else translate(self.stages, self.timeout)
-
-    @cached_property
-    def judged_formula(self) -> Formula:
-        """With a stated formula's bare atoms written out."""
-        if self.mode == Mode.PAPER:
-            return self.outline
-        stages = [
-            replace(s, formula=self.expanded(s.formula)) if isinstance(s, StatedFormula) else s for s in self.stages
-        ]
-        return translate(stages, self.timeout) if self.meanings else self.formula
-
-    def expanded(self, formula: Formula) -> Formula:
-        return rewrite(formula, lambda node: self.meanings.get(node, node)) if self.meanings else formula
 
 
 @dataclass

@@ -6,7 +6,7 @@ import pytest
 
 from gherkin2ltl_runner.drivers.web.driver import WebDriver
 from tests.helpers import verdict
-from tests.language.test_phrases import read
+from tests.language.semantics.test_phrases import read
 
 
 def items(*texts, name="Items"):

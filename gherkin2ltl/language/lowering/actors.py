@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from gherkin2ltl.language.frontend.gherkin import StepError
-from gherkin2ltl.language.frontend.resolver import ParsedStep
 from gherkin2ltl.language.ir.steps import MYSELF, Action, ActionPart, Expect, Part, PythonStep
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.lexicon.pos import is_person
+from gherkin2ltl.language.semantics.resolver import ParsedStep
 
 MAX_PEOPLE = 8
 _SUBJECT = re.compile(r"(?:the|an?) (?:\w+ )??(\w+) (?:\w+s|should|can|will|must)\b")

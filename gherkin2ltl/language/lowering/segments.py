@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl.language.frontend.gherkin import Step
 from gherkin2ltl.language.ir.steps import Action, ActionPart, AssertionKind, Expect, Target
 from gherkin2ltl.language.ir.verbs import Trait, Verb
+from gherkin2ltl.language.lowering.scenario import Scenario
 from gherkin2ltl.language.lowering.skeleton import conditions, join, outline
 from gherkin2ltl.language.lowering.stages import Act, ExternalStep, Gap, Goal, Outcomes, Stage, StatedFormula
 from gherkin2ltl.logic.formula import TRUE, Atom, Eventually, Formula, Until, all_of

@@ -4,11 +4,11 @@ from typing import Any
 
 from gherkin2ltl.errors import Problem
 from gherkin2ltl.language.compiler import Compilation, Scenario
-from gherkin2ltl.language.frontend.resolver import ParsedStep
 from gherkin2ltl.language.ir.steps import Action, ActionPart, AssertionKind, Expect, FormulaStep, Target
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.printing.english import read_back
 from gherkin2ltl.language.printing.gherkin import describe_target
+from gherkin2ltl.language.semantics.resolver import ParsedStep
 
 _VERB_KINDS = {Verb.SET: "type", Verb.SWIPE: "scroll", Verb.OPEN: "navigate", Verb.EXPAND: "tap", Verb.COLLAPSE: "tap"}
 Summary = tuple[str, str | None, str | None]

@@ -2,8 +2,8 @@
 
 from gherkin2ltl.language.frontend.definitions import Glossary, normal_form
 from gherkin2ltl.language.frontend.gherkin import Step, StepError
-from gherkin2ltl.language.frontend.resolver import StepReader
 from gherkin2ltl.language.printing.catalog import examples
+from gherkin2ltl.language.semantics.resolver import StepReader
 from gherkin2ltl_runner.assist import replies
 from gherkin2ltl_runner.assist.client import Model
 

@@ -10,9 +10,9 @@ from gherkin2ltl.errors import Problem
 from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl.language.frontend.definitions import Glossary
 from gherkin2ltl.language.frontend.gherkin import Document, Step, StepError
-from gherkin2ltl.language.frontend.resolver import StepReader, Undefined
 from gherkin2ltl.language.ir.steps import Action, ActionPart, AssertionKind, Expect, FormulaStep, Part, Target
 from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl.language.semantics.resolver import StepReader, Undefined
 from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.gui.text import lexicon
 from gherkin2ltl_runner.gui.text.matching import as_name

@@ -16,7 +16,7 @@ from behave.step_registry import StepRegistry
 from gherkin2ltl.language.compiler import Compiler
 from gherkin2ltl.language.frontend.definitions import Glossary, steps_folders
 from gherkin2ltl.language.frontend.gherkin import Step, StepError
-from gherkin2ltl.language.frontend.resolver import StepReader, Undefined
+from gherkin2ltl.language.semantics.resolver import StepReader, Undefined
 from gherkin2ltl_runner.gui.assertions.user_predicates import definitions_in
 
 

@@ -3,7 +3,7 @@ import pytest
 from gherkin2ltl.language.ir import atoms
 from gherkin2ltl.language.ir.assertions import AssertionKind
 from gherkin2ltl.language.printing.english import claim
-from tests.language.test_phrases import read
+from tests.language.semantics.test_phrases import read
 
 
 @pytest.mark.parametrize("kind", sorted(set(AssertionKind) - {AssertionKind.PREDICATE}))

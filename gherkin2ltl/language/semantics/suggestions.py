@@ -15,8 +15,8 @@ from rapidfuzz.distance import OSA
 
 from gherkin2ltl.language.frontend.definitions import Glossary, normal_form
 from gherkin2ltl.language.frontend.gherkin import Step, StepError
-from gherkin2ltl.language.frontend.resolver import StepReader
 from gherkin2ltl.language.lexicon.pos import WordClass, WordList, class_of, is_in_dictionary
+from gherkin2ltl.language.semantics.resolver import StepReader
 from gherkin2ltl.language.syntax.lexer import QUOTED, Token, quote, tidy, tokenize
 from gherkin2ltl.language.syntax.nodes import Node
 from gherkin2ltl.language.syntax.parser import NoParse, UnsupportedWording, is_known, vocabulary

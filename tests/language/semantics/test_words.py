@@ -28,7 +28,7 @@ from gherkin2ltl_runner.gui.driver import NotActionable
 from gherkin2ltl_runner.gui.model.screen import Screen, Widget
 from gherkin2ltl_runner.gui.text.negation import affirms
 from tests.helpers import compiled, feature, write
-from tests.language.test_phrases import WORDS, read
+from tests.language.semantics.test_phrases import WORDS, read
 
 PHRASES = [each.text for each in all_examples() if not each.argument]
 INSERTED = [
