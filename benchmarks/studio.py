@@ -8,12 +8,12 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from gherkin2ltl_runner.authoring.live import LiveApp
 from gherkin2ltl_runner.drivers.web.browser import find_chromium
 from gherkin2ltl_runner.reports.html import to_html
 from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 from gherkin2ltl_runner.studio.api import Api
-from gherkin2ltl_runner.studio.live import LiveApp
 from tests.apps.server import BROWSER_ARGS
 from tests.helpers import command, compiled, verdicts, write
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from gherkin2ltl_runner.studio.drafts import keywords_of
+from gherkin2ltl_runner.authoring.drafts import keywords_of
 from tests.apps.server import free_port
 from tests.helpers import feature, write
 from tests.studio.studios import studio

@@ -11,9 +11,9 @@ from urllib.parse import urlsplit
 import pytest
 
 from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl_runner.authoring.offers import offers_for
+from gherkin2ltl_runner.authoring.project import Conflict, Project
 from gherkin2ltl_runner.gui.model.screen import Box, InputConstraints, Screen, Widget
-from gherkin2ltl_runner.studio.offers import offers_for
-from gherkin2ltl_runner.studio.project import Conflict, Project
 from tests.helpers import write
 from tests.studio.studios import studio
 

@@ -6,6 +6,10 @@ from typing import Any
 from gherkin2ltl.errors import Problem, UsageError
 from gherkin2ltl.language.printing.catalog import examples
 from gherkin2ltl.language.syntax.lexer import escape
+from gherkin2ltl_runner.authoring import offers
+from gherkin2ltl_runner.authoring.drafts import Drafts, keywords_of, leading_navigation, step_of
+from gherkin2ltl_runner.authoring.live import LiveApp, Verdict
+from gherkin2ltl_runner.authoring.project import Conflict, Project
 from gherkin2ltl_runner.execution.verdict.result import Frame
 from gherkin2ltl_runner.gui.locators.resolve import MAX_NAME_LENGTH
 from gherkin2ltl_runner.gui.locators.screen_names import screen_names
@@ -16,10 +20,6 @@ from gherkin2ltl_runner.reports.pictures import address_of, area_of
 from gherkin2ltl_runner.reports.text import step_statuses
 from gherkin2ltl_runner.secrets.redaction import HIDDEN, Secrets
 from gherkin2ltl_runner.settings import Settings
-from gherkin2ltl_runner.studio import offers
-from gherkin2ltl_runner.studio.drafts import Drafts, keywords_of, leading_navigation, step_of
-from gherkin2ltl_runner.studio.live import LiveApp, Verdict
-from gherkin2ltl_runner.studio.project import Conflict, Project
 
 Answer = dict[str, Any]
 

@@ -19,10 +19,10 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from gherkin2ltl.errors import Gherkin2LtlError, UsageError
 from gherkin2ltl.language.frontend.gherkin import MAX_FILE_BYTES
+from gherkin2ltl_runner.authoring.live import LiveApp
 from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 from gherkin2ltl_runner.studio.api import Api
-from gherkin2ltl_runner.studio.live import LiveApp
 
 HOST = "127.0.0.1"
 USUAL_PORT = 8377  # a browser keeps drafts by port, so it should be the same from day to day

@@ -15,12 +15,12 @@ from gherkin2ltl.language.frontend.definitions import Glossary, steps_folders
 from gherkin2ltl.language.frontend.gherkin import Document, ScenarioSource, Step, parse_document, read_document
 from gherkin2ltl.language.ir.steps import ActionPart
 from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl_runner.authoring.project import Project
 from gherkin2ltl_runner.checking import problems_in
 from gherkin2ltl_runner.gui.model.screen import Screen
 from gherkin2ltl_runner.runner import Runner
 from gherkin2ltl_runner.secrets.discovery import add_secrets_in
 from gherkin2ltl_runner.selection import compiler_for
-from gherkin2ltl_runner.studio.project import Project
 
 
 class Checked(NamedTuple):
