@@ -1,1 +1,1 @@
-"""Gherkin in, formulas out."""
+"""Compiles Gherkin to formulas."""

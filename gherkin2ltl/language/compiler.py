@@ -1,4 +1,4 @@
-"""Feature files in; scenarios with their stages and formulas, and all problems, out."""
+"""Compiles feature files to scenarios with their stages and formulas, and collects all their problems."""
 
 import contextlib
 from collections.abc import Callable, Iterable
@@ -101,7 +101,7 @@ class Compiler:
         for step in written.steps:
             try:
                 if len(step.text) > MAX_STEP_LENGTH:
-                    raise StepError(f"a step can have at most {MAX_STEP_LENGTH} characters")
+                    raise StepError(f"a step can have at most {MAX_STEP_LENGTH} characters", code="step-too-long")
                 parsed = reader.read(step)
                 for part in parsed.parts:
                     if isinstance(part, FormulaStep):
@@ -111,9 +111,8 @@ class Compiler:
                 undefined.append(_undefined(written, step, error, self._advise(error, glossary)))
             except StepError as error:
                 parsed = ParsedStep(step)
-                errors.append(
-                    Problem(written.file, error.line or step.line, str(error), span=error.span, code=error.code)
-                )
+                span = error.span if error.line else written.span_of(step, step.text, 0)
+                errors.append(Problem(written.file, error.line or step.line, str(error), span=span, code=error.code))
             parsed_steps.append(parsed)
         mode, stages = Mode.PLAINEST, tuple[Stage, ...]()
         try:
@@ -127,7 +126,9 @@ class Compiler:
     def _mode(self, written: ScenarioSource, stages: tuple[Stage, ...]) -> Mode:
         tags = {tag.lower() for tag in written.tags}
         if "@always" in tags and ("@possible" in tags or any(isinstance(stage, StatedFormula) for stage in stages)):
-            raise StepError("@always asks for every way, so it cannot go with @possible or a stated formula")
+            raise StepError(
+                "@always asks for every way, so it cannot go with @possible or a stated formula", code="always-conflict"
+            )
         own = [stage for stage in stages if not stage.step.background]
         if "@always" in tags and not any(isinstance(stage, Act) for stage in own):
             seeks = [
@@ -138,7 +139,9 @@ class Compiler:
             ]
             if seeks:
                 raise StepError(
-                    "@always with no action looks at each screen, so only its Given can search", seeks[0].line
+                    "@always with no action looks at each screen, so only its Given can search",
+                    seeks[0].line,
+                    code="always-conflict",
                 )
         if self._paper:
             return Mode.PAPER

@@ -1,4 +1,4 @@
-"""The team's own phrases: defined in `steps/*.steps`, or as Python predicates."""
+"""Reads the team's own phrases: those defined in `steps/*.steps`, and Python predicates."""
 
 import re
 from collections.abc import Iterable

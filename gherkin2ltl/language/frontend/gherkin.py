@@ -30,7 +30,7 @@ _Ast = Mapping[str, Any]
 
 
 class StepError(Exception):
-    """A step that is understood and wrong. Line 0 is the step's own."""
+    """Reports a step that is understood and wrong. Line 0 is the step's own."""
 
     def __init__(self, message: str, line: int = 0, span: Span | None = None, code: str = "invalid-step") -> None:
         super().__init__(message)
@@ -84,7 +84,7 @@ PLACEHOLDER = re.compile(r"<([^<>\s](?:[^<>\n]*[^<>\s])?)>")
 
 @immutable
 class ScenarioSource:
-    """A scenario, or one row of an outline, with its Background."""
+    """Holds a scenario, or one row of an outline, with its Background."""
 
     file: str
     line: int

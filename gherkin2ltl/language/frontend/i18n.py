@@ -1,4 +1,4 @@
-"""Steps in other languages, turned into English ones by definitions that are tagged @translation.
+"""Translates steps in other languages to English, by definitions that are tagged @translation.
 
 A translation's other tag says what it translates: a whole @step, or a part such as a @widget. `<widget>` in a phrase
 then stands for any such part. `"<name>"` stands for quoted text, `<number>` for a number and `<chord>` for Ctrl+S. In
@@ -22,7 +22,7 @@ LANGUAGES = ("de", "es", "fr", "pt")  # those that are shipped
 
 
 class _Slot(NamedTuple):
-    """A word of a phrase, or a placeholder."""
+    """Holds a word of a phrase, or a placeholder."""
 
     kind: str | None  # None for a word
     words: frozenset[str] = frozenset()
@@ -41,15 +41,17 @@ class Locale:
 def translation_of(written: ScenarioSource) -> Locale:
     kinds = [tag[1:] for tag in written.tags if tag != TAG]
     if len(written.steps) != 1 or len(kinds) > 1:
-        raise StepError("a translation has one step, its English, and at most one more tag, such as @widget")
+        raise StepError(
+            "a translation has one step, its English, and at most one more tag, such as @widget", code="bad-translation"
+        )
     slots, step = tuple(map(_slot, _spaced(written.name).split())), written.steps[0]
     if missing := set(step.placeholders) - {slot.placeholder for slot in slots}:
-        raise StepError(f"<{min(missing)}> is not in the phrase '{written.name}'")
+        raise StepError(f"<{min(missing)}> is not in the phrase '{written.name}'", code="bad-translation")
     return Locale(step.language, kinds[0] if kinds else "step", slots, step.text)
 
 
 def _spaced(phrase: str) -> str:
-    """As steps are cut into words: "j'ouvre" and "l'écran" are two each."""
+    """Space out a text as steps are cut into words: "j'ouvre" and "l'écran" are two each."""
     return re.sub(r"(?<=[^\W\d])['’](?![/)])", "' ", phrase).replace(",", " , ").replace("( , )", "(,)")
 
 
@@ -68,7 +70,7 @@ def shipped(language: str) -> tuple[Locale, ...]:
 
 
 def to_english(step: str, translations: Iterable[Locale]) -> str | None:
-    """Of several translations that fit, the one that is written first wins."""
+    """Translate a step. Of several translations that fit, the one that is written first wins."""
     tokens = [piece for token in tokenize(tidy(step), frozenset()) for piece in _pieces(token)]
     return _Translator(tokens, translations).parts("step", 0).get(len(tokens)) if len(tokens) <= MAX_WORDS else None
 
@@ -90,7 +92,7 @@ class _Translator:
         self._known: dict[tuple[str, int], dict[int, str]] = {}
 
     def parts(self, kind: str, start: int) -> dict[int, str]:
-        """For each place where a part of that kind can end, its English."""
+        """Map each place where a part of that kind can end to its English."""
         token = self._tokens[start] if start < len(self._tokens) else None
         if token and (kind, token.shape) == (QUOTED, QUOTED):
             return {start + 1: quote(token.text)[1:-1]}
@@ -128,5 +130,8 @@ def _filled(english: str, values: dict[str, str]) -> str:
 
 def _number(text: str) -> str:
     if found := re.fullmatch(r"\D*([1-9]\d{0,2})[.,](\d{3})\D*", text):
-        raise StepError(f"{text} can be read in two ways. Write {found[1]}{found[2]}, or a fraction such as 1,5")
+        raise StepError(
+            f"{text} can be read in two ways. Write {found[1]}{found[2]}, or a fraction such as 1,5",
+            code="thousands-or-decimals",
+        )
     return text

@@ -1,4 +1,4 @@
-"""Actions and observations as atoms, and back. An atom's text says all that the runner tests."""
+"""Turns actions and observations into atoms, and back. An atom's text says all that the runner tests."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -52,7 +52,7 @@ _DETAIL = re.compile(r"(in_)*(in|role|nth|containing|selector|fit|is|sort)|of|at
 
 
 class AtomError(ValueError):
-    """An atom in a stated formula means nothing."""
+    """Reports an atom in a stated formula that means nothing."""
 
 
 def _word(key: str, value: str, operator: str = "=") -> Clause:
@@ -149,7 +149,7 @@ def action_formula(action: Action) -> Formula:
 
 
 def has_detail(action: Action, facet: str, wanted: str) -> bool:
-    """For the facets "input", "wish" and "held"."""
+    """Return whether an action has that value for the facet "input", "wish" or "held"."""
     if facet == "held":
         return action.seconds is not None and f"{action.seconds:g}" == wanted
     return action.value == wanted and action.described == (facet == "wish")
@@ -179,7 +179,7 @@ def observation_atom(observation: Observation) -> Atom:
 
 
 def appeared_atom(observation: Observation) -> Atom:
-    """True once the observation has turned from false to true on any reading since the last action."""
+    """Make the atom for an observation having turned true, on any reading since the last action."""
     return Atom.of(*observation_atom(observation).clauses, _word("appeared", "true"))
 
 
@@ -194,7 +194,7 @@ def has_appeared_clause(atom: Atom) -> bool:
 
 @lru_cache(maxsize=4096)
 def read_atom(atom: Atom) -> Observation | tuple[str, Verb | Target | str]:
-    """An observation, or one facet of an action: ("action", verb), ("target", target), ("input", text) and so on."""
+    """Read an atom as an observation, or as one facet of an action: ("action", verb), ("input", text) and so on."""
     head, clauses = atom.clauses[0], {clause.key: clause for clause in atom.clauses}
     key = _KEY_SYNONYMS.get(head.key, head.key)
     for clause in atom.clauses[1:]:

@@ -1,4 +1,4 @@
-"""The atoms that say what a position is, and how far its reading can be trusted. docs/formulas.md defines each."""
+"""Defines the atoms that say what a position is, and how far its reading can be trusted. See docs/formulas.md."""
 
 from functools import lru_cache
 

@@ -1,4 +1,4 @@
-"""The verbs: one row for each, with all that the compiler and the runner need to know of it."""
+"""Lists the verbs: one row for each, with all that the compiler and the runner need to know of it."""
 
 from enum import Flag, StrEnum, auto
 
@@ -19,7 +19,7 @@ _SETTING = Trait.OF_THE_BROWSER | Trait.SETS_UP
 
 
 class Verb(StrEnum):
-    """Its word in an atom, the sentence that the runner writes for it, and its traits."""
+    """Holds a verb's word in an atom, the sentence that the runner writes for it, and its traits."""
 
     sentence: str
     traits: Trait

@@ -1,4 +1,4 @@
-"""The names of keys and chords, as Playwright spells them."""
+"""Reads the names of keys and chords, and spells them as Playwright does."""
 
 import re
 
@@ -33,7 +33,7 @@ def is_chord(text: str) -> bool:
 
 
 def key_named(text: str) -> str | None:
-    """None if there is no such key."""
+    """Return Playwright's name for a key or a chord, or None if there is no such key."""
     held = set()
     while is_chord(text) and (first := re.match(rf"({_MODIFIER})(\s?\+\s?|-| and | )", text, re.IGNORECASE)):
         held.add(MODIFIERS[first[1].lower()])

@@ -1,4 +1,4 @@
-"""Numbers as apps show them and people write them."""
+"""Reads numbers as apps show them and people write them."""
 
 import operator
 import re
@@ -28,7 +28,7 @@ def numbers_in(text: str) -> list[Decimal]:
 
 @lru_cache(maxsize=1000)
 def read_number(text: str) -> Decimal | None:
-    """The number, if the text is just one, with at most a currency or a per cent sign."""
+    """Read a text that is just one number, with at most a currency or a per cent sign."""
     match = NUMBER.search(text)
     around = text[: match.start()] + text[match.end() :] if match else ""
     return _read(match) if match and re.fullmatch(r"[\s+$€£¥₹%]*", around) else None
@@ -48,7 +48,7 @@ def _read(match: re.Match[str]) -> Decimal | None:
 
 
 def is_in_brackets(text: str, start: int, end: int) -> bool:
-    """As accountants write a negative amount: ($20) or (20.00), but not the count in "Cart (2)"."""
+    """Return whether it is a negative amount as accountants write it: ($20) or (20.00), but not "Cart (2)"."""
     opening, closing = (
         re.search(r"\([$€£¥₹]? ?$", text[max(start - 3, 0) : start]),
         re.match(r" ?[$€£¥₹]?\)", text[end:]),

@@ -1,4 +1,4 @@
-"""What kind of word an English word is. This decides whether it may stand, unquoted, where the grammar takes any word.
+"""Classifies English words. The class decides whether a word may stand, unquoted, where the grammar takes any.
 
 A word that is only description is left out of the formula, so it must be on a list of nouns that can be. A word before a
 widget's noun is looked for on the screen, so it may be unknown, but it must not say how, where or how many.
@@ -9,6 +9,8 @@ import tomllib
 from enum import Enum, StrEnum, auto
 from functools import cache, lru_cache
 from importlib.resources import files
+
+from gherkin2ltl.language.lexicon.stemming import PLURAL, plain_forms
 
 
 class WordClass(Enum):
@@ -79,20 +81,20 @@ def _dictionary(name: str) -> frozenset[str]:
 
 
 def is_thing(word: str) -> bool:
-    """Whether it is something that an app keeps a list of."""
+    """Return whether it is something that an app keeps a list of."""
     return goes_by_a_name(singular(word.lower())) or any(
         each.has_any_form(word) for each in (WordList.THINGS, WordList.PEOPLE, WordList.COUNTED)
     )
 
 
 def is_person(word: str) -> bool:
-    """Whether it may be the subject of a step. In software, "the importer" or "the loader" is a program."""
+    """Return whether it may be the subject of a step. In software, "the importer" or "the loader" is a program."""
     is_no_person = WordList.PROGRAMS.has_any_form(word) or WordList.FURNITURE.has_any_form(word)
     return WordList.PEOPLE.has(word) or (word in _dictionary("persons") and not is_no_person)
 
 
 def goes_by_a_name(word: str) -> bool:
-    """Whether, beside a name, it can only be the named thing. A word that any other list has may be something else."""
+    """Return whether, beside a name, it can only be the named thing. A word on any other list may be something else."""
     word = word.lower()
     is_listed_anywhere = any(word in each for each in _lists().values())
     return WordList.TITLED.has(word) or (word in _dictionary("concrete") and not is_listed_anywhere)
@@ -111,11 +113,10 @@ def is_in_dictionary(word: str) -> bool:
 
 @lru_cache(maxsize=10_000)
 def singular(word: str) -> str:
-    """Of a word in lower case. Any other word than a known noun's plural stays as it is."""
+    """Return the singular of a known noun in lower case. Any other word stays as it is."""
     if word in _IRREGULAR_PLURALS or not word.endswith("s") or word.endswith(("ss", "us", "is")) or word == "news":
         return _IRREGULAR_PLURALS.get(word, word)
-    stems = (word[:-1], word.removesuffix("es"), re.sub("ies$", "y", word), re.sub("ves$", "f", word))
-    return next((stem for stem in stems if stem != word and _is_noun(stem)), word)
+    return next(filter(_is_noun, plain_forms(word, PLURAL)), word)
 
 
 @lru_cache(maxsize=10_000)

@@ -1,4 +1,4 @@
-"""What is true of any screen, as z3 axioms over the atoms of one position."""
+"""States what is true of any screen, as z3 axioms over the atoms of one position."""
 
 from collections.abc import Iterator, Mapping
 from itertools import permutations
@@ -14,7 +14,7 @@ from gherkin2ltl.logic.formula import Atom
 
 
 def axioms(values: Mapping[Atom, Any], position: str, choices: frozenset[Atom] = frozenset()) -> Iterator[Any]:
-    """`choices` say that an option is selected, which a list may allow for several."""
+    """Yield the axioms. `choices` say that an option is selected, which a list may allow for several."""
     chosen = [atoms.read_atom(atom) for atom in choices]
     plain = [atom for atom in values if atom.clauses and atom != atoms.APP_GONE and not atoms.has_appeared_clause(atom)]
     meanings = [(atoms.read_atom(atom), values[atom]) for atom in plain]
@@ -37,14 +37,14 @@ def axioms(values: Mapping[Atom, Any], position: str, choices: frozenset[Atom] =
 
 
 def is_constrained(observation: Observation) -> bool:
-    """Whether the axioms could decide it alone. A count is never below 0."""
+    """Return whether the axioms could decide it alone. A count is never below 0."""
     return observation.aspect == AssertionKind.COUNT and (
         observation.value == "0" or not (observation.value or "").isdigit()
     )
 
 
 def are_related(one: Observation, other: Observation) -> bool:
-    """Whether any axiom could speak of both."""
+    """Return whether any axiom could speak of both."""
     if one.target is None and other.target is None:
         return one.aspect == other.aspect
     if one.target is None or other.target is None:
@@ -92,7 +92,7 @@ def _excludes(one: Observation, other: Observation, may_hold_several: bool) -> b
 
 
 def _implies(one: Observation, other: Observation) -> bool:
-    """Who sees "Note saved" sees "saved"."""
+    """Return whether seeing one text means seeing the other, as with "Note saved" and "saved"."""
     if not (one.aspect == other.aspect == AssertionKind.SHOWN and one.target and other.target):
         return False
     is_text = not any(each.role or each.selector or each.nth for each in (one.target, other.target))

@@ -1,4 +1,4 @@
-"""Problems in scenarios that compile: ones that cannot pass, cannot fail, or test nothing."""
+"""Finds problems in scenarios that compile: ones that cannot pass, cannot fail, or test nothing."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
@@ -67,7 +67,7 @@ def _check_scenario(scenario: Scenario) -> Iterator[Problem]:
 
 
 def _looks_taken_for_names(scenario: Scenario) -> Iterator[Problem]:
-    """Only a warning, since "the gear button" does find one whose id is "gear"."""
+    """Warn of a name that tells a widget's looks. It is no error: "the gear button" finds one whose id is "gear"."""
     for parsed in scenario.parsed_steps:
         targets = [part.action.target for part in parsed.parts if isinstance(part, ActionPart)]
         targets += [part.observation.target for part in parsed.parts if isinstance(part, Expect)]
@@ -92,7 +92,7 @@ def _tells_its_looks(name: str) -> bool:
 
 
 def _may_interact(checks: Sequence[Check]) -> bool:
-    """Most checks are about different things, and need no solver."""
+    """Return whether the solver is needed. Most checks are about different things."""
     observations = [check.expect.observation for check in checks]
     return any(map(is_constrained, observations)) or any(are_related(*pair) for pair in combinations(observations, 2))
 

@@ -20,12 +20,12 @@ def with_turns(steps: Sequence[ParsedStep]) -> Sequence[ParsedStep]:
     if len(people) < 2:
         return steps
     if len(people) > MAX_PEOPLE:
-        raise StepError(f"a scenario can name at most {MAX_PEOPLE} people")
+        raise StepError(f"a scenario can name at most {MAX_PEOPLE} people", code="too-many-people")
     return list(_in_turns(steps, people))
 
 
 def taken_for_one(steps: Sequence[ParsedStep]) -> list[str]:
-    """The subjects that may be meant as two people, and are run as one."""
+    """List the subjects that may be meant as two people, and are run as one."""
     if name := _lone_onlooker(steps):
         return ['"I"', name]
     unnamed = (parsed.step.text.lower() for parsed in steps if parsed.parts and _who(parsed.parts[0]) is None)
@@ -35,7 +35,7 @@ def taken_for_one(steps: Sequence[ParsedStep]) -> list[str]:
 
 
 def _lone_onlooker(steps: Sequence[ParsedStep]) -> str | None:
-    """The one named person, if they only watch while "I" acts."""
+    """Return the one named person, if they only watch while "I" acts."""
     parts = [
         (_who(part), isinstance(part, ActionPart) and parsed.step.role == "when")
         for parsed in steps
@@ -51,7 +51,7 @@ def _who(part: Part) -> str | None:
 
 
 def _person_of(parsed: ParsedStep, part: Part, people: dict[str, str]) -> str | None:
-    """In a defined phrase such as "Alice signs in", the "I" of its definition is Alice."""
+    """Say who takes a step. In a defined phrase such as "Alice signs in", the "I" of its definition is Alice."""
     who, subject = _who(part), parsed.step.text.split()[0].strip('"“”').casefold()
     if who in (None, MYSELF):
         return people.get(subject, who) if parsed.definition else who
@@ -74,7 +74,9 @@ def _in_turns(steps: Sequence[ParsedStep], people: dict[str, str]) -> Iterator[P
         for part, who in zip(parsed.parts, whos, strict=True):
             if who == MYSELF:
                 raise StepError(
-                    f'this scenario is about {" and ".join(names)}: say which of them "I" is', parsed.step.line
+                    f'this scenario is about {" and ".join(names)}: say which of them "I" is',
+                    parsed.step.line,
+                    code="who-is-i",
                 )
             if who and who != current:
                 yield turn(current := who, parsed)

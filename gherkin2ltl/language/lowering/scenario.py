@@ -44,12 +44,12 @@ class Scenario:
 
     @cached_property
     def formula(self) -> Formula:
-        """With a stated formula as it was written."""
+        """Return the formula, with a stated one as it was written."""
         return join(self.pieces) if self.mode == Mode.PAPER else translate(self.stages, self.timeout)
 
     @cached_property
     def judged_formula(self) -> Formula:
-        """With a stated formula's bare atoms written out."""
+        """Return the formula, with a stated one's bare atoms written out."""
         if self.mode == Mode.PAPER:
             return self.outline
         stages = [

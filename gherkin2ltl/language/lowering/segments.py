@@ -1,4 +1,4 @@
-"""A scenario as the runner takes it: segments where it searches, between steps that it only carries out."""
+"""Cuts a scenario into segments where the runner searches, between steps that it only carries out."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -17,7 +17,7 @@ OFFERED = Atom("offered")  # the screen takes the action that ends the gap
 
 @dataclass(frozen=True)
 class SearchSegment:
-    """Consecutive goals solved in one search. It ends when the screen takes the next written action."""
+    """Holds consecutive goals that one search solves. It ends when the screen takes the next written action."""
 
     steps: tuple[Step, ...]
     subgoals: tuple[Formula, ...]  # for each step, the formula up to and with it
@@ -32,7 +32,7 @@ Segment = SearchSegment | Act | Outcomes | ExternalStep
 
 
 def step_of(segment: Segment) -> Step:
-    """For a search, the step that it leads to."""
+    """Return a segment's step. For a search, that is the step that it leads to."""
     return segment.steps[-1] if isinstance(segment, SearchSegment) else segment.step
 
 
@@ -79,7 +79,7 @@ def _gap(scenario: Scenario, sought: Sequence[Stage], ending: Act | None) -> Sea
 
 
 def whole_formula_segment(scenario: Scenario) -> SearchSegment:
-    """For the modes under which any witness passes."""
+    """Make one search of the whole scenario, for the modes under which any witness passes."""
     pieces = [piece for piece in scenario.pieces if piece.wrap(TRUE) is not TRUE]
     ends = sorted({len(pieces), *range(1, len(pieces), max(len(pieces) // 20, 1))})
     subgoals = tuple(scenario.expanded(join(pieces[:end])) for end in ends)
@@ -104,7 +104,7 @@ def _given_words(goal: Goal) -> Iterator[str]:
 
 
 def words_of(scenario: Scenario) -> set[str]:
-    """All that the scenario quotes. The values that the runner makes up stay clear of them."""
+    """Collect all that the scenario quotes. The values that the runner makes up stay clear of them."""
     words: set[str | None] = set()
     for part in (part for parsed in scenario.parsed_steps for part in parsed.parts):
         if isinstance(part, ActionPart) and part.action.verb in (Verb.TYPE, Verb.SET) and not part.action.described:

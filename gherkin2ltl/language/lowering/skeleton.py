@@ -1,4 +1,4 @@
-"""A scenario's outline: the order of its goals, actions and outcomes, as a formula over settled screens.
+"""Makes a scenario's outline: the order of its goals, actions and outcomes, as a formula over settled screens.
 
 The search steers by it, and the paper's template is judged by it. Its text is hashed into the names of committed
 witnesses, so it must never change. What an outcome takes to hold is in translation.py.
@@ -17,7 +17,7 @@ from gherkin2ltl.logic.formula import TRUE, Bounds, Eventually, Formula, Interva
 
 
 class SkeletonPart(NamedTuple):
-    """Some steps' part of a formula. It wraps `k`, the formula of all that follows."""
+    """Holds some steps' part of a formula. It wraps `k`, the formula of all that follows."""
 
     steps: tuple[Step, ...]
     wrap: Callable[[Formula], Formula]

@@ -21,7 +21,7 @@ class Check(NamedTuple):
 
 @immutable
 class Goal:
-    """Observations that the runner seeks, and that hold together."""
+    """Holds observations that the runner seeks, and that must be true together."""
 
     checks: tuple[Check, ...]
 
@@ -45,7 +45,7 @@ class Act:
 
 @immutable
 class Outcomes:
-    """Observations that the runner judges and does not seek: in written order, with the absences last."""
+    """Holds observations that the runner judges and does not seek: in written order, with the absences last."""
 
     checks: tuple[Check, ...]
 
@@ -56,7 +56,7 @@ class Outcomes:
 
 @immutable
 class StatedFormula:
-    """A formula that the scenario states itself. Any trace that satisfies it will do."""
+    """Holds a formula that the scenario states itself. Any trace that satisfies it will do."""
 
     step: Step
     formula: Formula
@@ -64,7 +64,7 @@ class StatedFormula:
 
 @immutable
 class ExternalStep:
-    """The user's own Python steps run here, one or several."""
+    """Marks where the user's own Python steps run, one or several."""
 
     step: Step
 
@@ -77,7 +77,9 @@ def to_stages(parsed_steps: Iterable[ParsedStep]) -> tuple[Stage, ...]:
     for parsed in parsed_steps:
         for part in parsed.parts:
             if isinstance(builder.last, StatedFormula) and isinstance(part, ActionPart | Expect):
-                raise StepError("a stated formula must come after the other steps", parsed.step.line)
+                raise StepError(
+                    "a stated formula must come after the other steps", parsed.step.line, code="formula-not-last"
+                )
             if isinstance(part, ActionPart):
                 builder.add_action(parsed.step, part)
             elif isinstance(part, Expect):
@@ -100,7 +102,7 @@ def _check_presumptions(stages: list[Stage]) -> None:
             if (expect.presumes == Precondition.ONE_ACTION and actions > 1) or (
                 expect.presumes == Precondition.AN_ABSENCE and not _has_an_absence(stage)
             ):
-                raise StepError(expect.presumes, step.line)
+                raise StepError(expect.presumes, step.line, code="unmet-precondition")
 
 
 def _has_an_absence(stage: Stage) -> bool:
@@ -131,12 +133,16 @@ class _Builder:
             self.stages.append(Act(step, do.action, Gap.NONE))
             return
         if do.adds and self._overwrites(do.action):
-            raise StepError("typing replaces what was just typed there. Give the whole value in one step", step.line)
+            raise StepError(
+                "typing replaces what was just typed there. Give the whole value in one step",
+                step.line,
+                code="typing-replaces",
+            )
         self.stages.append(Act(step, do.action, self._gap_before(step, do)))
         self._last_acting, self._is_told_in_the_present = step, not do.is_past
 
     def _overwrites(self, action: Action) -> bool:
-        """After any other action, such as Enter, the field may be empty again."""
+        """Return whether it would replace what was just typed. After any other action, the field may be empty again."""
         actions = [action, *(stage.action for stage in reversed(self.stages) if isinstance(stage, Act))]
         typed = takewhile(lambda each: each.verb in (Verb.TYPE, Verb.SET), actions)
         fields = [each.target and replace(each.target, role=None) for each in typed]

@@ -1,4 +1,4 @@
-"""A scenario step by step, for reading with a product owner: each step's part of the formula, and what it means."""
+"""Prints each step's part of a scenario's formula, for reading with a product owner."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -39,7 +39,7 @@ def parts_by_step(scenario: Scenario) -> list[StepFormula]:
 
 
 def _line(parts: list[Formula]) -> str:
-    """A step that a table or a definition makes long shows its start."""
+    """Join a step's parts. One that a table or a definition makes long shows only its start."""
     line = REST.name if parts else ""
     for part in parts[:MAX_PARTS_SHOWN]:
         before, _, after = line.rpartition(REST.name)
@@ -48,7 +48,7 @@ def _line(parts: list[Formula]) -> str:
 
 
 def _short_parts(scenario: Scenario) -> Iterator[tuple[Step, Formula]]:
-    """Goals and actions stand as in the formula. An outcome's parts go by their names."""
+    """Yield each step's part: goals and actions as in the formula, and an outcome's parts by their names."""
     stages, paper = scenario.stages, scenario.mode == Mode.PAPER
     for index, stage in enumerate(stages):
         if isinstance(stage, Outcomes) and not paper:

@@ -1,4 +1,4 @@
-"""The grammar's examples. The tests run them, and `phrases` and the manual's page print them."""
+"""Reads the grammar's examples. The tests run them, and `phrases` and the manual's page print them."""
 
 from functools import cache
 from importlib.resources import files
@@ -24,7 +24,7 @@ def all_examples() -> tuple[Example, ...]:
 
 @cache
 def examples(file: str = "examples.txt") -> tuple[Example, ...]:
-    """By default, those that are about the screen and so hold on one page."""
+    """Read a file of examples: by default, those that are about the screen and so hold on one page."""
     found: list[Example] = []
     section = ""
     for line in files(__package__).joinpath(file).read_text("utf-8").splitlines():

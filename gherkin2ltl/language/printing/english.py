@@ -1,4 +1,4 @@
-"""A scenario read back in plain English, so that a product owner can confirm it.
+"""Reads a scenario back in plain English, so that a product owner can confirm it.
 
 The sentences are made from the atoms of the formula, and not from the step's own words.
 """

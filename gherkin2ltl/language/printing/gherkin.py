@@ -1,10 +1,10 @@
-"""Actions and observations back into steps that the grammar reads the same way."""
+"""Writes actions and targets as steps that the grammar reads the same way."""
 
 import re
 
 from gherkin2ltl.language.ir.steps import EVERY, LAST, Action, MatchMode, Target
+from gherkin2ltl.language.ir.values import Delay, Failure, Spot, StoredItem, WindowSize
 from gherkin2ltl.language.ir.verbs import Trait, Verb
-from gherkin2ltl.language.semantics import browser
 from gherkin2ltl.language.syntax.lexer import quote
 
 _ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth", 5: "fifth", LAST: "last"}
@@ -47,7 +47,7 @@ def _ordinal(nth: int) -> str:
 
 def describe(action: Action) -> str:
     verb, value = action.verb, action.value
-    if verb.has(Trait.OF_THE_BROWSER) and (sentence := browser.describe(verb, value or "")):
+    if verb.has(Trait.OF_THE_BROWSER) and (sentence := _with_parts(verb, value or "")):
         return sentence
     target = describe_target(action.target) if action.target else None
     match verb:
@@ -70,8 +70,30 @@ def describe(action: Action) -> str:
         value=value if action.described else quote(value or ""),
         to=describe_target(action.to) if action.to else "",
     )
-    if value and verb in (Verb.TAP, Verb.DOUBLE_TAP, Verb.LONG_PRESS):
-        sentence = "{} at {}%, {}%".format(sentence, *value.split(","))
+    if verb in (Verb.TAP, Verb.DOUBLE_TAP, Verb.LONG_PRESS) and (spot := Spot.read(value)):
+        sentence = f"{sentence} at {spot.x}%, {spot.y}%"
     return (
         sentence if action.seconds is None else f"{sentence} for {action.seconds:g} second{'s' * (action.seconds != 1)}"
     )
+
+
+def _with_parts(verb: Verb, value: str) -> str | None:
+    """Write the step for a verb whose value has parts, or is not quoted."""
+    match verb:
+        case Verb.SET_COOKIE | Verb.SET_STORAGE:
+            item = StoredItem.read(value)
+            return verb.sentence.format(name=quote(item.name), value=quote(item.value))
+        case Verb.FAIL_REQUESTS:
+            status, address = Failure.read(value)
+            return f"I make requests to {quote(address)} fail" + (f" with status {status}" if status else "")
+        case Verb.DELAY_REQUESTS:
+            seconds, address = Delay.read(value)
+            return f"requests to {quote(address)} take {seconds:g} seconds"
+        case Verb.TURN_TO_TAB:
+            title = value.partition("=")[2]
+            return f"I switch to the browser tab {quote(title)}" if title else verb.sentence.format(value=value)
+        case Verb.RESIZE:
+            return verb.sentence.format(value="{} by {}".format(*WindowSize.read(value)))
+        case Verb.SET_THEME:
+            return verb.sentence.format(value=value)
+    return None

@@ -1,4 +1,4 @@
-"""A compilation as JSON."""
+"""Prints a compilation as JSON."""
 
 from typing import Any
 
@@ -46,7 +46,7 @@ def _step(parsed: ParsedStep) -> dict[str, Any]:
 
 
 def summary(parsed: ParsedStep) -> Summary:
-    """A step's kind, target and value. A step with several parts goes by its first."""
+    """Give a step's kind, target and value. A step with several parts goes by its first."""
     if not parsed.parts or parsed.definition:
         return ("defined" if parsed.parts else "undefined"), None, None
     part = parsed.parts[0]

@@ -1,10 +1,11 @@
-"""The meaning of each action rule in phrases.lark."""
+"""Works out the meaning of each action rule in phrases.lark."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
 from gherkin2ltl.language.frontend.gherkin import Step, StepError
 from gherkin2ltl.language.ir.steps import Action, ActionPart, AssertionKind, Expect, Observation, Target
+from gherkin2ltl.language.ir.values import Spot
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.lexicon import keys
 from gherkin2ltl.language.lexicon.pos import WordClass, WordList, class_of
@@ -30,8 +31,10 @@ def _pointing(verb: Verb) -> Callable[[Node, Step], Meaning]:
     def meaning(node: Node, _step: Step) -> Meaning:
         point = node.get("point")
         if point and not all(part.text.endswith("%") and 0 <= quantities.amount_of(part) <= 100 for part in point):
-            raise StepError('give a point as two percentages of the widget, as in: I tap "Board" at 30%, 70%')
-        at = ",".join(str(quantities.amount_of(part)) for part in point) if point else None
+            raise StepError(
+                'give a point as two percentages of the widget, as in: I tap "Board" at 30%, 70%', code="bad-point"
+            )
+        at = str(Spot(*map(quantities.amount_of, point))) if point else None
         source = locators.target_of(node["source"]["widget"]) if "source" in node else None
         targets = locators.targets_of(node["listed"]) if "listed" in node else list(map(target_of, node.all("widget")))
         return [ActionPart(Action(verb, locators.within(target, source), at)) for target in targets]
@@ -66,7 +69,9 @@ def _press(node: Node, _step: Step) -> Meaning:
 def _key_named(name: str) -> str:
     if (key := keys.key_named(name)) is None:
         known = ", ".join(sorted({key for key in keys.KEYS.values() if not key[1:].isdigit()}))
-        raise StepError(f"the key in {name!r} is not a letter, a digit, F1 to F12 or one of {known}")
+        raise StepError(
+            f"the key in {name!r} is not a letter, a digit, F1 to F12 or one of {known}", code="unknown-key"
+        )
     return key
 
 
@@ -79,7 +84,7 @@ def _key(node: Node, _step: Step) -> Meaning:
 
 
 def _field_of(widget: Node) -> Target | None:
-    """Where text goes, "the title" and "the message" are the names of fields."""
+    """Make the target that text goes to. There, "the title" and "the message" are the names of fields."""
     if widget.names <= {"noun", "inside"} and WordList.FIELDS.has(widget["noun"].text):
         return Target(widget["noun"].text, inside=locators.container_of(widget))
     return _field(target_of(widget))
@@ -130,7 +135,7 @@ def _select(node: Node, _step: Step) -> Meaning:
 
 
 def _select_kind(node: Node, _step: Step) -> Meaning:
-    """ "I select the express shipping method" and "I pick the colour red" name an option and its field."""
+    """Read an option and its field from "I select the express shipping method" or "I pick the colour red"."""
     field, option = node.all("of_a_kind", "one_kind")[0], node.all("words", "value")[0]
     if "one_kind" in node and option.is_quoted:
         return [ActionPart(Action(Verb.TAP, Target(option.text)), description=(field.text,))]
@@ -154,14 +159,16 @@ def _form(node: Node) -> Target | None:
 
 
 def field_rows(step: Step) -> list[tuple[str, str]]:
-    """A table of fields and values: two columns, or a row of names above a row of values."""
+    """Read a table of fields and values: two columns, or a row of names above a row of values."""
     rows = step.table
     if rows and len(rows[0]) == 2:
         has_header = rows[0][0].lower() in _TABLE_HEADERS and rows[0][1].lower() == "value"
         return [(name, value) for name, value in rows[has_header:]]
     if len(rows) == 2:
         return list(zip(rows[0], rows[1], strict=True))
-    raise StepError("this step needs a table under it: a row for each field, with its name and then its value")
+    raise StepError(
+        "this step needs a table under it: a row for each field, with its name and then its value", code="needs-a-table"
+    )
 
 
 def _fill_table(node: Node, step: Step) -> Meaning:
@@ -178,7 +185,7 @@ def _fill_table(node: Node, step: Step) -> Meaning:
         inside = form if form and (form.name or form.nth) else form and form.inside
     entries = [ActionPart(Action(Verb.SET, Target(name, inside=inside), value)) for name, value in field_rows(step)]
     if not entries or not all(entry.action.target and entry.action.target.name for entry in entries):
-        raise StepError("each row of this table needs the name of a field")
+        raise StepError("each row of this table needs the name of a field", code="needs-a-table")
     return [replace(entries[0], description=description), *entries[1:]]
 
 
@@ -226,7 +233,7 @@ def _go(node: Node, _step: Step) -> Meaning:
 
 
 def _running(node: Node, step: Step) -> Meaning:
-    """As an outcome it must not start the app, which would hide a crash."""
+    """Read "the app is running". As an outcome it must not start the app, which would hide a crash."""
     starts = step.role == "given" or (step.role == "when" and node.text.endswith("ed"))
     return _do(Verb.LAUNCH) if starts else [Expect(Observation(AssertionKind.RUNNING))]
 

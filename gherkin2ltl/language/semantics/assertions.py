@@ -1,4 +1,4 @@
-"""The meaning of each observation rule in phrases.lark. Those about what is on the screen are in sights.py."""
+"""Works out the meaning of each observation rule in phrases.lark, with visibility.py for what is shown."""
 
 import re
 from collections.abc import Callable
@@ -19,7 +19,7 @@ def _one(aspect: AssertionKind, target: Target | None, operator: str = "~", valu
 
 
 def _subjects(node: Node) -> list[Target]:
-    """ "The checkboxes are…" speaks of every one."""
+    """List the targets that a statement is about. "The checkboxes are…" speaks of every one."""
     nodes, targets = node.all("widget"), locators.targets_of(node)
     is_many = len(nodes) == 1 and locators.is_plural(nodes[0]) and targets[0].nth is None
     return [replace(targets[0], nth=EVERY)] if is_many else targets
@@ -34,7 +34,7 @@ def _at(node: Node, _step: Step) -> list[Expect]:
 
 
 def _find(node: Node, step: Step) -> list[Expect]:
-    """What one "should find" is an outcome. What one "can find" may be searched for."""
+    """Read "find". What one "should find" is an outcome, and what one "can find" may be searched for."""
     is_an_outcome = step.role == "then" and "should find" in node.sentence.plain
     return [replace(expect, sought=not is_an_outcome) for expect in visibility.sight(node, step)]
 
@@ -97,7 +97,9 @@ def _compared(node: Node, _step: Step) -> list[Expect]:
     if operators == ["="] and read_number(values[0].text) is None:
         return _one(AssertionKind.VALUE, target, "=", values[0].text)
     if values[0].is_quoted and read_number(values[0].text) is None and "${" not in values[0].text:
-        raise StepError(f'"{values[0].text}" is not a number. For an order, write: "A" comes before "B"')
+        raise StepError(
+            f'"{values[0].text}" is not a number. For an order, write: "A" comes before "B"', code="not-a-number"
+        )
     return [
         Expect(Observation(AssertionKind.NUMBER, target, op, _number(v)))
         for op, v in zip(operators, values, strict=True)

@@ -1,4 +1,4 @@
-"""The meaning of each rule in browsing.lark."""
+"""Works out the meaning of each rule in browser.lark."""
 
 import datetime
 import re
@@ -15,10 +15,10 @@ from gherkin2ltl.language.ir.steps import (
     Expect,
     Observation,
 )
+from gherkin2ltl.language.ir.values import Delay, Failure, StoredItem, WindowSize
 from gherkin2ltl.language.ir.verbs import Trait, Verb
 from gherkin2ltl.language.semantics import locators, quantities
 from gherkin2ltl.language.semantics.refusals.catalog import refusal
-from gherkin2ltl.language.syntax.lexer import quote
 from gherkin2ltl.language.syntax.nodes import Node
 
 PASTE = "Control+v"
@@ -29,7 +29,7 @@ _SECRET_SETTERS = {AssertionKind.COOKIE: Verb.SET_COOKIE, AssertionKind.STORAGE:
 
 
 def read(node: Node, sentence: Node, step: Step) -> ActionPart | Expect:
-    """A sentence that says how things are sets them so under Given. Only some can also be checked."""
+    """Read a clause. One that says how things are sets them so under Given, and only some can also be checked."""
     if node.name in _OBSERVATIONS:
         expect = _observed(node, sentence)
         return _arranged(expect, node) if step.role == "given" else expect
@@ -49,8 +49,8 @@ def _is_literal(value: str) -> bool:
 
 def _stored(node: Node) -> str:
     if "=" in node["stored_name"].text:
-        raise StepError('the name of a cookie or a stored item cannot have a "=" in it')
-    return f"{node['stored_name'].text}={node['quoted_value'].text}"
+        raise StepError('the name of a cookie or a stored item cannot have a "=" in it', code="bad-stored-name")
+    return str(StoredItem(node["stored_name"].text, node["quoted_value"].text))
 
 
 def _size(node: Node) -> str:
@@ -58,8 +58,10 @@ def _size(node: Node) -> str:
     if size is None:
         raise refusal("give-a-size", node["size"])
     if not all(int(side) in WINDOW_SIDES for side in size.groups()):
-        raise StepError(f"a window's sides can be from {WINDOW_SIDES[0]} to {WINDOW_SIDES[-1]} pixels")
-    return f"{size[1]}x{size[2]}"
+        raise StepError(
+            f"a window's sides can be from {WINDOW_SIDES[0]} to {WINDOW_SIDES[-1]} pixels", code="out-of-range"
+        )
+    return str(WindowSize(int(size[1]), int(size[2])))
 
 
 def _date(node: Node) -> str:
@@ -69,36 +71,38 @@ def _date(node: Node) -> str:
     try:
         moment = datetime.datetime.fromisoformat(text)
     except ValueError:
-        raise StepError(f'"{text}" is not a date in ISO form, such as "2030-12-31" or "2030-12-31T14:30"') from None
+        raise StepError(
+            f'"{text}" is not a date in ISO form, such as "2030-12-31" or "2030-12-31T14:30"', code="bad-date"
+        ) from None
     return moment.isoformat() if ":" in text else moment.date().isoformat()
 
 
 def _locale(node: Node) -> str:
     text = node["quoted_value"].text.replace("_", "-")
     if _is_literal(text) and not re.fullmatch(r"[a-z]{2,3}(-\w{2,8})*", text):
-        raise StepError(f'"{text}" is not a language tag, such as "de" or "de-DE"')
+        raise StepError(f'"{text}" is not a language tag, such as "de" or "de-DE"', code="bad-locale")
     return text if _is_literal(text) else node["quoted_value"].text
 
 
 def _time_zone(node: Node) -> str:
     text, known = node["quoted_value"].text, zoneinfo.available_timezones()
     if _is_literal(text) and known and text not in known:
-        raise StepError(f'"{text}" is not the name of a time zone, such as "Europe/Berlin"')
+        raise StepError(f'"{text}" is not the name of a time zone, such as "Europe/Berlin"', code="bad-time-zone")
     return text
 
 
 def _failure(node: Node) -> str:
     status = quantities.whole_number_of(node["status"]["NUMBER"]) if "status" in node else 0
     if "status" in node and not 400 <= status <= 599:
-        raise StepError("a request fails with a status from 400 to 599")
-    return f"{status} {node['quoted_value'].text}"
+        raise StepError("a request fails with a status from 400 to 599", code="out-of-range")
+    return str(Failure(status, node["quoted_value"].text))
 
 
 def _delay(node: Node) -> str:
     seconds = quantities.seconds_of(node["duration"]) if "duration" in node else SLOW_SECONDS
     if seconds > MAX_DELAY_SECONDS:
-        raise StepError(f"a request can be delayed by up to {MAX_DELAY_SECONDS} seconds")
-    return f"{seconds:g} {node['quoted_value'].text}"
+        raise StepError(f"a request can be delayed by up to {MAX_DELAY_SECONDS} seconds", code="out-of-range")
+    return str(Delay(seconds, node["quoted_value"].text))
 
 
 def _tab(node: Node) -> str:
@@ -129,24 +133,6 @@ def _arranged(expect: Expect, node: Node) -> ActionPart | Expect:
     if observation.aspect in _SECRET_SETTERS and observation.operator == "=":
         return ActionPart(Action(_SECRET_SETTERS[observation.aspect], value=_stored(node)))
     return expect
-
-
-def describe(verb: Verb, value: str) -> str | None:
-    """For the verbs whose value has parts."""
-    amount, _, address = value.partition(" ")
-    name, _, stored = value.partition("=")
-    match verb:
-        case Verb.SET_COOKIE | Verb.SET_STORAGE:
-            return verb.sentence.format(name=quote(name), value=quote(stored))
-        case Verb.FAIL_REQUESTS:
-            return f"I make requests to {quote(address)} fail" + f" with status {amount}" * (amount != "0")
-        case Verb.DELAY_REQUESTS:
-            return f"requests to {quote(address)} take {amount} seconds"
-        case Verb.TURN_TO_TAB:
-            return f"I switch to the browser tab {quote(stored)}" if stored else f"I switch to the {value} browser tab"
-        case Verb.RESIZE | Verb.SET_THEME:
-            return verb.sentence.format(value=value.replace("x", " by "))
-    return None
 
 
 _VALUES: dict[str, Callable[[Node], str]] = {

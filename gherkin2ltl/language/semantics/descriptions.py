@@ -1,4 +1,4 @@
-"""Which nouns may stand beside a quoted name and be left out of the formula.
+"""Tells which nouns may stand beside a quoted name and be left out of the formula.
 
 Only those that can mean nothing but the named thing itself may. The "Cart" badge is not "Cart", nor is the "Email" error
 "Email", and no list could hold all such nouns. So the lists hold the harmless ones, with the dictionary's concrete nouns.

@@ -20,7 +20,7 @@ _TAKE_AN_ARGUMENT = ("fill_table", "fill_form", "see_table")
 
 
 def read_phrase(step: Step) -> list[Part] | None:
-    """The step's meaning, or None if the grammar would have to guess."""
+    """Return the step's meaning, or None if the grammar would have to guess."""
     try:
         return meaning_of(step)
     except UnsupportedWording:
@@ -30,7 +30,7 @@ def read_phrase(step: Step) -> list[Part] | None:
 def meaning_of(step: Step) -> list[Part]:
     """Return the step's meaning, or raise UnsupportedWording with the word that is in the way."""
     if quote := unclosed_quote(step.phrase):
-        raise StepError(f"the quotation mark in {quote} has no partner")
+        raise StepError(f"the quotation mark in {quote} has no partner", code="unclosed-quote")
     try:
         return _read(parse(step.phrase), step)
     except UnsupportedWording as first_refusal:
@@ -56,7 +56,10 @@ def _read(sentence: Node, step: Step) -> list[Part]:
         elif node.name in OBSERVATIONS:
             parts += modifiers.observed(OBSERVATIONS[node.name](node, step), node, sentence)
     if (step.table or step.doc_string is not None) and not sentence.get(*_TAKE_AN_ARGUMENT):
-        raise StepError("this step has no use for the table or doc string under it, which would go unchecked")
+        raise StepError(
+            "this step has no use for the table or doc string under it, which would go unchecked",
+            code="unused-argument",
+        )
     if "times" in sentence and (len(sentence.all(*ACTIONS)) > 1 or len(sentence.deep("widget")) > 1 < len(parts)):
         raise refusal("repeats-which", sentence["times"])
     if description := descriptions.described_nouns(sentence):
@@ -68,7 +71,7 @@ def _read(sentence: Node, step: Step) -> list[Part]:
 
 def _stated(step: Step) -> FormulaStep:
     if step.doc_string is None:
-        raise StepError("put the formula in a doc string under this step")
+        raise StepError("put the formula in a doc string under this step", code="needs-a-formula")
     try:
         return FormulaStep(parse_formula(step.doc_string))
     except FormulaError as error:

@@ -1,4 +1,4 @@
-"""The meaning of the words that pick a widget or name a screen."""
+"""Works out the meaning of the words that pick a widget or name a screen."""
 
 import re
 from dataclasses import replace
@@ -33,7 +33,7 @@ _CSS_TAG = re.compile(r"a|button|div|span|input|select|textarea|form|table|t[drh
 
 
 def looks_like_selector(name: str) -> bool:
-    """A name such as "#save". It is tried as a selector and as a name, since ".NET" may be either."""
+    """Return whether it is like "#save". That is tried as a selector and as a name, since ".NET" may be either."""
     if _PATH_OR_ID.fullmatch(name):
         return True
     if name.startswith(("#", ".", "[")) and _CSS_POSITION.search(name):
@@ -60,7 +60,7 @@ def is_plural(widget: Node) -> bool:
 
 
 def is_unquoted(widget: Node) -> bool:
-    """Just words, as in "the current time": no quotes and no widget noun say that they name a widget."""
+    """Return whether it is just words, as "the current time" is, with no quotes and no widget's noun."""
     return "words" in widget and "noun" not in widget
 
 
@@ -70,7 +70,7 @@ def is_masked(name: str) -> bool:
 
 
 def sort_of(widget: Node) -> str | None:
-    """ "product", of "3 products" or "3 product rows": plain nouns that stand for the rows of a list."""
+    """Return the plain nouns that stand for a list's rows: "product", of "3 products" or "3 product rows"."""
     words = widget.get("words")
     if words is None or noun_of(widget) not in (None, "row") or not words.text.islower():
         return None

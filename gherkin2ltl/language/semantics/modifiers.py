@@ -1,4 +1,4 @@
-"""Words that bear on a whole sentence: "not", "only", "every" and a place. Each changes the meaning, or is refused."""
+"""Applies the words that bear on a whole sentence: "not", "only", "every" and a place."""
 
 import re
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ _CEASES = re.compile(r"\b(no longer|anymore|any more|any longer|become not)\b")
 
 
 def negated(expect: Expect, at: Node) -> Expect:
-    """An absence, unless the opposite also needs the widget, as "is not checked" does."""
+    """Negate a check. That is an absence, unless the opposite also needs the widget, as "is not checked" does."""
     observation = expect.observation
     if observation.is_quantified:
         raise refusal("not-every", at)
@@ -43,7 +43,7 @@ def negated(expect: Expect, at: Node) -> Expect:
 
 
 def is_denial(sentence: Node) -> bool:
-    """ "It does not appear" is one. "It is no longer there" and "it is hidden" say that something stops."""
+    """Return whether it says that something does not happen. "No longer there" and "hidden" say that it stops."""
     words = sentence.plain if "within" in sentence else ""
     return _DENIES.search(words) is not None and not _CEASES.search(words)
 
@@ -98,7 +98,7 @@ def observed(expectations: list[Expect], node: Node, sentence: Node) -> list[Exp
 
 
 def _shown_there(expectations: list[Expect], where: Expect) -> list[Expect]:
-    """Outcomes may follow one another, so the text might else be on one screen and the name on the next."""
+    """Tie each text to the named screen. Outcomes may follow one another, so they might else be on two screens."""
     screen = Target(where.observation.value, "screen")
     return [
         Expect(replace(each.observation, target=locators.within(target, screen)), is_implied=True)
@@ -141,7 +141,7 @@ def _negation(expectations: list[Expect], no: Node, node: Node) -> list[Expect]:
 
 
 def _each_alternative(expectations: list[Expect]) -> list[Expect]:
-    """Not either of them is neither of them."""
+    """Split "either" into its alternatives, since not either of them is neither of them."""
     each: list[Expect] = []
     for expect in expectations:
         observation = expect.observation

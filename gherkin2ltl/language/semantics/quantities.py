@@ -1,4 +1,4 @@
-"""The meaning of the counts, ordinals, comparisons and durations in a step."""
+"""Reads the counts, ordinals, comparisons and durations in a step."""
 
 import re
 from decimal import Decimal
@@ -21,7 +21,7 @@ def ordinal_of(node: Node) -> int:
 
 
 def position_of(number: Node) -> int:
-    """The 2 of "row 2"."""
+    """Read the 2 of "row 2"."""
     return _position(whole_number_of(number), number)
 
 
@@ -54,8 +54,9 @@ def seconds_of(duration: Node) -> float:
     count = {"a": Decimal(1), "half a": Decimal("0.5")}.get(amount.plain) or amount_of(amount)
     scale = 60 if unit.plain.startswith("min") else Decimal("0.001") if unit.plain[0] == "m" else 1
     # Nobody waits for a fraction of a millisecond, or writes 1.5 seconds as 1.500 ms.
-    if re.fullmatch(r"[1-9]\d{0,2}[.]\d{3}" if scale < 1 else r"[1-9]\d{0,2},\d{3}", amount.text):
-        raise refusal("thousands-or-decimals", amount)
+    if found := re.fullmatch(r"([1-9]\d{0,2})[.](\d{3})" if scale < 1 else r"([1-9]\d{0,2}),(\d{3})", amount.text):
+        small = Decimal(f"{found[1]}.{found[2]}").normalize()
+        raise refusal("thousands-or-decimals", amount, small=f"{small:f}", large=found[1] + found[2])
     if count < 0:
         raise refusal("not-a-number", amount)
     return float(count * scale)
@@ -67,5 +68,5 @@ def operator_of(owner: Node) -> str:
 
 
 def mirrored(operator: str) -> str:
-    """For the same comparison of the negated amounts."""
+    """Return the operator for the same comparison of the negated amounts."""
     return operator.translate(str.maketrans("<>", "><"))

@@ -61,12 +61,14 @@ class StepReader:
                 continue
             if len(found) > 1:
                 places = " and ".join(f"'{each.phrase}' ({each.file}:{each.line})" for each, _ in found)
-                raise StepError(f"this step matches more than one definition: {places}")
+                raise StepError(f"this step matches more than one definition: {places}", code="ambiguous-definition")
             parts = self._expand(*found[0], replace(step, phrase=phrase), using)
             try:
                 return with_timing(parts, sentence) if sentence else parts, found[0][0]
             except UnsupportedWording:
-                raise StepError(f"'{timing}' does not fit what '{found[0][0].phrase}' means") from None
+                raise StepError(
+                    f"'{timing}' does not fit what '{found[0][0].phrase}' means", code="time-does-not-fit"
+                ) from None
         english = self._in_english(step)
         try:
             return meaning_of(replace(step, phrase=english) if english else step), None
@@ -75,7 +77,7 @@ class StepReader:
             raise Undefined(step, translated if english else refusal, using[-1] if using else None) from None
 
     def _in_english(self, step: Step) -> str | None:
-        """The team's translations win over those that are shipped."""
+        """Translate the step. The team's translations win over those that are shipped."""
         own = self._glossary.translations
         for language in [step.language] if step.language else dict.fromkeys([*(t.language for t in own), *LANGUAGES]):
             known = [*(each for each in own if each.language == language), *shipped(language)]
@@ -84,7 +86,7 @@ class StepReader:
         return None
 
     def _splits(self, step: Step) -> list[tuple[str, str]]:
-        """The step as a phrase, with whatever words around it might speak of time."""
+        """List the ways to split the step into a phrase and words around it that might speak of time."""
         if not self._glossary.may_match(step.phrase):
             return []
         text = tidy(step.phrase)
@@ -100,9 +102,9 @@ class StepReader:
     ) -> list[Part]:
         if definition in using:
             circle = " → ".join(f"'{each.phrase}'" for each in (*using[using.index(definition) :], definition))
-            raise StepError(f"these definitions form a cycle: {circle}")
+            raise StepError(f"these definitions form a cycle: {circle}", code="definition-cycle")
         if len(using) >= MAX_NESTING:
-            raise StepError(f"definitions are nested more than {MAX_NESTING} deep")
+            raise StepError(f"definitions are nested more than {MAX_NESTING} deep", code="nested-too-deep")
         self._glossary.used.add(definition)
         if not definition.steps:
             return [Expect(Observation(AssertionKind.PREDICATE, value=normal_form(step.phrase)))]
@@ -114,13 +116,15 @@ class StepReader:
                 error.line, error.span = 0, None  # the place is in another file
                 raise
             if len(parts) > MAX_PARTS:
-                raise StepError(f"this step comes to more than {MAX_PARTS} actions and observations")
+                raise StepError(
+                    f"this step comes to more than {MAX_PARTS} actions and observations", code="step-too-long"
+                )
         if any(isinstance(part, ActionPart) for part in parts):
             return [replace(part, awaited=True) if isinstance(part, Expect) else part for part in parts]
         return parts
 
     def meanings_in(self, formula: Formula) -> dict[Formula, Formula]:
-        """What each bare atom of a stated formula stands for."""
+        """Map each bare atom of a stated formula to what it stands for."""
         meanings: dict[Formula, Formula] = {}
         for atom in atoms_of(formula):
             if atom in atoms.BUILT_IN:
@@ -131,7 +135,7 @@ class StepReader:
             try:
                 atoms.read_atom(atom)
             except atoms.AtomError as error:
-                raise StepError(f"in {atom}: {error}") from None
+                raise StepError(f"in {atom}: {error}", code="bad-atom") from None
         return meanings
 
     def _at_one_position(self, atom: Atom) -> Formula:
@@ -140,7 +144,10 @@ class StepReader:
             raise Undefined(Step(0, "", atom.name, "then", atom.name), NoParse())
         parts = self._expand(definition, {}, Step(0, "", definition.phrase, "then", definition.phrase), ())
         if any(isinstance(part, ActionPart) for part in parts[1:]):
-            raise StepError(f"{atom} stands for one position, so its definition can have one action, as its first step")
+            raise StepError(
+                f"{atom} stands for one position, so its definition can have one action, as its first step",
+                code="bad-atom-definition",
+            )
         return all_of(*(self._part_formula(part, atom) for part in parts))
 
     def _part_formula(self, part: Part, atom: Atom) -> Formula:
@@ -151,7 +158,7 @@ class StepReader:
         if isinstance(part, FormulaStep) and all(each.clauses for each in atoms_of(part.formula)):
             self.meanings_in(part.formula)
             return part.formula
-        raise StepError(f"the definition of {atom} cannot name a time or another bare atom")
+        raise StepError(f"the definition of {atom} cannot name a time or another bare atom", code="bad-atom-definition")
 
 
 def _timing(words: str) -> Node | None:
@@ -162,7 +169,7 @@ def _timing(words: str) -> Node | None:
 
 
 def _instances(definition: Definition, values: dict[str, str], step: Step) -> list[Step]:
-    """The definition's steps with values filled in: once, or for each row of a table that names placeholders."""
+    """Fill in the definition's steps: once, or for each row of a table that names placeholders."""
     missing = {name for inner in definition.steps for name in inner.placeholders} - values.keys()
     steps, rows = list(definition.steps), [values]
     if missing and step.table and missing <= set(step.table[0]):
@@ -173,12 +180,18 @@ def _instances(definition: Definition, values: dict[str, str], step: Step) -> li
         # It goes to the one step that asks for it with a colon.
         asking = [i for i, s in enumerate(steps) if s.text.endswith(":") and not s.table and s.doc_string is None]
         if len(asking) != 1:
-            raise StepError(f"the definition of '{definition.phrase}' has no use for what is under this step")
+            raise StepError(
+                f"the definition of '{definition.phrase}' has no use for what is under this step",
+                code="unused-argument",
+            )
         steps = [inner.filled(values) for inner in steps]
         steps[asking[0]] = replace(steps[asking[0]], table=step.table, doc_string=step.doc_string)
         if not missing:
             return steps
     if not rows or (unfilled := sorted(missing - rows[0].keys())):
         what = f"no value for <{unfilled[0]}>" if rows else "no rows"
-        raise StepError(f"this step gives {what} to '{definition.phrase}' ({definition.file}:{definition.line})")
+        raise StepError(
+            f"this step gives {what} to '{definition.phrase}' ({definition.file}:{definition.line})",
+            code="missing-value",
+        )
     return [inner.filled(row) for row in rows for inner in steps]

@@ -1,4 +1,4 @@
-"""What to tell the author of a step that is not understood: the word in the way, and what to write instead.
+"""Advises the author of a step that is not understood: the word in the way, and what to write instead.
 
 A sentence is offered only if it is the step itself, mended. A merely similar one would mean something else.
 """
@@ -6,7 +6,7 @@ A sentence is offered only if it is the step itself, mended. A merely similar on
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count, islice
+from itertools import count, islice, pairwise
 from typing import NamedTuple
 
 from gherkin.dialect import Dialect
@@ -60,14 +60,14 @@ def advice_for(step: Step, refusal: UnsupportedWording, glossary: Glossary) -> A
         if needless and _only_narrows(needless[0].text):
             lines += [f"If {quote(needless[0].text)} does not matter, write:", f"  {needless[1].step}"]
         if fix := mender.quoted(refusal.at):
-            lines += [f"If the screen says {fix.words}, write:", f"  {fix.step}"]
+            lines += ["If those are the screen's own words, write:", f"  {fix.step}"]
     lines += _definition(step, glossary, "Or say")
     is_english = step.language == "en" or not isinstance(refusal, NoParse)
     return Advice(token if is_english else None, "\n".join(lines), fix)
 
 
 def _only_narrows(word: str) -> bool:
-    """The step is weaker without it, and not the opposite."""
+    """Return whether the step is weaker without the word, and not the opposite."""
     is_reversing = WordList.REVERSING.has(word) or re.match(r"un|non|dis", word.lower())
     return class_of(word) not in (WordClass.FUNCTION, WordClass.NOUN) and not is_reversing
 
@@ -80,7 +80,7 @@ class _Mender:
         self._own_words = {word for each in glossary.definitions for word in re.findall(r"\w+", each.phrase.lower())}
 
     def _with(self, first: Token, last: Token, words: str) -> Mended | None:
-        """The step with those tokens replaced, if it is then understood."""
+        """Replace those tokens, and return the step if it is then understood."""
         before, after = self._text[: first.start], self._text[last.end :]
         text = before + words + after if words else f"{before}{after.lstrip()}".strip()
         try:
@@ -99,7 +99,7 @@ class _Mender:
                     yield token, mended
 
     def _unknown_words(self) -> list[Token]:
-        """Not a word that is known in any way: "hardly" is no slip for "hard"."""
+        """List the words that may be slips, and so none that is known in any way: "hardly" is no slip for "hard"."""
         words = [each for each in self._words if each.text.isalpha() and len(each.text) > 2]
         words = [
             each
@@ -128,32 +128,41 @@ class _Mender:
                 yield suspect, mended
 
     def suspect(self, stopped_at: Token | None) -> Token | None:
-        """A name may take in a few more words before the parser stops, so the first strange one is likelier."""
+        """Pick the word to point at. A name may take in more before the parser stops, so the first strange one wins."""
         return min([*self._qualifiers(), *filter(None, [stopped_at])], key=lambda each: each.start, default=None)
 
     def quoted(self, at: Node | None) -> Mended | None:
-        """Find the step's quoted form: a run of bare words that, in quotes, makes it understood."""
-        for first, last in islice(self._names(at), MAX_QUOTINGS):
-            is_a_name = not any(WordClass.FUNCTION.has(each.text) and each.text.islower() for each in (first, last))
-            if is_a_name and (mended := self._with(first, last, quote(self._text[first.start : last.end]))):
+        """Find the step's quoted form: the step with runs of its bare words in quotes, if it is then understood."""
+        for runs in islice(self._runs(at), MAX_QUOTINGS):
+            if any(WordClass.FUNCTION.has(end.text) and end.text.islower() for run in runs for end in run):
+                continue
+            gaps = ["", *(self._text[one[1].end : other[0].start] for one, other in pairwise(runs))]
+            names = [quote(self._text[first.start : last.end]) for first, last in runs]
+            if mended := self._with(runs[0][0], runs[-1][1], "".join(map(str.__add__, gaps, names))):
                 return mended
         return None
 
-    def _names(self, at: Node | None) -> Iterator[tuple[Token, Token]]:
-        """Propose runs of words to quote: those that the grammar took for a name, or else the step's last words."""
-        if at:
-            names = [*at.sentence.deep("words", "value", "address"), *at.sentence.deep("widget")]
-            bare = (
-                name for name in names if QUOTED not in name.plain and name.first <= at.last and at.first <= name.last
-            )
-            for words in (name.words for name in bare):
-                yield words[words[0].plain in ("the", "a") and len(words) > 1].token, words[-1].token
-        elif not _QUOTED.search(self._text):
-            yield from ((word, self._words[-1]) for word in self._words[1:] if word.text[0].isupper())
+    def _runs(self, at: Node | None) -> Iterator[list[tuple[Token, Token]]]:
+        """Propose what to quote: the name that is in the way, its whole widget, every name, or all of them as one."""
+        if at is None:  # nothing parsed, so try the end of the step, from each capital on
+            if not _QUOTED.search(self._text):
+                yield from ([(word, self._words[-1])] for word in self._words[1:] if word.text[0].isupper())
+            return
+        names = [each for each in at.sentence.deep("words", "value", "address") if not each.is_quoted]
+        runs = [(name.token, name.words[-1].token) for name in names]
+        for name, run in zip(names, runs, strict=True):
+            if name.first <= at.last and at.first <= name.last:
+                yield [run]
+                if name.up.name == "widget" and QUOTED not in name.up.plain:
+                    yield [(name.token, name.up.words[-1].token)]
+        if len(runs) > 1 and at.first <= names[-1].last and names[0].first <= at.last:
+            if not _QUOTED.search(self._text, runs[0][0].start, runs[-1][1].end) and at.plain == "and":
+                yield [(runs[0][0], runs[-1][1])]  # "the Save and Close button"
+            yield runs
 
 
 def _definition(step: Step, glossary: Glossary, verb: str) -> list[str]:
-    """It compiles as it stands: at the end of the team's file, or as a new one."""
+    """Write a definition for the step that compiles as it stands: at the end of the team's file, or as a new one."""
     file, language = next(iter(glossary.files.items()), ("steps/words.steps", step.language or "en"))
     dialect = Dialect.for_name(language)
     assert dialect

@@ -17,7 +17,7 @@ _OF_TIME = (*_BOUNDS, "times", "awaited", "eventually", "later")
 
 
 def with_timing(parts: list[Part], sentence: Node, is_denial: bool = False) -> list[Part]:
-    """A denial says that something does not happen, and not that it stops."""
+    """Apply the sentence's words of time. A denial says that something does not happen, and not that it stops."""
     if sentence.names.isdisjoint(_OF_TIME):
         return parts
     words = {node.name: node for node in (*sentence.all(*_OF_TIME), *sentence.deep("lasting"))}
@@ -37,7 +37,7 @@ def with_timing(parts: list[Part], sentence: Node, is_denial: bool = False) -> l
             raise refusal("repeat-a-check", words["times"])
         count = times_of(words["times"])
         if not 1 <= count <= MAX_REPEATS:
-            raise StepError(f"a step can be repeated from 1 to {MAX_REPEATS} times")
+            raise StepError(f"a step can be repeated from 1 to {MAX_REPEATS} times", code="out-of-range")
         parts = parts * count
     if isinstance(parts[0], ActionPart) and ("later" in words or ("eventually" in words and not judges)):
         parts = [replace(parts[0], later=True), *parts[1:]]
@@ -56,7 +56,7 @@ def _held(parts: list[Part], lasting: Node) -> list[Part]:
     if len(parts) > 1 or not isinstance(press, ActionPart) or press.action.verb not in (Verb.TAP, Verb.LONG_PRESS):
         raise refusal("time-of-an-action", lasting)
     if not 0 < seconds <= MAX_HOLD_SECONDS:
-        raise StepError(f"a press can be held for up to {MAX_HOLD_SECONDS} seconds")
+        raise StepError(f"a press can be held for up to {MAX_HOLD_SECONDS} seconds", code="out-of-range")
     return [replace(press, action=replace(press.action, verb=Verb.LONG_PRESS, seconds=seconds))]
 
 
@@ -72,7 +72,9 @@ def _timed(expect: Expect, words: dict[str, Node], after_action: bool, is_denial
         expect = replace(expect, within=seconds) if "awaited" in words else replace(expect, lasting=seconds)
     if "steps" in words:
         if not expect.sought:
-            raise StepError('a number of steps bounds a search. Write: I can find "…" within 4 steps')
+            raise StepError(
+                'a number of steps bounds a search. Write: I can find "…" within 4 steps', code="steps-without-search"
+            )
         expect = replace(expect, steps=whole_number_of(words["steps"]["NUMBER"]))
     if "awaited" in words or "eventually" in words or ("later" in words and not after_action):
         expect = replace(expect, eventually=expect.within is None, awaited=expect.awaited or "awaited" in words)

@@ -1,4 +1,4 @@
-"""The meaning of the rules in phrases.lark that say what is on the screen, and how many."""
+"""Works out the meaning of the rules in phrases.lark that say what is on the screen, and how many."""
 
 import re
 from dataclasses import replace
@@ -50,7 +50,7 @@ def _seen(widget: Node, target: Target, is_absent: bool) -> Observation:
 
 
 def sight(node: Node, step: Step, container: Target | None = None, is_absent: bool = False) -> list[Expect]:
-    """`node` has a sight, and perhaps a place for it and a "but not"."""
+    """Read what is seen. `node` has a sight, and perhaps a place for it and a "but not"."""
     seen, container = node["sight"], container or locators.container_of(node)
     if node.name == "shown" and "widget" in node:  # "is added to the list"
         container = target_of(node["widget"])
@@ -98,7 +98,7 @@ def _either(seen: Node, observations: list[Observation]) -> Observation:
 
 
 def _except(seen: Node, step: Step, container: Target | None) -> list[Expect]:
-    """'The list without "Milk"' has no "Milk" in it. 'All products except "Milk"' are at least one."""
+    """Read 'the list without "Milk"', which has none, and 'all products except "Milk"', which are at least one."""
     widget = seen.get("widget")
     if widget is None:
         return absence(seen["none"], step, container)
@@ -123,7 +123,7 @@ def there(node: Node, step: Step, container: Target | None = None) -> list[Expec
 
 
 def holder_of(widget: Node) -> Target:
-    """The subject of "… shows". In "every product shows…", the products are the rows."""
+    """Make the target for the subject of "… shows". In "every product shows…", the products are the rows."""
     target = target_of(widget)
     if "every" in widget and locators.sort_of(widget):
         return replace(target, name=None, role="row")
@@ -169,7 +169,9 @@ def table(node: Node, step: Step) -> list[Expect]:
         return [Expect(Observation(AssertionKind.SHOWN, Target(step.doc_string, inside=container)))]
     rows = [[cell for cell in row if cell] for row in step.table if any(row)]
     if not rows:
-        raise StepError("this step needs a table or a doc string under it, with what is to be seen")
+        raise StepError(
+            "this step needs a table or a doc string under it, with what is to be seen", code="needs-a-table"
+        )
     if "in_order" in node:
         return [Expect(Observation(AssertionKind.ORDER, container, items=tuple(" ".join(row) for row in rows)))]
     if [cell.lower() for cell in rows[0]] == ["field", "value"]:

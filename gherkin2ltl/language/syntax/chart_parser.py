@@ -19,7 +19,7 @@ WILDCARD = "WORD"
 
 @dataclass(frozen=True, eq=False)
 class Tree:
-    """A rule or a terminal over the words `first` to `last`. Names that start with "_" are left out, as in Lark."""
+    """Covers the words `first` to `last` with a rule or terminal. Names that start with "_" are left out."""
 
     name: str
     first: int
@@ -42,7 +42,7 @@ class Tree:
 
 @dataclass
 class _Prefix:
-    """The alternatives of a rule that begin alike, as a trie."""
+    """Holds the alternatives of a rule that begin alike, as a trie."""
 
     following: dict[str, "_Prefix"] = field(default_factory=dict)
     ending: Rule | None = None
@@ -55,7 +55,7 @@ class _Parse(NamedTuple):
 
 
 class Grammar:
-    """It may have no empty rule, and no left recursion but a rule's own, as `*` and `+` make."""
+    """Holds a grammar with no empty rule, and no left recursion but a rule's own, as `*` and `+` make."""
 
     def __init__(self, source: str, starts: list[str]) -> None:
         lark = Lark(source, start=starts, parser=None, lexer="basic", keep_all_tokens=True)
@@ -69,7 +69,7 @@ class Grammar:
             prefix.ending = rule
 
     def parse(self, words: Sequence[str], costs: Sequence[int], start: str) -> Tree | int:
-        """The tree, or the index of the first word that cannot follow those before it."""
+        """Return the best tree, or the index of the first word that cannot follow those before it."""
         chart = _Chart(self, words, costs)
         whole = chart.parses(start, 0).get(len(words))
         return whole.trees[0] if whole else chart.furthest
@@ -84,7 +84,7 @@ class _Chart:
         self.furthest = 0
 
     def parses(self, symbol: str, start: int) -> dict[int, _Parse]:
-        """For each place where the symbol can end, its best parse."""
+        """Map each place where the symbol can end to its best parse."""
         best = self._known[start].get(symbol)
         if best is None:
             best = self._known[start][symbol] = {}
@@ -124,7 +124,7 @@ class _Chart:
         best |= found
 
     def _continue(self, prefix: _Prefix, reached: dict[int, _Parse]) -> Iterator[tuple[Rule, int, _Parse]]:
-        """`reached` has the best parse of the prefix for each place where it can end."""
+        """Yield the ways to finish a prefix. `reached` has its best parse for each place where it can end."""
         if prefix.ending:
             yield from ((prefix.ending, end, parse) for end, parse in reached.items())
         for symbol, longer in prefix.following.items():

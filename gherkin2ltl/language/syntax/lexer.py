@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from gherkin2ltl.language.lexicon import keys
 from gherkin2ltl.language.lexicon.pos import is_person
+from gherkin2ltl.language.lexicon.stemming import INFLECTED, plain_forms
 
 QUOTED, NUMBER, ORDINAL, CHORD, CAPITALISED, OTHER = "Q", "9", "9th", "K", "N", "_"
 
@@ -63,7 +64,6 @@ _IRREGULAR = {
     }.items()
     for form in forms.split()
 }
-_ENDINGS = [("ies", "y"), ("ied", "y"), ("s", ""), ("es", ""), ("d", ""), ("ed", ""), ("ing", "e"), ("ing", "")]
 
 
 class Token(NamedTuple):
@@ -74,7 +74,7 @@ class Token(NamedTuple):
 
 
 def tidy(step: str) -> str:
-    """Without the spaces and the full stop or colon at its end."""
+    """Strip a step of spaces, and of the full stop or colon at its end."""
     step = step.strip()
     return step[:-1].rstrip() if step[1:].endswith((".", ":", "!")) else step
 
@@ -131,7 +131,7 @@ def _shape(word: str, vocabulary: frozenset[str]) -> str:
     lower = word.lower().replace("’", "'")
     if lower in _IRREGULAR:
         return _IRREGULAR[lower]
-    stems = [lower, *(lower.removesuffix(ending) + plain for ending, plain in _ENDINGS if lower.endswith(ending))]
+    stems = [lower, *plain_forms(lower, INFLECTED)]
     stems += [stem[:-1] for stem in stems[1:] if re.search(r"([pgtln])\1$", stem)]  # tapped, dragging
     known = (stem for stem in stems if stem in vocabulary and (stem == lower or len(stem) > 2 or stem == "go"))
     return next(known, None) or (CAPITALISED if word[0].isupper() else "user" if is_person(word) else OTHER)

@@ -32,7 +32,7 @@ class NoParse(UnsupportedWording):
 
 
 def parse(step: str, start: str = "start", capitals_are_names: bool = False) -> Node:
-    """Raises NoParse. With `capitals_are_names`, the "All" of "the All tab" is no word of the grammar."""
+    """Parse a step, or raise NoParse. With `capitals_are_names`, the "All" of "the All tab" is a name."""
     step = tidy(step)
     tokens = tokenize(step, vocabulary())
     if len(tokens) > 2 * MAX_WORDS or sum(token.shape != QUOTED for token in tokens) > MAX_WORDS:
@@ -50,7 +50,7 @@ def _is_name(token: Token) -> bool:
 
 
 def is_known(word: str) -> bool:
-    """Whether the grammar has it, in any form."""
+    """Return whether the grammar has the word, in any form."""
     return all(token.shape[0].islower() for token in tokenize(word, vocabulary()))
 
 
@@ -61,7 +61,7 @@ def _parse_shape(words: tuple[tuple[str, int], ...], start: str) -> Tree | int:
 
 @lru_cache(maxsize=10_000)
 def _cost(word: str) -> int:
-    """Of taking the word as a part of a name. A word such as "only" is one only if there is no other reading."""
+    """Price a word as a part of a name. A word such as "only" is one only if there is no other reading."""
     return _COST_OF_GRAMMAR if class_of(word) in (WordClass.FUNCTION, WordClass.MODIFIER) and word.islower() else 1
 
 

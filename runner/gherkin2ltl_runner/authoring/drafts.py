@@ -43,7 +43,7 @@ class Drafts:
         """A scenario that had no problems last time, and reads the same, is not compiled again."""
         document = parse_document(text, str(self._project.path(name)))
         if name.endswith(".steps"):  # a definition is an outline with no examples
-            return Checked(None, [each for each in document.problems if "no rows of examples" not in each.message])
+            return Checked(None, [each for each in document.problems if each.code != "no-examples"])
         with self._lock:
             glossary, current = self.glossary(name), _written_at(document, text, line)
             context = (tuple(glossary.definitions), bool(screens))  # more screens only make more names known

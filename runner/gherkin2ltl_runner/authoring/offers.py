@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from gherkin2ltl.language.frontend.gherkin import Step, StepError
 from gherkin2ltl.language.ir.steps import Action, ActionPart, AssertionKind, Expect, Part, Target
+from gherkin2ltl.language.ir.values import Spot
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.printing.gherkin import describe, describe_target
 from gherkin2ltl.language.semantics.elaborate import read_phrase
@@ -78,7 +79,7 @@ def _actions(screen: Screen, widget: Widget, point: tuple[int, int]) -> Iterator
         elif verb == Verb.CHECK:
             yield Offer(describe(Action(Verb.UNCHECK if widget.checked else verb, target)), "action")
         else:
-            at = "{},{}".format(*point) if widget.role == "surface" else None
+            at = str(Spot(*point)) if widget.role == "surface" else None
             yield Offer(describe(Action(verb, target, "left" if verb == Verb.SWIPE else at)), "action")
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import product
 
 from gherkin2ltl.language.ir.steps import Action, Target
+from gherkin2ltl.language.ir.values import Spot
 from gherkin2ltl.language.ir.verbs import Trait, Verb
 from gherkin2ltl.language.printing.gherkin import describe, describe_target
 from gherkin2ltl_runner.gui.actions.resolve import gesture_for, submit_button
@@ -25,7 +26,7 @@ MAX_OPTIONS = 6  # of one select, besides those that the goal mentions. The rest
 MAX_TAPPED_TEXTS = 12  # when more texts take a tap, one listener hears the whole page and they are not controls
 MAX_IN_A_ROW = 30  # widgets. A row with more lays a page out, and is about nothing
 MANY = 10  # controls: more than a screen offers while it is loading
-SURFACE_POINTS = [f"{x},{y}" for y in (80, 55, 20) for x in (55, 30, 80)]
+SURFACE_POINTS = [str(Spot(x, y)) for y in (80, 55, 20) for x in (55, 30, 80)]
 NO_WIDGET = 10**6  # in reading order, after every widget
 
 BACK = Action(Verb.BACK)

@@ -11,6 +11,7 @@ from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl.language.frontend.definitions import Glossary
 from gherkin2ltl.language.frontend.gherkin import Document, Step, StepError
 from gherkin2ltl.language.ir.steps import Action, ActionPart, AssertionKind, Expect, FormulaStep, Part, Target
+from gherkin2ltl.language.ir.values import StoredItem
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.semantics.resolver import StepReader, Undefined
 from gherkin2ltl_runner.gui.session.trace import Position
@@ -74,7 +75,7 @@ def _add_secrets_of_parts(parts: Iterable[Part], secrets: Secrets) -> None:
             secrets.add_stored(credential)
         match part:
             case ActionPart(Action(Verb.SET_COOKIE | Verb.SET_STORAGE, value=str(item))):
-                secrets.add_stored(item.partition("=")[2])
+                secrets.add_stored(StoredItem.read(item).value)
             case ActionPart(Action(verb, Target(str(name)), str(value), described=False)) if verb in _TYPING:
                 if _is_for_a_secret(name):
                     secrets.add_password(value)

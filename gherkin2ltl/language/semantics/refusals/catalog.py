@@ -60,6 +60,7 @@ def catalog() -> Catalog:
     return found
 
 
-def refusal(code: str, at: Node) -> UnsupportedWording:
+def refusal(code: str, at: Node, **details: str) -> UnsupportedWording:
     """Make the refusal of that code, pointing at a node."""
-    return UnsupportedWording(code, catalog().hints[code].format(word=at.text, Word=at.text.capitalize()), at)
+    hint = catalog().hints[code].format(word=at.text, Word=at.text.capitalize(), **details)
+    return UnsupportedWording(code, hint, at)

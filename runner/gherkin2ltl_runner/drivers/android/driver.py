@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from gherkin2ltl.language.ir.steps import AssertionKind
+from gherkin2ltl.language.ir.values import Spot
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.drivers.android import fields, interruptions, keys, pickers, sliders
 from gherkin2ltl_runner.drivers.android.device import AndroidDevice, Refused, crashes_in
@@ -273,8 +274,8 @@ class AndroidDriver:
                 raise NotActionable(f"there is no way to {gesture.verb} on Android")
 
     def _point(self, widget: Widget, percentages: str | None = None) -> Point:
-        if percentages:
-            return widget.box.point(*(float(part) / 100 for part in percentages.split(",")))
+        if spot := Spot.read(percentages):
+            return widget.box.point(*spot.fractions)
         return self._display.point_on(widget)
 
     def _type(self, field: Widget, text: str) -> None:

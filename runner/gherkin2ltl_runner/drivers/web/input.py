@@ -7,6 +7,7 @@ from pathlib import Path
 
 from playwright.async_api import Error, Page, Request
 
+from gherkin2ltl.language.ir.values import Spot
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.drivers.web.attaching import attach
 from gherkin2ltl_runner.drivers.web.entering import enter
@@ -70,8 +71,8 @@ class Input:
         return Element(*self._frames.locate(widget), self._gesture.confined)
 
     async def _click(self, **how: object) -> None:
-        widget, percentages = self._gesture.widget, (self._gesture.value or "").split(",")
-        spot = (float(percentages[0]) / 100, float(percentages[1]) / 100) if len(percentages) == 2 else None
+        widget, at = self._gesture.widget, Spot.read(self._gesture.value)
+        spot = at.fractions if at else None
         await self._pointer.click(self._element(widget), spot, None, widget.box if widget else None, **how)
 
     async def _press(self, element: Element, key: str) -> None:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from rapidfuzz import process
 
+from gherkin2ltl.language.ir.values import Delay, Failure, WindowSize
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.gui.driver import NotActionable
 
@@ -45,10 +46,9 @@ class Profile:
 
     def after(self, verb: Verb, value: str) -> "Profile | None":
         """Return the profile as a set-up step leaves it, or None if the verb is not about the profile."""
-        amount, _, address = value.partition(" ")
         match verb:
             case Verb.RESIZE:
-                width, height = map(int, value.split("x"))
+                width, height = WindowSize.read(value)
                 return replace(self, window=(width, height))
             case Verb.EMULATE:
                 return replace(self, device=value, window=None)
@@ -63,9 +63,11 @@ class Profile:
             case Verb.GO_OFFLINE | Verb.GO_ONLINE:
                 return replace(self, offline=verb == Verb.GO_OFFLINE)
             case Verb.FAIL_REQUESTS:
-                return replace(self, faults=(*self.faults, NetworkFault(address, status=int(amount))))
+                status, address = Failure.read(value)
+                return replace(self, faults=(*self.faults, NetworkFault(address, status=status)))
             case Verb.DELAY_REQUESTS:
-                return replace(self, faults=(*self.faults, NetworkFault(address, delay=float(amount))))
+                seconds, address = Delay.read(value)
+                return replace(self, faults=(*self.faults, NetworkFault(address, delay=seconds)))
             case Verb.MEND_REQUESTS if all(each.address != value for each in self.faults):
                 raise NotActionable(f'no step has made requests to "{value}" fail or be slow')
             case Verb.MEND_REQUESTS:

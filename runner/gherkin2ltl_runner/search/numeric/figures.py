@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from gherkin2ltl.language.ir.steps import AssertionKind, Observation, Target
 from gherkin2ltl.language.lexicon.numbers import NUMBER, numbers_in, read_number
+from gherkin2ltl.language.lexicon.stemming import in_either_number, stem
 from gherkin2ltl_runner.gui.locators.labelled_values import shown_values
 from gherkin2ltl_runner.gui.model.screen import Screen
 from gherkin2ltl_runner.gui.text.matching import fold, letters
@@ -34,12 +35,12 @@ class Condition(NamedTuple):
 def _shape(words: str) -> re.Pattern[str]:
     """The same words with any numbers, in the singular or the plural."""
     parts = NUMBER.sub("\0", fold(words)).split("\0")
-    patterns = (re.sub(r"(?<=\w\w)(ies|e?s|y)?\b", "(?:ies|e?s|[ey])?", re.escape(part)) for part in parts)
+    patterns = map(in_either_number, parts)
     return re.compile(r"(?<!\w)" + r"-?\d+(?:[.,]\d+)*".join(patterns) + r"(?!\w)")
 
 
 def _name(text: str) -> str:
-    return letters(NUMBER.sub("", text).strip("$€£% ")).removesuffix("s")
+    return stem(letters(NUMBER.sub("", text).strip("$€£% ")))
 
 
 def figures_on(screen: Screen, conditions: Iterable[Condition] = ()) -> Figures:
