@@ -1,5 +1,6 @@
 """Times pytest and the Python API beside `gherkin2ltl run`, as whole processes that replay the same witnesses."""
 
+import os
 import statistics
 import subprocess
 import sys
@@ -17,12 +18,13 @@ ROUNDS = 3
 BIN = Path(sys.executable).parent
 COMMANDS = {
     "run": [BIN / "gherkin2ltl", "run"],
-    "pytest": [BIN / "pytest", "--gherkin2ltl", "features"],
+    "pytest": [BIN / "pytest", "-p", "gherkin2ltl_runner.pytest_plugin", "--gherkin2ltl", "features"],
     "API": [sys.executable, "-c", "import gherkin2ltl_runner; assert gherkin2ltl_runner.run()"],
 }
+ENVIRONMENT = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}  # other plugins' start is not ours to count
 SCENARIO = 'Scenario: {0}\nWhen I type "Note {0}" into "Title"\nAnd I tap "Save"\nThen I see "Note {0}"\n'
 PAGE = "<label>Title <input id=t></label><button onclick='p.append(t.value); t.value=``'>Save</button><p id=p></p>"
-SUITES = {"web-small": ("web", 5), "web-large": ("web", 50), "sample-small": ("", 5), "sample-large": ("", 500)}
+SUITES = {"web-small": ("web", 5), "sample-small": ("", 5), "sample-large": ("", 300)}
 
 
 class Quiet(SimpleHTTPRequestHandler):
@@ -30,10 +32,14 @@ class Quiet(SimpleHTTPRequestHandler):
         pass
 
 
-def seconds(command, folder):
-    began = time.monotonic()
-    subprocess.run(command, cwd=folder, check=True, capture_output=True)
-    return time.monotonic() - began
+def processor_time():
+    return os.times().children_user + os.times().children_system
+
+
+def seconds(command, folder, clock=time.monotonic):
+    began = clock()
+    subprocess.run(command, cwd=folder, env=ENVIRONMENT, check=True, capture_output=True)
+    return clock() - began
 
 
 def row(is_web, count, folder):
@@ -48,7 +54,8 @@ def row(is_web, count, folder):
             (folder / f"features/{first}.feature").write_text("Feature: Notes\n" + "".join(scenarios))
         seconds(COMMANDS["run"], folder)  # stores the witnesses
         seconds([*COMMANDS["pytest"], "--collect-only"], folder)  # fills pytest's cache of compiled modules
-        rounds = [{name: seconds(command, folder) for name, command in COMMANDS.items()} for _ in range(ROUNDS)]
+        clock = time.monotonic if is_web else processor_time  # the simulated device never waits
+        rounds = [{name: seconds(command, folder, clock) for name, command in COMMANDS.items()} for _ in range(ROUNDS)]
         server.shutdown()
     median = {name: statistics.median(each[name] for each in rounds) for name in COMMANDS}
     return [f"{median['run']:.1f}", *(f"{median[name] / median['run']:.2f}" for name in ("pytest", "API"))]

@@ -9,6 +9,7 @@ import ssl
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from urllib.parse import quote, urlsplit
@@ -20,6 +21,12 @@ from gherkin2ltl_runner.gui.driver import DeviceError
 POLL = 0.05  # seconds between tries
 GRACE = 10.0  # seconds for the app to end by itself, before it is killed
 LAST_WORDS = 1500  # bytes of its output that an error quotes
+
+
+def interrupt_on_sigterm() -> None:
+    """Treat SIGTERM, with which CI cancels a job, as Ctrl-C, unless the program handles it itself."""
+    if threading.current_thread() is threading.main_thread() and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
 class AppServer:
@@ -37,6 +44,7 @@ class AppServer:
             raise DeviceError(
                 f"something answers at {url} already, and may be an old build. Stop it, or test it with --start ''"
             )
+        interrupt_on_sigterm()  # or the app would outlive us
         self._output = tempfile.TemporaryFile()  # noqa: SIM115
         self._process = subprocess.Popen(
             command,

@@ -1,9 +1,7 @@
 """Joins a run of the behave command to a Runner: its settings, the app's start, @skip and @xfail, and the reports."""
 
 import contextlib
-import signal
 import sys
-import threading
 import traceback
 from collections.abc import Mapping
 from functools import cached_property, partial
@@ -17,6 +15,7 @@ from gherkin2ltl.errors import Gherkin2LtlError
 from gherkin2ltl.language.compiler import Compilation
 from gherkin2ltl.language.frontend.definitions import Glossary
 from gherkin2ltl.language.frontend.gherkin import Document, read_document
+from gherkin2ltl_runner.app_server import interrupt_on_sigterm
 from gherkin2ltl_runner.execution.verdict.expectations import with_xfail
 from gherkin2ltl_runner.execution.verdict.result import Result, Status
 from gherkin2ltl_runner.execution.workers.worker import Worker
@@ -60,7 +59,7 @@ class _BehaveRun(Bridge):
     def worker(self) -> Worker:
         if self._failure:
             raise self._failure
-        self._runner.announce()
+        self._runner.check_report_paths()
         return self._runner.worker()
 
     @property
@@ -93,8 +92,7 @@ class _BehaveRun(Bridge):
         require_whole_suite(behave, self.glossary)
         if behave.config.dry_run:
             return bool(run_model(*arguments))
-        if threading.current_thread() is threading.main_thread() and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
-            signal.signal(signal.SIGTERM, signal.default_int_handler)  # CI cancels a job with it
+        interrupt_on_sigterm()
         selected = [s for feature in behave.features for s in feature.walk_scenarios() if s.should_run(behave.config)]
         for scenario in selected:
             if "skip" in map(str.lower, scenario.effective_tags):

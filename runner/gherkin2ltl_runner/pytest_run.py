@@ -2,8 +2,6 @@
 
 import contextlib
 import re
-import signal
-import threading
 import warnings
 from collections import Counter
 from collections.abc import Iterator
@@ -16,6 +14,7 @@ import pytest
 from gherkin2ltl.errors import Gherkin2LtlError, Problem, SpecError, UsageError
 from gherkin2ltl.language.compiler import Compilation, Scenario
 from gherkin2ltl.language.frontend.discovery import find_files
+from gherkin2ltl_runner.app_server import interrupt_on_sigterm
 from gherkin2ltl_runner.execution.verdict.expectations import is_tagged, left_out
 from gherkin2ltl_runner.execution.verdict.result import Result, Status, skipped
 from gherkin2ltl_runner.execution.workers.pool import WORKER, settings_for_workers
@@ -74,8 +73,7 @@ class PytestRun:
         if self._xdist or self._config.option.collectonly:
             return
         self.runner.discard_reports()
-        if threading.current_thread() is threading.main_thread() and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
-            signal.signal(signal.SIGTERM, signal.default_int_handler)  # CI cancels a job with it
+        interrupt_on_sigterm()
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_setupnodes(self, specs: list[Any]) -> None:
@@ -123,7 +121,7 @@ class PytestRun:
         if self._failure:
             raise self._failure
         try:
-            self.runner.announce()
+            self.runner.check_report_paths()
             return self.runner.worker()
         except Gherkin2LtlError as error:
             self._failure = error

@@ -150,7 +150,7 @@ class Runner:
 
     def run(self, scenarios: Sequence[Scenario], on_result: Callable[[Result], None] = lambda _: None) -> RunRecord:
         """Run the scenarios on `jobs` workers. After Ctrl-C the record says so, and holds the results so far."""
-        self.announce()
+        self.check_report_paths()
         each_workers = settings_for_workers(self.settings)[: max(len(scenarios), 1)]
         pool = WorkerPool([self._equip(each) for each in each_workers], on_result, self.run_one)  # it closes them
         try:
@@ -170,8 +170,8 @@ class Runner:
         """Remove the last run's reports, so that a run that ends early cannot leave a green one behind."""
         discard_reports(self.settings)
 
-    def announce(self) -> None:
-        """Check that the reports can be written."""
+    def check_report_paths(self) -> None:
+        """Raise UsageError if a report cannot be written, before a long run ends with nowhere to write."""
         check_paths(self.settings, self.secrets)
 
     def record(self, results: Sequence[Result], interrupted: bool = False) -> RunRecord:

@@ -192,3 +192,18 @@ def test_it_refuses_a_step_that_the_platform_cannot_judge(address):
     text = "Feature: A\nScenario: B\nThen there are no page errors"
     status, answer = send(address, "run", file="a.feature", text=text, line=3)
     assert (status, "which a sample does not offer" in str(answer)) == (400, True)
+
+
+def test_it_runs_the_projects_python_steps(tmp_path):
+    write(tmp_path / "pyproject.toml", "")
+    write(
+        tmp_path / "steps/own.py", "from behave import step\n@step('I break')\ndef _(context): assert 0, 'on purpose'"
+    )
+    with studio(tmp_path) as server:
+        send(
+            server.address, "run", file="a.feature", text='Feature: A\nScenario: B\n* I see "Notes"\n* I break', line=3
+        )
+        view = {"version": 0, "activity": "running"}
+        while view["activity"] != "idle":
+            view = send(server.address, "watch", version=view["version"], frame=0, verdict=0)[1]
+    assert ("failed" in str(view["verdict"]), "on purpose" in str(view["verdict"])) == (True, True)
