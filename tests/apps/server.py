@@ -29,6 +29,8 @@ class Handler(SimpleHTTPRequestHandler):
 
     def answer(self, body, kind="text/html", status=200):
         self.send_response(status)
+        for name, value in self.server.headers.get(self.path, {}).items():
+            self.send_header(name, value)
         self.send_header("Content-Type", f"{kind}; charset=utf-8")
         self.end_headers()
         with contextlib.suppress(OSError):
@@ -94,7 +96,7 @@ class Handler(SimpleHTTPRequestHandler):
 @contextlib.contextmanager
 def serve(folder=PAGES):
     server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder))
-    server.faults, server.requests, server.pages = set(), [], {}
+    server.faults, server.requests, server.pages, server.headers = set(), [], {}, {}
     server.url = f"http://127.0.0.1:{server.server_port}/"
     threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.05}, daemon=True).start()
     try:

@@ -17,6 +17,7 @@ from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
 from gherkin2ltl_runner.drivers.simulated import SimulatedHandset
 from gherkin2ltl_runner.gui.driver import Reading, VirtualClock
 from gherkin2ltl_runner.gui.model.capabilities import Capabilities
+from gherkin2ltl_runner.gui.model.effects import Effects
 from gherkin2ltl_runner.gui.model.screen import LoadState, Screen, Widget
 from gherkin2ltl_runner.samples.toolkit import App, Page, button, row, rows, text
 from gherkin2ltl_runner.search.actions import MacroAction
@@ -228,6 +229,14 @@ class Site:
     def writes(self):
         writes, self._writes = self._writes, []
         return writes
+
+    leave, seconds_skipped, has_new_writes = writes, 0.0, False
+
+    def begin_record(self, *_):
+        pass
+
+    def effects(self):
+        return Effects()
 
     def incidents(self):
         return []

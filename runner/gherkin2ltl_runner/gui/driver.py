@@ -142,11 +142,18 @@ class RecordsEffects(Protocol):
     def seconds_skipped(self) -> float:
         """How far the app's clock has been moved on, in all."""
 
+    @property
+    def has_new_writes(self) -> bool:
+        """Whether `writes` would list any. Any thread may ask."""
+
     def begin_record(self, gesture: Gesture) -> None:
         """Start the record of an action, which this gesture stands for. A reset starts one too."""
 
     def effects(self) -> Effects:
         """Return what the action has caused so far."""
+
+    def leave(self) -> list[str]:
+        """Close the app before a reset, and list the writes that `writes` has not told of."""
 
     def writes(self) -> list[str]:
         """List the writes, such as "POST /basket", that any of the app's work has sent since the last call."""

@@ -44,6 +44,7 @@ class BrowserThread:
         self._thread.start()
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
+        self._starting = asyncio.Lock()
 
     def call(self, work: Coroutine[Any, Any, Result]) -> Result:
         future = asyncio.run_coroutine_threadsafe(work, self._loop)
@@ -52,10 +53,15 @@ class BrowserThread:
         return future.result()
 
     async def browser(self) -> Browser:
-        if self._browser is None or not self._browser.is_connected():
-            self._playwright = self._playwright or await async_playwright().start()
-            self._browser = await self._start(self._playwright)
-        return self._browser
+        async with self._starting:
+            if self._browser is None or not self._browser.is_connected():
+                self._playwright = self._playwright or await async_playwright().start()
+                self._browser = await self._start(self._playwright)
+            return self._browser
+
+    def start_soon(self) -> None:
+        """Start the browser in the background. If that fails, its first use tries again and says why."""
+        asyncio.run_coroutine_threadsafe(self.browser(), self._loop)
 
     async def devices(self) -> Mapping[str, Any]:
         await self.browser()
@@ -101,6 +107,8 @@ class BrowserThread:
         self._thread.join()
 
     async def _close(self) -> None:
+        async with self._starting:
+            pass  # a start that is under way would leave its browser behind
         # After Ctrl-C, Playwright's own process may have gone first.
         for stop in (self._browser and self._browser.close, self._playwright and self._playwright.stop):
             with contextlib.suppress(Exception):

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import json
 from collections.abc import Awaitable, Callable, Collection, Coroutine
 from typing import Any
 from urllib.parse import urlsplit
@@ -12,12 +13,18 @@ from gherkin2ltl_runner.drivers.web.access import origin_of
 from gherkin2ltl_runner.drivers.web.tabs import Tabs
 from gherkin2ltl_runner.gui.driver import Call
 
-_FORGET_THE_TAB = "if (window === top) { sessionStorage.clear(); window.name = ''; }"
+_START_THE_TAB = """if (window === top) {
+  sessionStorage.clear();
+  window.name = "";
+  const stored = %s.find(({ origin }) => origin === location.origin);
+  for (const { name, value } of stored?.localStorage ?? []) localStorage.setItem(name, value);
+}"""
 
 
 class DevTools:
     def __init__(self, tabs: Tabs, session: CDPSession) -> None:
         self._tabs, self._session, self._page = tabs, session, tabs.page
+        self._to_store: list[Any] = []  # origins with their local storage, for the next load
 
     @classmethod
     async def attach(cls, tabs: Tabs) -> "DevTools":
@@ -29,22 +36,29 @@ class DevTools:
         return tabs is self._tabs and not self._page.is_closed()
 
     async def wipe(self) -> None:
-        """Twice as fast as a new context, and as clean while only one origin has been there."""
+        """Clear all that a blank tab's context holds, but static files. It is as clean as a new one if only one origin was there."""
         tabs = self._tabs
-        await tabs.page.goto("about:blank")
+        if tabs.has_cached_data:
+            tabs.has_cached_data = False
+            await self._session.send("Network.clearBrowserCache")
         await asyncio.gather(
             self._session.send("Storage.clearDataForOrigin", {"origin": min(tabs.visited), "storageTypes": "all"}),
-            self._session.send("Network.clearBrowserCache"),
             tabs.context.clear_cookies(),
             tabs.page.mouse.move(0, 0),
             tabs.restore_window(),
         )
+        # Playwright's own way to restore a state would empty the cache.
+        state = tabs.profile.storage_state or {}
+        if state.get("cookies"):
+            await tabs.context.add_cookies(state["cookies"])
+        self._to_store = [each for each in state.get("origins", []) if each["origin"] in tabs.visited]
 
     async def as_a_new_tab(
         self, load: Callable[[], Awaitable[None]], guarded: Callable[[Coroutine[Any, Any, Any]], Awaitable[Any]]
     ) -> None:
         """With no session storage and no history. `guarded` gives up on a call that the page holds up."""
-        script = await self._session.send("Page.addScriptToEvaluateOnNewDocument", {"source": _FORGET_THE_TAB})
+        source, self._to_store = _START_THE_TAB % json.dumps(self._to_store), []
+        script = await self._session.send("Page.addScriptToEvaluateOnNewDocument", {"source": source})
         await load()
         await guarded(self._session.send("Page.removeScriptToEvaluateOnNewDocument", script))
         with contextlib.suppress(Error):  # the page may be on its way elsewhere already

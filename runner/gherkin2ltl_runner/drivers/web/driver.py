@@ -55,10 +55,17 @@ class WebDriver:
         self._home_urls: tuple[str, ...] = ()
         self._page_screen = Screen()
         self._last: tuple[Screen, dict[str, Any], Screen] = Screen(), {}, Screen()
-        self._just_acted = self._counts_calls = False
+        self._just_acted = self._counts_calls = self._was_loading = False
 
     def reset(self) -> None:
         self._call(self._reset())
+
+    def leave(self) -> list[str]:
+        self._thread.start_soon()
+        everyone = self._users.everyone
+        with contextlib.suppress(SessionLost):  # the reset connects anew
+            self._call(self._users.leave())
+        return [write for tabs in everyone for write in tabs.traffic.take_writes(self._origins)]
 
     def perform(self, gesture: Gesture) -> None:
         self._call(self._perform(gesture))
@@ -90,8 +97,12 @@ class WebDriver:
             tabs.incidents = []
         return found
 
+    @property
+    def has_new_writes(self) -> bool:
+        return any(tabs.traffic.new_writes(self._origins) for tabs in self._users.everyone)
+
     def writes(self) -> list[str]:
-        return self._tabs.traffic.take_writes() if self._tabs else []
+        return [write for tabs in self._users.everyone for write in tabs.traffic.take_writes(self._origins)]
 
     def screenshot(self) -> bytes | None:
         tabs = self._tabs
@@ -131,8 +142,6 @@ class WebDriver:
 
     async def _reset(self) -> None:
         self._touched.clear()
-        if self._tabs:
-            self._tabs.asks_before_leaving = False
         self._forget_the_page()
         self._recorder = Recorder()
         try:
@@ -250,7 +259,7 @@ class WebDriver:
     async def _skip(self, watch: ReadOptions) -> float:
         """Run the page's timers at once until one changes it or sends a request, and return the seconds that this saved."""
         tabs, skipped = self._open_tabs, 0.0
-        if self._page_screen.motion not in _SCHEDULED or not self._frames.has_one_clock or len(tabs.context.pages) > 1:
+        if self._last[2].motion not in _SCHEDULED or not self._frames.has_one_clock or len(tabs.context.pages) > 1:
             return skipped
         with contextlib.suppress(Error):  # a timer may lead to another page
             while skipped < watch.may_skip and not (tabs.traffic.takes_real_time or tabs.dialog or tabs.crash):
@@ -296,7 +305,8 @@ class WebDriver:
 
     async def _read_page(self, tabs: Tabs, watch: ReadOptions) -> bool:
         after_frame, self._just_acted = not self._just_acted, False
-        self._page_screen = await self._frames.read(tabs.page, watch, after_frame)
+        self._was_loading = tabs.motion == LoadState.LOADING  # an answer that comes meanwhile is not on this reading
+        self._page_screen = await self._frames.read(tabs.page, watch, after_frame, self._was_loading)
         self._recorder.note(tabs, self._frames.take_news(), self._page_screen.url)
         return True
 
@@ -306,7 +316,9 @@ class WebDriver:
             self._home_urls = (self._url, screen.url if origin_of(screen.url) in self._origins else self._url)
         document = tabs.documents.get(screen.url.partition("#")[0])
         changes: dict[str, Any] = {"home_urls": self._home_urls, "storage": self._recorder.storage_digest}
-        if (motion := screens.busiest(screen.motion, tabs.motion)) != screen.motion:
+        if (
+            motion := screens.busiest(screen.motion, LoadState.LOADING if self._was_loading else tabs.motion)
+        ) != screen.motion:
             changes["motion"] = motion
         if motion != LoadState.LOADING:
             tabs.pages_entered = 0

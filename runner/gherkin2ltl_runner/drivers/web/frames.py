@@ -42,7 +42,7 @@ class Frames:
         """Ample for the largest page so far, which must not be taken for one that hangs."""
         return (self._max_elements - ORDINARY_PAGE) / 1000
 
-    async def read(self, page: Page, watch: ReadOptions, after_frame: bool) -> Screen:
+    async def read(self, page: Page, watch: ReadOptions, after_frame: bool, is_loading: bool) -> Screen:
         request = {
             "selectors": sorted(watch.selectors),
             "attributes": sorted(watch.attributes),
@@ -50,6 +50,7 @@ class Frames:
             "maxWidgets": MAX_WIDGETS,
             "locators": watch.locators,
             "afterFrame": after_frame,
+            "isLoading": is_loading,
             "view": None,
         }
         reports: dict[Frame, FrameReport] = {}

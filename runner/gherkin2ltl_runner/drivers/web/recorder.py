@@ -19,7 +19,7 @@ class Recorder:
     def __init__(self) -> None:
         self.storage_digest = ""  # of local storage
         self._tabs: Tabs | None = None  # in which the action was taken
-        self._url = self._link = ""
+        self._url = self._start = self._link = ""
         self._storage: Stored = set()
         self._storage_before: Stored = set()
         self._cookies: Stored = set()
@@ -31,8 +31,10 @@ class Recorder:
     async def begin(self, tabs: Tabs, gesture: Gesture) -> None:
         tabs.traffic.begin_record()
         link = gesture.widget.link if gesture.widget and gesture.verb == Verb.TAP else ""
+        link = gesture.value or "" if gesture.verb == Verb.OPEN else link
         target = urljoin(self._url, link)
         self._link = target if target != self._url and not link.endswith("#") else ""
+        self._start = self._url
         self._cookies_before = self._cookies if tabs is self._tabs else await _cookies_in(tabs)
         self._tabs, self._storage_before, self._errors_before = tabs, self._storage, len(tabs.errors)
         self._socket_messages, self._background_errors = 0, []
@@ -43,12 +45,18 @@ class Recorder:
         self._background_errors += [message for frame in news for message in frame["backgroundErrors"]]
         self._socket_messages += sum(frame["socketMessages"] for frame in news)
         self._url, self._is_quiet = url, len(news) == 1 and news[0]["isQuiet"]
-        if url == self._link:
+        if self._has_followed_link:
             tabs.traffic.learn_as_reads()
         if news:
             stores = news[0]["stored"]
             self.storage_digest = digest(stores[0])
             self._storage = {(key, f"{at} {value}") for at, store in enumerate(stores) for key, value in store}
+
+    @property
+    def _has_followed_link(self) -> bool:
+        """Whether the action led to its link's address, or on to one below that, as a route with a default tab does."""
+        is_below = self._url.startswith(self._link) and not self._start.startswith(self._link)
+        return self._url == self._link or is_below
 
     def take_quiet(self) -> bool:
         """Return whether the page was read since the last call, and only background work had changed it."""

@@ -25,6 +25,7 @@ from playwright.async_api import Download as FileDownload
 
 from gherkin2ltl_runner.drivers.web.access import origin_of
 from gherkin2ltl_runner.drivers.web.bundle import page_script
+from gherkin2ltl_runner.drivers.web.caching import may_outlive_scenario
 from gherkin2ltl_runner.drivers.web.profile import Profile
 from gherkin2ltl_runner.drivers.web.traffic import Traffic
 from gherkin2ltl_runner.drivers.web.write_guard import WriteGuard
@@ -51,6 +52,7 @@ class Tabs:
         self.is_confined = False  # the last action was the runner's own
         self.asks_before_leaving = False  # only a written step is asked; the runner itself just leaves
         self.is_spent = False  # something was set up that only a new context undoes
+        self.has_cached_data = False  # the cache may hold more than static files
         self._window: ViewportSize | None = None
         self._downloading = 0
         self._is_routed = False
@@ -234,6 +236,7 @@ class Tabs:
         request = response.request
         self._navigations.discard(request)
         self.traffic.note_status(request, response.status)
+        self.has_cached_data |= not may_outlive_scenario(response)
         failure = f"{request.method} {urlsplit(request.url).path} answered {response.status}"
         if page := self._page_of(request):
             self._statuses[page] = failure if response.status >= 500 else ""

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from playwright.async_api import Request
 
 from gherkin2ltl_runner.drivers.web.clock import SkippingClock
-from gherkin2ltl_runner.drivers.web.reads import ReadShapes
+from gherkin2ltl_runner.drivers.web.reads import SAFE_METHODS, ReadShapes
 from gherkin2ltl_runner.gui.model import effects
 from gherkin2ltl_runner.gui.model.screen import LoadState
 
@@ -66,8 +66,9 @@ class Traffic:
             self._pending[request] = exchange
         if request.resource_type in _RECORDED:
             self._record[request] = exchange
+        if request.method not in SAFE_METHODS:
             self._unreported.append(request)
-            self._early_claims = [claim for claim in self._early_claims if not self._claim(*claim)]
+        self._early_claims = [claim for claim in self._early_claims if not self._claim(*claim)]
 
     def note_status(self, request: Request, status: int) -> None:
         if (exchange := self._record.get(request)) and exchange.status is None:
@@ -84,8 +85,8 @@ class Traffic:
         self._early_claims = [claim for claim in claims if not self._claim(*claim)]
 
     def _claim(self, method: str, url: str, standing: str, is_of_a_load: bool, is_read_only: bool | None) -> bool:
-        for request, exchange in self._record.items():
-            is_open = exchange.standing is None and request.resource_type in ("xhr", "fetch")
+        for request, exchange in (self._record | self._pending).items():
+            is_open = exchange.standing is None and request.resource_type != "document"
             if is_open and (request.method, request.url) == (method, url):
                 exchange.standing, exchange.is_read_only = standing, is_read_only
                 if is_of_a_load:
@@ -119,11 +120,16 @@ class Traffic:
             if exchange.is_own:
                 self._habits.reads.learn(request)
 
-    def take_writes(self) -> list[str]:
-        """List the writes since the last call, to any origin and by any work."""
-        requests, self._unreported = self._unreported, []
-        writes = filter(self.is_write, requests)
-        return [f"{request.method} {urlsplit(request.url).path}" for request in writes]
+    def new_writes(self, origins: Iterable[str]) -> list[str]:
+        """List the writes that have not been taken, by any work and to any origin. A beacon to another site is none."""
+        sites = set(map(_site, origins))
+        counted = (each for each in self._unreported if each.resource_type in _RECORDED or _site(each.url) in sites)
+        return [f"{request.method} {urlsplit(request.url).path}" for request in filter(self.is_write, counted)]
+
+    def take_writes(self, origins: Iterable[str]) -> list[str]:
+        count, writes = len(self._unreported), self.new_writes(origins)
+        del self._unreported[:count]  # the browser's thread may have added one meanwhile
+        return writes
 
     def recorded(self, origins: Iterable[str], is_planned: Callable[[Request], bool]) -> tuple[effects.Request, ...]:
         sites = set(map(_site, origins))
@@ -151,7 +157,10 @@ class Traffic:
             if exchange.began >= self._acted_at and exchange.standing != "background"
         }
         own = (request for request, exchange in started.items() if exchange.is_own)
-        if any(request.resource_type == "document" or _address(request) not in long_polls for request in own):
+        is_unheard_of = any(standing == "own" for _, _, standing, *_ in self._early_claims)
+        if is_unheard_of or any(
+            request.resource_type == "document" or _address(request) not in long_polls for request in own
+        ):
             return LoadState.LOADING
         return LoadState.EXPECTED if started else LoadState.UNKNOWN if self._pending else LoadState.STILL
 

@@ -47,15 +47,23 @@ class Users:
     def everyone(self) -> list[Tabs]:
         return [*filter(None, [self.tabs]), *self._others.values()]
 
-    async def reset(self, counts_calls: bool) -> None:
-        tabs, self._name, self._clipboard_is_clean = self.tabs, "", False
+    async def leave(self) -> None:
+        """Close the app's pages. Keep one context, if a wipe will make it as good as new."""
         while self._others:
             await self._others.popitem()[1].context.close()
-        if tabs and self.devtools and self.devtools.serves(tabs) and self._can_be_wiped(tabs):
+        if (tabs := self.tabs) and not self._can_be_wiped(tabs):
+            self.tabs = None
+            await tabs.context.close()
+        elif tabs and tabs.page.url != "about:blank":
+            tabs.asks_before_leaving = False
+            await tabs.page.goto("about:blank")
+
+    async def reset(self, counts_calls: bool) -> None:
+        await self.leave()
+        tabs, self._name, self._clipboard_is_clean = self.tabs, "", False
+        if tabs and self.devtools:
             await self.devtools.wipe()
         else:
-            if tabs:
-                await tabs.context.close()
             tabs = self.tabs = await self._open(self._profile)
             self.devtools = await DevTools.attach(tabs) if self._thread.engine == "chromium" else None
         if counts_calls and self.devtools:
@@ -66,10 +74,10 @@ class Users:
 
     def _can_be_wiped(self, tabs: Tabs) -> bool:
         is_busy = tabs.dialog or tabs.crash or tabs.is_navigating
-        is_plain = len(tabs.context.pages) == len(tabs.visited) == 1 and not (
-            tabs.is_spent or self._profile.storage_state
-        )
-        return is_plain and not is_busy
+        origins = (self._profile.storage_state or {}).get("origins", [])
+        has_database = any(each.keys() - {"origin", "localStorage"} for each in origins)
+        is_plain = len(tabs.context.pages) == len(tabs.visited) == 1 and not (tabs.is_spent or has_database)
+        return bool(self.devtools and self.devtools.serves(tabs)) and is_plain and not is_busy
 
     async def _open(self, profile: Profile) -> Tabs:
         options = profile.context_options(await self._thread.devices(), origin_of(self._url))

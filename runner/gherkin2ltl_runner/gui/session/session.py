@@ -3,6 +3,7 @@
 import contextlib
 import logging
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
 from math import inf
@@ -68,7 +69,7 @@ class Session:
         self.driver, self.timeout = driver, timeout
         self._reset_command, self._observers = reset_command, tuple(observers)
         self.trace: list[Position] = []
-        self.actions = self.resets = 0
+        self.actions = self.resets = self.skipped_resets = 0
         self.watch = ReadOptions()
         self._user = ""
         self._last_seen: dict[str, Screen] = {}  # by each user whose turn it is not
@@ -76,6 +77,9 @@ class Session:
         self.skips_time = False
         self.may_write: Callable[[Action], bool] = lambda _action: True
         self._is_read_only = False  # the last action was, and so are the looks after it
+        # Entered for each reset. It gives whether the reset command has to run.
+        self.claim_server: Callable[[], AbstractContextManager[bool]] = lambda: contextlib.nullcontext(True)
+        self._has_written = False
         self.interrupted = False
         self.files = Path()  # where attachments are
 
@@ -108,12 +112,27 @@ class Session:
     def screen(self) -> Screen:
         return self.trace[-1].screen
 
+    @property
+    def may_have_written(self) -> bool:
+        """Whether the app may have changed its server since the last reset. Any thread may ask."""
+        return bool(self._recorder and self._recorder.has_new_writes) or self._has_written
+
+    def leave(self) -> None:
+        """Close the app, if the driver can, so that it sends nothing more."""
+        if self._recorder and self._recorder.leave():
+            self._has_written = True
+
     def reset(self) -> Position:
         self.resets += 1
-        if self._reset_command:
-            run_reset_command(self._reset_command, self._stop_if_interrupted)
-            for observer in self._observers:
-                observer.after_reset_command()
+        self.leave()
+        with self.claim_server() as needs_command:
+            self._has_written = False
+            if self._reset_command and needs_command:
+                run_reset_command(self._reset_command, self.stop_if_interrupted)
+                for observer in self._observers:
+                    observer.after_reset_command()
+            elif self._reset_command:
+                self.skipped_resets += 1
         _log.info("reset")
         self.trace, self._user, self._last_seen = [], "", {}
         sent, self._is_read_only = self.clock.now(), False
@@ -288,11 +307,11 @@ class Session:
         return self.driver.incidents()
 
     def _read(self, purpose: Purpose = Purpose.SETTLING, seconds_left: float = inf) -> Reading:
-        self._stop_if_interrupted()
+        self.stop_if_interrupted()
         may_skip = min(seconds_left, self.timeout) if self.skips_time else 0.0
         return self.driver.read(self.watch._replace(horizon=self.timeout, may_skip=may_skip, purpose=purpose))
 
-    def _stop_if_interrupted(self) -> None:
+    def stop_if_interrupted(self) -> None:
         if self.interrupted:
             raise Interrupted
 
@@ -312,6 +331,7 @@ class Session:
         if self._recorder:
             position.writes, position.effects = tuple(self._recorder.writes()), Effects()
         self._take_effects()
+        self._has_written |= position.may_have_written
         for observer in self._observers:
             observer.after_action(position)
         if position.action and _log.isEnabledFor(logging.INFO):

@@ -24,9 +24,15 @@ def settle(read: Callable[[], Reading], clock: Clock, timeout: float, first: Rea
                 return readings
             working_at = last.end
             clock.sleep(POLL)
-        elif len(readings) > 1 and (_agree(readings[-2], last) or last.end - working_at > MAX_ANIMATION):
+        elif len(readings) > 1 and (_agree(readings[-2], last) or _is_restless(readings, working_at)):
             return readings
         readings.append(read())
+
+
+def _is_restless(readings: list[Reading], since: float) -> bool:
+    """Return whether the screen has kept changing for too long. A page that is busy drawing makes a reading slow too."""
+    earlier, last = readings[-2:]
+    return (earlier.start if last.screen.capabilities.records_effects else last.end) - since > MAX_ANIMATION
 
 
 def _agree(earlier: Reading, later: Reading) -> bool:

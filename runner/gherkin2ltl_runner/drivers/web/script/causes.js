@@ -17,6 +17,8 @@ export const causes = {
   ownChanges: 0, // by work that is not background
   ownChangesRead: 0, // as of the last reading
 };
+/** @type {Job} for work that nobody asked for */
+export const BACKGROUND = { cause: causes.latest, at: 0, spent: new Map(), loop: { renews: true }, isDirect: false };
 /** @type {WeakMap<object, Job>} the job that the events at a target belong to */
 export const owners = new WeakMap();
 /** @type {Set<string>} */

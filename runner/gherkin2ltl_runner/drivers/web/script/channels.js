@@ -1,5 +1,5 @@
 // Answers from a worker, a WebSocket or an event stream. Nothing ties such an answer to its question, so order and time do.
-import { causes, newJob, owners, standing } from "./causes.js";
+import { BACKGROUND, causes, newJob, owners, standing } from "./causes.js";
 import { listen } from "./state.js";
 import { hook } from "./tasks.js";
 
@@ -9,8 +9,6 @@ const AFTERWORD = 1000; // the first answer may be a mere receipt, so another is
 /** @typedef {{question: Job | null, isAnswered: boolean, ignores: boolean}} Exchange */
 /** @type {Map<EventTarget, Exchange>} */
 const channels = new Map();
-/** @type {Job} for what nobody asked for */
-const UNASKED = { ...newJob(), loop: { renews: true } };
 export const sockets = { sent: 0 }; // the messages that actions have sent
 
 /** @template {typeof WebSocket | typeof EventSource | typeof Worker} Kind @param {Kind} kind @returns {Kind} */
@@ -23,7 +21,7 @@ const watched = (kind) => new Proxy(kind, {
     owners.set(channel, newJob());
     const answered = () => {
       const { question, isAnswered } = exchange;
-      owners.set(channel, question && (!isAnswered || performance.now() - question.at < AFTERWORD) ? question : UNASKED);
+      owners.set(channel, question && (!isAnswered || performance.now() - question.at < AFTERWORD) ? question : BACKGROUND);
       Object.assign(exchange, { isAnswered: true, ignores: false });
     };
     listen.call(channel, "message", answered);

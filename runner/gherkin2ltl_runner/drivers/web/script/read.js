@@ -10,10 +10,12 @@ import { xpathOf } from "./selectors.js";
 import { listen, nextFrame, plainTimeout, state } from "./state.js";
 
 const MAX_PARSING = 15; // seconds
-const LARGE_PAGE = 3000; // elements. A smaller page is quicker to walk than to watch
+const LARGE_PAGE = 3000; // elements. A smaller page is walked now and then though it seems unchanged:
+const FRESH = 100; // after this many ms,
+const FRESH_AT_WORK = 500; // or this many while a walk would take the processor from the app
 
 let versions = 0;
-let last = { widgets: "", facts: { version: "" }, stamp: "" };
+let last = { widgets: "", facts: { version: "" }, stamp: "", at: 0 };
 
 /** What hides a text is known only after a walk, so a page that has such text is walked twice. @param {ReadRequest} request */
 function walk(request) {
@@ -90,8 +92,11 @@ function survey(request) {
 function report(request) {
   const elements = document.getElementsByTagName("*").length;
   if (elements > request.maxElements) return [JSON.stringify({ elements }), null];
-  const stamp = elements > LARGE_PAGE ? JSON.stringify([request.selectors, request.attributes, request.locators, request.view, pageStamp()]) : "";
-  if (!stamp || stamp !== last.stamp) last = { ...survey(request), stamp };
+  const now = motion(request.patience);
+  const isAtWork = request.isLoading || now === "loading" || now === "under_way";
+  const stamp = JSON.stringify([request.selectors, request.attributes, request.locators, request.view, pageStamp(isAtWork)]);
+  const isTrusted = elements > LARGE_PAGE || performance.now() - last.at < (isAtWork ? FRESH_AT_WORK : FRESH);
+  if (stamp !== last.stamp || !isTrusted) last = { ...survey(request), stamp, at: performance.now() };
   const { widgets, facts } = last;
   const page = {
     ...facts,
@@ -100,7 +105,7 @@ function report(request) {
     url: location.href,
     title: squeeze(document.title).toWellFormed(),
     heading: mainHeading().toWellFormed(),
-    motion: motion(request.patience),
+    motion: now,
     scrolls: document.documentElement.scrollHeight > innerHeight + 1,
     canGoBack: window.navigation?.canGoBack ?? history.length > 1,
     awake: [...state.wakeLocks].some((lock) => !lock.released),

@@ -1,5 +1,5 @@
 // What only the page can add to the record of effects: whose work each request and error was, and what is stored.
-import { causes, jobThatThrew, newJob, owners, standing } from "./causes.js";
+import { BACKGROUND, causes, jobThatThrew, newJob, owners, standing } from "./causes.js";
 import { askStreams, sockets } from "./channels.js";
 import { listen } from "./state.js";
 import { carried, hook } from "./tasks.js";
@@ -39,6 +39,16 @@ hook(XMLHttpRequest.prototype, "send", (plain, request, given) => {
   owners.set(request, noteRequest(method, url, given[0]));
   return plain.apply(request, given);
 });
+
+// The browser never says that a shared worker's script has arrived.
+if (window.SharedWorker) {
+  window.SharedWorker = new Proxy(SharedWorker, {
+    construct(target, given, subclass) {
+      Object.assign(noteRequest("GET", String(given[0]), null), BACKGROUND);
+      return Reflect.construct(target, given, subclass);
+    },
+  });
+}
 
 for (const type of ["error", "unhandledrejection"]) {
   listen.call(window, type, (event) => {

@@ -116,6 +116,7 @@ interface ReadRequest {
   attributes: string[];
   locators: boolean;
   afterFrame: boolean;
+  isLoading: boolean; // the driver knows of a request that is awaited
   patience: Patience;
   maxWidgets: number;
   maxElements: number; // with more, the script says only how many, so that the driver can allow it more time
