@@ -3,7 +3,8 @@
 from functools import lru_cache
 
 from gherkin2ltl.language.ir import atoms
-from gherkin2ltl.language.ir.steps import AssertionKind, Observation, Target
+from gherkin2ltl.language.ir.assertions import AssertionKind
+from gherkin2ltl.language.ir.steps import Observation, Target
 from gherkin2ltl.logic.formula import Atom, Clause
 
 ADDED = Atom("added")

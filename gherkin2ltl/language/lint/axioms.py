@@ -7,7 +7,8 @@ from typing import Any
 import z3
 
 from gherkin2ltl.language.ir import atoms
-from gherkin2ltl.language.ir.steps import STATES, AssertionKind, Observation
+from gherkin2ltl.language.ir.assertions import AssertionKind
+from gherkin2ltl.language.ir.steps import STATES, Observation
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.lexicon.numbers import COMPARISONS, numbers_in
 from gherkin2ltl.logic.formula import Atom

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from gherkin2ltl.language.frontend.gherkin import Step
-from gherkin2ltl.language.ir.steps import Action, ActionPart, AssertionKind, Expect, Target
+from gherkin2ltl.language.ir.assertions import AssertionKind
+from gherkin2ltl.language.ir.steps import Action, ActionPart, Expect, Target
 from gherkin2ltl.language.ir.verbs import Trait, Verb
 from gherkin2ltl.language.lowering.scenario import Scenario
 from gherkin2ltl.language.lowering.skeleton import conditions, join, outline

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from gherkin2ltl.immutable import immutable
 from gherkin2ltl.language.frontend.gherkin import Step, StepError
-from gherkin2ltl.language.ir.steps import Action, ActionPart, AssertionKind, Expect, FormulaStep, Precondition
+from gherkin2ltl.language.ir.assertions import AssertionKind
+from gherkin2ltl.language.ir.steps import Action, ActionPart, Expect, FormulaStep, Precondition
 from gherkin2ltl.language.ir.verbs import Trait, Verb
 from gherkin2ltl.language.semantics.resolver import ParsedStep
 from gherkin2ltl.logic.formula import Formula

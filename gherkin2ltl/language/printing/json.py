@@ -4,7 +4,8 @@ from typing import Any
 
 from gherkin2ltl.errors import Problem
 from gherkin2ltl.language.compiler import Compilation, Scenario
-from gherkin2ltl.language.ir.steps import Action, ActionPart, AssertionKind, Expect, FormulaStep, Target
+from gherkin2ltl.language.ir.assertions import AssertionKind
+from gherkin2ltl.language.ir.steps import Action, ActionPart, Expect, FormulaStep, Target
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.printing.english import read_back
 from gherkin2ltl.language.printing.gherkin import describe_target

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from gherkin2ltl.language.frontend.gherkin import Step, StepError
-from gherkin2ltl.language.ir.steps import Action, ActionPart, AssertionKind, Expect, Observation, Target
+from gherkin2ltl.language.ir.assertions import AssertionKind
+from gherkin2ltl.language.ir.steps import Action, ActionPart, Expect, Observation, Target
 from gherkin2ltl.language.ir.values import Spot
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.lexicon import keys

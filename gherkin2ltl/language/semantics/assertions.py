@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from gherkin2ltl.language.frontend.gherkin import Step, StepError
-from gherkin2ltl.language.ir.assertions import Trait
-from gherkin2ltl.language.ir.steps import EVERY, STATES, AssertionKind, Expect, MatchMode, Observation, Target
+from gherkin2ltl.language.ir.assertions import AssertionKind, Trait
+from gherkin2ltl.language.ir.steps import EVERY, STATES, Expect, MatchMode, Observation, Target
 from gherkin2ltl.language.lexicon.numbers import read_number
 from gherkin2ltl.language.semantics import locators, quantities, visibility
 from gherkin2ltl.language.semantics.actions import day_of

@@ -6,15 +6,8 @@ import zoneinfo
 from collections.abc import Callable
 
 from gherkin2ltl.language.frontend.gherkin import Step, StepError
-from gherkin2ltl.language.ir.steps import (
-    BACKSTAGE,
-    OPPOSITE_OPERATORS,
-    Action,
-    ActionPart,
-    AssertionKind,
-    Expect,
-    Observation,
-)
+from gherkin2ltl.language.ir.assertions import BACKSTAGE, AssertionKind
+from gherkin2ltl.language.ir.steps import OPPOSITE_OPERATORS, Action, ActionPart, Expect, Observation
 from gherkin2ltl.language.ir.values import Delay, Failure, StoredItem, WindowSize
 from gherkin2ltl.language.ir.verbs import Trait, Verb
 from gherkin2ltl.language.semantics import locators, quantities

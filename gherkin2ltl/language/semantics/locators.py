@@ -6,10 +6,8 @@ from itertools import takewhile
 
 from gherkin2ltl.language.ir.steps import EVERY, LAST, MatchMode, Target
 from gherkin2ltl.language.lexicon.pos import WordList, is_thing, singular
-from gherkin2ltl.language.semantics.quantities import ORDINALS, ordinal_of, position_of
+from gherkin2ltl.language.semantics.quantities import ordinal_of, position_of
 from gherkin2ltl.language.syntax.nodes import Node
-
-__all__ = ["ORDINALS"]
 
 CONTAINERS = frozenset({"row", "form", "dialog", "list", "group"})
 

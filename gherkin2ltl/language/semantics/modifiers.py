@@ -4,17 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gherkin2ltl.language.ir.assertions import Trait
-from gherkin2ltl.language.ir.steps import (
-    EVERY,
-    OPPOSITE_OPERATORS,
-    STATES,
-    ActionPart,
-    AssertionKind,
-    Expect,
-    Observation,
-    Target,
-)
+from gherkin2ltl.language.ir.assertions import AssertionKind, Trait
+from gherkin2ltl.language.ir.steps import EVERY, OPPOSITE_OPERATORS, STATES, ActionPart, Expect, Observation, Target
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.lexicon.pos import WordList
 from gherkin2ltl.language.semantics import locators

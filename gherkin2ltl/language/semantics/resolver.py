@@ -9,7 +9,8 @@ from gherkin2ltl.language.frontend.definitions import Definition, Glossary, norm
 from gherkin2ltl.language.frontend.gherkin import Step, StepError
 from gherkin2ltl.language.frontend.i18n import LANGUAGES, shipped, to_english
 from gherkin2ltl.language.ir import atoms
-from gherkin2ltl.language.ir.steps import ActionPart, AssertionKind, Expect, FormulaStep, Observation, Part, PythonStep
+from gherkin2ltl.language.ir.assertions import AssertionKind
+from gherkin2ltl.language.ir.steps import ActionPart, Expect, FormulaStep, Observation, Part, PythonStep
 from gherkin2ltl.language.semantics.actions import field_rows
 from gherkin2ltl.language.semantics.elaborate import meaning_of
 from gherkin2ltl.language.semantics.time_bounds import with_timing

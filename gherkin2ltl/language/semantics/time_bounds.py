@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from gherkin2ltl.language.frontend.gherkin import StepError
-from gherkin2ltl.language.ir.assertions import Trait
-from gherkin2ltl.language.ir.steps import ActionPart, AssertionKind, Expect, Part
+from gherkin2ltl.language.ir.assertions import AssertionKind, Trait
+from gherkin2ltl.language.ir.steps import ActionPart, Expect, Part
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.semantics.quantities import seconds_of, times_of, whole_number_of
 from gherkin2ltl.language.semantics.refusals.catalog import refusal

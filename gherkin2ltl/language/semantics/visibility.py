@@ -4,7 +4,8 @@ import re
 from dataclasses import replace
 
 from gherkin2ltl.language.frontend.gherkin import Step, StepError
-from gherkin2ltl.language.ir.steps import EVERY, AssertionKind, Expect, Observation, Target
+from gherkin2ltl.language.ir.assertions import AssertionKind
+from gherkin2ltl.language.ir.steps import EVERY, Expect, Observation, Target
 from gherkin2ltl.language.lexicon.pos import singular
 from gherkin2ltl.language.semantics import locators, quantities
 from gherkin2ltl.language.semantics.actions import day_of, field_rows

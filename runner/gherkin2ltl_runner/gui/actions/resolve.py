@@ -7,7 +7,7 @@ from dataclasses import replace
 from gherkin2ltl.language.ir.steps import LAST, Action, Target
 from gherkin2ltl.language.ir.verbs import Trait, Verb
 from gherkin2ltl.language.printing.gherkin import describe_target
-from gherkin2ltl.language.semantics.locators import ORDINALS
+from gherkin2ltl.language.semantics.quantities import ORDINALS
 from gherkin2ltl_runner.gui.actions.spinbutton import stepper_named_by
 from gherkin2ltl_runner.gui.assertions.texts import is_shown
 from gherkin2ltl_runner.gui.driver import Gesture, NotActionable
