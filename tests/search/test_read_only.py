@@ -85,6 +85,12 @@ def test_pages_that_load_their_data_by_post_are_searched(run, app):
     assert result.status == "passed", result.message
 
 
+@pytest.mark.parametrize(("action", "status"), [("sort", "passed"), ("saveAs", "not_found")])
+def test_a_post_to_search_reads_unless_it_says_otherwise(run, action, status):
+    html = f"""<button onclick="post('/runs/search', {{action: '{action}'}}).then(() => o.append('3 runs'))">Go</button><p id=o></p>"""
+    assert run(html, 'Then I can find "3 runs"').status == status
+
+
 def test_a_page_that_a_router_shows_only_once_its_data_has_come_is_tried_again(run):
     html = """<h1>Start</h1><a href=/reports id=a>Reports</a><p id=o></p><script>a.onclick = () => !post("/api/list")
     .then(() => "Quarter closed", () => "Oops").then((text) => { history.pushState(0, "", a.href); o.textContent = text })</script>"""

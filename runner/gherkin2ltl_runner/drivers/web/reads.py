@@ -16,6 +16,7 @@ _SELECTOR = re.compile(r"_?(method|action|op|operation(_?name)?|cmd|command|type
 _WRITING = re.compile(
     r"\b(delet|remov|destroy|eras|purg|archiv|creat|add|insert|updat|edit|sav|set|send|submit|cancel|approv|logout)e?d?\b"
 )
+_SEARCH = re.compile(r"/_?search/?$")  # a list that is filtered or sorted sends fields that its first load did not
 _GRAPHQL = re.compile(r"(\s|#.*\n)*+(\{|(query|mutation|subscription|fragment)\b[^{]*\{)")
 _MUTATION = re.compile(r"(^|\})(\s|,|#.*\n)*+mutation\b")
 
@@ -39,6 +40,8 @@ class ReadShapes:
         documents = [query for query in queries if isinstance(query, str) and _GRAPHQL.match(query)]
         if any(map(_MUTATION.search, documents)):
             return True
+        if request.method == "POST" and _SEARCH.search(urlsplit(request.url).path) and not _says_it_writes(request):
+            return False
         return not (documents and len(documents) == len(queries)) and _shape(request) not in self._known
 
 
