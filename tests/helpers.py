@@ -1,7 +1,6 @@
 """Running scenarios as the product does, in this process or as a user's command."""
 
 import os
-import re
 import subprocess
 import sys
 import textwrap
@@ -9,9 +8,11 @@ from pathlib import Path
 
 from gherkin2ltl import parse_formula
 from gherkin2ltl.language.compiler import Compilation, Compiler
-from gherkin2ltl.logic.traces import judge_trace, to_lines
+from gherkin2ltl_runner.execution.verdict.audit import audit
 from gherkin2ltl_runner.gui.assertions.user_predicates import definitions_in
+from gherkin2ltl_runner.reports.machine import to_trace
 from gherkin2ltl_runner.runner import Runner
+from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 
 ROOT = Path(__file__).parents[1]
@@ -50,13 +51,8 @@ def audited(result):
     assert "gherkin2ltl itself failed" not in result.message, result.message
     if result.status in ("passed", "failed", "inconclusive"):
         formula = parse_formula(str(result.scenario.judged_formula))
-        holds, _ = judge_trace(formula, to_lines(result.judgement.samples), "trace")
-        is_lowered = re.search(
-            "different results|first time|held when the same way|--strict|found no way|budget ran out|two pages|its id",
-            result.message,
-        )
-        expected = {"passed": True, "failed": False, "inconclusive": None}[result.status]
-        assert holds == expected or (is_lowered and result.status == "inconclusive"), (holds, result.message)
+        decision, _ = audit(formula, to_trace(result, Secrets()).splitlines(), "trace")
+        assert (decision.status, decision.reason) == (result.status, result.reason), result.message
     return result
 
 

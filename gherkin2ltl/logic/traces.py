@@ -1,8 +1,8 @@
-"""Traces as JSON Lines."""
+"""Writes traces as JSON Lines, and judges them."""
 
 import json
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
 from gherkin2ltl.errors import UsageError
@@ -10,13 +10,15 @@ from gherkin2ltl.logic.formula import Formula, has_time_bounds
 from gherkin2ltl.logic.monitor import Sample, ThreeValuedMonitor, Verdict
 from gherkin2ltl.logic.parsing import parse_formula
 
-FORMAT = "gherkin2ltl-trace/1"  # the first line of a trace that we write says so
+FORMAT = "gherkin2ltl-trace/2"  # the first line of a trace that we write says so
+_READABLE = ("gherkin2ltl-trace/1", FORMAT)
 _SHAPE = 'each line must be an object such as {"time": 0.4, "atoms": ["p"]}'
 
 
-def to_lines(samples: Iterable[Sample]) -> Iterator[str]:
+def to_lines(samples: Iterable[Sample], header: Mapping[str, object] | None = None) -> Iterator[str]:
+    """Write one position a line. The first line also has the format and the fields of the `header`."""
     for index, sample in enumerate(samples):
-        line: dict[str, object] = {} if index else {"format": FORMAT}
+        line: dict[str, object] = {} if index else {"format": FORMAT, **(header or {})}
         line |= {} if sample.sent is None else {"sent": sample.sent}
         line |= {"earliest": sample.earliest, "time": sample.time, "atoms": sorted(sample.atoms)}
         line |= {"unknown": sorted(sample.unknown)} if sample.unknown else {}
@@ -24,7 +26,7 @@ def to_lines(samples: Iterable[Sample]) -> Iterator[str]:
 
 
 def judge_trace(formula: Formula, lines: Iterable[str], file: str) -> tuple[bool | None, int | None]:
-    """Whether the formula holds, and the line that decided it, if one did. None: the trace cannot tell."""
+    """Return whether the formula holds, and the line that decided it, if one did. None: the trace cannot tell."""
     monitor, decided_at, is_empty = ThreeValuedMonitor(formula), None, True
     is_timed = has_time_bounds(formula)
     for number, line in enumerate(lines, 1):
@@ -43,7 +45,7 @@ def _sample(line: str, needs_time: bool) -> Sample:
     data = json.loads(line, parse_int=float)
     if not isinstance(data, dict):
         raise ValueError(_SHAPE)
-    if str(data.get("format")).startswith("gherkin2ltl-trace/") and data["format"] != FORMAT:
+    if str(data.get("format")).startswith("gherkin2ltl-trace/") and data["format"] not in _READABLE:
         raise ValueError("this trace is from a newer gherkin2ltl. Upgrade to read it")
     atoms, unknown = _names(data.get("atoms")), _names(data.get("unknown", []))
     time, sent, earliest = dates = [data.get(key) for key in ("time", "sent", "earliest")]

@@ -94,8 +94,10 @@ class Settings(BaseModel):
     tags: str | None = None
     template: Literal["default", "paper"] = "default"
     frozen: bool = False
+    update_witnesses: bool = False
     strict: bool = False
     dismiss: Words = []
+    ignore: Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)] = []
     verbose: bool = False
     jobs: int = Field(1, ge=1, le=64)
     shard: str | None = Field(None, pattern=r"^[1-9]\d*/[1-9]\d*$")

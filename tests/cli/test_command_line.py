@@ -33,6 +33,8 @@ def test_a_run_writes_the_contracts_json_and_a_witness_that_a_rerun_leaves_alone
         "failed_line",
         "message",
         "warnings",
+        "reason",
+        "edit",
         "actions",
         "resets",
         "seconds",

@@ -129,8 +129,8 @@ def test_a_verdict_can_be_audited_from_the_command_line(tmp_path):
     ]
 
 
-def test_strict_allows_no_warning_and_verbose_tells_the_actions(tmp_path):
-    feature(tmp_path, 'When I rotate the device\nThen I see "Notes"')
+def test_strict_allows_no_note_and_verbose_tells_the_actions(tmp_path):
+    feature(tmp_path, 'Given I rotate the device\nThen I can find "1 note"')
     assert command(tmp_path, "run", "--app", "sample:notes").returncode == 0
     done = command(tmp_path, "run", "--app", "sample:notes", "--strict", "-v", *REPORTS)
     assert (done.returncode, results(tmp_path)[0]["status"]) == (1, "inconclusive")

@@ -12,6 +12,7 @@ from gherkin2ltl.logic.formula import Until
 from gherkin2ltl_runner.gui.assertions.evaluate import _ASSERTIONS, evaluate
 from gherkin2ltl_runner.gui.assertions.evaluation import View
 from gherkin2ltl_runner.gui.driver import Reading
+from gherkin2ltl_runner.gui.model.capabilities import Capabilities
 from gherkin2ltl_runner.gui.model.screen import Screen, Widget
 from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.oracle.oracle import judge
@@ -110,6 +111,27 @@ def test_what_is_behind_a_dialog_is_not_seen(sentence):
     covered = replace(screen, widgets=tuple(replace(w, covered=bool(w.text)) for w in screen.widgets))
     assert (passes(sentence, screen), passes(sentence, covered)) == (True, False)
     assert "behind a dialog" in evaluated(sentence, covered).reason
+
+
+@pytest.mark.parametrize(("quantity", "value"), [("1", True), ("3", None)])
+def test_a_count_of_items_may_mean_rows_or_units(quantity, value):
+    screen = screen_of("# Basket", WARES)
+    field = Widget(len(screen.widgets), "field", label="Qty", value=quantity, parent=screen.widgets[-2].index)
+    assert evaluated("I see 2 items", replace(screen, widgets=(*screen.widgets, field))).holds is value
+
+
+def test_a_field_is_valid_only_if_the_platform_has_shown_that_it_marks_invalid_ones():
+    def form(invalid, omits_states=True):
+        field = Widget(0, "field", label="Email", value="a", invalid=invalid)
+        return Screen((field,), capabilities=Capabilities(omits_states=omits_states))
+
+    views = [View(form(False)), View(form(False), form(True)), View(form(True)), View(form(False, omits_states=False))]
+    assert [evaluate(expect_of('"Email" is valid').observation, view).holds for view in views] == [
+        None,
+        True,
+        False,
+        True,
+    ]
 
 
 def test_an_evaluation_names_its_widgets_and_its_reason():

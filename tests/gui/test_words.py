@@ -121,7 +121,7 @@ PAIRS = [
     (['every row contains "Paid"', 'each row shows "Paid"'], "Then {}", table("Ada|Paid", "Bob|Paid"), table("Ada|Paid", "Bob|Due")),
     (["all checkboxes are checked", "the checkboxes are checked"], "Then {}", boxes(1, 1), boxes(1, 0)),
     (['neither "Terms" nor "B" is checked'], "Then {}", boxes(0, 0, 1), boxes(0, 1)),
-    (['I toggle "Terms" off', 'I toggle off "Terms"'], 'When {}\nThen "Terms" is not checked', boxes(0), boxes(1).replace(">T", " onclick='return false'>T")),
+    (['I toggle "Terms" off', 'I toggle off "Terms"'], 'When {}\nThen "Terms" is not checked', boxes(1), boxes(1).replace(">T", " onclick='return false'>T")),
     (['I type nothing into "Name"'], 'When {}\nThen I see "Now []"', TYPED, field("Ada")),
     (['I fill in "Name" with nothing', 'I set "Name" to empty', 'I set "Name" to blank'], 'When {}\nThen I see "Now []"', TYPED, field("Ada")),
     (['I type today into "Name"'], 'When {}\nThen "Name" is today', field("", "date"), field("", "date").replace("<input", "<input oninput=\"value='2001-01-01'\"")),

@@ -29,7 +29,7 @@ NO_MILK = 'I do not see "Milk"'
 CASES = {
     "a spinner that comes late and stays": (timeline(_200="Loading", _2400="Done"), GONE, "failed", "Too late"),
     "one that comes after the screen has settled": (timeline(_600="Loading", _2400="Done"), GONE, "failed", "Too late"),
-    "one that does so before another step": (timeline(_0="Asked", _600="Loading", _2400="Done"), f'{GONE}\nWhen I tap "Go"', "failed", "not happened"),
+    "one that does so before another step": (timeline(_0="Asked", _600="Loading", _2400="Done"), f'{GONE}\nWhen I tap "Go"', "failed", "Too late"),
     "one that goes in time": (timeline(_550="Loading", _700="Done"), GONE, "passed", ""),
     "a row that is back too late": (timeline(_0=ROW, _250="", _2000=ROW), 'I see "Milk" within 1 second', "failed", "Too late"),
     "one that leaves after the deadline": (timeline(_0=ROW, _1200="", _1500=ROW), 'I see "Milk" within 1 second', "failed", "not for good"),
@@ -45,7 +45,7 @@ CASES = {
     "one that lasts": (timeline(_0="Flash", _2000=""), 'I see "Flash" for 500 ms', "passed", ""),
     "a page that throws and says so": (on_tap("document.body.innerHTML = '<h1>Application error</h1>'; throw Error()"), NO_MILK, "failed", "An error had"),
     "a part that throws and says so": (on_tap("o.innerHTML = 'Oops! <button>Retry</button>'; throw Error()"), NO_MILK, "failed", "An error had"),
-    "an error that harms nothing": (on_tap("o.innerHTML = ''; throw Error()"), NO_MILK, "passed", ""),
+    "an error that may have harmed nothing": (on_tap("o.innerHTML = ''; throw Error()"), NO_MILK, "inconclusive", "a script threw"),
     "a list that is still loading": (on_tap("o.innerHTML = '<progress></progress>'"), NO_MILK, "inconclusive", "still loading"),
     "a bar that shows a figure": (on_tap("o.innerHTML = '<progress value=1></progress>'"), NO_MILK, "passed", ""),
     "a line about loading the thing": (timeline(_0="<p>Loading Milk…</p>", _700="<p>None</p>"), 'I see "Milk"', "failed", "took it back"),

@@ -127,7 +127,7 @@ def test_scenarios_are_found_by_words_status_tag_and_link(page, report):
     page.get_by_role("searchbox").fill("EDITOR tea")  # the rule's description, and a cell
     assert shown(page) == ["Saving Tea"]
     page.get_by_role("searchbox").fill("")
-    page.get_by_label("1 with warnings").check()
+    page.get_by_label("1 with notes").check()
     page.get_by_label("2 failed").check()
     assert shown(page) == ["Cancelling", "Saving Tea", "Warned"]
     page.get_by_label("Tag").select_option("@smoke")

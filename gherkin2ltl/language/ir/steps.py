@@ -139,6 +139,7 @@ class Expect:
     steps: int | None = None
     presumes: Precondition | None = field(default=None, compare=False)
     is_past: bool = field(default=False, compare=False)  # "was shown"
+    stays: bool = field(default=False, compare=False)  # "still": the action is meant to change nothing
     is_implied: bool = False  # it only tightens the check before it, and has no part in the outline
     is_a_choice: bool = field(default=False, compare=False)  # "is selected in": others may be selected too
     description: tuple[str, ...] = field(default=(), compare=False)

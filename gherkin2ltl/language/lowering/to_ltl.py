@@ -119,7 +119,7 @@ def demands_of(run: Outcomes, timeout: float, is_last: bool) -> list[FormulaPart
             demands.append(FormulaPart(check, PartKind.DUE, _also(_due(expect, expect.within)), from_action=True))
         if expect.lasting is not None:
             demands.append(FormulaPart(check, PartKind.LASTS, _also(_lasts(expect, expect.lasting)), from_action=True))
-    demands += _staying(run) if is_last else ()
+    demands += _staying(run, is_last)
     demands += [FormulaPart(check, PartKind.COMES, _comes(check.expect, timeout)) for check in run.checks]
     for check in run.checks:
         if check.expect.must_not_appear:
@@ -201,8 +201,8 @@ def _lasts(expect: Expect, seconds: float) -> Formula:
     return Until(_LOOKING, all_of(LOOK, Always(holds(expect), _up_to(seconds)), watched_to_the_end))
 
 
-def _staying(run: Outcomes) -> Iterator[FormulaPart]:
-    """The last outcomes must outlive what the action scheduled, unless a later one is there to take their place."""
+def _staying(run: Outcomes, is_last: bool) -> Iterator[FormulaPart]:
+    """Make outcomes outlive what their action scheduled, unless a later one is there to take their place."""
     expects = [check.expect for check in run.checks]
     present = [expect for expect in expects if not expect.absent]
     successors = [*present[-1:], *(expect for expect in expects if expect.absent and not expect.must_not_appear)]
@@ -210,11 +210,17 @@ def _staying(run: Outcomes) -> Iterator[FormulaPart]:
         expect, r = check.expect, seen(check.expect)
         if expect.lasting is not None:
             continue
+        later = [seen(other) for other in successors if other is not expect and not expect.absent]
+        if not is_last:  # the next action ends the watch, and may itself take the outcome away
+            waiting = all_of(WAIT, marks.ADDED)
+            is_lost = Next(Until(waiting, all_of(waiting, STILL, Not(r))))
+            yield FormulaPart(check, PartKind.STAYS, _also(Not(Until(_LOOKING, all_of(SETTLED, r, *later, is_lost)))))
+            continue
         message = _message(expect)
         kept: Formula = Eventually(Always(r))
         if expect.within is not None:
             kept = Until(_LOOKING, Until(r, all_of(r, Not(_WAITING))), _up_to(expect.within))
         formula = all_of(kept, Eventually(Or(STILL, message) if message else STILL))
-        if later := [seen(other) for other in successors if other is not expect and not expect.absent]:
+        if later:
             formula = Implies(Eventually(all_of(SETTLED, r, *later, Always(WAIT))), formula)
         yield FormulaPart(check, PartKind.STAYS, _also(formula), from_action=expect.within is not None)

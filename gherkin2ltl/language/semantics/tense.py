@@ -7,6 +7,7 @@ from gherkin2ltl.language.ir.steps import ActionPart, AssertionKind, Expect, Par
 from gherkin2ltl.language.semantics.modifiers import negated
 from gherkin2ltl.language.syntax.nodes import Node
 
+_AS_IT_WAS = re.compile(r"\b(stay|remain|still|never|as before)\b")
 _SHOWED = re.compile(r"\b((was|were|been) (\w+ )?(shown|displayed|visible|seen|present)|saw|appeared|showed)\b")
 _EVER = re.compile(r"\b(had (not )?been|(was|were|has|had) never|never (have )?(been|saw|appeared|showed))\b")
 _ACTED = re.compile(r"^(\w+ ){0,3}(\w+ed|went|chose|wrote|held|did|was)\b")
@@ -16,6 +17,8 @@ _ADDING = re.compile(r"\b(also|too|as well)\b")
 def in_time(parts: list[Part], sentence: Node) -> list[Part]:
     """What the tense adds to a step, and what "stays", "also" and "instead" do."""
     words = " ".join(sentence.unquoted_words).lower()
+    if _AS_IT_WAS.search(sentence.plain):
+        parts = [replace(part, stays=True) if isinstance(part, Expect) else part for part in parts]
     timed: list[Part] = []
     for part in parts:
         if isinstance(part, ActionPart):

@@ -14,7 +14,7 @@ from gherkin2ltl.language.ir.verbs import Trait, Verb
 from gherkin2ltl.language.lowering.stages import Act, Gap
 from gherkin2ltl.language.printing.gherkin import describe
 from gherkin2ltl_runner.execution.scenario.run import ScenarioRun
-from gherkin2ltl_runner.execution.verdict.result import Frame, Result, Status
+from gherkin2ltl_runner.execution.verdict.result import Frame, Result
 from gherkin2ltl_runner.gui.driver import DeviceError, VirtualClock
 from gherkin2ltl_runner.gui.model.screen import Screen
 from gherkin2ltl_runner.gui.session.session import Interrupted, Observer
@@ -162,7 +162,7 @@ class LiveApp(Observer):
         return result
 
     def _require_pass(self, result: Result | None) -> None:
-        if result and result.status != Status.PASSED:
+        if result and not result.has_held:
             step = f"{result.step.text}\n" if result.step else ""
             raise (DeviceError if result.device_lost else UsageError)(step + result.message)
 

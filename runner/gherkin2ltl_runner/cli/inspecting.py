@@ -8,7 +8,6 @@ from gherkin2ltl.language.printing.gherkin import describe
 from gherkin2ltl.language.syntax.lexer import quote
 from gherkin2ltl_runner.cli.exits import Exit
 from gherkin2ltl_runner.cli.running import exit_code
-from gherkin2ltl_runner.execution.verdict.result import Status
 from gherkin2ltl_runner.gui.locators.resolve import describe_widget
 from gherkin2ltl_runner.gui.locators.screen_names import screen_names
 from gherkin2ltl_runner.gui.model.screen import Screen, Widget
@@ -26,7 +25,7 @@ def inspect_app(steps: Sequence[str], settings: Settings, secrets: Secrets) -> E
         scenario = runner.load_steps(steps or ["I launch the app"], "--after")
         worker = runner.worker()
         result = runner.run_one(scenario, worker, keeps_witness=False)
-    if result.status != Status.PASSED:
+    if not result.has_held:
         print_result(printer, result)
         return exit_code([result])
     screen = worker.context.session.screen

@@ -1,4 +1,4 @@
-"""Whether some actions changed the app's data, going by what was observed."""
+"""Decides whether some actions changed the app's data, going by what was observed."""
 
 import re
 from collections import Counter
@@ -10,7 +10,7 @@ from gherkin2ltl_runner.gui.session.trace import Position
 
 
 def changes_data(positions: Sequence[Position]) -> bool:
-    """The first position is the one before the actions."""
+    """Return whether the actions after the first position changed data."""
     visited = {_place(positions[0].last_read): positions[0].last_read}
     for position in positions[1:]:
         screen, action = position.last_read, position.action
@@ -25,7 +25,7 @@ def changes_data(positions: Sequence[Position]) -> bool:
 
 
 def _place(screen: Screen) -> tuple[object, ...]:
-    """Another tab of one page is another place."""
+    """Identify where a screen is. Another tab of one page is another place."""
     tabs = [widget.name for widget in screen.widgets if widget.role == "tab" and widget.checked]
     return screen.activity, _without_figures(screen.heading), screen.url, *tabs
 
@@ -35,7 +35,7 @@ def _without_figures(text: str) -> str:
 
 
 def _shows_other_data(old: Screen, new: Screen) -> bool:
-    """What merely unfolds or folds away is no change; a text or a state that turns into another is."""
+    """Return whether a text or a state has turned into another. Unfolding or folding away is no change."""
     before, after = (
         Counter(
             (w.place, w.text, w.value, w.checked) for w in screen.widgets if not w.message and not _is_a_clock(w.text)
@@ -56,6 +56,6 @@ def _is_a_clock(text: str) -> bool:
 
 
 def _controls(screen: Screen) -> list[str]:
-    """Those outside rows."""
+    """Name the controls that are outside any row."""
     acting = (widget for widget in screen.widgets if widget.verbs - {Verb.SCROLL} and widget.role != "row")
     return [widget.name for widget in acting if not screen.enclosing(widget, "row")]

@@ -1,4 +1,4 @@
-"""Whether a screen is the app at work, so that what it does not show means something."""
+"""Decides whether a screen is the app at work, so that what it does not show means something."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,7 +14,7 @@ MAX_BARE_TEXTS = 3  # on a page that has thrown and has no controls, before it c
 
 
 def is_loading(screen: Screen) -> bool:
-    """A "Loading more…" below the fold only waits to be scrolled to."""
+    """Return whether content is yet to come. A "Loading more…" below the fold only waits to be scrolled to."""
     in_view = (w for w in screen.widgets if w.text and not w.concealed and w.box.top < screen.size[1])
     return (
         screen.motion == LoadState.LOADING
@@ -24,7 +24,7 @@ def is_loading(screen: Screen) -> bool:
 
 
 def is_broken(trace: Sequence[Position], at: int, screen: Screen) -> bool:
-    """Steps that leave an error page as it is, such as a wait or a reload, do not mend it."""
+    """Return whether the screen is an error page. A wait or a reload that leaves it as it is does not mend it."""
     before, threw = trace[at].cause.previous, screen.threw
     while before is not None and before.content == screen.content and at > 0:
         at -= 1
@@ -33,7 +33,7 @@ def is_broken(trace: Sequence[Position], at: int, screen: Screen) -> bool:
 
 
 def has_broken_down(screen: Screen, before: Screen | None) -> bool:
-    """An error has taken the place of content. A script that fails and leaves the page as it was does not count."""
+    """Return whether an error has replaced the content. A script that fails and changes nothing does not count."""
     now = {widget.text: widget for widget in screen.widgets if widget.text and not widget.message}
     earlier = {widget.text for widget in before.widgets if widget.text} if before else set()
     news = [fold(text) for text, widget in now.items() if text not in earlier and not screen.enclosing(widget, "row")]

@@ -13,7 +13,7 @@ Test = Callable[[Screen], bool]
 
 
 def seen_as_message(shows: Test, words: str, screens: Iterable[Screen], before: Screen | None) -> Iterator[bool]:
-    """For each reading since an action: whether the words are in a toast, or were in a message that simply faded."""
+    """Yield, for each reading since an action, whether the words are in a toast or in a notice that has faded."""
     in_a_toast, last_shown = False, None
     for screen in screens:
         if shows(screen):
@@ -31,7 +31,7 @@ def seen_as_message(shows: Test, words: str, screens: Iterable[Screen], before: 
 
 
 def _rests_on(shows: Test, screen: Screen, among: Callable[[Widget], bool]) -> bool:
-    """Whether the thing would not show without those widgets."""
+    """Return whether the thing would not show without those widgets."""
     rest = tuple(Widget(w.index, "group", parent=w.parent) if among(w) else w for w in screen.widgets)
     return any(map(among, screen.widgets)) and not shows(replace(screen, widgets=rest))
 
@@ -57,7 +57,7 @@ def _has_faded(shows: Test, shown: Screen, now: Screen, known: set[str]) -> bool
 
 
 def _tells_of_work(words: str, widget: Widget) -> bool:
-    """The step must be about the work: "Loading invoices…" shows no invoices."""
+    """Return whether the step is about the work that the widget announces: "Loading invoices…" shows no invoices."""
     text = fold(widget.text)
     is_passing = any(lexicon.means(kind, text) for kind in ("loading", "busy", "fleeting"))
     return widget.role == "progress" or (is_passing and find_words(text.split()[0].rstrip(".!,"), words) is not None)

@@ -32,7 +32,7 @@ def judge(
     offered: Offered | None = None,
     noted: Sequence[Atom] = (),
 ) -> Judgement:
-    """From `start` on. The trace is sampled for the atoms that the formula awaits, and those in `also`.
+    """Judge the trace from `start` on, sampling it for the atoms that the formula awaits and those in `also`.
 
     Those in `noted` are written down too, for whoever reads the trace, but make no position of their own.
     """
@@ -61,7 +61,7 @@ def judge(
 
 
 def holds_on(formula: Formula, samples: Sequence[Sample]) -> bool | None:
-    """For another formula over the same atoms."""
+    """Judge another formula over the same atoms on a judgement's samples."""
     monitor = ThreeValuedMonitor(formula)
     for sample in samples:
         monitor.step(sample)

@@ -1,4 +1,4 @@
-"""Readings to the timed positions of a trace. This is the only code that dates a change.
+"""Turns readings into the timed positions of a trace. This is the only code that dates a change.
 
 A change lies between the start of the last reading without it and the end of the first with it, and not before the
 action returned.
@@ -31,7 +31,7 @@ class TimeInterval(NamedTuple):
 
 
 def date_of(position: Position, reading: int) -> TimeInterval:
-    """Of a change that this reading was the first to show."""
+    """Date a change that this reading was the first to show."""
     readings, at = position.readings_since_action, len(position.earlier_readings) + reading
     return TimeInterval(
         max(readings[at - 1].start, position.cause.done) if at else position.cause.done, readings[at].end
@@ -47,7 +47,7 @@ class Sampler:
         noted: Sequence[Atom],
         allows_for_sending: bool = False,
     ) -> None:
-        """`awaited` is asked before each position, so that a long scenario's other atoms are not evaluated."""
+        """Prepare to sample. `awaited` is asked at each position, to spare a long scenario's other atoms."""
         self._trace, self._valuation, self._awaited = trace, valuation, awaited
         self._noted, self._allows_for_sending = noted, allows_for_sending
         self._last: ReadingRef | None = None
@@ -65,7 +65,7 @@ class Sampler:
                 yield self._step(at, is_settled=sampling == Sampling.STEPS)[1]
 
     def _step(self, at: int, is_settled: bool = False) -> tuple[int, tuple[Sample, Screen]]:
-        """Dated by the reading from which the screen was as it settled. Also gives that reading."""
+        """Sample a settled screen, dated by the first reading that agrees with it. Also return that reading."""
         position, atoms = self._trace[at], self._awaited()
         last = len(position.readings) - 1
         settled = ReadingRef(at, last, is_action=True, is_settled=is_settled, with_messages=True)
@@ -106,7 +106,7 @@ class Sampler:
         return [self._valuation.of(atom, moment) for atom in atoms]
 
     def _has_changed(self, atoms: list[Atom], moment: ReadingRef) -> bool:
-        """Whether the screen has: the role of a reading makes no difference."""
+        """Return whether the screen has changed since the last sample, whatever role each reading has."""
         assert self._last
         of_the_screen = [atom for atom in atoms if atom not in (LOOK, WAIT)]
         last, now = (each._replace(is_action=False, is_settled=False) for each in (self._last, moment))

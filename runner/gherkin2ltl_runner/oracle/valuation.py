@@ -25,7 +25,7 @@ AT_REST = (LoadState.STILL, LoadState.UNKNOWN)
 
 
 class ReadingRef(NamedTuple):
-    """One reading of one position, and the role that it has in the sampled trace."""
+    """Points at one reading of one position, with the role that it has in the sampled trace."""
 
     at: int  # in the session's trace
     reading: int
@@ -43,7 +43,7 @@ def was_message(position: Position, observation: Observation) -> list[bool]:
 
 class Valuation:
     def __init__(self, trace: Sequence[Position], offered: Offered | None = None, unsurveyed: bool = False) -> None:
-        """With `unsurveyed`, nobody has seen to it that a long screen is scrolled through for an absence."""
+        """Take a trace. With `unsurveyed`, nobody has scrolled through its long screens to check an absence."""
         self._trace, self._offered, self._unsurveyed = trace, offered, unsurveyed
         self._screens = [position.screen for position in trace]
         self._known: dict[tuple[Atom, int, int], bool | None] = {}

@@ -20,7 +20,7 @@ def print_result(printer: Printer, result: Result) -> None:
         (f"{written.file}:{written.line}, {cost(result.actions, result.resets, result.seconds)}", "dim"),
     )
     for line in account(result):
-        printer.line(("    " + line, "yellow" if line.startswith("Warning") else ""))
+        printer.line(("    " + line, "yellow" if line.startswith("Note: ") else ""))
     if not result.is_green:
         annotate(printer, result)
     sys.stdout.flush()

@@ -9,13 +9,14 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from gherkin2ltl.language.frontend.gherkin import ScenarioSource
 from gherkin2ltl.logic.traces import to_lines
+from gherkin2ltl_runner.execution.verdict.audit import header_of
 from gherkin2ltl_runner.execution.verdict.result import Result, Status
 from gherkin2ltl_runner.reports.printer import safe
 from gherkin2ltl_runner.reports.text import account
 from gherkin2ltl_runner.secrets.redaction import Secrets
 
 JSON_FORMAT = "gherkin2ltl-results/1"
-_MASKED_APART = frozenset({"status", "file", "formula", "trace"})  # programs read these
+_MASKED_APART = frozenset({"status", "reason", "file", "formula", "trace"})  # programs read these
 _JUNIT_ERRORS = (Status.ERROR, Status.UNDEFINED)
 _JUNIT_SKIPS = (Status.SKIPPED, Status.XFAILED)
 
@@ -34,7 +35,7 @@ def to_trace(result: Result, secrets: Secrets) -> str:
     samples = result.judgement.samples if result.judgement else []
     mask = cache(secrets.mask_atom)
     masked = (s._replace(atoms=frozenset(map(mask, s.atoms)), unknown=frozenset(map(mask, s.unknown))) for s in samples)
-    return "".join(to_lines(masked))
+    return "".join(to_lines(masked, header_of(result, secrets)))
 
 
 def _scenario(result: Result, secrets: Secrets) -> dict[str, Any]:
@@ -44,8 +45,10 @@ def _scenario(result: Result, secrets: Secrets) -> dict[str, Any]:
         "line": written.line,
         "name": written.name,
         "status": result.status.value,
+        "reason": result.reason and result.reason.value,
         "failed_line": result.step.line if result.step else None,
         "message": result.message,
+        "edit": result.edit and result.edit._asdict(),
         "warnings": result.warnings,
         "actions": result.actions,
         "resets": result.resets,

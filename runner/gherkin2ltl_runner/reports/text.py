@@ -23,7 +23,7 @@ def account(result: Result) -> list[str]:
             f"line {t.line}: it took between {t.earliest:.2f} and {t.latest:.2f} of {t.limit:g} seconds"
             for t in result.timings
         ]
-    return lines + [f"Warning: {warning}" for warning in result.warnings]
+    return lines + [f"Note: {note}" for note in result.warnings]
 
 
 def why_not(result: Result) -> str:

@@ -13,8 +13,10 @@ from gherkin2ltl.language.frontend.definitions import Glossary
 from gherkin2ltl.language.frontend.gherkin import Document, ScenarioSource, Step
 from gherkin2ltl.language.lowering.stages import Act, Gap
 from gherkin2ltl_runner.execution.scenario.run import ScenarioRun
+from gherkin2ltl_runner.execution.verdict.assumptions import Assumption, Reason
+from gherkin2ltl_runner.execution.verdict.decide import STRICT, decided
 from gherkin2ltl_runner.execution.verdict.expectations import left_out
-from gherkin2ltl_runner.execution.verdict.result import Result, Status, skipped, strictly
+from gherkin2ltl_runner.execution.verdict.result import Result, Status, skipped
 from gherkin2ltl_runner.execution.workers.worker import Worker
 from gherkin2ltl_runner.gui.session.session import Observer
 from gherkin2ltl_runner.reports.pictures import media_type
@@ -149,10 +151,14 @@ class _BehaveScenario(Observer):
         own = len(result.warnings)
         if earlier := self._run.earlier_attempt:
             first_line = earlier.message.partition("\n")[0]
-            result.warnings.append(f"behave ran this scenario again, after it was {earlier.status}: {first_line}")
+            note = f"behave ran this scenario again, after it was {earlier.status}: {first_line}"
+            result.warnings.append(note)
+            if earlier.status in (Status.FAILED, Status.INCONCLUSIVE) and result.status == Status.PASSED:
+                result = decided(result, [Assumption(Reason.UNSTEADY, None, f"It passed only when {note}")])
         if "gherkin2ltl_feature_hook" in self._context:
             result.warnings.append("the app was reset after the steps of the feature's hook. Move them to a Background")
-        return strictly(result) if self._run.worker.settings.strict and len(result.warnings) > own else result
+        is_refused = self._run.worker.settings.strict and len(result.warnings) > own and result.status == Status.PASSED
+        return decided(result, [STRICT]) if is_refused else result
 
     def _written(self) -> ScenarioSource:
         scenario = self._context.scenario

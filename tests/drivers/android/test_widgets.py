@@ -95,7 +95,7 @@ def test_a_date_is_picked_in_the_devices_language(expect, locale, toolkit):
         ('"Rated" disappears within 3 seconds', "inconclusive"),
         ('"Rated" disappears within 4 seconds', "passed"),
         ('"Rated" is shown for at most 3 seconds', "inconclusive"),
-        ('I see "Nothing yet" for 3 seconds', "passed"),
+        ('I still see "Nothing yet" for 3 seconds', "passed"),
     ],
 )
 def test_a_toast_shows_for_2_seconds_or_for_3_and_a_half(expect, outcome, status):
@@ -125,7 +125,7 @@ ADD = 'When I type "Milk" into "Item"\nAnd I press Enter\n'
         (ADD + 'And I type "Eggs" into "Item"\nAnd I press Enter\nThen I see "Eggs"', "takes-one"),
         (ADD + 'And I type "Eggs" into "Item"\nThen the "Item" field is "Eggs"', "takes-one"),
         ('When I type "Milk" into "Item"\nThen the "Item" field is "Milk"', "deaf"),
-        (ADD + 'Then the "Code" field is disabled', "unlocked"),
+        (ADD + 'Then the "Code" field is still disabled', "unlocked"),
     ],
     ids=["after Enter", "its value after Enter", "a text that is turned down", "disabled"],
 )
@@ -142,6 +142,8 @@ def test_flutters_read_only_field_takes_no_text(expect):
 @pytest.mark.parametrize(("switches", "status"), [({}, "passed"), ({"open": ""}, "passed"), ({"stuck": ""}, "failed")])
 def test_what_offers_to_collapse_is_expanded(expect, switches, status):
     steps = 'When I expand "Details"\nThen "Details" is expanded\nAnd I see "Aisle 3"'
+    if "open" in switches:
+        steps = steps.replace("I see", "I still see")
     expect(steps, status, app=Shopping, **switches)
 
 

@@ -81,9 +81,9 @@ def test_what_a_scenario_set_up_does_not_reach_the_next(run, tmp_path):
     assert run(tmp_path, page, 'Then I see "1280 true none true"').status == "passed"
 
 
-def test_a_failure_that_no_request_met_is_a_warning(run, tmp_path):
+def test_a_failure_that_no_request_met_is_no_pass(run, tmp_path):
     result = run(tmp_path, FETCH, f'Given requests to "/exports" fail\n{GO}Then I see "Status"')
-    assert (result.status, 'no request went to "/exports"' in result.warnings[0]) == ("passed", True)
+    assert (result.status, 'no request went to "/exports"' in result.message) == ("inconclusive", True)
 
 
 CHAT = """<label>Message <input id=m></label><button id=b>Send</button><p id=me></p><p id=o></p><script>
@@ -113,19 +113,17 @@ def test_one_name_is_one_person_and_with_two_there_is_no_i(tmp_path):
     assert 'say which of them "I" is' in scenario('When Alice taps "A"\nAnd Bob taps "A"\nThen I see "B"')[0].message
 
 
-def test_one_who_only_watches_me_is_warned_of(tmp_path):
-    [warning] = verdict(tmp_path, "sample:notes", 'When I tap "New note"\nThen Bob sees "Sketch"').warnings
-    assert '"I" and Bob were one user' in warning
+def test_one_who_only_watches_me_is_no_second_user(tmp_path):
+    result = verdict(tmp_path, "sample:notes", 'When I tap "New note"\nThen Bob sees "Sketch"')
+    assert (result.reason, '"I" and Bob were run as one user' in result.message) == ("one-user", True)
 
 
-def test_two_roles_in_one_browser_are_warned_of(tmp_path):
-    def warnings(second):
-        return verdict(
-            tmp_path, "sample:notes", f'When the teacher taps "New note"\nThen {second} sees "Sketch"'
-        ).warnings
-
-    assert warnings("the pupil") == ["the teacher and the pupil were one user. For two, give each a name"]
-    assert warnings("the teacher") == warnings("the user") == []
+def test_two_roles_in_one_browser_are_no_pass(tmp_path):
+    steps = 'When the teacher taps "New note"\nThen {} sees "Sketch"'
+    results = [
+        verdict(tmp_path, "sample:notes", steps.format(each)) for each in ("the pupil", "the teacher", "the user")
+    ]
+    assert [(each.status, each.reason) for each in results] == [("inconclusive", "one-user"), *[("passed", None)] * 2]
 
 
 def test_a_storage_state_signs_in_and_stays_secret(site, tmp_path):

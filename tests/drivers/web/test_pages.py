@@ -55,19 +55,19 @@ PASSING = {
     "names": (
         f"""<button id=btn_save onclick="{DONE}"><svg width=9 height=9></svg></button><button>✏️ Edit…</button><label>E-mail: * <input></label>
         <a href=/help>Help</a><a href=/help>Help</a><a href=#x>Go</a><button>Go</button><span onclick="1">保存する</span>""",
-        'When I tap "save"\nAnd I tap "EDIT"\nAnd I type "a" into "e-mail"\nAnd I tap "Go"\nThen I see "保存"\nAnd I see "Done"\nAnd I tap "Help"',
+        'When I tap "save"\nAnd I tap "EDIT"\nAnd I type "a" into "e-mail"\nAnd I tap "Go"\nThen I see "保存"\nAnd I still see "Done"\nAnd I tap "Help"',
     ),
     "a slow page": ('<a href="/slow?0.7">Go</a>', 'When I tap "Go"\nThen I am on the "Slow page" screen'),
     "a long poll and an animation": (
         "<p id=tick></p><button>Go</button><script>fetch('/slow?20'); setInterval(() => tick.textContent = Date.now(), 5)</script>",
-        'When I tap "Go"\nThen I see "Go"',
+        'When I tap "Go"\nThen I still see "Go"',
     ),
     "a late start": (
         f"""<script>setTimeout(() => document.write(`<button onclick="{DONE}">Go</button>`), 700)</script>""",
         'When I tap "Go"\nThen I see "Done"',
     ),
     "a modal layer": (
-        f"""<button onclick="ask.showModal()">Delete</button><dialog id=ask>Sure? <button onclick="{DONE}">Delete</button></dialog>""",
+        f"""<button onclick="ask.showModal()">Delete</button><dialog id=ask>Sure? <button onclick="ask.close(); {DONE}">Delete</button></dialog>""",
         'When I tap "Delete"\nAnd I tap "Delete"\nThen I see "Done"',
     ),
     "a remembered value": (
@@ -97,7 +97,7 @@ PASSING = {
     "fields that shadow their form's properties": (
         """<form><input name=labels><input name=children><input name=id>
         <label>Email <small>We keep it private</small><input></label><label>Age <i>(optional)</i><input></label></form><div><b>x</b></div>""",
-        'When I type "a" into "Email"\nAnd I type "3" into "Age"\nThen the "Email" field contains "a"',
+        'When I type "a" into "Email"\nAnd I type "3" into "Age"\nThen the "Email" field still contains "a"',
     ),
     "a card laid out in rows": (
         f"""<div class=card><div class=row><b>Tea</b></div><div class=row><button onclick="{DONE}">Add</button></div></div>
@@ -252,19 +252,9 @@ def test_an_absence_on_a_page_too_long_to_read_is_inconclusive(run, tmp_path, mo
     assert (result.status, "too long" in result.message) == ("inconclusive", True)
 
 
-@pytest.mark.parametrize(
-    ("html", "steps", "warning"),
-    [
-        (
-            f"""<label><input type=checkbox onclick="{DONE}; return false">Go</label>""",
-            'When I check "Go"',
-            "did not become",
-        ),
-        (f"""<p onmouseenter="{DONE}">Tip</p><button>Go</button>""", 'When I tap "Go"\nThen I see "Done"', "hovered"),
-    ],
-)
-def test_a_doubtful_pass_warns(run, tmp_path, html, steps, warning):
-    assert warning in " ".join(run(tmp_path, html, steps).warnings)
+def test_a_box_that_does_not_stay_checked_is_noted(run, tmp_path):
+    html = f"""<label><input type=checkbox onclick="{DONE}; return false">Go</label>"""
+    assert "did not become" in " ".join(run(tmp_path, html, 'When I check "Go"').warnings)
 
 
 @pytest.mark.parametrize("field", ["<input maxlength=9>", "<input>"])

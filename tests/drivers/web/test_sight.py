@@ -152,5 +152,5 @@ def test_an_absence_in_an_endless_feed_is_inconclusive(run, tmp_path, monkeypatc
 def test_a_swipe_is_a_touch_on_a_touch_device(run, tmp_path, touch_points, event):
     html = f"""<p id=card style="height: 90px">Card</p><script>
     Object.defineProperty(navigator, "maxTouchPoints", {{value: {touch_points}}});
-    for (const type of ["touchend", "mouseup"]) addEventListener(type, () => say(type))</script>"""
+    for (const type of ["touchend", "mouseup"]) card.addEventListener(type, () => say(type))</script>"""
     assert run(tmp_path, html, f'And I swipe left on "#card"\nThen I see "{event}"').status == "passed"

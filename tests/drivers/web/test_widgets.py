@@ -73,7 +73,7 @@ WIDGETS = {
     "a searchable select with no roles": Twins(
         POPUP
         + """<div>Owner</div><div class=x-select><div tabindex=0 style="cursor: pointer"><span id=owner></span><input id=box oninput="offer({},
-        ['Ada', 'Grace'].filter((name) => name.startsWith(value)), (name) => { owner.textContent = name; value = ''; list.remove() }, null)"></div></div>""",
+        ['Ada', 'Grace'].filter((name) => name.startsWith(value)), (name) => { owner.textContent = name; value = ''; window.list?.remove() }, null)"></div></div>""",
         'And I select "Grace" from "Owner"\nThen "Grace" is selected in "Owner"',
         "owner.textContent = name;",
         "",

@@ -1,4 +1,4 @@
-"""`@always` with no action: the outcomes must hold on each screen where the Given does."""
+"""Runs `@always` with no action: the outcomes must hold on each screen where the Given does."""
 
 from itertools import takewhile
 
@@ -17,7 +17,7 @@ from gherkin2ltl_runner.search.objective import Objective
 
 
 def check_everywhere(executor: ScenarioExecutor, stages: list[Stage], actions: int) -> int:
-    """Gives how many screens were judged. Steps that only set the browser up come first."""
+    """Explore and judge, and return how many screens were judged. Steps that only set the browser up come first."""
     context, session = executor.context, executor.context.session
     goals = [stage for stage in stages if isinstance(stage, Goal)]
     runs = [stage for stage in stages if isinstance(stage, Outcomes)]
@@ -38,7 +38,7 @@ def check_everywhere(executor: ScenarioExecutor, stages: list[Stage], actions: i
         began = len(session.trace) - 1
         for index in outcomes:
             executor.perform(index)
-        for step, message, _ in executor.steps.doubts:
+        for step, message, _ in executor.steps.undecided:
             raise NotPassed(Status.INCONCLUSIVE, step, message)
         for position in session.trace[began:]:  # these outcomes must not stand in for those of a later screen
             position.judging = False

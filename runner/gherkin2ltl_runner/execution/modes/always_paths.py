@@ -1,4 +1,4 @@
-"""`@always` with actions: the outcomes must hold on every way tried, and the ways are spread over states of the app."""
+"""Runs `@always` with actions: the outcomes must hold on every way tried, from different states of the app."""
 
 import contextlib
 import math
@@ -10,7 +10,7 @@ from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.lowering.segments import SearchSegment
 from gherkin2ltl.logic.formula import FALSE, TRUE, Eventually, bounds_of, subformulas
 from gherkin2ltl_runner.execution.scenario.segments import ScenarioExecutor
-from gherkin2ltl_runner.execution.verdict.result import NotPassed, Status
+from gherkin2ltl_runner.execution.verdict.result import NotPassed, Status, unsteady
 from gherkin2ltl_runner.gui.model.screen import AppState
 from gherkin2ltl_runner.gui.session.session import WAIT
 from gherkin2ltl_runner.search.context import OutOfBudget
@@ -31,7 +31,7 @@ Recipe = tuple[Change | None, ...]  # None restarts the app
 
 
 class AlternativePaths:
-    """For a scenario with actions: a detour at the start of a gap, and then the scenario as written."""
+    """Tries other ways through a scenario: a detour at the start of a gap, and then the steps as written."""
 
     def __init__(self, executor: ScenarioExecutor, ways: int) -> None:
         self._executor, self._session, self._ways = executor, executor.context.session, ways
@@ -67,7 +67,7 @@ class AlternativePaths:
         return gap
 
     def _can_vary(self, index: int) -> bool:
-        """A Background only sets the scene, and a detour would use up a bound."""
+        """Return whether a detour may go here: not in a Background, nor where it would use up a bound."""
         gap = self._gap(index)
         is_bounded = any(bounds_of(node) != bounds_of(TRUE) for node in subformulas(gap.subgoals[-1]))
         return not is_bounded and not (gap.steps[-1].background and index != self._executor.searched[-1])
@@ -92,7 +92,7 @@ class AlternativePaths:
         return list(dict.fromkeys([*self._submit_its_own_form(index), *executor.context.app_model.changes()]))
 
     def _submit_its_own_form(self, index: int) -> list[Change]:
-        """More of what the scenario itself makes is the likeliest to break it, and the survey may have missed that."""
+        """Submit the scenario's own form, since more of what it makes is the likeliest to break it."""
         if not self._gap(index).form:
             return []
         env, made = self._wanderer(index), list[Change]()
@@ -134,11 +134,7 @@ class AlternativePaths:
             with self._executor.context.budget_of(math.inf):
                 again = self._run(index, detour, counts=False)
             if again is None:
-                raise NotPassed(
-                    Status.INCONCLUSIVE,
-                    failure.step,
-                    f"This failed once, and held when the same way ran again:\n{failure}",
-                )
+                raise unsteady(failure.step, f"This failed once, and held when the same way ran again:\n{failure}")
             raise again
         raise failure
 
@@ -154,7 +150,7 @@ class AlternativePaths:
         return self._finish(index, detour if counts else None) if env.follow(detour, False, eager=False) else None
 
     def _finish(self, start: int, state: object) -> NotPassed | None:
-        """A way that cannot be completed, or on which a name fits two things, is not a way through the scenario."""
+        """Run the rest, and return its failure. A way that ends early, or where a name fits two things, is none."""
         executor = self._executor
         try:
             for index in range(start, len(executor.segments)):
@@ -191,7 +187,7 @@ _STATEFUL = (Verb.CHECK, Verb.UNCHECK, Verb.SELECT, Verb.RESTART)
 
 
 def _make(env: Environment, routes: Routes, key: Change) -> bool:
-    """By the route from the start where it can: the nearest Save button may edit an item instead of adding one."""
+    """Make a change, by the route from the start if possible: the nearest Save may edit an item and add none."""
 
     def offers(at: ProductState) -> bool:
         return key in env.action_space.moves(at.screen)
@@ -212,7 +208,7 @@ def _make(env: Environment, routes: Routes, key: Change) -> bool:
 
 
 def _recipes(changes: list[Change]) -> Iterator[Recipe]:
-    """Many items, one, a restart, then other settings and mixtures."""
+    """Yield the states to try: many items, one, a restart, then other settings and mixtures."""
     yield from ((change,) * MANY[0] for change in changes[:4])
     yield from ((change,) for change in changes[:1])
     yield (*changes[:1], None)

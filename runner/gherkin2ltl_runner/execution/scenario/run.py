@@ -1,4 +1,4 @@
-"""One scenario, from launch to result. Both `gherkin2ltl run` and behave come here."""
+"""Runs one scenario, from launch to result. Both `gherkin2ltl run` and behave come here."""
 
 import logging
 import time
@@ -20,8 +20,12 @@ from gherkin2ltl_runner.execution.modes.always_invariant import check_everywhere
 from gherkin2ltl_runner.execution.modes.always_paths import SURVEY_ACTIONS, AlternativePaths
 from gherkin2ltl_runner.execution.scenario.segments import ScenarioExecutor
 from gherkin2ltl_runner.execution.scenario.steps import StepExecutor
-from gherkin2ltl_runner.execution.verdict.assumptions import find_ambiguity
-from gherkin2ltl_runner.execution.verdict.result import Frame, NotPassed, Result, Status, WayStep, strictly
+from gherkin2ltl_runner.execution.verdict.assumptions import Assumption, Reason
+from gherkin2ltl_runner.execution.verdict.decide import STRICT, decided
+from gherkin2ltl_runner.execution.verdict.doubts import doubts_about_a_pass, notes_on
+from gherkin2ltl_runner.execution.verdict.drift import drift_from, page_at
+from gherkin2ltl_runner.execution.verdict.result import Frame, NotPassed, Result, Status, WayStep
+from gherkin2ltl_runner.execution.verdict.two_pages import find_second_page
 from gherkin2ltl_runner.execution.ways.solver import Gaps
 from gherkin2ltl_runner.execution.ways.witness_store import (
     Counterexample,
@@ -55,7 +59,7 @@ def run_scenario(scenario: Scenario, worker: Worker) -> Result:
 
 
 class _Passed(NamedTuple):
-    """The way that a pass shows, though `@always` goes on to try others."""
+    """Holds the way that a pass shows, though `@always` goes on to try others."""
 
     trace: list[Position]
     steps: StepExecutor
@@ -64,7 +68,7 @@ class _Passed(NamedTuple):
 
 class ScenarioRun:
     def __init__(self, scenario: Scenario, worker: Worker, continues: bool = False, keeps_witness: bool = True) -> None:
-        """With `continues`, it takes the app as other steps have left it: it does not reset it."""
+        """Prepare a run. With `continues`, it takes the app as other steps have left it, with no reset."""
         settings, self._session = worker.settings, worker.context.session
         if scenario.timeout != settings.timeout:
             scenario = replace(scenario, timeout=settings.timeout)
@@ -82,11 +86,11 @@ class ScenarioRun:
 
     @property
     def step_seconds(self) -> dict[int, float]:
-        """Spent so far, by line."""
+        """Return the seconds spent so far, by line."""
         return self._executor.seconds if self._executor else {}
 
     def advance(self) -> Result | None:
-        """The verdict, or None when it is the turn of one of the user's Python steps."""
+        """Run on and return the verdict, or None when it is the turn of one of the user's Python steps."""
         scenario = self._scenario
         if scenario.undefined:
             problem = scenario.undefined[0]
@@ -115,28 +119,50 @@ class ScenarioRun:
             has_ended = self._run_through_lost_sessions()
         except NotPassed as verdict:
             return self._end(self._not_passed(verdict))
-        if not has_ended:
-            return None
+        return self._end(self._pass()) if has_ended else None
+
+    def _pass(self) -> Result:
+        executor, settings = self._executor, self._settings
+        assert executor and self._passed
         result = self._result(Status.PASSED, None, self._summary)
-        if self._executor and result.status == Status.PASSED:  # a way that --strict refuses is not stored
-            self._store(self._executor)
-        return self._end(result)
+        assumptions = doubts_about_a_pass(self._scenario, executor, settings.ignore)
+        if self._continues:  # these steps are only a part of their scenario
+            assumptions = [each for each in assumptions if each.reason != Reason.SHOWS_NOTHING]
+        is_own = self._file is not None and self._file.source.parent == self._file.path.parent  # not another variant's
+        if (
+            self._witness
+            and is_own
+            and not self._is_whole_formula
+            and (settings.frozen or not settings.update_witnesses)
+        ):
+            assumptions += drift_from(self._witness, executor, self._worker.secrets)
+        if settings.strict and set(result.warnings) - set(_dismissals(self._passed.trace)):
+            assumptions.append(STRICT)
+        result = decided(result, assumptions)
+        # The way to a pass that shows nothing still serves once the step says "still".
+        if all(each.reason == Reason.SHOWS_NOTHING or True not in each.reason.doubts for each in assumptions):
+            self._store(executor)
+        return result
 
     def _not_passed(self, verdict: NotPassed) -> Result:
         self._passed, executor = None, self._executor
-        preface = executor.gaps.preface if executor else ""
-        result = self._result(verdict.status, verdict.step, f"{preface}\n{verdict}".lstrip())
+        result = self._result(verdict.status, verdict.step, str(verdict))
         result.last = result.last or verdict.nearest
-        if verdict.status != Status.FAILED or not executor:
+        if not executor:
             return result
-        if executor.gaps.may_be_to_blame:
-            return replace(result, status=Status.INCONCLUSIVE)
+        assumptions = [each for each in executor.gaps.assumptions if True not in each.reason.doubts]
+        if verdict.reason:
+            assumptions.append(Assumption(verdict.reason, verdict.step.line))
+        if verdict.status == Status.NOT_FOUND:
+            return replace(result, message="\n".join([*(each.message for each in assumptions), result.message]))
         ways = [executor.gaps.ways.get(index, ()) for index in executor.searched]
         may_look = self._keeps_witness and self._scenario.mode == Mode.PLAINEST
-        if may_look and (ambiguity := find_ambiguity(executor, verdict.step, bool(self._settings.reset))):
-            message = "\n".join(filter(None, (preface, ambiguity, str(verdict))))
-            return replace(result, status=Status.INCONCLUSIVE, message=message)
-        if self._file and not self._settings.frozen and ((stored := self._file.read()) is None or stored.failed):
+        is_failure = decided(result, assumptions).status == Status.FAILED
+        if is_failure and may_look and (other := find_second_page(executor, verdict.step, bool(self._settings.reset))):
+            assumptions.append(other)
+        result = decided(result, assumptions)
+        may_store = result.status == Status.FAILED and not self._settings.frozen
+        if self._file and may_store and ((stored := self._file.read()) is None or stored.failed):
             self._file.write(ways, self._is_whole_formula, failed=True)
         return result
 
@@ -191,7 +217,12 @@ class ScenarioRun:
         rng = Random(f"{self._settings.seed} {scenario.written.name}")
         gaps = Gaps(worker.context, rng, options, stored, self._settings.frozen, sampling)
         self._executor = ScenarioExecutor(
-            scenario.judged_formula, segments, gaps, worker.slow_responses, self._first_position
+            scenario.judged_formula,
+            segments,
+            gaps,
+            worker.slow_responses,
+            self._first_position,
+            isinstance(scenario.stages[-1], StatedFormula),
         )
         if self._continues:
             gaps.may_reset = False
@@ -237,7 +268,7 @@ class ScenarioRun:
                 raise
             self._store(executor, Counterexample(gap=executor.searched.index(found[0]), detour=to_texts(found[1])))
             message = f"{verdict}\nThe plainest way passes; this was way {variations.ways_tried} of those tried."
-            raise NotPassed(verdict.status, verdict.step, message) from None
+            raise NotPassed(verdict.status, verdict.step, message, reason=verdict.reason) from None
         if variations.ways_tried == 1:
             executor.gaps.notes["@always found no second way to try"] = None
         states = len(variations.states)
@@ -247,7 +278,14 @@ class ScenarioRun:
         if self._file and not self._settings.frozen:
             counterexample = counterexample or (self._witness.counterexample if self._witness else None)
             ways = [executor.gaps.ways[index] for index in executor.searched]
-            self._file.write(ways, self._is_whole_formula, counterexample, effects=summarize(self._session.trace))
+            self._file.write(
+                ways,
+                self._is_whole_formula,
+                counterexample,
+                effects=summarize(executor.ways_passed[0][0]),
+                refresh=self._settings.update_witnesses,
+                pages=[page_at(executor.ends[index], self._worker.secrets) for index in executor.searched],
+            )
 
     def _note_crash(self) -> None:
         way = ", ".join(step.text for step in way_of(self._session.trace))
@@ -266,7 +304,10 @@ class ScenarioRun:
         result = Result(self._scenario, status, step, message, simulated=isinstance(self._session.clock, VirtualClock))
         if executor:
             steps = passed.steps if passed else executor.steps
-            result.warnings, result.timings = [*steps.warnings, *executor.gaps.notes], steps.timings
+            result.warnings, result.timings = (
+                [*notes_on(steps, self._settings.ignore), *executor.gaps.notes],
+                steps.timings,
+            )
             result.judgement, result.step_seconds = (
                 passed.judgement if passed else executor.judgement(),
                 executor.seconds,
@@ -276,11 +317,9 @@ class ScenarioRun:
             for crash, way in self._crashes.items()
             if crash not in message
         ]
-        if subjects := taken_for_one(self._scenario.parsed_steps):
+        if status != Status.PASSED and (subjects := taken_for_one(self._scenario.parsed_steps)):
             result.warnings.append(f"{' and '.join(subjects)} were one user. For two, give each a name")
-        result = strictly(result) if self._settings.strict else result
-        closed = (describe(position.action) for position in trace if position.action and is_dismissal(position))
-        result.warnings += [f"the runner dismissed a banner, as `dismiss` asks: {text}" for text in closed]
+        result.warnings += _dismissals(trace)
         if executor and status != Status.NOT_FOUND:
             wants_picture = trace[-1] is self._session.here and (not passed or worker.wants_pictures)
             result.way, result.last = (
@@ -289,6 +328,11 @@ class ScenarioRun:
             )
             result.places = [(abstract_state(p.screen, worker.context.filler.typed).key, p.screen) for p in trace]
         return result
+
+
+def _dismissals(trace: list[Position]) -> list[str]:
+    closed = (describe(position.action) for position in trace if position.action and is_dismissal(position))
+    return [f"the runner dismissed a banner, as `dismiss` asks: {text}" for text in closed]
 
 
 def _counts_steps(scenario: Scenario) -> bool:

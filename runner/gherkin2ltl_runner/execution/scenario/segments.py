@@ -8,15 +8,17 @@ from typing import NamedTuple
 from gherkin2ltl.language.frontend.gherkin import Step
 from gherkin2ltl.language.ir.steps import AssertionKind
 from gherkin2ltl.language.lowering.segments import SearchSegment, Segment, step_of
-from gherkin2ltl.language.lowering.stages import Act, ExternalStep, Outcomes
+from gherkin2ltl.language.lowering.stages import Act, Check, ExternalStep, Outcomes
 from gherkin2ltl.language.printing.gherkin import describe_target
 from gherkin2ltl.logic.formula import Atom, Formula, atoms_of
 from gherkin2ltl_runner.execution.scenario.steps import StepExecutor, StepFailed
 from gherkin2ltl_runner.execution.verdict.cold_start import ColdStartLog
-from gherkin2ltl_runner.execution.verdict.result import NotPassed, Status
+from gherkin2ltl_runner.execution.verdict.evidence import Met
+from gherkin2ltl_runner.execution.verdict.result import NotPassed, Status, unsteady
 from gherkin2ltl_runner.execution.ways.solver import Gaps
 from gherkin2ltl_runner.gui.actions.resolve import has_targets
 from gherkin2ltl_runner.gui.model.screen import Screen
+from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.oracle import sentences
 from gherkin2ltl_runner.oracle.diagnostics import Diagnosis
 from gherkin2ltl_runner.oracle.oracle import Judgement, judge
@@ -35,14 +37,26 @@ class Search(NamedTuple):
 
 class ScenarioExecutor:
     def __init__(
-        self, formula: Formula, segments: Sequence[Segment], gaps: Gaps, slow_responses: ColdStartLog, first: int = 0
+        self,
+        formula: Formula,
+        segments: Sequence[Segment],
+        gaps: Gaps,
+        slow_responses: ColdStartLog,
+        first: int = 0,
+        watches_to_the_end: bool = False,
     ) -> None:
-        """`first` is where the scenario starts on the session's trace."""
+        """Prepare a scenario that starts at the position `first` of the session's trace.
+
+        With `watches_to_the_end`, it ends in a stated formula, which is judged only once the app is still.
+        """
         self.segments, self.gaps, self.context = segments, gaps, gaps.context
         self._formula, self._slow_responses, self._first = formula, slow_responses, first
         self._noted = _worth_noting(formula)
+        self._watches_to_the_end = watches_to_the_end
         self.searched = [index for index, segment in enumerate(segments) if isinstance(segment, SearchSegment)]
         self.steps = StepExecutor(self.context, slow_responses)
+        self.ways_passed: list[tuple[list[Position], StepExecutor]] = []  # more than one under @always
+        self.ends: dict[int, Screen] = {}  # of each gap, on the plainest way
         self.seconds: dict[int, float] = {}  # spent, by line
         self.last_search: Search | None = None  # None if a witness gave the way
 
@@ -55,7 +69,7 @@ class ScenarioExecutor:
         self.context.session.reset()
 
     def play(self, start: int) -> int:
-        """From that segment to the end, or to the next one that the user's own code runs."""
+        """Run from that segment to the end, or to the next one that the user's own code runs."""
         self.last_search = None
         for index in range(start, len(self.segments)):
             segment = self.segments[index]
@@ -66,6 +80,7 @@ class ScenarioExecutor:
                 if isinstance(segment, SearchSegment):
                     source = self.context.session.screen
                     self._cross(index, segment)
+                    self.ends[index] = self.context.session.screen
                     if not self.gaps.has_witness:
                         self.last_search = Search(index, source, self.context.session.screen)
                 else:
@@ -85,9 +100,11 @@ class ScenarioExecutor:
                     self.replay_up_to(index + 1)
                 self.steps.require_running(step)
         self.context.session.here.judged += gap.goals
+        if step.role == "then" and gap.goals and not gap.ending:
+            self.steps.met.append(Met(tuple(Check(step, goal) for goal in gap.goals), self.context.session.here))
 
     def _perform_on_a_fitting_form(self, index: int) -> None:
-        """The search stops at the first form that has a field. If that lacks a later target, another may be meant."""
+        """Perform a step. If the form that the search chose lacks its target, try another form."""
         try:
             self.perform(index)
         except NotPassed:
@@ -101,6 +118,7 @@ class ScenarioExecutor:
             self.gaps.find_another_form(at, gap, count, first, lambda: self.replay_up_to(at))
             self.replay_up_to(at + 1)
             self.last_search = self.last_search._replace(end=self.context.session.screen)
+            self.ends[at] = self.context.session.screen
             self.context.session.here.judged += gap.goals
             for each in range(at + 1, index + 1):
                 self.perform(each)
@@ -116,7 +134,7 @@ class ScenarioExecutor:
                     raise StepFailed(stop.diagnosis._replace(message=message)) from None
                 trace[-1].line = segment.step.line
             elif isinstance(segment, Outcomes):
-                self.steps.look_for(segment, is_last=index == len(self.segments) - 1)
+                self.steps.look_for(segment, next(iter(self.segments[index + 1 :]), None))
 
     def _on_the_choice_of_form(self, index: int) -> str:
         at = max((each for each in self.searched if each < index), default=0)
@@ -134,15 +152,16 @@ class ScenarioExecutor:
         return judge(self._formula, self.context.session.trace, self._first, self.gaps.sampling, noted=self._noted)
 
     def conclude(self) -> Judgement:
-        """The verdict on a trace that has run to its end. A slow first time can only lower it."""
+        """Have the oracle judge a trace that has run to its end, and stop the run unless it holds."""
         with self._judging():
+            if isinstance(self.segments[-1], SearchSegment) and self._watches_to_the_end:
+                self.steps.watch_until_still()
             self.steps.require_running(self.last_step, thorough=True)
         judgement = self.judgement()
         if not judgement.holds:
             unexplained = Diagnosis(self.last_step, _unexplained(judgement))
-            raise _verdict(judgement, next(iter(self.steps.doubts), unexplained))
-        for step, message, _ in self.steps.slow_starts:
-            raise NotPassed(Status.INCONCLUSIVE, step, message)
+            raise _verdict(judgement, next(iter(self.steps.undecided), unexplained))
+        self.ways_passed.append((self.context.session.trace[self._first :], self.steps))
         return judgement
 
     @contextlib.contextmanager
@@ -153,7 +172,7 @@ class ScenarioExecutor:
             raise _verdict(self.judgement(), stop.diagnosis) from None
 
     def replay_up_to(self, stop: int) -> None:
-        """From a clean state. All of this has passed once, so a failure now means that the app is unsteady."""
+        """Replay from a clean state. All of this has passed once, so a failure means that the app is unsteady."""
         self.start()
         for index, segment in enumerate(self.segments[:stop]):
             try:
@@ -163,11 +182,11 @@ class ScenarioExecutor:
                     raise NotPassed(Status.FAILED, segment.steps[-1], sentences.on_screen(self.context.session.screen))
             except NotPassed as error:
                 opening = "The same way gave different results. This step held at first, but on a later run:"
-                raise NotPassed(Status.INCONCLUSIVE, error.step, f"{opening}\n{error}\n{_ADVICE}") from None
+                raise unsteady(error.step, f"{opening}\n{error}\n{_ADVICE}") from None
 
 
 def _worth_noting(formula: Formula) -> list[Atom]:
-    """A user's predicate is called only where its step asks for it."""
+    """Choose the atoms to write down at every position. A user's predicate is called only where its step asks."""
     noted = [atom for atom in atoms_of(formula) if not atom.clauses or atom.clauses[0].key != AssertionKind.PREDICATE]
     return noted if len(noted) <= MAX_NOTED else []
 

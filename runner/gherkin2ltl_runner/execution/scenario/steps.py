@@ -5,17 +5,23 @@ from collections.abc import Callable
 
 from gherkin2ltl.errors import Gherkin2LtlError
 from gherkin2ltl.language.frontend.gherkin import Step
-from gherkin2ltl.language.ir.steps import AssertionKind, Expect
-from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl.language.ir.steps import Action, AssertionKind, Expect
+from gherkin2ltl.language.ir.verbs import Trait, Verb
+from gherkin2ltl.language.lowering.segments import Segment
 from gherkin2ltl.language.lowering.stages import Act, Check, Outcomes
 from gherkin2ltl.language.lowering.to_ltl import demands_of, formula_of, is_met_by_nothing, seconds_to_look
+from gherkin2ltl.language.printing.gherkin import describe
 from gherkin2ltl.logic.formula import atoms_of
 from gherkin2ltl_runner.execution.scenario.waiting import Test, look_for, wait_for
+from gherkin2ltl_runner.execution.verdict.assumptions import Assumption, Edit, Reason
 from gherkin2ltl_runner.execution.verdict.cold_start import ColdStartLog
+from gherkin2ltl_runner.execution.verdict.evidence import Met
 from gherkin2ltl_runner.gui.actions.resolve import Ambiguous, is_offered
-from gherkin2ltl_runner.gui.driver import NotActionable
+from gherkin2ltl_runner.gui.driver import Incident, NotActionable
 from gherkin2ltl_runner.gui.locators.resolve import find
+from gherkin2ltl_runner.gui.locators.screen_names import page_of
 from gherkin2ltl_runner.gui.model.screen import AppState, Screen
+from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.gui.text.wording import seconds
 from gherkin2ltl_runner.oracle import sentences
 from gherkin2ltl_runner.oracle.diagnostics import Diagnosis, Timing, diagnose, timing_of
@@ -37,14 +43,16 @@ class StepFailed(Gherkin2LtlError):
 
 
 class StepExecutor:
-    """For one trace."""
+    """Carries out the steps of one trace, and keeps what the verdict needs to know of them."""
 
     def __init__(self, context: SearchContext, slow_responses: ColdStartLog) -> None:
         self._context, self._session, self._slow_responses = context, context.session, slow_responses
-        self.warnings: dict[str, None] = {}
+        self.notes: dict[str, None] = {}
+        self.assumptions: list[Assumption] = []
+        self.met: list[Met] = []
         self.timings: list[Timing] = []
-        self.doubts: list[Diagnosis] = []  # of outcomes that the oracle left unknown
-        self.slow_starts: list[Diagnosis] = []
+        self.undecided: list[Diagnosis] = []  # of outcomes that the oracle left unknown
+        self.incidents: list[Incident] = []
 
     def act(self, stage: Act) -> None:
         session, step = self._session, stage.step
@@ -67,33 +75,33 @@ class StepExecutor:
         if action.verb in (Verb.CHECK, Verb.UNCHECK) and action.target and position.widget:
             wanted = action.verb == Verb.CHECK
             if position.widget.checked == wanted:
-                self._warn(step, f"the box was already {action.verb}ed, so this step did nothing")
+                self._note(step, f"the box was already {action.verb}ed, so this step did nothing")
             elif [box.checked for box in find(position.screen, action.target, action.verb)] == [not wanted]:
-                self._warn(step, f"the box was tapped, but it did not become {action.verb}ed")
+                self._note(step, f"the box was tapped, but it did not become {action.verb}ed")
 
     def _wait_for_a_change(self, give_up: float) -> bool:
         content = self._session.here.last_read.content
         return wait_for(self._session, lambda screen: screen.content != content, give_up)
 
     def _past_banners(self, test: Test, look: Callable[[Test], bool]) -> bool:
-        """A banner may be there already, or come while the runner waits."""
+        """Look, closing any named banner that is there already or comes meanwhile."""
         session = self._session
         while not test(session.here.last_read) and self._context.banners.dismiss(session):
             pass
         return look(test) or (self._context.banners.dismiss(session) and look(test))
 
     def require_running(self, step: Step, thorough: bool = False) -> None:
-        """A thorough look also finds a crash from which the app has restarted by itself."""
+        """Stop the run if the app has crashed. A thorough look also finds a crash that it restarted from."""
         incidents = self._session.incidents() if thorough else []
         if crash := next((each.detail for each in incidents if each.is_fatal), ""):
             self._session.note_crash(crash)
         if self._session.screen.crash:
             raise StepFailed(Diagnosis(step, f"The app crashed: {self._session.screen.crash}"))
-        self.warnings |= {f"on the way, a {each.kind}: {each.detail}": None for each in incidents}
+        self.incidents += incidents
 
-    def look_for(self, run: Outcomes, is_last: bool) -> None:
-        """Stops the run if the oracle finds these outcomes false."""
-        session = self._session
+    def look_for(self, run: Outcomes, following: Segment | None) -> None:
+        """Look for outcomes, and stop the run if the oracle finds them false."""
+        session, is_last = self._session, following is None
         demands, began = demands_of(run, session.timeout, is_last), len(session.trace) - 1
         cause = next(at for at in range(began, -1, -1) if session.trace[at].anchor is None)
         formula = formula_of(demands)
@@ -106,25 +114,46 @@ class StepExecutor:
 
         have_come = all(map(self._look, run.checks))
         judgement = judged()
-        if not judgement.holds and session.here.last_read.motion not in AT_REST:
+        must_stay = following is None or self._may_be_taken_back(run, following)
+        if session.here.last_read.motion not in AT_REST and (not judgement.holds or (must_stay and not is_last)):
             if have_come:
-                self._wait_for_timers(run, is_last)
+                self._wait_for_timers(run, must_stay)
             session.here.waited_out = True  # `still` holds from here: the wait is over, or none was allowed
             judgement = judged()
         self._time(run, judgement)
+        self.met.append(Met(run.checks, session.here))
         if not judgement.holds:
-            self.doubts.append(diagnose(demands, judgement, session.trace))
+            self.undecided.append(diagnose(demands, judgement, session.trace))
         if judgement.holds is False:
-            raise StepFailed(self.doubts[-1])
+            raise StepFailed(self.undecided[-1])
 
-    def _wait_for_timers(self, run: Outcomes, is_last: bool) -> None:
-        """In the middle of a scenario, only until an absence's deadline, and not while a toast shows."""
+    def watch_until_still(self) -> None:
+        """Add a position for each change that the last action's timers still bring."""
         session = self._session
         until = session.clock.now() + session.timeout
-        if not is_last:
+        while session.here.last_read.motion not in AT_REST and session.clock.now() < until:
+            shown = session.here.last_read.content
+            position = session.wait(until, lambda screen: (screen.content, screen.motion in AT_REST))
+            if all(reading.screen.content == shown for reading in position.readings):
+                session.trace.pop()  # a formula may count positions, and nothing happened in this one
+                return
+
+    def _may_be_taken_back(self, run: Outcomes, following: Segment) -> bool:
+        """Return whether to watch outcomes in mid-scenario until the app is still, before going on."""
+        here = self._session.here
+        if here.last_read.motion in AT_REST or (isinstance(following, Act) and _cannot_wait(following.action, here)):
+            return False
+        lasting = (expect for _, expect in run.checks if expect.lasting is None)
+        return any(expect.absent or not was_message(here, expect.observation)[-1] for expect in lasting)
+
+    def _wait_for_timers(self, run: Outcomes, must_stay: bool) -> None:
+        """Wait until the app is still, or else only until an absence's deadline, and not while a toast shows."""
+        session = self._session
+        until = session.clock.now() + session.timeout
+        if not must_stay:
             limits = [check.expect.within or 0.0 for check in run.checks if is_met_by_nothing(check.expect)]
             has_toast = any(widget.message for widget in session.here.last_read.widgets)
-            until = min(until, session.here.cause.sent + max(limits, default=0.0) * (not has_toast))
+            until = min(until, session.here.cause.sent + (0.0 if has_toast else max(limits, default=0.0)))
         _log.info("waiting for what the action has scheduled")
         wait_for(session, lambda screen: screen.motion in AT_REST, until)
 
@@ -134,7 +163,7 @@ class StepExecutor:
             if judgement.holds and (took := self._slow_responses.missed_earlier(check, self._session.trace)):
                 earlier = f"But earlier, while the runner was searching, the same action took over {seconds(took)}."
                 message = f"{timing.measured} {earlier} Is it slow only the first time? Try --reset."
-                self.slow_starts.append(Diagnosis(check.step, message))
+                self.assumptions.append(Assumption(Reason.SLOW_FIRST_TIME, check.step.line, message))
 
     def _test(self, expect: Expect) -> Test:
         """Make the test for when to stop looking. The verdict is not taken from it."""
@@ -167,14 +196,15 @@ class StepExecutor:
             return False
         if not (self._has_come_and_gone(expect, test) or self._comes(expect, test, give_up)):
             return session.here.evaluate(expect.observation).holds is None
-        if session.here.added and session.here.action and session.here.action.verb == Verb.HOVER:
-            self._warn(step, "this showed only once the runner hovered over something")
+        if session.here.added and (look := session.here.action) and look.verb == Verb.HOVER:
+            hover = describe(look)
+            message = f"This showed only while the runner hovered. If it should, add before this step: {hover}"
+            self.assumptions.append(
+                Assumption(Reason.ONLY_ON_HOVER, step.line, message, Edit("insert", step.line, hover))
+            )
         if expect.lasting is not None:
             wait_for(session, lambda screen: not test(screen), self._since(test) + expect.lasting + _JUST_AFTER)
         session.here.judged.append(expect)
-        could_hold_before = not expect.absent and not expect.observation.compares_with_before
-        if could_hold_before and cause.previous and not cause.added and test(cause.previous):
-            self._warn(step, "this already held before the action, so it shows little. Check something that it changes")
         return True
 
     def _has_come_and_gone(self, expect: Expect, test: Test) -> bool:
@@ -190,7 +220,7 @@ class StepExecutor:
         return was_message(here, expect.observation)[-1]
 
     def _since(self, test: Test) -> float:
-        """From when it has surely held. Only a written action's own readings are all on the sampled trace."""
+        """Date from when it has surely held. Only a written action's readings are all sampled."""
         here, cause = self._session.here, self._session.here.cause
         readings = here.readings_since_action
         first = len(readings)
@@ -218,5 +248,17 @@ class StepExecutor:
                 return False
             session.wait(give_up, lambda screen: screen.content)
 
-    def _warn(self, step: Step, message: str) -> None:
-        self.warnings[f"line {step.line}: {message}"] = None
+    def _note(self, step: Step, message: str) -> None:
+        self.notes[f"line {step.line}: {message}"] = None
+
+
+def _cannot_wait(action: Action, here: Position) -> bool:
+    """Return whether the next action keeps its own time, or needs something that may pass, as a toast's Undo does."""
+    if action.verb == Verb.WAIT or action.verb.has(Trait.OF_THE_BROWSER):
+        return True
+    screen, before, action = here.last_read, here.cause.previous, resolved(action, here.remembered)
+    targets = find(screen, action.target, action.verb) if action.target else []
+    if any(each.message or each.live for widget in targets for each in (widget, *screen.ancestors(widget))):
+        return True
+    is_new = before is not None and page_of(before) == page_of(screen) and not is_offered(before, action)
+    return is_new and not any(screen.enclosing(widget, "row") for widget in targets)

@@ -1,92 +1,54 @@
-"""Tells a broken app from steps that fit two of its pages, of which the runner took the wrong one.
+"""Defines what a verdict can rest on without the formula saying so, and which verdicts each such thing puts in doubt."""
 
-It runs after a failure, and can only lower that to `inconclusive`. A pass on another page is never the verdict: the
-first page may be the one that was meant, and broken.
-"""
+from enum import StrEnum
+from typing import Literal, NamedTuple
 
-import contextlib
-import logging
-
-from gherkin2ltl.language.frontend.gherkin import Step
-from gherkin2ltl.language.ir.steps import Action
-from gherkin2ltl.language.ir.verbs import Verb
-from gherkin2ltl.language.lowering.segments import SearchSegment
-from gherkin2ltl.language.lowering.stages import Act, ExternalStep
-from gherkin2ltl.language.printing.gherkin import describe
-from gherkin2ltl_runner.execution.scenario.segments import ScenarioExecutor
-from gherkin2ltl_runner.execution.verdict.result import NotPassed
-from gherkin2ltl_runner.execution.ways.solver import page_of
-from gherkin2ltl_runner.gui.actions.resolve import has_targets
-from gherkin2ltl_runner.gui.locators.resolve import find
-from gherkin2ltl_runner.gui.model.screen import AppState, Screen
-from gherkin2ltl_runner.gui.session.session import WAIT
-from gherkin2ltl_runner.oracle.health import is_broken
-from gherkin2ltl_runner.search.goal_search import NoWay
-
-_log = logging.getLogger(__name__)
-
-MAX_OTHER_PAGES = 3  # each costs a search and a run of the steps
+_PASS, _FAILURE = (True,), (False,)
+_ANY = (True, False, None)
 
 
-def find_ambiguity(executor: ScenarioExecutor, failed: Step, has_reset_command: bool) -> str:
-    """Says on which other page the scenario holds. Empty if there is no cause to look, or none was found."""
-    gaps, session = executor.gaps, executor.context.session
-    if not executor.last_search or any(isinstance(segment, ExternalStep) for segment in executor.segments):
-        return ""
-    at, start, first = executor.last_search
-    gap = executor.segments[at]
-    assert isinstance(gap, SearchSegment)
-    is_the_runners_choice = page_of(first) != page_of(start)
-    if not (gap.ending and is_the_runners_choice and _is_healthy(executor)):
-        return ""
-    actions = [each.action for each in executor.segments if isinstance(each, Act) and each.step is failed]
-    ending, is_lacking = gap.ending, not has_targets(session.screen, actions[:1])
-    # As when "Edit" has opened a comment, and the next step wants a user's field.
-    has_gone_astray = is_lacking and page_of(session.screen) != page_of(first)
-    if not (has_gone_astray or (not is_lacking and _overwrites(first, ending))):
-        return ""
-    _log.info("line %d failed; looking for another page that line %d may mean", failed.line, gap.steps[-1].line)
-    tried = {page_of(first)}
-    objective = gaps.objective(
-        gap, lambda screen: page_of(screen) not in tried and (is_lacking or not _overwrites(screen, ending))
-    )
-    with contextlib.suppress(NotPassed, NoWay):
-        for _ in range(MAX_OTHER_PAGES):
-            # With no reset command, what the steps have written stays, and is not written a second time.
-            has_written = any(each.writes for each in session.trace if (each.line or 0) >= gap.steps[-1].line)
-            if has_written and not has_reset_command:
-                break
-            gaps.look_elsewhere(at, objective, lambda: executor.replay_up_to(at))
-            tried.add(page_of(session.screen))
-            if _holds_from(executor, at, gap):
-                way = ", ".join(describe(action) for action in gaps.ways[at] if action != WAIT)
-                return (
-                    f"Line {gap.steps[-1].line} fits two pages, and the scenario does not say which. "
-                    f"It holds on the one after: {way}.\n"
-                    "Before that line, add the steps that open the page you mean. On the first page that the runner found:"
-                )
-    return ""
+class Reason(StrEnum):
+    """Says, as a code for programs, why a verdict is not green. `doubts` has the oracle's answers that it lowers."""
+
+    doubts: tuple[bool | None, ...]
+
+    def __new__(cls, code: str, doubts: tuple[bool | None, ...] = ()) -> "Reason":
+        reason = str.__new__(cls, code)
+        reason._value_, reason.doubts = code, doubts
+        return reason
+
+    NOT_MET = "not-met"  # the formula is false
+    UNDECIDED = "undecided", _ANY  # the readings cannot decide it
+    UNSTEADY = "unsteady", _ANY
+    SLOW_FIRST_TIME = "slow-first-time", _PASS
+    CHECKED_CHOICE = "checked-choice"  # no other way was found, so it is only told first
+    UNCHECKED_CHOICE = "unchecked-choice", _FAILURE
+    TWO_PAGES = "two-pages", _FAILURE
+    SHOWS_NOTHING = "shows-nothing", _PASS
+    REFUSED = "refused", _PASS
+    WRITE_GONE = "write-gone", _PASS
+    TEST_MOVED = "test-moved", _PASS
+    ONLY_ON_HOVER = "only-on-hover", _PASS
+    ARRANGED = "arranged", _PASS
+    FAULT_UNMET = "fault-unmet", _PASS
+    ONE_USER = "one-user", _PASS
+    STRICT = "strict", _PASS
 
 
-def _is_healthy(executor: ScenarioExecutor) -> bool:
-    """A crash or an error page is a fault, whichever page was meant."""
-    session = executor.context.session
-    screen, last = session.screen, len(session.trace) - 1
-    return screen.presence == AppState.IN_APP and not screen.crash and not is_broken(session.trace, last, screen)
+class Edit(NamedTuple):
+    """Describes the change that settles an assumption, so that an editor can offer it."""
+
+    # replace: `text` is the step's new text. insert: it is a new step to go before that line.
+    # ignore: it is an entry for that setting. update-witness: run with --update-witnesses.
+    kind: Literal["replace", "insert", "ignore", "update-witness"]
+    line: int
+    text: str = ""
 
 
-def _overwrites(screen: Screen, action: Action) -> bool:
-    """A form that edits a thing often has the fields of the form that makes one."""
-    is_typing = action.verb in (Verb.TYPE, Verb.SET)
-    fields = find(screen, action.target, Verb.TYPE) if is_typing and action.target else []
-    return any(field.value for field in fields)
+class Assumption(NamedTuple):
+    """Records something that must be taken on trust for the oracle's answer to be the verdict."""
 
-
-def _holds_from(executor: ScenarioExecutor, at: int, gap: SearchSegment) -> bool:
-    executor.context.session.here.judged += gap.goals
-    try:
-        executor.play(at + 1)
-        executor.conclude()
-    except NotPassed:
-        return False
-    return True
+    reason: Reason
+    line: int | None = None
+    message: str = ""
+    edit: Edit | None = None

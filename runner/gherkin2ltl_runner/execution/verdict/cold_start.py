@@ -1,4 +1,4 @@
-"""The search may take an action before the scenario does, and so warm up one that is slow only the first time."""
+"""Remembers the search's slow actions, since it may warm up one that is slow only the first time."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -30,7 +30,7 @@ class ColdStartLog:
                 self._slowest[key] = took, whole
 
     def missed_earlier(self, check: Check, trace: Sequence[Position]) -> float | None:
-        """How long the outcome took at least, if the search saw the trace's last action miss its deadline."""
+        """Return how long the outcome took at least, if the search saw the trace's last action miss its deadline."""
         cause = trace[-1].cause
         key = _key(cause)
         if key not in self._slowest or any(_key(position) == key for position in trace if position is not cause):

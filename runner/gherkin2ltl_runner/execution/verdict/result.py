@@ -1,4 +1,4 @@
-"""A verdict, as data for the reports to render."""
+"""Holds a verdict as data for the reports to render."""
 
 import time
 from dataclasses import dataclass, field
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from gherkin2ltl.errors import Gherkin2LtlError
 from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl.language.frontend.gherkin import Step
+from gherkin2ltl_runner.execution.verdict.assumptions import Assumption, Edit, Reason
 from gherkin2ltl_runner.gui.model.screen import Box, Screen
 from gherkin2ltl_runner.oracle.diagnostics import Timing
 from gherkin2ltl_runner.oracle.oracle import Judgement
@@ -25,13 +26,31 @@ class Status(StrEnum):
     SKIPPED = auto()  # it was left out, or the run was interrupted first
 
 
+STATUSES = {True: Status.PASSED, False: Status.FAILED, None: Status.INCONCLUSIVE}  # for each answer of the oracle
+ANSWERS = {status: holds for holds, status in STATUSES.items()}
+
+
 class NotPassed(Gherkin2LtlError):
+    """Stops a run at a step that did not pass."""
+
     def __init__(
-        self, status: Status, step: Step, message: str, ambiguous: bool = False, nearest: "Frame | None" = None
+        self,
+        status: Status,
+        step: Step,
+        message: str,
+        ambiguous: bool = False,
+        nearest: "Frame | None" = None,
+        reason: Reason | None = None,
     ) -> None:
         super().__init__(message)
         self.status, self.step, self.ambiguous = status, step, ambiguous
         self.nearest = nearest  # of a search that failed: the screen that came closest
+        self.reason = reason  # why the trace cannot be trusted, whatever the oracle says of it
+
+
+def unsteady(step: Step, message: str) -> NotPassed:
+    """Stop a run in which the same steps gave different results."""
+    return NotPassed(Status.INCONCLUSIVE, step, message, reason=Reason.UNSTEADY)
 
 
 class Frame(NamedTuple):
@@ -55,7 +74,7 @@ class Result:
     status: Status
     step: Step | None = None
     message: str = ""
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # notes, which put no verdict in doubt
     actions: int = 0
     resets: int = 0
     seconds: float = 0.0
@@ -64,14 +83,22 @@ class Result:
     timings: list[Timing] = field(default_factory=list)
     places: list[tuple[str, Screen]] = field(default_factory=list)  # the abstract states that the way passes
     device_lost: bool = False
-    judgement: Judgement | None = None  # of the trace that `way` tells
+    judgement: Judgement | None = None  # the oracle's own, before any assumption, of the trace that `way` tells
     trace_file: Path | None = None
     step_seconds: dict[int, float] = field(
         default_factory=dict
     )  # by line; a search counts to the step that it leads to
     finished: float = field(default_factory=time.time)  # on the wall clock
     simulated: bool = False  # the trace's times are a virtual clock's
+    reason: Reason | None = None  # of `failed` and `inconclusive`
+    assumptions: list[Assumption] = field(default_factory=list)  # what `decide` was given besides the judgement
+    edit: Edit | None = None  # what would settle the first doubt about a pass
     left_out: bool = False  # it was skipped because the project asked for that
+
+    @property
+    def has_held(self) -> bool:
+        """Return whether every step ran and the formula held, whatever the evidence rules then made of that."""
+        return self.status == Status.PASSED or (self.reason is not None and self.reason.doubts == (True,))
 
     @property
     def is_green(self) -> bool:
@@ -81,10 +108,3 @@ class Result:
 
 def skipped(scenario: Scenario) -> Result:
     return Result(scenario, Status.SKIPPED, message="The run was interrupted before this scenario had a verdict.")
-
-
-def strictly(result: Result) -> Result:
-    """Changes it in place."""
-    if result.status == Status.PASSED and result.warnings:
-        result.status, result.message = Status.INCONCLUSIVE, "It held, but with a warning, and --strict allows none."
-    return result

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from gherkin2ltl.language.frontend.gherkin import Step
 from gherkin2ltl.language.printing.gherkin import describe, describe_target
 from gherkin2ltl.language.syntax.lexer import quote
+from gherkin2ltl_runner.execution.verdict.assumptions import Reason
 from gherkin2ltl_runner.execution.verdict.result import Frame, NotPassed, Status
 from gherkin2ltl_runner.gui.locators.resolve import containers
 from gherkin2ltl_runner.gui.locators.screen_names import screen_names
@@ -53,11 +54,12 @@ class NotFoundReport:
             barriers = [*self._forms(), *self._care()]
             lines = [*self._extent(), *barriers, *self._names(is_explained=bool(barriers)), *self._budget()]
             screen = self._barrier_screen() or (self._places[self._near[0]] if self._near else env.furthest)
-        status = Status.INCONCLUSIVE if stop in (Stop.TOO_CLOSE, Stop.UNSTEADY) else Status.NOT_FOUND
+        reason = {Stop.TOO_CLOSE: Reason.UNDECIDED, Stop.UNSTEADY: Reason.UNSTEADY}.get(stop)
+        status = Status.INCONCLUSIVE if reason else Status.NOT_FOUND
         is_timing = stop in (Stop.TOO_SLOW, Stop.TOO_CLOSE, Stop.UNSTEADY)
         opening = [] if is_timing else list(self._read_only())
         message = "\n".join([*(opening or [f"The runner found no way to this step: {stop.value}."]), *lines])
-        return NotPassed(status, self._step, message, nearest=Frame(screen, None))
+        return NotPassed(status, self._step, message, nearest=Frame(screen, None), reason=reason)
 
     def _read_only(self) -> Iterator[str]:
         """Name the writes that were blocked, the latest first, and the line that lets them go."""

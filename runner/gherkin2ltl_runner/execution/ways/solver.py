@@ -9,9 +9,11 @@ from gherkin2ltl.language.frontend.gherkin import Step
 from gherkin2ltl.language.ir.steps import Target
 from gherkin2ltl.language.lowering.segments import SearchSegment
 from gherkin2ltl.language.printing.gherkin import describe, describe_target
+from gherkin2ltl_runner.execution.verdict.assumptions import Assumption, Reason
 from gherkin2ltl_runner.execution.verdict.result import NotPassed, Status
 from gherkin2ltl_runner.execution.ways.not_found import NotFoundReport
 from gherkin2ltl_runner.gui.actions.resolve import has_targets, named_by_id_alone
+from gherkin2ltl_runner.gui.locators.screen_names import page_of
 from gherkin2ltl_runner.gui.model.screen import Screen
 from gherkin2ltl_runner.gui.text.wording import listed
 from gherkin2ltl_runner.oracle import sentences
@@ -39,14 +41,16 @@ class Gaps:
         frozen: bool = False,
         sampling: Sampling = Sampling.OUTCOMES,
     ) -> None:
-        """Ways go by their segment's index."""
+        """Take the stored ways, each under its segment's index."""
         self.context, self.rng, self.options, self.sampling = context, rng, options, sampling
         self._stored, self._frozen = dict(stored or {}), frozen
         self.has_witness = bool(stored)
         self.ways: dict[int, Way] = {}
         self.notes: dict[str, None] = {}
-        self.preface = ""  # the first line of any verdict that is not green
-        self.may_be_to_blame = False  # for a step that fails
+        self.assumptions: dict[Assumption, None] = {}
+        self.arranged: list[int] = []  # the gaps before an outcome in which the runner changed data
+        self.broken_at: int | None = None  # the gap that the stored way no longer crosses
+        self.dead_end: Screen | None = None  # where that way ended, if all its actions could be taken
         self.may_reset = True  # until a Python step has had the app
 
     def objective(
@@ -65,14 +69,21 @@ class Gaps:
         return is_across
 
     def replay_stored(self, index: int, gap: SearchSegment) -> bool:
-        began = len(self.context.session.trace)
-        if index not in self._stored or not self.follow(gap, self._stored[index]):
+        session = self.context.session
+        began = len(session.trace)
+        if index not in self._stored:
+            return False
+        if not self.follow(gap, self._stored[index]):
+            taken = [position.action for position in session.trace[began:]]
+            self.broken_at = index
+            if all(action in taken for action in self._stored[index]):
+                self.dead_end = session.screen
             return False
         self._keep(index, gap, self._stored[index], began)
         return True
 
     def search(self, index: int, gap: SearchSegment, began: int, restart: Callable[[], None]) -> None:
-        """`began` is the length that the trace had at the gap's start."""
+        """Find a way across a gap. `began` is the length that the trace had at the gap's start."""
         session, step = self.context.session, gap.steps[-1]
         is_repair = index in self._stored
         if is_repair and self._frozen:
@@ -92,9 +103,9 @@ class Gaps:
                 gap.steps[env.subgoals_reached], env, error.stop, search.is_still_finding
             ).verdict() from None
         if not search.is_plainest and changes_data(session.trace[-len(env.taken) - 1 :]):
-            if was_out_of_budget := self.context.is_out_of_budget:
-                self.preface = "The budget ran out on a way that changes data, which may be the cause. Raise it."
-            self.may_be_to_blame |= was_out_of_budget
+            if self.context.is_out_of_budget:
+                message = "The budget ran out on a way that changes data, which may be the cause. Raise it."
+                self._assume(Reason.UNCHECKED_CHOICE, step, message)
             self._note(
                 step, "the runner stopped looking for a plainer way, so this one may change more than it needs to"
             )
@@ -105,27 +116,30 @@ class Gaps:
         self._keep(index, gap, way, len(session.trace) - len(env.taken))
 
     def find_a_labelled_target(self, index: int, gap: SearchSegment, restart: Callable[[], None]) -> bool:
-        """If only an id gives the ending's target its name, one that shows that name may be meant. Whether it searched."""
+        """Look for a widget that shows the name that the target has only as its id. Return whether it searched."""
         ending, step = gap.ending, gap.steps[-1]
         if not (ending and self.ways[index] and (widget := named_by_id_alone(self.context.session.screen, ending))):
             return False
         objective = self.objective(gap, lambda screen: not named_by_id_alone(screen, ending))
+        reason = Reason.CHECKED_CHOICE
         try:
             if self.may_reset:
                 self.look_elsewhere(index, objective, restart)
                 return True
         except NoWay as error:
-            self.may_be_to_blame |= error.stop == Stop.BUDGET  # the one that is meant may be on a page not yet seen
+            if error.stop == Stop.BUDGET:  # the one that is meant may be on a page not yet seen
+                reason = Reason.UNCHECKED_CHOICE
         wanted = describe_target(ending.target or Target())
-        self.preface = (
+        message = (
             f'The runner took "{widget.name}" for {wanted} at line {step.line}, by its id, which may be the cause.'
         )
+        self._assume(reason, step, message)
         return self.may_reset
 
     def find_another_form(
         self, index: int, gap: SearchSegment, count: int, first: Screen, restart: Callable[[], None]
     ) -> None:
-        """One on another page than the `first`, with the targets of `count` more of the form's actions."""
+        """Search for another page than the `first` whose form has the next `count` targets."""
 
         def may_end_on(screen: Screen) -> bool:
             return page_of(screen) != page_of(first) and has_targets(screen, gap.form[:count])
@@ -137,7 +151,7 @@ class Gaps:
             self._note(gap.steps[-1], message)
 
     def look_elsewhere(self, index: int, objective: Objective, restart: Callable[[], None]) -> None:
-        """It only navigates, or it might bring out a missing target by an entry of its own."""
+        """Search again, only navigating, or the runner might bring out a missing target by an entry of its own."""
         restart()
         context = self.context
         env = Environment(context, objective, only_navigates=True)
@@ -148,14 +162,15 @@ class Gaps:
         self.ways[index], step = way, gap.steps[-1]
         if typed := [words for words in gap.given_words if any(action.value == words for action in way)]:
             self._note(gap.steps[0], f"no other way was found, so the runner typed {listed(typed)}")
-            self.preface = f"The runner typed {listed(typed)} to meet line {gap.steps[0].line}, which may be the cause."
+            message = f"The runner typed {listed(typed)} to meet line {gap.steps[0].line}, which may be the cause."
+            self._assume(Reason.CHECKED_CHOICE, gap.steps[0], message)
         is_an_outcome = step.role == "then" and bool(gap.goals) and not gap.ending
         if is_an_outcome and changes_data(self.context.session.trace[began - 1 :]):
+            self.arranged.append(index)
             self._note(step, "the runner changed data on its way here, so it may have made this true")
+
+    def _assume(self, reason: Reason, step: Step, message: str) -> None:
+        self.assumptions[Assumption(reason, step.line, message)] = None
 
     def _note(self, step: Step, message: str) -> None:
         self.notes[f"line {step.line}: {message}"] = None
-
-
-def page_of(screen: Screen) -> tuple[str, ...]:
-    return screen.url.partition("?")[0], screen.activity, screen.heading

@@ -64,6 +64,13 @@ def summarize(trace: Sequence[Position]) -> EffectSummary | None:
     )
 
 
+class Page(BaseModel):
+    """Where a gap ended."""
+
+    place: str  # the address with its ids blanked, or the activity
+    heading: str = ""
+
+
 class Witness(BaseModel):
     format: Literal["gherkin2ltl-witness/1"]
     scenario: str
@@ -73,6 +80,7 @@ class Witness(BaseModel):
     counterexample: Counterexample | None = None
     failed: bool = False  # the scenario has never passed by this way, so only --frozen replays it
     effects: EffectSummary | None = None  # earlier releases neither write nor read it
+    pages: list[Page] = []  # one for each gap; the same goes for these
 
     @property
     def ways_that_may_write(self) -> frozenset[Way]:
@@ -196,6 +204,7 @@ class WitnessFile:
         failed: bool = False,
         effects: EffectSummary | None = None,
         refresh: bool = False,
+        pages: Sequence[Page] = (),
     ) -> None:
         """Store a witness. The same way is rewritten for its effects alone only if it writes more, or with `refresh`."""
         witness = Witness(
@@ -207,12 +216,15 @@ class WitnessFile:
             counterexample=counterexample,
             failed=failed,
             effects=effects and self._masked(effects),
+            pages=[*pages],
         )
         data = _with_texts(witness, self._without_secrets).model_dump(exclude_defaults=True)
         # A variant needs no file of its own while the default way serves it.
         stored = self._read(self.source if self.source.parent == self._folder else self.path)
         if stored and not (refresh or _writes_more(effects, stored.effects)):
             stored = stored.model_copy(update={"effects": witness.effects})
+        if stored and not refresh:  # a heading may change from run to run
+            stored = stored.model_copy(update={"pages": witness.pages})
         if stored is None or stored.model_dump(exclude_defaults=True) | {"scenario": data["scenario"]} != data:
             write_atomically(self.path, json.dumps(data, indent=2, ensure_ascii=False) + "\n")
 

@@ -64,6 +64,8 @@ def _why_not_shown(screen: Screen, target: Target, holds: bool | None) -> str:
         return f"{subject(target)} was there only negated, in {listed(denied)}."
     if screen.uncovered is not screen and is_shown(screen.uncovered, target):
         return f"{subject(target)} was behind a dialog or a menu. If that should be open, close it first."
+    if target.name and any(w.concealed and affirms(target.name, w.text) for w in scope(screen, target.inside)):
+        return f"{subject(target)} shows only on hover. If it should, add a step before this one: I hover over …"
     if target.state and is_shown(screen, replace(target, state=None)):
         return f"There was no {describe_target(target).removeprefix('the ')}: none was {target.state}."
     is_elsewhere = target.inside and target.name and is_shown(screen, Target(target.name))

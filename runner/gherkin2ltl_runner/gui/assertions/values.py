@@ -32,6 +32,10 @@ def _of_matches(
     """Join the value of each match. Without "every" there must be one match, unless all are false anyway."""
     if not widgets:
         return missing(screen, target)
+    if target.nth != EVERY and (front := [n for n, each in enumerate(widgets) if not screen.is_behind_a_dialog(each)]):
+        widgets, values = [widgets[n] for n in front], [values[n] for n in front]
+    if all(values) and any(map(screen.is_behind_a_dialog, widgets)):
+        return unsure(f"{subject(target)} was behind a dialog or a menu. Close that first.", widgets)
     if target.nth == EVERY or len(widgets) == 1:
         return Evaluation(all_of(values), explain, lambda: widgets)
     return Evaluation(False if any_of(values) is False else None, explain, lambda: widgets, rivals=widgets)
@@ -49,10 +53,7 @@ def of_value(screen: Screen, target: Target, test: Callable[[Widget, str], bool 
             return f"The values were {listed(texts)}."
         return f"{subject(target)} was {listed(texts) if texts[0] else 'empty'}."
 
-    evaluation = _of_matches(screen, target, widgets, [test(*each) for each in found], explain)
-    if evaluation.holds and any(widget.covered for widget in widgets):
-        return unsure(f"{subject(target)} was behind a dialog or a menu. Close that first.", widgets)
-    return evaluation
+    return _of_matches(screen, target, widgets, [test(*each) for each in found], explain)
 
 
 def value(observation: Observation, view: View) -> Evaluation:
@@ -112,7 +113,7 @@ def change(observation: Observation, view: View) -> Evaluation:
 def state(observation: Observation, view: View) -> Evaluation:
     screen, target, wanted = view.screen, observation.target or Target(), observation.value or ""
     widgets = with_state(screen, target, wanted)
-    if _is_untold(screen, target, wanted):
+    if _is_untold(view, target, wanted):
         return unsure("Android does not tell this state of this control. Check a text that the app shows.", widgets)
     if wanted in ("enabled", "disabled") and _may_mean_on_or_off(view, target, widgets):
         advice = 'Write "is on", "is off", or: the "…" checkbox is clickable'
@@ -132,10 +133,14 @@ def with_state(screen: Screen, target: Target, state: str) -> list[Widget]:
     return find(screen, target, among=lambda widget: can_have(widget, state))
 
 
-def _is_untold(screen: Screen, target: Target, state: str) -> bool:
+def _is_untold(view: View, target: Target, state: str) -> bool:
     """Return whether the platform leaves the state out: Android never says "required", nor that a chip is off."""
+    screen = view.screen
     if not screen.capabilities.omits_states:
         return False
+    if state == "valid":  # some toolkits never mark a field as invalid
+        screens = filter(None, (screen, view.before, *view.history))
+        return bool(with_state(screen, target, state)) and not any(w.invalid for each in screens for w in each.widgets)
     pair, controls = {state, STATES[state]}, find(screen, target, among=lambda widget: bool(widget.verbs))
     if "focused" in pair:
         return any(widget.role not in ("field", "select") for widget in controls)

@@ -1,4 +1,4 @@
-"""The value that a name stands for: a field's content, or the figure after a label."""
+"""Finds the value that a name stands for: a field's content, or the figure after a label."""
 
 import re
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ _FIGURE = re.compile(r"\W{0,3}([A-Z]{1,3}\W{0,2})?\d")
 
 
 def shown_values(screen: Screen, target: Target) -> list[tuple[Widget, str]]:
-    """Every best match. More than one means that the target is ambiguous."""
+    """List every best match with its value. More than one means that the target is ambiguous."""
     found = find(screen, target)
     if target.role == "column":
         return _cell_values(screen, found)
@@ -48,7 +48,7 @@ def shown_values(screen: Screen, target: Target) -> list[tuple[Widget, str]]:
 
 
 def _cell_values(screen: Screen, widgets: list[Widget]) -> list[tuple[Widget, str]]:
-    """One for each row, however many widgets its cell has."""
+    """Give one value for each row, however many widgets its cell has."""
     cells: dict[int, list[Widget]] = {}
     for widget in widgets:
         cells.setdefault((screen.enclosing(widget, "row") or widget).index, []).append(widget)
@@ -60,7 +60,7 @@ def _own_value(widget: Widget) -> str:
 
 
 def _labelled_by(screen: Screen, label: Widget, nearby: Sequence[Widget]) -> list[Widget]:
-    """The cells under a column's heading, the figure over a caption, or else what comes next."""
+    """Find what a label labels: the cells under a heading, the figure over a caption, or else what comes next."""
     texts = [widget for widget in nearby if widget.text or widget.value is not None]
     if screen.enclosing(label, "header") and (table := screen.enclosing(label, "list")):
         indexes = {widget.index for widget in texts}
@@ -74,7 +74,7 @@ def _labelled_by(screen: Screen, label: Widget, nearby: Sequence[Widget]) -> lis
 
 
 def _figures_lead(texts: list[Widget], at: int) -> bool:
-    """As in "12 Open, 3 Closed": the run of figures and captions begins with a figure and ends with a caption."""
+    """Return whether figures stand before their captions, as in "12 Open, 3 Closed"."""
 
     def run_length(side: list[Widget]) -> int:
         fits = (
@@ -91,7 +91,7 @@ def _is_figure(widget: Widget) -> bool:
 
 
 def _text_in(screen: Screen, widget: Widget) -> str:
-    """A table's heading is not among what it holds, nor is the row that says that it is empty."""
+    """Join the texts in a widget, without a table's heading or the row that says that it is empty."""
     rows = [each for each in screen.contents(widget) if each.role == "row"] if widget.role == "list" else []
     if rows and all(is_placeholder(screen, row) for row in rows):
         return ""
@@ -104,7 +104,7 @@ def _leads(text: str, name: str) -> bool:
 
 
 def _after_label(text: str, name: str) -> str | None:
-    """ "120" from "Total: 120", "Total 120" or a line "Total" above a line "120"; not from "Total tax: 120"."""
+    """Read "120" from "Total: 120", "Total 120" or a line under "Total", but not from "Total tax: 120"."""
     lines = [fold_keeping_symbols(line) for line in text.split("\n")]
     for line, below in zip(lines, [*lines[1:], ""], strict=True):
         if as_name(line) == name and below:

@@ -1,4 +1,4 @@
-"""Names for controls that their app left unnamed, from the text beside or above them."""
+"""Names the controls that their app left unnamed, from the text beside or above them."""
 
 import re
 from collections import Counter
@@ -44,7 +44,7 @@ class _Neighbourhood:
         return "\n".join(dict.fromkeys(filter(None, names)))
 
     def _side(self, control: Widget, step: int) -> Iterator[Widget]:
-        """Its neighbours, nearest first, without containers, asides and its own parts."""
+        """Yield its neighbours, nearest first, without containers, asides and its own parts."""
         widgets, (left, top, right, bottom) = self._screen.widgets, control.box
         for index in islice(range(control.index + step, len(widgets) if step > 0 else -1, step), REACH):
             each = widgets[index]
@@ -72,7 +72,7 @@ class _Neighbourhood:
         return text.text if text and self._is_label(text, control) else ""
 
     def _heading_over(self, field: Widget) -> str:
-        """In a table that is only laid out as one. The first row's field finds the heading for those under it."""
+        """Find a field's heading in a table that is only laid out as one. The first row finds it for the rest."""
         if not self._screen.enclosing(field, "row"):
             return ""
         key = field.place, field.box.left
@@ -97,7 +97,7 @@ class _Neighbourhood:
         return text.text if text and text.column == box.column and self._is_label(text, box) else ""
 
     def _run(self, box: Widget, step: int) -> list[Widget]:
-        """The texts and boxes that alternate with it on its line."""
+        """List the texts and boxes that alternate with it on its line."""
         run: list[Widget] = []
         for each in self._side(box, step):
             fits = each.checked is not None if len(run) % 2 else each.role == "text"

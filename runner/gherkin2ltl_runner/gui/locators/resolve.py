@@ -1,4 +1,4 @@
-"""From a description to widgets, and from a widget to a description that picks it alone."""
+"""Finds the widgets that a target describes, and a target that picks one widget alone."""
 
 import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -74,7 +74,7 @@ def takes(widget: Widget, verb: Verb | None) -> bool:
 def find(
     screen: Screen, target: Target, verb: Verb | None = None, among: Callable[[Widget], bool] | None = None
 ) -> list[Widget]:
-    """The best matches, among the widgets that take the verb. More than one means that the target is ambiguous."""
+    """Find the best matches among the widgets that take the verb. More than one means that it is ambiguous."""
     if target.sort and target.nth:
         return _nth_of_sort(screen, target, verb, among)
     any_one = replace(target, nth=EVERY) if target.nth else target
@@ -101,7 +101,7 @@ def _nth(widgets: list[Widget], nth: int) -> list[Widget]:
 def _nth_of_sort(
     screen: Screen, target: Target, verb: Verb | None, among: Callable[[Widget], bool] | None
 ) -> list[Widget]:
-    """It is counted among all its list's rows, whether or not they take the verb."""
+    """Find "the second product", counting all its list's rows whether or not they take the verb."""
     assert target.sort and target.nth
     lists = rows_of_sort(screen, target.sort, scope(screen, target.inside))
     rows = _nth(lists[0], target.nth) if len(lists) == 1 else []
@@ -110,7 +110,7 @@ def _nth_of_sort(
 
 
 def _without_doubles(found: list[Widget], verb: Verb | None) -> list[Widget]:
-    """A slider and the field beside it that has its name and its value are one control. Keys go to the field."""
+    """Treat a slider and the field beside it, with its name and value, as one control. Keys go to the field."""
     pair = {widget.role: widget for widget in found if widget.value is not None}
     if pair.keys() != {"slider", "field"} or sum(widget.value is not None for widget in found) != 2:
         return found
@@ -121,7 +121,7 @@ def _without_doubles(found: list[Widget], verb: Verb | None) -> list[Widget]:
 
 
 def _is_a_record_and_a_spare(screen: Screen, fields: list[Widget]) -> bool:
-    """A table that edits records often ends with a blank row for one more. Only the record has a value to change."""
+    """Return whether the fields are in a table's one record and in the blank row for one more."""
     if len(fields) != 2 or not fields[0].value or fields[1].value != "":
         return False
     record, spare = (screen.enclosing(field, "row") for field in fields)
@@ -132,7 +132,7 @@ def _is_a_record_and_a_spare(screen: Screen, fields: list[Widget]) -> bool:
 
 
 def one_by_one(screen: Screen, target: Target) -> list[Target]:
-    """For "every row": the first row, the second, and so on. There is none if nothing matches."""
+    """Spell "every row" out as the first row, the second, and so on."""
     if target.inside and any(each.nth == EVERY for each in target.inside.chain):
         return [replace(target, inside=place) for place in one_by_one(screen, target.inside)]
     meant = {widget.index for widget in find(screen, target)}
@@ -141,7 +141,7 @@ def one_by_one(screen: Screen, target: Target) -> list[Target]:
 
 
 def _remembered(screen: Screen, function: Callable[..., Result], *arguments: Hashable) -> Result:
-    """Kept on the screen, as a cached property is: a screen never changes, and is too big to hash."""
+    """Cache a call on the screen itself, which never changes and is too big to hash."""
     results: dict[Hashable, Result] = vars(screen).setdefault("_matches", {})
     key = (function, *arguments)
     if key not in results:
@@ -168,7 +168,7 @@ def _best(screen: Screen, target: Target, verb: Verb | None, among: Callable[[Wi
 
 
 def scope(screen: Screen, container: Target | None) -> Sequence[Widget]:
-    """The widgets inside a container, or all, in reading order."""
+    """List the widgets inside a container, or all of them, in reading order."""
     return screen.widgets if container is None else _remembered(screen, _inside, container)
 
 
@@ -214,7 +214,7 @@ def _named(screen: Screen, target: Target) -> list[tuple[Widget, int]]:
 
 
 def _ranks(screen: Screen, target: Target) -> dict[int, int]:
-    """The index of each widget that has the name, and the name's rank there."""
+    """Map the index of each widget that has the name to the name's rank there."""
     name = target.name or ""
     if target.selector and (matched := {widget.index: 0 for widget in screen.widgets if name in widget.selectors}):
         return matched
@@ -237,7 +237,7 @@ def _has_symbols(widget: Widget, target: Target) -> bool:
 
 
 def _by_contents(screen: Screen, target: Target, named: dict[int, int]) -> dict[int, int]:
-    """A container also goes by the whole name of something in it."""
+    """Rank the containers that go by the whole name of something in them."""
     return {
         outer.index: 0 if target.role == "row" else 3
         for index, rank in named.items()
@@ -247,7 +247,7 @@ def _by_contents(screen: Screen, target: Target, named: dict[int, int]) -> dict[
 
 
 def _also_goes_by(screen: Screen, widget: Widget, target: Target) -> bool:
-    """The names of last resort, which depend on the widget's role."""
+    """Try the names of last resort, which depend on the widget's role."""
     name = target.name or ""
     match widget.role:
         case "row" | "dialog":
@@ -276,7 +276,7 @@ def _has_words(contents: list[Widget], target: Target) -> bool:
 
 
 def _cells(screen: Screen, target: Target) -> list[Widget]:
-    """The widgets in one column of a table. A column with no name goes by its number."""
+    """List the widgets in one column of a table. A column with no name goes by its number."""
     widgets = [w for w in scope(screen, target.inside) if not w.is_container and screen.enclosing(w, "row")]
     tables: dict[int | None, Widget | None] = {}
     found = []
@@ -311,7 +311,7 @@ def _innermost(screen: Screen, widgets: list[Widget]) -> list[Widget]:
 
 
 def row_name(screen: Screen, widget: Widget) -> str | None:
-    """What tells this widget's row from the others."""
+    """Find the text that tells this widget's row from the others."""
     row = screen.enclosing(widget, "row")
     names = (each.name for each in screen.contents(row) if each.text and each is not widget) if row else ()
     return next(filter(_can_be_written, names), None)
@@ -322,7 +322,7 @@ def _can_be_written(name: str) -> bool:
 
 
 def describe_widget(screen: Screen, widget: Widget, verb: Verb) -> Target | None:
-    """The simplest target that picks this widget and no other, or a link to the same place."""
+    """Find the simplest target that picks this widget and no other, or a link to the same place."""
     name = widget.name if _can_be_written(widget.name) else None
     role = widget.role if widget.role in _ROLES else None
     row = row_name(screen, widget)

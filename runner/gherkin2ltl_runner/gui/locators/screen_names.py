@@ -1,4 +1,4 @@
-"""The names that a screen goes by."""
+"""Finds the names that a screen goes by."""
 
 import re
 from urllib.parse import unquote, urlsplit
@@ -22,9 +22,14 @@ def screen_names(screen: Screen) -> list[str]:
 
 
 def _is_where_the_app_starts(screen: Screen) -> bool:
-    """A login page is not home, even if the app sends every newcomer there: a failed login ends on it too."""
+    """Return whether the app starts here. A login page never counts, since a failed login ends on it too."""
     is_there = screen.url.rstrip("/#") in (url.rstrip("/#") for url in screen.home_urls)
     return is_there and not any(widget.rules.kind == "password" for widget in screen.widgets)
+
+
+def page_of(screen: Screen) -> tuple[str, ...]:
+    """Identify the page that a screen is on, whatever its query and whatever it lists."""
+    return screen.url.partition("?")[0].rstrip("#"), screen.activity, screen.heading
 
 
 def activity_names(activity: str) -> list[str]:

@@ -200,7 +200,8 @@ class Screen:
     def is_behind_a_dialog(self, widget: Widget) -> bool:
         """Return whether an open dialog or menu covers the widget, or all the text in it."""
         texts = [each for each in self.contents(widget) if each.text] if self.uncovered is not self else []
-        return widget.covered or (bool(texts) and all(each.covered for each in texts))
+        is_out_of_sight = widget.covered or (bool(texts) and all(each.covered for each in texts))
+        return is_out_of_sight and not widget.verbs - {Verb.SCROLL}  # a control may lie under its own drawn face
 
     @cached_property
     def has_old_toast(self) -> bool:

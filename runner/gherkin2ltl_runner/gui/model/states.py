@@ -1,4 +1,4 @@
-"""The states that a widget can be in."""
+"""Tests the states that a widget can be in."""
 
 from collections.abc import Callable
 

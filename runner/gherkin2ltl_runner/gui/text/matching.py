@@ -1,4 +1,4 @@
-"""When two pieces of text are the same name, and when words are found in a text."""
+"""Decides when two texts are the same name, and when words are found in a text."""
 
 import re
 import unicodedata
@@ -26,7 +26,7 @@ _MINUS_AFTER = re.compile(r"(?<=[.,]\d\d)-(?!\S)")
 
 @lru_cache(maxsize=100_000)
 def fold(text: str) -> str:
-    """Without what does not matter: case, spacing, curly quotes, Unicode form and icon glyphs."""
+    """Drop what does not matter: case, spacing, curly quotes, Unicode form and icon glyphs."""
     if not text.isascii():
         text = _regular(text)
         bare = "".join(" " if unicodedata.category(char) in _GLYPHS else char for char in text)
@@ -41,7 +41,7 @@ def _regular(text: str) -> str:
 
 @lru_cache(maxsize=10_000)
 def symbols(text: str) -> str:
-    """Its emoji, stars, ticks and so on. A step may leave out those of the screen, but those that it has count."""
+    """Pick out the emoji, stars and ticks. A step may leave out the screen's, but those that it has count."""
     return "" if text.isascii() else "".join(char for char in _regular(text) if unicodedata.category(char) == "So")
 
 
@@ -74,14 +74,14 @@ def _without_ending(folded: str) -> str:
 
 
 def spellings(text: str) -> set[str]:
-    """A name, and the same without a sign that stands apart at either end ("+ Add", "Next ›") or an "(optional)"."""
+    """Give a name with and without a sign at either end ("+ Add", "Next ›") or an "(optional)"."""
     name = as_name(text)
     return {name, re.sub(r"^[^\w\s]+ | [^\w\s]+$| \((optional|required)\)$", "", name)} - {""}
 
 
 @lru_cache(maxsize=100_000)
 def id_words(identifier: str) -> str:
-    """`com.app:id/btn_save` is "save"."""
+    """Turn an id into words: `com.app:id/btn_save` is "save"."""
     spaced = re.sub(r"(?<=[a-z\d])(?=[A-Z])|[\W_]+", " ", identifier.rpartition("/")[2])
     words = spaced.lower().split()
     noise = {"btn", "button", "id", "txt", "et", "tv", "iv", "img", "input", "field", "fab", "action", "cb", "js"}
@@ -107,7 +107,7 @@ def _words_pattern(words: str, in_ascii: bool) -> re.Pattern[str]:
 
 
 def all_words(words: str, text: str) -> Iterator[re.Match[str]]:
-    """Whole words only, except in scripts that have no spaces, and a number only with its sign."""
+    """Find the words whole, except in scripts that have no spaces, and a number only with its sign."""
     if not words.strip():
         return
     grouped = text if text.isascii() else re.sub(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3})", _GROUPER, text)
@@ -129,7 +129,7 @@ def find_words(words: str, text: str) -> re.Match[str] | None:
 
 
 def fits(words: str, text: str, fit: MatchMode) -> bool:
-    """Whether the text starts with the words, ends with them, or is just they."""
+    """Return whether the text starts with the words, ends with them, or is just they."""
     if fit == MatchMode.WHOLE:
         return is_same(words, text)
     side = str.startswith if fit == MatchMode.START else str.endswith
@@ -137,7 +137,7 @@ def fits(words: str, text: str, fit: MatchMode) -> bool:
 
 
 def stands_apart(words: str, text: str) -> bool:
-    """With no other word up against them: "Milk" does in "Milk (2)" and "2 × Milk", and not in "Oat Milk"."""
+    """Return whether no other word touches them: "Milk" stands apart in "2 × Milk", and not in "Oat Milk"."""
     found = find_words(words, text)
     if found is None:
         return False
@@ -163,12 +163,12 @@ def is_url(wanted: str, url: str) -> bool | None:
 
 
 def letters(text: str) -> str:
-    """For the names of screens, where "Log in", "login" and "log-in" are one."""
+    """Keep only letters and digits, so that the screens "Log in", "login" and "log-in" are one."""
     return re.sub(r"[\W_]", "", fold(text)) or fold(text)
 
 
 @lru_cache(maxsize=100_000)
 def stems(text: str) -> frozenset[str]:
-    """Rough word stems. They steer the search and never decide a match."""
+    """Cut words to rough stems, which steer the search and never decide a match."""
     words = re.findall(r"[^\W\d_]{2,}", re.sub(r"(?<=\w{3})ie[sd]\b", "y", fold(text).replace("colour", "color")))
     return frozenset(re.sub(r"(?<=\w{3})(ing|ed|es|s|e)$", "", word) for word in words if word not in _SMALL_WORDS)

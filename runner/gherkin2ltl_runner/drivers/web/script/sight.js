@@ -1,4 +1,4 @@
-// What is laid out on the page and still cannot be seen: it is under an opaque layer, or in its background's colour.
+// What is laid out on the page and still cannot be seen: it is under an opaque layer, behind a modal, or in its background's colour.
 import { areaOf, boxOf, encloses, hasArea, holdsPoint, nearestInView, overlap, viewport } from "./boxes.js";
 import { CLEAR, backdropInside, colourOf, hasOpaqueBackground, isOpaqueImage, meltsInto } from "./colours.js";
 import { classesOf, isWithin, lineage, memoized, parentOf, rootOf } from "./dom.js";
@@ -8,6 +8,7 @@ const BAND = 200; // px. Paint is indexed by horizontal bands, so that a text is
 const MAX_BANDS = 20; // taller paint is compared with every text
 const MEDIA = new Set(["img", "svg", "canvas", "video", "iframe"]);
 const POPUP_ROLES = "dialog, [popover], [role$=dialog], [role=menu], [role=listbox], [role=tooltip], [role=alert]";
+const DIALOGS = "dialog, [role$=dialog]";
 const POPUP_CLASSES = /modal|dialog|pop(up|over|per)|drop-?down|menu|tooltip|toast|snack|drawer|picker|calendar/i;
 
 /** @typedef {{context: Context, style: Style, box: Box, scroller: Scroller | null, pseudo?: string}} Paint */
@@ -71,6 +72,7 @@ export class Sight {
   judge() {
     /** @type {Map<Node, "hidden" | "covered">} */
     const verdicts = new Map();
+    const isBehindModal = this.modalTest();
     for (const piece of this.pieces) {
       const { node, box, context } = piece;
       const near = this.paintsNear(box, context.scroller);
@@ -80,9 +82,23 @@ export class Sight {
       else if (!covers.every(isPopup) || this.isUnderOuterCover(piece) || (isText && this.melts(piece, near))) {
         // A control keeps its name, so that a tap on it can say what is in the way.
         verdicts.set(node, isText && !context.owner ? "hidden" : "covered");
-      } else if (covers.length) verdicts.set(node, "covered");
+      } else if (covers.length || isBehindModal(context.element)) verdicts.set(node, "covered");
     }
     return verdicts;
+  }
+
+  /** Makes the test for whether an element is dimmed by the backdrop of an open dialog. */
+  modalTest() {
+    const dialogs = [...this.order.keys()].filter((each) => each.matches(DIALOGS) && each.checkVisibility({ visibilityProperty: true, opacityProperty: true }));
+    const native = dialogs.findLast((each) => each.matches(":modal"));
+    const backdrops = (this.paints.get("anywhere") ?? []).filter((paint) =>
+      paint.style.position === "fixed" && this.isCurtain(paint) && dims(paint) && (dialogs.length > 0 || isPopup(paint)));
+    /** @param {Paint} backdrop @param {El} element */
+    const isUnder = ({ context: { element: layer }, pseudo }, element) => (Boolean(pseudo) || !isWithin(element, layer))
+      && isPaintedLater(pseudo ? levelsOfPseudo(layer, pseudo) : levelsOf(layer), levelsOf(element), (each) => this.order.get(each) ?? 0);
+    return (/** @type {El} */ element) => (native
+      ? levelsOf(element)[0]?.z !== Infinity && !isWithin(native, element)
+      : backdrops.some((backdrop) => isUnder(backdrop, element)) && !dialogs.some((dialog) => isWithin(dialog, element)));
   }
 
   /** @param {Paint} paint */
@@ -174,6 +190,9 @@ const altersColours = memoized((/** @type {El} */ element) => {
 const isOpaque = memoized((/** @type {Paint} */ { context: { element, opacity }, style, pseudo }) =>
   opacity * (pseudo ? Number(style.opacity) : 1) > 0.97 && isUpright(element)
   && (hasOpaqueBackground(style) || (element instanceof HTMLImageElement && isOpaqueImage(element))));
+
+/** @param {Paint} paint */
+const dims = ({ context, style }) => colourOf(style.backgroundColor)[3] * context.opacity > 0.05;
 
 /** A turned layer fills only a part of its bounding box. @param {El} element */
 const isUpright = (element) => new DOMMatrix(getComputedStyle(element).transform).b === 0;

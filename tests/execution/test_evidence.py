@@ -1,0 +1,219 @@
+"""A pass carries no doubt. Each page that must not pass has a twin that must."""
+
+import json
+
+import pytest
+
+from gherkin2ltl.language.frontend.gherkin import Step
+from gherkin2ltl_runner.drivers.web.driver import WebDriver
+from gherkin2ltl_runner.execution.verdict.evidence import with_still
+from tests.helpers import compiled, verdict, write
+
+HELP = "<p>Your changes are saved when you tap.</p>"
+MILK = "<ul id=l><li>Milk</ul>"
+FIELD = "<label>Item <input id=i></label>"
+ADD = "o.innerHTML = `<ul><li>${i.value}</ul>`"
+GO, TYPE = 'When I tap "Go"\n', 'When I type "Tea" into "Item"\nAnd I tap "Go"\n'
+CLAMP = (
+    "<p id=t style='width:9em;display:-webkit-box;-webkit-line-clamp:2;-webkit-box-orient:vertical;overflow:hidden'>"
+)
+TENT = f"{CLAMP}A light tent for two that packs small and stands up to wind and rain. Pegs are extra.</p>"
+VEIL = "<div id=v hidden style='position:fixed;inset:0;background:#0007'><div role=dialog style='margin:400px auto;width:99px;background:#fff'>Oh</div></div>"
+TOAST = "<p id=t role=alert style='position:fixed;bottom:0;z-index:{}'></p>".format
+
+
+def page(script, html=""):
+    return f"""<h1>App</h1>{html}<button id=b>Go</button><button onclick="m.textContent = 'Version 2'">About</button>
+    <div id=o></div><p id=m></p><script>
+    const say = (text) => {{ o.textContent = text }}, post = (status) => fetch(`/api/${{status}}/x`, {{method: 'POST'}});
+    b.onclick = async () => {{ {script} }}</script>"""
+
+
+@pytest.fixture(scope="module")
+def run(site, browser):
+    driver = WebDriver(site.url + "page", browser)
+
+    def run(folder, html, steps, timeout=1.5, **settings):
+        site.pages["/page"] = f"<!doctype html><meta charset=utf-8>{html}"
+        return verdict(folder, site.url + "page", steps, driver=driver, timeout=timeout, max_actions=20, **settings)
+
+    return run
+
+
+# The steps, the rest of the page, a script that is sound, one that is not, and the reason for the second.
+TWINS = {
+    "words that the help text has": (f'{GO}Then I see "Saved"', HELP, "say('Saved')", "", "shows-nothing"),
+    "a live preview": (f'{TYPE}Then I see "Tea"', f"{FIELD}<script>i.oninput = () => m.textContent = i.value</script>", ADD, "", "shows-nothing"),
+    "a step of which one half is news": (f'{GO}Then I see "App" but not "Eggs"', "<p id=e>Eggs</p>", "e.remove()", "", "not-met"),
+    "a Given that proves nothing of the When": (f'Given I tap "About"\nAnd I wait for "Version 2"\n{GO}Then I see "Saved"', HELP, "say('Saved')", "", "shows-nothing"),
+    "a write that the server fails": (f'{TYPE}Then I see "Tea"', FIELD, f"{ADD}; post(200)", f"{ADD}; post(500)", "refused"),
+    "one that it forbids": (f'{TYPE}Then I see "Tea"', FIELD, f"{ADD}; post(201)", f"{ADD}; post(403)", "refused"),
+    "one whose answer is not read": (f'{TYPE}Then I see "Tea"', FIELD, f"await post(200); {ADD}", f"await post(422); {ADD}", "refused"),
+    "a refusal that is the outcome": (f'{GO}Then I see "Unknown name"', "", "await post(401); say('Unknown name')", "await post(500); say('Unknown name')", "refused"),
+    "a refusal beside a claim of success": (f'{TYPE}Then I see "Items"\nAnd I see "Tea"', FIELD, f"await post(200); {ADD}; m.append('Items')", f"await post(403); {ADD}; m.append('Items')", "refused"),
+    "an empty list that never loaded": (f'{GO}Then I see "No orders yet"', "", "await post(200); say('No orders yet')", "await post(500); say('No orders yet')", "refused"),
+    "a failure that the step expects": (f'{GO}Then I see "Could not save"', "", "await post(500); say('Could not save')", "post(500); say('Saved')", "not-met"),
+    "a row that is removed whatever the answer": (f'{GO}Then I do not see "Milk"', MILK, "await post(200); l.remove()", "await post(409); l.remove()", "refused"),
+    "a handler that throws": (f'{GO}Then I see "Done"', "", "say('Done')", "say('Done'); storage.save()", "refused"),
+    "a row taken back in mid-scenario": (f'{GO}Then I see "Eggs"\nWhen I tap "About"\nThen I see "Version 2"', "", "say('Eggs'); setTimeout(() => {}, 1100)", "say('Eggs'); setTimeout(() => say(''), 1100)", "not-met"),
+    "a row that comes back in mid-scenario": (f'{GO}Then I do not see "Milk"\nWhen I tap "About"\nThen I see "Version 2"', MILK, "l.hidden = true", "l.hidden = true; setTimeout(() => l.hidden = false, 1100)", "not-met"),
+    "a stated G": (f'{GO}Then the formula holds:\n"""\nG ![text ~ "Error"]\n"""', "", "say('Sent'); setTimeout(() => say('Fine'), 1500)", "say('Sent'); setTimeout(() => say('Error'), 1500)", "not-met"),
+    "text behind a modal": (f'{GO}Then I see "Eggs"', VEIL, "say('Eggs')", "say('Eggs'); v.hidden = false", "not-met"),
+    "text behind a native one": (f'{GO}Then I see "Eggs"', "<dialog id=d>Oh</dialog>", "say('Eggs'); d.show()", "say('Eggs'); d.showModal()", "not-met"),
+    "a toast over a modal": (f'{GO}Then I see "Eggs"', VEIL + TOAST(2), "t.append('Eggs'); v.hidden = false", "t.append('Eggs'); v.hidden = false; v.style.zIndex = 3", "not-met"),
+    "text that a clamp cuts off": (f'Then I see "A light tent"\n{GO}Then I see "Pegs are extra"', TENT, "t.style = ''", "", "not-met"),
+    "words that a style shows on hover": (f'{GO}Then I see "Stored"', "<style>li i {visibility: hidden} li:hover i {visibility: visible}</style>", "o.innerHTML = '<ul><li>Status <b>Stored</b></ul>'", "o.innerHTML = '<ul><li>Status <i>Stored</i></ul>'", "not-met"),
+    "a control that is inert": (f'{GO}Then "Pay" is enabled', "<main id=n inert><button>Pay</button></main>", "n.inert = false", "", "not-met"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", TWINS)
+def test_a_sound_page_passes_and_its_broken_twin_does_not(run, tmp_path, name):
+    steps, html, sound, broken, reason = TWINS[name]
+    result = run(tmp_path / "sound", page(sound, html), steps, timeout=3)
+    assert (result.status, result.reason) == ("passed", None), result.message
+    is_quick = "setTimeout" not in broken and reason == "not-met"
+    result = run(tmp_path / "broken", page(broken, html), steps, timeout=0.3 if is_quick else 3)
+    assert (result.status, result.reason) == ("failed" if reason == "not-met" else "inconclusive", reason), (
+        result.message
+    )
+
+
+def test_the_edit_for_a_pass_that_shows_nothing_settles_it_and_keeps_the_witness(run, tmp_path):
+    result = run(tmp_path, page("", MILK), f'{GO}Then I see "Milk"')
+    assert (result.edit, result.step.line, result.judgement.holds) == (("replace", 4, 'I still see "Milk"'), 4, True)
+    assert run(tmp_path, page("", MILK), f"{GO}Then {result.edit.text}", frozen=True).status == "passed"
+    assert run(tmp_path, page("l.remove()", MILK), f"{GO}Then {result.edit.text}", timeout=0.2).status == "failed"
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        f'{GO}And I reload the page\nThen I see "Milk"',
+        f'{GO}Then "Loading" disappears',
+        f"{GO}Then the screen is unchanged",
+        f'{GO}Then I do not see "Error" for 100 ms',
+        'When I tap "About"\nThen I see "Version 2"\nAnd I see "Milk"',
+        'Then I see "Milk"',
+    ],
+)
+def test_an_outcome_may_hold_all_along_where_that_is_its_point(run, tmp_path, steps):
+    assert run(tmp_path, page("", MILK), steps).status == "passed"
+
+
+def test_what_disappears_must_have_been_there(run, tmp_path):
+    steps = f'{GO}Then I see "Deleted"\nAnd "{{}}" disappears'
+    assert run(tmp_path, page("l.remove(); say('Deleted')", MILK), steps.format("Milk")).status == "passed"
+    result = run(tmp_path, page("say('Deleted')", MILK), steps.format("Mlik"))
+    assert (result.reason, result.step.line, 'Nearest to it: "Milk"' in result.message) == ("shows-nothing", 5, True)
+
+
+@pytest.mark.parametrize("script", ["post(503)", "tracker.send()"])
+def test_the_edit_for_a_refusal_ignores_just_that(run, tmp_path, script):
+    html, steps = page(f"say('Done'); {script}"), f'{GO}Then I see "Done"'
+    edit = run(tmp_path, html, steps, ignore=["/other"]).edit
+    assert (edit.kind, edit.line) == ("ignore", 3)
+    result = run(tmp_path, html, steps, ignore=[edit.text], strict=True)
+    assert (result.status, result.warnings) == ("passed", [])
+
+
+def test_a_planned_fault_is_no_refusal_and_must_be_met(run, tmp_path):
+    html, steps = (
+        page("post(200).catch(() => {}); say('Queued')"),
+        'Given requests to "{}" fail\n' + f'{GO}Then I see "Queued"',
+    )
+    assert run(tmp_path, html, steps.format("/api")).status == "passed"
+    assert run(tmp_path, html, steps.format("/apy")).reason == "fault-unmet"
+
+
+def test_an_absence_needs_a_list_that_has_loaded(run, tmp_path, site):
+    html = "<h1>Orders</h1><ul></ul><script>fetch('/api/{}/orders', {{method: 'POST'}})</script>".format
+    assert [run(tmp_path, html(status), "Then I see no orders").reason for status in (200, 500, 403)] == [
+        None,
+        *["refused"] * 2,
+    ]
+
+
+def test_what_shows_on_hover_is_seen_after_the_step_that_is_offered(run, tmp_path):
+    html = page("", """<p onmouseenter="say('Stored')">Status</p>""")
+    result = run(tmp_path, html, f'{GO}Then I see "Stored"', timeout=0.2)
+    assert (result.reason, result.edit.kind, result.edit.line) == ("only-on-hover", "insert", 4)
+    assert run(tmp_path, html, f'{GO}And {result.edit.text}\nThen I see "Stored"').status == "passed"
+
+
+def test_an_undo_that_will_go_is_not_waited_out(run, tmp_path):
+    script = """l.hidden = true; o.innerHTML = '<button onclick="l.hidden = false">Undo</button>'; setTimeout(() => say(''), 2500)"""
+    steps = f'{GO}Then I do not see "Milk"\nWhen I tap "Undo"\nThen I see "Milk"'
+    assert run(tmp_path, page(script, MILK), steps, timeout=3).status == "passed"
+
+
+def test_a_write_that_has_gone_is_doubted_until_the_witness_is_updated(run, tmp_path):
+    saves, forgets, steps = page("post(200); say('Done')"), page("say('Done')"), f'{GO}Then I see "Done"'
+    assert [run(tmp_path, saves, steps, frozen=frozen).status for frozen in (False, True)] == ["passed"] * 2
+    for settings in ({}, {}, {"frozen": True, "update_witnesses": True}):
+        result = run(tmp_path, forgets, steps, **settings)
+        assert (result.reason, "it sent POST /api/*/x" in result.message) == ("write-gone", True)
+    assert [run(tmp_path, forgets, steps, update_witnesses=update).status for update in (True, False)] == ["passed"] * 2
+
+
+def archives(projects=False, messages=True, link="Messages"):
+    button = "<button onclick=this.outerText=`Archived`>Archive</button>"
+    return f"""<nav><a href=#one>Projects</a> <a href=#two>{link}</a></nav><main id=m></main><script>(onhashchange = () =>
+    m.innerHTML = {{'#one': '<h1>Projects</h1>{button * projects}', '#two': '<h1>Messages</h1>{button * messages}'}}[location.hash]
+    ?? '<h1>Home</h1>')()</script>"""
+
+
+@pytest.mark.parametrize("has_pages", [True, False], ids=["stored now", "stored by the first release"])
+def test_a_repair_may_mend_the_way_but_not_move_the_test(run, tmp_path, has_pages):
+    def reason(html, **settings):
+        return run(tmp_path, html, 'When I tap "Archive"\nThen I see "Archived"', timeout=0.2, **settings).reason
+
+    assert (reason(archives(link="Inbox")), reason(archives())) == (None, None)
+    [path] = (tmp_path / "witnesses").iterdir()
+    if not has_pages:
+        path.write_text(
+            json.dumps({key: value for key, value in json.loads(path.read_text()).items() if key != "pages"})
+        )
+    stored, moved = path.read_text(), archives(projects=True, messages=False)
+    assert (reason(moved), path.read_text()) == ("test-moved", stored)
+    assert (reason(moved, update_witnesses=True), reason(moved, frozen=True)) == (None, None)
+
+
+def test_a_search_may_not_do_what_the_action_should_have(tmp_path):
+    steps = 'When I type "Milk" into "Title"\nAnd I tap "{}"\nThen I can find "1 note"'
+    assert [verdict(tmp_path, "sample:notes", steps.format(each)).reason for each in ("Save", "Cancel")] == [
+        None,
+        "arranged",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "still"),
+    [
+        ('I see "Is it"', 'I still see "Is it"'),
+        ('the user should see "A"', 'the user should still see "A"'),
+        ('"Dark mode" is checked', '"Dark mode" is still checked'),
+        ('"A" is not checked', '"A" is still not checked'),
+        ('"A" is not shown', '"A" is still not shown'),
+        ('I am on the "Login" page', 'I am still on the "Login" page'),
+        ('"A" disappears within 2 seconds', '"A" disappears within 2 seconds as before'),
+        ("the basket is as we left it", None),
+    ],
+)
+def test_any_outcome_can_say_that_nothing_should_change(text, still):
+    assert with_still(Step(4, "Then", text, "then", text)) == still
+
+
+@pytest.mark.parametrize(
+    ("language", "words", "step"),
+    [
+        ("de", ("Funktionalität", "Szenario", "Dann"), 'sehe ich "A"'),
+        ("es", ("Característica", "Escenario", "Entonces"), 'veo "A"'),
+        ("fr", ("Fonctionnalité", "Scénario", "Alors"), 'je vois "A"'),
+        ("pt", ("Funcionalidade", "Cenário", "Então"), 'vejo "A"'),
+    ],
+)
+def test_so_can_one_in_another_language(tmp_path, language, words, step):
+    still = with_still(Step(4, words[2], step, "then", step, language=language))
+    path = write(tmp_path / "a.feature", f"# language: {language}\n{words[0]}: F\n{words[1]}: S\n{words[2]} {still}\n")
+    assert compiled(path)[0].parsed_steps[0].parts[0].stays
