@@ -50,7 +50,7 @@ def audited(result):
     """The saved trace, judged offline against the saved formula, must give the run's own verdict."""
     assert "gherkin2ltl itself failed" not in result.message, result.message
     if result.status in ("passed", "failed", "inconclusive"):
-        formula = parse_formula(str(result.scenario.judged_formula))
+        formula = parse_formula(Secrets().mask_atom(str(result.scenario.judged_formula)))
         decision, _ = audit(formula, to_trace(result, Secrets()).splitlines(), "trace")
         assert (decision.status, decision.reason) == (result.status, result.reason), result.message
     return result
