@@ -13,6 +13,7 @@ from gherkin2ltl.language.frontend.gherkin import Document, ScenarioSource, Step
 from gherkin2ltl_runner.app_server import AppServer
 from gherkin2ltl_runner.execution.preflight import problems_of
 from gherkin2ltl_runner.execution.scenario.run import ScenarioRun
+from gherkin2ltl_runner.execution.scenario.time_limit import TimeLimit
 from gherkin2ltl_runner.execution.verdict.expectations import is_tagged, left_out, with_xfail
 from gherkin2ltl_runner.execution.verdict.result import Result, Status
 from gherkin2ltl_runner.execution.workers.pool import WorkerPool, settings_for_workers
@@ -137,7 +138,7 @@ class Runner:
                 return with_xfail(self._host(code, worker).run(scenario, keeps_witness))
             except UsageError as error:
                 return Result(scenario, Status.ERROR, message=str(error))
-        result = ScenarioRun(scenario, worker, keeps_witness=keeps_witness).advance()
+        result = TimeLimit(scenario, worker).run(ScenarioRun(scenario, worker, keeps_witness=keeps_witness).advance)
         assert result
         return with_xfail(result)
 

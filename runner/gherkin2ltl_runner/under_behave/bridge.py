@@ -13,6 +13,7 @@ from gherkin2ltl.language.frontend.definitions import Glossary
 from gherkin2ltl.language.frontend.gherkin import Document, ScenarioSource, Step
 from gherkin2ltl.language.lowering.stages import Act, Gap
 from gherkin2ltl_runner.execution.scenario.run import ScenarioRun
+from gherkin2ltl_runner.execution.scenario.time_limit import TimeLimit
 from gherkin2ltl_runner.execution.verdict.assumptions import Assumption, Reason
 from gherkin2ltl_runner.execution.verdict.decide import STRICT, decided
 from gherkin2ltl_runner.execution.verdict.expectations import left_out
@@ -129,9 +130,10 @@ class _BehaveScenario(Observer):
         if self._scenario_run is None:
             scenario = self._run.compiled(self._users) or self._compile(self._written())
             self._scenario_run = ScenarioRun(scenario, self._run.worker, self._has_launched, self._run.keeps_witness)
+            self._time_limit = TimeLimit(scenario, self._run.worker)
         if self._result is None and (not position or self._steps[position - 1].line in self._users):
             with self._run.worker.context.session.observed_by(self):
-                self._result, self._has_launched = self._scenario_run.advance(), True
+                self._result, self._has_launched = self._time_limit.run(self._scenario_run.advance), True
             if self._result:
                 self._report(self._with_history(self._result))
             seconds = step_times(self._result) if self._result else self._scenario_run.step_seconds
