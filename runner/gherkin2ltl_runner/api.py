@@ -28,6 +28,7 @@ class ScenarioResult:
     tags: tuple[str, ...]
     status: Status
     ok: bool  # it passed, failed as @xfail expects, or was left out by @skip
+    reason: str | None  # a code for why it failed or is inconclusive
     failed_line: int | None
     message: str
     warnings: tuple[str, ...]
@@ -101,6 +102,7 @@ def _public(result: Result, secrets: Secrets) -> ScenarioResult:
         tags=written.tags,
         status=result.status,
         ok=result.is_green,
+        reason=result.reason and result.reason.value,
         failed_line=result.step.line if result.step else None,
         message=mask(result.message),
         warnings=tuple(map(mask, result.warnings)),

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from math import inf
 
 from gherkin2ltl.language.compiler import Scenario
+from gherkin2ltl_runner.execution.verdict.assumptions import Reason
 from gherkin2ltl_runner.execution.verdict.result import Result, Status
 from gherkin2ltl_runner.execution.workers.worker import Worker
 from gherkin2ltl_runner.gui.session.session import Observer
@@ -34,7 +35,7 @@ class TimeLimit(Observer):
             steps, done = self._scenario.written.steps, max(position.line or 0 for position in session.trace)
             step = next((step for step in steps if step.line > done), steps[-1])
             message = f"The scenario's {self._seconds:g} seconds ran out before it had a verdict. Raise --max-seconds."
-            return self._worker.end(Result(self._scenario, Status.INCONCLUSIVE, step, message))
+            return self._worker.end(Result(self._scenario, Status.INCONCLUSIVE, step, message, reason=Reason.UNDECIDED))
 
     def after_action(self, position: Position) -> None:
         if not self._has_launched:  # a search that has no time left says so itself, and better
