@@ -11,7 +11,10 @@ from gherkin2ltl.errors import UsageError
 from gherkin2ltl_runner.execution.verdict.assumptions import Assumption, Reason
 from gherkin2ltl_runner.execution.verdict.audit import audit
 from gherkin2ltl_runner.execution.verdict.decide import decide
-from tests.helpers import command, feature
+from gherkin2ltl_runner.execution.verdict.result import Result, Status
+from gherkin2ltl_runner.reports.console import print_result
+from gherkin2ltl_runner.reports.printer import Printer
+from tests.helpers import command, compiled, feature
 
 ANSWERS = st.sampled_from([True, False, None])
 ASSUMPTIONS = st.lists(st.builds(Assumption, st.sampled_from(Reason)), max_size=4)
@@ -47,6 +50,14 @@ def test_a_trace_of_the_first_release_is_judged_and_a_damaged_one_is_refused():
     ):
         with pytest.raises(UsageError, match=f"t:1: .*{words}"):
             audit(parse_formula("p"), [json.dumps(first | change)], "t")
+
+
+def test_an_error_in_the_background_is_printed_once_a_run(tmp_path, capsys):
+    [scenario], printer = compiled(feature(tmp_path, 'Then I see "A"')), Printer()
+    for status in (Status.PASSED, Status.PASSED, Status.FAILED):
+        print_result(printer, Result(scenario, status, warnings=["on the way, a page error: boom", "line 3: repaired"]))
+    output = capsys.readouterr().out
+    assert (output.count("boom"), output.count("repaired")) == (2, 3)
 
 
 def test_the_json_has_the_reason_and_the_edit_and_the_saved_trace_agrees(tmp_path):

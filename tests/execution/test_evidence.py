@@ -1,13 +1,20 @@
 """A pass carries no doubt. Each page that must not pass has a twin that must."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
 from gherkin2ltl.language.frontend.gherkin import Step
+from gherkin2ltl.language.ir.steps import Action, Target
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl.language.lowering.stages import Check
 from gherkin2ltl_runner.drivers.web.driver import WebDriver
-from gherkin2ltl_runner.execution.verdict.evidence import with_still
+from gherkin2ltl_runner.execution.verdict.evidence import Met, lacking_evidence, with_still
+from gherkin2ltl_runner.gui.driver import Reading
+from gherkin2ltl_runner.gui.session.trace import Position
 from tests.helpers import compiled, verdict, write
+from tests.screens import expect_of, screen_of
 
 HELP = "<p>Your changes are saved when you tap.</p>"
 MILK = "<ul id=l><li>Milk</ul>"
@@ -43,6 +50,8 @@ def run(site, browser):
 # The steps, the rest of the page, a script that is sound, one that is not, and the reason for the second.
 TWINS = {
     "words that the help text has": (f'{GO}Then I see "Saved"', HELP, "say('Saved')", "", "shows-nothing"),
+    "words that a dialog had only hidden": ('When I tap "Edit"\nAnd I tap "Store"\nThen I see "Saved"', f"{HELP}<button onclick=d.showModal()>Edit</button><dialog id=d><button onclick='d.close(); b.click()'>Store</button></dialog>", "say('Saved')", "", "shows-nothing"),
+    "a row that came before the dialog was closed": (f'{GO}And I tap "OK"\nThen I see "Eggs"', "<dialog id=d><button onclick=d.close()>OK</button></dialog>", "say('Eggs'); d.showModal()", "d.showModal()", "not-met"),
     "a live preview": (f'{TYPE}Then I see "Tea"', f"{FIELD}<script>i.oninput = () => m.textContent = i.value</script>", ADD, "", "shows-nothing"),
     "a step of which one half is news": (f'{GO}Then I see "App" but not "Eggs"', "<p id=e>Eggs</p>", "e.remove()", "", "not-met"),
     "a Given that proves nothing of the When": (f'Given I tap "About"\nAnd I wait for "Version 2"\n{GO}Then I see "Saved"', HELP, "say('Saved')", "", "shows-nothing"),
@@ -177,6 +186,22 @@ def test_a_repair_may_mend_the_way_but_not_move_the_test(run, tmp_path, has_page
     stored, moved = path.read_text(), archives(projects=True, messages=False)
     assert (reason(moved), path.read_text()) == ("test-moved", stored)
     assert (reason(moved, update_witnesses=True), reason(moved, frozen=True)) == (None, None)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_evidence"),
+    [('I do not see "Milk"', True), ('I do not see "Mlik"', False), ('I see "Tea"', False), ('I see "Gone"', True)],
+)
+def test_what_follows_a_phones_dialog_is_compared_with_the_screen_under_it(sentence, is_evidence):
+    dialog = replace(screen_of("Sure?"), veiled=True)
+    screens = [screen_of("# Notes", ["Milk", "Tea"]), dialog, screen_of("# Notes", ["Tea"], "Gone")]
+    actions = [None, *(Action(Verb.TAP, Target(name)) for name in ("Delete", "OK"))]
+    trace = [
+        Position(screen, action, before, readings=[Reading(screen, 0, 0)])
+        for screen, action, before in zip(screens, actions, [None, *screens], strict=False)
+    ]
+    check = Check(Step(5, "Then", sentence, "then", sentence), expect_of(sentence))
+    assert (not any(lacking_evidence(trace, [Met([check], trace[-1])]))) == is_evidence
 
 
 def test_a_search_may_not_do_what_the_action_should_have(tmp_path):

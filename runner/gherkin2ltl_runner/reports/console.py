@@ -4,7 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import Sequence
 
-from gherkin2ltl_runner.execution.verdict.result import Result, Status
+from gherkin2ltl_runner.execution.verdict.result import IN_THE_BACKGROUND, Result, Status
 from gherkin2ltl_runner.reports.printer import Printer
 from gherkin2ltl_runner.reports.text import account, cost, counted
 
@@ -20,6 +20,10 @@ def print_result(printer: Printer, result: Result) -> None:
         (f"{written.file}:{written.line}, {cost(result.actions, result.resets, result.seconds)}", "dim"),
     )
     for line in account(result):
+        if line in printer.told and result.status == Status.PASSED:
+            continue
+        if line.startswith(f"Note: {IN_THE_BACKGROUND}"):
+            printer.told.add(line)
         printer.line(("    " + line, "yellow" if line.startswith("Note: ") else ""))
     if not result.is_green:
         annotate(printer, result)

@@ -23,6 +23,7 @@ def safe(text: str, secrets: Secrets) -> str:
 class Printer:
     def __init__(self, secrets: Secrets | None = None, stderr: bool = False) -> None:
         self._secrets = secrets or Secrets()
+        self.told: set[str] = set()  # the notes that a run prints only once
         self._console = Console(stderr=stderr, soft_wrap=True, highlight=False)
 
     def line(self, *parts: str | tuple[str, str]) -> None:

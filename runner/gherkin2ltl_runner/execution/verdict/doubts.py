@@ -12,6 +12,7 @@ from gherkin2ltl_runner.execution.scenario.steps import StepExecutor
 from gherkin2ltl_runner.execution.verdict.assumptions import Assumption, Reason
 from gherkin2ltl_runner.execution.verdict.evidence import lacking_evidence
 from gherkin2ltl_runner.execution.verdict.refusals import is_ignored, refusals
+from gherkin2ltl_runner.execution.verdict.result import IN_THE_BACKGROUND
 
 _FAULT_UNMET = "step had no effect"  # the kind of incident for a planned fault that no request met
 
@@ -55,5 +56,5 @@ def _has_other_outcomes(scenario: Scenario) -> bool:
 
 
 def notes_on(steps: StepExecutor, ignored: Sequence[str]) -> list[str]:
-    incidents = (f"on the way, a {each.kind}: {each.detail}" for each in steps.incidents)
+    incidents = (f"{IN_THE_BACKGROUND} {each.kind}: {each.detail}" for each in steps.incidents)
     return list(dict.fromkeys([*steps.notes, *(note for note in incidents if not is_ignored(note, ignored))]))

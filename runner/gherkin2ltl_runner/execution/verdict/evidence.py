@@ -44,8 +44,8 @@ def lacking_evidence(trace: Sequence[Position], met: Sequence[Met]) -> Iterator[
     # That a Background has signed in is no evidence for what the scenario is about.
     own = [(check, at) for check, at in outcomes if not check.step.background and check.step.role != "given"]
     if own and not any(_shows_something(trace, check.expect, position) for check, position in own):
-        (step, _), position = own[-1]
-        acted = _action_before(trace, position)
+        (step, expect), position = own[-1]
+        acted = _action_to_credit(trace, expect, position)
         assert acted.action
         still = with_still(step)
         message = (
@@ -57,7 +57,7 @@ def lacking_evidence(trace: Sequence[Position], met: Sequence[Met]) -> Iterator[
 
 
 def _shows_something(trace: Sequence[Position], expect: Expect, position: Position) -> bool:
-    observation, acted = expect.observation, _action_before(trace, position)
+    observation, acted = expect.observation, _action_to_credit(trace, expect, position)
     if expect.stays or (expect.absent and expect.lasting is not None) or _is_about_work(expect):
         return True
     if observation.compares_with_before or observation.aspect in _ABOUT_NO_CHANGE:
@@ -67,6 +67,8 @@ def _shows_something(trace: Sequence[Position], expect: Expect, position: Positi
         return True
     since = trace[_index_of(trace, acted) : _index_of(trace, position) + 1]
     screens = list({id(reading.screen): reading.screen for each in since for reading in each.readings}.values())
+    if acted is not _action_before(trace, position):  # a dialog that opened over it took nothing away
+        screens = [screen.uncovered for screen in screens if not screen.veiled]
     if not all(is_met(expect, position, screen) for screen in (before, *screens)):
         return True
     if expect.absent:  # it may have been out of view in a long list, which nobody had scrolled through
@@ -86,6 +88,31 @@ def is_met(expect: Expect, position: Position, screen: Screen) -> bool:
     return position.evaluate(expect.observation, screen.uncovered if expect.absent else screen).holds == (
         not expect.absent
     )
+
+
+def _action_to_credit(trace: Sequence[Position], expect: Expect, position: Position) -> Position:
+    """Find the action that an outcome follows or, if that was in a dialog which hid the outcome, the one that opened it."""
+    acted = _action_before(trace, position)
+    if not expect.absent and _only_closes(acted):  # that the page is in sight again is the point
+        return acted
+
+    def is_hidden(screen: Screen) -> bool:
+        if screen.veiled:  # the platform does not say what is under the dialog
+            return not position.screen.veiled and not position.observes(expect.observation, screen)
+        return not is_met(expect, position, screen) and is_met(expect, position, screen.uncovered)
+
+    while acted.previous is not None and is_hidden(acted.previous) and (at := _index_of(trace, acted)):
+        acted = _action_before(trace, trace[at - 1])
+    return acted
+
+
+def _only_closes(acted: Position) -> bool:
+    name = as_name(acted.widget.name) if acted.widget else ""
+    action = acted.action
+    is_a_gesture = action is not None and (
+        action.verb == Verb.DISMISS or (action.verb, action.value) == (Verb.KEY, "Escape")
+    )
+    return is_a_gesture or lexicon.turns_back(name) or lexicon.means("closes_an_interruption", name)
 
 
 def _action_before(trace: Sequence[Position], position: Position) -> Position:

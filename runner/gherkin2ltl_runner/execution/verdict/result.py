@@ -26,6 +26,7 @@ class Status(StrEnum):
     SKIPPED = auto()  # it was left out, or the run was interrupted first
 
 
+IN_THE_BACKGROUND = "on the way, a"  # opens the note on an error that no step caused
 STATUSES = {True: Status.PASSED, False: Status.FAILED, None: Status.INCONCLUSIVE}  # for each answer of the oracle
 ANSWERS = {status: holds for holds, status in STATUSES.items()}
 
