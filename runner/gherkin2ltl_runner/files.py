@@ -11,7 +11,7 @@ from gherkin2ltl.errors import UsageError
 
 
 def write_atomically(path: Path, text: str) -> None:
-    """A file that already has this text is left alone."""
+    """Write a file in one step. One that already has this text is left alone."""
     data = text.encode("utf-8", "backslashreplace")
     draft = path.parent / (f".{path.name[:100]}.{os.getpid()}-{threading.get_ident()}.tmp")
     try:
@@ -31,7 +31,7 @@ def write_atomically(path: Path, text: str) -> None:
 
 
 def require_writable(path: Path) -> None:
-    """Tries it out, and leaves no file."""
+    """Raise UsageError unless the path can be written. This leaves no file."""
     try:
         if path.is_dir():
             raise UsageError(f"{path}: cannot be written: it is a folder")
@@ -43,7 +43,7 @@ def require_writable(path: Path) -> None:
 
 
 def project_files(root: Path, *suffixes: str) -> list[Path]:
-    """Leaving out what is hidden or installed."""
+    """List the files with these suffixes, leaving out what is hidden or installed."""
     found = []
     for folder, folders, names in os.walk(root):
         is_installed = "pyvenv.cfg" in names and folder != str(root)

@@ -150,7 +150,7 @@ def test_a_banner_is_dismissed_between_written_steps_but_never_to_make_it_absent
 )
 def test_a_search_is_seen_to_change_data_whatever_its_buttons_say(run, tmp_path, script, warns):
     html = f'<p id=n>0 items</p><button onclick="{script}">Hm</button>'
-    result = run(tmp_path, html, 'Then I can find "1 items"')
+    result = run(tmp_path, html, 'Then I can find "1 items"', read_only=False)
     assert (result.status, any("changed data" in each for each in result.warnings)) == ("passed", warns)
 
 

@@ -58,7 +58,7 @@ def _envelopes(results: Sequence[Result], secrets: Secrets) -> Iterator[Envelope
 
 class _PickleCompiler(Compiler):
     def _interpolate(self, name: Any, variable_cells: Any, value_cells: Any) -> Any:
-        """As the runner does. Gherkin's own takes a column's name for a regular expression."""
+        """Fill in placeholders as the runner does. Gherkin's own method takes a column's name for a regular expression."""
         values = {column["value"]: cell["value"] for column, cell in zip(variable_cells, value_cells, strict=True)}
         return name and Step(0, "", name, "given", "").filled(values).text
 
@@ -134,7 +134,7 @@ def _time(seconds: float) -> dict[str, int]:
 
 
 def _masked(data: Any, secrets: Secrets, key: str = "") -> Any:
-    """Only the texts: a password such as "1" must not change an id."""
+    """Mask only the texts: a password such as "1" must not change an id."""
     if isinstance(data, dict):
         return {name: _masked(value, secrets, name) for name, value in data.items()}
     if isinstance(data, list):

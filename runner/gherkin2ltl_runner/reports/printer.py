@@ -16,7 +16,7 @@ _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\ufff
 
 
 def safe(text: str, secrets: Secrets) -> str:
-    """Masked, and with control characters spelt out: they would steer a terminal and break XML."""
+    """Mask secrets, and spell out control characters, which would steer a terminal and break XML."""
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], secrets.mask(text))
 
 
@@ -27,7 +27,7 @@ class Printer:
         self._console = Console(stderr=stderr, soft_wrap=True, highlight=False)
 
     def line(self, *parts: str | tuple[str, str]) -> None:
-        """Each part is text, or text and its style."""
+        """Print a line. Each part is text, or text and its style."""
         styled = [(part, "") if isinstance(part, str) else part for part in parts]
         if self._console.is_terminal:
             self._console.print(Text.assemble(*((safe(text, self._secrets), style) for text, style in styled)))
@@ -47,7 +47,7 @@ class Printer:
             self.annotate(problem.file, problem.line, problem.severity, "gherkin2ltl", problem.message)
 
     def annotate(self, file: str, line: int, severity: str, title: str, message: str) -> None:
-        """GitHub shows this beside the line, in a pull request."""
+        """Under GitHub Actions, print a note that shows beside the line in a pull request."""
         if os.environ.get("GITHUB_ACTIONS") == "true":
             file, title, message = (_for_github(safe(text, self._secrets)) for text in (file, title, message))
             file, title = (text.replace(":", "%3A").replace(",", "%2C") for text in (file, title))

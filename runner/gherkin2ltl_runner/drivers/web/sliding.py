@@ -47,7 +47,7 @@ class _Slider:
         return math.inf if self.readout is None else self.wanted - self.gauge["values"][self.readout]
 
     async def _has_moved(self) -> float:
-        """By how much, since the last look."""
+        """Return how far the value has moved since the last look."""
         before, self.gauge = self.gauge["values"], await self._element.call("gauge")
         now = self.gauge["values"]
         if self.readout is None and now != before:

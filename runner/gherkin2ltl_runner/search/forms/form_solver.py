@@ -51,7 +51,7 @@ def solve(entries: Mapping[str, Entry], today: datetime.date) -> tuple[dict[str,
 
 
 def _copies(entries: Mapping[str, Entry]) -> dict[str, str]:
-    """ "Repeat the password", and any field that a message says must match an earlier one."""
+    """Find the fields that repeat an earlier one: "Repeat the password", and any that a message says must match."""
     copies: dict[str, str] = {}
     names = list(entries)
     for index, (name, entry) in enumerate(entries.items()):
@@ -88,7 +88,7 @@ def _is_a_real_date(constraint: Constraint) -> bool:
 
 
 def _age_as_date(age: Constraint, today: datetime.date) -> Constraint:
-    """With half a year to spare, whichever way the limit points."""
+    """Turn a limit on age into one on the date of birth, with half a year to spare whichever way the limit points."""
     older = age.operator in (">", ">=")
     years = min(abs(float(age.value)), 150) + (1.5 if older else -1.5)
     born = today - datetime.timedelta(years * 365.25)

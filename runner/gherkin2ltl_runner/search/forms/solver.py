@@ -23,7 +23,7 @@ class Contradiction(NamedTuple):
 
 
 class Quantity(NamedTuple):
-    """A number, or a date as a count of days."""
+    """Read a number, or a date as a count of days."""
 
     near: Decimal
     is_date: bool
@@ -40,7 +40,7 @@ def _limit(constraint: Constraint) -> Decimal:
 def _conditions(
     name: str, quantities: Mapping[str, Quantity], values: Mapping[str, Any], number: Any
 ) -> Iterable[tuple[Constraint, Any]]:
-    """Over plain numbers or z3's terms alike."""
+    """Pair each constraint with its condition, over plain numbers or z3's terms alike."""
     quantity = quantities[name]
     for each in quantity.constraints:
         if each.about == ("date" if quantity.is_date else "amount"):
@@ -100,7 +100,7 @@ def _solve_in_units(
 
 
 def as_regex(constraint: Constraint) -> str | None:
-    """What a whole text must match."""
+    """List the patterns that a whole text must match."""
     value = constraint.value
     match constraint.about:
         case "has":
@@ -145,7 +145,7 @@ def solve_text(name: str, near: str, constraints: Sequence[Constraint]) -> str |
 
 
 def _from_example(example: str) -> str:
-    """ "AA-####" and "XXX-999" are layouts; "AB-1234" serves as it is."""
+    """Make a value from an example. "AA-####" and "XXX-999" are layouts; "AB-1234" serves as it is."""
     example = re.sub(r"@.*", "@example.com", example)
     if re.fullmatch(r"[X\W]+", example) and "#" not in example:
         return example.replace("X", "7")
@@ -153,7 +153,7 @@ def _from_example(example: str) -> str:
 
 
 def _repaired(text: str, constraints: Sequence[Constraint]) -> str:
-    """The plausible value with the least change that usually does: filtered, added to, padded or cut."""
+    """Mend the plausible value in the least way that usually does: filter it, add to it, pad it or cut it."""
     by_kind = {
         about: [c for c in constraints if c.about == about] for about in ("only", "lacks", "has", "starts", "ends")
     }

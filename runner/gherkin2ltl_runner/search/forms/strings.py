@@ -16,7 +16,7 @@ _CATEGORIES = {"DIGIT": ["09"], "WORD": ["az", "AZ", "09", "__"], "SPACE": ["  "
 
 
 def solve_string(constraints: Sequence[Constraint]) -> str | tuple[str, ...] | None:
-    """A solution, or the sources of the constraints that clash, or None if time runs out."""
+    """Return a solution, or the sources of the constraints that clash, or None if time runs out."""
     context = z3.Context()
     text, regexes = z3.String("text", context), _Regexes(context)
     solver = z3.Solver(ctx=context)

@@ -23,7 +23,7 @@ def is_complaint(text: str) -> bool:
 
 
 def remarks(screen: Screen, form: list[Widget], fields: list[Widget]) -> list[tuple[Widget, str]]:
-    """Each help text or message that the form shows, with its field."""
+    """List each help text or message that the form shows, with its field."""
     found = [(field, text) for field in fields for text in (field.error, field.help) if text]
     own = " ".join(text for _, text in found)
     labels = {line for field in fields for line in (*field.label.split("\n"), field.nearby)}
@@ -46,7 +46,7 @@ def remarks(screen: Screen, form: list[Widget], fields: list[Widget]) -> list[tu
 
 
 def _named_in(text: str, fields: list[Widget]) -> Widget | None:
-    """The field that the text starts with or complains of. One after "than" or "after" is what it is compared to."""
+    """Find the field that the text starts with or complains of. One after "than" or "after" is what it is compared to."""
     mentions = [(match, field) for field in fields for match in [mention(field, text)] if match]
     subjects = [
         (match.start(), -len(match[0]), field.index, field)
