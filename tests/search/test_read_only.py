@@ -14,6 +14,7 @@ HARMFUL = {
     "a form": "<form method=post action=/harm><label>New password <input type=password name=a></label><label>Repeat <input type=password></label><button>Save</button></form>",
     "a confirmed tap": """<button onclick="confirm('Sure?') && post('/harm')">Remove</button>""",
     "a beacon": """<button onclick="navigator.sendBeacon('/harm')">Remove</button>""",
+    "a draft that is saved on leaving": """<button onclick="onpagehide = () => navigator.sendBeacon('/harm')">Edit</button>""",
     "a mutation": """<script>post("/api", {query: "{ a }"})</script><button onclick="post('/api?harm', {query: 'mutation { b }'})">Remove</button>""",
     "a link that deletes": """<a href=#/list onclick="post('/harm/delete')">Acme</a>""",
     "a service worker": """<script>navigator.serviceWorker.register("/worker.js");
@@ -66,8 +67,9 @@ def test_the_runner_may_write_once_the_data_is_disposable_and_its_witness_then_m
 @pytest.mark.parametrize("name", HARMFUL)
 def test_no_kind_of_write_gets_out(run, app, name):
     result = run(HARMFUL[name], 'Then I can find "Imprint"', max_actions=5)
+    run("", "When I launch the app")
     assert (result.status, app.harm()) == ("not_found", [])
-    assert name == "a beacon" or "It blocked POST" in result.message
+    assert "sendBeacon" in HARMFUL[name] or "It blocked POST" in result.message
 
 
 def test_a_written_step_writes_after_the_runners_own_and_a_late_write_goes_by_its_cause(run, app):
