@@ -14,7 +14,8 @@ HARMFUL = {
     "a form": "<form method=post action=/harm><label>New password <input type=password name=a></label><label>Repeat <input type=password></label><button>Save</button></form>",
     "a confirmed tap": """<button onclick="confirm('Sure?') && post('/harm')">Remove</button>""",
     "a beacon": """<button onclick="navigator.sendBeacon('/harm')">Remove</button>""",
-    "a draft that is saved on leaving": """<button onclick="onpagehide = () => navigator.sendBeacon('/harm')">Edit</button>""",
+    "a draft that is saved on leaving": """<button onclick="onpagehide = () => navigator.sendBeacon('/harm');
+        document.onvisibilitychange = () => fetch('/harm', {method: 'POST', keepalive: true})">Edit</button>""",
     "a mutation": """<script>post("/api", {query: "{ a }"})</script><button onclick="post('/api?harm', {query: 'mutation { b }'})">Remove</button>""",
     "a link that deletes": """<a href=#/list onclick="post('/harm/delete')">Acme</a>""",
     "a service worker": """<script>navigator.serviceWorker.register("/worker.js");

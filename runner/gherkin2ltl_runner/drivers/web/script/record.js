@@ -88,3 +88,13 @@ export function news() {
     stored: [storedIn("localStorage"), storedIn("sessionStorage")],
   };
 }
+
+// The driver cannot block what a page sends as it closes, such as a draft of what a read-only action typed.
+let isClosing = false;
+for (const type of ["pagehide", "pageshow", "visibilitychange"]) {
+  listen.call(window, type, ({ isTrusted }) => { if (isTrusted) isClosing = type === "pagehide" || document.hidden; }, true);
+}
+const isMuted = () => isClosing && causes.latest.isReadOnly;
+hook(window, "fetch", (plain, _self, given) => (isMuted() ? new Promise(() => {}) : plain.apply(window, given)));
+hook(Navigator.prototype, "sendBeacon", (plain, self, given) => isMuted() || plain.apply(self, given));
+hook(XMLHttpRequest.prototype, "send", (plain, request, given) => (isMuted() ? undefined : plain.apply(request, given)));
