@@ -1,4 +1,4 @@
-"""What a step can say: actions, observations, and the widgets that they are about."""
+"""Defines what a step can say: actions, observations, and the widgets that they are about."""
 
 from dataclasses import field
 from enum import StrEnum, auto
@@ -16,7 +16,7 @@ MYSELF = "I"
 
 
 class MatchMode(StrEnum):
-    """Where in a text some words must stand."""
+    """Says where in a text some words must stand."""
 
     WHOLE = auto()
     START = auto()
@@ -25,7 +25,7 @@ class MatchMode(StrEnum):
 
 @immutable
 class Target:
-    """A description of a widget. It is resolved against each screen anew."""
+    """Describes a widget. It is resolved against each screen anew."""
 
     name: str | None = None
     role: str | None = None
@@ -39,12 +39,12 @@ class Target:
 
     @property
     def chain(self) -> list["Target"]:
-        """Itself, and all that it is inside."""
+        """List this target and all that it is inside."""
         return [self, *(self.inside.chain if self.inside else ())]
 
     @property
     def names(self) -> list[str]:
-        """Its own, and those of what it is inside."""
+        """List its own name and those of what it is inside."""
         return [each.name for each in self.chain if each.name]
 
 
@@ -85,12 +85,12 @@ class Observation:
 
     @property
     def is_quantified(self) -> bool:
-        """As in "every row shows…", where several matches are no ambiguity."""
+        """Return whether it is like "every row shows…", where several matches are no ambiguity."""
         return self.target is not None and any(each.nth == EVERY for each in self.target.chain)
 
     @property
     def is_plain(self) -> bool:
-        """Its aspect, operator, value and the names and roles of its target say all that it asks."""
+        """Return whether its aspect, operator, value and its target's names and roles say all that it asks."""
         chain = self.target.chain if self.target else ()
         is_narrowed = any(each.fit or each.state or each.sort or each.role == "column" for each in chain)
         return not (self.fit or is_narrowed or self.is_quantified)
@@ -119,7 +119,7 @@ class ActionPart:
 
 
 class Precondition(StrEnum):
-    """What the steps before must be like, for a check to say all that its words do. Each is its own error message."""
+    """Says what the steps before must be like, for a check to mean all its words. Each is its own error message."""
 
     ONE_ACTION = 'this is checked only since the last action. Write "I do not see" after each action that matters'
     AN_ABSENCE = 'nothing says what should be gone. Write: I see "…" instead of "…"'
@@ -157,7 +157,7 @@ class FormulaStep:
 
 @immutable
 class PythonStep:
-    """A step that the user's own Python code runs."""
+    """Stands for a step that the user's own Python code runs."""
 
 
 Part = ActionPart | Expect | FormulaStep | PythonStep

@@ -1,4 +1,4 @@
-"""Stages to the formula that is judged. All that a scenario means is here; docs/formulas.md explains each part."""
+"""Translates stages to the formula that is judged. All that a scenario means is here: see docs/formulas.md."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -36,7 +36,7 @@ _SEARCHING, _LOOKING, _WAITING = Next(marks.ADDED), Next(LOOK), Next(WAIT)
 
 
 class PartKind(Enum):
-    """What a demand asks of an outcome."""
+    """Says what a demand asks of an outcome."""
 
     DUE = auto()
     LASTS = auto()
@@ -46,7 +46,7 @@ class PartKind(Enum):
 
 
 class FormulaPart(NamedTuple):
-    """One part of an outcome's formula. It wraps `k`, the formula of all that follows."""
+    """Holds one part of an outcome's formula. It wraps `k`, the formula of all that follows."""
 
     check: Check
     kind: PartKind
@@ -89,7 +89,7 @@ def act(stage: Act, before: Stage, k: Formula) -> Formula:
 
 
 def _on_arrival(goal: Goal, timed: Formula) -> Formula:
-    """A clock starts at the action that reached the goal, and not at a later look at the same screen."""
+    """Start the clock at the action that reached the goal, and not at a later look at the same screen."""
     if timed is TRUE:
         return TRUE
     arrival = all_of(timed, Until(_LOOKING, conditions(goal.checks)))
@@ -97,7 +97,7 @@ def _on_arrival(goal: Goal, timed: Formula) -> Formula:
 
 
 def formula_of(demands: Sequence[FormulaPart]) -> Formula:
-    """From the action before the outcomes on."""
+    """Make the outcomes' formula, from the action before them on."""
     return all_of(*_split(demands, TRUE))
 
 
@@ -139,7 +139,7 @@ def _up_to(seconds: float) -> Bounds:
 
 
 def is_met_by_nothing(expect: Expect) -> bool:
-    """An absence, or a count that an empty screen would meet."""
+    """Return whether it is an absence, or a count that an empty screen would meet."""
     observation = expect.observation
     limit = read_number(observation.value or "") if observation.aspect == AssertionKind.COUNT else None
     return expect.absent or (limit is not None and COMPARISONS[observation.operator](Decimal(0), limit))
@@ -153,7 +153,7 @@ def _message(expect: Expect) -> Formula | None:
 
 @lru_cache(maxsize=4096)
 def holds(expect: Expect) -> Formula:
-    """On one reading. A match that is vacuous or ambiguous does not count."""
+    """Say that it holds on one reading. A match that is vacuous or ambiguous does not count."""
     seen, target = atoms.observation_atom(expect.observation), expect.observation.target
     place = target.inside if target and target.inside and target.inside.name is not None else None
     parts: list[Formula] = [Not(seen) if expect.absent else seen]
@@ -168,7 +168,7 @@ def holds(expect: Expect) -> Formula:
 
 @lru_cache(maxsize=4096)
 def seen(expect: Expect) -> Formula:
-    """It holds, or it was a message that may have faded."""
+    """Say that it holds, or that it was a message that may have faded."""
     message = _message(expect)
     return Or(holds(expect), message) if message else holds(expect)
 
@@ -191,7 +191,7 @@ def _comes(expect: Expect, timeout: float) -> Callable[[Formula], Formula]:
 
 
 def _due(expect: Expect, seconds: float) -> Formula:
-    """The time at which it came to stay counts, and not that of a flicker before."""
+    """Make a deadline. The time at which it came to stay counts, and not that of a flicker before."""
     r = seen(expect)
     return Until(_LOOKING, Until(r, all_of(r, STILL if is_met_by_nothing(expect) else SETTLED)), _up_to(seconds))
 

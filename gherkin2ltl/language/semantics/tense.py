@@ -15,7 +15,7 @@ _ADDING = re.compile(r"\b(also|too|as well)\b")
 
 
 def in_time(parts: list[Part], sentence: Node) -> list[Part]:
-    """What the tense adds to a step, and what "stays", "also" and "instead" do."""
+    """Apply the step's tense, and its "stays", "also" and "instead"."""
     words = " ".join(sentence.unquoted_words).lower()
     if _AS_IT_WAS.search(sentence.plain):
         parts = [replace(part, stays=True) if isinstance(part, Expect) else part for part in parts]
@@ -34,7 +34,7 @@ def in_time(parts: list[Part], sentence: Node) -> list[Part]:
 
 
 def _unbroken(expect: Expect, sentence: Node) -> list[Expect]:
-    """A button that is enabled for a moment, and then disabled for long enough, has not stayed disabled."""
+    """Add that the opposite never holds. A button that is enabled for a moment has not stayed disabled."""
     if expect.observation.is_quantified or expect.observation.aspect not in (
         AssertionKind.STATE,
         AssertionKind.VALUE,

@@ -7,6 +7,7 @@ from typing import Any
 
 from playwright.async_api import Browser, Error
 
+from gherkin2ltl.language.ir.values import StoredItem
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.drivers.web.access import origin_of, own_origins, send_headers
 from gherkin2ltl_runner.drivers.web.browser import BrowserThread, first_line
@@ -140,7 +141,7 @@ class Users:
 
     async def set_up(self, tabs: Tabs, verb: Verb, value: str, is_untouched: bool) -> None:
         """Carry out a set-up step. If the user has done nothing yet, load the app again, so that it starts with it."""
-        profile, (name, _, stored) = tabs.profile.after(verb, value), value.partition("=")
+        profile, (name, stored) = tabs.profile.after(verb, value), StoredItem.read(value)
         if is_untouched:
             tabs.forget_what_happened()
         if profile and profile.fixed_at_start != tabs.profile.fixed_at_start:

@@ -9,6 +9,7 @@ from urllib.parse import unquote, urlsplit
 
 from gherkin2ltl.language.ir.steps import MatchMode
 from gherkin2ltl.language.lexicon.numbers import is_in_brackets
+from gherkin2ltl.language.lexicon.stemming import stem
 
 _PLAIN = str.maketrans("‘’‚“”„‐–—−", "'''\"\"\"----")
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"  # Thai, Khmer, Japanese, Chinese…
@@ -170,5 +171,5 @@ def letters(text: str) -> str:
 @lru_cache(maxsize=100_000)
 def stems(text: str) -> frozenset[str]:
     """Cut words to rough stems, which steer the search and never decide a match."""
-    words = re.findall(r"[^\W\d_]{2,}", re.sub(r"(?<=\w{3})ie[sd]\b", "y", fold(text).replace("colour", "color")))
-    return frozenset(re.sub(r"(?<=\w{3})(ing|ed|es|s|e)$", "", word) for word in words if word not in _SMALL_WORDS)
+    words = re.findall(r"[^\W\d_]{2,}", fold(text).replace("colour", "color"))
+    return frozenset(stem(word) for word in words if word not in _SMALL_WORDS)
