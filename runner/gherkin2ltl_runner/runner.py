@@ -3,7 +3,7 @@
 import contextlib
 import time
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -17,6 +17,8 @@ from gherkin2ltl_runner.execution.scenario.time_limit import TimeLimit
 from gherkin2ltl_runner.execution.verdict.expectations import is_tagged, left_out, with_xfail
 from gherkin2ltl_runner.execution.verdict.result import Result, Status
 from gherkin2ltl_runner.execution.workers.pool import WorkerPool, settings_for_workers
+from gherkin2ltl_runner.execution.workers.schedule import browsers_for, may_share_the_server, only_reads
+from gherkin2ltl_runner.execution.workers.server import SharedServer
 from gherkin2ltl_runner.execution.workers.worker import Worker
 from gherkin2ltl_runner.factory import assistant_for, equip
 from gherkin2ltl_runner.files import project_files
@@ -131,16 +133,21 @@ class Runner:
         """Run one scenario from a clean start, in this thread, with the project's Python steps and hooks."""
         if is_tagged(scenario.written, "@skip"):
             return left_out(scenario)
-        file = scenario.written.file
-        code = self._python_code.get(file) or self._python_code.setdefault(file, python_code_for(Path(file)))
-        if code.is_needed_by(scenario):
+        if self._needs_python(scenario):
             try:
-                return with_xfail(self._host(code, worker).run(scenario, keeps_witness))
+                return with_xfail(self._host(self._code_of(scenario), worker).run(scenario, keeps_witness))
             except UsageError as error:
                 return Result(scenario, Status.ERROR, message=str(error))
         result = TimeLimit(scenario, worker).run(ScenarioRun(scenario, worker, keeps_witness=keeps_witness).advance)
         assert result
         return with_xfail(result)
+
+    def _code_of(self, scenario: Scenario) -> PythonCode:
+        file = scenario.written.file
+        return self._python_code.get(file) or self._python_code.setdefault(file, python_code_for(Path(file)))
+
+    def _needs_python(self, scenario: Scenario) -> bool:
+        return self._code_of(scenario).is_needed_by(scenario)
 
     def _host(self, code: PythonCode, worker: Worker) -> "Host":
         from gherkin2ltl_runner.under_behave.host import Host
@@ -153,10 +160,10 @@ class Runner:
         """Run the scenarios on `jobs` workers. After Ctrl-C the record says so, and holds the results so far."""
         self.check_report_paths()
         each_workers = settings_for_workers(self.settings)[: max(len(scenarios), 1)]
-        pool = WorkerPool([self._equip(each) for each in each_workers], on_result, self.run_one)  # it closes them
+        pool = self._pool(scenarios, each_workers, on_result)
         try:
             self.start_app(each_workers)
-            pool.run(scenarios)
+            pool.run(scenarios, readers_first=bool(self.settings.reset))  # with none, the order may matter
         except KeyboardInterrupt:
             return self.record(pool.results(scenarios), interrupted=True)
         except DeviceError as error:  # the app did not start
@@ -166,6 +173,32 @@ class Runner:
             self.report(self.record(pool.results(scenarios), interrupted=True))
             raise
         return self.record(pool.results(scenarios))
+
+    def _pool(
+        self, scenarios: Sequence[Scenario], each_workers: Sequence[Settings], on_result: Callable[[Result], None]
+    ) -> WorkerPool:
+        """Make the workers, which the pool closes. Unless `jobs` is set, they share one server, and only readers meet there."""
+        settings = self.settings
+        candidates = enumerate(scenarios if may_share_the_server(settings) else ())
+        readers = {
+            number
+            for number, each in candidates
+            if only_reads(each, settings, self.secrets) and not self._needs_python(each)
+        }
+        if (count := browsers_for(len(readers))) > 1:
+            shared = SharedServer()
+            servers = {self._equip(each_workers[0].model_copy(update={"jobs": count})): shared for _ in range(count)}
+        else:
+            servers = {self._equip(each): SharedServer(settings.always_reset) for each in each_workers}
+        reading = {id(scenarios[number]) for number in readers}
+
+        def run(scenario: Scenario, worker: Worker) -> Result:
+            alone = partial(self.run_one, scenario, worker)
+            return servers[worker].run(
+                worker.context.session, alone, id(scenario) in reading, not self._needs_python(scenario)
+            )
+
+        return WorkerPool(list(servers), on_result, run, readers if len(each_workers) == 1 else None)
 
     def discard_reports(self) -> None:
         """Remove the last run's reports, so that a run that ends early cannot leave a green one behind."""

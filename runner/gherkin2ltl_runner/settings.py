@@ -75,6 +75,8 @@ class Settings(BaseModel):
     locale: str | None = None
     time_zone: str | None = None
     reset: str | None = None
+    always_reset: bool = False
+    real_time: bool = False
     start: str | None = None
     start_url: str | None = None
     start_timeout: float = Field(60.0, gt=0, le=3600)

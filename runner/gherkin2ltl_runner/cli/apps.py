@@ -26,6 +26,7 @@ SECRETS = Secrets()  # one for the process, so that even its last error message 
     "update_witnesses",
     "strict",
     "ignore",
+    "always_reset",
     "jobs",
     "shard",
     "witnesses",

@@ -8,6 +8,7 @@ from gherkin2ltl_runner.drivers.web.driver import WebDriver
 from gherkin2ltl_runner.gui.model.effects import NO_ANSWER, blank_ids
 from gherkin2ltl_runner.gui.model.screen import LoadState
 from gherkin2ltl_runner.gui.session.session import Session
+from tests.twins import Twins, runner
 
 POST = "fetch('/api/{}', {{method: 'POST', body: JSON.stringify({})}})".format
 SAVE = POST("200/save", "{}")
@@ -119,3 +120,99 @@ def test_a_poll_that_an_action_starts_does_not_hold_it_up(tap):
 def test_ids_are_blanked_and_words_are_not():
     paths = "/v2/orders/17/9f1c2d3e-77aa-4b1c-8d2e-0123456789ab/ada@example.org/registered-models/01HZX3K9Q8WJ5T?key=1"
     assert blank_ids(paths) == "/v2/orders/*/*/*/registered-models/*"
+
+
+PEOPLE = """<label>Filter <input id=q></label> <label><input type=checkbox id=last> Late names</label><p id=chips></p><ul id=list></ul>
+    <script>const all = ["Abe", "Kit", "Zoe"], found = () => all.filter((name) => name.includes(q.value) && (!last.checked || name > "M"));
+    const draw = () => list.innerHTML = found().map((name) => `<li>${name} <button onclick="say('Viewing ${name}')">View</button>`).join("");
+    draw(); %s</script>"""
+FILTERED = (
+    'And I type "Zoe" into "Filter"\nAnd I tap the first "View"\nThen I see "Viewing"\nAnd I do not see "Viewing Abe"'
+)
+DEBOUNCES = {
+    "a timer that is set anew": "let due; q.oninput = () => { chips.textContent = 'Searching'; clearTimeout(due); due = setTimeout(draw, 1200) }",
+    "an interval, as in RxJS": "let due; q.oninput = () => { clearInterval(due); due = setInterval(() => { clearInterval(due); draw() }, 300) }",
+    "a timer that renews itself, as in lodash": """let at, due; const check = () => { const left = at + 800 - Date.now(); due = left > 0 ? setTimeout(check, left) : draw() };
+        q.oninput = () => { at = Date.now() + 100; due ||= setTimeout(check, 800) }""",
+}
+ORDERS = """<style>.bar {height: 18px; background: #ddd; animation: pulse 1s infinite} @keyframes pulse {to {opacity: .4}}</style>
+    <button id=b>Orders</button><div id=list>Cancelled orders are kept</div><script>const rows = ["Paid", "Sent"], show = () => list.textContent = rows.join(" ");
+    b.onclick = () => { list.innerHTML = "<div class=bar></div>"; %s }</script>"""
+NONE_CANCELLED = 'And I tap "Orders"\nThen I do not see "Cancelled"\nWhen I tap "Start"'
+TWINS = {
+    **{
+        f"a debounce by {name}": Twins(PEOPLE % script, FILTERED, "name.includes(q.value)", "true", "Viewing Abe")
+        for name, script in DEBOUNCES.items()
+    },
+    "a debounce after a tap that shows something": Twins(
+        PEOPLE % "last.onchange = () => { chips.textContent = 'From M'; setTimeout(draw, 800) }",
+        'And I check "Late names"\nAnd I tap the first "View"\nThen I see "Viewing"\nAnd I do not see "Viewing Abe"',
+        'name > "M"',
+        "true",
+        "Viewing Abe",
+    ),
+    "an autosave": Twins(
+        "<label>Notes <input id=n></label><script>n.value = localStorage.n ?? ''; n.oninput = () => setTimeout(() => localStorage.n = n.value, 800)</script>",
+        'And I type "Rope" into "Notes"\nAnd I reload the page\nThen the "Notes" field contains "Rope"',
+        "localStorage.n = n.value",
+        "0",
+    ),
+    "late hydration": Twins(
+        "<button id=b>Join</button><script>onload = () => setTimeout(() => requestIdleCallback(() => b.onclick = () => say('Welcome')), 1100)</script>",
+        'And I tap "Join"\nThen I see "Welcome"\nAnd I do not see "nobody"',
+        "Welcome",
+        "Welcome nobody",
+    ),
+    "grey bars while a worker reads": Twins(
+        ORDERS % f"{WORKER.replace('50', '600')} worker.onmessage = show; worker.postMessage(0)", NONE_CANCELLED, "Sent", "Cancelled"
+    ),
+    "grey bars until a timer": Twins(ORDERS % "setTimeout(show, 1100)", NONE_CANCELLED, "Sent", "Cancelled", "was still there"),
+    "polls that overlap": Twins(
+        "<button onclick=\"say('Archived')\">Archive</button><script>setInterval(() => fetch('/slow?0.6'), 250)</script>",
+        'And I wait 0.3 seconds\nAnd I tap "Archive"\nThen I see "Archived"\nAnd I do not see "Error"',
+        "Archived",
+        "Archived Error",
+    ),
+    "a toast's own button": Twins(
+        """<button id=b>Delete</button><div id=t></div><script>b.onclick = () => { say("Gone");
+        t.innerHTML = `<p role=alert>Deleted <button onclick="say('Restored')">Undo</button>`; setTimeout(() => t.innerHTML = "", 1800) }</script>""",
+        'And I tap "Delete"\nThen I see "Deleted"\nWhen I tap "Undo"\nThen I see "Restored"\nAnd I do not see "nothing"',
+        "say('Restored')",
+        "say('Restored nothing')",
+    ),
+    "a message that an animation fades in and out": Twins(
+        """<style>#t {opacity: 0} #t.on {animation: flash .9s} @keyframes flash {20%, 80% {opacity: 1}}</style>
+        <button onclick="t.className = 'on'">Save</button><p id=t role=alert>Saved</p>""",
+        'And I tap "Save"\nThen I see "Saved"',
+        "t.className = 'on'",
+        "",
+    ),
+}  # fmt: skip
+
+
+@pytest.fixture(scope="module")
+def run(site, browser):
+    return runner(site, browser)
+
+
+@pytest.mark.parametrize("name", TWINS)
+def test_an_action_waits_for_its_own_work(run, tmp_path, name):
+    html, steps, sound, faulty, says = TWINS[name]
+    assert sound in html
+    passed, broken = (
+        run(tmp_path / kind, page, steps) for kind, page in (("a", html), ("b", html.replace(sound, faulty, 1)))
+    )
+    assert passed.status == "passed", passed.message
+    assert (broken.status in ("failed", "inconclusive"), says in broken.message) == (True, True), broken.message
+
+
+def test_the_first_reading_after_a_reload_is_not_of_the_old_page(run, tmp_path):
+    html = "<button onclick=\"say('Milk')\">Add</button>"
+    result = run(tmp_path, html, 'And I tap "Add"\nAnd I reload the page\nThen I see "Milk"', timeout=0.5)
+    assert (result.status, "for a moment" in result.message) == ("failed", False), result.message
+
+
+def test_an_endless_redirect_is_named(run, site, tmp_path):
+    site.pages["/loop"] = "<script>location.replace('/loop')</script>"
+    result = run(tmp_path, "<a href=/loop>Account</a>", 'And I tap "Account"\nThen I see "Account"', timeout=10)
+    assert (result.status, "redirects without end, at /loop" in result.message) == ("failed", True), result.message

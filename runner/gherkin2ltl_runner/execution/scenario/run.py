@@ -19,6 +19,7 @@ from gherkin2ltl.language.printing.gherkin import describe
 from gherkin2ltl_runner.execution.modes.always_invariant import check_everywhere
 from gherkin2ltl_runner.execution.modes.always_paths import SURVEY_ACTIONS, AlternativePaths
 from gherkin2ltl_runner.execution.scenario.segments import ScenarioExecutor
+from gherkin2ltl_runner.execution.scenario.shortcuts import with_shortcuts
 from gherkin2ltl_runner.execution.scenario.steps import StepExecutor
 from gherkin2ltl_runner.execution.verdict.assumptions import Assumption, Reason
 from gherkin2ltl_runner.execution.verdict.decide import STRICT, decided
@@ -98,6 +99,14 @@ class ScenarioRun:
             return Result(scenario, Status.UNDEFINED, step, f"{problem.message}\n{problem.advice}".rstrip())
         if not scenario.compiled:
             raise UsageError(f"{scenario.written.file}:{scenario.written.line}: this scenario does not compile")
+        if self._executor or self._continues:
+            return self._attempt()
+        return with_shortcuts(scenario, self._worker, self._attempt, self._attempt_again)
+
+    def _attempt_again(self) -> Result | None:
+        return ScenarioRun(self._scenario, self._worker, keeps_witness=self._keeps_witness)._attempt()
+
+    def _attempt(self) -> Result | None:
         try:
             return self._advance()
         except (DeviceError, UsageError) as error:

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl.language.compiler import Scenario
@@ -51,7 +51,10 @@ class WorkerPool:
         workers: Sequence[Worker],
         on_result: Callable[[Result], None],
         run: Callable[[Scenario, Worker], Result] = run_scenario,
+        readers: Collection[int] | None = None,
     ) -> None:
+        """With `readers`, the workers share one server. Only the scenarios of those numbers then run side by side."""
+        self._readers, self._left = readers, list(workers)
         self._workers, self._on_result, self._run = workers, on_result, run
         self._running: dict[Worker, tuple[int, Scenario]] = {}
         self._changed = threading.Condition()
@@ -63,9 +66,10 @@ class WorkerPool:
     def results(self, scenarios: Sequence[Scenario]) -> list[Result]:
         return [self._results.get(number) or skipped(scenario) for number, scenario in enumerate(scenarios)]
 
-    def run(self, scenarios: Sequence[Scenario]) -> None:
+    def run(self, scenarios: Sequence[Scenario], readers_first: bool = False) -> None:
         """Run them all. On Ctrl-C each worker ends its action and closes its session, and the results so far are kept."""
-        self._queue.extend(enumerate(scenarios))
+        first = self._readers if readers_first and self._readers else ()
+        self._queue.extend(sorted(enumerate(scenarios), key=lambda job: job[0] not in first))
         threads = [threading.Thread(target=self._work, args=(worker,), daemon=True) for worker in self._workers]
         try:
             for thread in threads:
@@ -103,14 +107,23 @@ class WorkerPool:
     def _take(self, worker: Worker) -> tuple[int, Scenario] | None:
         with self._changed:
             # A worker stays while another is busy, since that one's device may yet die.
-            self._changed.wait_for(lambda: self._queue or not self._busy)
+            self._changed.wait_for(lambda: self._may_take(worker) if self._queue else not self._busy)
             if self._queue:
                 self._busy += 1
                 self._running[worker] = self._queue.popleft()
+                self._changed.notify_all()
                 return self._running[worker]
             self._working -= 1
             self._changed.notify_all()
             return None
+
+    def _may_take(self, worker: Worker) -> bool:
+        """Return whether the next scenario may start here and now. Those that may write all go to one worker."""
+        if self._readers is None:
+            return True
+        if self._queue[0][0] in self._readers:
+            return all(number in self._readers for number, _ in self._running.values())
+        return worker is self._left[0] and not self._running
 
     def _finish(self, job: tuple[int, Scenario], result: Result, worker: Worker) -> bool:
         """Record or hand over a job, and return whether this worker can go on."""
@@ -121,6 +134,7 @@ class WorkerPool:
             hands_over = result.device_lost and self._working > 1
             if hands_over:
                 self._queue.appendleft(job)
+                self._left.remove(worker)
             else:
                 self._record(job[0], result)
                 while result.device_lost and not result.actions and self._queue:  # the app cannot even be launched
