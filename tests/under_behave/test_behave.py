@@ -109,9 +109,15 @@ def test_an_undefined_step_starts_no_app(behave):
     assert "Scenario: the moon is full" in done.output
 
 
-def test_a_mistyped_keyword_is_not_passed_over(behave):
-    done = behave('Gvien I see "Unicorn"\nWhen I tap "Save"')
-    assert (done.returncode, "looks like a step" in str(done.steps)) == (1, True)
+def test_a_mistyped_keyword_is_not_passed_over(tmp_path):
+    write(tmp_path / "steps/ours.py", "import gherkin2ltl_runner.behave_steps")
+    feature(tmp_path, 'Gvien I see "Unicorn"\nWhen I tap "Save"')
+    done = command(tmp_path, "features", "-D", "app=sample:notes", program="behave")
+    assert (done.returncode, "test.feature:3: error" in done.output, "looks like a step" in done.output) == (
+        1,
+        True,
+        True,
+    )
 
 
 def test_the_projects_own_features_pass_under_a_bare_behave(tmp_path):
