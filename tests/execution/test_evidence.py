@@ -11,7 +11,10 @@ from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.lowering.stages import Check
 from gherkin2ltl_runner.drivers.web.driver import WebDriver
 from gherkin2ltl_runner.execution.verdict.evidence import Met, lacking_evidence, with_still
+from gherkin2ltl_runner.execution.verdict.refusals import refusals
 from gherkin2ltl_runner.gui.driver import Reading
+from gherkin2ltl_runner.gui.model.effects import Effects, Request
+from gherkin2ltl_runner.gui.model.screen import LoadState
 from gherkin2ltl_runner.gui.session.trace import Position
 from tests.helpers import compiled, verdict, write
 from tests.screens import expect_of, screen_of
@@ -202,6 +205,21 @@ def test_what_follows_a_phones_dialog_is_compared_with_the_screen_under_it(sente
     ]
     check = Check(Step(5, "Then", sentence, "then", sentence), expect_of(sentence))
     assert (not any(lacking_evidence(trace, [Met([check], trace[-1])]))) == is_evidence
+
+
+@pytest.mark.parametrize(
+    ("statuses", "motion", "is_doubted"),
+    [([None], "loading", True), ([None], "still", False), ([401, 200], "still", False), ([200, 503], "still", True)],
+    ids=["never answered", "called off", "sent again with a new token", "failed the second time"],
+)
+def test_a_write_must_end_in_an_acceptance(statuses, motion, is_doubted):
+    requests = tuple(
+        Request("POST", "/notes", True, status, at, status and at + 1) for at, status in enumerate(statuses)
+    )
+    screen = replace(screen_of(["Milk"]), motion=LoadState(motion))
+    acted = Position(screen, Action(Verb.TAP), screen_of(), readings=[Reading(screen, 0, 0)], line=3)
+    acted.effects, check = Effects(requests), Check(Step(4, "Then", "", "then", ""), expect_of('I see "Milk"'))
+    assert any(refusals([acted], [Met([check], acted)], [])) == is_doubted
 
 
 def test_a_search_may_not_do_what_the_action_should_have(tmp_path):

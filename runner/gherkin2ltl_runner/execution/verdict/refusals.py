@@ -12,6 +12,7 @@ from gherkin2ltl.language.syntax.lexer import quote
 from gherkin2ltl_runner.execution.verdict.assumptions import Assumption, Edit, Reason
 from gherkin2ltl_runner.execution.verdict.evidence import Met, is_met
 from gherkin2ltl_runner.gui.model.effects import NO_ANSWER, Request, blank_ids
+from gherkin2ltl_runner.gui.model.screen import LoadState
 from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.gui.text import lexicon
 from gherkin2ltl_runner.gui.text.matching import fold
@@ -58,6 +59,10 @@ class _Action:
             if not (request.is_planned or is_ignored(str(request), self._ignored)) and self._stands_on(request):
                 how = "failed" if request.status == NO_ANSWER else f"was answered with {request.status}"
                 return self._assume(f"{request} {how}", request.path)
+        if self._judged.last_read.motion == LoadState.LOADING:  # so the page has not just called the request off
+            for request in (each for each in effects.writes if each.status is None and not each.is_planned):
+                if not is_ignored(str(request), self._ignored):
+                    return self._assume(f"{request} had no answer within the timeout", request.path)
         # A script may throw on a refusal that the scenario expects.
         if not any(each.is_planned or self._is_told(each) for each in refused):
             return next((self._assume(f"a script threw {quote(error)}", error) for error in self._errors()), None)
