@@ -1,4 +1,4 @@
-"""Decides a status from the oracle's answer and the run's assumptions. Nothing else makes a run inconclusive."""
+"""Decides a status from the oracle's answer and the run's assumptions."""
 
 from collections.abc import Sequence
 from dataclasses import replace
