@@ -122,7 +122,7 @@ def test_an_installed_copy_agrees_outside_the_checkout(tmp_path, source):
 def test_max_seconds_stops_a_scenario_that_needs_no_search(project, has_hooks):
     if not has_hooks:
         (project / "features/environment.py").unlink()
-    steps = 'When I tap "New note"\nAnd I go back\nThen I see "Notes"'
+    steps = 'When I tap "New note"\nAnd I tap "Text note"\nThen I see "Save"'
     [late], [next_one] = run_text(steps, max_seconds=1e-6).scenarios, run_text(steps, max_seconds=600).scenarios
     assert (late.status, late.actions, "Raise --max-seconds" in late.message) == ("inconclusive", 1, True)
     assert next_one.status == "passed"
