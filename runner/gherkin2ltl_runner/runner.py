@@ -156,11 +156,19 @@ class Runner:
             self._hosts[code, worker] = Host(code, worker, lambda each, known: self.preflight(each, remembered=known))
         return self._hosts[code, worker]
 
-    def run(self, scenarios: Sequence[Scenario], on_result: Callable[[Result], None] = lambda _: None) -> RunRecord:
+    def run(
+        self,
+        scenarios: Sequence[Scenario],
+        on_result: Callable[[Result], None] = lambda _: None,
+        run_one: Callable[[Scenario, Worker], Result] | None = None,
+    ) -> RunRecord:
         """Run the scenarios on `jobs` workers. After Ctrl-C the record says so, and holds the results so far."""
         self.check_report_paths()
         each_workers = settings_for_workers(self.settings)[: max(len(scenarios), 1)]
-        pool = self._pool(scenarios, each_workers, on_result)
+        if run_one:  # what it does to the server is not known, so no witness says who may share one
+            pool = WorkerPool([self._equip(each) for each in each_workers], on_result, run_one)
+        else:
+            pool = self._pool(scenarios, each_workers, on_result)
         try:
             self.start_app(each_workers)
             pool.run(scenarios, readers_first=bool(self.settings.reset))  # with none, the order may matter

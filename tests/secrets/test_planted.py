@@ -115,6 +115,7 @@ def test_no_command_writes_a_planted_secret(site, model, tmp_path):  # noqa: F81
             reset = 'echo "$DB_PASSWORD" >&2'
             timeout = 0.3
             max-actions = 8
+            ignore = ["Error"]
             verbose = true
             """,
         ),
@@ -129,11 +130,12 @@ def test_no_command_writes_a_planted_secret(site, model, tmp_path):  # noqa: F81
     outputs = {
         "run": command(tmp_path, "run", "--tags=not @later", *files, *model.options, env=env),
         "export": command(tmp_path, "export", "features/a.feature:2", "--out=out/test_a.py", env=env),
+        "prove": command(tmp_path, "prove", "--tags=not @later", "--json=out/proof.json", env=env),
         "explore": command(tmp_path, "explore", "--out=out/all", "--json=out/all.json", *model.options, env=env),
         "reduce": command(tmp_path, "reduce", "out/all", "--out=out/few", "--json=out/few.json", env=env),
         "behave": command(tmp_path, "-n", "Failing", "-f", "null", "--no-summary", *model_options, "-D", "messages=out/behave", program="behave", env=env),
     }  # fmt: skip
-    assert {name: done.returncode for name, done in outputs.items()} == {"run": 1, "export": 0, "explore": 0, "reduce": 0, "behave": 1}, [done.output for done in outputs.values()]  # fmt: skip
+    assert {name: done.returncode for name, done in outputs.items()} == {"run": 1, "export": 0, "prove": 1, "explore": 0, "reduce": 0, "behave": 1}, [done.output for done in outputs.values()]  # fmt: skip
     written = {name: done.output for name, done in outputs.items()} | {"prompts": str(model.prompts)}
     for path in (path for path in tmp_path.rglob("*") if path.is_file() and path not in given):
         written[str(path.relative_to(tmp_path))] = path.name + path.read_bytes().decode("latin-1")

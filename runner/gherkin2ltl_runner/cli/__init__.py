@@ -23,6 +23,7 @@ for command in (
     specs.compile_,
     specs.check,
     apps.run,
+    apps.prove,
     merging.merge,
     monitoring.monitor,
     specs.phrases,

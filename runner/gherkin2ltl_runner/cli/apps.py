@@ -44,6 +44,18 @@ def run(settings: Settings, paths: Paths = None) -> None:
     raise typer.Exit(run_features(paths, settings, SECRETS))
 
 
+@with_settings(*DEVICE, *SEARCH, "tags", "frozen", "ignore", "jobs", "shard", "witnesses", *MODEL)
+def prove(
+    settings: Settings,
+    paths: Paths = None,
+    json: Annotated[Path | None, typer.Option(metavar="FILE", help="Write each fault and its fate as JSON.")] = None,
+) -> None:
+    """Replay each passing scenario with faults put into the app, and say which it would notice."""
+    from gherkin2ltl_runner.cli.proving import prove_features
+
+    raise typer.Exit(prove_features(paths, json, settings, SECRETS))
+
+
 @with_settings(*DEVICE, *SEARCH)
 def inspect(
     settings: Settings,

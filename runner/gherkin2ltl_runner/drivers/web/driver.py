@@ -19,6 +19,7 @@ from gherkin2ltl_runner.drivers.web.browser import BrowserThread, first_line
 from gherkin2ltl_runner.drivers.web.browser_state import read_backstage
 from gherkin2ltl_runner.drivers.web.frames import Frames, LargePage
 from gherkin2ltl_runner.drivers.web.input import Input
+from gherkin2ltl_runner.drivers.web.interception import WebInterceptor
 from gherkin2ltl_runner.drivers.web.profile import Profile
 from gherkin2ltl_runner.drivers.web.recorder import Recorder
 from gherkin2ltl_runner.drivers.web.tabs import Tabs
@@ -103,6 +104,9 @@ class WebDriver:
 
     def writes(self) -> list[str]:
         return [write for tabs in self._users.everyone for write in tabs.traffic.take_writes(self._origins)]
+
+    def interceptor(self) -> WebInterceptor:
+        return WebInterceptor(lambda: self._open_tabs, self._call)
 
     def screenshot(self) -> bytes | None:
         tabs = self._tabs

@@ -57,6 +57,10 @@ class Observer:
     def after_action(self, position: Position) -> None:
         pass
 
+    def stubs(self, position: Position) -> bool:
+        """Hear of an action that is about to be taken, and return whether to leave its gestures out."""
+        return False
+
     def picture_of(self, screen: Screen) -> bytes | None:
         """To keep with the action that is about to be taken on this screen."""
         return None
@@ -218,9 +222,11 @@ class Session:
             if self._recorder and not as_look:
                 self._recorder.begin_record(replace(gesture, read_only=self._is_read_only))
                 self._recorded = position
+            gestures = concrete(gesture) if concrete else [gesture]
+            is_stubbed = any(each.stubs(position) for each in self._observers)
             hands = self._hands(screen, confined=added)
             try:
-                for each in concrete(gesture) if concrete else [gesture]:
+                for each in [] if is_stubbed else gestures:
                     self._operate(hands, each, action.verb)
             except NoEffect as error:
                 position.no_effect = str(error)
