@@ -9,9 +9,9 @@ from typing import get_args
 
 from gherkin2ltl.errors import Fix, Problem, Span
 from gherkin2ltl.language.frontend.definitions import Definition, Glossary, read_glossary, steps_folders
-from gherkin2ltl.language.frontend.descriptions import lost_lines
 from gherkin2ltl.language.frontend.discovery import find_files
 from gherkin2ltl.language.frontend.gherkin import Document, Role, ScenarioSource, Step, StepError, read_document
+from gherkin2ltl.language.frontend.lost_lines import lost_lines
 from gherkin2ltl.language.ir.steps import FormulaStep
 from gherkin2ltl.language.lowering.actors import with_turns
 from gherkin2ltl.language.lowering.scenario import DEFAULT_TIMEOUT, Mode, Scenario

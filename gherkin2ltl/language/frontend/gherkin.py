@@ -12,13 +12,13 @@ from gherkin.parser import Parser
 
 from gherkin2ltl.errors import Problem, Span
 from gherkin2ltl.immutable import immutable
-from gherkin2ltl.language.frontend.descriptions import Description, Line
 from gherkin2ltl.language.frontend.dialects import (
     DIALECTS,
     count_step_lines,
     declared_language,
     language_of_feature_line,
 )
+from gherkin2ltl.language.frontend.lost_lines import Description, Line
 from gherkin2ltl.language.syntax.lexer import escape
 
 MAX_FILE_BYTES = 10_000_000

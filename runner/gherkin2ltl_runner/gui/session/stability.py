@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import pairwise
 
-from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.gui.driver import Clock, Reading
 from gherkin2ltl_runner.gui.model.screen import LoadState, Screen, Widget
 
@@ -72,28 +70,3 @@ def with_widgets(screen: Screen, extra: Iterable[Widget]) -> Screen:
         for index, widget in enumerate(extra, len(screen.widgets))
     ]
     return replace(screen, widgets=(*screen.widgets, *added)) if added else screen
-
-
-def stitched(pages: list[Screen]) -> Screen:
-    """One screen from the pages that scrolling down showed, which overlap."""
-    whole = list(pages[0].widgets)
-    scroller = next((widget.index for widget in whole if Verb.SCROLL in widget.verbs), None)
-    for upper, lower in pairwise(map(_scrolled_items, pages)):
-        overlaps = range(min(len(upper), len(lower)), 0, -1)
-        overlap = next((n for n in overlaps if all(map(_same_item, upper[-n:], lower[:n]))), 0)
-        for first, *rest in lower[overlap:]:
-            shift = len(whole) - first.index
-            whole.append(replace(first, index=first.index + shift, parent=scroller))
-            whole += [replace(w, index=w.index + shift, parent=(w.parent or 0) + shift) for w in rest]
-    return replace(pages[0], widgets=tuple(whole))
-
-
-def _scrolled_items(page: Screen) -> list[list[Widget]]:
-    scrollers = {widget.index for widget in page.widgets if Verb.SCROLL in widget.verbs}
-    return [page.contents(widget) for widget in page.widgets if widget.parent in scrollers]
-
-
-def _same_item(one: list[Widget], other: list[Widget]) -> bool:
-    """An item at the edge of a page may be cut off."""
-    lines = [{line for widget in item for line in widget.readable.split("\n")} for item in (one, other)]
-    return lines[0] <= lines[1] or lines[1] <= lines[0]
