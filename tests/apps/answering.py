@@ -1,6 +1,8 @@
 """Servers on loopback whose answers a test decides, and which keep each request."""
 
 import contextlib
+import ssl
+import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -22,6 +24,15 @@ class Answering(BaseHTTPRequestHandler):
         self.wfile.write(body.encode())
 
     do_POST = do_PUT = do_DELETE = do_GET
+
+
+def self_signed(folder):
+    pem = folder / "own.pem"
+    making = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost"
+    subprocess.run([*making.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(pem)
+    return tls
 
 
 @pytest.fixture

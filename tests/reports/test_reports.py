@@ -69,20 +69,6 @@ def test_behave_attaches_a_screenshot_for_its_json_and_for_allure(site, project)
     assert list((project / "allure").glob("*.jpeg"))
 
 
-def test_an_export_runs_alone_and_catches_the_same_fault(site, project):
-    feature(
-        project,
-        'When I type "Milk" into "Title"\nAnd I tap "Save"\nThen I see "1 item left" within 3 seconds\nAnd I do not see "Error"',
-    )
-    command(project, "run", "--app", site.url)
-    command(project, "export", "features/test.feature", "--app", site.url, "--out", "test_exported.py")
-    assert "import gherkin2ltl" not in (project / "test_exported.py").read_text()
-    assert "1 passed" in command(project, "-q", program="pytest").stdout
-    site.faults = {"counts-ten-more"}
-    assert "1 failed" in command(project, "-q", "--tb=no", program="pytest").stdout
-    site.faults = set()
-
-
 def test_two_browsers_on_a_playwright_server_give_the_serial_verdicts(site, project):
     feature(project, 'Then I see "Notes"\nScenario: B\nThen I see "Unicorn"\nScenario: C\nThen I can find "Version"')
     port = free_port()

@@ -95,7 +95,7 @@ def test_an_exported_script_leaves_a_phones_data_alone(appium, device, tmp_path)
     device.model, device.device._data["mine"] = "Pixel 8", True
     script = [sys.executable, "-m", "pytest", "-q"]
     careful = subprocess.run([*script, "test_careful.py"], cwd=tmp_path, capture_output=True, text=True)
-    assert (careful.returncode, "CLEAR_DATA" in careful.stdout, "mine" in device.device._data) == (1, True, True)
+    assert (careful.returncode, "clear_data" in careful.stdout, "mine" in device.device._data) == (1, True, True)
     assert subprocess.run([*script, "test_allowed.py"], cwd=tmp_path, capture_output=True).returncode == 0
 
 

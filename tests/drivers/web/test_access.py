@@ -4,8 +4,6 @@ import base64
 import contextlib
 import re
 import shutil
-import ssl
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -18,6 +16,7 @@ from gherkin2ltl_runner.drivers.web import browser as browsers
 from gherkin2ltl_runner.drivers.web.access import own_origins
 from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
+from tests.apps.answering import self_signed
 from tests.apps.server import BROWSER_ARGS
 from tests.helpers import verdict
 
@@ -153,12 +152,7 @@ def test_a_sign_in_form_that_comes_back_with_a_401_is_a_working_screen(run, serv
 
 
 def test_a_self_signed_certificate_needs_its_setting(run, serve_with, tmp_path):
-    pem = tmp_path / "own.pem"
-    making = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost"
-    subprocess.run([*making.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(pem)
-    app = serve_with(lambda _: (200, "<h1>Orders</h1>", {}), tls)
+    app = serve_with(lambda _: (200, "<h1>Orders</h1>", {}), self_signed(tmp_path))
     refused = run(app.url, 'Then I see "Orders"')
     assert (refused.status, "ignore-https-errors = true" in refused.message) == ("error", True), refused.message
     assert run(app.url, 'Then I see "Orders"', ignore_https_errors=True).status == "passed"
