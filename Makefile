@@ -80,7 +80,7 @@ constraints: .venv/installed  ## pin the newest versions
 	touch $@
 
 .venv/dev-installed: .venv/installed
-	$(UV_INSTALL) --editable '.[model,studio]' --group dev
+	$(UV_INSTALL) --editable '.[lsp,mcp,model,studio]' --group dev
 	touch $@
 
 browser:

@@ -5,17 +5,17 @@ import contextlib
 import os
 import re
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from gherkin2ltl.language.compiler import Scenario
-from gherkin2ltl.language.frontend.definitions import steps_folders
+from gherkin2ltl.language.frontend.definitions import Definition, steps_folders
 from gherkin2ltl.language.frontend.gherkin import Step
 from gherkin2ltl.language.ir.steps import PythonStep
 
-_DECORATORS = frozenset({"given", "when", "then", "step"})
+_DECORATORS = frozenset({"given", "when", "then", "step", "observation"})
 
 
 class PythonCode(NamedTuple):
@@ -58,28 +58,51 @@ def python_lines_of(scenario: Scenario) -> set[int]:
 
 
 def is_python_step(file: str, step: Step) -> bool:
-    return any(keyword in ("step", step.role) and pattern.fullmatch(step.text) for keyword, pattern in _patterns(file))
+    return place_of_python_step(file, step) is not None
+
+
+def place_of_python_step(file: str, step: Step) -> tuple[str, int] | None:
+    """Return the file and line of the decorator that takes a step of this feature file."""
+    fitting = (each for each in _steps(file) if each.name in ("step", step.role) and each.pattern.fullmatch(step.text))
+    return next(((each.file, each.line) for each in fitting), None)
+
+
+def declared_observations(folders: Iterable[Path]) -> list[Definition]:
+    """List the observations whose phrase is written out in their decorator."""
+    return [Definition(each.text, each.file, each.line) for each in _decorators(folders) if each.name == "observation"]
+
+
+def forget_python_steps() -> None:
+    """Read the files anew when they are next needed."""
+    _steps.cache_clear()
+
+
+class _Decorator(NamedTuple):
+    name: str
+    text: str
+    pattern: re.Pattern[str]
+    file: str
+    line: int
 
 
 @cache
-def _patterns(feature: str) -> list[tuple[str, re.Pattern[str]]]:
-    return [
-        pattern
-        for folder in steps_folders(Path(feature))
-        for path in sorted(folder.glob("*.py"))
-        for pattern in _patterns_in(path)
-    ]
+def _steps(feature: str) -> list[_Decorator]:
+    return list(_decorators(steps_folders(Path(feature))))
 
 
-def _patterns_in(path: Path) -> Iterator[tuple[str, re.Pattern[str]]]:
-    with contextlib.suppress(SyntaxError, ValueError, OSError, re.error):  # behave reports those
-        source = path.read_bytes()
-        is_regex = re.search(rb"""use_step_matcher\(["']re""", source)
-        for call in (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)):
-            keyword = getattr(call.func, "id", getattr(call.func, "attr", "")).lower()
-            text = call.args[0].value if call.args and isinstance(call.args[0], ast.Constant) else None
-            if keyword in _DECORATORS and isinstance(text, str):
-                yield (
-                    keyword,
-                    re.compile(text if is_regex else ".+".join(map(re.escape, re.split(r"\{[^{}]*\}", text)))),
-                )
+def _decorators(folders: Iterable[Path]) -> Iterator[_Decorator]:
+    for path in (path for folder in folders for path in sorted(folder.glob("*.py"))):
+        with contextlib.suppress(SyntaxError, ValueError, OSError, re.error):  # behave reports those
+            yield from _decorators_in(path)
+
+
+def _decorators_in(path: Path) -> Iterator[_Decorator]:
+    source = path.read_bytes()
+    is_regex = re.search(rb"""use_step_matcher\(["']re""", source)
+    for call in (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)):
+        name = getattr(call.func, "id", getattr(call.func, "attr", "")).lower()
+        text = call.args[0].value if call.args and isinstance(call.args[0], ast.Constant) else None
+        if name in _DECORATORS and isinstance(text, str):
+            plain = ".+".join(map(re.escape, re.split(r"\{[^{}]*\}", text)))
+            pattern = re.compile(text if is_regex and name != "observation" else plain)
+            yield _Decorator(name, text, pattern, str(path), call.lineno)

@@ -11,14 +11,16 @@ from gherkin2ltl.errors import UsageError
 from gherkin2ltl.language.compiler import Compilation, Compiler, Scenario
 from gherkin2ltl.language.frontend.definitions import Glossary, steps_folders
 from gherkin2ltl_runner.gui.assertions.user_predicates import definitions_in
-from gherkin2ltl_runner.python_steps import is_python_step
+from gherkin2ltl_runner.python_steps import declared_observations, is_python_step
 from gherkin2ltl_runner.settings import Settings
 
 Item = TypeVar("Item")
 
 
-def compiler_for(settings: Settings) -> Compiler:
-    return Compiler(settings.template == "paper", definitions_in, is_python_step, settings.timeout)
+def compiler_for(settings: Settings, runs_python: bool = True) -> Compiler:
+    """Make the compiler. One that runs no Python knows the project's observations, but they cannot be evaluated."""
+    observations = definitions_in if runs_python else declared_observations
+    return Compiler(settings.template == "paper", observations, is_python_step, settings.timeout)
 
 
 def compile_paths(paths: Sequence[Path] | None, settings: Settings) -> Compilation:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from gherkin.dialect import Dialect
 
 from gherkin2ltl.errors import Problem, SpecError, UsageError
-from gherkin2ltl.language.compiler import Compilation, Scenario
+from gherkin2ltl.language.compiler import Compilation, Compiler, Scenario
 from gherkin2ltl.language.frontend.definitions import Glossary, steps_folders
 from gherkin2ltl.language.frontend.gherkin import Document, ScenarioSource, Step, parse_document, read_document
 from gherkin2ltl.language.ir.steps import ActionPart
@@ -29,9 +29,9 @@ class Checked(NamedTuple):
 
 
 class Drafts:
-    def __init__(self, project: Project, runner: Runner) -> None:
+    def __init__(self, project: Project, runner: Runner, compiler: Compiler | None = None) -> None:
         self._project, self._runner = project, runner
-        self._compiler = compiler_for(runner.settings)
+        self._compiler = compiler or compiler_for(runner.settings)
         self._lock = threading.RLock()  # z3's default context serves one thread at a time
         self._sound: dict[Hashable, set[Hashable]] = {}
 

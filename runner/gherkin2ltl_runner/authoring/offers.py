@@ -3,7 +3,7 @@
 Each candidate is read back by the grammar and tried on the screen, so one that is offered means this widget alone.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from gherkin2ltl.language.frontend.gherkin import Step, StepError
@@ -12,7 +12,7 @@ from gherkin2ltl.language.ir.values import Spot
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.printing.gherkin import describe, describe_target
 from gherkin2ltl.language.semantics.elaborate import read_phrase
-from gherkin2ltl.language.syntax.lexer import quote
+from gherkin2ltl.language.syntax.lexer import escape, quote
 from gherkin2ltl_runner.gui.actions.resolve import gesture_for
 from gherkin2ltl_runner.gui.assertions.evaluate import evaluate
 from gherkin2ltl_runner.gui.assertions.evaluation import View
@@ -41,6 +41,13 @@ def can_be_pointed_at(widget: Widget) -> bool:
     return bool(widget.verbs - {Verb.SCROLL} or widget.readable) and not widget.covered
 
 
+def names_on(screens: Sequence[Screen]) -> list[str]:
+    """List the names of the screens and their widgets, as they are written between quotes."""
+    names = {widget.name for screen in screens for widget in screen.widgets if can_be_pointed_at(widget)}
+    names |= {name for screen in screens for name in screen_names(screen)[:1]}
+    return sorted(escape(name) for name in names if 0 < len(name) <= MAX_NAME_LENGTH)
+
+
 def offers_for_screen(screen: Screen) -> list[Offer]:
     here = [f"I am on the {quote(name)} screen" for name in screen_names(screen)[:1]]
     return [
@@ -56,10 +63,14 @@ def offers_for(screen: Screen, widget: Widget, point: tuple[int, int] = (50, 50)
     """`point` is in percent of the widget. A text in a row or a link also offers what that takes."""
     takers = (each for each in (widget, *screen.ancestors(widget)) if each.verbs - {Verb.SCROLL})
     taker = next(takers, widget)
-    actions = [offer for offer in _actions(screen, taker, point) if _acts_on(screen, taker, offer.sentence)]
+    actions = list(actions_for(screen, taker, point))
     checks = [sentence for sentence in dict.fromkeys(_checks(screen, widget)) if _holds_of(screen, widget, sentence)]
     offers = [Offer(sentence, "check") for sentence in checks]
     return offers + actions if taker.role in _TEXTS else actions + offers  # a page's words are seldom for tapping
+
+
+def actions_for(screen: Screen, widget: Widget, point: tuple[int, int] = (50, 50)) -> Iterator[Offer]:
+    return (offer for offer in _actions(screen, widget, point) if _acts_on(screen, widget, offer.sentence))
 
 
 def _actions(screen: Screen, widget: Widget, point: tuple[int, int]) -> Iterator[Offer]:

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from gherkin2ltl.errors import SpecError, UsageError
-from gherkin2ltl_runner.cli import apps, merging, monitoring, specs, studio, witnesses
+from gherkin2ltl_runner.cli import apps, merging, monitoring, serving, specs, studio, witnesses
 from gherkin2ltl_runner.cli.exits import Exit
 from gherkin2ltl_runner.gui.driver import DeviceError
 from gherkin2ltl_runner.reports.printer import Printer
@@ -20,6 +20,8 @@ COLLECT_AFTER = 100_000  # new objects. A large suite is millions that stay, and
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
     studio.studio,
+    serving.lsp,
+    serving.mcp,
     specs.compile_,
     specs.check,
     apps.run,

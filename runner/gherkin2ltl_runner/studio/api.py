@@ -5,14 +5,11 @@ from typing import Any
 
 from gherkin2ltl.errors import Problem, UsageError
 from gherkin2ltl.language.printing.catalog import examples
-from gherkin2ltl.language.syntax.lexer import escape
 from gherkin2ltl_runner.authoring import offers
 from gherkin2ltl_runner.authoring.drafts import Drafts, keywords_of, leading_navigation, step_of
 from gherkin2ltl_runner.authoring.live import LiveApp, Verdict
 from gherkin2ltl_runner.authoring.project import Conflict, Project
 from gherkin2ltl_runner.execution.verdict.result import Frame
-from gherkin2ltl_runner.gui.locators.resolve import MAX_NAME_LENGTH
-from gherkin2ltl_runner.gui.locators.screen_names import screen_names
 from gherkin2ltl_runner.gui.model.screen import AppState, digest
 from gherkin2ltl_runner.oracle.sentences import on_screen
 from gherkin2ltl_runner.reports import html
@@ -70,13 +67,10 @@ class Api:
 
     def words(self, file: str) -> Answer:
         """For completion."""
-        screens = self._live.screens
-        names = {widget.name for screen in screens for widget in screen.widgets if offers.can_be_pointed_at(widget)}
-        names |= {name for screen in screens for name in screen_names(screen)[:1]}
         return {
             "phrases": [example._asdict() for example in examples()],
             "definitions": [definition.phrase for definition in self._drafts.glossary(file).definitions],
-            "names": sorted(escape(self._secrets.mask(name)) for name in names if 0 < len(name) <= MAX_NAME_LENGTH),
+            "names": self._secrets.mask_all(offers.names_on(self._live.screens)),
         }
 
     def watch(self, version: int, frame: int, verdict: int) -> Answer:

@@ -1,0 +1,1 @@
+"""The language server: problems, fixes, completion, meanings and definitions, in any editor."""
