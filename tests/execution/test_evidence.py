@@ -113,6 +113,14 @@ def test_an_outcome_may_hold_all_along_where_that_is_its_point(run, tmp_path, st
     assert run(tmp_path, page("", MILK), steps).status == "passed"
 
 
+@pytest.mark.parametrize(
+    ("script", "status"), [("confirm('Sure?') && l.remove()", "passed"), ("confirm('Sure?'); l.remove()", "failed")]
+)
+def test_what_a_dismissed_dialog_spares_has_survived(run, tmp_path, script, status):
+    steps = f'{GO}And I dismiss the dialog\nThen I see "Milk"'
+    assert run(tmp_path, page(script, MILK), steps, timeout=0.3).status == status
+
+
 def test_what_disappears_must_have_been_there(run, tmp_path):
     steps = f'{GO}Then I see "Deleted"\nAnd "{{}}" disappears'
     assert run(tmp_path, page("l.remove(); say('Deleted')", MILK), steps.format("Milk")).status == "passed"

@@ -113,13 +113,6 @@ def test_what_is_behind_a_dialog_is_not_seen(sentence):
     assert "behind a dialog" in evaluated(sentence, covered).reason
 
 
-@pytest.mark.parametrize(("quantity", "value"), [("1", True), ("3", None)])
-def test_a_count_of_items_may_mean_rows_or_units(quantity, value):
-    screen = screen_of("# Basket", WARES)
-    field = Widget(len(screen.widgets), "field", label="Qty", value=quantity, parent=screen.widgets[-2].index)
-    assert evaluated("I see 2 items", replace(screen, widgets=(*screen.widgets, field))).holds is value
-
-
 def test_a_field_is_valid_only_if_the_platform_has_shown_that_it_marks_invalid_ones():
     def form(invalid, omits_states=True):
         field = Widget(0, "field", label="Email", value="a", invalid=invalid)

@@ -22,7 +22,17 @@ from gherkin2ltl_runner.gui.text import lexicon
 from gherkin2ltl_runner.gui.text.matching import as_name
 
 # After these, the point of an outcome is that it has survived.
-_SURVIVED = (Verb.RELOAD, Verb.RESTART, Verb.LAUNCH, Verb.OPEN, Verb.BACK, Verb.ROTATE, Verb.PAUSE_RESUME, Verb.WAIT)
+_SURVIVED = (
+    Verb.DISMISS,
+    Verb.RELOAD,
+    Verb.RESTART,
+    Verb.LAUNCH,
+    Verb.OPEN,
+    Verb.BACK,
+    Verb.ROTATE,
+    Verb.PAUSE_RESUME,
+    Verb.WAIT,
+)
 _ABOUT_NO_CHANGE = (AssertionKind.RUNNING, AssertionKind.AWAKE, AssertionKind.ERRORS)
 _BEFORE_STILL = ("is", "are", "am", "should", "must", "can")
 _AS_BEFORE = {"de": "wie zuvor", "es": "como antes", "fr": "comme avant", "pt": "como antes"}

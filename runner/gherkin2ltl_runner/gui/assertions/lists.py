@@ -10,8 +10,7 @@ from gherkin2ltl_runner.gui.assertions.values import compares
 from gherkin2ltl_runner.gui.locators.collections import rows_of_sort
 from gherkin2ltl_runner.gui.locators.resolve import containers, find, scope
 from gherkin2ltl_runner.gui.model.screen import AppState, Screen, Widget, passages
-from gherkin2ltl_runner.gui.text import lexicon
-from gherkin2ltl_runner.gui.text.matching import as_name, stands_apart
+from gherkin2ltl_runner.gui.text.matching import stands_apart
 from gherkin2ltl_runner.gui.text.negation import sees
 from gherkin2ltl_runner.gui.text.wording import listed
 
@@ -77,22 +76,13 @@ def _counts_of_sort(screen: Screen, sort: str, widgets: Sequence[Widget]) -> set
     """Count the rows for this noun. With none, use a text such as "3 products"."""
     noun = sort.split()[-1]
     if (lists := rows_of_sort(screen, sort, widgets)) != [[]]:
-        units = {sum(_quantity_in(screen, row) for row in rows) for rows in lists} if noun == "item" else set()
-        return set(map(len, lists)) | units  # a basket's "2 items" may count either
+        return set(map(len, lists))
     # A card that the driver took for no row still has its class, and each card repeats the same first text.
     card = re.compile(rf"[.#_-]{re.escape(noun)}([_-]?(card|item|tile|row|entry))?(/|$)", re.IGNORECASE)
     if places := [widget.place for widget in widgets if widget.text and card.search(widget.place)]:
         return {places.count(places[0])}
     figures = (re.findall(r"(?<![\w.,])(\d+) ([^\W\d]+)", widget.readable) for widget in widgets)
     return {int(figure) for found in figures for figure, word in found if singular(word.lower()) == noun} or {0}
-
-
-def _quantity_in(screen: Screen, row: Widget) -> int:
-    for widget in screen.contents(row):
-        figure = widget.text if widget.value is None else widget.value
-        if figure.isdecimal() and lexicon.means("quantity", as_name(widget.column or widget.name)):
-            return int(figure)
-    return 1
 
 
 def _entry(screen: Screen, widget: Widget) -> Widget:
