@@ -55,8 +55,7 @@ NOTES = '''
             F [screen ~ "Search"]
             """
         Scenario: Warned
-          When I tap "Search"
-          Then I see "Search"
+          Then I can find "1 note"
         Scenario: Lost
           When I tap "Serch"
         Scenario: Unknown
@@ -64,6 +63,8 @@ NOTES = '''
         Scenario: Unsure
           Then I see "Notes"
         Scenario: Broken
+          Then I see "Notes"
+        Scenario: Foreseen
           Then I see "Notes"
         Scenario: Cut off
           Then I see "Notes"
@@ -73,12 +74,13 @@ NOTES = '''
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
     root, app = tmp_path_factory.mktemp("report"), "sample:notes?bug=saves-on-cancel"
-    *scenarios, unsure, broken, cut_off = Compiler().compile([write(root / "notes.feature", NOTES)]).scenarios
+    *scenarios, unsure, broken, foreseen, cut_off = Compiler().compile([write(root / "notes.feature", NOTES)]).scenarios
     worker = equip(Settings(root=root, app=app, max_actions=80), Secrets())
     results = [run_scenario(scenario, worker) for scenario in scenarios]
     results += [
         Result(unsure, Status.INCONCLUSIVE, unsure.written.steps[-1], "The same way gave different results."),
         Result(broken, Status.ERROR, message="the device is offline"),
+        Result(foreseen, Status.XFAILED),
         Result(cut_off, Status.SKIPPED),
     ]
     assert {result.status for result in results} == set(Status)
