@@ -1,4 +1,4 @@
-"""Times pytest and the Python API beside `gherkin2ltl run`, as whole processes that replay the same witnesses."""
+"""Times pytest, the Python API and the MCP server beside `gherkin2ltl run`, as they replay the same witnesses."""
 
 import os
 import statistics
@@ -13,6 +13,7 @@ from pathlib import Path
 
 from benchmarks.harness import table
 from tests.apps.server import BROWSER_ARGS
+from tests.mcp.test_mcp import connected
 
 ROUNDS = 3
 BIN = Path(sys.executable).parent
@@ -21,6 +22,7 @@ COMMANDS = {
     "pytest": [BIN / "pytest", "-p", "gherkin2ltl_runner.pytest_plugin", "--gherkin2ltl", "features"],
     "API": [sys.executable, "-c", "import gherkin2ltl_runner; assert gherkin2ltl_runner.run()"],
 }
+FRONT_ENDS = ("pytest", "API", "MCP call", "MCP session")
 ENVIRONMENT = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}  # other plugins' start is not ours to count
 SCENARIO = 'Scenario: {0}\nWhen I type "Note {0}" into "Title"\nAnd I tap "Save"\nThen I see "Note {0}"\n'
 PAGE = "<label>Title <input id=t></label><button onclick='p.append(t.value); t.value=``'>Save</button><p id=p></p>"
@@ -42,6 +44,18 @@ def seconds(command, folder, clock=time.monotonic):
     return clock() - began
 
 
+def mcp_seconds(folder, count, clock):
+    """Time a session that calls `run` once. The call's time is that, less the time of a session with no call."""
+    began = clock()
+    with connected(folder):
+        pass
+    idle, began = clock() - began, clock()
+    with connected(folder) as call:
+        assert call("run").startswith(f"{count} passed")
+    whole = clock() - began
+    return {"MCP session": whole, "MCP call": whole - idle}
+
+
 def row(is_web, count, folder):
     (folder / "index.html").write_text(PAGE)
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=folder)) as server:
@@ -56,9 +70,10 @@ def row(is_web, count, folder):
         seconds([*COMMANDS["pytest"], "--collect-only"], folder)  # fills pytest's cache of compiled modules
         clock = time.monotonic if is_web else processor_time  # the simulated device never waits
         rounds = [{name: seconds(command, folder, clock) for name, command in COMMANDS.items()} for _ in range(ROUNDS)]
+        rounds = [each | mcp_seconds(folder, count, clock) for each in rounds]
         server.shutdown()
-    median = {name: statistics.median(each[name] for each in rounds) for name in COMMANDS}
-    return [f"{median['run']:.1f}", *(f"{median[name] / median['run']:.2f}" for name in ("pytest", "API"))]
+    median = {name: statistics.median(each[name] for each in rounds) for name in rounds[0]}
+    return [f"{median['run']:.1f}", *(f"{median[name] / median['run']:.2f}" for name in FRONT_ENDS)]
 
 
 if __name__ == "__main__":
@@ -66,4 +81,4 @@ if __name__ == "__main__":
     for suite in sys.argv[1:] or SUITES:
         with tempfile.TemporaryDirectory() as temporary:
             rows.append([suite, SUITES[suite][1], *row(*SUITES[suite], Path(temporary))])
-    table(["Suite", "Scenarios", "Seconds under `run`", "pytest, over `run`", "The API, over `run`"], rows)
+    table(["Suite", "Scenarios", "Seconds under `run`", *(f"{name}, over `run`" for name in FRONT_ENDS)], rows)
