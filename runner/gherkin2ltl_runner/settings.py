@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from rapidfuzz import process
 
 from gherkin2ltl.errors import UsageError
@@ -33,6 +33,20 @@ def _as_headers(value: object) -> object:
     if isinstance(lines, list):
         return _as_pairs([re.sub(r"^([\w-]+): *", r"\1=", str(line)) for line in lines])
     return value
+
+
+def _as_origins(origins: list[str]) -> list[str]:
+    if not all(re.fullmatch(r"https?://([\w.{}-]+|\[[\da-fA-F:]+\])(:[\d{}a-z]+)?/?", each) for each in origins):
+        raise ValueError('write each as a scheme, a host and any port, as in "https://api.example.com"')
+    return origins
+
+
+def _as_a_port(text: str | None) -> str | None:
+    if text is not None and not (
+        re.fullmatch(r"[1-9]\d{0,4}", first := text.replace("{worker}", "0")) and int(first) < 2**16
+    ):
+        raise ValueError('write a port, such as 1025 or "102{worker}"')
+    return text
 
 
 Words = Annotated[list[str], BeforeValidator(_as_list)]
@@ -80,6 +94,8 @@ class Settings(BaseModel):
     start: str | None = None
     start_url: str | None = None
     start_timeout: float = Field(60.0, gt=0, le=3600)
+    request_origins: Annotated[list[str], BeforeValidator(_as_list), AfterValidator(_as_origins)] = []
+    mail_port: Annotated[str | None, AfterValidator(_as_a_port)] = None
 
     seed: int = 0
     strategy: Literal["planner", "farlead", "random"] = "planner"
@@ -121,6 +137,10 @@ class Settings(BaseModel):
     def is_read_only(self) -> bool:
         """Say whether the runner's own actions must send no writes: as `read-only` says, or else if nothing resets."""
         return not self.reset if self.read_only is None else self.read_only
+
+    @property
+    def mailbox_port(self) -> int | None:
+        return int(self.mail_port.replace("{worker}", "0")) if self.mail_port else None
 
     def read_storage_state(self) -> dict[str, Any] | None:
         if self.storage_state is None:

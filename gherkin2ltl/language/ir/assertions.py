@@ -21,6 +21,7 @@ class Trait(Flag):
     SINCE_BEFORE = auto()  # it compares with the screen before the last action
     OF_THE_PAGE = auto()  # it is about no widget, so it has no place, and scrolling cannot help
     OF_THE_BROWSER = auto()  # it is about what a browser keeps beside the page, which a platform may lack
+    OF_THE_SERVER = auto()  # it is about requests or mail, which the runner keeps beside what the browser does
 
 
 class English(NamedTuple):
@@ -36,6 +37,7 @@ _OF_A_WIDGET = Trait.NEEDS_TARGET | Trait.HAS_OPPOSITE | Trait.OF_EACH
 _FIGURE = Trait.NEEDS_TARGET | Trait.NUMERIC
 _PAGE = Trait.OF_THE_PAGE | Trait.CAN_BE_ABSENT
 _BROWSER = Trait.OF_THE_PAGE | Trait.OF_THE_BROWSER
+_SERVER = _BROWSER | Trait.OF_THE_SERVER | Trait.SINCE_BEFORE
 
 
 def _kept(holder: str) -> English:
@@ -110,9 +112,22 @@ class AssertionKind(StrEnum):
                _BROWSER | Trait.SINCE_BEFORE)
     ERRORS = ("errors", "there are no page errors",
               English("the page has had an error", absent="the page has had no error"), _BROWSER)
+    RESPONSE_STATUS = ("response_status", "the server's response has the status 201",
+                       "the server's response {has} the status {value}", _SERVER)
+    # Its one item, if it has any, is a path in the JSON.
+    RESPONSE = "response", 'the server\'s response contains "Milk"', "the server's response{at} {matches}", _SERVER
+    # The value of these two is a method and a path.
+    REQUEST = ("request", 'a POST request to "/api/notes" is sent',
+               English("the action has sent {request}", absent="the action has not sent {request}"), _SERVER)
+    ACCEPTED = ("accepted", 'a PUT request to "/api/notes/*" is accepted',
+                "the action has sent {request}, and that {be} accepted", _SERVER)
+    # Its items are the lines of a `Source`.
+    EMAIL = ("email", 'an email containing "Milk" arrives',
+             English("a new email{which} has arrived", absent="no new email{which} has arrived"), _SERVER)
     # A team's own function. Its phrase is the value.
     PREDICATE = "predicate", "", "the Python observation {quoted} {be} true"
     # fmt: on
 
 
 BACKSTAGE = frozenset(kind for kind in AssertionKind if kind.has(Trait.OF_THE_BROWSER))
+OF_THE_SERVER = frozenset(kind for kind in AssertionKind if kind.has(Trait.OF_THE_SERVER))

@@ -13,9 +13,13 @@ class Trait(Flag):
     WITHOUT_APP = auto()  # it works even after a crash
     OF_THE_BROWSER = auto()  # it is about the browser or the device, and a platform may lack it
     SETS_UP = auto()  # it changes the app's surroundings, and is nothing that the user does in the app
+    OF_THE_SERVER = auto()  # it reaches past the screen, and does not touch the page
+    REMEMBERS = auto()  # it only keeps a value for later steps
 
 
 _SETTING = Trait.OF_THE_BROWSER | Trait.SETS_UP
+_SENDING = Trait.OF_THE_SERVER | Trait.SETS_UP | Trait.NEEDS_VALUE
+_FETCHING = _SENDING | Trait.REMEMBERS
 
 
 class Verb(StrEnum):
@@ -62,7 +66,7 @@ class Verb(StrEnum):
     PAUSE_RESUME = "pause_resume", "I pause and resume the app"
     ROTATE = "rotate", "I rotate the device"
     WAIT = "wait", "I wait {value} seconds", Trait.PASSIVE | Trait.WITHOUT_APP
-    REMEMBER = "remember", "I remember {target} as {value}", Trait.NEEDS_VALUE
+    REMEMBER = "remember", "I remember {target} as {value}", Trait.NEEDS_VALUE | Trait.REMEMBERS
     RIGHT_CLICK = "right_click", "I right click {target}", Trait.NEEDS_TARGET | Trait.ON_ANY_WIDGET
     TURN_TO_USER = "turn_to_user", "it is the turn of {value}", _SETTING | Trait.NEEDS_VALUE
     TURN_TO_TAB = "turn_to_tab", "I switch to the {value} browser tab", Trait.OF_THE_BROWSER | Trait.NEEDS_VALUE
@@ -84,3 +88,15 @@ class Verb(StrEnum):
     FAIL_REQUESTS = "fail_requests", "I make requests to {value} fail", _SETTING | Trait.NEEDS_VALUE
     DELAY_REQUESTS = "delay_requests", "requests to {value} are slow", _SETTING | Trait.NEEDS_VALUE
     MEND_REQUESTS = "mend_requests", "requests to {value} work", _SETTING | Trait.NEEDS_VALUE
+    # The first counts as done only if the server accepts it. The second takes any answer, since a step checks that.
+    SEND_REQUEST = "send_request", "I send a {method} request to {address}", _SENDING
+    TRY_REQUEST = "try_request", "I send a {method} request to {address}", _SENDING
+    LOAD_ANEW = "load_anew", "I load the page anew", _SETTING
+    REMEMBER_RESPONSE = "remember_response", "I remember {key} from the server's response as {name}", _FETCHING
+    REMEMBER_LINK = "remember_link", "I remember the link{key} in the email{which} as {name}", _FETCHING
+    REMEMBER_CODE = "remember_code", "I remember the code{key} from the email{which} as {name}", _FETCHING
+    REMEMBER_OTP = "remember_otp", "I remember the one-time code for {key} as {name}", _FETCHING
+
+
+SENDS = (Verb.SEND_REQUEST, Verb.TRY_REQUEST)
+READS_MAIL = (Verb.REMEMBER_LINK, Verb.REMEMBER_CODE)

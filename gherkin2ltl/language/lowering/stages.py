@@ -11,6 +11,7 @@ from gherkin2ltl.language.frontend.gherkin import Step, StepError
 from gherkin2ltl.language.ir.assertions import AssertionKind
 from gherkin2ltl.language.ir.steps import Action, ActionPart, Expect, FormulaStep, Precondition
 from gherkin2ltl.language.ir.verbs import Trait, Verb
+from gherkin2ltl.language.lowering.server import in_context
 from gherkin2ltl.language.semantics.resolver import ParsedStep
 from gherkin2ltl.logic.formula import Formula
 
@@ -75,20 +76,17 @@ Stage = Goal | Act | Outcomes | StatedFormula | ExternalStep
 
 def to_stages(parsed_steps: Iterable[ParsedStep]) -> tuple[Stage, ...]:
     builder = _Builder()
-    for parsed in parsed_steps:
-        for part in parsed.parts:
-            if isinstance(builder.last, StatedFormula) and isinstance(part, ActionPart | Expect):
-                raise StepError(
-                    "a stated formula must come after the other steps", parsed.step.line, code="formula-not-last"
-                )
-            if isinstance(part, ActionPart):
-                builder.add_action(parsed.step, part)
-            elif isinstance(part, Expect):
-                builder.add_check(Check(parsed.step, part))
-            elif isinstance(part, FormulaStep):
-                builder.stages.append(StatedFormula(parsed.step, part.formula))
-            elif builder.stages and not isinstance(builder.last, ExternalStep):
-                builder.stages.append(ExternalStep(parsed.step))
+    for step, part in in_context([(parsed.step, part) for parsed in parsed_steps for part in parsed.parts]):
+        if isinstance(builder.last, StatedFormula) and isinstance(part, ActionPart | Expect):
+            raise StepError("a stated formula must come after the other steps", step.line, code="formula-not-last")
+        if isinstance(part, ActionPart):
+            builder.add_action(step, part)
+        elif isinstance(part, Expect):
+            builder.add_check(Check(step, part))
+        elif isinstance(part, FormulaStep):
+            builder.stages.append(StatedFormula(step, part.formula))
+        elif builder.stages and not isinstance(builder.last, ExternalStep):
+            builder.stages.append(ExternalStep(step))
     while isinstance(builder.last, ExternalStep):
         builder.stages.pop()
     _check_presumptions(builder.stages)

@@ -15,8 +15,8 @@ class Example(NamedTuple):
 
 
 def all_examples() -> tuple[Example, ...]:
-    """Return the examples of both files, and that of any assertion which they leave out."""
-    listed = (*examples(), *examples("browser_examples.txt"))
+    """Return the examples of all three files, and that of any assertion which they leave out."""
+    listed = (*examples(), *examples("browser_examples.txt"), *examples("server_examples.txt"))
     texts = {"", *(example.text for example in listed)}
     others = [Example("More checks", kind.example, "", ()) for kind in AssertionKind if kind.example not in texts]
     return (*listed, *others)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from gherkin2ltl.language.compiler import Mode, Scenario
 from gherkin2ltl.language.frontend.gherkin import Step
 from gherkin2ltl.language.ir import atoms
+from gherkin2ltl.language.ir.server import ANY_METHOD, ApiRequest, Source
 from gherkin2ltl.language.ir.steps import (
     OPPOSITE_OPERATORS,
     Action,
@@ -25,6 +26,7 @@ from gherkin2ltl.language.ir.verbs import Trait, Verb
 from gherkin2ltl.language.lowering.stages import Act, Gap, Goal, Outcomes, Stage, StatedFormula
 from gherkin2ltl.language.lowering.to_ltl import EVENTUALLY_SECONDS
 from gherkin2ltl.language.printing.gherkin import describe, describe_target
+from gherkin2ltl.language.printing.server import which_email
 from gherkin2ltl.language.syntax.lexer import quote
 
 _BEFORE_ACTING = {
@@ -79,7 +81,7 @@ def _stage(stage: Stage, scenario: Scenario) -> Iterator[tuple[Step, str]]:
             yield step, f"{opening} {claim(expect)}{limit}."
     elif isinstance(stage, Act):
         gap = Gap.FREE if scenario.mode == Mode.PAPER and stage.gap == Gap.NONE else stage.gap
-        is_always_possible = stage.action.verb.has(Trait.WITHOUT_APP) or stage.action.verb.has(Trait.OF_THE_BROWSER)
+        is_always_possible = bool(stage.action.verb.traits & (Trait.WITHOUT_APP | Trait.OF_THE_BROWSER | Trait.SETS_UP))
         first = "" if is_always_possible else f" {_BEFORE_ACTING[gap]}"
         yield stage.step, f"The runner will {_doing(stage.action)}.{first}"
     elif isinstance(stage, Outcomes):
@@ -150,6 +152,19 @@ class _Words:
 
     def __getitem__(self, field: str) -> str:
         return str(getattr(self, field))
+
+    @property
+    def at(self) -> str:
+        return f" at {self.items}" if self.items else ""
+
+    @property
+    def request(self) -> str:
+        method, address, *_ = ApiRequest.read(self.value)
+        return f"a{'' if method == ANY_METHOD else f' {method}'} request to {quote(address)}"
+
+    @property
+    def which(self) -> str:
+        return which_email(Source.read(self._observation.items))
 
     @property
     def amount(self) -> str:

@@ -5,6 +5,7 @@ import re
 from gherkin2ltl.language.ir.steps import EVERY, LAST, Action, MatchMode, Target
 from gherkin2ltl.language.ir.values import Delay, Failure, Spot, StoredItem, WindowSize
 from gherkin2ltl.language.ir.verbs import Trait, Verb
+from gherkin2ltl.language.printing.server import describe_server_action
 from gherkin2ltl.language.syntax.lexer import quote
 
 _ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth", 5: "fifth", LAST: "last"}
@@ -47,6 +48,8 @@ def _ordinal(nth: int) -> str:
 
 def describe(action: Action) -> str:
     verb, value = action.verb, action.value
+    if verb.has(Trait.OF_THE_SERVER):
+        return describe_server_action(verb, value or "")
     if verb.has(Trait.OF_THE_BROWSER) and (sentence := _with_parts(verb, value or "")):
         return sentence
     target = describe_target(action.target) if action.target else None

@@ -1,11 +1,13 @@
 """Reads one step with the built-in grammar."""
 
+import contextlib
+import re
 from dataclasses import replace
 
 from gherkin2ltl.errors import Span
 from gherkin2ltl.language.frontend.gherkin import Step, StepError
 from gherkin2ltl.language.ir.steps import MYSELF, ActionPart, Expect, FormulaStep, Part
-from gherkin2ltl.language.semantics import browser, descriptions, modifiers, tense
+from gherkin2ltl.language.semantics import browser, descriptions, modifiers, server, tense
 from gherkin2ltl.language.semantics.actions import ACTIONS
 from gherkin2ltl.language.semantics.assertions import OBSERVATIONS
 from gherkin2ltl.language.semantics.refusals.catalog import refusal
@@ -13,10 +15,11 @@ from gherkin2ltl.language.semantics.refusals.check import check
 from gherkin2ltl.language.semantics.time_bounds import with_timing
 from gherkin2ltl.language.syntax.lexer import unclosed_quote
 from gherkin2ltl.language.syntax.nodes import Node
-from gherkin2ltl.language.syntax.parser import UnsupportedWording, parse
+from gherkin2ltl.language.syntax.parser import SERVER_STEP, UnsupportedWording, parse
 from gherkin2ltl.logic.parsing import FormulaError, parse_formula
 
 _TAKE_AN_ARGUMENT = ("fill_table", "fill_form", "see_table")
+_MAY_REACH_THE_SERVER = re.compile(r"request|server|mail|one-time|anew", re.IGNORECASE)  # else its grammar stays unread
 
 
 def read_phrase(step: Step) -> list[Part] | None:
@@ -34,10 +37,12 @@ def meaning_of(step: Step) -> list[Part]:
     try:
         return _read(parse(step.phrase), step)
     except UnsupportedWording as first_refusal:
-        try:
+        with contextlib.suppress(UnsupportedWording):
             return _read(parse(step.phrase, capitals_are_names=True), step)
-        except UnsupportedWording:
-            raise first_refusal from None
+        if _MAY_REACH_THE_SERVER.search(step.phrase):
+            with contextlib.suppress(UnsupportedWording):
+                return _read(parse(step.phrase, SERVER_STEP), step)
+        raise first_refusal from None
 
 
 def _read(sentence: Node, step: Step) -> list[Part]:
@@ -49,13 +54,16 @@ def _read(sentence: Node, step: Step) -> list[Part]:
     check(sentence)
     parts: list[ActionPart | Expect] = []
     for node in sentence:
-        if node.name in browser.RULES:
+        if node.name in server.RULES:
+            parts += server.read(node, step)
+        elif node.name in browser.RULES:
             parts.append(browser.read(node, sentence, step))
         elif node.name in ACTIONS:
             parts += modifiers.acted(ACTIONS[node.name](node, step), sentence)
         elif node.name in OBSERVATIONS:
             parts += modifiers.observed(OBSERVATIONS[node.name](node, step), node, sentence)
-    if (step.table or step.doc_string is not None) and not sentence.get(*_TAKE_AN_ARGUMENT):
+    has_an_argument = step.table or step.doc_string is not None
+    if has_an_argument and not (sentence.get(*_TAKE_AN_ARGUMENT) or server.takes_an_argument(sentence)):
         raise StepError(
             "this step has no use for the table or doc string under it, which would go unchecked",
             code="unused-argument",

@@ -10,6 +10,7 @@ from gherkin2ltl.language.syntax.lexer import CAPITALISED, QUOTED, Token, tidy, 
 from gherkin2ltl.language.syntax.nodes import Node
 
 MAX_WORDS = 60  # outside quotes. Parsing is cubic, and no GUI step comes near this
+SERVER_STEP = "server_step"  # the start of server.lark, which has a vocabulary of its own
 _COST_OF_GRAMMAR = 20  # more than the priorities of any reading's rules
 _NO_PHRASE_FITS = 'No phrase fits. `gherkin2ltl phrases` lists them. Put each name in quotes, as in: I tap "Save"'
 
@@ -34,7 +35,7 @@ class NoParse(UnsupportedWording):
 def parse(step: str, start: str = "start", capitals_are_names: bool = False) -> Node:
     """Parse a step, or raise NoParse. With `capitals_are_names`, the "All" of "the All tab" is a name."""
     step = tidy(step)
-    tokens = tokenize(step, vocabulary())
+    tokens = tokenize(step, vocabulary(start == SERVER_STEP))
     if len(tokens) > 2 * MAX_WORDS or sum(token.shape != QUOTED for token in tokens) > MAX_WORDS:
         raise NoParse(hint=f"A step can have at most {MAX_WORDS} words outside its quotes, and as many names.")
     if capitals_are_names:
@@ -56,7 +57,7 @@ def is_known(word: str) -> bool:
 
 @lru_cache(maxsize=20_000)
 def _parse_shape(words: tuple[tuple[str, int], ...], start: str) -> Tree | int:
-    return _grammar().parse([shape for shape, _ in words], [cost for _, cost in words], start)
+    return _grammar(start == SERVER_STEP).parse([shape for shape, _ in words], [cost for _, cost in words], start)
 
 
 @lru_cache(maxsize=10_000)
@@ -65,21 +66,19 @@ def _cost(word: str) -> int:
     return _COST_OF_GRAMMAR if class_of(word) in (WordClass.FUNCTION, WordClass.MODIFIER) and word.islower() else 1
 
 
-@cache
-def _source() -> str:
-    return "".join(
-        files(__package__).joinpath("grammar", name).read_text("utf-8") for name in ("phrases.lark", "browser.lark")
-    )
+def _source(of_the_server: bool) -> str:
+    names = ("phrases.lark", "browser.lark", *(["server.lark"] if of_the_server else []))
+    return "".join(files(__package__).joinpath("grammar", name).read_text("utf-8") for name in names)
 
 
 @cache
-def _grammar() -> Grammar:
-    return Grammar(_source(), ["start", "timing"])
+def _grammar(of_the_server: bool) -> Grammar:
+    return Grammar(_source(of_the_server), [SERVER_STEP] if of_the_server else ["start", "timing"])
 
 
 @cache
-def vocabulary() -> frozenset[str]:
-    rules = re.sub(r"(?m)^//.*", "", _source())
+def vocabulary(of_the_server: bool = False) -> frozenset[str]:
+    rules = re.sub(r"(?m)^//.*", "", _source(of_the_server))
     literals = " ".join(re.findall(r'"[^"\n]*"|/[^/\n]+/', rules))
     words = {*re.findall(r"[a-z]+(?:'s|-[a-z]+)?", literals), ",", "=", "<", ">", "<=", ">="}
     # Some terminals spell a word in two pieces, as in /long ?press/.

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl.language.ir.steps import BACKSTAGE, AssertionKind
-from gherkin2ltl.language.ir.verbs import Trait, Verb
+from gherkin2ltl.language.ir.verbs import SENDS, Trait, Verb
 from gherkin2ltl_runner.gui.driver import Driver
 from gherkin2ltl_runner.secrets.credentials import basic_auth, extra_headers, without_credentials
 from gherkin2ltl_runner.settings import Settings
@@ -101,8 +101,15 @@ class Platform(NamedTuple):
 
 _OF_A_BROWSER = frozenset[Verb | AssertionKind](
     {Verb.RIGHT_CLICK, *BACKSTAGE, *(verb for verb in Verb if verb.has(Trait.OF_THE_BROWSER))}
-)
-_NOT_ON_ANDROID = _OF_A_BROWSER - {Verb.GO_OFFLINE, Verb.GO_ONLINE, Verb.SET_THEME, Verb.COPY, AssertionKind.CLIPBOARD}
+) | {*SENDS, Verb.REMEMBER_RESPONSE, Verb.REMEMBER_LINK}
+_NOT_ON_ANDROID = _OF_A_BROWSER - {
+    Verb.GO_OFFLINE,
+    Verb.GO_ONLINE,
+    Verb.SET_THEME,
+    Verb.COPY,
+    AssertionKind.CLIPBOARD,
+    AssertionKind.EMAIL,
+}
 
 
 # The first that takes an address gets it.

@@ -8,15 +8,27 @@ from gherkin2ltl.language.ir.steps import ActionPart, AssertionKind, Expect
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.lowering.stages import Act
 from gherkin2ltl_runner.drivers import platform_of
+from gherkin2ltl_runner.execution.server_needs import server_problems
 from gherkin2ltl_runner.secrets.discovery import unset_secrets
 from gherkin2ltl_runner.settings import Settings
 
-_NAMES = {Verb.TURN_TO_USER: "several users", Verb.COPY: "the clipboard", AssertionKind.CLIPBOARD: "the clipboard"}
+_NAMES: dict[Verb | AssertionKind, str] = {
+    Verb.TURN_TO_USER: "several users",
+    Verb.COPY: "the clipboard",
+    AssertionKind.CLIPBOARD: "the clipboard",
+    Verb.SEND_REQUEST: "a browser's session to send the request with",
+    Verb.REMEMBER_LINK: "a browser to open the link in",
+    AssertionKind.REQUEST: "a record of the app's requests",
+    AssertionKind.ACCEPTED: "a record of the app's requests",
+}
 
 
 def problems_of(scenario: Scenario, settings: Settings, remembered: Iterable[str] = ()) -> list[Problem]:
     """List what keeps a scenario from running here. `remembered` names the values that earlier steps have kept."""
-    return [*unset_secrets(scenario, remembered), *_unsupported(scenario, settings)]
+    return [
+        *unset_secrets(scenario, remembered),
+        *(list(_unsupported(scenario, settings)) or server_problems(scenario, settings)),
+    ]
 
 
 def _unsupported(scenario: Scenario, settings: Settings) -> Iterator[Problem]:

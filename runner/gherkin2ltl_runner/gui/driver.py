@@ -1,15 +1,18 @@
 """What a driver must do. Waiting, matching and judging are done once, above all drivers."""
 
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple, Protocol, runtime_checkable
 
 from gherkin2ltl.errors import Gherkin2LtlError, UsageError
+from gherkin2ltl.language.ir.server import ApiRequest
 from gherkin2ltl.language.ir.steps import AssertionKind, Target
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.gui.model.capabilities import Capabilities
 from gherkin2ltl_runner.gui.model.effects import Effects
+from gherkin2ltl_runner.gui.model.messages import Response
 from gherkin2ltl_runner.gui.model.screen import Screen, Widget
 
 
@@ -167,3 +170,13 @@ class RunsScripts(Protocol):
     def count_script_calls(self) -> None: ...
 
     def script_calls(self) -> list[Call]: ...
+
+
+@runtime_checkable
+class SendsRequests(Protocol):
+    @property
+    def origins(self) -> frozenset[str]:
+        """Return the app's own."""
+
+    def send(self, request: ApiRequest, listed: Collection[str]) -> Response:
+        """Send a request with the user's session. Raise Unverifiable if it would leave the own and `listed` origins."""

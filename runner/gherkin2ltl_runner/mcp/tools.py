@@ -221,7 +221,7 @@ class Tools:
 
 
 def _is_of_the_app(address: str, app: str) -> bool:
-    from gherkin2ltl_runner.drivers.web.access import origin_of, own_origins
+    from gherkin2ltl_runner.gui.model.origins import origin_of, own_origins
 
     # A browser reads a backslash as a slash, and a remembered value could be any address.
     is_plain = not re.search(r"\\|^\s|^/?\$\{|^///", address)

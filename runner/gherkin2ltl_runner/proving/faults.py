@@ -181,4 +181,4 @@ class FaultPlan:
 
 
 def _leads_on(verb: Verb) -> bool:
-    return verb in _ON_THE_WAY or verb.has(Trait.OF_THE_BROWSER)
+    return verb in _ON_THE_WAY or verb.has(Trait.OF_THE_BROWSER) or verb.has(Trait.OF_THE_SERVER)

@@ -4,15 +4,16 @@ import contextlib
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
-from urllib.parse import unquote
+from urllib.parse import parse_qsl, unquote
 
 from gherkin2ltl.errors import Problem
 from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl.language.frontend.definitions import Glossary
 from gherkin2ltl.language.frontend.gherkin import Document, Step, StepError
+from gherkin2ltl.language.ir.server import ApiRequest, Source
 from gherkin2ltl.language.ir.steps import Action, ActionPart, AssertionKind, Expect, FormulaStep, Part, Target
 from gherkin2ltl.language.ir.values import StoredItem
-from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl.language.ir.verbs import Trait, Verb
 from gherkin2ltl.language.semantics.resolver import StepReader, Undefined
 from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.gui.text import lexicon
@@ -76,6 +77,14 @@ def _add_secrets_of_parts(parts: Iterable[Part], secrets: Secrets) -> None:
         match part:
             case ActionPart(Action(Verb.SET_COOKIE | Verb.SET_STORAGE, value=str(item))):
                 secrets.add_stored(StoredItem.read(item).value)
+            case ActionPart(Action(Verb.SEND_REQUEST, value=str(request))):
+                for credential in _credentials_sent(ApiRequest.read(request)):
+                    secrets.add_stored(credential)
+            case ActionPart(Action(Verb.REMEMBER_OTP, value=str(source))):
+                secrets.add_password(Source.read(source).key)
+            case Expect(observation) if observation.aspect == AssertionKind.RESPONSE:
+                if any(map(names_a_credential, observation.items)):
+                    secrets.add_stored(observation.value or "")
             case ActionPart(Action(verb, Target(str(name)), str(value), described=False)) if verb in _TYPING:
                 if _is_for_a_secret(name):
                     secrets.add_password(value)
@@ -100,17 +109,17 @@ def add_secrets_at(position: Position, secrets: Secrets, is_made_up: Callable[[s
 
 
 def unset_secrets(scenario: Scenario, already_remembered: Iterable[str] = ()) -> Iterator[Problem]:
-    remembered: set[str | None] = set(already_remembered)
+    remembered: set[str] = set(already_remembered)
     for parsed in scenario.parsed_steps:
-        for name in _references(text for part in parsed.parts for text in _texts_of_part(part)):
-            if name not in remembered and name not in os.environ:
-                message = f"${{{name}}} is not set in the environment, and no step before has remembered it"
-                yield Problem(scenario.written.file, parsed.step.line, message, code="unset-secret")
-        remembered |= {
-            part.action.value
-            for part in parsed.parts
-            if isinstance(part, ActionPart) and part.action.verb == Verb.REMEMBER
-        }
+        unset: list[str] = []
+        for part in parsed.parts:
+            unset += [name for name in _references(_texts_of_part(part)) if name not in remembered]
+            if isinstance(part, ActionPart) and part.action.verb.has(Trait.REMEMBERS):
+                value = part.action.value or ""
+                remembered.add(value if part.action.verb == Verb.REMEMBER else Source.read(value).name)
+        for name in dict.fromkeys(name for name in unset if name not in os.environ):
+            message = f"${{{name}}} is not set in the environment, and no step before has remembered it"
+            yield Problem(scenario.written.file, parsed.step.line, message, code="unset-secret")
 
 
 def typing_in(scenario: Scenario) -> list[Action]:
@@ -144,6 +153,15 @@ def _texts_of_part(part: Part) -> list[str | None]:
 
 def _credentials_in(text: str | None) -> list[str]:
     return [unquote(text[start:end]) for start, end in credentials_in_addresses(text)] if text else []
+
+
+def _credentials_sent(request: ApiRequest) -> Iterator[str]:
+    """Yield the values of the headers and fields whose names say that they are secret."""
+    body = request.body or ""
+    fields = parse_qsl(body) if request.is_a_form else re.findall(r'"([^"]+)"\s*:\s*"((?:\\.|[^"\\])*)"', body)
+    for name, value in (*request.headers, *fields):
+        if names_a_credential(name.rstrip("0123456789")) or _is_for_a_secret(name) or name == "cookie":
+            yield value
 
 
 def _credentials_among(capabilities: object) -> Iterator[str]:

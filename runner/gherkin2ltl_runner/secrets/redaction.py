@@ -127,11 +127,11 @@ def resolved(thing: Described, remembered: Mapping[str, str]) -> Described:
         if isinstance(value, Target) and (inner := resolved(value, remembered)) is not value:
             changes[key] = inner
         elif isinstance(value, str) and "${" in value:
-            changes[key] = _fill(value, remembered)
+            changes[key] = filled(value, remembered)
         elif isinstance(value, tuple) and value:
-            changes[key] = tuple(_fill(item, remembered) for item in value)
+            changes[key] = tuple(filled(item, remembered) for item in value)
     return replace(thing, **changes) if changes else thing
 
 
-def _fill(text: str, remembered: Mapping[str, str]) -> str:
+def filled(text: str, remembered: Mapping[str, str]) -> str:
     return REFERENCE.sub(lambda match: remembered.get(match[1], os.environ.get(match[1], match[0])), text)

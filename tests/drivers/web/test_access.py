@@ -13,7 +13,7 @@ from gherkin2ltl.errors import UsageError
 from gherkin2ltl_runner.cli.doctor import examine
 from gherkin2ltl_runner.drivers import open_driver
 from gherkin2ltl_runner.drivers.web import browser as browsers
-from gherkin2ltl_runner.drivers.web.access import own_origins
+from gherkin2ltl_runner.gui.model.origins import own_origins
 from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 from tests.apps.answering import self_signed

@@ -1,32 +1,13 @@
-"""Tells the app's own origins from other sites, and sends the app's credentials to those alone."""
+"""Recognises the server's refusals, and sends the app's credentials to its own origins alone."""
 
 import contextlib
 from collections.abc import Collection, Mapping
 from typing import Any
-from urllib.parse import urlsplit
 
 from playwright.async_api import Browser, Error, Response
 
+from gherkin2ltl_runner.gui.model.origins import origin_of
 from gherkin2ltl_runner.gui.model.screen import AppState, Screen
-
-_DEFAULT_PORTS = {"http": ":80", "https": ":443"}
-
-
-def origin_of(url: str) -> str:
-    """Return the scheme, host and port, as a browser writes them."""
-    parts = urlsplit(url)
-    host = parts.netloc.rpartition("@")[2].lower().removesuffix(_DEFAULT_PORTS.get(parts.scheme, ""))
-    return f"{parts.scheme}://{host if host.isascii() else host.encode('idna').decode()}"
-
-
-def own_origins(url: str) -> set[str]:
-    """List the origins that are one site with this address: itself, over HTTPS, and with or without "www".
-
-    Any other host or port is outside, even if the address redirects there, as it does to single sign-on.
-    """
-    scheme, _, host = origin_of(url).partition("://")
-    bare = host.removeprefix("www.")
-    return {f"{each}://{prefix}{bare}" for each in (scheme, "https") for prefix in ("", "www.")}
 
 
 def error_state(response: Response, screen: Screen) -> AppState | None:

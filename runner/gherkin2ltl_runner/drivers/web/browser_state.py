@@ -7,9 +7,9 @@ from collections.abc import Collection
 from playwright.async_api import Browser, Error, Page
 
 from gherkin2ltl.language.ir.steps import AssertionKind
-from gherkin2ltl_runner.drivers.web.access import origin_of
 from gherkin2ltl_runner.drivers.web.tabs import Tabs
 from gherkin2ltl_runner.gui.model.browser_state import BrowserState
+from gherkin2ltl_runner.gui.model.origins import origin_of
 
 _NOWHERE = "https://clipboard.invalid/"  # answered inside the browser
 

@@ -9,9 +9,9 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import CDPSession, Error
 
-from gherkin2ltl_runner.drivers.web.access import origin_of
 from gherkin2ltl_runner.drivers.web.tabs import Tabs
 from gherkin2ltl_runner.gui.driver import Call
+from gherkin2ltl_runner.gui.model.origins import origin_of
 
 _START_THE_TAB = """if (window === top) {
   sessionStorage.clear();

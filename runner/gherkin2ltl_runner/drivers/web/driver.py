@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import time
-from collections.abc import Coroutine
+from collections.abc import Collection, Coroutine
 from dataclasses import replace
 from typing import Any, TypeVar
 from urllib.parse import urljoin
@@ -11,10 +11,11 @@ from urllib.parse import urljoin
 from playwright.async_api import Error
 
 from gherkin2ltl.errors import UsageError
+from gherkin2ltl.language.ir.server import ApiRequest
 from gherkin2ltl.language.ir.steps import AssertionKind
 from gherkin2ltl.language.ir.verbs import Trait, Verb
 from gherkin2ltl_runner.drivers.web import screens
-from gherkin2ltl_runner.drivers.web.access import error_state, origin_of
+from gherkin2ltl_runner.drivers.web.access import error_state
 from gherkin2ltl_runner.drivers.web.browser import BrowserThread, first_line
 from gherkin2ltl_runner.drivers.web.browser_state import read_backstage
 from gherkin2ltl_runner.drivers.web.frames import Frames, LargePage
@@ -22,6 +23,7 @@ from gherkin2ltl_runner.drivers.web.input import Input
 from gherkin2ltl_runner.drivers.web.interception import WebInterceptor
 from gherkin2ltl_runner.drivers.web.profile import Profile
 from gherkin2ltl_runner.drivers.web.recorder import Recorder
+from gherkin2ltl_runner.drivers.web.sending import send
 from gherkin2ltl_runner.drivers.web.tabs import Tabs
 from gherkin2ltl_runner.drivers.web.users import Users
 from gherkin2ltl_runner.gui.driver import (
@@ -35,6 +37,8 @@ from gherkin2ltl_runner.gui.driver import (
     SessionLost,
 )
 from gherkin2ltl_runner.gui.model.effects import Effects
+from gherkin2ltl_runner.gui.model.messages import Response
+from gherkin2ltl_runner.gui.model.origins import origin_of
 from gherkin2ltl_runner.gui.model.screen import AppState, LoadState, Screen
 
 UNRESPONSIVE_AFTER = 30.0  # seconds
@@ -73,6 +77,13 @@ class WebDriver:
 
     def read(self, watch: ReadOptions) -> Reading:
         return self._call(self._skip_and_read(watch))
+
+    @property
+    def origins(self) -> frozenset[str]:
+        return frozenset(self._origins)
+
+    def send(self, request: ApiRequest, listed: Collection[str]) -> Response:
+        return self._call(send(self._open_tabs, self._url, request, listed))
 
     def begin_record(self, gesture: Gesture) -> None:
         self._call(self._begin_record(gesture))
@@ -177,6 +188,8 @@ class WebDriver:
 
     async def _perform(self, gesture: Gesture) -> None:
         tabs = self._open_tabs
+        if gesture.verb == Verb.LOAD_ANEW and tabs in self._touched:  # else, as after any set-up, the app starts again
+            gesture = _loading_anew(tabs, gesture)
         page, value = tabs.page, gesture.value or ""
         self._just_acted = True
         if gesture.verb == Verb.TURN_TO_USER:  # what an earlier action started there is still awaited
@@ -337,3 +350,12 @@ class WebDriver:
         if self._last[0] is not screen or self._last[1] != changes:  # a Screen keeps its indexes, so one is reused
             self._last = screen, changes, replace(screen, **changes)
         return screens.with_alerts(self._last[2], tabs.alerts)
+
+
+def _loading_anew(tabs: Tabs, gesture: Gesture) -> Gesture:
+    """Reload the page, or visit its address if a reload would send a form again."""
+    address = tabs.page.url.partition("#")[0]
+    document = tabs.documents.get(address)
+    if document and document.request.method != "GET":
+        return replace(gesture, verb=Verb.OPEN, value=address)
+    return replace(gesture, verb=Verb.RELOAD)

@@ -8,9 +8,9 @@ from typing import Any
 from playwright.async_api import ElementHandle, Frame, Page
 
 from gherkin2ltl_runner.drivers.web import screens
-from gherkin2ltl_runner.drivers.web.access import origin_of
 from gherkin2ltl_runner.drivers.web.screens import CAPABILITIES, FrameReport
 from gherkin2ltl_runner.gui.driver import DeviceError, NotActionable, Purpose, ReadOptions
+from gherkin2ltl_runner.gui.model.origins import origin_of
 from gherkin2ltl_runner.gui.model.screen import AppState, Screen, Widget
 
 MAX_FRAMES = 10

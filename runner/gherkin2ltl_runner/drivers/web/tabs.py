@@ -23,7 +23,6 @@ from playwright.async_api import (
 )
 from playwright.async_api import Download as FileDownload
 
-from gherkin2ltl_runner.drivers.web.access import origin_of
 from gherkin2ltl_runner.drivers.web.bundle import page_script
 from gherkin2ltl_runner.drivers.web.caching import may_outlive_scenario
 from gherkin2ltl_runner.drivers.web.profile import Profile
@@ -32,6 +31,7 @@ from gherkin2ltl_runner.drivers.web.write_guard import WriteGuard
 from gherkin2ltl_runner.gui.driver import Incident, NotActionable
 from gherkin2ltl_runner.gui.model.browser_state import Download
 from gherkin2ltl_runner.gui.model.effects import NO_ANSWER
+from gherkin2ltl_runner.gui.model.origins import origin_of
 from gherkin2ltl_runner.gui.model.screen import LoadState
 from gherkin2ltl_runner.gui.text.matching import find_words
 

@@ -9,7 +9,7 @@ from playwright.async_api import Browser, Error
 
 from gherkin2ltl.language.ir.values import StoredItem
 from gherkin2ltl.language.ir.verbs import Verb
-from gherkin2ltl_runner.drivers.web.access import origin_of, own_origins, send_headers
+from gherkin2ltl_runner.drivers.web.access import send_headers
 from gherkin2ltl_runner.drivers.web.browser import BrowserThread, first_line
 from gherkin2ltl_runner.drivers.web.browser_state import Clipboard, change_storage
 from gherkin2ltl_runner.drivers.web.clock import SkippingClock
@@ -18,6 +18,7 @@ from gherkin2ltl_runner.drivers.web.profile import Profile
 from gherkin2ltl_runner.drivers.web.tabs import Tabs
 from gherkin2ltl_runner.drivers.web.traffic import Habits, Traffic
 from gherkin2ltl_runner.gui.driver import DeviceError, NotActionable
+from gherkin2ltl_runner.gui.model.origins import origin_of, own_origins
 
 LOAD_SECONDS = 30.0
 _CURES = {

@@ -7,6 +7,7 @@ from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.lowering.stages import Act, ExternalStep, Goal, Outcomes
 from gherkin2ltl.logic.formula import has_time_bounds
+from gherkin2ltl_runner.execution.server_needs import lines_that_read_mail
 from gherkin2ltl_runner.execution.verdict.assumptions import Assumption, Reason
 from gherkin2ltl_runner.execution.verdict.decide import decide, decided
 from gherkin2ltl_runner.execution.verdict.result import Result, Status
@@ -31,12 +32,12 @@ def states_a_time(scenario: Scenario) -> bool:
 
 
 def needs_real_time(scenario: Scenario) -> bool:
-    """Return whether it states a time, or shares the app with another user or with Python code, whose clocks run on."""
+    """Return whether it states a time, or waits for mail, another user or Python code, whose clocks run on."""
     is_shared = any(
         isinstance(stage, ExternalStep) or (isinstance(stage, Act) and stage.action.verb == Verb.TURN_TO_USER)
         for stage in scenario.stages
     )
-    return is_shared or states_a_time(scenario)
+    return is_shared or states_a_time(scenario) or bool(lines_that_read_mail(scenario))
 
 
 def with_shortcuts(

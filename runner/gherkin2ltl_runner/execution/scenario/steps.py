@@ -6,9 +6,9 @@ from collections.abc import Callable
 from gherkin2ltl.errors import Gherkin2LtlError
 from gherkin2ltl.language.frontend.gherkin import Step
 from gherkin2ltl.language.ir.steps import Action, AssertionKind, Expect
-from gherkin2ltl.language.ir.verbs import Trait, Verb
+from gherkin2ltl.language.ir.verbs import SENDS, Trait, Verb
 from gherkin2ltl.language.lowering.segments import Segment
-from gherkin2ltl.language.lowering.stages import Act, Check, Outcomes
+from gherkin2ltl.language.lowering.stages import Act, Check, Gap, Outcomes
 from gherkin2ltl.language.lowering.to_ltl import demands_of, formula_of, is_met_by_nothing, seconds_to_look
 from gherkin2ltl.language.printing.gherkin import describe
 from gherkin2ltl.logic.formula import atoms_of
@@ -16,6 +16,7 @@ from gherkin2ltl_runner.execution.scenario.waiting import Test, look_for, wait_f
 from gherkin2ltl_runner.execution.verdict.assumptions import Assumption, Edit, Reason
 from gherkin2ltl_runner.execution.verdict.cold_start import ColdStartLog
 from gherkin2ltl_runner.execution.verdict.evidence import Met
+from gherkin2ltl_runner.execution.verdict.result import NotPassed, Status
 from gherkin2ltl_runner.gui.actions.resolve import Ambiguous, is_offered
 from gherkin2ltl_runner.gui.driver import Incident, NotActionable
 from gherkin2ltl_runner.gui.locators.resolve import find
@@ -53,12 +54,14 @@ class StepExecutor:
         self.timings: list[Timing] = []
         self.undecided: list[Diagnosis] = []  # of outcomes that the oracle left unknown
         self.incidents: list[Incident] = []
+        self._acting_as: str | None = None  # the keyword of the actions since the last outcomes
 
     def act(self, stage: Act) -> None:
         session, step = self._session, stage.step
         action = resolved(stage.action, session.here.remembered)
         give_up = session.clock.now() + session.timeout
         self._past_banners(lambda screen: is_offered(screen, action), lambda test: look_for(session, test, give_up))
+        self._set_old_mail_aside(stage)
         while True:
             try:
                 position = session.act(stage.action, concrete=self._context.filler.concrete(session, stage.action))
@@ -69,6 +72,10 @@ class StepExecutor:
                 if not (self._context.banners.dismiss(session) or self._wait_for_a_change(give_up)):
                     raise StepFailed(Diagnosis(step, sentences.no_target(action, str(error), session.screen))) from None
         self.require_running(step)
+        if position.no_effect and action.verb == Verb.SEND_REQUEST:  # the step may be as much to blame as the app
+            raise NotPassed(Status.INCONCLUSIVE, step, position.no_effect, reason=Reason.NOT_SEEDED)
+        if position.no_effect and action.verb.has(Trait.OF_THE_SERVER):
+            raise StepFailed(Diagnosis(step, position.no_effect))
         if position.no_effect:
             message = f"This step had no effect: {position.no_effect}.\n{sentences.on_screen(session.screen)}"
             raise StepFailed(Diagnosis(step, message))
@@ -78,6 +85,14 @@ class StepExecutor:
                 self._note(step, f"the box was already {action.verb}ed, so this step did nothing")
             elif [box.checked for box in find(position.screen, action.target, action.verb)] == [not wanted]:
                 self._note(step, f"the box was tapped, but it did not become {action.verb}ed")
+
+    def _set_old_mail_aside(self, stage: Act) -> None:
+        """Credit a run of actions with no mail that a Given, the search or an action that has been judged brought."""
+        verb = stage.action.verb
+        if verb in SENDS or not verb.traits & (Trait.SETS_UP | Trait.PASSIVE | Trait.REMEMBERS):
+            if stage.step.role != self._acting_as or stage.gap != Gap.NONE:
+                self._session.backend.set_old_mail_aside()
+            self._acting_as = stage.step.role
 
     def _wait_for_a_change(self, give_up: float) -> bool:
         content = self._session.here.last_read.content
@@ -101,7 +116,7 @@ class StepExecutor:
 
     def look_for(self, run: Outcomes, following: Segment | None) -> None:
         """Look for outcomes, and stop the run if the oracle finds them false."""
-        session, is_last = self._session, following is None
+        session, is_last, self._acting_as = self._session, following is None, None
         demands, began = demands_of(run, session.timeout, is_last), len(session.trace) - 1
         cause = next(at for at in range(began, -1, -1) if session.trace[at].anchor is None)
         formula = formula_of(demands)

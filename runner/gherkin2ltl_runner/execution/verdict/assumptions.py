@@ -26,6 +26,7 @@ class Reason(StrEnum):
     TWO_PAGES = "two-pages", _FAILURE
     SHOWS_NOTHING = "shows-nothing", _PASS
     REFUSED = "refused", _PASS
+    NOT_SEEDED = "not-seeded", _ANY  # a request that a step sent was refused
     WRITE_GONE = "write-gone", _PASS
     TEST_MOVED = "test-moved", _PASS
     ONLY_ON_HOVER = "only-on-hover", _PASS

@@ -129,9 +129,10 @@ def _action_before(trace: Sequence[Position], position: Position) -> Position:
     """Find the last action that could have changed anything, going back past scrolling and the like."""
 
     def only_looks(each: Position) -> bool:
-        verb = each.action and each.action.verb
+        verb = each.action.verb if each.action else None
         closes_an_alert = each.widget is not None and each.widget.message and "ok" in each.widget.ids
-        return each.anchor is not None or verb in (Verb.SCROLL, Verb.REMEMBER) or closes_an_alert or is_dismissal(each)
+        only_reads = verb is not None and (verb == Verb.SCROLL or verb.has(Trait.REMEMBERS))
+        return each.anchor is not None or only_reads or closes_an_alert or is_dismissal(each)
 
     return next((each for each in reversed(trace[: _index_of(trace, position) + 1]) if not only_looks(each)), trace[0])
 

@@ -119,6 +119,8 @@ class _Action:
     def _claims_success(self, expect: Expect, request: Request) -> bool:
         """Return whether the action brought the outcome whatever the answer, or the outcome is good news."""
         before = self._acted.previous
+        if expect.observation.aspect.has(AssertionTrait.OF_THE_SERVER):
+            return not expect.absent
         if before is not None and is_met(expect, self._judged, before):
             return False
         if expect.absent or expect.observation.aspect.has(AssertionTrait.NUMERIC) or self._repeats_input(expect):
@@ -165,6 +167,8 @@ def _asks_for_nothing(expect: Expect) -> bool:
 
 def _words_of(expect: Expect) -> list[str]:
     observation = expect.observation
+    if observation.aspect.has(AssertionTrait.OF_THE_SERVER):  # an address or a subject is no report by the app
+        return []
     words = ((observation.target or Target()).name, observation.value, *observation.items)
     return [fold(each) for each in words if each]
 

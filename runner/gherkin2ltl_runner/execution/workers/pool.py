@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl.language.compiler import Scenario
-from gherkin2ltl_runner.drivers import hands_out_devices, is_android
+from gherkin2ltl_runner.drivers import hands_out_devices, is_android, is_web
 from gherkin2ltl_runner.execution.scenario.run import run_scenario
 from gherkin2ltl_runner.execution.verdict.result import Result, Status, skipped
 from gherkin2ltl_runner.execution.workers.worker import Worker
@@ -26,6 +26,11 @@ def settings_for_workers(settings: Settings) -> list[Settings]:
             f"with --jobs, one worker's --reset would wipe the app under another. Give each its own: write {WORKER}"
             " in both --app and --reset, where it stands for 0, 1, 2…"
         )
+    if jobs > 1 and settings.mail_port and not (WORKER in settings.mail_port and (WORKER in app or not is_web(app))):
+        raise UsageError(
+            f"with several workers, one would read another's mail. Give each its own app and mailbox: write {WORKER}"
+            f' in both `app` and `mail-port`, as in mail-port = "102{WORKER}"'
+        )
     if (
         jobs > 1
         and is_android(app)
@@ -33,11 +38,12 @@ def settings_for_workers(settings: Settings) -> list[Settings]:
         and (settings.device or not hands_out_devices(settings))
     ):
         raise UsageError(f"--jobs {jobs} needs {jobs} devices: name each with --device, as `adb devices` lists it")
-    numbered = {name: getattr(settings, name) for name in ("app", "reset", "start", "start_url")}
+    numbered = {name: getattr(settings, name) for name in ("app", "reset", "start", "start_url", "mail_port")}
     return [
         settings.model_copy(
             update={
                 **{name: text.replace(WORKER, str(number)) for name, text in numbered.items() if text},
+                "request_origins": [each.replace(WORKER, str(number)) for each in settings.request_origins],
                 "device": settings.device[number : number + 1],
             }
         )

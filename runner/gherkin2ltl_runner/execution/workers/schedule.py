@@ -7,6 +7,7 @@ from gherkin2ltl.errors import UsageError
 from gherkin2ltl.language.compiler import Mode, Scenario
 from gherkin2ltl_runner.drivers import is_web
 from gherkin2ltl_runner.execution.scenario.shortcuts import states_a_time
+from gherkin2ltl_runner.execution.server_needs import lines_that_read_mail
 from gherkin2ltl_runner.execution.ways.witness_store import WitnessFile, variant_of
 from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
@@ -25,6 +26,8 @@ def may_share_the_server(settings: Settings) -> bool:
 def only_reads(scenario: Scenario, settings: Settings, secrets: Secrets) -> bool:
     """Return whether its witness says that it writes nothing. A scenario that measures time gets the machine alone."""
     if not scenario.compiled or scenario.undefined or scenario.mode != Mode.PLAINEST or states_a_time(scenario):
+        return False
+    if lines_that_read_mail(scenario):  # it might read another's
         return False
     with contextlib.suppress(UsageError):  # the scenario's own run reports a damaged witness
         folder = settings.root / settings.witnesses

@@ -20,6 +20,7 @@ from gherkin2ltl_runner.execution.verdict.cold_start import ColdStartLog
 from gherkin2ltl_runner.execution.verdict.result import Result
 from gherkin2ltl_runner.gui.actions.overlays import Banners
 from gherkin2ltl_runner.gui.assertions.user_predicates import use_observations_of
+from gherkin2ltl_runner.gui.backend.backend import Backend
 from gherkin2ltl_runner.gui.driver import Driver, ReadOptions
 from gherkin2ltl_runner.gui.model.screen import AppState, Screen
 from gherkin2ltl_runner.gui.session.session import Observer, Session
@@ -54,6 +55,7 @@ class Worker(Observer):
         self.settings, self.secrets = settings, secrets
         add_credentials(settings, secrets)
         session = Session(driver or open_driver(settings), settings.timeout, settings.reset, [self, *observers])
+        session.backend = Backend(secrets, settings.request_origins, settings.mailbox_port)
         capabilities = session.driver.capabilities
         safety = SafetyPolicy(
             tuple(settings.allow),
@@ -71,6 +73,7 @@ class Worker(Observer):
         self._on_crash: Callable[[], None] = lambda: None
         self._began = time.monotonic()
         self.resources = contextlib.ExitStack()  # closed with the worker, in the thread that closes it
+        self.resources.callback(session.backend.close)
         self.resources.callback(lambda: session.driver.close())
         self.wants_locators = False
         self.wants_pictures = settings.report is not None

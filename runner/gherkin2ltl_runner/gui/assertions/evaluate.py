@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from gherkin2ltl.language.ir.assertions import AssertionKind
 from gherkin2ltl.language.ir.steps import EVERY, Observation
-from gherkin2ltl_runner.gui.assertions import browser, lists, page, texts, values
+from gherkin2ltl_runner.gui.assertions import browser, lists, page, server, texts, values
 from gherkin2ltl_runner.gui.assertions.evaluation import Evaluation, View, missing, unsure
 from gherkin2ltl_runner.gui.locators.resolve import one_by_one
 from gherkin2ltl_runner.gui.model.screen import AppState, Screen, Widget
@@ -51,6 +51,11 @@ _ASSERTIONS = {
     AssertionKind.TABS: Assertion(browser.tabs),
     AssertionKind.NEW_TAB: Assertion(browser.new_tab),
     AssertionKind.ERRORS: Assertion(browser.errors),
+    AssertionKind.RESPONSE_STATUS: Assertion(server.response_status),
+    AssertionKind.RESPONSE: Assertion(server.response),
+    AssertionKind.REQUEST: Assertion(server.request),
+    AssertionKind.ACCEPTED: Assertion(server.request),
+    AssertionKind.EMAIL: Assertion(server.email),
 }
 
 

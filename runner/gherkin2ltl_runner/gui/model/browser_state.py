@@ -3,6 +3,9 @@
 import datetime
 from typing import NamedTuple
 
+from gherkin2ltl_runner.gui.model.effects import Request
+from gherkin2ltl_runner.gui.model.messages import Email, Response
+
 
 class Download(NamedTuple):
     name: str
@@ -17,3 +20,8 @@ class BrowserState(NamedTuple):
     storage: tuple[tuple[str, str], ...] = ()
     clipboard: str = ""
     today: datetime.date | None = None  # if the page's is not this machine's
+    # The session adds the rest, if a step asks about any of it.
+    response: Response | None = None  # to the last request that a step sent
+    requests: tuple[Request, ...] = ()  # the last action's own
+    emails: tuple[Email, ...] = ()  # since the actions whose outcomes are judged
+    old_emails: tuple[Email, ...] = ()

@@ -9,12 +9,14 @@ from functools import partial
 from math import inf
 from pathlib import Path
 
+from gherkin2ltl.language.ir.assertions import OF_THE_SERVER
 from gherkin2ltl.language.ir.steps import Action
-from gherkin2ltl.language.ir.verbs import Trait, Verb
+from gherkin2ltl.language.ir.verbs import SENDS, Trait, Verb
 from gherkin2ltl.language.printing.gherkin import describe
 from gherkin2ltl_runner.gui.actions.context import ActionContext
 from gherkin2ltl_runner.gui.actions.perform import operate
 from gherkin2ltl_runner.gui.actions.resolve import Missing, gesture_for, is_offered
+from gherkin2ltl_runner.gui.backend.backend import Backend
 from gherkin2ltl_runner.gui.driver import (
     Clock,
     Driver,
@@ -33,7 +35,7 @@ from gherkin2ltl_runner.gui.scrolling.pager import FullScroll, seek
 from gherkin2ltl_runner.gui.session.reset import run_reset_command
 from gherkin2ltl_runner.gui.session.stability import AT_WORK, settle, settled_screen
 from gherkin2ltl_runner.gui.session.trace import Position
-from gherkin2ltl_runner.secrets.redaction import resolved
+from gherkin2ltl_runner.secrets.redaction import Secrets, resolved
 
 _log = logging.getLogger(__name__)
 
@@ -86,6 +88,7 @@ class Session:
         self._has_written = False
         self.interrupted = False
         self.files = Path()  # where attachments are
+        self.backend = Backend(Secrets())
 
     @contextlib.contextmanager
     def observed_by(self, observer: Observer) -> Iterator[None]:
@@ -129,6 +132,7 @@ class Session:
     def reset(self) -> Position:
         self.resets += 1
         self.leave()
+        self.backend.listen()
         with self.claim_server() as needs_command:
             self._has_written = False
             if self._reset_command and needs_command:
@@ -138,6 +142,7 @@ class Session:
             elif self._reset_command:
                 self.skipped_resets += 1
         _log.info("reset")
+        self.backend.forget()
         self.trace, self._user, self._last_seen = [], "", {}
         sent, self._is_read_only = self.clock.now(), False
         self.driver.reset()
@@ -213,6 +218,11 @@ class Session:
             self._make_look(position)
         if action.verb == Verb.REMEMBER:
             position.remembered = {**remembered, action.value or "": gesture.value or ""}
+        elif action.verb.has(Trait.OF_THE_SERVER):
+            try:
+                self._reach_the_server(position, action)
+            except NoEffect as error:
+                position.no_effect = str(error)
         elif action.verb == Verb.WAIT:
             self.actions += 1
             position.done = position.sent
@@ -233,6 +243,26 @@ class Session:
             position.sent, position.done = hands.sent, hands.done
             return self._record(position, hands.readings())
         return self._record(position)
+
+    def _reach_the_server(self, position: Position, action: Action) -> None:
+        value, give_up = action.value or "", self.clock.now() + self.timeout
+
+        def wait() -> bool:
+            self.stop_if_interrupted()
+            self.clock.sleep(WAIT_POLL)
+            return self.clock.now() < give_up
+
+        if action.verb not in SENDS:
+            found = self.backend.fetch(action.verb, value, position.remembered, self.driver, wait)
+            position.remembered = {**position.remembered, **found}
+            return
+        if self._is_read_only:
+            raise Missing("the runner may send no request of its own while it only reads")
+        if self._recorder:
+            self._recorder.begin_record(Gesture(action.verb))
+        self._recorded, self._has_written = position, True
+        self.actions += 1
+        self.backend.send(action.verb, value, position.remembered, self.driver)
 
     def _hands(self, screen: Screen, confined: bool = True) -> ActionContext:
         return ActionContext(self._perform, self._read, self.clock, self.timeout, screen, confined)
@@ -315,7 +345,8 @@ class Session:
     def _read(self, purpose: Purpose = Purpose.SETTLING, seconds_left: float = inf) -> Reading:
         self.stop_if_interrupted()
         may_skip = min(seconds_left, self.timeout) if self.skips_time else 0.0
-        return self.driver.read(self.watch._replace(horizon=self.timeout, may_skip=may_skip, purpose=purpose))
+        reading = self.driver.read(self.watch._replace(horizon=self.timeout, may_skip=may_skip, purpose=purpose))
+        return self.backend.add_to(reading, self.driver) if self.watch.backstage & OF_THE_SERVER else reading
 
     def stop_if_interrupted(self) -> None:
         if self.interrupted:

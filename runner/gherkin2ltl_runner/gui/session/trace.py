@@ -6,7 +6,7 @@ from types import MappingProxyType
 
 from gherkin2ltl.language.ir import atoms
 from gherkin2ltl.language.ir.steps import Action, AssertionKind, Expect, Observation, Target
-from gherkin2ltl.language.ir.verbs import Trait, Verb
+from gherkin2ltl.language.ir.verbs import SENDS, Trait, Verb
 from gherkin2ltl.logic.formula import Atom
 from gherkin2ltl_runner.gui.assertions.evaluate import evaluate
 from gherkin2ltl_runner.gui.assertions.evaluation import Evaluation, View
@@ -50,7 +50,8 @@ class Position:
     @property
     def may_have_written(self) -> bool:
         """Whether the app's server may have been changed here, by the action or by background work."""
-        return self.effects is None or bool(self.writes or self.effects.socket_messages)
+        has_sent = self.action is not None and self.action.verb in SENDS  # even a GET may seed data
+        return self.effects is None or has_sent or bool(self.writes or self.effects.socket_messages)
 
     @property
     def blocked(self) -> tuple[Request, ...]:
