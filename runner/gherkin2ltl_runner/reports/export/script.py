@@ -41,10 +41,10 @@ _ON_A_WIDGET = (
 )
 _ON_THE_APP = (Verb.BACK, Verb.OPEN, Verb.RESTART, Verb.RELOAD, Verb.SCROLL, Verb.WAIT)
 _STATES = {
-    "checked": "{}is_checked",
-    "unchecked": "not {}is_checked",
-    "enabled": "{}is_enabled",
-    "disabled": "not {}is_enabled",
+    "checked": "app.is_checked",
+    "unchecked": "not app.is_checked",
+    "enabled": "app.is_enabled",
+    "disabled": "not app.is_enabled",
 }
 
 
@@ -125,7 +125,7 @@ class Script:
             return f"app.{action.verb}({self._literals.of(value) if value else ''})"
         if not widget or gesture.verb not in _ON_A_WIDGET or action.described or gesture.words or gesture.seconds:
             self._refuse(f"there is no counterpart for the step: {describe(action)}")
-        is_named = wanted.target and gesture.verb == wanted.verb
+        is_named = wanted.target and widget in find(screen, wanted.target, gesture.verb)
         target = wanted.target if is_named else describe_widget(screen, widget, gesture.verb)
         self._names["app"].settle(SHORT_TIMER)
         arguments = [self._locator(screen, widget, target or wanted.target or Target())]
@@ -186,7 +186,7 @@ class Script:
                         else f'affirms({write(value)}, {actual} or "")'
                     )
             case AssertionKind.STATE if value in _STATES and (widgets := with_state(screen, target, value)):
-                return f"{_STATES[value].format('app.')}({self._locator(screen, widgets[0], target)})"
+                return f"{_STATES[value]}({self._locator(screen, widgets[0], target)})"
         return self._dialect.page_check(observation, screen)
 
     def _module(self, title: str, arguments: str) -> str:
