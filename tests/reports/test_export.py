@@ -9,6 +9,7 @@ import pytest
 
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl_runner.cli.exporting import export_witness
+from gherkin2ltl_runner.reports.export.helpers.expecting import run_reset
 from gherkin2ltl_runner.reports.export.literals import Literals
 from gherkin2ltl_runner.reports.export.vendoring import helper_files
 from gherkin2ltl_runner.secrets.redaction import Secrets
@@ -85,6 +86,12 @@ def test_what_is_written_passes_a_linter(paying):
         write(root / "for_android" / name, text)
     done = command(root, "check", "--isolated", "--select=F,E9,B", "--exclude=conftest.py", program="ruff")
     assert done.returncode == 0, done.output
+
+
+def test_the_reset_commands_output_is_not_shown(capfd):
+    with pytest.raises(AssertionError, match=r"failed with exit code 3$"):
+        run_reset("echo hunter2; echo hunter2 >&2; exit 3")
+    assert capfd.readouterr() == ("", "")
 
 
 def test_edited_helpers_are_not_overwritten(site, tmp_path):

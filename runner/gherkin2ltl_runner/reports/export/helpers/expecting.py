@@ -20,8 +20,10 @@ def env(name: str) -> str:
 
 
 def run_reset(command: str | None) -> None:
-    if command:  # a failure does not quote the command, which may hold a secret
-        assert subprocess.run(command, shell=True, check=False).returncode == 0, "the reset command failed"
+    """Run the command, and show neither it nor what it prints, since both may hold a secret."""
+    if command:
+        code = subprocess.call(command, shell=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        assert code == 0, f"the reset command failed with exit code {code}"
 
 
 class Texts(NamedTuple):
