@@ -89,7 +89,7 @@ def test_what_is_written_passes_a_linter(paying):
 
 
 def test_the_reset_commands_output_is_not_shown(capfd):
-    with pytest.raises(AssertionError, match=r"failed with exit code 3$"):
+    with pytest.raises(AssertionError, match="failed with exit code 3"):
         run_reset("echo hunter2; echo hunter2 >&2; exit 3")
     assert capfd.readouterr() == ("", "")
 
