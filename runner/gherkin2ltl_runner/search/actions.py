@@ -13,13 +13,21 @@ from gherkin2ltl.language.printing.gherkin import describe, describe_target
 from gherkin2ltl_runner.gui.actions.resolve import gesture_for, submit_button
 from gherkin2ltl_runner.gui.driver import NotActionable
 from gherkin2ltl_runner.gui.locators.resolve import describe_widget, takes
-from gherkin2ltl_runner.gui.model.screen import AppState, LoadState, Screen, Widget
+from gherkin2ltl_runner.gui.model.screen import AppState, LoadState, Screen, Widget, digest
 from gherkin2ltl_runner.gui.session.session import WAIT
 from gherkin2ltl_runner.gui.text import lexicon
 from gherkin2ltl_runner.gui.text.matching import as_name, fold
+from gherkin2ltl_runner.search.cues import Cue
 from gherkin2ltl_runner.search.forms.filler import Filler, form_of, forms_on, is_search, is_sign_in
 from gherkin2ltl_runner.search.model.abstraction import AbstractState, abstract_state, blurred
-from gherkin2ltl_runner.search.model.addresses import address_of, is_a_file, is_same_page, patterns_of, without_anchor
+from gherkin2ltl_runner.search.model.addresses import (
+    address_of,
+    is_a_file,
+    is_same_page,
+    page_parameters,
+    patterns_of,
+    without_anchor,
+)
 from gherkin2ltl_runner.search.safety import SafetyPolicy
 
 MAX_OPTIONS = 6  # of one select, besides those that the goal mentions. The rest of a list of countries adds nothing
@@ -30,6 +38,7 @@ SURFACE_POINTS = [str(Spot(x, y)) for y in (80, 55, 20) for x in (55, 30, 80)]
 NO_WIDGET = 10**6  # in reading order, after every widget
 
 BACK = Action(Verb.BACK)
+ESCAPE = Action(Verb.KEY, value="Escape")
 ENTER = Action(Verb.KEY, value="Enter")
 _TO_A_LANGUAGE = re.compile(r"[/?&_](set)?(lang|language|locale)[/=]")
 _TAPS = frozenset({Verb.TAP, Verb.DOUBLE_TAP})
@@ -54,6 +63,11 @@ class MacroAction:
     row_words: str = ""  # of the row that it is in
     afresh: tuple[Action, ...] = ()  # a form's actions if nothing had been typed into it yet
     required: frozenset[Action] = frozenset()  # of a form's actions, those that fill in a required field
+    control: str = ""  # the same for this control on this page, whatever layers are open. Empty if that may matter
+
+    @property
+    def is_look(self) -> bool:
+        return self.actions[0].verb in (Verb.WAIT, Verb.SCROLL)
 
     @property
     def on_surface(self) -> bool:
@@ -66,13 +80,13 @@ class MacroAction:
 
     @property
     def turns_back(self) -> bool:
-        return "turns back" in self.traits or self.actions[0] == BACK
+        return Cue.TURNS_BACK in self.traits or self.actions[0] == BACK
 
     @property
     def continues(self) -> bool:
         """Whether it may take a flow of several pages one page further."""
-        is_idle = not {"searches", "links to this page", "submits an empty form"}.isdisjoint(self.traits)
-        return not is_idle and ("goes on" in self.traits or "fills in a form" in self.traits)
+        is_idle = not {Cue.SEARCHES, Cue.SAME_PAGE, Cue.EMPTY_FORM}.isdisjoint(self.traits)
+        return not is_idle and (Cue.GOES_ON in self.traits or Cue.FORM in self.traits)
 
     @cached_property
     def changes_data(self) -> bool:
@@ -136,9 +150,12 @@ class ActionSpace:
             yield from self._wanted_moves(screen)
             controls = [widget for widget in screen.widgets if widget.verbs and widget.enabled]
             texts = {each.index for each in controls if each.role in ("text", "heading") and each.verbs <= _TAPS}
+            first_cells = {screen.enclosing(screen.widgets[at], "row"): at for at in sorted(texts, reverse=True)}
+            stand_for_rows = {at for row, at in first_cells.items() if row and _is_plain(screen, row)}
             for widget in controls:
                 if (
                     widget.index in texts
+                    and widget.index not in stand_for_rows
                     and len(texts) > MAX_TAPPED_TEXTS
                     and fold(widget.name) not in self._goal_words
                 ):
@@ -151,12 +168,11 @@ class ActionSpace:
                 yield replace(_plain(Action(Verb.SCROLL, target), "scrolls to the target"), label="scroll to")
         if screen.can_go_back:
             yield _plain(BACK, "back", *["back to a known page"] * screen.capabilities.has_addresses)
+        if screen.capabilities.has_addresses and has_layer(screen):
+            yield _plain(ESCAPE, Cue.TURNS_BACK)
         is_idle = not any(widget.verbs for widget in screen.widgets)
         if screen.motion != LoadState.STILL:
-            is_expected = is_idle or screen.motion != LoadState.UNKNOWN
-            traits = ["a change is expected" if is_expected else "waits for no reason"]
-            is_busy = screen.motion == LoadState.EXPECTED and sum(bool(each.verbs) for each in screen.widgets) > MANY
-            yield _plain(WAIT, *traits, *["waits for a timer, with much else to do"] * is_busy)
+            yield _plain(WAIT, Cue.CHANGE_EXPECTED if is_idle or is_unfinished(screen) else "waits for no reason")
 
     def _wanted_moves(self, screen: Screen) -> Iterator[MacroAction]:
         for action in self._wanted:
@@ -173,10 +189,10 @@ class ActionSpace:
         if Verb.SCROLL in widget.verbs and screen.partial:
             yield _plain(
                 Action(Verb.SCROLL, value="down"),
-                "scrolls for no reason" if self._targets and _has_virtual_list(screen) else "scrolls to more",
+                Cue.IDLE_SCROLL if self._targets and _has_virtual_list(screen) else "scrolls to more",
             )
         if Verb.SCROLL in widget.verbs:
-            yield _plain(Action(Verb.SCROLL, value="up" if screen.partial else "bottom"), "scrolls for no reason")
+            yield _plain(Action(Verb.SCROLL, value="up" if screen.partial else "bottom"), Cue.IDLE_SCROLL)
         gestures: list[tuple[Verb, str | None, str]] = []
         if Verb.CHECK in widget.verbs:
             if not (widget.checked and widget.role == "radio"):
@@ -190,7 +206,7 @@ class ActionSpace:
             gestures.append((Verb.TAP, None, "a switch" if has_switch else f"a {_ROLES.get(widget.role, widget.role)}"))
         if widget.role != "field":
             rare = (Verb.LONG_PRESS, Verb.DOUBLE_TAP, Verb.HOVER)
-            gestures += [(verb, None, "a rare gesture") for verb in rare if verb in widget.verbs]
+            gestures += [(verb, None, Cue.RARE) for verb in rare if verb in widget.verbs]
         for verb, value, trait in gestures:
             if target := describe_widget(screen, widget, verb):
                 traits = (trait, *_tap_traits(screen, widget)) if verb == Verb.TAP and not value else (trait,)
@@ -259,7 +275,7 @@ class ActionSpace:
             required = self._filler.actions(screen, [entry for entry in chosen if entry[0].rules.required])
             key = f"fill in and tap {button.name} {self._filler.attempt(form)} {variant}"
             about = " ".join([button.name, words, *(each.name for each, _ in entries)])
-            traits = ["fills in a form", *_typing_traits(entries[0][0], bool(words)), *self._form_traits(form)]
+            traits = [Cue.FORM, *_typing_traits(entries[0][0], bool(words)), *self._form_traits(form)]
             traits += ["with its optional fields"] * (bool(needed) and filled is entries)
             yield MacroAction(
                 key, actions, key, about, key, tuple(traits), button.index, afresh=afresh, required=frozenset(required)
@@ -267,11 +283,11 @@ class ActionSpace:
 
     def _form_traits(self, form: list[Widget]) -> Iterator[str]:
         if is_sign_in(form):
-            yield "signs in to an account" if self._filler.has_account else "signs in with no account"
+            yield Cue.SIGNS_IN_TO_ACCOUNT if self._filler.has_account else "signs in with no account"
         elif self._filler.has_passed(form):
-            yield "was passed before"
+            yield Cue.PASSED
         elif refusals := [(each.field, each.message.replace(each.value, "")) for each in self._filler.lessons_on(form)]:
-            yield "mends a refusal" if len(refusals) == len(set(refusals)) else "meets one refusal again"
+            yield Cue.MENDS if len(refusals) == len(set(refusals)) else "meets one refusal again"
 
     def _move(
         self, screen: Screen, widget: Widget, actions: tuple[Action, ...], traits: tuple[str, ...]
@@ -284,7 +300,7 @@ class ActionSpace:
         link = "" if _is_anchor(screen, widget) else without_anchor(widget.link)
         alike = patterns_of(address_of(link))[1] if link else "anchor" if widget.link else name
         kind = f"{how} {widget.role} {detail} {(widget.place or widget.ids) if row else alike}"
-        beside = screen.contents(row) if row and "ends things" not in traits else []  # deleting a row is no way to it
+        beside = screen.contents(row) if row and Cue.ENDS_THINGS not in traits else []  # deleting a row is no way to it
         row_words = " ".join(each.text for each in beside) if len(beside) <= MAX_IN_A_ROW else ""
         words = f"{widget.readable or widget.name} {first.value or ''}"
         words += " " + re.sub(r"\?[^#]*", "", address_of(widget.link))
@@ -293,16 +309,22 @@ class ActionSpace:
         flips = next((each.name for each in screen.contents(widget) if each.role == "checkbox"), "")
         key, address = ", ".join(map(describe, actions)), address_of(link) if first.verb == Verb.TAP else ""
         traits += ("in a row of data",) * on_data
-        return MacroAction(
+        move = MacroAction(
             key, actions, label, words, kind, traits, widget.index, on_data, flips, False, address, row_words
         )
+        if move.on_surface or move.turns_back or not {Cue.GOES_ON, Cue.ANSWERS}.isdisjoint(traits):
+            return move
+        dialog = screen.enclosing(widget, "dialog")
+        title = next((each.text for each in screen.contents(dialog) if each.text), "") if dialog else ""
+        what = describe(replace(first, value="") if first.verb == Verb.TYPE and Cue.SEARCHES in traits else first)
+        return replace(move, control=digest(self.state(screen).page, title, widget.place, how, what))
 
 
 def _by_key(offered: Iterable[MacroAction]) -> dict[str, MacroAction]:
     """Links to one address are one move: the first of them, with the words of all."""
     moves, links = dict[str, MacroAction](), dict[str, str]()
     for move in offered:
-        is_link = move.address and "links to this page" not in move.traits
+        is_link = move.address and Cue.SAME_PAGE not in move.traits
         if is_link and (first := links.setdefault(move.address, move.key)) in moves:
             moves[first] = replace(moves[first], words=f"{moves[first].words} {move.words}")
         else:
@@ -310,13 +332,38 @@ def _by_key(offered: Iterable[MacroAction]) -> dict[str, MacroAction]:
     return moves
 
 
+def has_layer(screen: Screen) -> bool:
+    """Return whether a dialog or a menu is open over the page."""
+    return screen.veiled or any(widget.covered or widget.role == "dialog" for widget in screen.widgets)
+
+
+def is_unfinished(screen: Screen) -> bool:
+    """Return whether more is about to show. A timer on a page that is full of controls is only a carousel or a poll."""
+    if screen.motion == LoadState.EXPECTED:
+        return screen.busy or sum(bool(each.verbs) for each in screen.widgets) <= MANY
+    return screen.motion not in (LoadState.STILL, LoadState.UNKNOWN)
+
+
 def _plain(action: Action, *traits: str) -> MacroAction:
     text = describe(action) if action != WAIT else "wait"
     return MacroAction(text, (action,), text, "", text, traits)
 
 
+def _is_plain(screen: Screen, row: Widget) -> bool:
+    """Return whether a row has no link, so that a tap on its text may be what opens it."""
+    return Verb.TAP not in row.verbs and not any(each.link for each in screen.contents(row))
+
+
 def _is_anchor(screen: Screen, widget: Widget) -> bool:
     return widget.link != without_anchor(widget.link) == without_anchor(screen.url)
+
+
+def _is_another_view(screen: Screen, widget: Widget) -> bool:
+    """Return whether a link only sorts, filters or turns this page."""
+    if not widget.link or "#" in widget.link or not is_same_page(widget.link, screen.url):
+        return False
+    links = [each.link for each in screen.widgets if each.link]
+    return page_parameters(widget.link, links) == page_parameters(screen.url, links)
 
 
 def _has_virtual_list(screen: Screen) -> bool:
@@ -324,7 +371,7 @@ def _has_virtual_list(screen: Screen) -> bool:
 
 
 def _typing_traits(field: Widget, types_a_given: bool) -> list[str]:
-    return ["searches"] * is_search(field) + ["types a Given's words"] * types_a_given
+    return [Cue.SEARCHES] * is_search(field) + ["types a Given's words"] * types_a_given
 
 
 def _tap_traits(screen: Screen, widget: Widget) -> Iterator[str]:
@@ -334,21 +381,21 @@ def _tap_traits(screen: Screen, widget: Widget) -> Iterator[str]:
     yield from (kind.replace("_", " ") for kind in kinds if lexicon.mentions(kind, name))
     form = screen.enclosing(widget, "form") if widget.submits else None
     facts = {
-        "turns back": lexicon.turns_back(name),
+        Cue.TURNS_BACK: lexicon.turns_back(name),
         "has a long name": len(name.split()) > 4,
         "has a name of one word": len(name.split()) == 1,
         "has figures": any(map(str.isdigit, name)),
         "far down a phone's screen": not screen.capabilities.has_addresses and widget.index > 14,
         "at the end of a phone's screen": not screen.capabilities.has_addresses
         and widget.index > len(screen.widgets) - 3,
-        "names a language": lexicon.means("languages", name) or bool(_TO_A_LANGUAGE.search(widget.link)),
+        Cue.LANGUAGE: lexicon.means("languages", name) or bool(_TO_A_LANGUAGE.search(widget.link)),
         "has no words": not any(map(str.isalpha, name)),
-        "is collapsed": widget.expanded is False,
+        Cue.COLLAPSED: widget.expanded is False,
         "is expanded": widget.expanded is True,
         "in a message": widget.message,
-        "links to this page": bool(widget.link) and "#" not in widget.link and is_same_page(widget.link, screen.url),
-        "an anchor on this page": _is_anchor(screen, widget),
-        "links to a file": is_a_file(address_of(widget.link)),
-        "submits an empty form": form is not None and any(each.value == "" for each in screen.contents(form)),
+        Cue.SAME_PAGE: _is_another_view(screen, widget),
+        Cue.ANCHOR: _is_anchor(screen, widget),
+        Cue.FILE: is_a_file(address_of(widget.link)),
+        Cue.EMPTY_FORM: form is not None and any(each.value == "" for each in screen.contents(form)),
     }
     yield from (trait for trait, holds in facts.items() if holds)

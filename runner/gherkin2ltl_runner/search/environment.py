@@ -21,7 +21,7 @@ from gherkin2ltl_runner.gui.text import lexicon
 from gherkin2ltl_runner.gui.text.matching import as_name
 from gherkin2ltl_runner.oracle.oracle import Judgement, judge
 from gherkin2ltl_runner.oracle.sampler import Sampling
-from gherkin2ltl_runner.search.actions import ActionSpace, MacroAction
+from gherkin2ltl_runner.search.actions import ActionSpace, MacroAction, has_layer
 from gherkin2ltl_runner.search.context import OutOfBudget, SearchContext
 from gherkin2ltl_runner.search.model.addresses import address_of, without_anchor
 from gherkin2ltl_runner.search.model.app_model import Data, Evidence, Place, RefinedState, Transition
@@ -78,6 +78,8 @@ class Environment:
         self.obstacle: tuple[int, Screen] | None = None  # when the target was first seen unable to take its action
         self._has_closer: dict[str, bool] = {}
         self.begin()
+        if self.screen.capabilities.has_addresses and (launch := self._session.trace[0]).readings:
+            context.costs.note_load(launch.readings[-1].end - launch.sent)
 
     def begin(self) -> None:
         """The gap starts where the session is."""
@@ -122,7 +124,7 @@ class Environment:
     def restart_cost(self) -> int:
         """A restart runs the steps before the gap again, unless opening an address will do."""
         if self.may_jump and self.is_as_at_the_start:
-            return 1
+            return self.context.costs.of_load
         return self.context.costs.of_reset + len(self._session.trace) - len(self.taken) - 1
 
     @property
@@ -175,9 +177,10 @@ class Environment:
 
         If another page shows, there are no more jumps.
         """
-        self.jumps[len(self.taken)] = route, from_the_start
+        self.jumps[len(self.taken)], began = (route, from_the_start), self._session.clock.now()
         with contextlib.suppress(NotActionable):
             self.take(Action(Verb.OPEN, value=address_of(to.screen.url)))
+        self.context.costs.note_load(self._session.clock.now() - began)
         self.relocate()
         is_as_expected = self.refined.state == to.place[0]
         self.may_jump = is_as_expected or (self.screen.url, self.screen.heading) == (to.screen.url, to.screen.heading)
@@ -217,6 +220,10 @@ class Environment:
         self.relocate()
         step = Transition(source, move.key, move.label, move.kind, self.refined, effect_of(move, stayed))
         app_model.record(step, Evidence(self.screen, state.controls, changed))
+        if move.control:
+            app_model.of_control[move.control] = step
+        if not stayed and has_layer(self.screen) and not has_layer(before) and self.screen.url == before.url:
+            app_model.beneath[state.key] = source, Evidence(before, self.action_space.state(before).controls, True)
         app_model.data_under[move.address or (source.state, move.key)].add(data)
         if data_written(self._session.trace[-1:]):
             app_model.writers.add(move.key)

@@ -9,10 +9,10 @@ from functools import partial
 from gherkin2ltl.language.ir.steps import Action
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.gui.actions.resolve import is_offered
-from gherkin2ltl_runner.gui.model.screen import LoadState, Screen
+from gherkin2ltl_runner.gui.model.screen import Screen
 from gherkin2ltl_runner.gui.session.session import WAIT
 from gherkin2ltl_runner.gui.session.trace import Position
-from gherkin2ltl_runner.search.actions import MacroAction
+from gherkin2ltl_runner.search.actions import MacroAction, is_unfinished
 from gherkin2ltl_runner.search.context import OutOfBudget
 from gherkin2ltl_runner.search.environment import Environment, ProductState
 from gherkin2ltl_runner.search.model.addresses import address_of
@@ -173,7 +173,7 @@ class Shrinker:
             screen, automaton = self._foreseen[step][0].screen, automaton.after(self._foreseen[step][1])
             if automaton.accepting:
                 return Forecast.WORKS
-        may_yet_change = screen.motion not in (LoadState.STILL, LoadState.UNKNOWN) and WAIT not in way[-1:]
+        may_yet_change = is_unfinished(screen) and WAIT not in way[-1:]
         return Forecast.UNKNOWN if (may_yet_change or env.is_popup(screen)) and not automaton.dead else Forecast.FAILS
 
 

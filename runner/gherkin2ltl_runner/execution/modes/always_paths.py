@@ -14,6 +14,7 @@ from gherkin2ltl_runner.execution.verdict.result import NotPassed, Status, unste
 from gherkin2ltl_runner.gui.model.screen import AppState
 from gherkin2ltl_runner.gui.session.session import WAIT
 from gherkin2ltl_runner.search.context import OutOfBudget
+from gherkin2ltl_runner.search.cues import Cue
 from gherkin2ltl_runner.search.environment import Environment, ProductState
 from gherkin2ltl_runner.search.goal_search import GoalSearch, NoWay
 from gherkin2ltl_runner.search.objective import Objective
@@ -98,8 +99,8 @@ class AlternativePaths:
         env, made = self._wanderer(index), list[Change]()
         is_there = env.follow(self._executor.gaps.ways[index], patient=True, eager=False)
         for _ in range(SUBMISSIONS if is_there else 0):
-            forms = [move for move in env.action_space.moves(env.screen).values() if "fills in a form" in move.traits]
-            if not forms or (made and "mends a refusal" not in forms[0].traits):
+            forms = [move for move in env.action_space.moves(env.screen).values() if Cue.FORM in move.traits]
+            if not forms or (made and Cue.MENDS not in forms[0].traits):
                 break
             env.make(forms[0])
             made = [forms[0].key]

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.gui.model.screen import Screen, Widget, digest
 from gherkin2ltl_runner.gui.text.matching import fold
-from gherkin2ltl_runner.search.model.addresses import without_anchor
+from gherkin2ltl_runner.search.model.addresses import page_parameters, without_anchor
 
 FEW_CONTROLS = 4  # two dialogs that offer only OK and Cancel differ in their words
 LONG_LIST = 15  # rows. A longer list holds data, not a menu
@@ -21,6 +21,7 @@ class AbstractState(NamedTuple):
     controls: str  # the same for two pages that differ only in their title, as two products do
     wording: str
     data_rows: frozenset[int]
+    page: str  # the same whatever menus, drawers and sections are open on it
 
 
 def blurred(text: str, typed: Collection[str] = ()) -> str:
@@ -47,9 +48,11 @@ def abstract_state(screen: Screen, typed: Collection[str]) -> AbstractState:
     address = urlsplit(without_anchor(screen.url))
     route = address.fragment.strip("#!/")  # a router's "#/" is the page that it opened on
     names = [blurred(name, typed) for name in (screen.activity, screen.heading, address.path, route)]
+    names += map("=".join, page_parameters(screen.url, (widget.link for widget in screen.widgets if widget.link)))
     opening = [blurred(widget.text, typed) for widget in texts if widget.role in ("text", "heading")][:1]
     key = digest(screen.presence.value, names, offered, opening if len(offered) <= FEW_CONTROLS else "")
-    return AbstractState(key, digest(offered), digest(wording), data_rows)
+    is_told_apart = screen.capabilities.has_addresses or screen.heading
+    return AbstractState(key, digest(offered), digest(wording), data_rows, digest(names) if is_told_apart else key)
 
 
 def _data_rows(controls: list[tuple[Widget | None, Widget]]) -> frozenset[int]:

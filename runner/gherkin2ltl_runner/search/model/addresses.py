@@ -1,11 +1,16 @@
 """What a link's address says before the link is tapped."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import lru_cache
 from urllib.parse import parse_qsl
 
 _SCRIPT = re.compile(r"(^/|\.(php|aspx?|cgi|jsp))\?")  # one that serves every page, and goes by the query
 _PAGED = re.compile(r"[?&/_@-](page|offset|start)[=/](?![01]\b)\d")
+_VIEW = re.compile(
+    r"sort|order|^dir|^page$|offset|start|limit|size|^[oqp]$|query|search|filter|facet|return|next|redirect"
+)
 _FILE = re.compile(r"[./=](rss|atom|feeds?|xml|json|csv|tsv|tab|txt|raw|ics|pdf|zip|gz|png|jpe?g|svg)($|[?&/])")
 
 
@@ -46,21 +51,31 @@ def patterns_of(address: str, home: tuple[str, ...] = ()) -> tuple[str, str]:
     return path, with_query
 
 
-@lru_cache(maxsize=100_000)
-def area_of(address: str, home: tuple[str, ...]) -> str:
-    """The part of the site that it is in: its first folder, or the names that a script is given values for."""
-    path, _, query = _within(address, home).partition("?")
-    names = sorted({name for name, _ in parse_qsl(query)}) if _SCRIPT.search(address) else []
-    return "?".join([path.strip("/").partition("/")[0], *names])
-
-
 def _within(address: str, home: tuple[str, ...]) -> str:
     """An app may be served from a folder, which its `home` addresses begin with. That folder is no section of it."""
     folder = address_of(home[0]).partition("?")[0].rpartition("/")[0] if home else ""
     return address.removeprefix(f"{folder}/")
 
 
+def page_parameters(url: str, links: Iterable[str]) -> list[tuple[str, str]]:
+    """Return the parameters of an address that choose a page: those for which a screen's links offer several values.
+
+    "?collection=a" beside a link to "?collection=b" is one. A sort order, a filter or a page number is not.
+    """
+    path, _, query = address_of(without_anchor(url)).rpartition("?")
+    values: dict[str, set[str]] = defaultdict(set)
+    for link in links if path else ():
+        other_path, _, other_query = address_of(without_anchor(link)).rpartition("?")
+        for name, value in parse_qsl(other_query) if other_path == path else ():
+            values[name].add(value)
+    return [
+        (name, value)
+        for name, value in sorted(parse_qsl(query))
+        if len(values[name]) > 1 and not _VIEW.search(name.lower())
+    ]
+
+
 def is_same_page(url: str, other: str) -> bool:
-    """Though it may be sorted or filtered in another way."""
+    """Return whether two addresses differ at most in their queries, other than one that a script routes by."""
     first, second = (address_of(each).partition("#")[0] for each in (url, other))
     return first.partition("?")[0] == second.partition("?")[0] and patterns_of(first)[0] == patterns_of(second)[0]

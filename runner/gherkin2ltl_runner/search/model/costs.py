@@ -16,6 +16,7 @@ class Costs:
         self._least: dict[str, float] = {}  # seconds by label. Load only ever adds to them
         self._total = 0.0
         self._slow: dict[str, int] = {}
+        self.of_load = 1
 
     def note(self, label: str, seconds: float) -> None:
         self._total -= self._least.get(label, 0.0)
@@ -23,6 +24,10 @@ class Costs:
         others = self._total / max(len(self._least) - 1, 1)
         self._total += least
         self._slow[label] = STEP ** int(math.log(max(least / max(others, ORDINARY_SECONDS), 1), STEP))
+
+    def note_load(self, seconds: float) -> None:
+        """Note what it took to open an address. The slowest counts, as a route's own may need no loading."""
+        self.of_load = max(self.of_load, STEP if seconds > STEP * ORDINARY_SECONDS else 1)
 
     def of(self, move: MacroAction) -> int:
         """What the formula asks for has to be done, however slow."""

@@ -6,6 +6,7 @@ from gherkin2ltl.language.ir.verbs import Trait, Verb
 from gherkin2ltl_runner.gui.model.screen import Screen, Widget, digest
 from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.search.actions import MacroAction
+from gherkin2ltl_runner.search.cues import Cue
 from gherkin2ltl_runner.search.model.abstraction import AbstractState, blurred
 from gherkin2ltl_runner.search.model.app_model import USER, Data, Effect, RefinedState
 
@@ -22,7 +23,8 @@ def data_written(positions: Iterable[Position]) -> Data:
     kinds = set()
     for position in positions:
         kinds |= set(map(blurred, position.writes))
-        if position.previous and position.previous.storage not in ("", position.screen.storage):
+        is_a_link = position.widget and position.widget.link  # what that stores is only where the user has been
+        if position.previous and position.previous.storage not in ("", position.screen.storage) and not is_a_link:
             kinds.add("storage")
         filled = [w for w in position.previous.widgets if w.role == "field" and w.value] if position.previous else []
         if any(map(_is_password, filled)) and not any(map(_is_password, position.screen.widgets)):
@@ -59,7 +61,7 @@ class History:
         """`left` is the abstract state that the move has left, if it has."""
         self._streak = 0 if left else min(self._streak + 1 if move.key == self._last_move else 1, MAX_STREAK)
         self._last_move, self._came_from = move.key, left or self._came_from
-        if left and "fills in a form" in move.traits and move.continues and not after.capabilities.records_effects:
+        if left and Cue.FORM in move.traits and move.continues and not after.capabilities.records_effects:
             self.data |= {move.tapped}
         if after.content == before.content or move.on_data:
             return

@@ -1,7 +1,9 @@
 """Which moves are worth a try, and the features that a try is judged by."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from gherkin2ltl.language.ir.steps import AssertionKind
 from gherkin2ltl.language.ir.verbs import Verb
@@ -10,8 +12,9 @@ from gherkin2ltl_runner.gui.model.screen import Screen
 from gherkin2ltl_runner.gui.session.session import WAIT
 from gherkin2ltl_runner.gui.text.matching import stems
 from gherkin2ltl_runner.search.actions import MacroAction
+from gherkin2ltl_runner.search.cues import Cue
 from gherkin2ltl_runner.search.environment import Environment, ProductState
-from gherkin2ltl_runner.search.model.addresses import address_of, area_of, is_endless, is_paged, patterns_of
+from gherkin2ltl_runner.search.model.addresses import address_of, is_endless, is_paged, patterns_of
 from gherkin2ltl_runner.search.model.app_model import Data, Evidence, Record, user_in
 from gherkin2ltl_runner.search.policy.priors import Features, relevance
 from gherkin2ltl_runner.search.policy.revisits import Revisits
@@ -21,13 +24,19 @@ MAX_REPEATS = 4  # of a move that may work only when repeated, or only under oth
 MAX_RETRIES = 8  # of a move that keeps bringing something new
 MAX_LIST_PAGES = 8  # of one list, after which its next page is a link like any other
 ALIKE = 2  # rows of data that led to one kind of screen, and so speak for the rest of their list
-AREA_SAMPLE = 4  # pages that say whether an area of a site is for working in or for reading
 MAX_NAMESAKES = 4  # moves of a screen that bear on the goal alike. More share only the app's own subject, as "ticket"
 
-_CROWD = "bears on the goal as many here do"
-_NAMING = frozenset({"names the goal", "names a later goal"})
-_OWN_BEARING = frozenset({"names the goal", "shares a word with the goal"})
-UNFINISHED = frozenset({"the next step of a flow", "mends a refusal", "signs in to an account"})
+LATER = 2  # how much deeper a change, a rare gesture or a repeat counts, so that navigation goes first
+
+UNFINISHED = frozenset({Cue.NEXT_STEP, Cue.MENDS, Cue.SIGNS_IN_TO_ACCOUNT})
+_ASKED_FOR = frozenset({Cue.NAMES_GOAL, Cue.NAMES_LATER_GOAL, Cue.SHARES_A_WORD, Cue.POINTS_TO_GOAL, Cue.GOALS_ROW})
+_NO_NAVIGATION = frozenset({Cue.RARE, Cue.AGAIN, Cue.ENDS_THINGS, Cue.FILE, Cue.SAME_PAGE, Cue.ANCHOR, Cue.IDLE_SCROLL})
+
+
+class Candidate(NamedTuple):
+    move: MacroAction
+    features: Features
+    delay: int | None  # what is added to its control's depth to give its rank. None if the goal or a flow asks for it
 
 
 class Candidates:
@@ -54,13 +63,13 @@ class Candidates:
         written = [each.action.target for each in env.context.session.trace if each.action and not each.added]
         self._topic = " ".join(name for target in written[-1:] if target for name in target.names)
 
-    def on(self, at: ProductState, data: Data) -> Iterator[tuple[MacroAction, Features]]:
+    def on(self, at: ProductState, data: Data) -> Iterator[Candidate]:
         """`data` is what has been written to the app by the time that the search gets there."""
         state, moves = at.place[0], self._env.action_space.moves(at.screen)
         tried, goals = self._map.tried.get(state, {}), self._goal_words(at)
         # A visitor's page stands in for a user's until that has been seen. Only its links are likely to be there.
         is_a_stand_in = user_in(data) and not self._map.users.get(state)
-        shared, has_advanced = None, at.automaton.remaining < self._env.start_automaton.remaining
+        shared = None
         for move in moves.values():
             if (
                 move.flips
@@ -68,61 +77,75 @@ class Candidates:
                 and at.automaton is self._env.start_automaton
             ):
                 continue  # it would only put the switch back
-            if is_a_stand_in and (not move.address or "signs in" in move.traits):
+            if is_a_stand_in and (not move.address or Cue.SIGNS_IN in move.traits):
                 continue
             seen = tried.get(move.key)
             history = self._again(at, move, seen, data) if seen else self._untried(state, move, data)
+            if not seen and history and (elsewhere := self._seen_under_other_layers(move)):
+                history = [Cue.AGAIN, "again: in another case of this screen"]
+                if not elsewhere.changed:
+                    history.append("again: it did nothing")
             if history is None:
                 continue
             bearing = self._bearing(move, goals, moves.values())
-            if (
-                "names a language" in move.traits
-                and at.screen.capabilities.has_addresses
-                and "names the goal" not in bearing
-            ):
+            if Cue.LANGUAGE in move.traits and at.screen.capabilities.has_addresses and Cue.NAMES_GOAL not in bearing:
                 continue  # neither the goal nor care could read the pages after it
-            if "to an unknown page" in history and _NAMING.intersection(bearing) and _CROWD not in bearing:
-                history += ["to an unknown page that a goal names"] * ("links to a file" not in move.traits)
-            is_new_control = (
-                at.screen.capabilities.has_addresses
-                and move.tapped
-                and not move.changes_data
-                and move.label not in self._map.labels
-            )
-            if is_new_control and not move.on_data and _OWN_BEARING.intersection(bearing) and _CROWD not in bearing:
-                history += ["a new control that bears on the goal"]
-            is_like_others = move.on_data and "like others that led to one kind of screen" in history
+            is_like_others = move.on_data and Cue.LIKE_OTHERS in history
             if is_like_others and not bearing and not move.address:  # a link's page may list other pages
                 continue
             shared = shared or self._of_screen(at, len(moves), goals)
-            history += ["an anchor that bears on the goal"] * bool(bearing and "an anchor on this page" in move.traits)
-            if (
-                has_advanced
-                and at.screen.capabilities.has_addresses
-                and move.tapped
-                and not (move.address or move.changes_data)
-            ):
-                history += ["stays where the formula has advanced"]
-            yield move, (*move.traits, *history, *bearing, *shared, *self._of_move(at, move, data))
+            history += ["an anchor that bears on the goal"] * bool(bearing and Cue.ANCHOR in move.traits)
+            features = (*move.traits, *history, *bearing, *shared, *self._of_move(at, move, data))
+            yield Candidate(move, features, self._delay(state, move, features))
+
+    def _seen_under_other_layers(self, move: MacroAction) -> Evidence | None:
+        step = self._map.of_control.get(move.control)
+        return self._map.evidence.get(step) if step else None
+
+    def _delay(self, state: str, move: MacroAction, features: Features) -> int | None:
+        """Put navigation before change, and the first few of a kind before the rest."""
+        is_asked_for = Cue.CROWD not in features and not _ASKED_FOR.isdisjoint(features)
+        if Cue.AGAIN not in features and (move.wanted or not UNFINISHED.isdisjoint(features)):
+            return None
+        if is_asked_for and _NO_NAVIGATION.isdisjoint(features) and move.label not in self._map.labels:
+            return None
+        is_a_change = move.changes_data or move.key in self._map.writers
+        is_navigation = not is_a_change and not move.turns_back and _NO_NAVIGATION.isdisjoint(features)
+        return (0 if is_navigation else LATER) + int(math.log(1 + self._like_tries(state, move), 3))
+
+    def _like_tries(self, state: str, move: MacroAction) -> int:
+        """Count the known pages of a link's section, or the tries of like rows, or of this label with one result."""
+        if move.address:
+            return self._known_like(move)[0]
+        records = (self._label_record(move), self._map.kinds.get((state, move.kind)))
+        return max((each.tries for each in records if each and len(each.results) <= 1), default=0)
+
+    def _known_like(self, move: MacroAction) -> tuple[int, int, int]:
+        """Count the known pages in a link's section, with its kind of address, and behind links of its name."""
+        section, alike = (self._map.patterns[each] for each in patterns_of(move.address, self._home))
+        # Each page of a wiki has a "History" and a "Log in" of its own, at an address of its own. Rows
+        # that share a link's name are told apart by their addresses.
+        namesakes = 0 if move.on_data else self._map.patterns[move.label.rpartition(" ")[0]]
+        return max(section, namesakes), max(alike, namesakes), namesakes
 
     def _bearing(self, move: MacroAction, goals: tuple[str, ...], others: Iterable[MacroAction]) -> tuple[str, ...]:
         if not goals:
             return ()
         bearing = relevance(move.words, goals[0])
         if bearing and sum(relevance(each.words, goals[0]) == bearing for each in others) > MAX_NAMESAKES:
-            bearing += (_CROWD,)
-        if "names the goal" not in bearing and self._names_a_goal(move.words, goals[1:]):
-            bearing += ("names a later goal",)
+            bearing += (Cue.CROWD,)
+        if Cue.NAMES_GOAL not in bearing and self._names_a_goal(move.words, goals[1:]):
+            bearing += (Cue.NAMES_LATER_GOAL,)
         elif not bearing and any(relevance(move.words, goal) for goal in goals[1:3]):
             bearing = ("bears on a later goal",)
         rows = tuple(self._row if goal == self._ending else goal for goal in goals)
         if move.row_words and self._names_a_goal(move.row_words, rows):
-            return (*(each for each in bearing if each != _CROWD), "in a row that a goal names")
+            return (*(each for each in bearing if each != Cue.CROWD), Cue.GOALS_ROW)
         return bearing or ("in a row about the goal",) * bool(move.row_words and relevance(move.row_words, goals[0]))
 
     def _names_a_goal(self, words: str, goals: tuple[str, ...]) -> bool:
         """The target of the next action does not count: each row and page of a kind has one of that name."""
-        return any(goal != self._ending and "names the goal" in relevance(words, goal) for goal in goals[:3])
+        return any(goal != self._ending and Cue.NAMES_GOAL in relevance(words, goal) for goal in goals[:3])
 
     def _of_screen(self, at: ProductState, moves: int, goals: tuple[str, ...]) -> list[str]:
         screen, record = at.screen, self._map.states.get(at.place[0])
@@ -139,15 +162,17 @@ class Candidates:
     def _of_move(self, at: ProductState, move: MacroAction, data: Data) -> Iterator[str]:
         state, alike = at.place[0], self._kinds.get(_kind(move), 0)
         if move.turns_back and self._has_a_way_back(at):
-            yield "another way back is known"
+            yield Cue.OTHER_WAY_BACK
         if move.tapped and not move.turns_back:
             yield from (f"{count} of its kind were tried" for count in (4, 8) if alike >= count)
         # A blank form is the likelier, and the plainer, place for a scenario to type.
         if self._seeks_a_field and len(at.automaton.words) <= 1 and alike < ALIKE:
-            yield from (f"{trait}, and the goal is a field" for trait in ("creates", "edits") if trait in move.traits)
+            yield from (
+                f"{trait}, and the goal is a field" for trait in (Cue.CREATES, Cue.EDITS) if trait in move.traits
+            )
         if self._seeks_a_field and state in self._creating and move.tapped and not move.turns_back:
             yield "creates, and the goal is a field"
-        if self._seeks_a_value and "edits" in move.traits:
+        if self._seeks_a_value and Cue.EDITS in move.traits:
             yield "edits, and the goal is a field's value"
         known = (self._map.evidence.get(step) for step in self._map.pages.get(move.address, {}).values())
         if at.automaton.words and any(
@@ -156,7 +181,7 @@ class Candidates:
             yield "to a page that was about the goal"
         if len(self._map.data_under.get(move.address, ())) > 1:
             yield "to a page seen under several kinds of data"
-        if "signs in" in move.traits and self._env.context.filler.has_account:
+        if Cue.SIGNS_IN in move.traits and self._env.context.filler.has_account:
             yield "leads to a sign-in that can work"
         if move.label in self._advancing:
             yield "has advanced the formula"
@@ -166,10 +191,10 @@ class Candidates:
             self._in_flow.get(state)
             and move.continues
             and not self._counts.get((state, move.key))
-            and "was passed before" not in move.traits
+            and Cue.PASSED not in move.traits
             and move.key not in self._left_behind
         ):
-            yield "the next step of a flow"
+            yield Cue.NEXT_STEP
         if (
             at.screen.capabilities.has_addresses
             and not move.tapped
@@ -177,7 +202,7 @@ class Candidates:
             and move.actions[0].target
         ):
             yield "works one field or widget of a page"
-        if "links to this page" in move.traits and self._shows_a_part(at):
+        if Cue.SAME_PAGE in move.traits and self._shows_a_part(at):
             yield "turns a page that shows a part of the goal"
         if move.tapped and self._map.homes[move.tapped] > 2:
             yield "on many screens"
@@ -207,7 +232,7 @@ class Candidates:
         if user_in(data) in self._map.pages.get(move.address, ()):
             is_due = data not in self._map.data_under[move.address]
             return [] if move.wanted else ["a page known under other data"] if is_due else None
-        features = ["a first try"] * (move.actions != (WAIT,) and "scrolls for no reason" not in move.traits)
+        features = [Cue.FIRST_TRY] * (move.actions != (WAIT,) and Cue.IDLE_SCROLL not in move.traits)
         if move.address:
             features += self._of_address(move)
         label, kind = self._label_record(move), self._map.kinds.get((state, move.kind))
@@ -215,7 +240,7 @@ class Candidates:
             label
             and not move.address
             and (move.actions[0].target or move.changes_data)
-            and "answers" not in move.traits
+            and Cue.ANSWERS not in move.traits
         ):
             outcome = (
                 "did nothing"
@@ -226,25 +251,14 @@ class Candidates:
             )
             features.append(f"its label {outcome}{', more than once' * (label.tries > 1)}")
         if kind and len(kind.results) == 1:
-            features.append(
-                "like others that led to one kind of screen" if kind.tries >= ALIKE else "like one that was tried"
-            )
+            features.append(Cue.LIKE_OTHERS if kind.tries >= ALIKE else "like one that was tried")
         return features
 
     def _of_address(self, move: MacroAction) -> list[str]:
-        section, alike = (self._map.patterns[each] for each in patterns_of(move.address, self._home))
-        # Each page of a wiki has a "History" and a "Log in" of its own, at an address of its own. Rows
-        # that share a link's name are told apart by their addresses.
-        namesakes = 0 if move.on_data else self._map.patterns[move.label.rpartition(" ")[0]]
-        section, alike = max(section, namesakes), max(alike, namesakes)
+        section, alike, namesakes = self._known_like(move)
         features = ["like a link of that name elsewhere" if namesakes else "to an unknown page"]
         features += ["to a new section"] * (not section) + ["to a new kind of address"] * (not alike)
         features += [f"to a section of {count} known pages" for count in (3, 8, 20) if section >= count]
-        area = self._map.areas.get(area_of(move.address, self._home), [])
-        if len(area) >= AREA_SAMPLE and not any(area[1:]) and {"creates", "edits"}.isdisjoint(move.traits):
-            features.append("to an area whose pages have no new fields")
-        elif sum(area) >= AREA_SAMPLE / 2 and not (namesakes or move.on_data):
-            features.append("to an area whose pages have new fields")
         return features + ["to another page of a list"] * (is_paged(move.address) and alike < MAX_LIST_PAGES)
 
     def _again(self, at: ProductState, move: MacroAction, seen: Evidence, data: Data) -> list[str] | None:
@@ -254,7 +268,7 @@ class Candidates:
         # A move that the formula names may have missed only because of data that the search itself had made.
         if move.wanted and self._episode not in episodes and len(episodes) < MAX_REPEATS:
             return []
-        if move.actions == (WAIT,) and "a change is expected" not in move.traits:
+        if move.actions == (WAIT,) and Cue.CHANGE_EXPECTED not in move.traits:
             return None
         if not seen.fresh:
             reason = "tried in an earlier run only"
@@ -276,11 +290,11 @@ class Candidates:
             reason = "at another stage of the formula"
         elif not (reason := self._revisits.reason(key, move, seen.changed)):
             return None
-        return ["again", f"again: {reason}", *["again: it did nothing"] * (not seen.changed)]
+        return [Cue.AGAIN, f"again: {reason}", *["again: it did nothing"] * (not seen.changed)]
 
     def may_need_repeating(self, at: ProductState, move: MacroAction) -> bool:
         """As in a wizard, or in licence screens that look the same, offer only an answer, and come before the app."""
-        results = self._map.edges.get(at.place, {}).get(move.key, {}) if "goes on" in move.traits else {}
+        results = self._map.edges.get(at.place, {}).get(move.key, {}) if Cue.GOES_ON in move.traits else {}
         return list(results) == [at.place] and (
             results[at.place].changed
             or (len(self._map.states) <= 3 and len(self._env.action_space.moves(at.screen)) <= 3)
@@ -299,7 +313,7 @@ class Candidates:
         self._states.add(before.place[0])
         if env.automaton.remaining < before.automaton.remaining:
             self._advancing.add(move.label)
-        if "creates" in move.traits and state != before.place[0] and _is_a_menu(env.screen):
+        if Cue.CREATES in move.traits and state != before.place[0] and _is_a_menu(env.screen):
             self._creating.add(state)
         if move.continues and state != before.place[0]:
             self._in_flow = {state: True} | self._in_flow | {before.place[0]: False}

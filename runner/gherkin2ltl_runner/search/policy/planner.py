@@ -15,12 +15,14 @@ from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.printing.gherkin import describe
 from gherkin2ltl_runner.gui.model.screen import Screen, digest
 from gherkin2ltl_runner.search.actions import BACK, MacroAction
+from gherkin2ltl_runner.search.cues import Cue
 from gherkin2ltl_runner.search.environment import Environment, ProductState
 from gherkin2ltl_runner.search.model.app_model import Data
 from gherkin2ltl_runner.search.policy.features import MAX_REPEATS, UNFINISHED, Candidates
 from gherkin2ltl_runner.search.policy.priors import DOUBT
 from gherkin2ltl_runner.search.policy.routes import Route, Routes
 from gherkin2ltl_runner.search.policy.strategy import Choice
+from gherkin2ltl_runner.search.policy.survey import Survey
 from gherkin2ltl_runner.search.policy.values import Plan, Try, ValueFunction
 
 _log = logging.getLogger(__name__)
@@ -32,6 +34,8 @@ RETURN_TO_A_PAGE = 1.0  # by its address or a link. More, and the search lingers
 PROGRESS = 4.0  # for each atom that the formula no longer awaits, so that a try there counts as e times as likely
 FINISHING = 10.0  # for going on with a form or a flow: more than a long form costs to fill in
 LOST = -2 * PROGRESS  # once the formula is false, a try only adds to the map
+# For each rank that a try lies beyond the frontier. Not on a phone, where a screen that is left is dear to come back to.
+DEEPER = 2.0
 JITTER = 0.3  # at most, from the seed, to break ties
 
 # A language model's factors on the odds of untried moves.
@@ -43,6 +47,7 @@ class Planner:
         self._env, self._can_restart, self._advice, self._salt = env, can_restart, advice, rng.random()
         self._routes, self._tries = Routes(env), Candidates(env)
         self._values = ValueFunction(self._routes, self._best_try)
+        self._survey = Survey(env, self._routes, self._least_rank)
         self._steps: deque[Route | Try] = deque()
         self._after_restart: deque[Route | Try] = deque()
         self._step: Route | Try | None = None  # the one under way
@@ -79,12 +84,15 @@ class Planner:
         env, step = self._env, self._step
         self._has_just_jumped = False
         self._tries.observe(before, move, was_chosen=isinstance(step, Try))
+        self._survey.note_move(before, move, env.here)
         self._values.moved_from(before.place)
         if move.tapped:
             self._tapped.append(move.key)
         is_new = len(env.context.app_model.wordings) > self._wordings
         self.has_tried_everything_once &= not is_new or env.refined.state == before.place[0]
         if isinstance(step, Try):
+            if self._survey.note_try(step.rank):
+                self._values.forget()
             has_advanced = env.automaton.remaining < before.automaton.remaining
             env.context.odds.learn(step.features, is_new or has_advanced, has_advanced)
         elif isinstance(step, Route):
@@ -108,7 +116,14 @@ class Planner:
         starts = [(Route(here), env.data)]
         if self._can_restart and env.taken:
             starts.append((Route(env.origin, env.restart_cost, restarts=True), env.start_data))
-        plan, at_hand = self._values.best_plan(starts), self._best_try(here, env.data)
+        self._survey.note_state(env.origin, 0)
+        self._survey.note_state(here, self._survey.depth(here))
+        while True:
+            if self._survey.update():
+                self._values.forget()
+            if (plan := self._values.best_plan(starts)) or not self._survey.give_up_the_frontier():
+                break
+        at_hand = self._best_try(here, env.data)
         if plan and at_hand:
             # A try here spares coming back for it. On a phone that may take a restart, which the screen's tries share.
             spared = (
@@ -124,23 +139,38 @@ class Planner:
 
     def _best_try(self, at: ProductState, data: Data) -> Try | None:
         context, advice, best = self._env.context, self._advised.get(at.place[0], {}), None
+        survey = self._survey
         progress = (
             LOST if at.automaton.dead else PROGRESS * (self._env.start_automaton.remaining - at.automaton.remaining)
         )
         tries = list(self._tries.on(at, data))
-        first_tries = sum("again" not in features for _, features in tries)
-        for move, features in tries:
+        first_tries = sum(Cue.AGAIN not in features for _, features, _ in tries)
+        for move, features, delay in tries:
+            rank = survey.frontier if delay is None else survey.depth(at, move) + delay
+            if not survey.admits(rank):
+                continue
             if (at.place[0], move.key) in self._missed and at.screen is not self._env.screen:
                 continue
             if move.key not in self._jitter:
                 self._jitter[move.key] = JITTER * int(digest(self._salt, move.key)[:4], 16) / 0xFFFF
-            chance = 1.0 if move.wanted and "again" not in features else context.odds.of(features)
+            chance = 1.0 if move.wanted and Cue.AGAIN not in features else context.odds.of(features)
             worth = progress + LIKELIER * math.log(chance * advice.get(move.key, 1.0)) - context.costs.of(move)
-            is_a_repeat = "again" in features or (move.afresh and move.label in context.app_model.labels)
+            if at.screen.capabilities.has_addresses:
+                worth -= DEEPER * max(rank - survey.frontier, 0)
+            is_a_repeat = Cue.AGAIN in features or (move.afresh and move.label in context.app_model.labels)
             worth += FINISHING * (not is_a_repeat and not UNFINISHED.isdisjoint(features))
             if best is None or worth + self._jitter[move.key] > best.worth:
-                best = Try(worth + self._jitter[move.key], move, features, first_tries)
+                best = Try(worth + self._jitter[move.key], move, features, first_tries, rank)
         return best
+
+    def _least_rank(self, at: ProductState) -> float:
+        """Return the least rank of the first tries at a state."""
+        ranks = (
+            self._survey.depth(at, move) + (delay or 0)
+            for move, features, delay in self._tries.on(at, self._env.data)
+            if Cue.FIRST_TRY in features and not move.turns_back and (at.place[0], move.key) not in self._missed
+        )
+        return min(ranks, default=math.inf)
 
     def _way_out(self, here: ProductState) -> Try | None:
         """Find an untried Back or Cancel, if it works often enough on this app to be cheaper than a restart."""
@@ -164,7 +194,7 @@ class Planner:
         elif last:
             self._steps.append(last)
             self.has_tried_everything_once |= (
-                "again" in last.features and self._env.context.odds.of(last.features) < DOUBT
+                Cue.AGAIN in last.features and self._env.context.odds.of(last.features) < DOUBT
             )
         if _log.isEnabledFor(logging.INFO):
             travel = f"{'a restart and ' * route.restarts}{len(route.steps())} known moves"
@@ -202,7 +232,7 @@ class Planner:
             skipped.append(step)
         while skipped and not (skipped[-1].move and skipped[-1].move.address and "://" in skipped[-1].at.screen.url):
             skipped.pop()
-        if len(skipped) < 2 and not route.restarts:
+        if len(skipped) <= env.context.costs.of_load and not route.restarts:
             return False
         self._has_just_jumped = True
         for _ in skipped:

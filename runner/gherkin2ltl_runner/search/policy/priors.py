@@ -8,6 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 from gherkin2ltl_runner.gui.text.matching import stems
+from gherkin2ltl_runner.search.cues import Cue
 
 # Of the online update. Much smaller, and an app's habits (a Back that does nothing) are learnt too late to matter; much
 # larger, and one dead button discredits all buttons.
@@ -15,37 +16,10 @@ LEARNING_RATE = 0.05
 # The odds of a first try never fall below this, since the models may be wrong about any move. Without it, the search
 # leaves a screen's dull moves behind, and pays to come back for each.
 DOUBT = 0.005
-# On the web, coming back is cheap. There the doubt is about pages, so that each section is seen before any is exhausted,
-# and each page before its clutter. The first feature that a try has sets it.
-_DOUBTS = {
-    "to an unknown page that a goal names": 0.3,
-    "a new control that bears on the goal": 0.1,
-    "turns a page that shows a part of the goal": 0.1,
-    "to another page of a list": 0.05,
-    "to an area whose pages have no new fields": DOUBT,
-    "to a new section": 0.1,
-    "to an area whose pages have new fields": 0.05,
-    "to a section of 8 known pages": DOUBT,
-    "to an unknown page": 0.02,
-    "stays where the formula has advanced": 0.02,
-    "on the web": 0.0,
-}
-# A long list, a manual, a download, another order of the same rows or a second way back is worth the risk of leaving it.
-_BARREN = frozenset(
-    {
-        "where at most 1 try in 16 has led on",
-        "to a section of 20 known pages",
-        "links to a file",
-        "links to this page",
-        "another way back is known",
-    }
-)
-
-# So are the remaining rows of a phone's list, once its first rows have all led to one kind of screen.
-_SAMPLED = frozenset({"4 of its kind were tried", "like others that led to one kind of screen"})
-_PROMISING = frozenset(
-    {"to an unknown page that a goal names", "turns a page that shows a part of the goal", "to another page of a list"}
-)
+# A download, another order of the same rows, a second way back or a screen that leads nowhere is worth the risk of
+# leaving it. So are the remaining rows of a list, once its first rows have all led to one kind of screen.
+_BARREN = frozenset({Cue.DULL_SCREEN, Cue.FILE, Cue.SAME_PAGE, Cue.OTHER_WAY_BACK})
+_SAMPLED = frozenset({Cue.SAMPLED, Cue.LIKE_OTHERS})
 
 _VAGUE = stems("new add create edit view all")  # "New ticket" is no nearer to "New milestone" for it
 
@@ -63,10 +37,8 @@ def logistic(weights: Mapping[str, float], features: Features) -> float:
 
 
 def _doubt(features: Features) -> float:
-    is_barren = not _BARREN.isdisjoint(features) and _PROMISING.isdisjoint(features)
-    if is_barren or "a first try" not in features or ("on the web" not in features and _SAMPLED.issubset(features)):
-        return 0.0
-    return next((doubt for feature, doubt in _DOUBTS.items() if feature in features), DOUBT)
+    is_barren = not _BARREN.isdisjoint(features) or _SAMPLED.issubset(features)
+    return DOUBT if Cue.FIRST_TRY in features and not is_barren else 0.0
 
 
 class PriorModel:
@@ -115,6 +87,6 @@ def relevance(words: str, goal: str) -> tuple[str, ...]:
     label, wanted = stems(words), stems(goal)
     shared = {b for b in wanted if any(_are_akin(*sorted((a, b), key=len)) for a in label)}
     is_named = shared and shared >= (stems(goal.partition("\n")[0]) or wanted)
-    match = ("names the goal",) if is_named else ("shares a word with the goal",) * bool(shared - _VAGUE)
+    match = (Cue.NAMES_GOAL,) if is_named else (Cue.SHARES_A_WORD,) * bool(shared - _VAGUE)
     match += ("shares most of the goal's words",) * (not is_named and len(shared) > max(1, len(wanted) / 2))
-    return match + ("points to the goal",) * bool(label & (_signposts(goal) - wanted))
+    return match + (Cue.POINTS_TO_GOAL,) * bool(label & (_signposts(goal) - wanted))

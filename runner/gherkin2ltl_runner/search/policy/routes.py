@@ -9,7 +9,8 @@ from typing import NamedTuple
 from gherkin2ltl.language.ir.steps import Action
 from gherkin2ltl_runner.gui.model.screen import Screen
 from gherkin2ltl_runner.gui.session.trace import Position
-from gherkin2ltl_runner.search.actions import MacroAction
+from gherkin2ltl_runner.search.actions import BACK, MacroAction
+from gherkin2ltl_runner.search.cues import Cue
 from gherkin2ltl_runner.search.environment import Environment, Node, ProductState
 from gherkin2ltl_runner.search.model.app_model import Evidence, Place
 from gherkin2ltl_runner.search.objective import Valuation
@@ -88,10 +89,18 @@ class Routes:
                     yield move, result, self._env.context.costs.of(move) * total / seen.count + 2 * mispredictions
 
     def _guess(self, at: ProductState, move: MacroAction) -> dict[Place, Evidence]:
-        """A link leads to the page that was seen at its address. A menu that many pages have reveals what it did there."""
+        """Predict a move that is untried here.
+
+        A link leads to the page that was seen at its address, a control does what it did under other layers of its
+        page, and closing a layer shows what was beneath it.
+        """
+        if move.turns_back and move.actions != (BACK,) and (below := self._map.beneath.get(at.place[0])):
+            return {self._map.place(below[0]): below[1]}
         step = self._map.page(move.address, at.place[0])
+        if step is None and not move.changes_data and (step := self._map.of_control.get(move.control)):
+            step = step if step.result.state not in (step.source.state, at.place[0]) else None
         is_a_menu = (
-            at.screen.capabilities.has_addresses and "is collapsed" in move.traits and self._map.homes[move.tapped] > 2
+            at.screen.capabilities.has_addresses and Cue.COLLAPSED in move.traits and self._map.homes[move.tapped] > 2
         )
         if step is None and (self._hopeful or is_a_menu) and not move.turns_back:
             step = self._map.latest.get(move.key)

@@ -42,6 +42,7 @@ class Try(NamedTuple):
     move: MacroAction
     features: Features
     out_of: int = 1  # the tries at its state that are no repeats
+    rank: float = 0
 
 
 class Plan(NamedTuple):
