@@ -1,7 +1,7 @@
 """The moves that a screen offers to the search."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -100,12 +100,12 @@ class ActionSpace:
         filler: Filler,
         wanted: Sequence[Action] = (),
         goal_words: str = "",
-        only_navigates: bool = False,
         targets: Sequence[Target] = (),
     ) -> None:
-        self._only_navigates, self._targets = only_navigates, targets
+        self._targets = targets
         self.avoided: dict[str, Screen] = {}  # the controls that care has spared, by name
         self._safety, self._filler, self._wanted, self._goal_words = safety, filler, wanted, fold(goal_words)
+        self._is_allowed: Callable[[MacroAction], bool] = lambda _move: True
         self._to_type: Sequence[str] = ()
         self._moves: dict[tuple[str, LoadState, bool], tuple[int, dict[str, MacroAction]]] = {}
         self._fixed: dict[tuple[str, LoadState, bool], dict[str, MacroAction]] = {}  # those that need no made-up value
@@ -114,6 +114,11 @@ class ActionSpace:
     def also_type(self, words: Sequence[str]) -> None:
         self._to_type = words
         self._filler.typed.update(map(fold, words))
+        self._moves.clear()
+
+    def allow_only(self, is_allowed: Callable[[MacroAction], bool]) -> None:
+        """Leave out the moves that fail this test, unless the formula asks for them."""
+        self._is_allowed = is_allowed
         self._moves.clear()
 
     def state(self, screen: Screen) -> AbstractState:
@@ -129,9 +134,7 @@ class ActionSpace:
                 self._fixed[key] = _by_key(self._offered(screen))
             moves = self._fixed[key] | _by_key(self._entering(screen))
             moves |= {name: move for name, move in self._fixed[key].items() if move.wanted}
-            moves = {
-                n: move for n, move in moves.items() if move.wanted or not (self._only_navigates and move.changes_data)
-            }
+            moves = {name: move for name, move in moves.items() if move.wanted or self._is_allowed(move)}
             self._moves[key] = self._filler.version, moves
         return moves
 
@@ -295,16 +298,18 @@ class ActionSpace:
         first = actions[0]
         name = blurred(widget.name, self._filler.typed)
         row = widget if widget.role == "row" else screen.enclosing(widget, "row")
+        on_data = "#" in name or name == "…" or (row is not None and row.index in self.state(screen).data_rows)
         how = " ".join(action.verb for action in actions)
         detail = first.value or "" if first.verb == Verb.TYPE or widget.role == "surface" else ""
         link = "" if _is_anchor(screen, widget) else without_anchor(widget.link)
         alike = patterns_of(address_of(link))[1] if link else "anchor" if widget.link else name
-        kind = f"{how} {widget.role} {detail} {(widget.place or widget.ids) if row else alike}"
+        kind = (
+            f"{how} {widget.role} {detail} {(widget.place or widget.ids) if row and (on_data or not link) else alike}"
+        )
         beside = screen.contents(row) if row and Cue.ENDS_THINGS not in traits else []  # deleting a row is no way to it
         row_words = " ".join(each.text for each in beside) if len(beside) <= MAX_IN_A_ROW else ""
         words = f"{widget.readable or widget.name} {first.value or ''}"
         words += " " + re.sub(r"\?[^#]*", "", address_of(widget.link))
-        on_data = "#" in name or name == "…" or (row is not None and row.index in self.state(screen).data_rows)
         label = f"{how} {as_name(widget.name)} {first.value or ''} {link}"
         flips = next((each.name for each in screen.contents(widget) if each.role == "checkbox"), "")
         key, address = ", ".join(map(describe, actions)), address_of(link) if first.verb == Verb.TAP else ""

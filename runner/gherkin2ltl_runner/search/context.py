@@ -35,6 +35,7 @@ class SearchContext:
     costs: Costs = field(default_factory=Costs)
     store: MapStore | None = None
     blocked: dict[str, Position] = field(default_factory=dict)  # each write that ended a walk, with its action
+    switches: dict[str, bool] = field(default_factory=dict)  # by move: whether it was found to change the edition
     action_limit: float = inf  # on the session's count
     deadline: float = inf  # on the monotonic clock
 
@@ -60,3 +61,4 @@ class SearchContext:
         self.app_model, self.odds, self.costs = AppModel(), PriorModel(), Costs()
         self.tree.forget()
         self.blocked.clear()
+        self.switches.clear()

@@ -1,6 +1,7 @@
 """One walk across a gap: takes actions, follows the formula, and teaches the map."""
 
 import contextlib
+import logging
 from collections.abc import Callable, Hashable, Sequence
 from math import inf
 from typing import NamedTuple
@@ -21,6 +22,7 @@ from gherkin2ltl_runner.gui.text import lexicon
 from gherkin2ltl_runner.gui.text.matching import as_name
 from gherkin2ltl_runner.oracle.oracle import Judgement, judge
 from gherkin2ltl_runner.oracle.sampler import Sampling
+from gherkin2ltl_runner.search import editions
 from gherkin2ltl_runner.search.actions import ActionSpace, MacroAction, has_layer
 from gherkin2ltl_runner.search.context import OutOfBudget, SearchContext
 from gherkin2ltl_runner.search.model.addresses import address_of, without_anchor
@@ -31,6 +33,8 @@ from gherkin2ltl_runner.search.numeric.summaries import EffectLog
 from gherkin2ltl_runner.search.objective import AutomatonState, Objective, Valuation
 from gherkin2ltl_runner.search.safety import only_shows_more
 from gherkin2ltl_runner.secrets.redaction import resolved
+
+_log = logging.getLogger(__name__)
 
 MAX_WAITS = 5  # and pop-ups closed, before one action of a known way
 _JUST_AFTER = 0.001  # seconds, so that a wait surely ends past its bound
@@ -65,9 +69,9 @@ class Environment:
         self.context, self.objective, self._session = context, objective, context.session
         goal_words = " ".join(map(objective.words_of, objective.atoms))
         safety = context.safety.for_a_witness() if is_frozen else context.safety
-        self.action_space = ActionSpace(
-            safety, context.filler, objective.wanted, goal_words, only_navigates, objective.targets
-        )
+        self.action_space = ActionSpace(safety, context.filler, objective.wanted, goal_words, objective.targets)
+        self._only_navigates = only_navigates
+        self.confine(None)
         self.subgoals_reached = 0
         self.valuations: set[Valuation] = set()
         self.effects = EffectLog(objective.conditions)
@@ -76,10 +80,25 @@ class Environment:
         self.seen: dict[str, Screen] = {}  # by abstract state
         self.furthest, self._progress = self.screen, (-inf, 0)  # by the formula, then by the pages of a flow
         self.obstacle: tuple[int, Screen] | None = None  # when the target was first seen unable to take its action
+        self.near_name: tuple[Screen, str] | None = None  # where the block fits but for a slip in its first name
         self._has_closer: dict[str, bool] = {}
         self.begin()
         if self.screen.capabilities.has_addresses and (launch := self._session.trace[0]).readings:
             context.costs.note_load(launch.readings[-1].end - launch.sent)
+
+    def confine(self, is_near: Callable[[MacroAction], bool] | None) -> None:
+        """Offer only the moves that pass this test. With None, offer all that the search may make."""
+        self._is_near = is_near
+        self.action_space.allow_only(
+            lambda move: (
+                not (self._only_navigates and move.changes_data)
+                and not (self.context.switches.get(move.key) and not self._is_named(move))
+                and (is_near is None or is_near(move))
+            )
+        )
+
+    def _is_named(self, move: MacroAction) -> bool:
+        return as_name(move.tapped) in self.context.safety.named
 
     def begin(self) -> None:
         """The gap starts where the session is."""
@@ -90,6 +109,7 @@ class Environment:
         self.start_node: TreeNode = self.context.tree.here
         self.automaton = self.objective.start
         self.is_spoilt = False  # a write was blocked, so the screen may show what the server does not have
+        self.must_restart = False
         self.closed: list[Action] = []  # what dealt with pop-ups that a known way does not mention
         self._judgement: Judgement | None = None
         self._subgoals = [Monitor(relax(formula)) for formula in self.objective.subgoals]
@@ -169,22 +189,50 @@ class Environment:
             if move.actions[-1].verb in (Verb.TAP, Verb.KEY) and len(move.actions) > 1:
                 self.context.filler.learn(submitted, self.screen)
         self.context.costs.note(move.label, self._session.clock.now() - began)
+        position = self._session.here.cause
+        is_unchecked = self.is_searching and move.key not in self.context.switches and not self._is_named(move)
+        if is_unchecked and editions.is_named_as_a_switch(move, position):
+            self._rule_out_switch(move)
+            return
         self._close_any_popup()
         self._teach(source, before, data, move)
+        if is_unchecked and self.may_jump and editions.may_be_a_switch(move, position):
+            self._check_the_start(move, position)
+
+    def _check_the_start(self, move: MacroAction, position: Position) -> None:
+        """Open the gap's first page, to see whether the move has made it another app's."""
+        self.context.switches[move.key] = False
+        self._open(self.start.screen, (), from_the_start=False)
+        if editions.has_changed_the_start(self.start.screen, self.screen, position):
+            self._rule_out_switch(move)
+
+    def _rule_out_switch(self, move: MacroAction) -> None:
+        """Never offer the move again, and end this walk, so that a restart undoes it."""
+        _log.info("that changes the app's edition, language or role, so it is undone")
+        self.context.switches[move.key] = True
+        self.context.app_model.unsaved = {
+            step: None for step in self.context.app_model.unsaved if step.move != move.key
+        }
+        self.confine(self._is_near)
+        self.relocate()
+        self.is_spoilt, self.automaton, self.must_restart = True, self.objective.lost, True
 
     def jump(self, to: ProductState, route: tuple[Action, ...], from_the_start: bool) -> bool:
         """Open a page's address in place of the route to it. Whether it is as the map says.
 
         If another page shows, there are no more jumps.
         """
-        self.jumps[len(self.taken)], began = (route, from_the_start), self._session.clock.now()
-        with contextlib.suppress(NotActionable):
-            self.take(Action(Verb.OPEN, value=address_of(to.screen.url)))
-        self.context.costs.note_load(self._session.clock.now() - began)
-        self.relocate()
+        self._open(to.screen, route, from_the_start)
         is_as_expected = self.refined.state == to.place[0]
         self.may_jump = is_as_expected or (self.screen.url, self.screen.heading) == (to.screen.url, to.screen.heading)
         return is_as_expected
+
+    def _open(self, page: Screen, route: tuple[Action, ...], from_the_start: bool) -> None:
+        self.jumps[len(self.taken)], began = (route, from_the_start), self._session.clock.now()
+        with contextlib.suppress(NotActionable):
+            self.take(Action(Verb.OPEN, value=address_of(page.url)))
+        self.context.costs.note_load(self._session.clock.now() - began)
+        self.relocate()
 
     def is_popup(self, screen: Screen) -> bool:
         """One that comes at random times: the same move has been seen with it and without."""
@@ -300,6 +348,8 @@ class Environment:
             self.is_searching
             and self.seen.setdefault(self.action_space.state(position.screen).key, position.screen) is position.screen
         )
+        if is_new and not self.near_name and (name := self.objective.block.near_name(position.screen)):
+            self.near_name = position.screen, name
         if (
             is_new
             and (progress > self._progress or (progress[1] and progress == self._progress))

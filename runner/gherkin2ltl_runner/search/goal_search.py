@@ -8,14 +8,24 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from math import inf
 from random import Random
 
 from gherkin2ltl.errors import Gherkin2LtlError
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl_runner.gui.text import lexicon
+from gherkin2ltl_runner.gui.text.matching import as_name
+from gherkin2ltl_runner.search.actions import has_layer
+from gherkin2ltl_runner.search.block import Flaw
 from gherkin2ltl_runner.search.context import OutOfBudget
 from gherkin2ltl_runner.search.environment import Environment
 from gherkin2ltl_runner.search.minimize import Shrinker
+from gherkin2ltl_runner.search.model.addresses import address_of
+from gherkin2ltl_runner.search.model.app_model import user_in
+from gherkin2ltl_runner.search.model.refinement import data_written
 from gherkin2ltl_runner.search.numeric.planner import NumericPlanner
 from gherkin2ltl_runner.search.policy.baselines import Farlead, RandomWalk
+from gherkin2ltl_runner.search.policy.features import LATER
 from gherkin2ltl_runner.search.policy.planner import Advice, Planner
 from gherkin2ltl_runner.search.policy.strategy import Choice, Strategy
 from gherkin2ltl_runner.search.shrinking import Way
@@ -27,6 +37,8 @@ MAX_FALSE_STARTS = 3  # ways that were found and then did not run again, or did 
 OBSTACLE_ACTIONS = 40
 # Once it only repeats itself, the search ends when this many actions, and half of all, have brought no new screen.
 FRUITLESS_ACTIONS = 300
+OWN_PAGE_ACTIONS = 15  # on the menus of a page that a step has opened, before any other page
+BETTER_FIT_ACTIONS = 30  # for a screen that fits the block better than one that is known
 
 
 class Stop(Enum):
@@ -34,6 +46,7 @@ class Stop(Enum):
     NOTHING_LEFT = "nothing was left to try"
     FRUITLESS = "nothing was left to try but what had brought nothing new"
     OBSTACLE = "the target is on the screen, but cannot take the action"
+    NEAR_NAME = "no control has that name, and all that lies as near as a like one has been tried"
     UNSTEADY = "it found a way, but the same actions did not get there again"
     TOO_SLOW = "it found a way, but not within the time bounds"
     TOO_CLOSE = "a time bound fell between two readings of the screen"
@@ -71,6 +84,9 @@ class GoalSearch:
         if not env.arrived:
             env.context.recall()
         self._strategy = self._new_strategy()
+        self._own_page_until = self._better_fit_until = inf  # on the session's count of actions
+        self._wished_fit = env.objective.block.tolerated
+        self.has_checked_the_fit = True  # False if the budget ended the look for a screen that fits better
         has_use = restart and options.strategy == "planner"
         self._numeric = NumericPlanner(env, self.restart, rng) if has_use else None
         self.is_plainest = True  # False if the look for a plainer way was cut short
@@ -98,8 +114,9 @@ class GoalSearch:
         env.may_jump = (
             self._restart_app is not None and env.screen.capabilities.has_addresses and not env.objective.counts_actions
         )
+        self._keep_to_the_opened_page()
         for _ in range(MAX_FALSE_STARTS):
-            way = self.search()
+            way = self._search_or_settle()
             if self._restart_app is None:
                 return way
             shrinker = Shrinker(env, self._restart, self._numeric.rules_out if self._numeric else lambda _way: False)
@@ -111,6 +128,66 @@ class GoalSearch:
             self._strategy = self._new_strategy()
         raise NoWay(Stop.UNSTEADY)
 
+    def _keep_to_the_opened_page(self) -> None:
+        """After a step that opened a page or a dialog, begin with what that brought, and take what fits there."""
+        env = self._env
+        step, before = env.start.cause, env.start.cause.previous
+        is_opening = step.action and not step.added and step.action.verb in (Verb.TAP, Verb.OPEN)
+        if not (is_opening and before) or (step.effects and step.effects.writes) or user_in(data_written([step])):
+            return
+        if env.action_space.state(before).page == env.action_space.state(env.screen).page and not has_layer(env.screen):
+            return
+        frame, folder = set(env.action_space.moves(before)), address_of(env.screen.url).rstrip("/")
+        if step.widget and lexicon.means("answers", as_name(step.widget.name)):  # "Save" closes a page, and opens none
+            return
+        env.confine(
+            lambda move: (
+                move.key not in frame
+                and not move.turns_back
+                and not move.changes_data
+                and (not move.address or move.address.startswith(folder))
+            )
+        )
+        self._own_page_until = self._session.actions + OWN_PAGE_ACTIONS
+        env.objective.block.tolerated = Flaw.LACKS_A_TARGET
+        env.objective.block.passed_over.clear()
+        env.begin()
+
+    def _widen(self, is_stuck: bool) -> bool:
+        """Leave the page that a step opened, or accept a screen that fits less well, once it is time to."""
+        env, block, now = self._env, self._env.objective.block, self._session.actions
+        if self._own_page_until < inf:
+            if not (is_stuck or now >= self._own_page_until or self._strategy.has_looked_around(env.start.screen, 1)):
+                return False
+            env.confine(None)
+            self._own_page_until, block.tolerated = inf, self._wished_fit
+            self._strategy = self._new_strategy()
+            return True
+        if not block.passed_over:
+            return False
+        self._better_fit_until = min(self._better_fit_until, now + BETTER_FIT_ACTIONS)
+        best = min(block.passed_over)
+        if not (is_stuck or now >= self._better_fit_until or self._strategy.has_looked_around(block.passed_over[best])):
+            return False
+        _log.info("no screen near by fits the steps better")
+        block.tolerated = best
+        block.passed_over.clear()
+        self._restart()
+        self._strategy = self._new_strategy()
+        return True
+
+    def _search_or_settle(self) -> Way:
+        """Search. If the budget ends while a screen that fits less well is known, go there by the map."""
+        try:
+            return self.search()
+        except NoWay as error:
+            if not self._env.objective.block.passed_over:
+                raise
+            self.has_checked_the_fit = error.stop != Stop.BUDGET
+        with self._env.context.budget_of(BETTER_FIT_ACTIONS):
+            self._widen(is_stuck=True)
+            return self.search()
+
     def search(self) -> Way:
         """Any way at all."""
         env, too_slow = self._env, 0
@@ -121,10 +198,18 @@ class GoalSearch:
                 if env.automaton.accepting:
                     too_slow += self._wait_out_the_bounds(is_last_try=too_slow + 1 == MAX_FALSE_STARTS)
                     continue
+                if self._widen(is_stuck=False):
+                    continue
+                if (
+                    (near := env.near_name)
+                    and not env.objective.block.passed_over
+                    and self._strategy.has_looked_around(near[0], LATER)
+                ):
+                    raise NoWay(Stop.NEAR_NAME)
                 if env.obstacle and self._session.actions > env.obstacle[0] + OBSTACLE_ACTIONS:
                     raise NoWay(Stop.OBSTACLE)
                 spent = self._session.actions - began
-                if first_pass is None and self._strategy.has_tried_everything_once:
+                if first_pass is None and self._own_page_until == inf and self._strategy.has_tried_everything_once:
                     first_pass = spent
                 if self._plan_numbers(is_last_chance=first_pass is not None):
                     continue
@@ -135,7 +220,12 @@ class GoalSearch:
                 is_repeating = first_pass is not None and not env.objective.wanted
                 if is_repeating and self._session.actions - self._last_news > max(FRUITLESS_ACTIONS, spent / 2):
                     raise NoWay(Stop.FRUITLESS)
-                if not (self.step() or self._plan_numbers(is_last_chance=True) or self._start_typing_words()):
+                if not (
+                    self.step()
+                    or self._widen(is_stuck=True)
+                    or self._plan_numbers(is_last_chance=True)
+                    or self._start_typing_words()
+                ):
                     raise NoWay(Stop.OBSTACLE if env.obstacle else Stop.NOTHING_LEFT)
         except OutOfBudget:
             raise NoWay(Stop.TOO_SLOW if too_slow else Stop.BUDGET) from None
@@ -150,7 +240,7 @@ class GoalSearch:
 
     def step(self) -> bool:
         """One choice of the strategy's. False if it has none."""
-        choice = self._strategy.choose()
+        choice = Choice.RESTART if self._env.must_restart and self._restart_app else self._strategy.choose()
         if choice == Choice.RESTART:
             self.restart()
         elif not isinstance(choice, Choice):

@@ -1,6 +1,6 @@
 """What a search is after: a formula, and how far along it a trace has come."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from math import inf
 
@@ -29,6 +29,7 @@ from gherkin2ltl_runner.gui.model.screen import Screen
 from gherkin2ltl_runner.gui.session.session import WAIT
 from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.oracle.sampler import Sampling
+from gherkin2ltl_runner.search.block import Block
 from gherkin2ltl_runner.search.numeric.figures import Condition, conditions_in
 from gherkin2ltl_runner.secrets.redaction import resolved
 
@@ -81,20 +82,17 @@ class Objective:
     def __init__(
         self,
         formula: Formula,
-        ending: Action | None = None,
+        block: Block | None = None,
         subgoals: tuple[Formula, ...] = (),
         judged: Formula | None = None,
         sampling: Sampling = Sampling.OUTCOMES,
-        may_end_on: Callable[[Screen], bool] = lambda _screen: True,
-        hint: str = "",
     ) -> None:
         """`subgoals` are the formula's prefixes: a search that fails is blamed on the first one not reached.
 
         The search follows the formula's relaxation. Where that says less, the oracle must confirm `judged`.
-        A `hint` steers it in place of the words of the `ending`.
         """
-        self.formula, self.ending, self.subgoals = formula, ending, subgoals
-        self.atoms, self._may_end_on, self._hint = atoms_of(formula), may_end_on, hint
+        self.formula, self.block, self.subgoals = formula, block or Block(), subgoals
+        self.atoms, self.ending = atoms_of(formula), self.block.first
         self.judged = judged or (formula if has_time_bounds(formula) else None)
         self.sampling = sampling if judged else Sampling.STEPS
         self.stages: dict[Options, int] = {}
@@ -111,7 +109,7 @@ class Objective:
 
     def offered(self, position: Position, screen: Screen) -> bool:
         ending = self.ending and resolved(self.ending, position.remembered)
-        return ending is not None and is_offered(screen, ending) and self._may_end_on(screen)
+        return ending is not None and is_offered(screen, ending) and self.block.accepts(screen)
 
     def obstruction(self, screen: Screen, remembered: Mapping[str, str]) -> str:
         """Why the ending's target, which is on this screen, cannot take the action. Empty if it can, or is not there."""
@@ -156,7 +154,7 @@ class Objective:
     def words_of(self, atom: Atom) -> str:
         """What it looks for, and on further lines where."""
         if atom == OFFERED:
-            return self._hint or (" ".join(self.ending.target.names) if self.ending and self.ending.target else "")
+            return " ".join(self.ending.target.names) if self.ending and self.ending.target else ""
         return "\n".join(clause.value for clause in atom.clauses if clause.quoted and clause.key != "input")
 
     @cached_property

@@ -9,14 +9,12 @@ from gherkin2ltl.language.frontend.gherkin import Step
 from gherkin2ltl.language.ir.steps import AssertionKind
 from gherkin2ltl.language.lowering.segments import SearchSegment, Segment, step_of
 from gherkin2ltl.language.lowering.stages import Act, Check, ExternalStep, Outcomes
-from gherkin2ltl.language.printing.gherkin import describe_target
 from gherkin2ltl.logic.formula import Atom, Formula, atoms_of
 from gherkin2ltl_runner.execution.scenario.steps import StepExecutor, StepFailed
 from gherkin2ltl_runner.execution.verdict.cold_start import ColdStartLog
 from gherkin2ltl_runner.execution.verdict.evidence import Met
 from gherkin2ltl_runner.execution.verdict.result import NotPassed, Status, unsteady
 from gherkin2ltl_runner.execution.ways.solver import Gaps
-from gherkin2ltl_runner.gui.actions.resolve import has_targets
 from gherkin2ltl_runner.gui.model.screen import Screen
 from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.oracle import sentences
@@ -84,7 +82,7 @@ class ScenarioExecutor:
                     if not self.gaps.has_witness:
                         self.last_search = Search(index, source, self.context.session.screen)
                 else:
-                    self._perform_on_a_fitting_form(index)
+                    self.perform(index)
             finally:
                 self.seconds[line] = self.seconds.get(line, 0.0) + time.monotonic() - began
         return len(self.segments)
@@ -96,57 +94,19 @@ class ScenarioExecutor:
             self.steps.require_running(step)
             if not is_across:
                 self.gaps.search(index, gap, began, lambda: self.replay_up_to(index))
-                if self.gaps.find_a_labelled_target(index, gap, lambda: self.replay_up_to(index)):
-                    self.replay_up_to(index + 1)
                 self.steps.require_running(step)
         self.context.session.here.judged += gap.goals
         if step.role == "then" and gap.goals and not gap.ending:
             self.steps.met.append(Met(tuple(Check(step, goal) for goal in gap.goals), self.context.session.here))
 
-    def _perform_on_a_fitting_form(self, index: int) -> None:
-        """Perform a step. If the form that the search chose lacks its target, try another form."""
-        try:
-            self.perform(index)
-        except NotPassed:
-            if self.last_search is None or not self.gaps.may_reset:
-                raise
-            (at, _, first), screen = self.last_search, self.context.session.screen
-            gap, count = self.segments[at], index - at - 1
-            assert isinstance(gap, SearchSegment)
-            if not 0 < count <= len(gap.form) or screen.crash or has_targets(screen, [gap.form[count - 1]]):
-                raise
-            self.gaps.find_another_form(at, gap, count, first, lambda: self.replay_up_to(at))
-            self.replay_up_to(at + 1)
-            self.last_search = self.last_search._replace(end=self.context.session.screen)
-            self.ends[at] = self.context.session.screen
-            self.context.session.here.judged += gap.goals
-            for each in range(at + 1, index + 1):
-                self.perform(each)
-
     def perform(self, index: int) -> None:
         segment, trace = self.segments[index], self.context.session.trace
         with self._judging():
             if isinstance(segment, Act):
-                try:
-                    self.steps.act(segment)
-                except StepFailed as stop:
-                    message = stop.diagnosis.message + self._on_the_choice_of_form(index)
-                    raise StepFailed(stop.diagnosis._replace(message=message)) from None
+                self.steps.act(segment)
                 trace[-1].line = segment.step.line
             elif isinstance(segment, Outcomes):
                 self.steps.look_for(segment, next(iter(self.segments[index + 1 :]), None))
-
-    def _on_the_choice_of_form(self, index: int) -> str:
-        at = max((each for each in self.searched if each < index), default=0)
-        gap = self.segments[at]
-        is_on_its_form = isinstance(gap, SearchSegment) and 0 < index - at - 1 <= len(gap.form)
-        target = gap.ending.target if isinstance(gap, SearchSegment) and gap.ending else None
-        if not (target and is_on_its_form and self.gaps.ways.get(at)):
-            return ""
-        return (
-            f"\nThe runner took the first form that it found with {describe_target(target)}. "
-            "If you meant another, begin with the step that opens it."
-        )
 
     def judgement(self) -> Judgement:
         return judge(self._formula, self.context.session.trace, self._first, self.gaps.sampling, noted=self._noted)

@@ -8,8 +8,6 @@ import contextlib
 import logging
 
 from gherkin2ltl.language.frontend.gherkin import Step
-from gherkin2ltl.language.ir.steps import Action
-from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.lowering.segments import SearchSegment
 from gherkin2ltl.language.lowering.stages import Act, ExternalStep
 from gherkin2ltl.language.printing.gherkin import describe
@@ -17,11 +15,11 @@ from gherkin2ltl_runner.execution.scenario.segments import ScenarioExecutor
 from gherkin2ltl_runner.execution.verdict.assumptions import Assumption, Reason
 from gherkin2ltl_runner.execution.verdict.result import NotPassed
 from gherkin2ltl_runner.gui.actions.resolve import has_targets
-from gherkin2ltl_runner.gui.locators.resolve import find
 from gherkin2ltl_runner.gui.locators.screen_names import page_of
-from gherkin2ltl_runner.gui.model.screen import AppState, Screen
+from gherkin2ltl_runner.gui.model.screen import AppState
 from gherkin2ltl_runner.gui.session.session import WAIT
 from gherkin2ltl_runner.oracle.health import is_broken
+from gherkin2ltl_runner.search.actions import has_layer
 from gherkin2ltl_runner.search.goal_search import NoWay
 
 _log = logging.getLogger(__name__)
@@ -41,23 +39,19 @@ def find_second_page(executor: ScenarioExecutor, failed: Step, has_reset_command
     if not (gap.ending and is_the_runners_choice and _is_healthy(executor)):
         return None
     actions = [each.action for each in executor.segments if isinstance(each, Act) and each.step is failed]
-    ending, is_lacking = gap.ending, not has_targets(session.screen, actions[:1])
     # As when "Edit" has opened a comment, and the next step wants a user's field.
-    has_gone_astray = is_lacking and page_of(session.screen) != page_of(first)
-    if not (has_gone_astray or (not is_lacking and _overwrites(first, ending))):
+    has_moved_on = page_of(session.screen) != page_of(first) or has_layer(session.screen) > has_layer(first)
+    if has_targets(session.screen, actions[:1]) or not has_moved_on:
         return None
     _log.info("line %d failed; looking for another page that line %d may mean", failed.line, gap.steps[-1].line)
     tried = {page_of(first)}
-    objective = gaps.objective(
-        gap, lambda screen: page_of(screen) not in tried and (is_lacking or not _overwrites(screen, ending))
-    )
     with contextlib.suppress(NotPassed, NoWay):
         for _ in range(MAX_OTHER_PAGES):
             # With no reset command, what the steps have written stays, and is not written a second time.
             has_written = any(each.writes for each in session.trace if (each.line or 0) >= gap.steps[-1].line)
             if has_written and not has_reset_command:
                 break
-            gaps.look_elsewhere(at, objective, lambda: executor.replay_up_to(at))
+            gaps.look_elsewhere(at, gap, lambda screen: page_of(screen) in tried, lambda: executor.replay_up_to(at))
             tried.add(page_of(session.screen))
             if _holds_from(executor, at, gap):
                 way = ", ".join(describe(action) for action in gaps.ways[at] if action != WAIT)
@@ -75,13 +69,6 @@ def _is_healthy(executor: ScenarioExecutor) -> bool:
     session = executor.context.session
     screen, last = session.screen, len(session.trace) - 1
     return screen.presence == AppState.IN_APP and not screen.crash and not is_broken(session.trace, last, screen)
-
-
-def _overwrites(screen: Screen, action: Action) -> bool:
-    """Return whether it types over a value, as on a form that edits what another form makes."""
-    is_typing = action.verb in (Verb.TYPE, Verb.SET)
-    fields = find(screen, action.target, Verb.TYPE) if is_typing and action.target else []
-    return any(field.value for field in fields)
 
 
 def _holds_from(executor: ScenarioExecutor, at: int, gap: SearchSegment) -> bool:

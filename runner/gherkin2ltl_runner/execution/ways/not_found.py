@@ -7,6 +7,7 @@ from gherkin2ltl.language.printing.gherkin import describe, describe_target
 from gherkin2ltl.language.syntax.lexer import quote
 from gherkin2ltl_runner.execution.verdict.assumptions import Reason
 from gherkin2ltl_runner.execution.verdict.result import Frame, NotPassed, Status
+from gherkin2ltl_runner.gui.actions.resolve import is_offered
 from gherkin2ltl_runner.gui.locators.resolve import containers
 from gherkin2ltl_runner.gui.locators.screen_names import screen_names
 from gherkin2ltl_runner.gui.model.screen import AppState, Screen
@@ -50,6 +51,8 @@ class NotFoundReport:
         elif env.obstacle:
             stop, screen = Stop.OBSTACLE, env.obstacle[1]
             lines = list(self._obstacle(screen))
+        elif env.near_name:
+            lines, screen = [*self._extent(), *self._budget()], env.near_name[0]
         else:
             barriers = [*self._forms(), *self._care()]
             lines = [*self._extent(), *barriers, *self._names(is_explained=bool(barriers)), *self._budget()]
@@ -58,8 +61,31 @@ class NotFoundReport:
         status = Status.INCONCLUSIVE if reason else Status.NOT_FOUND
         is_timing = stop in (Stop.TOO_SLOW, Stop.TOO_CLOSE, Stop.UNSTEADY)
         opening = [] if is_timing else list(self._read_only())
-        message = "\n".join([*(opening or [f"The runner found no way to this step: {stop.value}."]), *lines])
+        causes = [] if is_timing or env.obstacle else [*self._near_name(), *self._pinned(), *self._editions()]
+        message = "\n".join([*causes, *(opening or [f"The runner found no way to this step: {stop.value}."]), *lines])
         return NotPassed(status, self._step, message, nearest=Frame(screen, None), reason=reason)
+
+    def _near_name(self) -> Iterator[str]:
+        """Offer the step with the name that the app has, if a control is spelt almost as the step says."""
+        ending = self._env.objective.ending
+        if self._env.near_name and ending and ending.target and (wanted := ending.target.name):
+            screen, name = self._env.near_name
+            if wanted in self._step.text:
+                yield f"There is no {quote(wanted)}, but {name_of(screen)} has {quote(name)}. If that is meant, write:"
+                yield f"  {self._step.text.replace(wanted, name, 1)}"
+
+    def _pinned(self) -> Iterator[str]:
+        """Say so if the step can be taken, but only where the Given before it no longer holds."""
+        objective = self._env.objective
+        if not (objective.ending and objective.subgoals and self._env.subgoals_reached == len(objective.subgoals)):
+            return
+        if screen := next((each for each in self._screens if is_offered(each, objective.ending)), None):
+            yield f"This step can be taken on {name_of(screen)}, but the Given before it must still hold. To let the runner leave, write:"
+            yield f"  later {self._step.text}"
+
+    def _editions(self) -> Iterator[str]:
+        if switches := [move for move, is_a_switch in self._env.context.switches.items() if is_a_switch]:
+            yield f"The runner does not change the app's edition, language or role. If that is meant, add the step: {switches[0]}"
 
     def _read_only(self) -> Iterator[str]:
         """Name the writes that were blocked, the latest first, and the line that lets them go."""
@@ -113,19 +139,18 @@ class NotFoundReport:
                 yield f'If the way needs that form, add its step: I type "…" into {quote(lesson.field)}'
 
     def _care(self) -> Iterator[str]:
-        """List the controls that the safety policy skipped, likeliest blockers first."""
+        """List the controls that the safety policy skipped, if they bear on the goal or end the furthest screen."""
         env, avoided = self._env, self._env.action_space.avoided
         goal = " ".join(map(env.objective.words_of, env.objective.atoms))
         related = [name for name in avoided if relevance(name, goal)]
         related.sort(key=lambda name: -len(stems(name) & stems(goal)))
         last = [name for name, screen in avoided.items() if screen.heading == env.furthest.heading]
         likely = [name for name in (*related, *last) if name and not lexicon.mentions("signs_out", as_name(name))]
-        if names := [name for name in dict.fromkeys([*related, *avoided]) if name][:MAX_NAMED]:
+        if names := list(dict.fromkeys(likely))[:MAX_NAMED]:
             yield (
                 "To be safe it did not tap " + "; ".join(f"{listed([n])} on {name_of(avoided[n])}" for n in names) + "."
             )
-            step = f", or add its step: I tap {quote(likely[0])}" if likely and likely[0] in names else "."
-            yield f"If the way needs one of those, list it under `allow`{step}"
+            yield f"If the way needs one of those, list it under `allow`, or add its step: I tap {quote(names[0])}"
 
     def _names(self, is_explained: bool) -> Iterator[str]:
         if self._near:

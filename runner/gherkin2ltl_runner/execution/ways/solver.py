@@ -1,6 +1,5 @@
 """Gets across a scenario's gaps: by the stored way, or else by a search."""
 
-import contextlib
 import logging
 from collections.abc import Callable, Mapping
 from random import Random
@@ -12,22 +11,22 @@ from gherkin2ltl.language.printing.gherkin import describe, describe_target
 from gherkin2ltl_runner.execution.verdict.assumptions import Assumption, Reason
 from gherkin2ltl_runner.execution.verdict.result import NotPassed, Status
 from gherkin2ltl_runner.execution.ways.not_found import NotFoundReport
-from gherkin2ltl_runner.gui.actions.resolve import has_targets, named_by_id_alone
-from gherkin2ltl_runner.gui.locators.screen_names import page_of
+from gherkin2ltl_runner.gui.actions.resolve import named_by_id_alone
 from gherkin2ltl_runner.gui.model.screen import Screen
 from gherkin2ltl_runner.gui.text.wording import listed
 from gherkin2ltl_runner.oracle import sentences
 from gherkin2ltl_runner.oracle.changes import changes_data
 from gherkin2ltl_runner.oracle.sampler import Sampling
+from gherkin2ltl_runner.search.block import Block, Flaw
 from gherkin2ltl_runner.search.context import SearchContext
 from gherkin2ltl_runner.search.environment import Environment
-from gherkin2ltl_runner.search.goal_search import GoalSearch, NoWay, SearchOptions, Stop
+from gherkin2ltl_runner.search.goal_search import GoalSearch, NoWay, SearchOptions
 from gherkin2ltl_runner.search.objective import Objective
 from gherkin2ltl_runner.search.shrinking import Way
 
 _log = logging.getLogger(__name__)
 
-# To look for a page that fits the steps better. A scenario that fails for a missing field spends them all, on each run.
+# To look for a second page that takes the steps. A scenario that fails for a missing target may spend them all.
 ELSEWHERE_ACTIONS = 100
 
 
@@ -53,14 +52,15 @@ class Gaps:
         self.dead_end: Screen | None = None  # where that way ended, if all its actions could be taken
         self.may_reset = True  # until a Python step has had the app
 
-    def objective(
-        self, gap: SearchSegment, may_end_on: Callable[[Screen], bool] = lambda _screen: True, hint: str = ""
-    ) -> Objective:
-        return Objective(gap.subgoals[-1], gap.ending, gap.subgoals[:-1], gap.judged, self.sampling, may_end_on, hint)
+    def objective(self, gap: SearchSegment, block: Block | None = None) -> Objective:
+        """Build the gap's objective. With no `block`, any screen that takes the next action may end it."""
+        return Objective(
+            gap.subgoals[-1], block or Block(gap.ending, gap.form), gap.subgoals[:-1], gap.judged, self.sampling
+        )
 
     def follow(self, gap: SearchSegment, way: Way) -> bool:
         def fits(screen: Screen) -> bool:
-            return has_targets(screen, gap.form) and not (gap.ending and named_by_id_alone(screen, gap.ending))
+            return not Block(gap.ending, gap.form).flaw_of(screen)
 
         env = Environment(self.context, self.objective(gap), is_searching=False, is_frozen=self._frozen)
         is_across = env.follow(way, patient=True, fits=fits if gap.ending else None)
@@ -94,7 +94,11 @@ class Gaps:
             restart()
         # The step's text may hold a password that is not known as one yet.
         _log.info("line %d: searching for a way", step.line)
-        env = Environment(self.context, self.objective(gap), only_navigates=not self.may_reset)
+        block = Block(gap.ending, gap.form)
+        if self.may_reset and not gap.goals:  # or the Given says where, or the runner could not come back
+            is_at_hand = block.flaw_of(session.screen) in (Flaw.EDITS, Flaw.ONLY_BY_ID)
+            block.tolerated = block.flaw_of(session.screen) if is_at_hand else Flaw.NONE
+        env = Environment(self.context, self.objective(gap, block), only_navigates=not self.may_reset)
         search = GoalSearch(env, restart if self.may_reset else None, self.rng, self.options, gap.given_words)
         try:
             way = search.cross()
@@ -109,51 +113,24 @@ class Gaps:
             self._note(
                 step, "the runner stopped looking for a plainer way, so this one may change more than it needs to"
             )
+        if doubt := _doubt_about(block, session.screen, step, has_moved=bool(way)):
+            self._assume(Reason.CHECKED_CHOICE if search.has_checked_the_fit else Reason.UNCHECKED_CHOICE, step, doubt)
+        if (first := block.passed_over.get(Flaw.LACKS_A_TARGET)) and (action := block.lacking(first)):
+            lacked = describe_target(action.target or Target())
+            self._note(step, f"the first form with this field lacked {lacked}, so the runner took another")
         if is_repair:
             self._note(step, "the stored way no longer got here, so the runner repaired it")
         if way and not self.may_reset:
             self._note(step, "after a Python step the app is not reset, so this way is not the plainest")
         self._keep(index, gap, way, len(session.trace) - len(env.taken))
 
-    def find_a_labelled_target(self, index: int, gap: SearchSegment, restart: Callable[[], None]) -> bool:
-        """Look for a widget that shows the name that the target has only as its id. Return whether it searched."""
-        ending, step = gap.ending, gap.steps[-1]
-        if not (ending and self.ways[index] and (widget := named_by_id_alone(self.context.session.screen, ending))):
-            return False
-        objective = self.objective(gap, lambda screen: not named_by_id_alone(screen, ending))
-        reason = Reason.CHECKED_CHOICE
-        try:
-            if self.may_reset:
-                self.look_elsewhere(index, objective, restart)
-                return True
-        except NoWay as error:
-            if error.stop == Stop.BUDGET:  # the one that is meant may be on a page not yet seen
-                reason = Reason.UNCHECKED_CHOICE
-        wanted = describe_target(ending.target or Target())
-        message = (
-            f'The runner took "{widget.name}" for {wanted} at line {step.line}, by its id, which may be the cause.'
-        )
-        self._assume(reason, step, message)
-        return self.may_reset
-
-    def find_another_form(
-        self, index: int, gap: SearchSegment, count: int, first: Screen, restart: Callable[[], None]
+    def look_elsewhere(
+        self, index: int, gap: SearchSegment, is_ruled_out: Callable[[Screen], bool], restart: Callable[[], None]
     ) -> None:
-        """Search for another page than the `first` whose form has the next `count` targets."""
-
-        def may_end_on(screen: Screen) -> bool:
-            return page_of(screen) != page_of(first) and has_targets(screen, gap.form[:count])
-
-        lacking = gap.form[count - 1].target or Target()
-        with contextlib.suppress(NoWay):
-            self.look_elsewhere(index, self.objective(gap, may_end_on, lacking.name or ""), restart)
-            message = f"the first form with this field lacked {describe_target(lacking)}, so the runner took another"
-            self._note(gap.steps[-1], message)
-
-    def look_elsewhere(self, index: int, objective: Objective, restart: Callable[[], None]) -> None:
-        """Search again, only navigating, or the runner might bring out a missing target by an entry of its own."""
+        """Cross a gap again to another page. It only navigates, or it might bring out a target by an entry of its own."""
         restart()
         context = self.context
+        objective = self.objective(gap, Block(gap.ending, gap.form, is_ruled_out=is_ruled_out))
         env = Environment(context, objective, only_navigates=True)
         with context.budget_of(min(context.action_limit - context.session.actions, ELSEWHERE_ACTIONS)):
             self.ways[index] = GoalSearch(env, restart, self.rng, self.options).cross()
@@ -174,3 +151,18 @@ class Gaps:
 
     def _note(self, step: Step, message: str) -> None:
         self.notes[f"line {step.line}: {message}"] = None
+
+
+def _doubt_about(block: Block, screen: Screen, step: Step, has_moved: bool) -> str:
+    """Say how the screen that the runner went to falls short of the steps, if it does."""
+    flaw = block.flaw_of(screen)
+    if not (flaw and has_moved and block.first):
+        return ""
+    wanted = describe_target(block.first.target or Target())
+    if flaw == Flaw.ONLY_BY_ID and (widget := named_by_id_alone(screen, block.first)):
+        return f'The runner took "{widget.name}" for {wanted} at line {step.line}, by its id, which may be the cause.'
+    if flaw == Flaw.EDITS and block.tolerated == Flaw.EDITS:
+        return f"At line {step.line} the runner found no blank {wanted} near by, and typed over a value."
+    if flaw == block.tolerated == Flaw.LACKS_A_TARGET:
+        return f"The runner took the first form that it found with {wanted}. If you meant another, begin with the step that opens it."
+    return ""

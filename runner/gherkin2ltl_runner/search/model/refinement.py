@@ -8,6 +8,7 @@ from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.search.actions import MacroAction
 from gherkin2ltl_runner.search.cues import Cue
 from gherkin2ltl_runner.search.model.abstraction import AbstractState, blurred
+from gherkin2ltl_runner.search.model.addresses import address_of
 from gherkin2ltl_runner.search.model.app_model import USER, Data, Effect, RefinedState
 
 # Each further value of a feature makes more transitions to store, and explains fewer.
@@ -65,6 +66,7 @@ class History:
             self.data |= {move.tapped}
         if after.content == before.content or move.on_data:
             return
+        self._note_mode(before, after)
         was, action = {w.name: w.checked for w in before.widgets if w.role == "checkbox"}, move.actions[0]
         changes = {
             w.name: "flipped" for w in after.widgets if w.role == "checkbox" and was.get(w.name) == (not w.checked)
@@ -74,6 +76,15 @@ class History:
         for name, value in changes.items():
             if self.settings.pop(f"setting {name}", None) != "flipped" and len(self.settings) < MAX_SETTINGS:
                 self.settings[f"setting {name}"] = value
+
+    def _note_mode(self, before: Screen, after: Screen) -> None:
+        """Note a stored switch that swaps a page's links. As for another user, known pages may differ under it."""
+        if before.url != after.url or before.storage == after.storage:
+            return
+        was, now = ({address_of(w.link) for w in screen.widgets if w.link} for screen in (before, after))
+        if was - now and now - was:
+            mode, undone = (f"{USER} mode {digest(sorted(links))}" for links in (now - was, was - now))
+            self.data = self.data - {undone} if undone in self.data else self.data | {mode}
 
     def refine(self, screen: Screen, state: AbstractState) -> RefinedState:
         filled = "".join(str(int(bool(widget.value))) for widget in screen.widgets if widget.role == "field")

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from random import Random
 
+from gherkin2ltl_runner.gui.model.screen import Screen
 from gherkin2ltl_runner.search.actions import MacroAction
 from gherkin2ltl_runner.search.environment import Environment, ProductState
 from gherkin2ltl_runner.search.objective import AutomatonState
@@ -22,6 +23,9 @@ class RandomWalk:
     def __init__(self, env: Environment, rng: Random, episode_length: int, can_restart: bool) -> None:
         self._env, self._rng, self._episode_length, self._can_restart = env, rng, episode_length, can_restart
         self._steps = 0
+
+    def has_looked_around(self, screen: Screen, further: int = 0) -> bool:
+        return False
 
     def choose(self) -> MacroAction | Choice:
         moves = list(self._env.action_space.moves(self._env.screen).values())

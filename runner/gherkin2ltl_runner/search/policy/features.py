@@ -99,7 +99,7 @@ class Candidates:
             yield Candidate(move, features, self._delay(state, move, features))
 
     def _seen_under_other_layers(self, move: MacroAction) -> Evidence | None:
-        step = self._map.of_control.get(move.control)
+        step = None if move.address else self._map.of_control.get(move.control)
         return self._map.evidence.get(step) if step else None
 
     def _delay(self, state: str, move: MacroAction, features: Features) -> int | None:
@@ -110,7 +110,10 @@ class Candidates:
         if is_asked_for and _NO_NAVIGATION.isdisjoint(features) and move.label not in self._map.labels:
             return None
         is_a_change = move.changes_data or move.key in self._map.writers
-        is_navigation = not is_a_change and not move.turns_back and _NO_NAVIGATION.isdisjoint(features)
+        is_a_namesake = move.on_data and move.label in self._map.labels and Cue.GOALS_ROW not in features
+        is_navigation = (
+            not is_a_change and not is_a_namesake and not move.turns_back and _NO_NAVIGATION.isdisjoint(features)
+        )
         return (0 if is_navigation else LATER) + int(math.log(1 + self._like_tries(state, move), 3))
 
     def _like_tries(self, state: str, move: MacroAction) -> int:
@@ -132,7 +135,8 @@ class Candidates:
         if not goals:
             return ()
         bearing = relevance(move.words, goals[0])
-        if bearing and sum(relevance(each.words, goals[0]) == bearing for each in others) > MAX_NAMESAKES:
+        peers = (each for each in others if each.on_data == move.on_data)
+        if bearing and sum(relevance(each.words, goals[0]) == bearing for each in peers) > MAX_NAMESAKES:
             bearing += (Cue.CROWD,)
         if Cue.NAMES_GOAL not in bearing and self._names_a_goal(move.words, goals[1:]):
             bearing += (Cue.NAMES_LATER_GOAL,)
@@ -229,10 +233,10 @@ class Candidates:
     def _untried(self, state: str, move: MacroAction, data: Data) -> list[str] | None:
         if is_endless(move.address) and not move.wanted:
             return None
-        if user_in(data) in self._map.pages.get(move.address, ()):
+        if (self._map.users.get(state) or user_in(data)) in self._map.pages.get(move.address, ()):
             is_due = data not in self._map.data_under[move.address]
             return [] if move.wanted else ["a page known under other data"] if is_due else None
-        features = [Cue.FIRST_TRY] * (move.actions != (WAIT,) and Cue.IDLE_SCROLL not in move.traits)
+        features: list[str] = [Cue.FIRST_TRY] * (move.actions != (WAIT,) and Cue.IDLE_SCROLL not in move.traits)
         if move.address:
             features += self._of_address(move)
         label, kind = self._label_record(move), self._map.kinds.get((state, move.kind))

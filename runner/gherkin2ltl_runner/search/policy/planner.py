@@ -35,7 +35,7 @@ PROGRESS = 4.0  # for each atom that the formula no longer awaits, so that a try
 FINISHING = 10.0  # for going on with a form or a flow: more than a long form costs to fill in
 LOST = -2 * PROGRESS  # once the formula is false, a try only adds to the map
 # For each rank that a try lies beyond the frontier. Not on a phone, where a screen that is left is dear to come back to.
-DEEPER = 2.0
+DEEPER = LIKELIER
 JITTER = 0.3  # at most, from the seed, to break ties
 
 # A language model's factors on the odds of untried moves.
@@ -102,6 +102,9 @@ class Planner:
                 if self._steps or expected.automaton.accepting:
                     self._routes.mispredictions[before.place, move.key, expected.place] += 1
                 self._steps.clear()
+
+    def has_looked_around(self, screen: Screen, further: int = 0) -> bool:
+        return self._survey.is_done_around(screen, further)
 
     def restarted(self) -> None:
         self._steps, self._after_restart = self._after_restart, deque()

@@ -3,6 +3,7 @@
 from enum import Enum
 from typing import Protocol
 
+from gherkin2ltl_runner.gui.model.screen import Screen
 from gherkin2ltl_runner.search.actions import MacroAction
 from gherkin2ltl_runner.search.environment import ProductState
 
@@ -16,6 +17,9 @@ class Choice(Enum):
 class Strategy(Protocol):
     @property
     def has_tried_everything_once(self) -> bool: ...
+
+    def has_looked_around(self, screen: Screen, further: int = 0) -> bool:
+        """Return whether every first try has been made that is no deeper than this screen, or that much `further`."""
 
     def choose(self) -> MacroAction | Choice: ...
 

@@ -11,6 +11,7 @@ from collections.abc import Callable, Hashable
 from itertools import count
 from math import inf
 
+from gherkin2ltl_runner.gui.model.screen import Screen
 from gherkin2ltl_runner.search.actions import MacroAction
 from gherkin2ltl_runner.search.environment import Environment, ProductState
 from gherkin2ltl_runner.search.policy.routes import Routes
@@ -79,9 +80,10 @@ class Survey:
         self._credit = self._credit + 1 if rank <= self.frontier + WINDOW else max(self._credit - 1, 0)
         return had_credit != (self._credit > 0)
 
-    def is_done_to(self, depth: int) -> bool:
-        """Return whether every first try of that rank or less has been made."""
-        return not self._open or self.frontier > depth
+    def is_done_around(self, screen: Screen, further: int) -> bool:
+        """Return whether every first try has been made that is no deeper than this screen, or that much `further`."""
+        depths = [self._screens.get((screen.content, stage), inf) for stage in self._env.objective.stages.values()]
+        return self.frontier > min(depths) + further
 
     def _depth_after(self, at: ProductState, move: MacroAction, result: ProductState) -> int:
         if result.automaton.remaining < at.automaton.remaining:
