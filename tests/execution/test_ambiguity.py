@@ -9,17 +9,16 @@ NEW_PAGE = 'When I type "Menu" into "Title"\nAnd I tap "Save"\nThen I see "Creat
 MODERATOR = 'When I tap "Edit"\nAnd I check "Moderator"\nAnd I tap "Save"\nThen I see "Updated"'
 
 
-def form(field, says, posts=False):
-    post = "fetch('/save', {method: 'POST'});" * posts
-    return f"""<form onsubmit="{post} this.after('{says}'); return false">{field} <button>Save</button></form>"""
+def form(field, says):
+    return f"""<form onsubmit="this.after('{says}'); return false">{field} <button>Save</button></form>"""
 
 
-def pages(creates="Created", posts=False):
+def pages(creates="Created"):
     return {
         "/hall": "<a href=/home>Title page</a> <a href=/all>All</a>",
-        "/home": form("<label>Title <input value=Home></label>", "Updated", posts),
+        "/home": form("<label>Title <input value=Home></label>", "Updated"),
         "/all": "<a href=/drafts>Drafts</a>",
-        "/drafts": form("<label>Title <input></label>", creates, posts),
+        "/drafts": form("<label>Title <input></label>", creates),
     }
 
 
@@ -44,16 +43,17 @@ def run(site, browser, tmp_path):
     return run
 
 
-@pytest.mark.parametrize(
-    ("bodies", "steps", "first", "other"),
-    [(pages(), NEW_PAGE, "Title page", '"All", I tap "Drafts"'), (forum(), MODERATOR, "Topic to edit", '"Members"')],
-)
-def test_steps_that_hold_only_on_another_page_are_inconclusive(run, tmp_path, bodies, steps, first, other):
-    result = run(bodies, steps)
-    assert (result.status, way(result)[0]) == ("inconclusive", f'I tap "{first}"'), result.message
+def test_steps_that_hold_only_on_another_page_are_inconclusive(run, tmp_path):
+    result = run(forum(), MODERATOR)
+    assert (result.status, way(result)[0]) == ("inconclusive", 'I tap "Topic to edit"'), result.message
     assert result.message.startswith("Line 3 fits two pages")
-    assert other in result.message
+    assert '"Members"' in result.message
     assert not list(tmp_path.glob("witnesses/**/*.json"))
+
+
+def test_a_form_that_adds_beats_one_that_edits(run):
+    result = run(pages(), NEW_PAGE)
+    assert (result.status, way(result)[:2]) == ("passed", ['I tap "All"', 'I tap "Drafts"']), result.message
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,8 @@ def test_a_fault_on_the_page_that_fits_or_an_error_page_still_fails(run, bodies,
 
 def test_a_page_that_a_step_or_a_witness_has_chosen_still_fails(run):
     assert run(pages(), f'When I tap "Title page"\n{NEW_PAGE}').status == "failed"
-    assert run(pages() | {"/home": pages()["/home"].replace("Updated", "Created")}, NEW_PAGE).status == "passed"
+    only_one = {"/home": pages()["/home"].replace("Updated", "Created"), "/drafts": ""}
+    assert run(pages() | only_one, NEW_PAGE).status == "passed"
     assert run(pages(), NEW_PAGE).status == "failed"
 
 
@@ -82,4 +83,5 @@ def test_a_page_that_a_step_has_opened_still_fails_if_the_runner_only_unfolded_i
 
 @pytest.mark.parametrize(("reset", "status"), [(None, "failed"), ("true", "inconclusive")])
 def test_steps_write_a_second_time_only_if_a_command_undoes_it(run, reset, status):
-    assert run(pages(posts=True), NEW_PAGE, reset=reset).status == status
+    edit = """<button onclick="fetch('/api/200', {method: 'POST'}).then(() => location = '/comment')">Edit</button>"""
+    assert run(forum() | {"/topic": edit}, MODERATOR, reset=reset).status == status

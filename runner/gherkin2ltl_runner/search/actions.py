@@ -27,6 +27,7 @@ from gherkin2ltl_runner.search.model.addresses import (
     page_parameters,
     patterns_of,
     without_anchor,
+    without_way_back,
 )
 from gherkin2ltl_runner.search.safety import SafetyPolicy
 
@@ -301,7 +302,7 @@ class ActionSpace:
         on_data = "#" in name or name == "…" or (row is not None and row.index in self.state(screen).data_rows)
         how = " ".join(action.verb for action in actions)
         detail = first.value or "" if first.verb == Verb.TYPE or widget.role == "surface" else ""
-        link = "" if _is_anchor(screen, widget) else without_anchor(widget.link)
+        link = "" if _is_anchor(screen, widget) else without_way_back(without_anchor(widget.link))
         alike = patterns_of(address_of(link))[1] if link else "anchor" if widget.link else name
         kind = (
             f"{how} {widget.role} {detail} {(widget.place or widget.ids) if row and (on_data or not link) else alike}"

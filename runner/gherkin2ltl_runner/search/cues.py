@@ -34,10 +34,14 @@ class Cue(StrEnum):
     POINTS_TO_GOAL = "points to the goal"
     GOALS_ROW = "in a row that a goal names"
     CROWD = "bears on the goal as many here do"
+    NEXT_LEAF = "turns a page that shows a part of the goal"
+    NEXT_PAGE = "to another page of a list"
     NEXT_STEP = "the next step of a flow"
 
     # What it and its like have done.
     FIRST_TRY = "a first try"
+    UNKNOWN_PAGE = "to an unknown page"
+    NEW_MENU = "an untried part of every page's frame"
     AGAIN = "again"
     LIKE_OTHERS = "like others that led to one kind of screen"
     SAMPLED = "4 of its kind were tried"

@@ -25,7 +25,6 @@ from gherkin2ltl_runner.search.model.app_model import user_in
 from gherkin2ltl_runner.search.model.refinement import data_written
 from gherkin2ltl_runner.search.numeric.planner import NumericPlanner
 from gherkin2ltl_runner.search.policy.baselines import Farlead, RandomWalk
-from gherkin2ltl_runner.search.policy.features import LATER
 from gherkin2ltl_runner.search.policy.planner import Advice, Planner
 from gherkin2ltl_runner.search.policy.strategy import Choice, Strategy
 from gherkin2ltl_runner.search.shrinking import Way
@@ -203,7 +202,7 @@ class GoalSearch:
                 if (
                     (near := env.near_name)
                     and not env.objective.block.passed_over
-                    and self._strategy.has_looked_around(near[0], LATER)
+                    and self._strategy.has_looked_around(near[0])
                 ):
                     raise NoWay(Stop.NEAR_NAME)
                 if env.obstacle and self._session.actions > env.obstacle[0] + OBSTACLE_ACTIONS:

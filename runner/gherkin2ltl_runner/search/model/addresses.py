@@ -11,6 +11,7 @@ _PAGED = re.compile(r"[?&/_@-](page|offset|start)[=/](?![01]\b)\d")
 _VIEW = re.compile(
     r"sort|order|^dir|^page$|offset|start|limit|size|^[oqp]$|query|search|filter|facet|return|next|redirect"
 )
+_WAY_BACK = re.compile(r"(?<=[?&])(return|redirect|next|back)[\w-]*=(/|%2F)[^&#]*&?", re.IGNORECASE)
 _FILE = re.compile(r"[./=](rss|atom|feeds?|xml|json|csv|tsv|tab|txt|raw|ics|pdf|zip|gz|png|jpe?g|svg)($|[?&/])")
 
 
@@ -22,6 +23,11 @@ def address_of(url: str) -> str:
 def without_anchor(url: str) -> str:
     """A router's "#/basket" names a page. A plain "#top" is a place on one."""
     return re.sub(r"#(?![/!]).*", "", url)
+
+
+def without_way_back(url: str) -> str:
+    """Drop a parameter that only says where to return to, by which one link would differ on every page."""
+    return _WAY_BACK.sub("", url).rstrip("?&")
 
 
 def is_endless(address: str) -> bool:
@@ -49,6 +55,12 @@ def patterns_of(address: str, home: tuple[str, ...] = ()) -> tuple[str, str]:
     if _SCRIPT.search(address):  # its words are to it what a path's are to other sites
         path += "?" + "&".join(f"{name}={value}" for name, value in pairs if not re.search(r"\d", value))
     return path, with_query
+
+
+@lru_cache(maxsize=100_000)
+def area_of(address: str, home: tuple[str, ...]) -> str:
+    """Return the first folder of an address, within the app."""
+    return _within(address, home).partition("?")[0].strip("/#!").partition("/")[0]
 
 
 def _within(address: str, home: tuple[str, ...]) -> str:

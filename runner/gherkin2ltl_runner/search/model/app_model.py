@@ -13,7 +13,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from gherkin2ltl_runner.gui.model.screen import Screen, digest
-from gherkin2ltl_runner.search.model.addresses import address_of, patterns_of
+from gherkin2ltl_runner.search.model.addresses import address_of, area_of, patterns_of
 
 MAX_SPLITS = 3  # features that one abstract state is split by
 MAX_CASES = 8  # values of one feature; more would be noise
@@ -93,6 +93,7 @@ class AppModel:
         self.pages: dict[str, dict[str, Transition]] = {}  # by address and user: the latest that led there
         self.users: dict[str, str] = {}  # who was signed in when each abstract state was last seen
         self.patterns: Counter[str] = Counter()  # of those addresses, and the names of the links to them
+        self.plain_pages: Counter[str] = Counter()  # by area and by section: those that had no field of a new name
         self.within: dict[tuple[str, str], Evidence] = {}  # moves that stay in their state, by the wording before them
         self.wordings: set[str] = set()
         self.homes: Counter[str] = Counter()  # for each control's name, the pages or else the states that offer it
@@ -104,6 +105,7 @@ class AppModel:
         self.visited: set[str] = set()  # the paths of those pages
         self.data_under: dict[object, set[Data]] = defaultdict(set)  # for each address, or state and move
         self._offered: dict[str, set[str]] = defaultdict(set)  # the names on each of those homes
+        self._fields: set[str] = set()
         self._splits: dict[str, tuple[str, ...]] = {}
         self._leaving: dict[str, dict[Transition, None]] = defaultdict(dict)
         self._entering: dict[str, dict[Transition, None]] = defaultdict(dict)
@@ -162,7 +164,7 @@ class AppModel:
             self.within[step.source.wording, step.move] = evidence
         if link := re.search(r" \w+://[^/ ]*(/\S*)$", step.label):
             if link[1] not in self.pages:
-                self.patterns.update((*patterns_of(link[1], seen.screen.home_urls), step.label[: link.start()]))
+                self._count_page(link[1], step.label[: link.start()], seen.screen)
             self.pages.setdefault(link[1], {})[step.result.user] = step
         self._leaving[state][step] = self._entering[step.result.state][step] = None
         results = self.edges.setdefault(self.place(step.source), {}).setdefault(step.move, {})
@@ -170,6 +172,14 @@ class AppModel:
         results[self.place(step.result)] = evidence
         if is_surprise:
             self._relearn(state)
+
+    def _count_page(self, address: str, link: str, screen: Screen) -> None:
+        patterns = patterns_of(address, screen.home_urls)
+        self.patterns.update((*patterns, link))
+        fields = {widget.name for widget in screen.widgets if widget.role in ("field", "select")}
+        if fields <= self._fields:
+            self.plain_pages.update({area_of(address, screen.home_urls), patterns[0]})
+        self._fields |= fields
 
     def _outcome(self, step: Transition, after: Screen) -> set[str]:
         """A menu that every page has goes by what it reveals, and not by the page under it."""

@@ -14,7 +14,7 @@ from gherkin2ltl_runner.gui.text.matching import stems
 from gherkin2ltl_runner.search.actions import MacroAction
 from gherkin2ltl_runner.search.cues import Cue
 from gherkin2ltl_runner.search.environment import Environment, ProductState
-from gherkin2ltl_runner.search.model.addresses import address_of, is_endless, is_paged, patterns_of
+from gherkin2ltl_runner.search.model.addresses import address_of, area_of, is_endless, is_paged, patterns_of
 from gherkin2ltl_runner.search.model.app_model import Data, Evidence, Record, user_in
 from gherkin2ltl_runner.search.policy.priors import Features, relevance
 from gherkin2ltl_runner.search.policy.revisits import Revisits
@@ -105,21 +105,27 @@ class Candidates:
     def _delay(self, state: str, move: MacroAction, features: Features) -> int | None:
         """Put navigation before change, and the first few of a kind before the rest."""
         is_asked_for = Cue.CROWD not in features and not _ASKED_FOR.isdisjoint(features)
-        if Cue.AGAIN not in features and (move.wanted or not UNFINISHED.isdisjoint(features)):
+        if Cue.AGAIN not in features and (
+            move.wanted or Cue.NEXT_LEAF in features or not UNFINISHED.isdisjoint(features)
+        ):
             return None
-        if is_asked_for and _NO_NAVIGATION.isdisjoint(features) and move.label not in self._map.labels:
+        is_fresh = Cue.NAMES_GOAL in features or Cue.GOALS_ROW in features or self._like_tries(state, move) < ALIKE
+        if is_asked_for and is_fresh and _NO_NAVIGATION.isdisjoint(features):
             return None
+        if Cue.NEXT_PAGE in features:
+            return 0
         is_a_change = move.changes_data or move.key in self._map.writers
         is_a_namesake = move.on_data and move.label in self._map.labels and Cue.GOALS_ROW not in features
         is_navigation = (
             not is_a_change and not is_a_namesake and not move.turns_back and _NO_NAVIGATION.isdisjoint(features)
         )
-        return (0 if is_navigation else LATER) + int(math.log(1 + self._like_tries(state, move), 3))
+        return (0 if is_navigation else LATER) + int(math.log2(1 + self._like_tries(state, move)))
 
     def _like_tries(self, state: str, move: MacroAction) -> int:
-        """Count the known pages of a link's section, or the tries of like rows, or of this label with one result."""
+        """Count the known pages like a link's, or else the tries of like rows or of this label, if they had one result."""
         if move.address:
-            return self._known_like(move)[0]
+            kinds = (area_of(move.address, self._home), patterns_of(move.address, self._home)[0])
+            return max(3 * self._known_like(move)[2], *(self._map.plain_pages[each] for each in kinds))
         records = (self._label_record(move), self._map.kinds.get((state, move.kind)))
         return max((each.tries for each in records if each and len(each.results) <= 1), default=0)
 
@@ -207,9 +213,12 @@ class Candidates:
         ):
             yield "works one field or widget of a page"
         if Cue.SAME_PAGE in move.traits and self._shows_a_part(at):
-            yield "turns a page that shows a part of the goal"
+            yield Cue.NEXT_LEAF
         if move.tapped and self._map.homes[move.tapped] > 2:
             yield "on many screens"
+            is_a_menu = at.screen.capabilities.has_addresses and not (move.on_data or move.address or move.changes_data)
+            if is_a_menu and not move.turns_back and move.label not in self._map.labels:
+                yield Cue.NEW_MENU
         if data and move.tapped and move.tapped not in self._map.first_offered:
             yield "offered since data was changed"
 
@@ -260,10 +269,10 @@ class Candidates:
 
     def _of_address(self, move: MacroAction) -> list[str]:
         section, alike, namesakes = self._known_like(move)
-        features = ["like a link of that name elsewhere" if namesakes else "to an unknown page"]
+        features = ["like a link of that name elsewhere" if namesakes else Cue.UNKNOWN_PAGE]
         features += ["to a new section"] * (not section) + ["to a new kind of address"] * (not alike)
         features += [f"to a section of {count} known pages" for count in (3, 8, 20) if section >= count]
-        return features + ["to another page of a list"] * (is_paged(move.address) and alike < MAX_LIST_PAGES)
+        return features + [Cue.NEXT_PAGE] * (is_paged(move.address) and alike < MAX_LIST_PAGES)
 
     def _again(self, at: ProductState, move: MacroAction, seen: Evidence, data: Data) -> list[str] | None:
         key = (at.place[0], move.key)

@@ -16,6 +16,7 @@ LEARNING_RATE = 0.05
 # The odds of a first try never fall below this, since the models may be wrong about any move. Without it, the search
 # leaves a screen's dull moves behind, and pays to come back for each.
 DOUBT = 0.005
+PAGE_DOUBT = 0.1  # the same for a site's menus and unknown pages, each of which shows many new names
 # A download, another order of the same rows, a second way back or a screen that leads nowhere is worth the risk of
 # leaving it. So are the remaining rows of a list, once its first rows have all led to one kind of screen.
 _BARREN = frozenset({Cue.DULL_SCREEN, Cue.FILE, Cue.SAME_PAGE, Cue.OTHER_WAY_BACK})
@@ -37,8 +38,13 @@ def logistic(weights: Mapping[str, float], features: Features) -> float:
 
 
 def _doubt(features: Features) -> float:
-    is_barren = not _BARREN.isdisjoint(features) or _SAMPLED.issubset(features)
-    return DOUBT if Cue.FIRST_TRY in features and not is_barren else 0.0
+    if Cue.FIRST_TRY not in features:
+        return 0.0
+    if Cue.NEXT_LEAF in features or Cue.NEXT_PAGE in features:
+        return PAGE_DOUBT
+    if not _BARREN.isdisjoint(features) or _SAMPLED.issubset(features):
+        return 0.0
+    return PAGE_DOUBT if Cue.UNKNOWN_PAGE in features or Cue.NEW_MENU in features else DOUBT
 
 
 class PriorModel:
