@@ -64,7 +64,7 @@ class MacroAction:
     row_words: str = ""  # of the row that it is in
     afresh: tuple[Action, ...] = ()  # a form's actions if nothing had been typed into it yet
     required: frozenset[Action] = frozenset()  # of a form's actions, those that fill in a required field
-    control: str = ""  # the same for this control on this page, whatever layers are open. Empty if that may matter
+    control: str = ""  # the same for this control on this page, whatever layers are open. Not for links and answers
 
     @property
     def is_look(self) -> bool:
@@ -318,7 +318,7 @@ class ActionSpace:
         move = MacroAction(
             key, actions, label, words, kind, traits, widget.index, on_data, flips, False, address, row_words
         )
-        if move.on_surface or move.turns_back or not {Cue.GOES_ON, Cue.ANSWERS}.isdisjoint(traits):
+        if address or move.on_surface or move.turns_back or not {Cue.GOES_ON, Cue.ANSWERS}.isdisjoint(traits):
             return move
         dialog = screen.enclosing(widget, "dialog")
         title = next((each.text for each in screen.contents(dialog) if each.text), "") if dialog else ""

@@ -51,6 +51,8 @@ class NotFoundReport:
         elif env.obstacle:
             stop, screen = Stop.OBSTACLE, env.obstacle[1]
             lines = list(self._obstacle(screen))
+        elif pinned := list(self._pinned()):
+            return NotPassed(Status.NOT_FOUND, self._step, "\n".join(pinned), nearest=Frame(env.furthest, None))
         elif env.near_name:
             lines, screen = [*self._extent(), *self._budget()], env.near_name[0]
         else:
@@ -61,7 +63,7 @@ class NotFoundReport:
         status = Status.INCONCLUSIVE if reason else Status.NOT_FOUND
         is_timing = stop in (Stop.TOO_SLOW, Stop.TOO_CLOSE, Stop.UNSTEADY)
         opening = [] if is_timing else list(self._read_only())
-        causes = [] if is_timing or env.obstacle else [*self._near_name(), *self._pinned(), *self._editions()]
+        causes = [] if is_timing or env.obstacle else [*self._near_name(), *self._editions()]
         message = "\n".join([*causes, *(opening or [f"The runner found no way to this step: {stop.value}."]), *lines])
         return NotPassed(status, self._step, message, nearest=Frame(screen, None), reason=reason)
 

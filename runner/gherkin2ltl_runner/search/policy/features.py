@@ -99,7 +99,7 @@ class Candidates:
             yield Candidate(move, features, self._delay(state, move, features))
 
     def _seen_under_other_layers(self, move: MacroAction) -> Evidence | None:
-        step = None if move.address else self._map.of_control.get(move.control)
+        step = self._map.of_control.get(move.control)
         return self._map.evidence.get(step) if step else None
 
     def _delay(self, state: str, move: MacroAction, features: Features) -> int | None:
