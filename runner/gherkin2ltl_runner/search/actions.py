@@ -1,4 +1,4 @@
-"""The moves that a screen offers to the search."""
+"""Lists the moves that a screen offers to the search."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -48,7 +48,7 @@ _ROLES = {"tab": "button", "option": "button", "heading": "text", "group": "text
 
 @dataclass(frozen=True)
 class MacroAction:
-    """One or a few actions that the search takes as a whole: an option, in the terms of reinforcement learning."""
+    """Groups the actions that the search takes as a whole: an option, in the terms of reinforcement learning."""
 
     key: str  # the same wherever and whenever the move is the same
     actions: tuple[Action, ...]
@@ -85,7 +85,7 @@ class MacroAction:
 
     @property
     def continues(self) -> bool:
-        """Whether it may take a flow of several pages one page further."""
+        """Return whether it may take a flow of several pages one page further."""
         is_idle = not {Cue.SEARCHES, Cue.SAME_PAGE, Cue.EMPTY_FORM}.isdisjoint(self.traits)
         return not is_idle and (Cue.GOES_ON in self.traits or Cue.FORM in self.traits)
 
@@ -140,7 +140,7 @@ class ActionSpace:
         return moves
 
     def permits(self, screen: Screen, action: Action) -> bool:
-        """For an action from a stored way, since the care rules may have changed."""
+        """Check an action of a stored way against the care rules, which may have changed."""
         try:
             widget = gesture_for(screen, action).widget
         except NotActionable:
@@ -310,7 +310,8 @@ class ActionSpace:
         beside = screen.contents(row) if row and Cue.ENDS_THINGS not in traits else []  # deleting a row is no way to it
         row_words = " ".join(each.text for each in beside) if len(beside) <= MAX_IN_A_ROW else ""
         words = f"{widget.readable or widget.name} {first.value or ''}"
-        words += " " + re.sub(r"\?[^#]*", "", address_of(widget.link))
+        if not on_data:  # each row's address has the name of its list
+            words += " " + re.sub(r"\?[^#]*", "", address_of(widget.link))
         label = f"{how} {as_name(widget.name)} {first.value or ''} {link}"
         flips = next((each.name for each in screen.contents(widget) if each.role == "checkbox"), "")
         key, address = ", ".join(map(describe, actions)), address_of(link) if first.verb == Verb.TAP else ""

@@ -27,7 +27,7 @@ class Flaw(IntEnum):
 
 
 class Block:
-    """The action that ends a gap, and those that go on with its form. Outcomes are no part of it."""
+    """Holds the action that ends a gap, and those that go on with its form. Outcomes are no part of it."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""What all searches of one worker share: the session, what has been learnt, and the budget."""
+"""Holds what all searches of one worker share: the session, what has been learnt, and the budget."""
 
 import contextlib
 import time
@@ -45,7 +45,7 @@ class SearchContext:
 
     @contextlib.contextmanager
     def budget_of(self, actions: float) -> Iterator[None]:
-        """In place of what is left of the scenario's."""
+        """Allow this many actions, in place of what is left of the scenario's."""
         limit, self.action_limit = self.action_limit, self.session.actions + actions
         try:
             yield

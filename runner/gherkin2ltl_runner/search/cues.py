@@ -33,6 +33,8 @@ class Cue(StrEnum):
     SHARES_A_WORD = "shares a word with the goal"
     POINTS_TO_GOAL = "points to the goal"
     GOALS_ROW = "in a row that a goal names"
+    NEW_FORM = "creates, and the goal is a field"
+    ON_TOPIC = "on a screen about the goal"
     CROWD = "bears on the goal as many here do"
     NEXT_LEAF = "turns a page that shows a part of the goal"
     NEXT_PAGE = "to another page of a list"

@@ -1,4 +1,4 @@
-"""One walk across a gap: takes actions, follows the formula, and teaches the map."""
+"""Walks across a gap: takes actions, follows the formula, and teaches the map."""
 
 import contextlib
 import logging
@@ -50,7 +50,7 @@ class ProductState(NamedTuple):
 
     @property
     def node(self) -> Node:
-        """With the screen, since one place may offer other moves while a menu is open."""
+        """Identify the state with its screen, since one place may offer other moves while a menu is open."""
         return self.place, self.screen.content, self.automaton.stage
 
 
@@ -64,7 +64,7 @@ class Environment:
         is_frozen: bool = False,
         after_each_action: Callable[[], None] = lambda: None,
     ) -> None:
-        """Only a search spends the budget of actions."""
+        """Begin a walk where the session is. It spends the budget of actions only if it `is_searching`."""
         self.is_searching, self._is_frozen, self._after_each_action = is_searching, is_frozen, after_each_action
         self.context, self.objective, self._session = context, objective, context.session
         goal_words = " ".join(map(objective.words_of, objective.atoms))
@@ -101,7 +101,7 @@ class Environment:
         return as_name(move.tapped) in self.context.safety.named
 
     def begin(self) -> None:
-        """The gap starts where the session is."""
+        """Start the gap where the session is."""
         assert self.context.tree.here
         self.taken: list[Action] = []
         self.made: list[tuple[ProductState, MacroAction]] = []  # each with the state that it was made in
@@ -142,7 +142,7 @@ class Environment:
 
     @property
     def restart_cost(self) -> int:
-        """A restart runs the steps before the gap again, unless opening an address will do."""
+        """Return what it takes to run the steps before the gap again, or to open an address if that will do."""
         if self.may_jump and self.is_as_at_the_start:
             return self.context.costs.of_load
         return self.context.costs.of_reset + len(self._session.trace) - len(self.taken) - 1
@@ -162,7 +162,7 @@ class Environment:
         return (judgement := self.judgement()) is None or (judgement.holds is True and not judgement.is_watching)
 
     def judgement(self) -> Judgement | None:
-        """Of the walk so far, if the objective needs the oracle."""
+        """Judge the walk so far, if the objective needs the oracle."""
         objective, trace = self.objective, self._session.trace
         if self._judgement is None and objective.judged:
             start = len(trace) - len(self.taken) - 1
@@ -170,7 +170,7 @@ class Environment:
         return self._judgement
 
     def make(self, move: MacroAction, eager: bool = True) -> None:
-        """With `eager`, stop as soon as the goal is reached, even within the move."""
+        """Make a move. With `eager`, stop as soon as the goal is reached, even within it."""
         before, source, data, began = self.screen, self.refined, self.data, self._session.clock.now()
         self.required.add(move.required)
         self.made.append((self.here, move))
@@ -235,7 +235,7 @@ class Environment:
         self.relocate()
 
     def is_popup(self, screen: Screen) -> bool:
-        """One that comes at random times: the same move has been seen with it and without."""
+        """Return whether a screen comes at random times: the same move has been seen with it and without."""
         state = self.action_space.state(screen).key
         return self._closer(screen) is not None and self.context.app_model.comes_by_chance(state)
 
@@ -247,7 +247,7 @@ class Environment:
 
     @property
     def way(self) -> tuple[Action, ...]:
-        """What was taken, without what only dealt with pop-ups: any run closes those as they come."""
+        """Return the actions taken, less those that only closed pop-ups: any run closes those as they come."""
         way: list[Action] = []
         for index, position in enumerate(self._session.trace[len(self._session.trace) - len(self.taken) :]):
             if index in self.jumps:
@@ -434,7 +434,7 @@ class Environment:
         return True
 
     def _survey_if_undecided(self) -> bool:
-        """An absence on a long screen is unknown until all of it has been read."""
+        """Read all of a long screen if an absence is unknown until then. Return whether it did."""
         judgement = self.judgement() if self.automaton.accepting else None
         if judgement is None or judgement.holds is not None or not self.screen.partial or self._session.here.survey:
             return False

@@ -1,6 +1,6 @@
 """Crosses one gap by the plainest way, and leaves the app at its end.
 
-The action that ends the gap is not taken here and the steps after it are not known here, so nothing that is chosen
+The actions that follow the gap are not taken here and the outcomes are not known here, so nothing that is chosen
 can depend on an outcome. The exceptions are the readings that accept any witness, which hand over the whole formula.
 """
 
@@ -77,7 +77,7 @@ class GoalSearch:
         options: SearchOptions,
         last_resort_words: Sequence[str] = (),
     ) -> None:
-        """`restart` brings the app back to the start of the gap from a clean state, if that is allowed."""
+        """Prepare a search. `restart` brings the app back to the gap's start from a clean state, if allowed."""
         self._env, self._restart_app, self._rng, self._options = env, restart, rng, options
         self._session, self._words = env.context.session, list(last_resort_words)
         if not env.arrived:
@@ -97,7 +97,7 @@ class GoalSearch:
 
     @property
     def is_still_finding(self) -> bool:
-        """Whether a larger budget could help: the last third of the search has brought a new screen."""
+        """Return whether a larger budget could help: the last third of the search has brought a new screen."""
         spent, since = self._session.actions - self._began, self._session.actions - self._last_news
         return self._env.context.is_out_of_budget and (3 * since <= spent or not self.has_tried_everything_once)
 
@@ -188,7 +188,7 @@ class GoalSearch:
             return self.search()
 
     def search(self) -> Way:
-        """Any way at all."""
+        """Find any way at all."""
         env, too_slow = self._env, 0
         began, first_pass = self._session.actions, None
         env.is_searching = True
@@ -238,7 +238,7 @@ class GoalSearch:
         return has_tried
 
     def step(self) -> bool:
-        """One choice of the strategy's. False if it has none."""
+        """Carry out one choice of the strategy's. Return False if it has none."""
         choice = Choice.RESTART if self._env.must_restart and self._restart_app else self._strategy.choose()
         if choice == Choice.RESTART:
             self.restart()
@@ -251,7 +251,7 @@ class GoalSearch:
         return choice != Choice.NOTHING_LEFT
 
     def _start_typing_words(self) -> bool:
-        """Never those of a figure that the app shows: an item named "Total: 36" is no total of 36."""
+        """Allow typing a Given's words, but no figure's: an item named "Total: 36" is no total of 36."""
         words, self._words = [each for each in self._words if not self._env.effects.has_seen_shape_of(each)], []
         if words:
             _log.info("no way was found without the Given's words, so they may now be typed")
@@ -261,7 +261,7 @@ class GoalSearch:
         return bool(words)
 
     def _wait_out_the_bounds(self, is_last_try: bool) -> bool:
-        """The relaxation accepts, and the oracle does not yet. Wait for the time bounds; True if they were missed."""
+        """Wait until the oracle can judge the time bounds of a walk that has arrived. Return True on a miss."""
         env = self._env
         judgement = env.judgement()
         assert judgement

@@ -1,4 +1,4 @@
-"""From any way across a gap to the plainest that a small share of effort can find."""
+"""Turns any way across a gap into the plainest that a small share of effort can find."""
 
 import contextlib
 import logging
@@ -33,7 +33,7 @@ Anchor = tuple[ProductState, MacroAction, ProductState]  # a move that may matte
 
 
 class Shrinker:
-    """Its passes, from the cheapest: the map's shortest route; fewer changes, joined by the map; contiguous cuts.
+    """Tries, from the cheapest: the map's shortest route; fewer changes, joined by the map; contiguous cuts.
 
     Each candidate is run from a clean state, so the best way known has always been seen to work.
     """
@@ -61,7 +61,7 @@ class Shrinker:
         return self._best
 
     def go_to_the_end(self, way: Way) -> bool:
-        """By real actions from a clean state, unless that is how the app came to where it is."""
+        """Take the way by real actions from a clean state, unless that is how the app came to where it is."""
         if self._env.arrived and not self._env.jumps and self._env.way == way:
             return True
         self._restart()
@@ -88,7 +88,7 @@ class Shrinker:
         return self._foresee(way) != Forecast.FAILS and self._attempt(way) is not None
 
     def _follow_the_map(self) -> bool:
-        """Whether that gave a way by navigation alone."""
+        """Try the map's shortest routes. Return whether that gave a way by navigation alone."""
         routes = Routes(self._env)
         for _ in range(MAX_MAP_ROUTES):
             route = routes.to(Route(self._env.origin), lambda at: at.automaton.accepting)
@@ -100,7 +100,7 @@ class Shrinker:
         return False
 
     def _anchors(self) -> list[Anchor]:
-        """Of the walk that found the way: its last move, and those that changed data, their screen or the formula."""
+        """List the walk's last move, and those of its moves that changed data, their screen or the formula."""
         env = self._env
         results = [*(at for at, _ in env.made[1:]), env.here]
         return [
@@ -114,7 +114,7 @@ class Shrinker:
         ]
 
     def _drop_changes(self, anchors: list[Anchor]) -> None:
-        """Most goals need the last few and at most one other. Failing that, drop halves, then quarters, and so on."""
+        """Try the last few anchors with at most one other. Failing that, drop halves, then quarters, and so on."""
         routes = Routes(self._env, hopeful=True, passable=lambda move: not move.changes_data)
 
         def will_do(kept: list[Anchor]) -> bool:
@@ -135,7 +135,7 @@ class Shrinker:
 
     def _joined(self, anchors: Sequence[Anchor], routes: Routes) -> Way | None:
         def takes(source: ProductState, move: MacroAction, at: ProductState) -> bool:
-            """A form's key changes with each refusal, and its page with each message, so it goes by its fields."""
+            """Return whether a state takes the move. A form goes by its fields, since each refusal changes its key."""
             if at.place[0] == source.place[0]:
                 return move.changes_data or move.key in self._env.action_space.moves(at.screen)
             is_same_address = at.screen.capabilities.has_addresses and address_of(at.screen.url) == address_of(
@@ -178,7 +178,7 @@ class Shrinker:
 
 
 def _is_idle(action: Action, screen: Screen) -> bool:
-    """A scroll where nothing scrolls, or Back where it leaves the app."""
+    """Return whether it is a scroll where nothing scrolls, or Back where that leaves the app."""
     if action.verb == Verb.SCROLL:
         return not any(Verb.SCROLL in widget.verbs for widget in screen.widgets)
     return action.verb == Verb.BACK and not screen.can_go_back

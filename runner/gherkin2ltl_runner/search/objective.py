@@ -1,4 +1,4 @@
-"""What a search is after: a formula, and how far along it a trace has come."""
+"""Defines what a search is after: a formula, and how far along it a trace has come."""
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -45,7 +45,7 @@ _TAKERS = {
 
 
 class AutomatonState:
-    """A state of the formula without its time bounds, which a search cannot foresee."""
+    """Follows the formula without its time bounds, which a search cannot foresee."""
 
     def __init__(self, objective: "Objective", monitor: BranchingMonitor, started: bool = True) -> None:
         self._objective, self._monitor = objective, monitor
@@ -73,7 +73,7 @@ class AutomatonState:
 
     @cached_property
     def words(self) -> tuple[str, ...]:
-        """What the formula still mentions, soonest first."""
+        """List the words that the formula still mentions, soonest first."""
         named = (self._objective.words_of(atom) for formula in self._nearest for atom in atoms_of(formula))
         return tuple(dict.fromkeys(filter(None, named)))
 
@@ -87,7 +87,7 @@ class Objective:
         judged: Formula | None = None,
         sampling: Sampling = Sampling.OUTCOMES,
     ) -> None:
-        """`subgoals` are the formula's prefixes: a search that fails is blamed on the first one not reached.
+        """Take the formula and its prefixes, the `subgoals`. A failed search is blamed on the first not reached.
 
         The search follows the formula's relaxation. Where that says less, the oracle must confirm `judged`.
         """
@@ -130,13 +130,13 @@ class Objective:
 
     @cached_property
     def targets(self) -> list[Target]:
-        """What a long list may have to be scrolled to."""
+        """List what a long list may have to be scrolled to."""
         shown = [each.target for each in self.observations if each.aspect == AssertionKind.SHOWN]
         return [target for target in (self.ending.target if self.ending else None, *shown) if target and target.names]
 
     @cached_property
     def conditions(self) -> list[Condition]:
-        """What it asks of numbers. One that must come with a given action is no matter of planning a count."""
+        """List what the formula asks of numbers, leaving out those that must come with a given action."""
         acting = (group for group in self._conjunctions if any(_actions_in(group)))
         tied = [meaning for group in acting for meaning in _meanings_in(group)]
         return list(conditions_in([each for each in self.observations if each not in tied]))
@@ -152,19 +152,19 @@ class Objective:
         return fold(formula, operands_of, lambda node, below: sum(below) + isinstance(node, Atom), self._sizes)
 
     def words_of(self, atom: Atom) -> str:
-        """What it looks for, and on further lines where."""
+        """Return the words that an atom looks for, and on further lines where."""
         if atom == OFFERED:
             return " ".join(self.ending.target.names) if self.ending and self.ending.target else ""
         return "\n".join(clause.value for clause in atom.clauses if clause.quoted and clause.key != "input")
 
     @cached_property
     def counts_actions(self) -> bool:
-        """Whether it matters by which actions, or how soon, a screen is reached."""
+        """Return whether it matters by which actions, or how soon, a screen is reached."""
         return bool(self.wanted) or any(bounds_of(node) != bounds_of(ltl.TRUE) for node in subformulas(self.formula))
 
     @cached_property
     def looks_back(self) -> bool:
-        """Whether an atom depends on more than the screen that a position shows."""
+        """Return whether an atom depends on more than the screen that a position shows."""
         return any(
             atom != OFFERED and (not atom.clauses or atoms.has_appeared_clause(atom) or not _is_about_one_screen(atom))
             for atom in self.atoms
@@ -177,7 +177,7 @@ class Objective:
 
     @cached_property
     def wanted(self) -> list[Action]:
-        """The actions that the formula spells out."""
+        """List the actions that the formula spells out."""
         actions = [action for group in self._conjunctions for action in _actions_in(group)]
         return list(dict.fromkeys([*actions, *([WAIT] if {atoms.WAIT, atoms.LOOK} & {*self.atoms} else [])]))
 

@@ -22,7 +22,7 @@ def length(way: Way) -> int:
 
 
 def shrink(way: Way, attempt: Callable[[Way], Way | None], foresee: Callable[[Way], Forecast]) -> Way:
-    """`attempt` runs a candidate and gives the actions that it took, or None if it did not work."""
+    """Cut a way down. `attempt` runs a candidate, and returns the actions that it took or None if it failed."""
     failed: set[Way] = set()
     while True:
         for candidate in _in_order_of_hope(way, failed, foresee):
@@ -36,7 +36,7 @@ def shrink(way: Way, attempt: Callable[[Way], Way | None], foresee: Callable[[Wa
 
 
 def _in_order_of_hope(way: Way, failed: set[Way], foresee: Callable[[Way], Forecast]) -> Iterator[Way]:
-    """Those that are expected to work come first."""
+    """Yield shorter ways, first those that are expected to work."""
     unknown = []
     for candidate in _shorter(way, failed):
         forecast = foresee(candidate)

@@ -1,4 +1,4 @@
-"""When two screens count as one place. Clocks, counters and the contents of lists make no difference."""
+"""Decides when two screens are one place. Clocks, counters and the contents of lists make no difference."""
 
 import re
 from collections import Counter
@@ -25,7 +25,7 @@ class AbstractState(NamedTuple):
 
 
 def blurred(text: str, typed: Collection[str] = ()) -> str:
-    """Without its figures, plural endings, and anything that was typed into the app."""
+    """Blank a text's figures and plural endings, or all of it if it holds something that was typed."""
     text = fold(text)
     for words in typed:
         if words in text:

@@ -1,4 +1,4 @@
-"""What a link's address says before the link is tapped."""
+"""Reads what a link's address says before the link is tapped."""
 
 import re
 from collections import defaultdict
@@ -16,12 +16,12 @@ _FILE = re.compile(r"[./=](rss|atom|feeds?|xml|json|csv|tsv|tab|txt|raw|ics|pdf|
 
 
 def address_of(url: str) -> str:
-    """Without its origin, since the app may be on another port next time."""
+    """Drop a URL's origin, since the app may be on another port next time."""
     return re.sub(r"^\w+://[^/]*", "", url)
 
 
 def without_anchor(url: str) -> str:
-    """A router's "#/basket" names a page. A plain "#top" is a place on one."""
+    """Drop a plain "#top", which is a place on a page. Keep a router's "#/basket", which is a page."""
     return re.sub(r"#(?![/!]).*", "", url)
 
 
@@ -31,7 +31,7 @@ def without_way_back(url: str) -> str:
 
 
 def is_endless(address: str) -> bool:
-    """A relative link, on a server that answers for any path, makes a longer address each time that it is followed."""
+    """Return whether an address repeats its folders, as a relative link that grows at each visit does."""
     folders = [part for part in address.partition("?")[0].split("/") if not part.isdigit() and part]
     return len(folders) - len(set(folders)) >= 2
 
@@ -46,7 +46,7 @@ def is_a_file(address: str) -> bool:
 
 @lru_cache(maxsize=100_000)
 def patterns_of(address: str, home: tuple[str, ...] = ()) -> tuple[str, str]:
-    """What the pages of one kind share: "/wiki/*", and with the names in its query, "/wiki/*?action"."""
+    """Return what pages of one kind share: "/wiki/*", and with the names in its query, "/wiki/*?action"."""
     path, _, query = _within(address, home).partition("?")
     parts = [re.sub(r"^([a-z]{3,}(?=\d+$))?.*\d.*", r"\1#", part) for part in path.strip("/").split("/")]
     path = "/".join([*parts[:-1], "*"] if len(parts) > 1 and parts[-2] != "#" else parts)
@@ -64,7 +64,7 @@ def area_of(address: str, home: tuple[str, ...]) -> str:
 
 
 def _within(address: str, home: tuple[str, ...]) -> str:
-    """An app may be served from a folder, which its `home` addresses begin with. That folder is no section of it."""
+    """Drop the folder that the app is served from, which its `home` addresses begin with."""
     folder = address_of(home[0]).partition("?")[0].rpartition("/")[0] if home else ""
     return address.removeprefix(f"{folder}/")
 

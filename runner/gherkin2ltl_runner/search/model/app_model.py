@@ -1,4 +1,4 @@
-"""The learnt map of an app, after SwiftHand (Choi, Necula and Sen, 2013).
+"""Learns a map of an app, after SwiftHand (Choi, Necula and Sen, 2013).
 
 Screens that look alike are hopefully taken for one place. When one move there turns out to have two results, the
 stored steps are searched for a feature that tells the cases apart, and the place is split by it. What nothing
@@ -28,7 +28,7 @@ def user_in(data: Iterable[str]) -> str:
 
 
 class Effect(IntEnum):
-    """What a move does to the app's data, as far as can be told."""
+    """Says what a move does to the app's data, as far as can be told."""
 
     NONE = 0
     SETS = 1
@@ -115,12 +115,12 @@ class AppModel:
         return (refined.state, refined.mode, *(_case(refined, splits) if splits else ()))
 
     def page(self, address: str, state: str) -> Transition | None:
-        """Where a link on that state should lead. A user sees at least what a visitor does, but not the reverse."""
+        """Return where a link on that state should lead. A user sees at least what a visitor does."""
         by_user = self.pages.get(address, {})
         return by_user.get(self.users.get(state, "")) or by_user.get("")
 
     def comes_by_chance(self, state: str) -> bool:
-        """Whether a move that has led to the state has also led elsewhere."""
+        """Return whether a move that has led to the state has also led elsewhere."""
         return any(
             other.move == step.move and other.result.state not in (state, step.source.state)
             for step in self._entering.get(state, ())
@@ -128,7 +128,7 @@ class AppModel:
         )
 
     def changes(self) -> list[str]:
-        """The moves that change the app's state: first those that submit something."""
+        """List the moves that change the app's state, first those that submit something."""
         effects = {step.move: step.effect for step, seen in self.evidence.items() if seen.changed and step.effect}
         return sorted(effects, key=lambda move: -effects[move])
 
@@ -182,7 +182,7 @@ class AppModel:
         self._fields |= fields
 
     def _outcome(self, step: Transition, after: Screen) -> set[str]:
-        """A menu that every page has goes by what it reveals, and not by the page under it."""
+        """Identify a move's result. A menu goes by what it reveals, and not by the page under it."""
         before = self.names.get(step.source.state)
         if before and after.capabilities.has_addresses and address_of(after.url) == address_of(before.url):
             revealed = {(w.name, address_of(w.link)) for w in after.widgets if w.verbs}
@@ -191,7 +191,7 @@ class AppModel:
         return {step.result.state if step.result.state != step.source.state else ""}
 
     def _retract_contradicted(self, step: Transition) -> None:
-        """The app has changed since the map was stored."""
+        """Drop the stored results of a move that now leads elsewhere, since the app has changed."""
         state, place = step.source.state, self.place(step.source)
         stored = [old for old in self._leaving[state] if old.move == step.move and self.place(old.source) == place]
         if any(self.evidence[old].fresh or old.result.state == step.result.state for old in stored):
@@ -202,7 +202,7 @@ class AppModel:
         self.edges.get(place, {}).pop(step.move, None)
 
     def _relearn(self, first: str) -> None:
-        """A split makes the moves into that state ambiguous in turn, so it may spread upstream."""
+        """Split a state anew, and then the states upstream whose moves that makes ambiguous."""
         queue = [first]
         for state in queue:
             splits = self._best_splits(state)

@@ -1,4 +1,4 @@
-"""What a reset and each move take on this app, counted in ordinary actions."""
+"""Estimates what a reset, a page load and each move take on this app, counted in ordinary actions."""
 
 import math
 
@@ -30,7 +30,7 @@ class Costs:
         self.of_load = max(self.of_load, STEP if seconds > STEP * ORDINARY_SECONDS else 1)
 
     def of(self, move: MacroAction) -> int:
-        """What the formula asks for has to be done, however slow."""
+        """Return a move's cost. What the formula asks for has to be done, however slow."""
         return max(len(move.actions), 1 if move.wanted else self._slow.get(move.label, 1))
 
     @property

@@ -1,4 +1,4 @@
-"""What this process has seen actions do. It lets the shrinker rule a candidate out without running it.
+"""Remembers what this process has seen actions do, so that the shrinker can rule a candidate out unrun.
 
 The stored map is not used for that: if it were stale, a plainer way could be missed, and so a verdict changed.
 """
@@ -17,7 +17,7 @@ MAX_REMEMBERED = 20_000  # positions
 
 @dataclass(slots=True)
 class TreeNode:
-    """The screen after one exact sequence of actions from a clean state."""
+    """Holds the screen after one exact sequence of actions from a clean state."""
 
     screen: Screen
     after: dict[Action | None, "TreeNode"] = field(default_factory=dict)
@@ -48,12 +48,12 @@ class ExecutionTree:
         self.here.screen = position.screen
 
     def blocks(self, start: TreeNode, actions: Sequence[Action]) -> bool:
-        """Whether one of the actions is known to find no target."""
+        """Return whether one of the actions is known to find no target."""
         screens = chain([start.screen], self.foresee(start, actions))
         return not all(is_offered(screen, action) for screen, action in zip(screens, actions, strict=False))
 
     def foresee(self, start: TreeNode, actions: Iterable[Action]) -> Iterator[Screen]:
-        """The screens that the actions would lead to, for as long as that is known."""
+        """Yield the screens that the actions would lead to, for as long as that is known."""
         node: TreeNode | None = start
         screen: Screen | None = start.screen
         for action in actions:

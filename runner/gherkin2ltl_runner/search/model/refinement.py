@@ -1,4 +1,4 @@
-"""What a screen does not show of the app's state: the features that the map may split an abstract state by."""
+"""Tracks what a screen does not show of the app's state, by which the map may split an abstract state."""
 
 from collections.abc import Iterable
 
@@ -45,7 +45,7 @@ def effect_of(move: MacroAction, stayed: bool) -> Effect:
 
 
 class History:
-    """Of one walk, from the start of its gap."""
+    """Tracks the data and settings that one walk has changed since the start of its gap."""
 
     def __init__(self, data: Data) -> None:
         self.data = data
@@ -59,7 +59,7 @@ class History:
         self.has_changed_data |= bool(written or (position.action and position.action.verb.has(Trait.CHANGES_DATA)))
 
     def note_move(self, move: MacroAction, before: Screen, after: Screen, left: str) -> None:
-        """`left` is the abstract state that the move has left, if it has."""
+        """Note what a move has changed. `left` is the abstract state that it has left, if it has."""
         self._streak = 0 if left else min(self._streak + 1 if move.key == self._last_move else 1, MAX_STREAK)
         self._last_move, self._came_from = move.key, left or self._came_from
         if left and Cue.FORM in move.traits and move.continues and not after.capabilities.records_effects:

@@ -1,4 +1,4 @@
-"""The map between runs, in SQLite. It is only a hint, so a store that cannot be used is passed over."""
+"""Keeps the map between runs, in SQLite. It is only a hint, so a store that cannot be used is passed over."""
 
 import contextlib
 import json
@@ -83,7 +83,7 @@ class MapStore:
         app_model.retracted.clear()
 
     def stored_screens(self) -> list[Screen]:
-        """Of every app in the store."""
+        """Return the screens of every app in the store."""
         if self._path.exists():
             with self._transaction() as database:
                 return [_screen(text) for (text,) in database.execute("SELECT screen FROM screens")]

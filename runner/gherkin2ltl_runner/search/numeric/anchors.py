@@ -1,4 +1,4 @@
-"""The fewest events that make the figures meet a goal, from z3.
+"""Asks z3 for the fewest events that make the figures meet a goal.
 
 Events that add commute, so only their counts are unknowns: equivalent orders are never weighed, and a plan of a hundred
 events is as easy as one of three.
@@ -92,7 +92,7 @@ class AnchorPlan:
         return z3.If(value > 0, value, 0) if line.never_negative else value
 
     def require(self, condition: Condition, lines: Sequence[LinearModel]) -> bool:
-        """`lines` are for a figure that no event writes. False if they rest on one that has no summary."""
+        """Add a goal, with `lines` for a figure that no event writes. Return False if one of theirs is unknown."""
         compare, wanted = COMPARISONS[condition.operator], self._number(condition.value)
         if condition.figure in self._finals:
             self._solver.add(compare(self._finals[condition.figure], wanted))
@@ -108,7 +108,7 @@ class AnchorPlan:
         return True
 
     def solve(self, detours: Mapping[Action, tuple[str, float]]) -> list[Action] | None:
-        """`detours` gives each event's screen and what it costs to go there, so that needless connectors rank down."""
+        """Plan the events. `detours` gives each one's screen and the cost of going there, to spare connectors."""
         events = z3.Sum([*self._counts.values(), *(used for digits in self._digits.values() for used, _ in digits)])
         visits = [
             z3.If(

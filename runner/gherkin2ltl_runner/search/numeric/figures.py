@@ -1,4 +1,4 @@
-"""The numbers and switches on a screen, by name, and the goals that speak of them."""
+"""Reads the numbers and switches on a screen, by name, and the goals that speak of them."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -33,7 +33,7 @@ class Condition(NamedTuple):
 
 
 def _shape(words: str) -> re.Pattern[str]:
-    """The same words with any numbers, in the singular or the plural."""
+    """Match the same words with any numbers, in the singular or the plural."""
     parts = NUMBER.sub("\0", fold(words)).split("\0")
     patterns = map(in_either_number, parts)
     return re.compile(r"(?<!\w)" + r"-?\d+(?:[.,]\d+)*".join(patterns) + r"(?!\w)")

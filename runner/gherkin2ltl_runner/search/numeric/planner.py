@@ -38,7 +38,7 @@ class NumericPlanner:
         return all(condition.figure in self._log.figures(screen) for condition in self._conditions)
 
     def try_to_reach(self, is_last_chance: bool) -> bool:
-        """Once the goal's figure has been seen, and again whenever more is known. Whether it did anything."""
+        """Plan once the goal's figure has been seen, and again when more is known. Return whether it acted."""
         env, began = self._env, self._env.context.session.actions
         if not self._conditions or not all(self._log.has_seen_shape_of(each.words) for each in self._conditions):
             return False
@@ -82,7 +82,7 @@ class NumericPlanner:
             failed.append(anchors)
 
     def _next_probe(self, is_last_chance: bool) -> Action | None:
-        """An event that may change a figure. The search passes over alike ones, and those that its map knows already."""
+        """Find an untried event that may change a figure, such as the planner passes over for being alike."""
         env, app_model, effects = self._env, self._env.context.app_model, self._log.effects()
         for screen in (env.screen, env.start.screen, *app_model.names.values()):
             state, moves = env.action_space.state(screen).key, env.action_space.moves(screen).values()
@@ -192,7 +192,7 @@ class NumericPlanner:
         return False
 
     def rules_out(self, way: Sequence[Action]) -> bool:
-        """Once a plan has worked, the summaries can say that a shorter way will not."""
+        """Return whether the summaries of a plan that worked say that this shorter way will not."""
         if not self._is_proven:
             return False
         effects, figures = self._log.effects(), {name: self._log.initial[name] for name in self._log.written}

@@ -1,4 +1,4 @@
-"""What each event does to the figures, and how the other figures derive from those, inferred from the traces."""
+"""Infers from traces what each event does to the figures, and how the other figures derive from those."""
 
 import re
 from collections import defaultdict
@@ -25,7 +25,7 @@ ROUNDING = Fraction(1, 200)  # shown figures are rounded to cents
 
 
 class Effect(NamedTuple):
-    """`kind` is set, add, append (a digit), toggle, copy (from `source`) or input (what is typed)."""
+    """Describes an event's effect: set, add, append (a digit), toggle, copy (from `source`) or input (typing)."""
 
     kind: str
     amount: Fraction = Fraction(0)
@@ -55,7 +55,7 @@ def event_of(action: Action) -> Action:
 
 
 def may_count(action: Action) -> bool:
-    """Whether it taps something like "+", "7" or "Add"."""
+    """Return whether it taps something like "+", "7" or "Add"."""
     name = as_name(action.target.name or "") if action.verb == Verb.TAP and action.target else "?"
     return re.fullmatch(r"[-+\d. ]+", name) is not None or lexicon.mentions("counts", name)
 
@@ -105,7 +105,7 @@ class EffectLog:
 
     @property
     def was_met_as_found(self) -> bool:
-        """Whether the goal's figures had their values when they were first seen."""
+        """Return whether the goal's figures had their values when they were first seen."""
         first = self._now | self.initial
         return all(c.figure in first and COMPARISONS[c.operator](first[c.figure], c.value) for c in self.conditions)
 
@@ -116,7 +116,7 @@ class EffectLog:
 
     @property
     def written(self) -> list[str]:
-        """The figures that events change directly, the visible ones first. The rest are taken to derive from them."""
+        """List the figures that events change directly, the visible first. The rest are taken to derive from them."""
         visible = {event for event, _ in self._changes}
         counts = (name for name, event in self.unseen.items() if event not in visible)
         return list(dict.fromkeys([*(name for _, name in self._changes), *counts]))
@@ -145,7 +145,7 @@ class EffectLog:
         return {event: each for event, each in effects.items() if each}
 
     def derivation(self, name: str) -> list[LinearModel]:
-        """The simplest lines that explain every sighting: one, or one for each state of a switch."""
+        """Fit the simplest lines that explain every sighting: one, or one for each state of a switch."""
         written = self.written
         rows = [
             ({each: known.get(each, self.initial.get(each, Fraction(0))) for each in written}, value)
@@ -164,7 +164,7 @@ class EffectLog:
 
 
 def _hypotheses(event: Action, name: str, before: Figures, new: Fraction) -> Iterator[Effect]:
-    """The likeliest first, since one sample often fits several."""
+    """Yield the effects that fit a sample, the likeliest first."""
     old, label = before[name], event.target.name or "" if event.target else ""
     if event.verb == Verb.TYPE:
         yield Effect("input")
@@ -180,7 +180,7 @@ def _hypotheses(event: Action, name: str, before: Figures, new: Fraction) -> Ite
 def _fit(
     rows: Sequence[tuple[Figures, Fraction]], terms: Sequence[str], guard: tuple[tuple[str, Fraction], ...]
 ) -> LinearModel | None:
-    """It must rest on more distinct points than it has unknowns: any two lie on a line."""
+    """Fit a line, if there are more distinct points than it has unknowns: any two lie on a line."""
     positive = [row for row in rows if row[1] != 0]
     varying = [name for name in terms if len({figures[name] for figures, _ in rows}) > 1]
     for size in range(1, MAX_TERMS + 1):

@@ -1,4 +1,4 @@
-"""The strategies that the planner is measured against. Both work in episodes of a fixed length."""
+"""Implements the strategies that the planner is measured against. Both work in episodes of a fixed length."""
 
 import math
 from collections import defaultdict
@@ -66,7 +66,7 @@ class Farlead(RandomWalk):
         self._tail: tuple[str, ...] = ()
 
     def _value(self, move: MacroAction) -> float:
-        """A pair that is new starts from the value of its label."""
+        """Return a move's Q-value. A new pair starts from the value of its label."""
         return self._values.get((self._tail, move.key), self._label_values[move.label])
 
     def _pick(self, moves: list[MacroAction]) -> MacroAction:

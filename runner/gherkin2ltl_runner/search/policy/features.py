@@ -1,4 +1,4 @@
-"""Which moves are worth a try, and the features that a try is judged by."""
+"""Picks the moves that are worth a try, and works out the features that each is judged by."""
 
 import math
 from collections import Counter, defaultdict
@@ -64,7 +64,7 @@ class Candidates:
         self._topic = " ".join(name for target in written[-1:] if target for name in target.names)
 
     def on(self, at: ProductState, data: Data) -> Iterator[Candidate]:
-        """`data` is what has been written to the app by the time that the search gets there."""
+        """Yield the tries at a state. `data` is what will have been written to the app on arrival."""
         state, moves = at.place[0], self._env.action_space.moves(at.screen)
         tried, goals = self._map.tried.get(state, {}), self._goal_words(at)
         # A visitor's page stands in for a user's until that has been seen. Only its links are likely to be there.
@@ -105,6 +105,7 @@ class Candidates:
     def _delay(self, state: str, move: MacroAction, features: Features) -> int | None:
         """Put navigation before change, and the first few of a kind before the rest."""
         is_asked_for = Cue.CROWD not in features and not _ASKED_FOR.isdisjoint(features)
+        is_asked_for |= Cue.NEW_FORM in features and Cue.ON_TOPIC in features
         if Cue.AGAIN not in features and (
             move.wanted or Cue.NEXT_LEAF in features or not UNFINISHED.isdisjoint(features)
         ):
@@ -154,7 +155,7 @@ class Candidates:
         return bearing or ("in a row about the goal",) * bool(move.row_words and relevance(move.row_words, goals[0]))
 
     def _names_a_goal(self, words: str, goals: tuple[str, ...]) -> bool:
-        """The target of the next action does not count: each row and page of a kind has one of that name."""
+        """Return whether the words name a goal. The next action's target does not count: many rows have one."""
         return any(goal != self._ending and Cue.NAMES_GOAL in relevance(words, goal) for goal in goals[:3])
 
     def _of_screen(self, at: ProductState, moves: int, goals: tuple[str, ...]) -> list[str]:
@@ -164,7 +165,7 @@ class Candidates:
         tries_an_exit = record.tries / (record.left + 1) if record else 0
         features += [f"where at most 1 try in {count} has led on" for count in (2, 4, 8, 16) if tries_an_exit >= count]
         if goals and relevance(f"{screen.heading} {screen.title} {address_of(screen.url).partition('?')[0]}", goals[0]):
-            features.append("on a screen about the goal")
+            features.append(Cue.ON_TOPIC)
         if self._names_a_goal(screen.heading, goals):
             features.append("on a screen that a goal names")
         return features
@@ -181,7 +182,7 @@ class Candidates:
                 f"{trait}, and the goal is a field" for trait in (Cue.CREATES, Cue.EDITS) if trait in move.traits
             )
         if self._seeks_a_field and state in self._creating and move.tapped and not move.turns_back:
-            yield "creates, and the goal is a field"
+            yield Cue.NEW_FORM
         if self._seeks_a_value and Cue.EDITS in move.traits:
             yield "edits, and the goal is a field's value"
         known = (self._map.evidence.get(step) for step in self._map.pages.get(move.address, {}).values())
@@ -306,7 +307,7 @@ class Candidates:
         return [Cue.AGAIN, f"again: {reason}", *["again: it did nothing"] * (not seen.changed)]
 
     def may_need_repeating(self, at: ProductState, move: MacroAction) -> bool:
-        """As in a wizard, or in licence screens that look the same, offer only an answer, and come before the app."""
+        """Return whether a "Next" or "Yes" led to a screen that looks the same, as in a wizard or a licence."""
         results = self._map.edges.get(at.place, {}).get(move.key, {}) if Cue.GOES_ON in move.traits else {}
         return list(results) == [at.place] and (
             results[at.place].changed
@@ -318,7 +319,7 @@ class Candidates:
         self._revisits.restarted()
 
     def observe(self, before: ProductState, move: MacroAction, was_chosen: bool) -> None:
-        """A move that was only on the route to another was not chosen."""
+        """Note a move's result. One that was only on the route to another was not chosen."""
         env, key, state = self._env, (before.place[0], move.key), self._env.refined.state
         self._counts[key] += 1
         self._kinds[_kind(move)] += was_chosen

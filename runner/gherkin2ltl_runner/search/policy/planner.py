@@ -1,4 +1,4 @@
-"""The default strategy: model-based reinforcement learning over the map × the formula's automaton.
+"""Chooses moves by model-based reinforcement learning over the map × the formula's automaton.
 
 Each choice is the plan of the highest value: a route that the map predicts, and at its end the goal or a try. A
 restart is one more route, at its cost. docs/methods.md states the algorithm.

@@ -65,14 +65,14 @@ class PriorModel:
         return logistic(self._new, features) * logistic(self._on_the_way, features) + _doubt(features)
 
     def learn(self, features: Features, was_new: bool, has_advanced: bool = False) -> None:
-        """One gradient step. So a kind of move that keeps showing new screens, and never the goal, loses its appeal."""
+        """Take a gradient step, so that moves that keep showing new screens, and never the goal, lose appeal."""
         for weights, outcome in [(self._new, was_new), (self._on_the_way, has_advanced)][: 1 + was_new]:
             error = outcome - logistic(weights, features)
             for feature in features:
                 weights[feature] = weights.get(feature, 0.0) + LEARNING_RATE * error
 
     def reasons(self, features: Features) -> list[str]:
-        """The features, from the most to the least favourable."""
+        """Sort the features from the most to the least favourable."""
         return sorted(features, key=lambda each: -self._new.get(each, 0.0) - self._on_the_way.get(each, 0.0))
 
 
@@ -83,13 +83,13 @@ def _signposts(goal: str) -> frozenset[str]:
 
 
 def _are_akin(short: str, long: str) -> bool:
-    """As "note" is to "notebook" and "color" to "watercolor", but not "stor" to "history", nor "char" to "chart"."""
+    """Match "note" to "notebook" and "color" to "watercolor", but not "stor" to "history" or "char" to "chart"."""
     return short == long or (3 < len(short) < len(long) - 2 and (long.startswith(short) or long.endswith(short)))
 
 
 @lru_cache(maxsize=200_000)
 def relevance(words: str, goal: str) -> tuple[str, ...]:
-    """The ways in which the words bear on the goal, as features."""
+    """Return the ways in which the words bear on the goal, as features."""
     label, wanted = stems(words), stems(goal)
     shared = {b for b in wanted if any(_are_akin(*sorted((a, b), key=len)) for a in label)}
     is_named = shared and shared >= (stems(goal.partition("\n")[0]) or wanted)

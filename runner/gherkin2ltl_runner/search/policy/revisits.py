@@ -1,4 +1,4 @@
-"""For a goal that depends on a change made elsewhere: make the changes, then visit the known moves again under them."""
+"""Schedules known moves again after a change, for a goal that depends on a change made elsewhere."""
 
 from collections import Counter
 from collections.abc import Collection

@@ -21,7 +21,7 @@ Result = tuple[MacroAction, ProductState, float]
 
 
 class Route(NamedTuple):
-    """A route, from its end back. One that starts at the origin has `restarts` set."""
+    """Links a route from its end back. One that starts at the origin has `restarts` set."""
 
     at: ProductState
     cost: float = 0.0
@@ -47,7 +47,7 @@ class Routes:
     def __init__(
         self, env: Environment, hopeful: bool = False, passable: Callable[[MacroAction], bool] = lambda _move: True
     ) -> None:
-        """A `hopeful` route expects a move that is untried here to do what it did elsewhere."""
+        """Plan over the map. A `hopeful` route expects a move that is untried here to do what it did elsewhere."""
         self._hopeful, self._passable = hopeful, passable
         self._env, self._map = env, env.context.app_model
         self._valuations: dict[tuple[str, str, str], Valuation] = {}
@@ -75,7 +75,7 @@ class Routes:
         return all(move.key in offered for move in moves)
 
     def results(self, at: ProductState) -> Iterator[Result]:
-        """Each move whose result the map predicts, with that result and its cost."""
+        """Yield each move whose result the map predicts, with that result and its cost."""
         edges, wording = self._map.edges.get(at.place, {}), self._env.action_space.state(at.screen).wording
         for key, move in self._env.action_space.moves(at.screen).items():
             results = edges.get(key) or self._guess(at, move)

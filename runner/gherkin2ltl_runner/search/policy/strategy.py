@@ -1,4 +1,4 @@
-"""What a search strategy must do."""
+"""Defines what a search strategy must do."""
 
 from enum import Enum
 from typing import Protocol
@@ -24,7 +24,7 @@ class Strategy(Protocol):
     def choose(self) -> MacroAction | Choice: ...
 
     def observe(self, before: ProductState, move: MacroAction) -> None:
-        """The move has been made."""
+        """Learn from the move that has just been made."""
 
     def restarted(self) -> None:
-        """The app is no longer where the strategy left it."""
+        """Drop any plan, since the app is no longer where the strategy left it."""

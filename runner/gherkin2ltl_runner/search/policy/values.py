@@ -1,4 +1,4 @@
-"""The value function over the map × the formula's automaton. Values are in actions.
+"""Computes the value function over the map × the formula's automaton. Values are in actions.
 
     V(s) = max( worth of the best try at s,  max over known moves a of  V(result of a) − cost of a )
 
@@ -127,7 +127,7 @@ class ValueFunction:
         return tried, edges
 
     def _sweep(self, weighed: dict[Key, float]) -> None:
-        """The highest values first, so that each state is raised once."""
+        """Back new values up through their sources, the highest first, so that each state is raised once."""
         before = {key: self._values.get(key, -inf) for key in weighed}
         self._values |= weighed
         queue = [(-value, key) for key, value in weighed.items()]
