@@ -89,7 +89,7 @@ class Shrinker:
 
     def _follow_the_map(self) -> bool:
         """Try the map's shortest routes. Return whether that gave a way by navigation alone."""
-        routes = Routes(self._env)
+        routes = Routes(self._env, is_timed=False)
         for _ in range(MAX_MAP_ROUTES):
             route = routes.to(Route(self._env.origin), lambda at: at.automaton.accepting)
             if not (route and route.before and route.move):
@@ -115,7 +115,7 @@ class Shrinker:
 
     def _drop_changes(self, anchors: list[Anchor]) -> None:
         """Try the last few anchors with at most one other. Failing that, drop halves, then quarters, and so on."""
-        routes = Routes(self._env, hopeful=True, passable=lambda move: not move.changes_data)
+        routes = Routes(self._env, hopeful=True, is_timed=False, passable=lambda move: not move.changes_data)
 
         def will_do(kept: list[Anchor]) -> bool:
             way = self._joined(kept, routes)

@@ -119,6 +119,10 @@ class AppModel:
         by_user = self.pages.get(address, {})
         return by_user.get(self.users.get(state, "")) or by_user.get("")
 
+    def is_in_the_frame(self, name: str) -> bool:
+        """Return whether most of the known pages, and at least three, offer a control of that name."""
+        return self.homes[name] > max(2, len(self._offered) / 2)
+
     def comes_by_chance(self, state: str) -> bool:
         """Return whether a move that has led to the state has also led elsewhere."""
         return any(
@@ -151,7 +155,9 @@ class AppModel:
         if step.result.state not in self.names:
             self.names[step.result.state] = seen.screen
             names = {widget.name for widget in seen.screen.widgets if widget.verbs}
-            offered = self._offered[address_of(seen.screen.url).partition("?")[0] or step.result.state]
+            offered = self._offered[
+                address_of(seen.screen.url).partition("?")[0].replace("/#/", "/") or step.result.state
+            ]
             self.homes.update(names - offered)
             offered |= names
         self.users |= {state: step.source.user, step.result.state: step.result.user}

@@ -104,7 +104,9 @@ class Candidates:
 
     def _delay(self, state: str, move: MacroAction, features: Features) -> int | None:
         """Put navigation before change, and the first few of a kind before the rest."""
-        is_asked_for = Cue.CROWD not in features and not _ASKED_FOR.isdisjoint(features)
+        is_a_change = move.changes_data or move.key in self._map.writers
+        cues = _ASKED_FOR - {Cue.SHARES_A_WORD} if is_a_change else _ASKED_FOR
+        is_asked_for = Cue.CROWD not in features and not cues.isdisjoint(features)
         is_asked_for |= Cue.NEW_FORM in features and Cue.ON_TOPIC in features
         if Cue.AGAIN not in features and (
             move.wanted or Cue.NEXT_LEAF in features or not UNFINISHED.isdisjoint(features)
@@ -115,7 +117,6 @@ class Candidates:
             return None
         if Cue.NEXT_PAGE in features:
             return 0
-        is_a_change = move.changes_data or move.key in self._map.writers
         is_a_namesake = move.on_data and move.label in self._map.labels and Cue.GOALS_ROW not in features
         is_navigation = (
             not is_a_change and not is_a_namesake and not move.turns_back and _NO_NAVIGATION.isdisjoint(features)
@@ -218,7 +219,8 @@ class Candidates:
         if move.tapped and self._map.homes[move.tapped] > 2:
             yield "on many screens"
             is_a_menu = at.screen.capabilities.has_addresses and not (move.on_data or move.address or move.changes_data)
-            if is_a_menu and not move.turns_back and move.label not in self._map.labels:
+            is_untried = not move.turns_back and move.label not in self._map.labels
+            if is_a_menu and is_untried and self._map.is_in_the_frame(move.tapped):
                 yield Cue.NEW_MENU
         if data and move.tapped and move.tapped not in self._map.first_offered:
             yield "offered since data was changed"

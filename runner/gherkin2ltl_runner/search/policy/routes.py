@@ -45,9 +45,17 @@ class Route(NamedTuple):
 
 class Routes:
     def __init__(
-        self, env: Environment, hopeful: bool = False, passable: Callable[[MacroAction], bool] = lambda _move: True
+        self,
+        env: Environment,
+        hopeful: bool = False,
+        is_timed: bool = True,
+        passable: Callable[[MacroAction], bool] = lambda _move: True,
     ) -> None:
-        """Plan over the map. A `hopeful` route expects a move that is untried here to do what it did elsewhere."""
+        """Plan over the map. A `hopeful` route expects a move that is untried here to do what it did elsewhere.
+
+        Unless it `is_timed`, a move costs its number of actions, however slow it is.
+        """
+        self._cost = env.context.costs.of if is_timed else lambda move: len(move.actions)
         self._hopeful, self._passable = hopeful, passable
         self._env, self._map = env, env.context.app_model
         self._valuations: dict[tuple[str, str, str], Valuation] = {}
@@ -86,18 +94,20 @@ class Routes:
                     screen = (self._map.within.get((wording, key), seen) if place == at.place else seen).screen
                     result = ProductState(place, screen, at.automaton.after(self._valuation(at, move, screen)))
                     # An unlikely result costs as many tries as it would take.
-                    yield move, result, self._env.context.costs.of(move) * total / seen.count + 2 * mispredictions
+                    yield move, result, self._cost(move) * total / seen.count + 2 * mispredictions
 
     def _guess(self, at: ProductState, move: MacroAction) -> dict[Place, Evidence]:
         """Predict a move that is untried here.
 
         A link leads to the page that was seen at its address, a control does what it did under other layers of its
-        page, and closing a layer shows what was beneath it.
+        page, and closing a layer or working its toggle again shows what was beneath it.
         """
         if move.turns_back and move.actions != (BACK,) and (below := self._map.beneath.get(at.place[0])):
             return {self._map.place(below[0]): below[1]}
         step = self._map.page(move.address, at.place[0])
         if step is None and not move.changes_data and (step := self._map.of_control.get(move.control)):
+            if step.result.state == at.place[0] != step.source.state and (screen := self._screen_of(step.source.state)):
+                return {self._map.place(step.source): Evidence(screen, "", changed=True)}
             step = step if step.result.state not in (step.source.state, at.place[0]) else None
         is_a_menu = (
             at.screen.capabilities.has_addresses and Cue.COLLAPSED in move.traits and self._map.homes[move.tapped] > 2
@@ -105,6 +115,9 @@ class Routes:
         if step is None and (self._hopeful or is_a_menu) and not move.turns_back:
             step = self._map.latest.get(move.key)
         return {self._map.place(step.result): self._map.evidence[step]} if step in self._map.evidence and step else {}
+
+    def _screen_of(self, state: str) -> Screen | None:
+        return self._env.start.screen if state == self._env.start_refined.state else self._map.names.get(state)
 
     def _valuation(self, at: ProductState, move: MacroAction, screen: Screen) -> Valuation:
         objective = self._env.objective

@@ -17,7 +17,7 @@ from gherkin2ltl_runner.search.environment import Environment, ProductState
 from gherkin2ltl_runner.search.policy.routes import Routes
 
 WINDOW = 2
-HEAD_START = 10  # tries beyond the window, so that a small app's screens need not be left half tried
+HEAD_START = 30  # tries beyond the window, so that a small app's screens need not be left half tried
 
 
 class Survey:
