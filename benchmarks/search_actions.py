@@ -15,13 +15,14 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.harness import table
 from gherkin2ltl import parse_formula
-from gherkin2ltl_runner.drivers.web.browser import BROWSER_ARGS, find_chromium
+from gherkin2ltl_runner.drivers.web.browser import find_chromium
 from gherkin2ltl_runner.execution.workers.worker import Worker
 from gherkin2ltl_runner.search.environment import Environment
 from gherkin2ltl_runner.search.goal_search import GoalSearch
 from gherkin2ltl_runner.search.objective import Objective
 from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
+from tests.apps.server import BROWSER_ARGS
 
 QUIET = """() => new Promise((done) => {
   let timer = setTimeout(done, 100)
