@@ -45,9 +45,7 @@ def app(seed, lure_depth, target="Treasure"):
         )
         at = child
     screens[at]["widgets"].append({"role": "button", "label": target})
-    return Watched(
-        Recording.model_validate({"format": "gherkin2ltl-recording/1", "start": "0", "screens": screens})
-    )
+    return Watched(Recording.model_validate({"format": "gherkin2ltl-recording/1", "start": "0", "screens": screens}))
 
 
 def search(driver, step, seed=0):
