@@ -14,6 +14,7 @@ from gherkin2ltl_runner.factory import equip
 from gherkin2ltl_runner.gui.model.screen import Box, Screen, Widget
 from gherkin2ltl_runner.reports.html import to_html
 from gherkin2ltl_runner.reports.pictures import Gallery
+from gherkin2ltl_runner.reports.text import account
 from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 from tests.apps.server import BROWSER_ARGS
@@ -118,7 +119,7 @@ def test_it_documents_the_feature_and_is_accessible_at_any_width(page, serious_f
     page.evaluate("document.querySelectorAll('details').forEach((each) => each.open = true)")
     expect(card(page, "Saving Tea").locator("table")).to_have_text("TitleTea")
     expect(card(page, "Stated").locator("pre")).to_have_text('F [screen ~ "Search"]')
-    expect(card(page, "Lost")).to_contain_text("What to do")
+    expect(card(page, "Lost")).to_contain_text("Search")
     assert serious_faults() == []
     page.set_viewport_size({"width": 360, "height": 740})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
@@ -225,3 +226,106 @@ def test_nothing_is_cut_and_the_size_grows_linearly(tmp_path):
     small, middle, large = map(page_of, (20, 70, 120))
     assert large.count("What was there") == 120
     assert len(large) - len(middle) == pytest.approx(len(middle) - len(small), rel=0.01)
+
+
+def open_report(page, folder, results, **options):
+    page.goto(write(folder / "report.html", to_html(results, [], "", Secrets(), **options)).as_uri())
+    page.evaluate("document.querySelectorAll('details').forEach((each) => each.open = true)")
+
+
+def test_each_goal_has_the_actions_that_reached_it_and_its_own_picture(page, tmp_path):
+    steps = 'Given I am on the "Settings" screen\nAnd I am on the "About" screen\nThen I see "Licence"\nAnd I can find "Text note"'
+    open_report(page, tmp_path, [verdict(tmp_path, "sample:notes", steps)])
+    rows = page.locator(".steps > li").all_inner_texts()
+    at = next(number for number, row in enumerate(rows) if "Given" in row)
+    assert ('"Settings"' in rows[at - 1], 'added I tap "About"' in rows[at + 1]) == (True, True), rows
+    for name in ("Settings", "About"):
+        page.get_by_role("button", name=f'I am on the "{name}" screen').click()
+        expect(page.locator(".shown .shot")).to_have_attribute("aria-label", re.compile(f'^The "{name}" screen'))
+
+
+def test_search_goes_by_each_scenarios_own_status_and_filters_outlive_back(page, report):
+    page.goto(report)
+    page.get_by_role("searchbox").fill("passed")
+    assert shown(page) == ["Saving Eggs", "Stated", "Warned"]
+    page.get_by_role("searchbox").fill("not_found")
+    assert shown(page) == ["Lost"]
+    page.goto("about:blank")
+    page.go_back()
+    expect(page.get_by_role("searchbox")).to_have_value("not_found")
+    expect(page.locator(".card:visible > summary b")).to_have_text(["Lost"])
+
+
+def test_the_top_tells_rows_apart_and_steps_show_their_lines_and_times(page, report):
+    page.goto(report)
+    expect(page.locator("#attention li", has_text="Saving Tea")).to_contain_text("shown: Teas")
+    expect(page.locator("#attention li", has_text="Cancelling")).to_contain_text('"Draft" appeared in the list')
+    passed = card(page, "Saving Eggs")
+    passed.locator("> summary").click()
+    expect(passed.locator(".steps .time")).to_contain_text(re.compile(r"It took between [\d.]+ and [\d.]+ of 1 second"))
+    numbers = "(steps) => steps.map((step) => getComputedStyle(step, '::before').content)"
+    assert passed.locator(".steps [data-number]").evaluate_all(numbers) == ['"6"', '"19"', '"21"', '"22"']
+    expect(page.locator(".interrupted")).to_have_count(0)
+
+
+def test_a_crash_is_no_expectation_and_an_interrupted_run_says_so(page, tmp_path):
+    result = verdict(tmp_path, "sample:notes?bug=crash-on-export", 'When I tap "Export notes"')
+    page.set_viewport_size({"width": 390, "height": 740})
+    open_report(page, tmp_path, [result], interrupted=True)
+    expect(page.locator("header")).to_contain_text("The run was interrupted")
+    assert page.locator("#attention .quiet").inner_text().startswith("The app crashed")
+    frame, crash = (page.locator(each).bounding_box() for each in (".canvas", ".node.crash"))
+    assert frame["x"] <= crash["x"] < crash["x"] + crash["width"] <= frame["x"] + frame["width"]
+
+
+def test_on_a_phone_a_step_brings_its_picture_into_view_and_a_picture_enlarges(page, report, serious_faults):
+    page.set_viewport_size({"width": 360, "height": 600})
+    page.goto(report)
+    failure = card(page, "Cancelling")
+    step = failure.get_by_role("button", name='And I tap "Cancel"')
+    step.evaluate("(step) => step.scrollIntoView()")
+    expect(failure.locator(".shown .shot")).not_to_be_in_viewport()
+    step.click()
+    expect(failure.locator(".shown .shot")).to_be_in_viewport(ratio=0.8)
+    width = failure.locator(".shown .shot").bounding_box()["width"]
+    failure.locator(".shown .shot").click()
+    assert page.get_by_role("dialog").locator(".shot").bounding_box()["width"] > 1.3 * width
+    page.get_by_role("button", name="Close").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+def test_a_new_or_repaired_way_is_shown_as_a_difference(page, tmp_path):
+    steps = 'When I type "Milk" into "Title"\nAnd I tap "Save"\nThen I see "Milk"'
+    new, replayed = (verdict(tmp_path, "sample:notes", steps) for _ in range(2))
+    assert account(new)[1:] == ["The way to line 3 is new:", '  + I tap "New note"', '  + I tap "Text note"']
+    assert replayed.way_changes == []
+    (witness,) = tmp_path.glob("witnesses/*.json")
+    witness.write_text(witness.read_text().replace("Text note", "Plain note"))
+    repaired = verdict(tmp_path, "sample:notes", steps)
+    difference = ['  I tap "New note"', '- I tap "Plain note"', '+ I tap "Text note"']
+    assert account(repaired)[1:5] == ["The way to line 3 differs from the stored one:", *(f"  {d}" for d in difference)]
+    open_report(page, tmp_path, [repaired])
+    assert page.locator(".change .difference > *").all_text_contents() == difference
+
+
+def test_an_inconclusive_verdict_shows_its_edit(page, tmp_path):
+    open_report(
+        page,
+        tmp_path,
+        [verdict(tmp_path, "sample:notes", 'When I rotate the device\nAnd I swipe up\nThen I see "Notes"')],
+    )
+    expect(page.locator(".edit del")).to_have_text('- Then I see "Notes"')
+    expect(page.locator(".edit ins")).to_have_text('+ Then I still see "Notes"')
+
+
+@pytest.mark.long
+def test_prove_reports_the_faults_that_each_scenario_notices(page, serious_faults, tmp_path):
+    steps = 'When I type "Milk" into "Title"\nAnd I tap "Save"\nThen I see'
+    feature(tmp_path, f'{steps} "Milk"\nScenario: Loose\n{steps} "1 note"')
+    done = command(tmp_path, "prove", "--app", "sample:notes", "--report", "out.html")
+    page.goto((tmp_path / "out.html").as_uri())
+    assert page.locator(".card > summary > .status").all_inner_texts() == ["proved", "weak"], done.output
+    expect(page.locator("#attention li")).to_contain_text("It still passes if")
+    expect(card(page, "Loose").locator(".faults tr", has_text="notices")).to_contain_text('"Save" does nothing')
+    expect(card(page, "Loose").locator(".faults tr", has_text="misses").first).to_contain_text('I see "Milk"')
+    assert serious_faults() == []

@@ -12,7 +12,7 @@ from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.printing.gherkin import describe
 from gherkin2ltl_runner.assist import replies
 from gherkin2ltl_runner.assist.assistant import Assistant, harmless
-from gherkin2ltl_runner.execution.scenario.run import way_of
+from gherkin2ltl_runner.execution.scenario.way import way_of
 from gherkin2ltl_runner.execution.verdict.result import Frame
 from gherkin2ltl_runner.gui.actions.resolve import submit_button
 from gherkin2ltl_runner.gui.locators.resolve import describe_widget

@@ -49,11 +49,12 @@ def prove(
     settings: Settings,
     paths: Paths = None,
     json: Annotated[Path | None, typer.Option(metavar="FILE", help="Write each fault and its fate as JSON.")] = None,
+    report: Annotated[Path | None, typer.Option(metavar="FILE", help="Write them as an HTML report.")] = None,
 ) -> None:
     """Replay each passing scenario with faults put into the app, and say which it would notice."""
     from gherkin2ltl_runner.cli.proving import prove_features
 
-    raise typer.Exit(prove_features(paths, json, settings, SECRETS))
+    raise typer.Exit(prove_features(paths, json, report, settings, SECRETS))
 
 
 @with_settings(*DEVICE, *SEARCH)

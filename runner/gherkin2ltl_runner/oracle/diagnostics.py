@@ -84,9 +84,8 @@ def diagnose(demands: Sequence[FormulaPart], judgement: Judgement, trace: Sequen
     if demand.kind == PartKind.NEVER_APPEARS:
         screen = here.appearance(expect.observation) or here.screen
         was_there = here.cause.previous is not None and here.observes(expect.observation, here.cause.previous)
-        opening = ("It went, and came back" if was_there else "It appeared") + (
-            ", if only for a moment." if holds_now else "."
-        )
+        opening = sentences.appearance(expect, here, screen, was_there)
+        opening += ", if only for a moment." if holds_now else "."
         return Diagnosis(step, f"{opening}\n{on_screen(screen)}")
     if demand.kind == PartKind.LASTS and stretches:
         return Diagnosis(step, _too_brief(expect, judgement, stretches))

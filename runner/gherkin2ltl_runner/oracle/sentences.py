@@ -2,17 +2,18 @@
 
 from dataclasses import replace
 
-from gherkin2ltl.language.ir.steps import Action, Expect
+from gherkin2ltl.language.ir.steps import Action, AssertionKind, Expect
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.printing.gherkin import describe, describe_target
 from gherkin2ltl.language.syntax.lexer import quote
 from gherkin2ltl_runner.gui.actions.resolve import Ambiguous
-from gherkin2ltl_runner.gui.assertions.evaluation import Evaluation, hint_for
+from gherkin2ltl_runner.gui.assertions.evaluation import Evaluation, hint_for, subject
 from gherkin2ltl_runner.gui.locators.resolve import describe_widget, find, row_name
 from gherkin2ltl_runner.gui.locators.screen_names import screen_names
 from gherkin2ltl_runner.gui.model.screen import AppState, Box, Screen, Widget, passages
 from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.gui.text.wording import MAX_LISTED, listed
+from gherkin2ltl_runner.secrets.redaction import resolved
 
 
 def name_of(screen: Screen) -> str:
@@ -74,7 +75,30 @@ def instead(expect: Expect, evaluation: Evaluation, position: Position) -> str:
     screen = position.survey or position.screen
     if screen.presence == AppState.CRASHED or (expect.absent and screen.presence != AppState.IN_APP):
         return on_screen(screen)
-    return f"{evaluation.reason}\n{_news(position.cause)}{on_screen(screen)}"
+    reason, before = evaluation.reason, position.cause.previous
+    if expect.absent and evaluation.holds and expect.observation.aspect == AssertionKind.SHOWN:
+        if before is None or position.observes(expect.observation, before.uncovered):
+            reason = f"{_subject(expect, position)} is still {_where(evaluation, screen)}."
+        else:
+            reason = f"{appearance(expect, position, screen, was_there=False)}."
+    return f"{reason}\n{_news(position.cause)}{on_screen(screen)}"
+
+
+def appearance(expect: Expect, position: Position, screen: Screen, was_there: bool) -> str:
+    """Begin a sentence on something that showed on this screen, though it must not."""
+    if was_there:
+        return f"{_subject(expect, position)} went, and came back"
+    return f"{_subject(expect, position)} appeared {_where(position.evaluate(expect.observation, screen), screen)}"
+
+
+def _subject(expect: Expect, position: Position) -> str:
+    observation = resolved(expect.observation, position.remembered)
+    return subject(observation.target) if observation.target and observation.aspect == AssertionKind.SHOWN else "It"
+
+
+def _where(evaluation: Evaluation, screen: Screen) -> str:
+    is_listed = any(each.role == "row" or screen.enclosing(each, "row") for each in evaluation.widgets)
+    return "in the list" if is_listed else "on the screen"
 
 
 def _news(acted: Position) -> str:

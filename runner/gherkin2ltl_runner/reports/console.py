@@ -1,4 +1,4 @@
-"""What a run prints."""
+"""Prints a run's results to the console."""
 
 import sys
 from collections import Counter
@@ -9,6 +9,7 @@ from gherkin2ltl_runner.reports.printer import Printer
 from gherkin2ltl_runner.reports.text import account, cost, counted
 
 _COLOURS = {Status.PASSED: "green", Status.FAILED: "red", Status.ERROR: "red"}
+_LINE_STYLES = {"Note: ": "yellow", "  + ": "green", "  - ": "red", "Tested on ": "dim"}  # by how a line begins
 
 
 def print_result(printer: Printer, result: Result) -> None:
@@ -24,7 +25,9 @@ def print_result(printer: Printer, result: Result) -> None:
             continue
         if line.startswith(f"Note: {IN_THE_BACKGROUND}"):
             printer.told.add(line)
-        printer.line(("    " + line, "yellow" if line.startswith("Note: ") else ""))
+        printer.line(
+            ("    " + line, next((style for start, style in _LINE_STYLES.items() if line.startswith(start)), ""))
+        )
     if not result.is_green:
         annotate(printer, result)
     sys.stdout.flush()

@@ -23,7 +23,7 @@ class Arrow(NamedTuple):
     target: Node
     path: str
     label: str
-    is_shortest: bool
+    kind: str  # "shortest": it replays. "seen": the only way in that is known, which may not. "other": any further one
 
 
 class Drawing(NamedTuple):
@@ -35,25 +35,31 @@ class Drawing(NamedTuple):
 
 
 def draw_map(graph: ScreenGraph) -> Drawing:
-    parents = _shortest_ways(graph)
+    parents = _parents(graph)
     corners = _lay_out(parents)
-    arrows = [
-        Arrow(node, target, _path(corners[node], corners[target]), min(sentences, key=len), parents[target] is node)
-        for node in parents
-        for target, sentences in node.moves.items()
-    ]
+    arrows = []
+    for node, parent in parents.items():
+        if parent and node.parent:
+            label = ", ".join(sentence.removeprefix("I ") for sentence in node.way_from_parent)
+            arrows.append(Arrow(parent, node, _path(corners[parent], corners[node]), label, "shortest"))
+        for target, sentences in node.moves.items():
+            if target.parent is not node:
+                label, kind = min(sentences, key=len).removeprefix("I "), "seen" if parents[target] is node else "other"
+                arrows.append(Arrow(node, target, _path(corners[node], corners[target]), label, kind))
     width = max((x for x, _ in corners.values()), default=0) + WIDTH + 2 * MARGIN
     height = max((y for _, y in corners.values()), default=0) + HEIGHT + MARGIN
     return Drawing(graph, corners, arrows, (width, height))
 
 
-def _shortest_ways(graph: ScreenGraph) -> dict[Node, Node | None]:
-    """Find each node's parent in a breadth-first forest."""
-    parents: dict[Node, Node | None] = {}
-    for root in (*graph.starts, *graph.nodes):
-        queue = [] if root in parents else [root]
-        parents.setdefault(root, None)
-        for node in queue:
+def _parents(graph: ScreenGraph) -> dict[Node, Node | None]:
+    """Find each node's parent. One with no way that replays hangs from the first node that was seen to lead to it."""
+    parents = {node: node.parent for node in (*graph.starts, *graph.nodes) if node.way is not None}
+    queue = list(parents)
+    for root in (None, *graph.nodes):
+        if root and root not in parents:
+            parents[root], queue = None, [root]
+        while queue:
+            node = queue.pop(0)
             fresh = [target for target in node.moves if target not in parents]
             parents |= dict.fromkeys(fresh, node)
             queue += fresh

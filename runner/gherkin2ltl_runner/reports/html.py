@@ -1,18 +1,22 @@
-"""The report: one HTML file that works offline. The studio shows its parts."""
+"""Renders the report, one HTML file that works offline, and the parts of it that the studio shows."""
 
 import base64
 import hashlib
+import os
 import re
 from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 from importlib.resources import files
+from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import quote
 
 from markupsafe import Markup
 
 from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl.language.frontend.gherkin import ScenarioSource
+from gherkin2ltl_runner.execution.verdict.proof import Fate, Proof, ProofStatus
 from gherkin2ltl_runner.execution.verdict.result import Result, Status
 from gherkin2ltl_runner.reports.drawing import draw_map
 from gherkin2ltl_runner.reports.features import by_feature, origin_of
@@ -20,7 +24,7 @@ from gherkin2ltl_runner.reports.pictures import Gallery, address_of
 from gherkin2ltl_runner.reports.rendering import render, render_part
 from gherkin2ltl_runner.reports.screen_graph import ScreenGraph
 from gherkin2ltl_runner.reports.story import meanings_of, slides_of, story_of
-from gherkin2ltl_runner.reports.text import way_lines
+from gherkin2ltl_runner.reports.text import cost, counted, way_lines
 from gherkin2ltl_runner.search.model.app_model import AppModel
 from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.suites.findings import Finding
@@ -29,21 +33,41 @@ STATIC = files(__package__) / "static"
 
 
 class Explored(NamedTuple):
-    """What `explore` has to report."""
+    """Holds what `explore` has to report."""
 
     summary: str
     findings: Sequence[Finding]
     suspicions: Sequence[Finding]
     set_up: Sequence[str]  # the Given lines that each way starts with
 
+    def check_for(self, finding: Finding) -> list[str] | None:
+        """Give the steps that make a finding's way go red for as long as the fault is there. None if no step can."""
+        return {"crash": [], "ANR": [], "page error": ["Then there are no page errors"]}.get(finding.kind)
+
     def as_scenario(self, finding: Finding) -> str:
+        """Write a finding as a scenario that fails or, if no step can check it, as just its way."""
         way = way_lines([step._replace(added=False) for step in finding.way])
-        steps = [*self.set_up, *way] or ["When I launch the app"]
-        return "\n  ".join([f"Scenario: {finding.kind}: {finding.detail.partition(chr(10))[0]}", *steps])
+        steps, checks = [*self.set_up, *way] or ["When I launch the app"], self.check_for(finding)
+        if checks is None:
+            return "\n".join(steps)
+        return "\n  ".join([f"Scenario: {finding.kind}: {finding.detail.partition(chr(10))[0]}", *steps, *checks])
 
 
-def to_html(results: Sequence[Result], maps: Sequence[AppModel], app: str, secrets: Secrets) -> str:
-    return _page(results, ScreenGraph(maps, results), app, secrets)
+def to_html(
+    results: Sequence[Result],
+    maps: Sequence[AppModel],
+    app: str,
+    secrets: Secrets,
+    interrupted: bool = False,
+    folder: Path = Path(),
+) -> str:
+    """Render a run's report. Its links to other files are relative to `folder`."""
+    return _page(results, ScreenGraph(maps, results), app, secrets, interrupted=interrupted, folder=folder)
+
+
+def proofs_html(proofs: Sequence[Proof], app: str, secrets: Secrets, interrupted: bool = False) -> str:
+    controls = [proof.control for proof in proofs]
+    return _page(controls, ScreenGraph([]), app, secrets, proofs=proofs, interrupted=interrupted)
 
 
 def exploration_html(exploration: Explored, graph: ScreenGraph, app: str, secrets: Secrets) -> str:
@@ -51,17 +75,41 @@ def exploration_html(exploration: Explored, graph: ScreenGraph, app: str, secret
 
 
 def _page(
-    results: Sequence[Result], graph: ScreenGraph, app: str, secrets: Secrets, exploration: Explored | None = None
+    results: Sequence[Result],
+    graph: ScreenGraph,
+    app: str,
+    secrets: Secrets,
+    exploration: Explored | None = None,
+    proofs: Sequence[Proof] = (),
+    interrupted: bool = False,
+    folder: Path = Path(),
 ) -> str:
     gallery, script = Gallery(secrets), _static("parts.js", "report.js")
-    counts = Counter(result.status for result in results)
+    by_control = {id(proof.control): proof for proof in proofs}
+
+    def proof_of(result: Result) -> Proof | None:
+        return by_control.get(id(result))
+
+    def status_of(result: Result) -> Status | ProofStatus:
+        return (proof_of(result) or result).status
+
+    counts = Counter(map(status_of, results))
     return render(
         "report.html",
         secrets,
         app=app,
         date=datetime.now().astimezone(),
+        total=_total(results, proofs),
+        interrupted=interrupted,
         results=results,
-        counts={status: counts[status] for status in Status if counts[status]},
+        is_proof=bool(proofs),
+        proof_of=proof_of,
+        status_of=status_of,
+        gist_of=lambda result: _gist(result, proof_of(result)),
+        link_to=lambda path: quote(Path(os.path.relpath(path, folder)).as_posix()) if path else "",
+        wanting=[each for each in results if not (proof_of(each) or each).is_green and status_of(each) != "skipped"],
+        warned=[each for each in results if status_of(each) == Status.PASSED and each.warnings],
+        counts={status: counts[status] for status in (*Status, *ProofStatus) if counts[status]},
         features=by_feature(results),
         tags=sorted({tag for result in results for tag in result.scenario.written.tags}),
         exploration=exploration,
@@ -76,6 +124,24 @@ def _page(
         script=script,
         script_hash=Markup(base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()),
     )
+
+
+def _total(results: Sequence[Result], proofs: Sequence[Proof]) -> str:
+    if proofs:
+        replays = sum(proof.replays for proof in proofs)
+        return f"{counted(replays, 'replay')}, {sum(proof.seconds for proof in proofs):.1f} s"
+    return cost(sum(r.actions for r in results), sum(r.resets for r in results), sum(r.seconds for r in results))
+
+
+def _gist(result: Result, proof: Proof | None) -> str:
+    """Say in one line why a scenario needs attention."""
+    if proof and (survivors := proof.with_fate(Fate.SURVIVED)):
+        return f"It still passes if {', or if '.join(mutant.fault for mutant in survivors)}."
+    message = (proof and proof.message) or result.message
+    if result.status == Status.PASSED and not proof:
+        message = result.warnings[0]
+    where = f" (line {result.step.line}: {result.step.keyword} {result.step.text})" if result.step else ""
+    return message.partition("\n")[0] + where
 
 
 def result_part(result: Result, secrets: Secrets) -> str:
@@ -93,7 +159,7 @@ def atlas_part(graph: ScreenGraph, secrets: Secrets) -> str:
 
 
 def _atlas(graph: ScreenGraph, gallery: Gallery, secrets: Secrets, links: bool) -> Markup:
-    """With `links`, the scenarios that visit a screen are on the same page."""
+    """Render the map. With `links`, each screen links to the scenarios on this page that visit it."""
     picture = map_picture(graph, secrets)
     return render("map.html", secrets, graph=graph, picture=picture, gallery=gallery, anchor=links and _anchor)
 

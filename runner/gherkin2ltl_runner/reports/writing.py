@@ -22,7 +22,7 @@ from gherkin2ltl_runner.settings import Settings
 
 @dataclass(frozen=True)
 class RunRecord:
-    """All that reports are made from."""
+    """Holds all that reports are made from."""
 
     results: Sequence[Result]
     maps: Sequence[AppModel] = ()
@@ -66,7 +66,12 @@ def write_reports(record: RunRecord, settings: Settings, secrets: Secrets) -> No
         (settings.json_file, lambda: to_json(results, secrets, settings.shard)),
         (settings.junit, lambda: to_junit(results, secrets)),
         (settings.messages, lambda: to_messages(results, secrets)),
-        (report_path(settings), lambda: to_html(results, record.maps, record.app, secrets)),
+        (
+            report_path(settings),
+            lambda: to_html(
+                results, record.maps, record.app, secrets, record.interrupted, report_path(settings).parent
+            ),
+        ),
     ]
     for result in (result for result in results if settings.traces and result.judgement):
         result.trace_file = settings.traces and settings.traces / _trace_name(result)

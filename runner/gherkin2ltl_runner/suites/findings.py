@@ -8,7 +8,7 @@ from functools import partial
 
 from gherkin2ltl.language.ir.steps import Action
 from gherkin2ltl.language.ir.verbs import Verb
-from gherkin2ltl_runner.execution.scenario.run import way_of
+from gherkin2ltl_runner.execution.scenario.way import way_of
 from gherkin2ltl_runner.execution.verdict.result import Frame, WayStep
 from gherkin2ltl_runner.gui.model.screen import Screen
 from gherkin2ltl_runner.gui.session.session import WAIT
@@ -60,9 +60,9 @@ class Findings:
     def _here(self, actions: Sequence[Action]) -> list[Finding]:
         screen = self._session.screen
         seen = [(each.kind, each.detail) for each in self._session.incidents()]
-        seen += (
-            [("crash", screen.crash)] if screen.crash and not any(detail == screen.crash for _, detail in seen) else []
-        )
+        if screen.crash and not any(detail == screen.crash for _, detail in seen):
+            # The request for a page that the server failed on is that crash, and no second finding.
+            seen = [*(each for each in seen if not screen.crash.endswith(each[1])), ("crash", screen.crash)]
         return [
             Finding(kind, detail, tuple(each for each in actions if each != WAIT))
             for kind, detail in (*seen, *unnamed_on(screen))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl.language.compiler import Mode, Scenario
 from gherkin2ltl.language.frontend.gherkin import Step
-from gherkin2ltl.language.ir.verbs import Trait, Verb
+from gherkin2ltl.language.ir.verbs import Trait
 from gherkin2ltl.language.lowering.actors import taken_for_one
 from gherkin2ltl.language.lowering.segments import SearchSegment, Segment, segments_of, whole_formula_segment
 from gherkin2ltl.language.lowering.stages import Act, ExternalStep, Goal, StatedFormula
@@ -21,11 +21,13 @@ from gherkin2ltl_runner.execution.modes.always_paths import SURVEY_ACTIONS, Alte
 from gherkin2ltl_runner.execution.scenario.segments import ScenarioExecutor
 from gherkin2ltl_runner.execution.scenario.shortcuts import with_shortcuts
 from gherkin2ltl_runner.execution.scenario.steps import StepExecutor
+from gherkin2ltl_runner.execution.scenario.way import changes_from, places_of, way_of
 from gherkin2ltl_runner.execution.verdict.assumptions import Assumption, Reason
+from gherkin2ltl_runner.execution.verdict.causes import likeliest_cause
 from gherkin2ltl_runner.execution.verdict.decide import STRICT, decided
 from gherkin2ltl_runner.execution.verdict.doubts import doubts_about_a_pass, notes_on
 from gherkin2ltl_runner.execution.verdict.drift import drift_from, page_at
-from gherkin2ltl_runner.execution.verdict.result import Frame, NotPassed, Result, Status, WayStep
+from gherkin2ltl_runner.execution.verdict.result import Frame, NotPassed, Result, Status
 from gherkin2ltl_runner.execution.verdict.two_pages import find_second_page
 from gherkin2ltl_runner.execution.ways.solver import Gaps
 from gherkin2ltl_runner.execution.ways.witness_store import (
@@ -43,7 +45,6 @@ from gherkin2ltl_runner.gui.driver import DeviceError, SessionLost, VirtualClock
 from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.oracle.oracle import Judgement
 from gherkin2ltl_runner.oracle.sampler import Sampling
-from gherkin2ltl_runner.search.model.abstraction import abstract_state
 
 MAX_LOST_SESSIONS = 2  # for one scenario. Each is followed by a new session and a clean start
 _NEEDS_RESETS = (
@@ -159,6 +160,9 @@ class ScenarioRun:
         result.last = result.last or verdict.nearest
         if not executor:
             return result
+        if verdict.status == Status.FAILED and not (verdict.ambiguous or self._session.screen.crash):
+            cause = likeliest_cause(self._session.trace[self._first_position :], self._witness, self._settings.ignore)
+            result.message = f"{cause} {result.message}".lstrip()
         assumptions = [each for each in executor.gaps.assumptions if True not in each.reason.doubts]
         if verdict.reason:
             assumptions.append(Assumption(verdict.reason, verdict.step.line))
@@ -332,10 +336,12 @@ class ScenarioRun:
         if executor and status != Status.NOT_FOUND:
             wants_picture = trace[-1] is self._session.here and (not passed or worker.wants_pictures)
             result.way, result.last = (
-                way_of(trace),
+                way_of(trace, executor.segments, self._first_position),
                 Frame(trace[-1].screen, worker.picture() if wants_picture else None),
             )
-            result.places = [(abstract_state(p.screen, worker.context.filler.typed).key, p.screen) for p in trace]
+            result.way_changes = changes_from(self._witness, executor.segments, executor.gaps.ways)
+        if executor:
+            result.places = places_of(trace[:1] if status == Status.NOT_FOUND else trace, worker.context.filler.typed)
         return result
 
 
@@ -348,12 +354,3 @@ def _counts_steps(scenario: Scenario) -> bool:
     goals = [check.expect for stage in scenario.stages if isinstance(stage, Goal) for check in stage.checks]
     is_stated = any(isinstance(stage, StatedFormula) for stage in scenario.stages)
     return scenario.mode == Mode.PAPER or is_stated or any(goal.steps is not None for goal in goals)
-
-
-def way_of(trace: list[Position]) -> list[WayStep]:
-    way = []
-    for position in trace:
-        if position.action and position.previous and position.action.verb not in (Verb.WAIT, Verb.LAUNCH):
-            frame = Frame(position.previous, position.picture, position.widget.box if position.widget else None)
-            way.append(WayStep(describe(position.action), position.added, frame, position.line))
-    return way

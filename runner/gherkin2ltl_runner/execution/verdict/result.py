@@ -10,9 +10,11 @@ from gherkin2ltl.errors import Gherkin2LtlError
 from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl.language.frontend.gherkin import Step
 from gherkin2ltl_runner.execution.verdict.assumptions import Assumption, Edit, Reason
+from gherkin2ltl_runner.gui.model.effects import Effects
 from gherkin2ltl_runner.gui.model.screen import Box, Screen
 from gherkin2ltl_runner.oracle.diagnostics import Timing
 from gherkin2ltl_runner.oracle.oracle import Judgement
+from gherkin2ltl_runner.search.model.app_model import RefinedState
 
 
 class Status(StrEnum):
@@ -66,7 +68,17 @@ class WayStep(NamedTuple):
     text: str
     added: bool
     before: Frame
-    line: int | None = None  # of the step that asked for it
+    line: int | None = None  # of the step that asked for it, or that the runner added it to reach
+    effects: Effects | None = None  # None if the driver cannot know
+    did_nothing: bool = False
+
+
+class WayChange(NamedTuple):
+    """Holds the actions that crossed a gap, where they are not those of the witness."""
+
+    line: int  # of the step that the gap leads to
+    stored: list[str] | None  # None if there was no witness
+    taken: list[str]
 
 
 @dataclass
@@ -82,10 +94,12 @@ class Result:
     way: list[WayStep] = field(default_factory=list)
     last: Frame | None = None
     timings: list[Timing] = field(default_factory=list)
-    places: list[tuple[str, Screen]] = field(default_factory=list)  # the abstract states that the way passes
+    places: list[tuple[RefinedState, Screen]] = field(default_factory=list)  # before each action, and at the end
+    way_changes: list[WayChange] = field(default_factory=list)
     device_lost: bool = False
     judgement: Judgement | None = None  # the oracle's own, before any assumption, of the trace that `way` tells
     trace_file: Path | None = None
+    playwright_trace: Path | None = None
     step_seconds: dict[int, float] = field(
         default_factory=dict
     )  # by line; a search counts to the step that it leads to

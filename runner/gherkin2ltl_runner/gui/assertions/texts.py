@@ -66,6 +66,11 @@ def _why_not_shown(screen: Screen, target: Target, holds: bool | None) -> str:
         return f"{subject(target)} was behind a dialog or a menu. If that should be open, close it first."
     if target.name and any(w.concealed and affirms(target.name, w.text) for w in scope(screen, target.inside)):
         return f"{subject(target)} shows only on hover. If it should, add a step before this one: I hover over …"
+    fields = (w for w in scope(screen, target.inside) if w.role == "field" and w.rules.kind != "password")
+    if typed := next(
+        (w for w in fields if target.name and not target.role and affirms(target.name, w.value or "")), None
+    ):
+        return f"{subject(target)} was only typed into {listed([typed.name]) if typed.name else 'a field'}, and showed nowhere else."
     if target.state and is_shown(screen, replace(target, state=None)):
         return f"There was no {describe_target(target).removeprefix('the ')}: none was {target.state}."
     is_elsewhere = target.inside and target.name and is_shown(screen, Target(target.name))

@@ -12,6 +12,26 @@ function showSlide(story, number) {
   }
 }
 
+// On a narrow page the steps stand below the picture, which may be out of view.
+function chooseStep(story, number) {
+  showSlide(story, number);
+  story.querySelector(".shown .shot").scrollIntoView({ block: "nearest" });
+}
+
+// Shows a picture over the page, at no less than the size of the app's own window.
+function enlarge(shot) {
+  const dialog = Object.assign(document.createElement("dialog"), { className: "enlarged", ariaLabel: "The picture" });
+  const close = Object.assign(document.createElement("button"), { textContent: "Close" });
+  const frame = Object.assign(document.createElement("div"), { tabIndex: 0 });
+  frame.append(shot.cloneNode(true));
+  dialog.append(close, frame);
+  dialog.addEventListener("click", () => dialog.close());
+  dialog.addEventListener("close", () => dialog.remove());
+  document.body.append(dialog);
+  dialog.showModal();
+  frame.querySelector(".mark")?.scrollIntoView({ block: "center", inline: "center" });
+}
+
 function turnSlide(story, by) {
   const slides = [...story.querySelectorAll(".slides figure")];
   showSlide(story, slides.findIndex((slide) => slide.classList.contains("shown")) + by);
@@ -34,13 +54,13 @@ function centreOn(canvas, node) {
   canvas.scrollBy(box.left + box.width / 2 - frame.left - frame.width / 2, box.top - frame.top - frame.height / 2);
 }
 
-// As wide as its frame, unless that would make it too small to read; and with its first screen in view.
+// As wide as its frame, unless that would make it too small to read; and with a crash, or else the start, in view.
 function openMap(atlas) {
   const canvas = atlas.querySelector(".canvas");
   const map = canvas.querySelector("svg");
   const whole = map.viewBox.baseVal.width;
   map.style.width = `${Math.min(Math.max(canvas.clientWidth, whole * 0.75), whole)}px`;
-  centreOn(canvas, map.querySelector(".node"));
+  centreOn(canvas, map.querySelector(".node.crash") ?? map.querySelector(".node"));
 }
 
 function lightUp(atlas, nodes, isLit) {
@@ -61,15 +81,17 @@ function chooseNode(control) {
   if (control === node) return;
   node.focus({ preventScroll: true }); // the button that had the focus is hidden now
   centreOn(atlas.querySelector(".canvas"), node);
+  node.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 document.addEventListener("click", ({ target }) => {
   const control = target.closest("[data-slide], [data-turn], [data-zoom], [data-node]");
   const { slide, turn, zoom, node } = control?.dataset ?? {};
-  if (slide) showSlide(control.closest(".story"), Number(slide));
+  if (slide) chooseStep(control.closest(".story"), Number(slide));
   if (turn) turnSlide(control.closest(".story"), Number(turn));
   if (zoom) zoomMap(control.closest(".atlas").querySelector(".canvas"), zoom);
   if (node !== undefined) chooseNode(control);
+  if (target.closest("[data-enlarge], .slides .shot")) enlarge(target.closest(".viewer").querySelector(".shown .shot"));
 });
 
 document.addEventListener("keydown", (event) => {

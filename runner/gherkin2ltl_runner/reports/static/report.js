@@ -10,10 +10,10 @@ function textOf(card) {
   if (!texts.has(card)) {
     const parts = [...card.querySelectorAll(":scope > summary, .description, .verdict, .steps")];
     for (let group = card.closest(".group"); group; group = group.parentElement.closest(".group")) {
-      if (!texts.has(group)) texts.set(group, [...group.querySelectorAll(":scope > :is(h2, h3, p)")]);
+      if (!texts.has(group)) texts.set(group, [...group.querySelectorAll(":scope > :is(h2, h3, .heading, .description), :scope > p > .file")]);
       parts.push(...texts.get(group));
     }
-    texts.set(card, parts.map((part) => part.textContent).join(" ").toLowerCase());
+    texts.set(card, [card.dataset.status, ...parts.map((part) => part.textContent)].join(" ").toLowerCase());
   }
   return texts.get(card);
 }
@@ -66,5 +66,7 @@ document.addEventListener("click", ({ target }) => {
   else if (target.matches("[data-copy]")) copyScenario(target);
 });
 addEventListener("hashchange", () => openLinked(location.hash));
+// After Back, the browser puts the filters' values back once the page has loaded, and sends no event for that.
+if (filters) addEventListener("pageshow", () => setTimeout(applyFilters));
 if (atlas) openMap(atlas);
 openLinked(location.hash);
