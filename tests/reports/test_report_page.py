@@ -118,7 +118,7 @@ def test_it_documents_the_feature_and_is_accessible_at_any_width(page, serious_f
     ]
     page.evaluate("document.querySelectorAll('details').forEach((each) => each.open = true)")
     expect(card(page, "Saving Tea").locator("table")).to_have_text("TitleTea")
-    expect(card(page, "Stated").locator("pre")).to_have_text('F [screen ~ "Search"]')
+    expect(card(page, "Stated").locator(".steps pre")).to_have_text('F [screen ~ "Search"]')
     expect(card(page, "Lost")).to_contain_text("Search")
     assert serious_faults() == []
     page.set_viewport_size({"width": 360, "height": 740})
@@ -237,8 +237,8 @@ def test_each_goal_has_the_actions_that_reached_it_and_its_own_picture(page, tmp
     steps = 'Given I am on the "Settings" screen\nAnd I am on the "About" screen\nThen I see "Licence"\nAnd I can find "Text note"'
     open_report(page, tmp_path, [verdict(tmp_path, "sample:notes", steps)])
     rows = page.locator(".steps > li").all_inner_texts()
-    at = next(number for number, row in enumerate(rows) if "Given" in row)
-    assert ('"Settings"' in rows[at - 1], 'added I tap "About"' in rows[at + 1]) == (True, True), rows
+    goals = [number for number, row in enumerate(rows) if "I am on" in row]
+    assert [rows[number - 1] for number in goals] == ['added I tap "Settings"', 'added I tap "About"']
     for name in ("Settings", "About"):
         page.get_by_role("button", name=f'I am on the "{name}" screen').click()
         expect(page.locator(".shown .shot")).to_have_attribute("aria-label", re.compile(f'^The "{name}" screen'))
