@@ -58,7 +58,7 @@ CASES = {
     "an error page after a further step": (timeline(ROW, _0="Something went wrong"), f'I wait 0 seconds\nThen {NO_MILK}', "failed", "An error had"),
     "an empty result that is sorry": (timeline(ROW, _0="Oops, no results"), NO_MILK, "passed", ""),
     "what comes after its forbidden time": (timeline(_1800="Hint"), 'I do not see "Hint" for 500 ms\nAnd I see "Hint" within 4 seconds', "passed", ""),
-    "what comes within it": (timeline(_600="Hint"), 'I do not see "Hint" for 2 seconds\nAnd I see "Hint" within 4 seconds', "failed", "It appeared"),
+    "what comes within it": (timeline(_600="Hint"), 'I do not see "Hint" for 2 seconds\nAnd I see "Hint" within 4 seconds', "failed", '"Hint" appeared'),
     "a row under a dialog": (on_tap("document.body.insertAdjacentHTML('beforeend', '<dialog id=d style=inset:0;margin:0;width:90%;height:50%>Sure?</dialog>'); d.showModal()"), NO_MILK, "failed", "still there"),
     "a list that has loaded": (timeline(ROW, _0="Loading…", _700="<ul><li>Eggs</ul>"), NO_MILK, "passed", ""),
 }  # fmt: skip

@@ -166,7 +166,7 @@ TWINS = {
     "grey bars while a worker reads": Twins(
         ORDERS % f"{WORKER.replace('50', '600')} worker.onmessage = show; worker.postMessage(0)", NONE_CANCELLED, "Sent", "Cancelled"
     ),
-    "grey bars until a timer": Twins(ORDERS % "setTimeout(show, 1100)", NONE_CANCELLED, "Sent", "Cancelled", "was still there"),
+    "grey bars until a timer": Twins(ORDERS % "setTimeout(show, 1100)", NONE_CANCELLED, "Sent", "Cancelled", "is still on the screen"),
     "polls that overlap": Twins(
         "<button onclick=\"say('Archived')\">Archive</button><script>setInterval(() => fetch('/slow?0.6'), 250)</script>",
         'And I wait 0.3 seconds\nAnd I tap "Archive"\nThen I see "Archived"\nAnd I do not see "Error"',
