@@ -18,7 +18,7 @@ from gherkin2ltl_runner.execution.verdict.expectations import is_tagged, left_ou
 from gherkin2ltl_runner.execution.verdict.result import Result, Status
 from gherkin2ltl_runner.execution.workers.pool import WorkerPool, settings_for_workers
 from gherkin2ltl_runner.execution.workers.schedule import browsers_for, may_share_the_server, only_reads
-from gherkin2ltl_runner.execution.workers.server import SharedServer
+from gherkin2ltl_runner.execution.workers.shared_server import SharedServer
 from gherkin2ltl_runner.execution.workers.worker import Worker
 from gherkin2ltl_runner.factory import assistant_for, equip
 from gherkin2ltl_runner.files import project_files

@@ -167,7 +167,8 @@ def _plain(node: Node, _step: Step) -> list[Expect]:
     if value and kind.has(Trait.NUMERIC):
         return [Expect(Observation(kind, target, quantities.operator_of(node), _number(value))) for target in targets]
     operator = "=" if value and "CONTAINS" not in node else "~"
-    return [Expect(Observation(kind, target, operator, value.text if value else None)) for target in targets]
+    no_value = "" if kind.has(Trait.NEEDS_TARGET) else None  # as its atom is read back
+    return [Expect(Observation(kind, target, operator, value.text if value else no_value)) for target in targets]
 
 
 OBSERVATIONS: dict[str, Callable[[Node, Step], list[Expect]]] = {
