@@ -110,6 +110,11 @@ def test_a_refused_seed_leaves_no_green(run, fault):
     assert result.step.text == SEED
 
 
+def test_no_search_gets_round_a_refused_seed(run):
+    result = run(f'Given {SEED}\nThen I see "Notes"', "refuses", tags="@possible", max_actions=3, read_only=False)
+    assert result.status == "not_found"
+
+
 def test_a_redirect_to_the_sign_in_page_has_its_own_status(run):
     assert run(f"When {SEED}\nThen the server's response has the status 200", "signed-out").status == "failed"
 
@@ -136,6 +141,7 @@ def test_under_when_a_request_does_not_reload_the_page(run):
     assert run(f'When {SEED}\nThen I see "Milk"', timeout=0.3).status == "failed"
 
 
+@pytest.mark.long
 def test_seeding_follows_every_reset_and_counts_as_a_write(run, app, tmp_path):
     result = run(
         f'Given {SEED}\nWhen I type "x" into "Code"\nAnd I tap "Verify"\nThen I see "Wrong code"',
