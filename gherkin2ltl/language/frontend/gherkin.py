@@ -18,7 +18,7 @@ from gherkin2ltl.language.frontend.dialects import (
     declared_language,
     language_of_feature_line,
 )
-from gherkin2ltl.language.frontend.lost_lines import Description, Line
+from gherkin2ltl.language.frontend.lost_lines import Description, Line, keyword_fix
 from gherkin2ltl.language.syntax.lexer import escape
 
 MAX_FILE_BYTES = 10_000_000
@@ -161,7 +161,7 @@ def parse_document(text: str, file: str) -> Document:
         feature = Parser().parse(text).get("feature")
     except ParserError as error:
         errors = error.errors if isinstance(error, CompositeParserException) else [error]
-        document.problems += _language_problem(file, text) or [_syntax_problem(file, each) for each in errors]
+        document.problems += _language_problem(file, text) or [_syntax_problem(file, text, each) for each in errors]
         return document
     if feature and _count_steps(feature) > MAX_STEPS_IN_FILE:
         document.problems.append(_too_many_steps(file))
@@ -199,16 +199,21 @@ def _language_problem(file: str, text: str) -> list[Problem]:
     return [Problem(file, found.number, message, code="wrong-language")]
 
 
-def _syntax_problem(file: str, error: ParserError) -> Problem:
+def _syntax_problem(file: str, text: str, error: ParserError) -> Problem:
     assert isinstance(error, ParserException)
     message = re.sub(r"^\(\d+:\d+\): ", "", str(error))
+    line, fix = error.location["line"], None
     if found := re.match(r"expected: (.*), got '(.*)'", message, re.DOTALL):
         wanted = "a step, a table row or a new scenario" if "#StepLine" in found[1] else "Gherkin"
         wanted = '"Feature:"' if "#FeatureLine" in found[1] else wanted
         message = f"expected {wanted} here, not {found[2][:60]!r}"
+        fix = (
+            keyword_fix(text.split("\n", line)[line - 1], declared_language(text)) if "#StepLine" in found[1] else None
+        )
     elif message.startswith("unexpected end of file"):
         message = "the file ends too soon: is a doc string left open, or a tag left without its scenario?"
-    return Problem(file, error.location["line"], message, code="gherkin-syntax")
+    advice = f"Write it as:\n    {fix.text}" if fix else ""
+    return Problem(file, line, message, code="gherkin-syntax", advice=advice, fix=fix)
 
 
 class _Reader:

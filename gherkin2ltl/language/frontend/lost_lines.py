@@ -106,6 +106,14 @@ def lost_lines(description: Description, file: str, language: str, is_step: IsSt
             yield _problem(file, line, LOST_STEP, message, keyword + text)
 
 
+def keyword_fix(line: str, language: str) -> Fix | None:
+    """Mend a line that would be a step, but for a slip in its keyword or something in front of it."""
+    step = _as_step(line, language)
+    if step is None or step.mended == line.strip():
+        return None
+    return Fix(Span(len(line) - len(line.lstrip()), len(line.rstrip())), step.mended)
+
+
 def _problem(file: str, line: Line, code: str, message: str, mended: str) -> Problem:
     if not line.is_whole:
         return Problem(file, line.number, message, code=code, advice=f"Give it a line of its own:\n    {mended}")

@@ -92,15 +92,17 @@ class _Mender:
     def respellings(self) -> Iterator[tuple[Token, Mended]]:
         for token in self._unknown_words()[:MAX_TRIED]:
             word = token.text.lower()
-            known = sorted(self._own_words) + sorted(vocabulary())
+            known = [each for each in (*sorted(self._own_words), *sorted(vocabulary())) if each[0] == word[0]]
+            if word.endswith("s"):  # the grammar lists its nouns in the singular
+                known += [f"{each}s" for each in known if is_in_dictionary(f"{each}s")]
             near = process.extract(word, known, scorer=OSA.distance, score_cutoff=1 + (len(word) > 6), limit=MAX_TRIED)
             for other, _, _ in near:
-                if other[0] == word[0] and (mended := self._with(token, token, other)):
+                if mended := self._with(token, token, other):
                     yield token, mended
 
     def _unknown_words(self) -> list[Token]:
         """List the words that may be slips, and so none that is known in any way: "hardly" is no slip for "hard"."""
-        words = [each for each in self._words if each.text.isalpha() and len(each.text) > 2]
+        words = [each for each in self._words if each.text.isalpha() and len(each.text) > 1]
         words = [
             each
             for each in words
