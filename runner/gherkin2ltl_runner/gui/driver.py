@@ -166,6 +166,15 @@ Call = tuple[tuple[str, int], tuple[tuple[int, int, bool], ...]]  # a function, 
 
 
 @runtime_checkable
+class Aborts(Protocol):
+    def abort(self) -> bool:
+        """Make the call that is waiting for the app raise Interrupted, and say if there was one. Any thread may ask.
+
+        The app then needs a reset.
+        """
+
+
+@runtime_checkable
 class RunsScripts(Protocol):
     def count_script_calls(self) -> None: ...
 

@@ -17,6 +17,7 @@ from typing import Any, TypeVar
 from playwright.async_api import Browser, BrowserType, Error, Playwright, async_playwright
 
 from gherkin2ltl_runner.gui.driver import DeviceError
+from gherkin2ltl_runner.gui.session.session import Interrupted
 
 Result = TypeVar("Result")
 _CURES = {
@@ -45,12 +46,20 @@ class BrowserThread:
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
         self._starting = asyncio.Lock()
+        self._awaited: futures.Future[Any] | None = None
 
     def call(self, work: Coroutine[Any, Any, Result]) -> Result:
         future = asyncio.run_coroutine_threadsafe(work, self._loop)
-        while not futures.wait([future], timeout=0.2).done:  # on Windows, Ctrl-C cannot end an unlimited wait
-            pass
+        self._awaited = future
+        while not future.done():  # on Windows, Ctrl-C cannot end an unlimited wait
+            futures.wait([future], timeout=0.2)
+        if future.cancelled():
+            raise Interrupted
         return future.result()
+
+    def abort(self) -> bool:
+        """Cancel the call that another thread is waiting for, and return whether there was one."""
+        return self._awaited is not None and not self._awaited.done() and self._awaited.cancel()
 
     async def browser(self) -> Browser:
         async with self._starting:

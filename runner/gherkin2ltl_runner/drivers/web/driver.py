@@ -138,6 +138,11 @@ class WebDriver:
             return []
         return self._call(devtools.calls(self._origins))
 
+    def abort(self) -> bool:
+        for tabs in self._users.everyone:
+            tabs.is_spent = True  # a page that hangs can only be closed
+        return self._thread.abort()
+
     def close(self) -> None:
         self._thread.close()
 
