@@ -5,10 +5,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from gherkin2ltl_runner.authoring.drafts import keywords_of
+from gherkin2ltl_runner.authoring.keywords import keywords_of
 from tests.apps.server import free_port
 from tests.helpers import feature, write
-from tests.studio.studios import studio
+from tests.studio.studios import choose, enter, point_at, save, studio, type_line
 
 SECRET = "Tr0ub4dor"
 HOSTILE = "<img src=x onerror=alert(1)>"
@@ -16,35 +16,6 @@ BASKET = """<!doctype html><title>Basket</title><h1>Basket</h1><p>&lt;img src=x 
 <ul><li>Tea <button onclick="this.parentNode.remove(); total.textContent = '£3'">Remove</button></li>
 <li>Milk <button onclick="this.parentNode.remove(); total.textContent = '£2'">Remove</button></li></ul>
 <dl><dt>Total</dt><dd id=total>£5</dd></dl><label>Code <input oninput="said.textContent = 'Wrong: ' + value"></label><p id=said></p>"""
-
-
-def enter(page, server):
-    page.goto(server.address)
-    expect(page.locator("#more")).to_be_enabled()
-
-
-def point_at(page, name, nth=0):
-    expect(page.locator("#more")).to_be_enabled()
-    page.locator("#screen").get_by_role("button", name=name).nth(nth).click()
-    expect(page.locator("#offers")).to_be_visible()
-
-
-def choose(page, sentence, words=None):
-    if words:
-        page.get_by_label(sentence).fill(words)
-        page.keyboard.press("Enter")
-    else:
-        page.locator("#offers").get_by_role("button", name=sentence, exact=True).click()
-    expect(page.locator(".cm-activeLine")).to_contain_text(sentence.replace("…", words or "…"))
-
-
-def type_line(page, text):
-    page.locator(".cm-content").press("Control+End")
-    page.keyboard.insert_text(text)
-
-
-def save(page):
-    page.get_by_role("button", name="Save", exact=True).click()
 
 
 def test_a_scenario_is_recorded_by_pointing_and_finds_a_bug_on_the_android_sample(page, serious_faults, tmp_path):
@@ -60,6 +31,9 @@ def test_a_scenario_is_recorded_by_pointing_and_finds_a_bug_on_the_android_sampl
         assert serious_faults() == []
         choose(page, 'I tap "Cancel"')
         page.get_by_role("button", name="Drop").click()
+        expect(page.locator("#notice")).to_contain_text("Dropped the first 2 steps")
+        expect(page.locator("#screen img")).to_have_attribute("alt", re.compile('^The "Notes" screen'))
+        expect(page.locator("#more")).to_be_enabled()
 
         page.locator(".cm-content").press("Control+End")
         page.keyboard.type("    Then I do not s")

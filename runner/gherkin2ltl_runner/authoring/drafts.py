@@ -1,13 +1,10 @@
-"""What the compiler makes of a file while it is being typed."""
+"""Compiles a file while it is being typed."""
 
-import re
 import threading
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import replace
 from itertools import takewhile
-from typing import Any, NamedTuple
-
-from gherkin.dialect import Dialect
+from typing import NamedTuple
 
 from gherkin2ltl.errors import Problem, SpecError, UsageError
 from gherkin2ltl.language.compiler import Compilation, Compiler, Scenario
@@ -15,6 +12,7 @@ from gherkin2ltl.language.frontend.definitions import Glossary, steps_folders
 from gherkin2ltl.language.frontend.gherkin import Document, ScenarioSource, Step, parse_document, read_document
 from gherkin2ltl.language.ir.steps import ActionPart
 from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl_runner.authoring.keywords import openings_of
 from gherkin2ltl_runner.authoring.project import Project
 from gherkin2ltl_runner.checking import problems_in
 from gherkin2ltl_runner.gui.model.screen import Screen
@@ -40,7 +38,7 @@ class Drafts:
             return self._compiler.glossary(steps_folders(self._project.path(name)))
 
     def check(self, name: str, text: str, line: int, screens: Sequence[Screen] = ()) -> Checked:
-        """A scenario that had no problems last time, and reads the same, is not compiled again."""
+        """Find the problems, and the scenario at a line. One that was sound and reads the same is not compiled again."""
         document = parse_document(text, str(self._project.path(name)))
         if name.endswith(".steps"):  # a definition is an outline with no examples
             return Checked(None, [each for each in document.problems if each.code != "no-examples"])
@@ -48,13 +46,13 @@ class Drafts:
             glossary, current = self.glossary(name), _written_at(document, text, line)
             context = (tuple(glossary.definitions), bool(screens))  # more screens only make more names known
             sound = self._sound.get(context, set())
-            due = [each for each in document.scenarios if each is current or _wording(each) not in sound]
+            due = [each for each in document.scenarios if each is current or wording_of(each) not in sound]
             compilation = self._compile(replace(document, scenarios=due), glossary)
             problems = problems_in(compilation, screens)
             lines = {problem.line for problem in problems}
-            faulty = {_wording(each) for each in due if lines & {each.line, *(step.line for step in each.steps)}}
-            faulty |= {_wording(each.written) for each in compilation.scenarios if not each.compiled}
-            self._sound = {context: set(map(_wording, document.scenarios)) - faulty}
+            faulty = {wording_of(each) for each in due if lines & {each.line, *(step.line for step in each.steps)}}
+            faulty |= {wording_of(each.written) for each in compilation.scenarios if not each.compiled}
+            self._sound = {context: set(map(wording_of, document.scenarios)) - faulty}
         return Checked(next((each for each in compilation.scenarios if each.written is current), None), problems)
 
     def to_run(self, name: str, text: str, line: int) -> Scenario:
@@ -68,7 +66,7 @@ class Drafts:
         return self._runnable(name, scenario)
 
     def up_to(self, name: str, text: str, line: int) -> Scenario:
-        """The steps of the scenario down to that line; or just the launch."""
+        """Compile the steps of the scenario down to a line, or just the launch if there are none."""
         scenario = self.check(name, text, line).scenario
         if scenario is None:
             return self.of_steps(name, ())
@@ -102,23 +100,24 @@ class Drafts:
         return scenario
 
     def mask_secrets(self) -> None:
-        """Those of every file, since the live app may show what another scenario types."""
+        """Register the secrets of every file, since the live app may show what another scenario types."""
         for name in self._project.names():
             add_secrets_in([read_document(self._project.path(name))], [], self._runner.secrets)
 
 
 def _written_at(document: Document, text: str, line: int) -> ScenarioSource | None:
-    """The scenario that the line is in or after. In an outline, that is the row at the line, or else the first."""
-    keywords = keywords_of(text)
-    openings = tuple(f"{word}:" for word in (*keywords["scenario"], *keywords["scenario_outline"]))
-    above = enumerate(text.split("\n")[:line], 1)
+    """Find the scenario that a line is in, after or tags. In an outline, that is the row at the line, or else the first."""
+    openings, lines = openings_of(text, "scenario", "scenario_outline"), text.split("\n")
+    if 0 < line <= len(lines) and lines[line - 1].lstrip().startswith("@"):
+        line += len([*takewhile(lambda words: words.strip()[:1] in ("@", "#", ""), lines[line - 1 :])])
+    above = enumerate(lines[:line], 1)
     heading = max((number for number, words in above if words.lstrip().startswith(openings)), default=0)
     rows = [each for each in document.scenarios if each.line == line]
     return next(iter(rows or [each for each in document.scenarios if each.line >= heading]), None)
 
 
-def _wording(written: ScenarioSource) -> Hashable:
-    """Equal for scenarios that compile alike, wherever they stand."""
+def wording_of(written: ScenarioSource) -> Hashable:
+    """Return a key that is equal for scenarios that compile alike, wherever they stand."""
     steps = ((s.role, s.phrase, s.background, s.table, s.doc_string, s.language) for s in written.steps)
     return written.tags, written.malformed, *steps
 
@@ -128,28 +127,7 @@ def step_of(sentence: str) -> Step:
 
 
 def leading_navigation(scenario: Scenario, navigation: Collection[str]) -> list[int]:
-    """The lines of the opening steps that the runner would find by itself, on its way to the next action."""
+    """List the lines of the opening steps that only led to another screen, on the way to the next action."""
     own = [parsed for parsed in scenario.parsed_steps if not parsed.step.background]
     actions = list(takewhile(lambda parsed: parsed.parts and isinstance(parsed.parts[0], ActionPart), own))
     return [parsed.step.line for parsed in takewhile(lambda parsed: parsed.step.text in navigation, actions[:-1])]
-
-
-def keywords_of(text: str) -> dict[str, Any]:
-    """Of the language that the file is written in."""
-    named = re.search(r"(?m)^\s*#\s*language\s*:\s*([\w-]+)\s*$", text[:1000])
-    dialect = Dialect.for_name(named[1] if named else "en") or Dialect.for_name("en")
-    assert dialect
-    kinds = (
-        "feature",
-        "rule",
-        "background",
-        "scenario",
-        "scenario_outline",
-        "examples",
-        "given",
-        "when",
-        "then",
-        "and",
-        "but",
-    )
-    return {kind: getattr(dialect, f"{kind}_keywords") for kind in kinds}

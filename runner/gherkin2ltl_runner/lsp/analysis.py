@@ -10,7 +10,8 @@ from gherkin2ltl.language.frontend.gherkin import parse_document
 from gherkin2ltl.language.printing.by_step import parts_by_step
 from gherkin2ltl.language.printing.catalog import all_examples
 from gherkin2ltl.language.printing.english import read_back
-from gherkin2ltl_runner.authoring.drafts import Drafts, keywords_of
+from gherkin2ltl_runner.authoring.drafts import Drafts
+from gherkin2ltl_runner.authoring.keywords import keywords_of
 from gherkin2ltl_runner.authoring.offers import names_on
 from gherkin2ltl_runner.authoring.project import Project
 from gherkin2ltl_runner.lsp.incremental import IncrementalCheck

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gherkin2ltl.errors import Problem
-from gherkin2ltl_runner.authoring.drafts import keywords_of
+from gherkin2ltl_runner.authoring.keywords import keywords_of
 
 _UNPARSED = ("gherkin-syntax", "wrong-language", "file-too-large")  # with these, nothing else was looked at
 _NAMES_A_LINE = re.compile(r"\bline \d")

@@ -18,7 +18,8 @@ from gherkin2ltl.language.ir.steps import ActionPart
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.printing.catalog import all_examples
 from gherkin2ltl.language.printing.english import read_back
-from gherkin2ltl_runner.authoring.drafts import Drafts, keywords_of
+from gherkin2ltl_runner.authoring.drafts import Drafts
+from gherkin2ltl_runner.authoring.keywords import keywords_of
 from gherkin2ltl_runner.authoring.live import LiveApp, View
 from gherkin2ltl_runner.authoring.project import Project
 from gherkin2ltl_runner.drivers import is_web

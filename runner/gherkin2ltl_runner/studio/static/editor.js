@@ -23,14 +23,14 @@ function colours({ state, viewport }) {
 }
 
 class Message extends cm.WidgetType {
-  constructor(status, text) {
+  constructor(status, text, buttons) {
     super();
-    Object.assign(this, { status, text });
+    Object.assign(this, { status, text, buttons });
   }
 
   toDOM() {
     const label = element("b", {}, `${this.status.replace("_", " ")}: `);
-    return element("div", { className: `verdict message ${this.status}` }, label, this.text);
+    return element("div", { className: `verdict message ${this.status}` }, label, this.text, ...this.buttons);
   }
 }
 
@@ -53,7 +53,11 @@ function phraseOption(text, detail, argument = [], boost = 0) {
 export class Editor {
   #options = { phrases: [], names: [] };
 
-  constructor(parent, onUpdate) {
+  draft = null; // the one on show
+
+  // `buttonFor(edit)` makes the button for an edit that a verdict offers.
+  constructor(parent, buttonFor, onUpdate) {
+    this.buttonFor = buttonFor;
     this.extensions = [
       cm.lineNumbers(),
       cm.lintGutter(),
@@ -75,7 +79,11 @@ export class Editor {
         (view) => ({ marks: colours(view), update(update) { this.marks = colours(update.view); } }),
         { decorations: (plugin) => plugin.marks },
       ),
-      cm.EditorView.updateListener.of((update) => (update.docChanged || update.selectionSet) && onUpdate(update)),
+      cm.EditorView.updateListener.of((update) => {
+        if (!(update.docChanged || update.selectionSet)) return;
+        this.draft.follow(update);
+        onUpdate(update);
+      }),
       verdictMarks,
     ];
     this.view = new cm.EditorView({ parent });
@@ -85,36 +93,50 @@ export class Editor {
   get text() { return this.doc.toString(); }
   get line() { return this.doc.lineAt(this.view.state.selection.main.head).number; }
 
-  open(text) {
-    const selection = { anchor: text.trimEnd().length };
-    this.view.setState(cm.EditorState.create({ doc: text, selection, extensions: this.extensions }));
+  stateOf(text) {
+    return cm.EditorState.create({ doc: text, extensions: this.extensions });
+  }
+
+  open(draft) {
+    this.draft = draft;
+    this.view.setState(draft.state);
     this.view.dispatch({ scrollIntoView: true });
   }
 
-  // As one edit, which can be undone.
-  replaceAll(text) {
-    const anchor = Math.min(this.view.state.selection.main.head, text.length);
-    this.view.dispatch({ changes: { from: 0, to: this.doc.length, insert: text }, selection: { anchor } });
+  // The draft need not be the one on show.
+  edit(draft, transaction) {
+    if (draft === this.draft) this.view.dispatch(transaction);
+    else draft.follow(draft.state.update(transaction));
   }
 
-  #insert({ end, ...changes }, selected = 0) {
-    this.view.dispatch({ changes, selection: { anchor: end - selected, head: end }, scrollIntoView: true });
+  replaceLine(number, insert) {
+    const { from, to } = this.doc.line(number);
+    this.view.dispatch({ changes: { from, to, insert }, selection: { anchor: from + insert.length }, scrollIntoView: true });
+    this.view.focus();
   }
 
-  addScenario(name = "A new scenario") {
-    this.#insert(newScenario(this.doc, name), name.length);
+  addScenario(draft, name = "A new scenario") {
+    const { end, ...changes } = newScenario(draft.state.doc, name);
+    this.edit(draft, { changes, selection: { anchor: end - name.length, head: end }, scrollIntoView: true });
   }
 
-  addStep(kind, sentence) {
-    if (!newStep(this.doc, this.line, kind, sentence)) this.addScenario();
-    this.#insert(newStep(this.doc, this.line, kind, sentence));
+  // The cursor goes with the step, unless the author has taken it to another line meanwhile.
+  addStep(draft, line, kind, sentence) {
+    const step = newStep(draft.state.doc, line, kind, sentence);
+    if (!step) {
+      this.addScenario(draft);
+      return this.addStep(draft, draft.line, kind, sentence);
+    }
+    const { end, ...changes } = step;
+    this.edit(draft, draft.line === line ? { changes, selection: { anchor: end }, scrollIntoView: true } : { changes });
   }
 
-  showProblems(problems) {
-    const diagnostics = problems.map(({ line, start, end, severity, message }) => {
+  showProblems(problems, apply) {
+    const diagnostics = problems.map(({ line, start, end, severity, message, mend }) => {
       const { from, text } = this.doc.line(line);
       const offset = (column) => from + [...text].slice(0, column).join("").length; // the server counts code points
-      return { from: offset(start), to: offset(end), severity, message };
+      const actions = mend ? [{ name: mend.label, apply: () => apply(mend) }] : [];
+      return { from: offset(start), to: offset(end), severity, message, actions };
     });
     this.view.dispatch(cm.setDiagnostics(this.view.state, diagnostics));
   }
@@ -124,12 +146,12 @@ export class Editor {
     cm.lintKeymap.find(({ key }) => key === "F8").run(this.view);
   }
 
-  showVerdict({ steps, message } = { steps: [] }) {
+  showVerdict({ steps, message, edits } = { steps: [] }) {
     const judged = steps.filter(([, status]) => status !== "skipped");
     const marks = judged.flatMap(([number, status]) => {
       const { from, to } = this.doc.line(number);
       const line = cm.Decoration.line({ class: `judged ${status}` }).range(from);
-      const widget = cm.Decoration.widget({ widget: new Message(status, message), block: true, side: 1 });
+      const widget = cm.Decoration.widget({ widget: new Message(status, message, edits.map(this.buttonFor)), block: true, side: 1 });
       return status === "passed" ? [line] : [line, widget.range(to)];
     });
     const scroll = marks.slice(-1).map(({ from }) => cm.EditorView.scrollIntoView(from, { yMargin: 90 }));

@@ -36,6 +36,37 @@ function outline(doc) {
   });
 }
 
+const isHeading = (line) => HEADINGS.includes(line.kind);
+
+// Finds the heading that a line belongs to. Tags belong to the heading below them.
+function headingAt(lines, cursor) {
+  const isTag = !lines[cursor - 1].isArgument && /^\s*@/.test(lines[cursor - 1].text);
+  const last = (isTag && lines.slice(cursor).find(isHeading)?.number) || cursor;
+  return lines.slice(0, last).findLast((line) => isHeading(line) && line.kind !== "examples");
+}
+
+// Names the scenario that a step recorded at the cursor would go into, if there is one.
+export function headingOf(doc, cursor) {
+  const heading = headingAt(outline(doc), cursor);
+  return TAKE_STEPS.includes(heading?.kind) ? heading.text.trim().slice(heading.word.length).trim() || heading.word.slice(0, -1) : null;
+}
+
+// Describes a line by its heading, so that `lineAt` finds it again after other parts of the file have changed.
+export function placeOf(doc, cursor) {
+  const lines = outline(doc);
+  const heading = headingAt(lines, cursor);
+  const alike = lines.filter(({ text }) => text === heading?.text);
+  return heading ? { heading: heading.text, nth: alike.indexOf(heading), below: Math.max(cursor - heading.number, 0) } : null;
+}
+
+export function lineAt(doc, { heading, nth, below }) {
+  const lines = outline(doc);
+  const found = lines.filter(({ text }) => text === heading)[nth];
+  if (!found) return null;
+  const next = lines.slice(found.number).find((line) => !line.isArgument && (/^\s*@/.test(line.text) || (isHeading(line) && line.kind !== "examples")));
+  return Math.min(found.number + below, next ? next.number - 1 : lines.length);
+}
+
 export function newScenario(doc, name) {
   const lines = outline(doc);
   const feature = lines.some(({ kind }) => kind === "feature") ? "" : `${wordFor("feature")} New feature\n`;
@@ -48,8 +79,7 @@ export function newScenario(doc, name) {
 // The change that puts a step after the one at the cursor, with the keyword that fits. Null outside a scenario.
 export function newStep(doc, cursor, kind, sentence) {
   const lines = outline(doc);
-  const isHeading = (line) => HEADINGS.includes(line.kind);
-  const heading = lines.slice(0, cursor).findLast((line) => isHeading(line) && line.kind !== "examples");
+  const heading = headingAt(lines, cursor);
   if (!TAKE_STEPS.includes(heading?.kind)) return null;
   const next = lines.slice(heading.number).find(isHeading);
   const body = lines.slice(heading.number, next ? next.number - 1 : lines.length);

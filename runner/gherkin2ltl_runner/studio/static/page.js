@@ -16,10 +16,14 @@ export function say(target, text) {
   if (target.textContent !== text) target.textContent = text; // a screen reader announces every change
 }
 
-export function notify(message) {
-  $("#notice span").textContent = sentence(message);
-  $("#notice").hidden = !message;
+function showNotice(message, tone) {
+  $("#notice span").textContent = message;
+  Object.assign($("#notice"), { hidden: !message, className: `verdict banner ${tone}` });
 }
+
+// `notify` is for what went wrong, and `tell` for news. Either takes the place of the notice before.
+export const notify = (message) => showNotice(sentence(message), "warning");
+export const tell = (message) => showNotice(message, "news");
 
 // The server could not be reached. The page says so in one place, until it can be again.
 export class Disconnected extends Error {}
@@ -58,4 +62,4 @@ addEventListener("unhandledrejection", (event) => {
   if (!(event.reason instanceof Disconnected)) notify(event.reason.message);
   event.preventDefault();
 });
-$("#notice button").onclick = () => notify("");
+$("#notice button").onclick = () => tell("");
