@@ -43,7 +43,7 @@ class SafetyPolicy:
         names = [option] if option else [widget.text, widget.label, widget.nearby if widget.checked is None else ""]
         names = [as_name(name) for name in names if name]
         if is_icon := not any(char.isalpha() for name in names for char in name):
-            names += map(id_words, widget.ids)
+            names += map(id_words, (*widget.ids, widget.icon))
         if any(name in self.named for name in names) or _mentions(names, self.allow):
             return True
         address = address_of(widget.link)

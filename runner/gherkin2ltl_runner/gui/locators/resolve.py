@@ -16,7 +16,7 @@ from gherkin2ltl_runner.gui.locators.collections import (
     rows_of_sort,
 )
 from gherkin2ltl_runner.gui.locators.screen_names import is_named, screen_names
-from gherkin2ltl_runner.gui.model.screen import ID_RANK, Screen, Widget, passages
+from gherkin2ltl_runner.gui.model.screen import GUESS_RANK, ID_RANK, Screen, Widget, passages
 from gherkin2ltl_runner.gui.model.states import can_have, has_state
 from gherkin2ltl_runner.gui.text.matching import (
     as_name,
@@ -86,6 +86,8 @@ def find(
     if target.nth:
         return _nth(found, target.nth)
     found = _without_doubles(found, verb)
+    if verb == Verb.TAP and len(found) > 1:
+        found = _submit_among_drop_downs(screen, found) or found
     if (
         verb and len(found) > 1 and target.name and fold(target.name) != as_name(target.name)
     ):  # "Search…", not "Search:"
@@ -118,6 +120,16 @@ def _without_doubles(found: list[Widget], verb: Verb | None) -> list[Widget]:
     if slider.value != field.value or not field.box.top <= slider.box.point()[1] <= field.box.bottom:
         return found
     return [widget for widget in found if widget is not (field if verb in (None, Verb.SET) else slider)]
+
+
+def _submit_among_drop_downs(screen: Screen, found: list[Widget]) -> list[Widget]:
+    """Pick the button of a form that has been typed in, if the others only show its word as their choice."""
+    plain = [widget for widget in found if widget.expanded is None and Verb.SELECT not in widget.verbs]
+    if len(plain) != 1 or plain[0].role != "button":
+        return []
+    form = screen.enclosing(plain[0], "form") or screen.enclosing(plain[0], "dialog")
+    fields = screen.contents(form) if form else [widget for widget in screen.widgets if widget.focused]
+    return plain if any(Verb.TYPE in field.verbs and field.value for field in fields) else []
 
 
 def _is_a_record_and_a_spare(screen: Screen, fields: list[Widget]) -> bool:
@@ -158,8 +170,12 @@ def _best(screen: Screen, target: Target, verb: Verb | None, among: Callable[[Wi
         if (not among or among(widget)) and (not target.state or can_have(widget, target.state))
     ]
     ranked = [(rank, widget) for rank, widget in candidates if takes(widget, verb)]
+    if not ranked and verb == Verb.TAP and target.role == "group" and not among:  # "I tap the menu" means its button
+        return _best(screen, replace(target, role=None), verb, lambda widget: bool(widget.icon))
     if any(rank[1] == 0 and widget.verbs and not widget.enabled for rank, widget in candidates):
-        ranked = [(rank, widget) for rank, widget in ranked if rank[1] != ID_RANK]  # an id is no stand-in for it
+        ranked = [
+            (rank, widget) for rank, widget in ranked if rank[1] not in (ID_RANK, GUESS_RANK)
+        ]  # no stand-ins for it
     if verb == Verb.TAP and not target.nth:
         ranked = [((*rank, _TAP_ORDER.get(widget.role, 0)), widget) for rank, widget in ranked]
     best = min((rank for rank, _ in ranked), default=None)
@@ -193,7 +209,10 @@ def containers(screen: Screen, target: Target) -> list[Widget]:
 def _candidates(screen: Screen, target: Target) -> Iterator[tuple[Widget, tuple[int, ...]]]:
     meant, tolerated = _ROLES.get(target.role or "", ((target.role,), ()))
     for widget, rank in _named(screen, target):
-        if target.role is None or widget.role in meant or (target.role == "alert" and widget.message):
+        if rank == GUESS_RANK:
+            if target.role is None or widget.role in (*meant, *tolerated):
+                yield widget, (2, rank)
+        elif target.role is None or widget.role in meant or (target.role == "alert" and widget.message):
             yield widget, (0, rank)
         elif widget.role in tolerated and target.name:
             yield widget, (1, rank)
@@ -328,6 +347,8 @@ def describe_widget(screen: Screen, widget: Widget, verb: Verb) -> Target | None
     row = row_name(screen, widget)
     plain = [Target(name), Target(name, role)] if name else [Target(role=role)] if role else []
     in_row = [replace(target, inside=Target(row, "row")) for target in plain[:1]] if row else []
+    if role == "row" and not name and (own := next((w for w in screen.contents(widget) if w.text), None)):
+        plain = [Target(own.name, "row"), *plain] if _can_be_written(own.name) else plain
     # A name that only an id gives is the same in every row, so say which row even while there is one.
     anonymous = not (widget.text or widget.label or widget.hint or widget.nearby)
     for target in in_row + plain if anonymous else plain + in_row:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from functools import cached_property
+from itertools import chain
 from typing import Annotated, NamedTuple
 
 from pydantic import Field
@@ -14,9 +15,16 @@ from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.semantics.locators import CONTAINERS
 from gherkin2ltl_runner.gui.model.browser_state import BrowserState
 from gherkin2ltl_runner.gui.model.capabilities import Capabilities
+from gherkin2ltl_runner.gui.text.identifiers import is_generated
 from gherkin2ltl_runner.gui.text.matching import as_name, id_words, spellings
 
 ID_RANK = 2  # of a name that only an id gives
+GUESS_RANK = 5  # of one that only an icon or a heading gives. Anything else with that name comes first
+_ALSO_CALLED = {
+    "more": ("menu", "more options", "more actions", "options", "actions", "ellipsis"),
+    "add": ("plus",),
+    "delete": ("trash", "bin", "remove"),
+}
 _CLOCK = re.compile(r"\b\d{1,2}:\d\d(:\d\d)?\b")
 
 
@@ -60,6 +68,8 @@ class Widget:
     label: str = ""  # its accessible name, or the text of its label
     hint: str = ""
     nearby: str = ""  # for a control with no name: the text beside it
+    section: str = ""  # for the only control of a row or section: its heading
+    icon: str = ""  # for a control with no words: what its icon shows, such as "delete"
     column: str = ""  # in a table or grid: the heading over it
     ids: tuple[str, ...] = ()
     verbs: frozenset[Verb] = frozenset()
@@ -109,7 +119,8 @@ class Widget:
     def name(self) -> str:
         """The name that a person would call it by, if it has any."""
         own = self.label if self.role in ("field", "select", "file") else self.text or self.label
-        names = (own, self.hint, self.nearby, *map(id_words, self.ids))
+        ids = (id_words(each) for each in self.ids if not is_generated(each))
+        names = chain((own, self.hint, self.nearby, self.icon, self.section), ids)
         return next((" ".join(name.strip().split("\n")[0].split()) for name in names if name.strip()), "")
 
     def names(self) -> Iterator[tuple[str, int]]:
@@ -122,6 +133,8 @@ class Widget:
         for identifier in self.ids:
             yield from ((name, ID_RANK) for name in (as_name(identifier), as_name(identifier.rpartition("/")[2])))
             yield id_words(identifier), ID_RANK
+        for guess in filter(None, (self.section, self.icon, *_ALSO_CALLED.get(self.icon, ()))):
+            yield from ((name, GUESS_RANK) for name in spellings(guess))
 
 
 class AppState(StrEnum):

@@ -2,12 +2,14 @@
 import { isBlocked } from "./blocking.js";
 import { boxOf, hasArea, isShown, overlap } from "./boxes.js";
 import { isComboboxPart, shellOf } from "./comboboxes.js";
-import { all, attribute, hasWords, hears, squeeze } from "./dom.js";
+import { attribute, hasWords, hears, squeeze } from "./dom.js";
 import { checkedOf, expandedOf, faceOf, fieldDetails } from "./fields.js";
 import { isElsewhere } from "./hooks.js";
-import { idsOf, labelOf, namesOfEntry } from "./names.js";
+import { iconNames, iconOf } from "./icons.js";
+import { headingOf, idsOf, labelOf, namesOfEntry } from "./names.js";
 import { isClickable, landmarkNames, roleOf } from "./roles.js";
 import { trackOf } from "./sliders.js";
+import { hasCells } from "./tables.js";
 import { completeNode } from "./trees.js";
 
 export const LEAVES = new Set(["input", "select", "textarea", "img", "canvas", "progress", "iframe", "frame"]);
@@ -73,10 +75,12 @@ export function describe(inner, outer, { isWatched, isFrameBlocked }) {
   };
   if (takesValue) Object.assign(details, namesOfEntry(element, face));
   if (takesValue || (element.localName === "input" && role !== "button")) Object.assign(details, fieldDetails(element, face, role));
+  if (takesValue || role === "checkbox") details.section = headingOf(face) || undefined;
   if (element.localName === "input" && role === "button") details.text = element.type === "image" ? "" : element.value || element.type;
   if (role === "link" || element.type === "submit") Object.assign(details, destinationOf(element));
   if (role === "group" && outer.owner) details.text = squeeze(element.textContent);
-  return { role, box, details, ownsText: verbs.length > 0 && !LEAVES.has(element.localName) && role !== "field" };
+  const keepsItsCells = role === "row" && expanded === undefined && hasCells(element);
+  return { role, box, details, ownsText: verbs.length > 0 && !LEAVES.has(element.localName) && role !== "field" && !keepsItsCells };
 }
 
 /** What can be said of a widget only once its contents have been read. @param {Widget} widget @param {() => Widget[]} inside @param {Context} context */
@@ -88,12 +92,17 @@ export function complete(widget, inside, { element, floats }) {
   if (unseen && !hasWords(widget.text) && widget.role !== "slider" && !widget.nearby) {
     widget.label ||= squeeze(element.title) || squeeze(unseen.join(" ").replaceAll("_", " "));
     if (!widget.label) widget.ids?.push(...element.classList, ...iconNames(element));
+    if (["button", "link"].includes(widget.role)) widget.icon = nameFromIcon(widget, element, unseen) || undefined;
   }
 }
 
-/** @param {El} control */
-const iconNames = (control) => all(control, "i, svg, use, [class*=icon]").slice(0, 4).flatMap((icon) =>
-  [...icon.classList, ...["data-icon", "data-testid", "href"].map((name) => attribute(icon, name).split("#").at(-1) ?? "")]).filter(Boolean);
+/** A control that has words of its own is not also "delete" or "close", but a menu's button is a menu under any name.
+ * @param {Widget} widget @param {El} element @param {string[]} unseen */
+function nameFromIcon({ text, label }, element, unseen) {
+  const icon = iconOf(element, [text, ...unseen]);
+  const hasOwnWords = hasWords(label ?? "") && label !== squeeze(unseen.join(" ").replaceAll("_", " "));
+  return hasOwnWords && icon !== "more" && icon !== "menu" ? "" : icon;
+}
 
 /** A list box or a set of radio buttons has the value of what is chosen in it. @param {Widget} group @param {Widget[]} inside */
 function completeChoice(group, inside) {

@@ -5,6 +5,8 @@ import { all, attribute, childElementsOf, childrenOf, isElement, isText, isWithi
 const TEST_IDS = ["data-testid", "data-test", "data-test-id", "data-cy", "data-qa"];
 const CAPTIONED = new Set(["fieldset", "table", "svg"]);
 const ENTRY = "input:not([type=hidden], [type=file]), select, textarea, [contenteditable=true], [role=combobox], [role=slider]";
+const CONTROL = `${ENTRY}, button, [role=switch], [role=checkbox]`;
+const HEADING = "h2, h3, h4, h5, h6, [role=heading]";
 const MAX_WRAPPERS = 8;
 
 /** Each on a line of its own, once. @param {(string | null | undefined)[]} names */
@@ -122,3 +124,16 @@ export function namesOfEntry(element, face) {
   const ids = [element, ...(face === element ? [] : [face]), ...donors.filter((each) => each.type !== "hidden")].flatMap(idsOf);
   return { label: asLines([borrowed, labelOf(element)]), nearby: asLines(spoken), ids };
 }
+
+/** Returns the heading of the row or section that has this control and no other. @param {El} face */
+export function headingOf(face) {
+  for (const wrapper of lineage(face, MAX_WRAPPERS).slice(1)) {
+    const isShared = controlsIn(wrapper).some((each) => !isWithin(each, face) && !isWithin(face, each) && !isReplaced(each));
+    if (isShared || wrapper.matches("body, main, form, dialog, [role=dialog]")) break;
+    const headings = all(wrapper, HEADING);
+    if (headings.length) return headings.length === 1 && isShown(headings[0]) ? squeeze(headings[0].innerText) : "";
+  }
+  return "";
+}
+
+const controlsIn = memoized((/** @type {El} */ wrapper) => all(wrapper, CONTROL));

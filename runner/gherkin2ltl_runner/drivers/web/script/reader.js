@@ -128,6 +128,7 @@ export class Reader {
     this.flow.passage = null;
     inner.parent = widget;
     if (widget.draft.unseen) inner.owner = widget;
+    if (widget.role === "row" && widget.verbs.includes("tap")) inner.hearsClicks = true;
     if (widget.role === "row") [inner.inRow, inner.inRecord] = [true, inner.inRecord || !inner.element.classList.contains("row")];
     if (inner.scroller?.element === inner.element && inner.element !== document.body) {
       inner.scroller.widget = widget;

@@ -62,6 +62,8 @@ interface Widget {
   label?: string;
   hint?: string;
   nearby?: string;
+  section?: string;
+  icon?: string;
   column?: string;
   ids?: string[];
   selectors?: string[];
