@@ -92,7 +92,7 @@ export function complete(widget, inside, { element, floats }) {
   if (unseen && !hasWords(widget.text) && widget.role !== "slider" && !widget.nearby) {
     widget.label ||= squeeze(element.title) || squeeze(unseen.join(" ").replaceAll("_", " "));
     if (!widget.label) widget.ids?.push(...element.classList, ...iconNames(element));
-    if (["button", "link"].includes(widget.role)) widget.icon = nameFromIcon(widget, element, unseen) || undefined;
+    if (["button", "link", "image"].includes(widget.role)) widget.icon = nameFromIcon(widget, element, unseen) || undefined;
   }
 }
 
