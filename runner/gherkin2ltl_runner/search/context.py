@@ -44,13 +44,14 @@ class SearchContext:
         return self.session.actions >= self.action_limit or time.monotonic() >= self.deadline
 
     @contextlib.contextmanager
-    def budget_of(self, actions: float) -> Iterator[None]:
+    def budget_of(self, actions: float, is_timed: bool = True) -> Iterator[None]:
         """Allow this many actions, in place of what is left of the scenario's."""
         limit, self.action_limit = self.action_limit, self.session.actions + actions
+        deadline, self.deadline = self.deadline, self.deadline if is_timed else inf
         try:
             yield
         finally:
-            self.action_limit = limit
+            self.action_limit, self.deadline = limit, deadline
 
     def recall(self) -> None:
         """Load the stored map, which only a search needs."""

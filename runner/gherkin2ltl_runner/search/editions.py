@@ -4,6 +4,8 @@ A mode switch that stays in sight is navigation. So are a notice that is dismiss
 page of terms, behind which the app only begins.
 """
 
+from collections.abc import Sequence
+
 from gherkin2ltl_runner.gui.model.screen import Screen
 from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.gui.text import lexicon
@@ -29,6 +31,11 @@ def may_be_a_switch(move: MacroAction, position: Position) -> bool:
         return _is_mostly_gone(_controls(before), _controls(position.screen))
     after = _controls(position.screen)
     return blurred(move.tapped) not in after or (not move.address and _is_mostly_gone(_controls(before), after))
+
+
+def would_be_to_blame(move: MacroAction, start: Screen, walk: Sequence[Position]) -> bool:
+    """Return whether a change of the start page can be put down to this move: it is there, or nothing else stored."""
+    return blurred(move.tapped) in _controls(start) or sum(map(_has_stored, walk)) == 1
 
 
 def has_changed_the_start(was: Screen, now: Screen, position: Position) -> bool:

@@ -115,7 +115,7 @@ class Environment:
         self._subgoals = [Monitor(relax(formula)) for formula in self.objective.subgoals]
         # By place in `taken`: the route that each stands for, and whether that is from the start.
         self.jumps: dict[int, tuple[tuple[Action, ...], bool]] = {}
-        self._history = History(data_written(self._session.trace))
+        self._history = History(self._session.trace)
         self.start_data = self.data
         for count, position in enumerate(self._session.trace, 1):
             self._note_offered(position.screen, data_written(self._session.trace[:count]))
@@ -197,7 +197,9 @@ class Environment:
         self._close_any_popup()
         self._teach(source, before, data, move)
         if is_unchecked and self.may_jump and editions.may_be_a_switch(move, position):
-            self._check_the_start(move, position)
+            walk = self._session.trace[len(self._session.trace) - len(self.taken) :]
+            if editions.would_be_to_blame(move, self.start.screen, walk):
+                self._check_the_start(move, position)
 
     def _check_the_start(self, move: MacroAction, position: Position) -> None:
         """Open the gap's first page, to see whether the move has made it another app's."""
@@ -273,7 +275,7 @@ class Environment:
         if not stayed and has_layer(self.screen) and not has_layer(before) and self.screen.url == before.url:
             app_model.beneath[state.key] = source, Evidence(before, self.action_space.state(before).controls, True)
         app_model.data_under[move.address or (source.state, move.key)].add(data)
-        if data_written(self._session.trace[-1:]):
+        if self._history.written_at(self._session.here):
             app_model.writers.add(move.key)
 
     def _teach_as_blocked(self, source: RefinedState, before: Screen, move: MacroAction) -> None:

@@ -136,9 +136,9 @@ class GoalSearch:
             return
         if env.action_space.state(before).page == env.action_space.state(env.screen).page and not has_layer(env.screen):
             return
-        frame, folder = set(env.action_space.moves(before)), address_of(env.screen.url).rstrip("/")
         if step.widget and lexicon.means("answers", as_name(step.widget.name)):  # "Save" closes a page, and opens none
             return
+        frame, folder = set(env.action_space.moves(before)), address_of(env.screen.url).rstrip("/")
         env.confine(
             lambda move: (
                 move.key not in frame
@@ -183,7 +183,7 @@ class GoalSearch:
             if not self._env.objective.block.passed_over:
                 raise
             self.has_checked_the_fit = error.stop != Stop.BUDGET
-        with self._env.context.budget_of(BETTER_FIT_ACTIONS):
+        with self._env.context.budget_of(BETTER_FIT_ACTIONS, is_timed=False):
             self._widen(is_stuck=True)
             return self.search()
 

@@ -1,6 +1,6 @@
 """Tracks what a screen does not show of the app's state, by which the map may split an abstract state."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from gherkin2ltl.language.ir.verbs import Trait, Verb
 from gherkin2ltl_runner.gui.model.screen import Screen, Widget, digest
@@ -47,14 +47,18 @@ def effect_of(move: MacroAction, stayed: bool) -> Effect:
 class History:
     """Tracks the data and settings that one walk has changed since the start of its gap."""
 
-    def __init__(self, data: Data) -> None:
-        self.data = data
+    def __init__(self, trace: Sequence[Position]) -> None:
+        self.data = data_written(trace)
+        self._routine = data_written(trace[:1])  # what the launch writes too, such as a page view
         self.has_changed_data = False
         self.settings: dict[str, str] = {}  # the switches and choices that are no longer as they were at the start
         self._last_move, self._streak, self._came_from = "", 0, ""
 
+    def written_at(self, position: Position) -> Data:
+        return data_written([position]) - self._routine
+
     def note(self, position: Position) -> None:
-        written = data_written([position])
+        written = self.written_at(position)
         self.data |= written
         self.has_changed_data |= bool(written or (position.action and position.action.verb.has(Trait.CHANGES_DATA)))
 
