@@ -21,7 +21,7 @@ class Flaw(IntEnum):
     """Why a screen that takes the first action may not be the one that is meant. A higher one is worse."""
 
     NONE = 0
-    EDITS = 1  # the field has a value, as on a form that edits what another form adds
+    EDITS = 1  # the field holds words, as on a form that edits what another form adds
     ONLY_BY_ID = 2  # the target shows another label
     LACKS_A_TARGET = 3  # of a later action
 
@@ -57,7 +57,7 @@ class Block:
             return Flaw.LACKS_A_TARGET
         if named_by_id_alone(screen, first):
             return Flaw.ONLY_BY_ID
-        is_typed_over = first.verb in (Verb.TYPE, Verb.SET) and any(each.value for each in widgets)
+        is_typed_over = first.verb in (Verb.TYPE, Verb.SET) and any(_has_words(each) for each in widgets)
         return Flaw.EDITS if is_typed_over else Flaw.NONE
 
     def near_name(self, screen: Screen) -> str:
@@ -73,6 +73,11 @@ class Block:
     def lacking(self, screen: Screen) -> Action | None:
         """Return the first of the later actions whose target is not on the screen."""
         return next((action for action in self.rest if not has_targets(screen, [action])), None)
+
+
+def _has_words(field: Widget) -> bool:
+    """Return whether a field holds words. A number may be only its default."""
+    return any(map(str.isalpha, field.value or ""))
 
 
 def _figures(name: str) -> list[str]:

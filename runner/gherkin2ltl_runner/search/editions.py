@@ -4,8 +4,6 @@ A mode switch that stays in sight is navigation. So are a notice that is dismiss
 page of terms, behind which the app only begins.
 """
 
-from collections.abc import Sequence
-
 from gherkin2ltl_runner.gui.model.screen import Screen
 from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.gui.text import lexicon
@@ -22,30 +20,30 @@ def is_named_as_a_switch(move: MacroAction, position: Position) -> bool:
     return is_kept and not move.afresh and not move.address and lexicon.mentions("editions", words)
 
 
-def may_be_a_switch(move: MacroAction, position: Position) -> bool:
-    """Return whether a plain tap was remembered, and took its own control or most of the others away."""
+def may_be_a_switch(move: MacroAction, position: Position, start: Position) -> bool:
+    """Return whether a plain tap was remembered, and took away most controls, or its own, which the `start` has too.
+
+    A start that a write led to may hold a message, and so is no page to compare with.
+    """
     before = position.previous
     if not (before and _has_stored(position)) or move.changes_data or move.on_data or move.turns_back:
         return False
-    if has_layer(before) and before.url == position.screen.url and not has_layer(position.screen):
-        return _is_mostly_gone(_controls(before), _controls(position.screen))
-    after = _controls(position.screen)
-    return blurred(move.tapped) not in after or (not move.address and _is_mostly_gone(_controls(before), after))
+    if start.previous and start.effects and start.effects.writes:
+        return False
+    after, name = _controls(position.screen), blurred(move.tapped)
+    if not move.address and before.url == position.screen.url and _is_mostly_gone(_controls(before), after):
+        return True
+    return name not in after and name in _controls(start.screen)
 
 
-def would_be_to_blame(move: MacroAction, start: Screen, walk: Sequence[Position]) -> bool:
-    """Return whether a change of the start page can be put down to this move: it is there, or nothing else stored."""
-    return blurred(move.tapped) in _controls(start) or sum(map(_has_stored, walk)) == 1
-
-
-def has_changed_the_start(was: Screen, now: Screen, position: Position) -> bool:
+def has_changed_the_start(move: MacroAction, position: Position, was: Screen, now: Screen) -> bool:
     """Compare the start page from before a move with the one after it."""
     before, after = _controls(was), _controls(now)
     if _is_mostly_gone(before, after):
-        return len(before) > MANY
+        return len(before) > MANY and not has_layer(was)
     has_stayed = position.previous is not None and position.previous.url == position.screen.url
     is_a_dismissal = has_stayed and _words(now) <= _words(was)
-    return bool(before - after) and not is_a_dismissal
+    return blurred(move.tapped) in before - after and not is_a_dismissal
 
 
 def _has_stored(position: Position) -> bool:

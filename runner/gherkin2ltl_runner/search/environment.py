@@ -196,16 +196,14 @@ class Environment:
             return
         self._close_any_popup()
         self._teach(source, before, data, move)
-        if is_unchecked and self.may_jump and editions.may_be_a_switch(move, position):
-            walk = self._session.trace[len(self._session.trace) - len(self.taken) :]
-            if editions.would_be_to_blame(move, self.start.screen, walk):
-                self._check_the_start(move, position)
+        if is_unchecked and self.may_jump and editions.may_be_a_switch(move, position, self.start.cause):
+            self._check_the_start(move, position)
 
     def _check_the_start(self, move: MacroAction, position: Position) -> None:
         """Open the gap's first page, to see whether the move has made it another app's."""
         self.context.switches[move.key] = False
         self._open(self.start.screen, (), from_the_start=False)
-        if editions.has_changed_the_start(self.start.screen, self.screen, position):
+        if editions.has_changed_the_start(move, position, self.start.screen, self.screen):
             self._rule_out_switch(move)
 
     def _rule_out_switch(self, move: MacroAction) -> None:

@@ -43,6 +43,7 @@ class Shrinker:
     ) -> None:
         self._env, self._restart, self._is_ruled_out = env, restart, is_ruled_out
         self._best: Way = ()
+        self._goal_url = env.screen.url  # waiting on another page is no way there
         self._limit = 0  # on the session's count of actions
         self.is_complete = True  # False if the share ran out first
         # By the screens' ids, which the position keeps from reuse: equal content may hide another focus or wake lock.
@@ -173,7 +174,7 @@ class Shrinker:
             screen, automaton = self._foreseen[step][0].screen, automaton.after(self._foreseen[step][1])
             if automaton.accepting:
                 return Forecast.WORKS
-        may_yet_change = is_unfinished(screen) and WAIT not in way[-1:]
+        may_yet_change = is_unfinished(screen) and screen.url == self._goal_url and WAIT not in way[-1:]
         return Forecast.UNKNOWN if (may_yet_change or env.is_popup(screen)) and not automaton.dead else Forecast.FAILS
 
 

@@ -113,7 +113,7 @@ class Candidates:
         ):
             return None
         is_fresh = Cue.NAMES_GOAL in features or Cue.GOALS_ROW in features or self._like_tries(state, move) < ALIKE
-        if is_asked_for and is_fresh and _NO_NAVIGATION.isdisjoint(features):
+        if is_asked_for and is_fresh and _NO_NAVIGATION.isdisjoint(set(features) - {Cue.ANCHOR}):
             return None
         if Cue.NEXT_PAGE in features:
             return 0
