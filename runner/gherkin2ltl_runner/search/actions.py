@@ -365,6 +365,11 @@ def _is_anchor(screen: Screen, widget: Widget) -> bool:
     return widget.link != without_anchor(widget.link) == without_anchor(screen.url)
 
 
+def _may_hide_the_menus(screen: Screen, name: str) -> bool:
+    """Return whether it toggles a sidebar on a page whose links show their words, so that the sidebar is likely open."""
+    return lexicon.means("folds_away", name) and sum(bool(each.link and each.text) for each in screen.widgets) > 2
+
+
 def _is_another_view(screen: Screen, widget: Widget) -> bool:
     """Return whether a link only sorts, filters or turns this page."""
     if not widget.link or "#" in widget.link or not is_same_page(widget.link, screen.url):
@@ -398,7 +403,7 @@ def _tap_traits(screen: Screen, widget: Widget) -> Iterator[str]:
         Cue.LANGUAGE: lexicon.means("languages", name) or bool(_TO_A_LANGUAGE.search(widget.link)),
         "has no words": not any(map(str.isalpha, name)),
         Cue.COLLAPSED: widget.expanded is False,
-        "is expanded": widget.expanded is True,
+        Cue.EXPANDED: widget.expanded or (widget.expanded is None and _may_hide_the_menus(screen, name)),
         "in a message": widget.message,
         Cue.SAME_PAGE: _is_another_view(screen, widget),
         Cue.ANCHOR: _is_anchor(screen, widget),

@@ -11,6 +11,7 @@ class Cue(StrEnum):
     EDITS = "edits"
     EMPTY_FORM = "submits an empty form"
     ENDS_THINGS = "ends things"
+    EXPANDED = "is expanded"
     FILE = "links to a file"
     FORM = "fills in a form"
     GOES_ON = "goes on"

@@ -30,7 +30,9 @@ LATER = 2  # how much deeper a change, a rare gesture or a repeat counts, so tha
 
 UNFINISHED = frozenset({Cue.NEXT_STEP, Cue.MENDS, Cue.SIGNS_IN_TO_ACCOUNT})
 _ASKED_FOR = frozenset({Cue.NAMES_GOAL, Cue.NAMES_LATER_GOAL, Cue.SHARES_A_WORD, Cue.POINTS_TO_GOAL, Cue.GOALS_ROW})
-_NO_NAVIGATION = frozenset({Cue.RARE, Cue.AGAIN, Cue.ENDS_THINGS, Cue.FILE, Cue.SAME_PAGE, Cue.ANCHOR, Cue.IDLE_SCROLL})
+_NO_NAVIGATION = frozenset(
+    {Cue.RARE, Cue.AGAIN, Cue.ENDS_THINGS, Cue.EXPANDED, Cue.FILE, Cue.SAME_PAGE, Cue.ANCHOR, Cue.IDLE_SCROLL}
+)
 
 
 class Candidate(NamedTuple):
