@@ -218,7 +218,7 @@ class ScreenGraph:
 
 def _state_at(start: Screen, models: Sequence[AppModel]) -> RefinedState:
     """Find the state in which the searches began on this screen. Steps that set the app up may have written to it."""
-    clean = History(frozenset()).refine(start, abstract_state(start, ()))
+    clean = History([]).refine(start, abstract_state(start, ()))
     sources = (step.source for model in models for step in model.evidence if step.source.state == clean.state)
     return min(sources, key=lambda source: len(source.features), default=clean)
 

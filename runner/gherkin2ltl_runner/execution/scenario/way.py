@@ -76,7 +76,7 @@ def _first_meeting(goal: Formula, positions: Sequence[Position]) -> int:
 
 def places_of(trace: Sequence[Position], typed: Collection[str]) -> list[tuple[RefinedState, Screen]]:
     """Place on the learnt map the screen before each action of the way, and then the last screen."""
-    history, places = History(frozenset()), []
+    history, places = History([]), []
     for position, following in zip(trace, [*trace[1:], None], strict=True):
         history.note(position)
         if following is None or _is_told(following):
