@@ -81,12 +81,17 @@ def test_stop_says_so_and_ends_a_run_against_a_hanging_app(page, site, tmp_path,
 
 
 @pytest.mark.long
-def test_a_refused_request_is_ignored_with_one_click(page, site, tmp_path):
+def test_a_dead_button_is_named_and_a_refused_request_is_ignored_with_one_click(page, site, tmp_path):
     site.pages["/form"] = FORM
     settings = write(tmp_path / "pyproject.toml", "[tool.gherkin2ltl]\ntimeout = 1  # ours\n")
-    feature(tmp_path, 'When I tap "Send"\nThen I see "Sent"')
+    feature(tmp_path, 'When I type "Ada" into "Name"\nAnd I tap "Save"\nThen I see "Ada"')
     with studio(tmp_path, site.url + "form", timeout=1) as server:
         enter(page, server)
+        run(page, "failed")
+        expect(page.locator("#editor .verdict")).to_contain_text(
+            re.compile('"Save" did nothing.*only typed into', re.DOTALL)
+        )
+        fill(page, 'When I tap "Send"\nThen I see "Sent"')
         run(page, "inconclusive")
         page.locator("#editor").get_by_role("button", name="Ignore").click()
         expect(page.locator("#result h2 .status")).to_have_text("passed")

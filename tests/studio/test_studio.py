@@ -43,7 +43,7 @@ def test_a_scenario_is_recorded_by_pointing_and_finds_a_bug_on_the_android_sampl
         expect(page.locator("#meaning .current")).to_contain_text('[text ~ "Draft"]')
         page.keyboard.press("Control+Enter")
         expect(page.locator(".cm-line.failed")).to_have_text('Then I do not see "Draft"')
-        expect(page.locator("#editor .verdict")).to_contain_text("It appeared")
+        expect(page.locator("#editor .verdict")).to_contain_text('"Draft" appeared in the list')
         expect(page.locator("#result .by-runner")).to_have_count(2)
         assert serious_faults() == []
         assert not (tmp_path / "witnesses").exists()

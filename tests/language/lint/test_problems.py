@@ -185,3 +185,19 @@ def test_a_junk_file_never_raises(lines):
     compilation = Compilation()
     Compiler().add(parse_document("\n".join(["Feature: F", *lines]), "junk.feature"), Glossary(), compilation)
     assert all(each["formula"] or compilation.problems for each in to_json(compilation)["scenarios"])
+
+
+@pytest.mark.parametrize(
+    ("slip", "mended"),
+    [
+        ('Then I se "Total"', 'Then I see "Total"'),
+        ("Then I see 2 rwos", "Then I see 2 rows"),
+        ('then I see "Total"', 'Then I see "Total"'),
+        ('Thn I see "Total"', 'Then I see "Total"'),
+        ("Totals are shown", None),
+    ],
+)
+def test_a_slip_after_the_first_step_has_a_fix(tmp_path, slip, mended):
+    path = write(tmp_path / "a.feature", f"Feature: F\nScenario: S\nWhen I go back\n{slip}")
+    (fix,) = (problem.fix for problem in Compiler().compile([path]).problems)
+    assert (fix and slip[: fix.span.start] + fix.text + slip[fix.span.end :]) == mended
