@@ -23,7 +23,7 @@ from gherkin2ltl_runner.authoring.keywords import keywords_of
 from gherkin2ltl_runner.authoring.live import LiveApp, View
 from gherkin2ltl_runner.authoring.project import Project
 from gherkin2ltl_runner.drivers import is_web
-from gherkin2ltl_runner.execution.verdict.result import Result
+from gherkin2ltl_runner.execution.verdict.result import Result, Status
 from gherkin2ltl_runner.mcp.screens import describe_screen
 from gherkin2ltl_runner.proving.prover import prove_all
 from gherkin2ltl_runner.reports.printer import Printer
@@ -137,7 +137,7 @@ class Tools:
         self._compile(text, file)
         self._project.save(file, text, self._saved.get(file))
         self._saved[file] = text
-        return f"Saved {file}. Run the file once to store its witnesses."
+        return f"Saved {file}. Run the file once: that stores the ways found in witnesses/, for later runs to replay."
 
     def prove(self, file: str) -> str:
         """Break the app under each passing scenario of a file, FILE:LINE or folder, and say which faults it misses.
@@ -265,4 +265,6 @@ def _verdicts(results: Sequence[Result]) -> str:
         if len(results) <= FEW or result.warnings or not result.is_green:
             place = "" if written.file.endswith(Path(DRAFT).name) else f" ({written.file}:{written.line})"
             lines += [f"{result.status}: {written.name}{place}", *(f"  {line}" for line in account(result))]
+    if Status.FAILED in counts:
+        lines.append("A run stops at one failure, and judges absences last. Run a text, then `screen`, to see it all.")
     return "\n".join(lines)
