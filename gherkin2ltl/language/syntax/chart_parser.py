@@ -11,8 +11,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from lark import Lark
-from lark.grammar import Rule
+from gherkin2ltl.language.syntax.grammar_tables import Rule, tables_of
 
 WILDCARD = "WORD"
 
@@ -58,14 +57,14 @@ class Grammar:
     """Holds a grammar with no empty rule, and no left recursion but a rule's own, as `*` and `+` make."""
 
     def __init__(self, source: str, starts: list[str]) -> None:
-        lark = Lark(source, start=starts, parser=None, lexer="basic", keep_all_tokens=True)
-        self.terminals = {each.name: re.compile(f"(?:{each.pattern.to_regexp()}) ") for each in lark.terminals}
-        self.priorities = {each.name: each.priority for each in lark.terminals}
+        terminals, rules = tables_of(source, starts)
+        self.terminals = {each.name: re.compile(f"(?:{each.pattern}) ") for each in terminals}
+        self.priorities = {each.name: each.priority for each in terminals}
         self.rules: dict[str, _Prefix] = {}
-        for rule in lark.rules:
-            prefix = self.rules.setdefault(str(rule.origin.name), _Prefix())
+        for rule in rules:
+            prefix = self.rules.setdefault(rule.origin, _Prefix())
             for symbol in rule.expansion:
-                prefix = prefix.following.setdefault(str(symbol.name), _Prefix())
+                prefix = prefix.following.setdefault(symbol, _Prefix())
             prefix.ending = rule
 
     def parse(self, words: Sequence[str], costs: Sequence[int], start: str) -> Tree | int:
@@ -112,9 +111,9 @@ class _Chart:
 
         def complete(prefix: _Prefix, at: int, so_far: _Parse) -> None:
             for rule, end, (score, _, trees) in self._continue(prefix, {at: so_far}):
-                rank = score + (rule.options.priority or 0), -rule.order
+                rank = score + rule.priority, -rule.order
                 if end not in found or rank > found[end][:2]:
-                    name = str(rule.alias or symbol)
+                    name = rule.name
                     found[end] = _Parse(*rank, trees if name[0] == "_" else (self._tree(name, start, end, trees),))
 
         complete(alternatives, start, _Parse(0, 0, ()))  # `best` is still empty, so a left recursion ends here
