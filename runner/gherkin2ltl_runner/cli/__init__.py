@@ -67,3 +67,5 @@ def main() -> None:
     except (UsageError, DeviceError) as error:
         Printer(apps.SECRETS, stderr=True).line(("error", "bold red"), f": {error}")
         sys.exit(Exit.BAD_SPEC if isinstance(error, UsageError) else Exit.ENVIRONMENT)
+    finally:
+        gc.freeze()  # or the interpreter would scan every object several times more as it ends

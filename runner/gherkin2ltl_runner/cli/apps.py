@@ -39,9 +39,12 @@ SECRETS = Secrets()  # one for the process, so that even its last error message 
 )
 def run(settings: Settings, paths: Paths = None) -> None:
     """Find a way through each scenario, judge it, and store its witness."""
-    from gherkin2ltl_runner.cli.running import run_features
+    from gherkin2ltl_runner.drivers import browser_started_early
 
-    raise typer.Exit(run_features(paths, settings, SECRETS))
+    with browser_started_early(settings):
+        from gherkin2ltl_runner.cli.running import run_features
+
+        raise typer.Exit(run_features(paths, settings, SECRETS))
 
 
 @with_settings(*DEVICE, *SEARCH, "tags", "frozen", "ignore", "jobs", "shard", "witnesses", *MODEL)

@@ -1,6 +1,7 @@
 """The drivers. Each is imported only when an app needs it."""
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import urlsplit
@@ -14,9 +15,11 @@ from gherkin2ltl_runner.settings import Settings
 
 if TYPE_CHECKING:
     from gherkin2ltl_runner.drivers.android.appium import AppiumHandset
+    from gherkin2ltl_runner.drivers.web.browser import BrowserThread
 
 DEFAULT_APPIUM_SERVER = "http://127.0.0.1:4723"
 _FORMS = "a URL such as http://localhost:8000, android:PACKAGE, an .apk, sample:notes, or a recording's .json"
+_started_early: list["BrowserThread"] = []
 
 
 def is_web(app: str) -> bool:
@@ -27,8 +30,29 @@ def is_android(app: str) -> bool:
     return app.startswith("android:") or (app.lower().endswith((".apk", ".apks")) and not is_web(app))
 
 
-def _web(app: str, settings: Settings) -> Driver:
+@contextlib.contextmanager
+def browser_started_early(settings: Settings) -> Iterator[None]:
+    """Start a browser for the first driver that is opened inside, so that it comes up while Python imports and compiles.
+
+    One that has a window or is on a server waits until the scenarios are known to be sound.
+    """
+    if is_web(settings.app or "") and not (settings.headed or settings.server):
+        _started_early.append(_browser(settings))
+        _started_early[0].start_soon()
+    try:
+        yield
+    finally:
+        while _started_early:
+            _started_early.pop().close()
+
+
+def _browser(settings: Settings) -> "BrowserThread":
     from gherkin2ltl_runner.drivers.web.browser import BrowserThread
+
+    return BrowserThread(settings.browser, settings.browser_arg, settings.server, settings.headed, settings.engine)
+
+
+def _web(app: str, settings: Settings) -> Driver:
     from gherkin2ltl_runner.drivers.web.driver import WebDriver
     from gherkin2ltl_runner.drivers.web.profile import Profile
 
@@ -44,7 +68,7 @@ def _web(app: str, settings: Settings) -> Driver:
         headers=extra_headers(settings),
         ignore_https_errors=settings.ignore_https_errors,
     )
-    browser = BrowserThread(settings.browser, settings.browser_arg, settings.server, settings.headed, settings.engine)
+    browser = _started_early.pop() if _started_early else _browser(settings)
     return WebDriver(without_credentials(app), browser, profile)
 
 
