@@ -324,6 +324,12 @@ def test_a_widget(run, tmp_path, name, broken):
     check(run, tmp_path, WIDGETS[name], broken)
 
 
+@pytest.mark.parametrize(("own_name", "status"), [("", "passed"), ("aria-label=Stock", "failed")])
+def test_a_label_that_opens_a_menu_names_the_unnamed_field_under_it(run, tmp_path, own_name, status):
+    html = f"<div><button style='width: 200px'>Price</button></div><input value=12 {own_name}>"
+    assert run(tmp_path, html, 'Then the "Price" field still contains "12"', timeout=0.3).status == status
+
+
 def test_a_field_never_takes_its_neighbours_label(run, tmp_path):
     html = "<input id=a><label for=a>Name</label><input oninput='say(1)'>"
     result = run(tmp_path, html, 'And I type "x" into the second "Name"', timeout=0.3)

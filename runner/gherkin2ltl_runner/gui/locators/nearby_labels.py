@@ -55,12 +55,15 @@ class _Neighbourhood:
             is_scale = control.role == "slider" and (
                 all(map(_FIGURE.fullmatch, each.text.splitlines())) and (each.text or each.role != "slider")
             )
-            is_blank = (each.is_container or each.role == "cell") and not each.text
+            is_in_a_button = each.parent is not None and widgets[each.parent].role == "button"
+            is_blank = (each.is_container or each.role == "cell" or is_in_a_button) and not each.text
             if not (is_part or is_scale or is_blank or _ASIDE.fullmatch(each.text)):
                 yield each
 
     def _is_label(self, text: Widget | None, control: Widget) -> bool:
-        if text is None or text.role != "text" or len(text.text) >= MAX_LABEL or not _are_close(text, control):
+        if text is None or len(text.text) >= MAX_LABEL or not _are_close(text, control):
+            return False
+        if text.role != "text" and not _is_a_label_with_a_menu(text, control):
             return False
         return not self._labels[text.text]  # never the label of another control
 
@@ -105,6 +108,12 @@ class _Neighbourhood:
                 break
             run.append(each)
         return run
+
+
+def _is_a_label_with_a_menu(button: Widget, field: Widget) -> bool:
+    """Return whether a button stands where a label would: right above the start of a field that has no other name."""
+    is_over_its_start = button.box.bottom <= field.box.top and button.box.left <= field.box.left < button.box.right
+    return (button.role, field.role) == ("button", "field") and is_over_its_start and not (field.label or field.hint)
 
 
 def _are_close(text: Widget, control: Widget) -> bool:
