@@ -29,6 +29,7 @@ out.textContent = `Found: ${Object.keys(found).filter((key) => found[key]).join(
 def test_nothing_stored_reaches_the_next_scenario_but_a_static_file(site, browser, tmp_path, is_signed_in):
     site.pages |= {"/hoarder": HOARDER, "/app.js": ""}
     site.headers["/app.js"] = FOR_AN_HOUR
+    site.headers["/hoarder"] = {"Cross-Origin-Opener-Policy": "same-origin"} if is_signed_in else {}
     site.requests.clear()
     state = {
         "cookies": [{"name": "id", "value": "7", "url": site.url}],

@@ -1,11 +1,13 @@
 """The browser contexts of a run: one for each named user, started clean and set up as the steps ask."""
 
+import asyncio
+import contextlib
 import re
 from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import replace
 from typing import Any
 
-from playwright.async_api import Browser, Error
+from playwright.async_api import Browser, Error, Page
 
 from gherkin2ltl.language.ir.values import StoredItem
 from gherkin2ltl.language.ir.verbs import Verb
@@ -21,6 +23,7 @@ from gherkin2ltl_runner.gui.driver import DeviceError, NotActionable
 from gherkin2ltl_runner.gui.model.origins import origin_of, own_origins
 
 LOAD_SECONDS = 30.0
+UNLOAD_SECONDS = 1.0
 _CURES = {
     "CERT|SEC_ERROR|certificate": "If its certificate is self-signed, set `ignore-https-errors = true`.",
     "AUTH_CREDENTIALS": "It asks for a name and password. Give them in `basic-auth`.",
@@ -58,7 +61,7 @@ class Users:
             await tabs.context.close()
         elif tabs and tabs.page.url != "about:blank":
             tabs.asks_before_leaving = False
-            await tabs.page.goto("about:blank")
+            await _unload(tabs.page)
 
     async def reset(self, counts_calls: bool) -> None:
         await self.leave()
@@ -172,3 +175,15 @@ class Users:
         tabs.faults_met = old.faults_met
         await self.launch(tabs, url)
         await tabs.adopt(profile)
+
+
+async def _unload(page: Page) -> None:
+    """Empty a tab, by the page's own hand if it lets us. The blank page then inherits its Cross-Origin-Opener-Policy.
+
+    With another policy, the next load would get a new process, and compile the app's scripts again.
+    """
+    with contextlib.suppress(Error, TimeoutError):
+        async with asyncio.timeout(UNLOAD_SECONDS), page.expect_navigation(url="about:blank"):
+            await page.evaluate("location.replace('about:blank')")
+    if page.url != "about:blank":
+        await page.goto("about:blank")
