@@ -2,7 +2,7 @@
 import { causes } from "./causes.js";
 import { all } from "./dom.js";
 import { listen, state } from "./state.js";
-import { styleSheetSelectors } from "./styles.js";
+import { ruleCount } from "./styles.js";
 
 const EVENTS = ["pointerover", "pointerdown", "pointerup", "keydown", "input", "focusin", "focusout", "scroll", "load", "toggle", "invalid", "transitionend", "animationend"];
 
@@ -16,5 +16,5 @@ export function pageStamp(roughly) {
   const isMoving = document.getAnimations().some(({ playState, effect }) => playState === "running" && !(roughly && effect?.getTiming().iterations === Infinity));
   if (isMoving || (state.hasShadows && !roughly)) count();
   const values = all(document, "input, select, textarea").map(({ value, checked }) => `${value} ${checked}`);
-  return JSON.stringify([changes, causes.changes, values, styleSheetSelectors().count, document.fonts.status, location.hash, innerWidth, innerHeight, scrollX, scrollY]);
+  return JSON.stringify([changes, causes.changes, values, ruleCount(), document.fonts.status, location.hash, innerWidth, innerHeight, scrollX, scrollY]);
 }

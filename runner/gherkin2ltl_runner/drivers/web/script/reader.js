@@ -12,7 +12,7 @@ import { promoteToRow, repeatsOf } from "./rows.js";
 import { selectedBy } from "./selectors.js";
 import { Sight } from "./sight.js";
 import { state } from "./state.js";
-import { generatedWords, inVisualOrder, styleSheetSelectors } from "./styles.js";
+import { generatedWords, inVisualOrder, styleSheetTests } from "./styles.js";
 import { Columns, mayBeEdited } from "./tables.js";
 
 const UNREAD = new Set(["script", "style", "noscript", "template", "head", "datalist", "title", "desc"]);
@@ -34,7 +34,7 @@ export class Reader {
     /** @type {{widget: Widget, context: Context, blocked: boolean}[]} */
     this.frames = [];
     this.matches = request.selectors.map((selector) => ({ selector, found: new Set(selectedBy(selector)) }));
-    this.styled = styleSheetSelectors();
+    this.styled = styleSheetTests();
     this.sight = new Sight(request.view?.covers ?? []);
     this.columns = new Columns();
     this.flow = new Flow((box, context) => {
@@ -63,10 +63,9 @@ export class Reader {
   element(element, outer) {
     if (UNREAD.has(element.localName) || this.count > this.request.maxWidgets) return;
     if (element.localName === "br") return this.flow.wrap(outer);
-    const styledAs = (/** @type {string} */ selector) => selector !== "" && element.matches(selector);
-    const inner = contextInside(element, outer, styledAs(this.styled.onHover));
+    const inner = contextInside(element, outer, this.styled.onHover(element));
     if (!inner) return;
-    this.note(inner, styledAs(this.styled.painted));
+    this.note(inner, this.styled.painted(element));
     const isBlock = !/^(inline|contents)/.test(inner.style.display);
     if (isBlock) this.flow.breakLine();
     const own = this.hidden.has(element) ? null : this.widgetFor(inner, outer);
@@ -75,7 +74,7 @@ export class Reader {
     const widget = own ?? this.placeholderFor(inner, Boolean(alike));
     if (widget) this.enter(widget, inner);
     if (role === "field") for (const button of element.isContentEditable ? [] : all(element, "button")) this.element(button, { ...inner, parent: outer.parent });
-    else if (!LEAVES.has(element.localName)) this.contents(inner, styledAs(this.styled.worded));
+    else if (!LEAVES.has(element.localName)) this.contents(inner, this.styled.worded(element));
     if (widget) {
       const inside = () => this.widgets.slice(widget.draft.index + 1).filter((each) => !each.draft.dropped);
       this.flow.passage = null;

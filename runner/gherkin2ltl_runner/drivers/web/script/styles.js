@@ -3,36 +3,70 @@ import { boxOf } from "./boxes.js";
 import { isElement, parentOf } from "./dom.js";
 
 const PSEUDO = /::(before|after)$/;
-let styled = { count: -1, onHover: "", worded: "", painted: "" };
+const BRACKETS = /\[[^[\]]*\]|\([^()]*\)/g;
+const LAST_CLASS = /\.([\w-]+)(?:[:#][\w:#-]*)?$/;
 
-/** Selectors for what shows only on hover, and for elements whose ::before or ::after has words or paint. */
-export function styleSheetSelectors() {
-  const sheets = [...document.styleSheets].flatMap((sheet) => {
-    try { return [sheet.cssRules]; } catch { return []; } // another origin's rules are closed to scripts
-  });
-  const count = sheets.reduce((sum, rules) => sum + rules.length, 0);
+/** @typedef {{kind: "onHover" | "worded" | "painted", selector: string, byClass: string}} Styling */
+/** @type {WeakMap<CSSRule, Styling[]>} An app that styles by script adds rules at every step, and keeps thousands. */
+const known = new WeakMap();
+let styled = { count: -1, onHover: testFor([]), worded: testFor([]), painted: testFor([]) };
+
+const ruleLists = () => [...document.styleSheets].flatMap((sheet) => {
+  try { return [sheet.cssRules]; } catch { return []; } // another origin's rules are closed to scripts
+});
+export const ruleCount = () => ruleLists().reduce((sum, rules) => sum + rules.length, 0);
+
+/** Makes the tests for what shows only on hover, and for elements whose ::before or ::after has words or paint. */
+export function styleSheetTests() {
+  const count = ruleCount();
   if (count === styled.count) return styled;
-  const [onHover, worded, painted] = /** @type {string[][]} */ ([[], [], []]);
-  /** @param {CSSRuleList} rules */
-  const visit = (rules) => {
-    for (const rule of /** @type {Iterable<Partial<CSSStyleRule>>} */ (rules)) {
-      if (rule.cssRules) visit(rule.cssRules);
-      const { selectorText = "", style } = rule;
-      if (!style || !/:hover|::(before|after)/.test(selectorText)) continue;
-      const parts = selectorText.split(/,(?![^(]*\))/);
-      const hosts = parts.filter((part) => PSEUDO.test(part)).map((part) => part.replace(PSEUDO, ""));
-      if (/^attr\(|^"[^"]*\p{L}{2}/u.test(style.content)) worded.push(...hosts);
-      if (style.background || style.backgroundColor || style.backgroundImage) painted.push(...hosts);
-      if ((style.display && style.display !== "none") || style.visibility === "visible" || Number(style.opacity) > 0) {
-        onHover.push(...parts.filter((part) => part.includes(":hover")).map((part) => part.replaceAll(":hover", ":is(*)")));
-      }
-    }
-  };
-  sheets.forEach(visit);
-  /** @param {string[]} parts */
-  const joined = (parts) => parts.filter((part) => !part.includes("::") && CSS.supports(`selector(${part})`)).join(",");
-  styled = { count, onHover: joined(onHover), worded: joined(worded), painted: joined(painted) };
+  const { onHover = [], worded = [], painted = [] } = Object.groupBy(ruleLists().flatMap(stylingsIn), ({ kind }) => kind);
+  styled = { count, onHover: testFor(onHover), worded: testFor(worded), painted: testFor(painted) };
   return styled;
+}
+
+/** @param {CSSRuleList} rules @returns {Styling[]} */
+function stylingsIn(rules) {
+  return [...rules].flatMap((rule) => {
+    if (!known.has(rule)) known.set(rule, stylingsOf(rule));
+    const { cssRules } = /** @type {Partial<CSSGroupingRule>} */ (rule);
+    return cssRules?.length ? [...stylingsIn(cssRules), ...known.get(rule) ?? []] : known.get(rule) ?? [];
+  });
+}
+
+/** @param {Partial<CSSStyleRule>} rule @returns {Styling[]} */
+function stylingsOf(rule) {
+  const { selectorText = "" } = rule;
+  const style = /:hover|::(before|after)/.test(selectorText) && rule.style;
+  if (!style) return [];
+  const parts = selectorText.split(/,(?![^(]*\))/);
+  const hosts = parts.filter((part) => PSEUDO.test(part)).map((part) => part.replace(PSEUDO, ""));
+  const reveals = (style.display && style.display !== "none") || style.visibility === "visible" || Number(style.opacity) > 0;
+  /** @param {Styling["kind"]} kind @param {string[]} selectors */
+  const as = (kind, selectors) => selectors.filter((each) => !each.includes("::") && CSS.supports(`selector(${each})`))
+    .map((selector) => ({ kind, selector, byClass: lastClassOf(selector) }));
+  return [
+    ...as("worded", /^attr\(|^"[^"]*\p{L}{2}/u.test(style.content) ? hosts : []),
+    ...as("painted", style.background || style.backgroundColor || style.backgroundImage ? hosts : []),
+    ...as("onHover", reveals ? parts.filter((part) => part.includes(":hover")).map((part) => part.replaceAll(":hover", ":is(*)")) : []),
+  ];
+}
+
+/** Returns a class that an element must have to match the selector, or "". @param {string} selector @returns {string} */
+function lastClassOf(selector) {
+  const plainer = selector.replace(BRACKETS, "");
+  if (selector.includes("\\")) return ""; // an escape
+  return plainer === selector ? LAST_CLASS.exec(selector)?.[1].toLowerCase() ?? "" : lastClassOf(plainer);
+}
+
+/** Makes a test that tries only the selectors for an element's own classes, as a browser does. @param {Styling[]} stylings */
+function testFor(stylings) {
+  const groups = [...Map.groupBy(stylings, ({ byClass }) => byClass)];
+  const selectors = new Map(groups.map(([name, group]) => [name, group.map(({ selector }) => selector).join(",")]));
+  return (/** @type {El} */ element) => selectors.size > 0 && ["", ...element.classList].some((name) => {
+    const selector = selectors.get(name.toLowerCase());
+    return selector !== undefined && element.matches(selector);
+  });
 }
 
 /** @param {Style} style */
