@@ -3,17 +3,19 @@
 import json
 import os
 import threading
+import time
 
 import pytest
 
 from gherkin2ltl_runner.drivers.web.driver import WebDriver
 from gherkin2ltl_runner.runner import Runner
 from gherkin2ltl_runner.settings import Settings
-from tests.apps.server import BROWSER_ARGS
+from tests.apps.server import BROWSER_ARGS, Handler
 from tests.helpers import verdict, write
 
 TOAST = "setTimeout(() => out.innerHTML = '<p role=alert>Saved</p>', 400); setTimeout(() => out.innerHTML = '', 490)"
 SAVE = "fetch('/api/200/save', {method: 'POST'})"
+SLOW_SAVE = "fetch('/api/200/save', {method: 'PUT'})"
 # The page's own clock is ours to move, and the document's timeline is not.
 NEEDS_REAL_TIME = """const began = document.timeline.currentTime;
     setTimeout(() => requestAnimationFrame(() => out.textContent = document.timeline.currentTime - began > 350 ? 'Saved' : 'Too soon'), 450)"""
@@ -40,6 +42,20 @@ def run(site, driver, tmp_path):
 def test_a_toast_that_is_skipped_past_was_seen(run):
     result, skipped = run(TOAST)
     assert (result.status, skipped > 0, result.resets) == ("passed", True, 1)
+
+
+@pytest.mark.parametrize(("request_", "is_read"), [("fetch('/slow?0.2')", False), (SLOW_SAVE, True)])
+def test_before_another_action_only_a_pending_write_is_watched(site, driver, tmp_path, monkeypatch, request_, is_read):
+    seen, read = [], driver.read
+    monkeypatch.setattr(driver, "read", lambda watch: seen.append(read(watch)) or seen[-1])
+    monkeypatch.setattr(Handler, "do_PUT", lambda handler: time.sleep(0.2) or handler.do_POST())
+    site.pages[
+        "/page"
+    ] = f"""<button onclick="out.append('Sent'); {request_}.then(() => out.textContent = 'Done')">Go</button>
+        <button onclick="out.append(' twice')">More</button><p id=out></p>"""
+    steps = 'When I tap "Go"\nAnd I tap "More"\nThen I see "Done twice"'
+    assert verdict(tmp_path, site.url + "page", steps, driver=driver).status == "passed"
+    assert any(widget.text == "Sent" for reading in seen for widget in reading.screen.widgets) == is_read
 
 
 def test_the_pages_clocks_agree_after_a_skip(run):

@@ -232,6 +232,9 @@ class Site:
 
     leave, seconds_skipped, has_new_writes = writes, 0.0, False
 
+    def is_at_work(self, _watch):
+        return False
+
     def begin_record(self, *_):
         pass
 

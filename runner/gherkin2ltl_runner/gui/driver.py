@@ -149,6 +149,9 @@ class RecordsEffects(Protocol):
     def has_new_writes(self) -> bool:
         """Whether `writes` would list any. Any thread may ask."""
 
+    def is_at_work(self, watch: ReadOptions) -> bool:
+        """Return whether a reading now would surely be of a screen that has yet to settle. It costs far less than one."""
+
     def begin_record(self, gesture: Gesture) -> None:
         """Start the record of an action, which this gesture stands for. A reset starts one too."""
 

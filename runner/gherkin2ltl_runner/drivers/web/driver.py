@@ -85,6 +85,9 @@ class WebDriver:
     def send(self, request: ApiRequest, listed: Collection[str]) -> Response:
         return self._call(send(self._open_tabs, self._url, request, listed))
 
+    def is_at_work(self, watch: ReadOptions) -> bool:
+        return self._call(self._is_at_work(watch))
+
     def begin_record(self, gesture: Gesture) -> None:
         self._call(self._begin_record(gesture))
 
@@ -273,19 +276,38 @@ class WebDriver:
             raise NotActionable("a dialog is open: accept or dismiss it first")
 
     async def _skip_and_read(self, watch: ReadOptions) -> Reading:
-        self.clock.skip(await self._skip(watch) if watch.may_skip > 0 and not self._just_acted else 0.0)
+        may_skip = self._last[2].motion in _SCHEDULED and self._frames.has_one_clock and not self._just_acted
+        self.clock.skip(await self._skip(watch) if may_skip else 0.0)
         start = self.clock.now()
         screen = await self._read(watch)
         return Reading(screen, start, self.clock.now(), self._recorder.take_quiet())
 
+    async def _is_at_work(self, watch: ReadOptions) -> bool:
+        tabs = self._open_tabs
+        # What shows before a write is answered is evidence, if the write is then refused.
+        if tabs.unreachable or tabs.crash or tabs.dialog or (tabs in self._touched and tabs.traffic.awaits_a_write):
+            return False
+        if tabs.is_navigating:
+            return True
+        was_loading = tabs.motion == LoadState.LOADING
+        with contextlib.suppress(Error):  # the document was replaced under the script
+            if len(tabs.page.frames) == 1 and (
+                motion := await self._unless_interrupted(self._frames.motion_of(tabs.page, watch))
+            ):
+                self._recorder.note(tabs, self._frames.take_news(), tabs.page.url)
+                motion = screens.busiest(motion, LoadState.LOADING if was_loading else tabs.motion)
+                self.clock.skip(await self._skip(watch) if motion == LoadState.UNDER_WAY else 0.0)
+                return motion in (LoadState.UNDER_WAY, LoadState.LOADING)
+        return False
+
     async def _skip(self, watch: ReadOptions) -> float:
         """Run the page's timers at once until one changes it or sends a request, and return the seconds that this saved."""
         tabs, skipped = self._open_tabs, 0.0
-        if self._last[2].motion not in _SCHEDULED or not self._frames.has_one_clock or len(tabs.context.pages) > 1:
+        if len(tabs.context.pages) > 1:
             return skipped
         with contextlib.suppress(Error):  # a timer may lead to another page
             while skipped < watch.may_skip and not (tabs.traffic.takes_real_time or tabs.dialog or tabs.crash):
-                step = await self._unless_interrupted(self._frames.advance(watch, watch.may_skip - skipped))
+                step = await self._unless_interrupted(self._frames.advance(tabs.page, watch, watch.may_skip - skipped))
                 seconds, has_changed = step or (0.0, True)
                 skipped += seconds
                 if has_changed or not seconds:

@@ -11,7 +11,7 @@ from gherkin2ltl_runner.drivers.web import screens
 from gherkin2ltl_runner.drivers.web.screens import CAPABILITIES, FrameReport
 from gherkin2ltl_runner.gui.driver import DeviceError, NotActionable, Purpose, ReadOptions
 from gherkin2ltl_runner.gui.model.origins import origin_of
-from gherkin2ltl_runner.gui.model.screen import AppState, Screen, Widget
+from gherkin2ltl_runner.gui.model.screen import AppState, LoadState, Screen, Widget
 
 MAX_FRAMES = 10
 MAX_WIDGETS = 100_000  # in each frame
@@ -110,10 +110,16 @@ class Frames:
         )
         await asyncio.gather(*calls, return_exceptions=True)  # a frame may have gone
 
-    async def advance(self, watch: ReadOptions, limit: float) -> tuple[float, bool]:
+    async def motion_of(self, page: Page, watch: ReadOptions) -> LoadState | None:
+        """Ask the top frame whether it will change by itself, and take its news, without reading what it shows."""
+        if answer := await page.evaluate("patience => window.__gherkin2ltl?.glance(patience)", _patience(watch)):
+            self._news.append(json.loads(answer[1]))
+        return LoadState(answer[0]) if answer else None
+
+    async def advance(self, page: Page, watch: ReadOptions, limit: float) -> tuple[float, bool]:
         """Skip to the page's next timer. Return the seconds skipped, and whether the page may have changed."""
         how = {"limit": 1000 * limit, "patience": _patience(watch), "settling": watch.purpose != Purpose.WAITING}
-        step = await self._frames[0].evaluate("how => __gherkin2ltl.advance(how)", how)
+        step = await page.evaluate("how => __gherkin2ltl.advance(how)", how)
         return step["skipped"] / 1000, step["isWorthReading"]
 
     @property

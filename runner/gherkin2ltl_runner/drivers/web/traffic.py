@@ -165,6 +165,10 @@ class Traffic:
         return LoadState.EXPECTED if started else LoadState.UNKNOWN if self._pending else LoadState.STILL
 
     @property
+    def awaits_a_write(self) -> bool:
+        return any(exchange.is_own and self.is_write(request) for request, exchange in self._pending.items())
+
+    @property
     def takes_real_time(self) -> bool:
         """Whether any action's request is pending, so that skipping time might run a timer that races it."""
         return any(

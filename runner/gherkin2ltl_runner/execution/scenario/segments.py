@@ -20,6 +20,7 @@ from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.oracle import sentences
 from gherkin2ltl_runner.oracle.diagnostics import Diagnosis
 from gherkin2ltl_runner.oracle.oracle import Judgement, judge
+from gherkin2ltl_runner.oracle.sampler import Sampling
 
 MAX_NOTED = 40  # atoms. Evaluating more at every position would slow a long scenario down
 _ADVICE = "If the app keeps state on a server, give --reset a command that restores it."
@@ -64,7 +65,18 @@ class ScenarioExecutor:
 
     def start(self) -> None:
         self.steps = StepExecutor(self.context, self._slow_responses)
-        self.context.session.reset()
+        with self.context.session.reading_only_settled(self._leads_to_an_action(0)):
+            self.context.session.reset()
+
+    def _leads_to_an_action(self, index: int) -> bool:
+        """Return whether the next step from that segment on is an action, so that the oracle samples only a settled screen."""
+        following = next(iter(self.segments[index:]), None)
+        is_action = isinstance(following, Act) or (
+            isinstance(following, SearchSegment) and following.ending is not None and not following.goals
+        )
+        outcomes = (check.expect for each in self.segments if isinstance(each, Outcomes) for check in each.checks)
+        # What is to disappear must have been seen, if only for a moment.
+        return is_action and self.gaps.sampling == Sampling.OUTCOMES and not any(each.fades for each in outcomes)
 
     def play(self, start: int) -> int:
         """Run from that segment to the end, or to the next one that the user's own code runs."""
@@ -103,7 +115,8 @@ class ScenarioExecutor:
         segment, trace = self.segments[index], self.context.session.trace
         with self._judging():
             if isinstance(segment, Act):
-                self.steps.act(segment)
+                with self.context.session.reading_only_settled(self._leads_to_an_action(index + 1)):
+                    self.steps.act(segment)
                 trace[-1].line = segment.step.line
             elif isinstance(segment, Outcomes):
                 self.steps.look_for(segment, next(iter(self.segments[index + 1 :]), None))

@@ -21,7 +21,9 @@ class ActionContext:
         timeout: float,
         screen: Screen,
         confined: bool = False,
+        is_at_work: Callable[[], bool] = lambda: False,
     ) -> None:
+        self._is_at_work = is_at_work
         self._perform, self._read, self.clock, self._timeout, self._confined = perform, read, clock, timeout, confined
         self._screen: Screen | None = screen
         self._readings: list[Reading] = []
@@ -43,7 +45,7 @@ class ActionContext:
     def screen(self) -> Screen:
         """As it has settled after the last gesture."""
         if self._screen is None:
-            self._readings += settle(self._read, self.clock, self._timeout)
+            self._readings += settle(self._read, self.clock, self._timeout, is_at_work=self._is_at_work)
             self._screen = self._readings[-1].screen
         return self._screen
 

@@ -81,6 +81,7 @@ class Session:
         self._last_seen: dict[str, Screen] = {}  # by each user whose turn it is not
         self._recorded = Position(Screen())  # the action whose effects the driver is recording
         self.skips_time = False
+        self._wants_only_settled = False
         self.may_write: Callable[[Action], bool] = lambda _action: True
         self._is_read_only = False  # the last action was, and so are the looks after it
         # Entered for each reset. It gives whether the reset command has to run.
@@ -97,6 +98,15 @@ class Session:
             yield
         finally:
             self._observers = tuple(each for each in self._observers if each is not observer)
+
+    @contextlib.contextmanager
+    def reading_only_settled(self, is_wanted: bool) -> Iterator[None]:
+        """Leave the screens on the way to a settled one unread, where time may be skipped too. Reading slows the app down."""
+        self._wants_only_settled = is_wanted and self.skips_time
+        try:
+            yield
+        finally:
+            self._wants_only_settled = False
 
     @property
     def clock(self) -> Clock:
@@ -265,7 +275,7 @@ class Session:
         self.backend.send(action.verb, value, position.remembered, self.driver)
 
     def _hands(self, screen: Screen, confined: bool = True) -> ActionContext:
-        return ActionContext(self._perform, self._read, self.clock, self.timeout, screen, confined)
+        return ActionContext(self._perform, self._read, self.clock, self.timeout, screen, confined, self._is_at_work)
 
     def _operate(self, hands: ActionContext, gesture: Gesture, asked: Verb) -> None:
         if gesture.verb == Verb.LAUNCH:
@@ -344,16 +354,24 @@ class Session:
 
     def _read(self, purpose: Purpose = Purpose.SETTLING, seconds_left: float = inf) -> Reading:
         self.stop_if_interrupted()
-        may_skip = min(seconds_left, self.timeout) if self.skips_time else 0.0
-        reading = self.driver.read(self.watch._replace(horizon=self.timeout, may_skip=may_skip, purpose=purpose))
+        reading = self.driver.read(self._options(purpose, seconds_left))
         return self.backend.add_to(reading, self.driver) if self.watch.backstage & OF_THE_SERVER else reading
+
+    def _is_at_work(self) -> bool:
+        self.stop_if_interrupted()
+        recorder = self._recorder if self._wants_only_settled else None
+        return recorder is not None and recorder.is_at_work(self._options(Purpose.SETTLING, inf))
+
+    def _options(self, purpose: Purpose, seconds_left: float) -> ReadOptions:
+        may_skip = min(seconds_left, self.timeout) if self.skips_time else 0.0
+        return self.watch._replace(horizon=self.timeout, may_skip=may_skip, purpose=purpose)
 
     def stop_if_interrupted(self) -> None:
         if self.interrupted:
             raise Interrupted
 
     def _settle(self, first: Reading | None = None) -> list[Reading]:
-        return settle(self._read, self.clock, self.timeout, first)
+        return settle(self._read, self.clock, self.timeout, first, self._is_at_work)
 
     def _take_effects(self) -> None:
         if self._recorder:

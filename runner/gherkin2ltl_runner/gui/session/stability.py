@@ -11,17 +11,36 @@ POLL = 0.02
 AT_WORK = (LoadState.UNDER_WAY, LoadState.LOADING)
 
 
-def settle(read: Callable[[], Reading], clock: Clock, timeout: float, first: Reading | None = None) -> list[Reading]:
-    """Read until two readings agree and the action's own work is done. `timeout` caps the wait for that work."""
+def settle(
+    read: Callable[[], Reading],
+    clock: Clock,
+    timeout: float,
+    first: Reading | None = None,
+    is_at_work: Callable[[], bool] = lambda: False,
+) -> list[Reading]:
+    """Read until two readings agree and the action's own work is done. `timeout` caps the wait for that work.
+
+    No reading is taken while `is_at_work`.
+    """
+    began = first.start if first else clock.now()
+
+    def sit_out_the_work() -> None:
+        while clock.now() - began <= timeout and is_at_work():
+            clock.sleep(POLL)
+
+    if first is None:
+        sit_out_the_work()
     readings = [first or read()]
-    began = working_at = readings[0].start
+    working_at = readings[0].start
     while True:
         last = readings[-1]
         if last.screen.motion in AT_WORK:
             if last.end - began > timeout:
                 return readings
-            working_at = last.end
             clock.sleep(POLL)
+            paused_at = clock.now()
+            sit_out_the_work()
+            working_at = last.end + clock.now() - paused_at
         elif len(readings) > 1 and (_agree(readings[-2], last) or _is_restless(readings, working_at)):
             return readings
         readings.append(read())

@@ -6,7 +6,7 @@ import { begin } from "./causes.js";
 import { elementAt, forget, handleOf } from "./dom.js";
 import { advance } from "./motion.js";
 import { beforeDrag, lifted } from "./dragging.js";
-import { read } from "./read.js";
+import { glance, read } from "./read.js";
 import { scroll } from "./scrolling.js";
 import { gauge, track } from "./sliders.js";
 import { state } from "./state.js";
@@ -29,4 +29,4 @@ async function call(given) {
   return (await actions[given.name](element, given)) ?? {};
 }
 
-Object.defineProperty(window, "__gherkin2ltl", { value: { read, begin, advance, call, elementAt, handleOf } });
+Object.defineProperty(window, "__gherkin2ltl", { value: { read, glance, begin, advance, call, elementAt, handleOf } });

@@ -139,3 +139,10 @@ export async function read(request) {
     return [JSON.stringify({ failure: String(error) }), null];
   }
 }
+
+/** Returns the page's motion, and its news as JSON, with no walk. @param {Patience} patience */
+export async function glance(patience) {
+  await loaded();
+  await nextFrame();
+  return [motion(patience), JSON.stringify(news())];
+}
