@@ -1,8 +1,6 @@
-"""Replaying stored witnesses under behave, against the same scenarios with Playwright steps of their own.
+"""Times `run --frozen` against the same steps in hand-written Playwright: whole processes, in turn, on real apps."""
 
-The subjects are TodoMVC, and a django-oscar shop if a Python that has it is given: python -m benchmarks.replay [PYTHON]
-"""
-
+import argparse
 import contextlib
 import json
 import os
@@ -13,178 +11,154 @@ import tempfile
 import time
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
-from benchmarks.harness import table
+from benchmarks.harness import ROOT, scenarios_in, table
 from gherkin2ltl_runner.drivers.web.browser import find_chromium
-from tests.apps.server import BROWSER_ARGS, PAGES, TODOMVC, free_port, serve, wait_for_port
-from tests.helpers import command, write
+from gherkin2ltl_runner.drivers.web.profile import DEFAULT_WINDOW
+from gherkin2ltl_runner.execution.workers.schedule import browsers_for
+from tests.apps.server import BROWSER_ARGS, TODOMVC, free_port, serve, wait_for_port
+from tests.helpers import write
 
-SHOP = Path(__file__).with_name("shop")
-ENVIRONMENT = f"""
-import subprocess
-from playwright.sync_api import sync_playwright
-
-def before_all(context):
-    context.playwright = sync_playwright().start()
-    context.browser = context.playwright.chromium.launch(executable_path={find_chromium()!r}, args={BROWSER_ARGS})
-
-def before_scenario(context, scenario):
-    if reset := context.config.userdata.get("reset"):
-        subprocess.run(reset, shell=True, check=True)
-    context.page = context.browser.new_page()
-    context.page.goto(context.config.userdata["app"])
-
-def after_scenario(context, scenario):
-    context.page.close()
-
-def after_all(context):
-    context.browser.close()
-    context.playwright.stop()
-"""
-TODOMVC_STEPS = """
-from behave import given, step, then
-from playwright.sync_api import expect
-
-@step('I type "{text}" into "{field}" and press Enter')
-def add(context, text, field):
-    fill(context, text, field)
-    enter(context)
-
-@step('I type "{text}" into "{field}"')
-def fill(context, text, field):
-    context.page.get_by_placeholder(field).fill(text)
-
-@step("I press Enter")
-def enter(context):
-    context.page.keyboard.press("Enter")
-
-@given('I see "Active"')
-def one_todo(context):
-    add(context, "Tea", "What needs to be done?")
-
-@step('I tap "destroy" in the row with "{text}"')
-def destroy(context, text):
-    row = context.page.get_by_role("listitem").filter(has_text=text)
-    row.hover()
-    row.locator(".destroy").click()
-
-@step('I tap "{name}"')
-def tap(context, name):
-    context.page.get_by_role("link", name=name).click()
-
-@step('I double tap "{text}"')
-def edit(context, text):
-    context.page.get_by_text(text).dblclick()
-
-@step("I clear the focused field")
-def clear(context):
-    context.page.locator(":focus").fill("")
-
-@then('I see the "{name}" link')
-def link(context, name):
-    expect(context.page.get_by_role("link", name=name)).to_be_visible()
-
-@then('I see "{text}"')
-def see(context, text):
-    expect(context.page.get_by_text(text)).to_be_visible()
-
-@then('I do not see "{text}"')
-def absent(context, text):
-    expect(context.page.get_by_text(text)).to_be_hidden()
-
-@then('the "{field}" field contains "{text}"')
-def contains(context, field, text):
-    expect(context.page.get_by_placeholder(field)).to_have_value(text)
-"""
-SHOP_STEPS = """
-from behave import step, then
-from playwright.sync_api import expect
-
-def open_basket(page):
-    if not page.url.endswith("/basket/"):
-        page.get_by_role("link", name="View basket").first.click()
-
-@step('I search for "{words}"')
-def search(context, words):
-    context.page.get_by_placeholder("Search").fill(words)
-    context.page.keyboard.press("Enter")
-
-@step('I click "{name}" in the row with "{text}"')
-def click_in_row(context, name, text):
-    context.page.get_by_role("article").filter(has_text=text).get_by_role("button", name=name).click()
-    context.page.wait_for_load_state()
-
-@step('I click "{name}"')
-def click(context, name):
-    open_basket(context.page)
-    context.page.get_by_text(name, exact=True).click()
-
-@step('I type "{text}" into "Quantity"')
-def quantity(context, text):
-    open_basket(context.page)
-    context.page.locator("[name$=quantity]").fill(text)
-
-@step('I type "{text}" into "Code"')
-def code(context, text):
-    open_basket(context.page)
-    context.page.get_by_text("I have a voucher code").click()
-    context.page.locator("[name=code]").fill(text)
-
-@then('I should see "{text}"')
-def see(context, text):
-    expect(context.page.get_by_text(text).first).to_be_visible()
-
-@then('"{name}" is "{value}"')
-def total(context, name, value):
-    expect(context.page.get_by_role("row").filter(has_text=name)).to_contain_text(value)
-"""
-PAIRS = int(os.environ.get("PAIRS", 9))
+HERE, BIN = Path(__file__).parent, Path(sys.executable).parent
+APPS = ("mlflow", "directus", "shop", "todomvc")
+SIZES = {"small": ["--tags", "not @more"], "large": []}
+SIDES = {
+    "playwright": "Playwright",
+    "run": "`run --frozen`",
+    "workers": "Playwright with workers",
+    "behave": "Ours under behave",
+}
+RATIOS = (("run", "playwright"), ("run", "workers"), ("behave", "playwright"))
+INSTALL_SECONDS = 900
 
 
-def timed(folder, options):
-    began = time.monotonic()
-    done = command(folder, "features", *options, program="behave", timeout=900)
-    assert done.returncode == 0, done.output
-    return time.monotonic() - began
-
-
-def ratio(feature, steps, **settings):
-    options = [f"-D{name}={value}" for name, value in settings.items()]
-    with tempfile.TemporaryDirectory() as scratch:
-        ours, theirs = Path(scratch, "ours"), Path(scratch, "theirs")
-        write(ours / "features/steps/steps.py", "import gherkin2ltl_runner.behave_steps")
-        write(ours / "pyproject.toml", f"[tool.gherkin2ltl]\nbrowser-arg = {json.dumps(BROWSER_ARGS)}")
-        write(theirs / "features/steps/steps.py", steps)
-        write(theirs / "features/environment.py", ENVIRONMENT)
-        for folder in (theirs, ours):
-            shutil.copy(feature, folder / "features")
-            timed(folder, options)
-        return f"{median(timed(ours, options) / timed(theirs, options) for _ in range(PAIRS)):.2f}"
+class App(NamedTuple):
+    url: str
+    reset: str | None = None
+    storage_state: str | None = None
 
 
 @contextlib.contextmanager
-def shop(python):
-    port, path = free_port(), f"{Path(python).parent}{os.pathsep}{os.environ['PATH']}"
-    with tempfile.TemporaryDirectory() as folder:
-        words = ["sh", SHOP / "serve.sh", str(port), folder]
-        server = subprocess.Popen(
-            words, env=os.environ | {"PATH": path}, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        )
+def started(name, installs):
+    """Start an app from its script, which installs it under `installs` the first time."""
+    if name == "todomvc":
+        with serve(TODOMVC / "backbone") as site:
+            yield App(site.url)
+        return
+    port = free_port()
+    url = f"http://127.0.0.1:{port}/"
+    installs.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=installs) as folder, Path(folder, "log").open("w") as log:
+        server = subprocess.Popen(["bash", HERE / name / "serve.sh", str(port), folder], stdout=log, stderr=log)
         try:
-            wait_for_port(port, server, seconds=300)
-            yield {"app": f"http://127.0.0.1:{port}/", "reset": f"sh {SHOP / 'reset.sh'} {folder}"}
+            wait_for_port(port, server, INSTALL_SECONDS)
+            while name == "directus" and not Path(folder, "reset").exists():  # it is seeded once it listens
+                assert server.poll() is None, "the server has ended"
+                time.sleep(0.1)
+            yield {
+                "mlflow": App(url, f"{folder}/reset"),
+                "directus": App(f"{url}admin/content", f"{folder}/reset", f"{folder}/state.json"),
+                "shop": App(url, f"sh {HERE / 'shop/reset.sh'} {folder}"),
+            }[name]
         finally:
             server.terminate()
             server.wait()
 
 
+def timed(folder, *words):
+    began = time.monotonic()
+    done = subprocess.run(words, cwd=folder, env=os.environ | {"PYTHONPATH": str(ROOT)}, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return time.monotonic() - began
+
+
+def write_project(folder, name, app):
+    settings = {"app": app.url, "reset": app.reset, "storage-state": app.storage_state, "browser-arg": BROWSER_ARGS}
+    lines = [f"{key} = {json.dumps(value)}" for key, value in settings.items() if value]
+    write(folder / "pyproject.toml", "\n".join(["[tool.gherkin2ltl]", *lines]))
+    write(folder / "features/steps/steps.py", "import gherkin2ltl_runner.behave_steps")
+    shutil.copy(HERE / "replayed" / f"{name}.feature", folder / "features")
+
+
+def tests_of(name, size):
+    """List the Playwright function for each scenario, with its row of examples."""
+    path = HERE / "replayed" / f"{name}.feature"
+    lines = path.read_text("utf-8").splitlines()
+    cells = [[cell.strip() for cell in line.split("|")[1:-1]] for line in lines]
+    tests = []
+    for written in (each.written for each in scenarios_in(path)):
+        if size == "large" or "@more" not in written.tags:
+            row = written.line - 1
+            names = cells[row - int(written.row.partition(".")[2])] if written.row else []
+            function = written.name.partition(" #")[0].lower().replace(" ", "_")
+            values = dict(zip(names, cells[row], strict=True))
+            tests.append({"function": function, "row": values, "reads": "@reads" in written.tags})
+    return tests
+
+
+def commands(folder, name, app, size):
+    """Return the command line of each side."""
+    tests, (width, height) = tests_of(name, size), DEFAULT_WINDOW
+    plan = {
+        "suite": name,
+        "app": app.url,
+        "reset": app.reset,
+        "tests": tests,
+        "launch": {"executable_path": find_chromium(), "args": BROWSER_ARGS},
+        "context": {"viewport": {"width": width, "height": height}, "storage_state": app.storage_state},
+    }
+    write(folder / "alone.json", json.dumps(plan | {"workers": None}))
+    write(folder / "workers.json", json.dumps(plan | {"workers": browsers_for(sum(each["reads"] for each in tests))}))
+    return {
+        "playwright": [sys.executable, "-m", "benchmarks.replayed", "alone.json"],
+        "run": [BIN / "gherkin2ltl", "run", "--frozen", *SIZES[size]],
+        "workers": [sys.executable, "-m", "benchmarks.replayed", "workers.json"],
+        "behave": [BIN / "behave", "-Dfrozen=true", *SIZES[size]],
+    }
+
+
+def measure(name, app, size, options):
+    """Return a row of the table. The first run, which is not timed, stores the witnesses and warms the server."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = options.keep / name if options.keep else Path(scratch)
+        write_project(folder, name, app)
+        count = len(tests_of(name, size))
+        if len(list(folder.rglob("witnesses/*.json"))) < count:
+            timed(folder, BIN / "gherkin2ltl", "run", *SIZES[size])
+        sides = {side: words for side, words in commands(folder, name, app, size).items() if side in options.sides}
+        rounds = [{side: timed(folder, *words) for side, words in sides.items()} for _ in range(options.rounds)]
+    seconds = [f"{median(each[side] for each in rounds):.1f}" if side in sides else "" for side in SIDES]
+    ratios = [
+        f"{median(each[ours] / each[theirs] for each in rounds):.2f}" if {ours, theirs} <= sides.keys() else ""
+        for ours, theirs in RATIOS
+    ]
+    print(name, count, *seconds, *ratios, file=sys.stderr)
+    return [name, count, *seconds, *ratios]
+
+
+def parse_options():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--apps", nargs="+", choices=APPS, default=APPS, help="the shop needs django-oscar on the PATH")
+    parser.add_argument("--sizes", nargs="+", choices=SIZES, default=list(SIZES), help="6 or 30, for single-page apps")
+    parser.add_argument("--sides", nargs="+", choices=SIDES, default=list(SIDES))
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument(
+        "--running", nargs="+", action="append", default=[], metavar="WORD", help="APP URL [RESET [STORAGE_STATE]]"
+    )
+    parser.add_argument("--installs", type=Path, default=ROOT / ".tools/apps", help="where the apps are installed")
+    parser.add_argument("--keep", type=Path, help="a folder in which witnesses are kept for the next time")
+    return parser.parse_args()
+
+
 def main():
-    with serve(TODOMVC / "backbone") as site:
-        rows = [["five of TodoMVC", ratio(PAGES.with_name("todomvc.feature"), TODOMVC_STEPS, app=site.url)]]
-    for python in sys.argv[1:]:
-        with shop(python) as settings:
-            rows.append(["five of the shop", ratio(SHOP / "shop.feature", SHOP_STEPS, **settings)])
-    table(["Witnesses", "Time, over that of Playwright steps"], rows)
+    options, rows = parse_options(), []
+    running = {name: App(*rest) for name, *rest in options.running}
+    for name in options.apps:
+        with contextlib.nullcontext(running[name]) if name in running else started(name, options.installs) as app:
+            sizes = options.sizes if len(tests_of(name, "large")) > len(tests_of(name, "small")) else ["small"]
+            rows += [measure(name, app, size, options) for size in sizes]
+    table(["App", "Scenarios", *SIDES.values(), *(f"{SIDES[a]}, over {SIDES[b]}" for a, b in RATIOS)], rows)
 
 
 if __name__ == "__main__":
