@@ -127,6 +127,7 @@ class Settings(BaseModel):
     report: Path | None = None
     messages: Path | None = None
     traces: Path | None = None
+    playwright_traces: Path | None = None
 
     model_url: str | None = None
     model: str | None = None

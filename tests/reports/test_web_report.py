@@ -2,6 +2,7 @@
 
 import re
 from types import SimpleNamespace
+from zipfile import ZipFile
 
 import pytest
 from playwright.sync_api import expect
@@ -11,9 +12,10 @@ from gherkin2ltl_runner.reports.html import to_html
 from gherkin2ltl_runner.reports.screen_graph import ScreenGraph
 from gherkin2ltl_runner.reports.text import account
 from gherkin2ltl_runner.runner import Runner
+from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 from tests.apps.server import BROWSER_ARGS
-from tests.helpers import audited, command, compiled, verdicts, write
+from tests.helpers import audited, command, compiled, feature, verdicts, write
 from tests.reports.maps import follow_shortest_arrows
 from tests.reports.test_report_page import card
 
@@ -97,10 +99,14 @@ def report(page, run):
     return page
 
 
-def test_the_maps_shortest_ways_replay_and_none_goes_back(run, report):
+def test_the_map_takes_the_way_that_fills_the_basket_and_never_goes_back(report):
     labels = report.locator(".arrow.shortest > title").all_text_contents()
     assert 'tap "Add to basket", tap "Checkout"' in labels  # the shortest way to the basket finds it empty
     assert "go back" not in report.locator(".atlas").text_content()
+
+
+@pytest.mark.long
+def test_the_maps_shortest_ways_replay(run):
     ends = follow_shortest_arrows(run.graph, run.session)
     assert len(ends) == len(run.graph.nodes) - 1
     assert [wanted for wanted, _ in ends] == [reached for _, reached in ends]
@@ -153,18 +159,58 @@ def test_a_failure_names_the_write_that_has_gone(run, site):
     assert result.message.startswith('"Send" sent nothing to be saved, though it used to (POST /api/*/mail).')
 
 
+def test_a_report_counts_screens_one_way(run, report):
+    seen = int(re.search(r"It saw (\d+) screens", run.results["Lost"].message)[1])
+    expect(report.locator(".atlas .toolbar b")).to_have_text(f"{seen + 1} screens")  # no link leads to /people
+
+
+@pytest.mark.long
+def test_a_not_found_that_the_given_causes_blames_the_given(page, site, tmp_path):
+    site.pages |= {path: page + HOME for path, page in PAGES.items()}
+    scenarios = compiled(feature(tmp_path, 'Given I am on the "Shop" page\nWhen I tap "Monday"'))
+    results = verdicts(scenarios, tmp_path, site.url + "shop", max_actions=40, timeout=0.3, browser_arg=BROWSER_ARGS)
+    page.goto(write(tmp_path / "report.html", to_html(results, [], "", Secrets())).as_uri())
+    expect(page.locator(".verdict.not_found")).to_contain_text('later I tap "Monday"')
+    assert not re.search("budget|max-actions|a bug", page.inner_text("main"))
+
+
+@pytest.mark.long
+def test_playwrights_trace_is_kept_on_request_for_what_is_not_green(page, site, tmp_path):
+    site.pages["/traced"] = PEOPLE % SENDS
+    feature(
+        tmp_path, 'When I tap "Send"\nThen I see "Delivered"\nScenario: B\nWhen I tap "Invite"\nThen I see "Invited"'
+    )
+    options = ["--app", site.url + "traced", "--timeout", 1, *(f"--browser-arg={each}" for each in BROWSER_ARGS)]
+    done = command(tmp_path, "run", *options, "--report", "out/report.html", "--playwright-traces", "kept traces")
+    (trace,) = tmp_path.rglob("*.zip")
+    assert "raw page data" in done.stdout
+    with ZipFile(trace) as archive:
+        requests = archive.read("trace.network").decode()
+    assert ("/api/500/people" in requests, "/api/200/mail" in requests) == (True, False)
+    page.goto((tmp_path / "out/report.html").as_uri())
+    link = page.get_by_role("link", name="Playwright")
+    assert link.evaluate("(link) => link.href") == trace.as_uri()
+    expect(link.locator("..")).to_contain_text("raw page data")
+
+
 @pytest.mark.long
 def test_a_copied_finding_fails_while_its_fault_is_there_and_a_broken_page_is_one_finding(page, site, tmp_path):
-    faulty = '<h1>Tools</h1><a href=/broken>Report</a> <button onclick="%s">Sort</button>'
-    site.pages["/tools"], app = faulty % "null.sort()", site.url + "tools"
+    tools = """<h1>Tools</h1><a href=/broken>Report</a> <button onclick="%s">Sort</button>
+    <button onclick="fetch('/notes.txt')">Load</button>"""
+    site.pages["/tools"], app = tools % "null.sort()", site.url + "tools"
     options = [f"--browser-arg={each}" for each in BROWSER_ARGS]
     command(tmp_path, "explore", "--app", app, "--out", "out", "--max-actions", 12, *options)
     page.goto((tmp_path / "out/report.html").as_uri())
-    assert sorted(page.locator(".card > summary > .status").all_inner_texts()) == ["crash", "page error"]
-    copied = page.locator(".card", has_text="page error").locator("pre").inner_text()
-    scenarios = compiled(write(tmp_path / "copied.feature", f"Feature: F\n{copied}"))
-    statuses = []
-    for script in ("null.sort()", ""):
-        site.pages["/tools"] = faulty % script
-        statuses.append(verdicts(scenarios, tmp_path, app, timeout=0.3, browser_arg=BROWSER_ARGS)[0].status)
-    assert statuses == ["failed", "passed"]
+    kinds = page.locator(".card > summary > .status").all_inner_texts()
+    assert sorted(kinds) == ["crash", "failed request", "page error"]
+    copied = [
+        page.locator(".card pre").nth(kinds.index(kind)).inner_text() for kind in ("failed request", "page error")
+    ]
+    scenarios = compiled(write(tmp_path / "copied.feature", "\n".join(["Feature: F", *copied])))
+
+    def statuses():
+        return {each.status for each in verdicts(scenarios, tmp_path, app, timeout=1, browser_arg=BROWSER_ARGS)}
+
+    assert statuses() == {"failed"}
+    site.pages |= {"/tools": tools % "", "/notes.txt": "Milk"}
+    assert statuses() == {"passed"}

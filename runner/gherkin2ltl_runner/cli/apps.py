@@ -35,6 +35,7 @@ SECRETS = Secrets()  # one for the process, so that even its last error message 
     "report",
     "messages",
     "traces",
+    "playwright_traces",
     *MODEL,
 )
 def run(settings: Settings, paths: Paths = None) -> None:

@@ -68,6 +68,11 @@ _OPTIONS: dict[str, tuple[Any, str, str]] = {
     "report": (Path, "FILE", "Write an HTML report, with screenshots."),
     "messages": (Path, "FILE", "Write the results as Cucumber Messages."),
     "traces": (Path, "DIR", "Write each scenario's judged trace, for `gherkin2ltl monitor`."),
+    "playwright_traces": (
+        Path,
+        "DIR",
+        "Keep Playwright's trace of each scenario that is not green. It has raw page data, secrets included.",
+    ),
     "model_url": (str, "URL", "An OpenAI-compatible endpoint, to turn the language model on."),
     "model": (str, "NAME", "The model at that endpoint."),
     "model_calls": (int, "N", "The most calls to the model in a run (default 200)."),

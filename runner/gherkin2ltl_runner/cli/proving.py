@@ -17,7 +17,7 @@ from gherkin2ltl_runner.runner import Runner
 from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 
-_REPORTS_OF_RUN = ("json_file", "junit", "report", "messages", "traces")
+_REPORTS_OF_RUN = ("json_file", "junit", "report", "messages", "traces", "playwright_traces")
 
 
 def prove_features(

@@ -1,1 +1,1 @@
-"""Results for people and for CI. Whatever the app showed stays text, and secrets are masked."""
+"""Renders results for people and for CI. Whatever the app showed stays text, and secrets are masked."""

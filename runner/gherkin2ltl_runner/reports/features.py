@@ -1,4 +1,4 @@
-"""Results under their features and rules, with the descriptions, tags and examples as they were written."""
+"""Groups results under their features and rules, with the descriptions, tags and examples as written."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -23,14 +23,14 @@ class Heading(NamedTuple):
 
 
 class Example(NamedTuple):
-    """An outline's row."""
+    """Holds one row of an outline."""
 
     heading: Heading
     cells: list[tuple[str, str]]  # under their columns' names
 
 
 class Origin(NamedTuple):
-    """Where in its file a scenario stands."""
+    """Says where in its file a scenario stands."""
 
     feature: Heading
     rule: Heading | None
@@ -41,7 +41,7 @@ class Origin(NamedTuple):
 
 @dataclass
 class Section:
-    """A rule, or the scenarios of a feature that are under none."""
+    """Holds a rule's scenarios, or those of a feature that are under no rule."""
 
     rule: Heading | None
     groups: list[list[Result]] = field(default_factory=list)  # a scenario alone, or the rows of an outline
@@ -71,7 +71,7 @@ def _origin(result: Result) -> Origin:
 
 
 def origin_of(written: ScenarioSource) -> Origin:
-    """A scenario that comes from no file, such as a step that Python code runs, has only its own name."""
+    """Find a scenario's headings. One from no file, such as steps that Python code runs, has only its name."""
     alone = Origin(Heading("Feature", written.feature), None, Heading("Scenario", written.name), written.line)
     return _origins(written.source).get(written.line, alone)
 

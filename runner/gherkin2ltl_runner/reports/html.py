@@ -10,14 +10,16 @@ from datetime import datetime
 from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import quote
+from urllib import parse
 
 from markupsafe import Markup
 
 from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl.language.frontend.gherkin import ScenarioSource
+from gherkin2ltl.language.syntax.lexer import quote
 from gherkin2ltl_runner.execution.verdict.proof import Fate, Proof, ProofStatus
 from gherkin2ltl_runner.execution.verdict.result import Result, Status
+from gherkin2ltl_runner.gui.model.effects import blank_ids
 from gherkin2ltl_runner.reports.drawing import draw_map
 from gherkin2ltl_runner.reports.features import by_feature, origin_of
 from gherkin2ltl_runner.reports.pictures import Gallery, address_of
@@ -30,6 +32,7 @@ from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.suites.findings import Finding
 
 STATIC = files(__package__) / "static"
+_CHECKS = {"crash": [], "ANR": [], "page error": ["Then there are no page errors"]}  # a crash fails any scenario
 
 
 class Explored(NamedTuple):
@@ -42,7 +45,13 @@ class Explored(NamedTuple):
 
     def check_for(self, finding: Finding) -> list[str] | None:
         """Give the steps that make a finding's way go red for as long as the fault is there. None if no step can."""
-        return {"crash": [], "ANR": [], "page error": ["Then there are no page errors"]}.get(finding.kind)
+        effects = finding.way[-1].effects if finding.way else None
+        if finding.kind == "failed request" and effects:  # a step can check only what the last action itself sent
+            method, address, *_ = finding.detail.split()
+            path = blank_ids(address.rstrip(":"))
+            if any((each.method, each.path) == (method, path) for each in effects.requests):
+                return [f"Then a {method} request to {quote(path)} is accepted"]
+        return _CHECKS.get(finding.kind)
 
     def as_scenario(self, finding: Finding) -> str:
         """Write a finding as a scenario that fails or, if no step can check it, as just its way."""
@@ -106,7 +115,7 @@ def _page(
         proof_of=proof_of,
         status_of=status_of,
         gist_of=lambda result: _gist(result, proof_of(result)),
-        link_to=lambda path: quote(Path(os.path.relpath(path, folder)).as_posix()) if path else "",
+        link_to=lambda path: parse.quote(Path(os.path.relpath(path, folder)).as_posix()) if path else "",
         wanting=[each for each in results if not (proof_of(each) or each).is_green and status_of(each) != "skipped"],
         warned=[each for each in results if status_of(each) == Status.PASSED and each.warnings],
         counts={status: counts[status] for status in (*Status, *ProofStatus) if counts[status]},

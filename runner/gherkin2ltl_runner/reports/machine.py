@@ -1,4 +1,4 @@
-"""Results as JSON and as JUnit XML."""
+"""Renders results as JSON and as JUnit XML."""
 
 import json
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from gherkin2ltl_runner.reports.text import account
 from gherkin2ltl_runner.secrets.redaction import Secrets
 
 JSON_FORMAT = "gherkin2ltl-results/1"
-_MASKED_APART = frozenset({"status", "reason", "file", "formula", "trace"})  # programs read these
+_MASKED_APART = frozenset({"status", "reason", "file", "formula", "trace", "playwright_trace"})  # programs read these
 _JUNIT_ERRORS = (Status.ERROR, Status.UNDEFINED)
 _JUNIT_SKIPS = (Status.SKIPPED, Status.XFAILED)
 
@@ -31,7 +31,7 @@ def results_json(scenarios: Sequence[dict[str, Any]], shard: str | None) -> str:
 
 
 def to_trace(result: Result, secrets: Secrets) -> str:
-    """Masked as the formula is, so that the two still fit."""
+    """Render the judged trace, masked as the formula is, so that the two still fit."""
     samples = result.judgement.samples if result.judgement else []
     mask = cache(secrets.mask_atom)
     masked = (s._replace(atoms=frozenset(map(mask, s.atoms)), unknown=frozenset(map(mask, s.unknown))) for s in samples)
@@ -62,6 +62,7 @@ def _scenario(result: Result, secrets: Secrets) -> dict[str, Any]:
         "row": written.row,
         "tags": list(written.tags),
         "steps": [{"line": step.line, "keyword": step.keyword, "text": step.text} for step in written.steps],
+        **({"playwright_trace": str(result.playwright_trace)} if result.playwright_trace else {}),
         **({"trace": str(result.trace_file)} if result.trace_file else {}),
     }
 

@@ -1,4 +1,4 @@
-"""Results as Cucumber Messages, one JSON envelope a line, for Cucumber's own formatters and services."""
+"""Renders results as Cucumber Messages, one JSON envelope a line, for Cucumber's own formatters and services."""
 
 import base64
 import json

@@ -1,4 +1,4 @@
-"""Screens as pictures: a screenshot where there is one, else a sketch of the masked widgets."""
+"""Turns screens into pictures: a screenshot where there is one, or else a sketch of the masked widgets."""
 
 import base64
 import re
@@ -16,7 +16,7 @@ from gherkin2ltl_runner.secrets.redaction import Secrets
 
 
 class Area(NamedTuple):
-    """A box, in percent of its picture."""
+    """Holds a box in percent of its picture."""
 
     left: float
     top: float
@@ -37,7 +37,7 @@ class Picture(NamedTuple):
 
 
 class Gallery:
-    """The pictures of one page, as CSS backgrounds: each is stored once, and decoded only when it is shown."""
+    """Keeps one page's pictures as CSS backgrounds, so that each is stored once and decoded only when shown."""
 
     def __init__(self, secrets: Secrets) -> None:
         self._secrets = secrets
@@ -45,7 +45,7 @@ class Gallery:
         self._styles: dict[bytes | tuple[Screen, int], str] = {}
 
     def add(self, frame: Frame, marked: Sequence[Box] = ()) -> Picture:
-        """A screenshot in which nothing marked can be seen gives way to a sketch that is scrolled there."""
+        """Add a frame's picture. If all that is marked lies outside its screenshot, sketch that part of the page."""
         screen, marked = frame.screen, [box for box in marked if box.area]
         if marked and not any(area_of(box, screen) for box in marked) and _scrolled_to(marked[0], screen):
             frame = frame._replace(picture=None)
@@ -68,7 +68,7 @@ def media_type(picture: bytes) -> str:
 
 
 def address_of(frame: Frame, secrets: Secrets, top: int = 0) -> Markup:
-    """A data: URL, with nothing in it that could end a CSS string or an HTML attribute."""
+    """Return a data: URL, with nothing in it that could end a CSS string or an HTML attribute."""
     if frame.picture:
         return Markup(f"data:{media_type(frame.picture)};base64,{base64.b64encode(frame.picture).decode()}")
     height = frame.screen.size[1]
@@ -82,7 +82,7 @@ def address_of(frame: Frame, secrets: Secrets, top: int = 0) -> Markup:
 
 
 def area_of(box: Box, screen: Screen, top: int = 0) -> Area | None:
-    """The part of the box that is in the picture, if any is."""
+    """Return the part of the box that is in the picture, if any is."""
     width, height = screen.size
     seen = Box(max(box.left, 0), max(box.top - top, 0), min(box.right, width), min(box.bottom - top, height))
     if not seen.area:

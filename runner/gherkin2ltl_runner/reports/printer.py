@@ -1,4 +1,4 @@
-"""Printing to the terminal."""
+"""Prints masked text to the terminal."""
 
 import os
 import re
@@ -47,7 +47,7 @@ class Printer:
             self.annotate(problem.file, problem.line, problem.severity, "gherkin2ltl", problem.message)
 
     def annotate(self, file: str, line: int, severity: str, title: str, message: str) -> None:
-        """Under GitHub Actions, print a note that shows beside the line in a pull request."""
+        """Print a note that shows beside the line in a pull request, if this is GitHub Actions."""
         if os.environ.get("GITHUB_ACTIONS") == "true":
             file, title, message = (_for_github(safe(text, self._secrets)) for text in (file, title, message))
             file, title = (text.replace(":", "%3A").replace(",", "%2C") for text in (file, title))

@@ -1,4 +1,4 @@
-"""The judged trace as charts: after each action that has outcomes, when their atoms held."""
+"""Charts the judged trace: after each action that has outcomes, when their atoms held."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -30,7 +30,7 @@ class Lane(NamedTuple):
 
 
 class Chart(NamedTuple):
-    """Its times are seconds since the action was sent."""
+    """Holds one action's lanes. Times are seconds since the action was sent."""
 
     action: str
     lanes: list[Lane]
@@ -39,7 +39,7 @@ class Chart(NamedTuple):
 
     @property
     def ticks(self) -> list[float]:
-        """Round times, at most five."""
+        """List at most five round times for the axis."""
         power = 10.0 ** math.floor(math.log10(self.span))
         step = next(each * power for each in (0.2, 0.5, 1, 2) if self.span < 5 * each * power)
         return [round(step * number, 3) for number in range(int(self.span / step) + 1)]
@@ -70,7 +70,7 @@ def charts_of(result: Result) -> Iterator[Chart]:
 
 
 def _split_at_actions(samples: Sequence[Sample]) -> list[list[Sample]]:
-    """The runner's looks belong to the action before them."""
+    """Split the samples at each action. The runner's looks stay with the action before them."""
     windows: list[list[Sample]] = []
     for sample in samples:
         is_written = any(atom.startswith("[action") for atom in sample.atoms)
@@ -97,7 +97,7 @@ def _lane(check: Check, samples: list[Sample], origin: float) -> Lane:
 
 
 def _stretches(atom: Atom, samples: list[Sample], origin: float) -> list[Stretch]:
-    """Between two samples that differ, the atom changed at a time that is not known."""
+    """List the stretches of each value. Between two samples that differ, the value is unknown."""
 
     def value(sample: Sample) -> str:
         return "unknown" if atom.name in sample.unknown else "true" if atom.name in sample.atoms else "false"
@@ -106,7 +106,8 @@ def _stretches(atom: Atom, samples: list[Sample], origin: float) -> list[Stretch
     for one, other in pairwise(samples):
         change = other.time if value(one) == value(other) else max(other.earliest, one.time)
         pieces.append(Stretch(value(one), one.time, change))
-        pieces += [Stretch("unknown", change, other.time)] * (change < other.time)
+        if change < other.time:
+            pieces.append(Stretch("unknown", change, other.time))
     pieces.append(Stretch(value(samples[-1]), samples[-1].time, samples[-1].time))
     runs = [list(run) for _, run in groupby(pieces, key=lambda piece: piece.value)]
     return [Stretch(run[0].value, run[0].start - origin, run[-1].end - origin) for run in runs]

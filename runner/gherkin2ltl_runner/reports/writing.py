@@ -10,7 +10,6 @@ from pathlib import Path
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl_runner.execution.verdict.result import Result
 from gherkin2ltl_runner.files import require_writable, write_atomically
-from gherkin2ltl_runner.gui.model.screen import digest
 from gherkin2ltl_runner.reports.html import to_html
 from gherkin2ltl_runner.reports.machine import to_json, to_junit, to_trace
 from gherkin2ltl_runner.reports.messages import to_messages
@@ -50,8 +49,8 @@ def check_paths(settings: Settings, secrets: Secrets) -> None:
         if paths.count(path) > 1 and not path.is_char_device():
             raise UsageError(f"{path}: two reports cannot go to one file")
         require_writable(path)
-    if settings.traces:
-        require_writable(settings.traces / "trace.jsonl")
+    for folder in filter(None, (settings.traces, settings.playwright_traces)):
+        require_writable(folder / "trace")
     try:
         require_writable(settings.root / settings.cache / "report.html")
     except UsageError:
@@ -74,7 +73,7 @@ def write_reports(record: RunRecord, settings: Settings, secrets: Secrets) -> No
         ),
     ]
     for result in (result for result in results if settings.traces and result.judgement):
-        result.trace_file = settings.traces and settings.traces / _trace_name(result)
+        result.trace_file = settings.traces and settings.traces / f"{result.file_stem}.jsonl"
         reports.append((result.trace_file, partial(to_trace, result, secrets)))
     failures = []
     for path, render in reports:
@@ -86,8 +85,3 @@ def write_reports(record: RunRecord, settings: Settings, secrets: Secrets) -> No
             failures += [] if is_in_the_cache else [str(error)]
     if failures:
         raise UsageError("\n".join(failures))
-
-
-def _trace_name(result: Result) -> str:
-    written = result.scenario.written
-    return f"{Path(written.file).stem[:50]}-{written.line}-{digest(written.file)[:6]}.jsonl"

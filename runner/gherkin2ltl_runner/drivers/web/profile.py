@@ -43,6 +43,7 @@ class Profile:
     basic_auth: tuple[str, str] | None = field(default=None, repr=False)  # a user's name and password
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
     ignore_https_errors: bool = False
+    is_traced: bool = False  # Playwright records all that happens in the context
 
     def after(self, verb: Verb, value: str) -> "Profile | None":
         """Return the profile as a set-up step leaves it, or None if the verb is not about the profile."""

@@ -82,6 +82,8 @@ class Tabs:
         cls, browser: Browser, options: Mapping[str, Any], origins: set[str], profile: Profile, traffic: Traffic
     ) -> "Tabs":
         context = await browser.new_context(**options)
+        if profile.is_traced:
+            await context.tracing.start(screenshots=True, snapshots=True)
         if profile.today:
             await context.add_init_script(profile.clock_script())
         await context.add_init_script(page_script())

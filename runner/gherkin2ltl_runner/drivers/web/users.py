@@ -78,6 +78,8 @@ class Users:
         await self.launch(tabs)
 
     def _can_be_wiped(self, tabs: Tabs) -> bool:
+        if self._profile.is_traced:  # a trace begins with its context
+            return False
         is_busy = tabs.dialog or tabs.crash or tabs.is_navigating
         origins = (self._profile.storage_state or {}).get("origins", [])
         has_database = any(each.keys() - {"origin", "localStorage"} for each in origins)

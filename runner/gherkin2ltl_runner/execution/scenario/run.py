@@ -148,7 +148,7 @@ class ScenarioRun:
             assumptions += drift_from(self._witness, executor, self._worker.secrets)
         if settings.strict and set(result.warnings) - set(_dismissals(self._passed.trace)):
             assumptions.append(STRICT)
-        result = decided(result, assumptions)
+        result = self._worker.with_playwright_trace(decided(result, assumptions))
         # The way to a pass that shows nothing still serves once the step says "still".
         if all(each.reason == Reason.SHOWS_NOTHING or True not in each.reason.doubts for each in assumptions):
             self._store(executor)
@@ -156,7 +156,7 @@ class ScenarioRun:
 
     def _not_passed(self, verdict: NotPassed) -> Result:
         self._passed, executor = None, self._executor
-        result = self._result(verdict.status, verdict.step, str(verdict))
+        result = self._worker.with_playwright_trace(self._result(verdict.status, verdict.step, str(verdict)))
         result.last = result.last or verdict.nearest
         if not executor:
             return result

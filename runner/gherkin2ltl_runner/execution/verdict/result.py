@@ -11,7 +11,7 @@ from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl.language.frontend.gherkin import Step
 from gherkin2ltl_runner.execution.verdict.assumptions import Assumption, Edit, Reason
 from gherkin2ltl_runner.gui.model.effects import Effects
-from gherkin2ltl_runner.gui.model.screen import Box, Screen
+from gherkin2ltl_runner.gui.model.screen import Box, Screen, digest
 from gherkin2ltl_runner.oracle.diagnostics import Timing
 from gherkin2ltl_runner.oracle.oracle import Judgement
 from gherkin2ltl_runner.search.model.app_model import RefinedState
@@ -109,6 +109,12 @@ class Result:
     assumptions: list[Assumption] = field(default_factory=list)  # what `decide` was given besides the judgement
     edit: Edit | None = None  # what would settle the first doubt about a pass
     left_out: bool = False  # it was skipped because the project asked for that
+
+    @property
+    def file_stem(self) -> str:
+        """Name the files that are kept of this scenario's run."""
+        written = self.scenario.written
+        return f"{Path(written.file).stem[:50]}-{written.line}-{digest(written.file)[:6]}"
 
     @property
     def has_held(self) -> bool:

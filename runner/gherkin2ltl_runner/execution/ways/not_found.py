@@ -18,6 +18,7 @@ from gherkin2ltl_runner.oracle.sentences import name_of
 from gherkin2ltl_runner.search.environment import Environment
 from gherkin2ltl_runner.search.forms.filler import forms_on, is_sign_in
 from gherkin2ltl_runner.search.goal_search import Stop
+from gherkin2ltl_runner.search.model.screens import count_screens
 from gherkin2ltl_runner.search.policy.priors import relevance
 
 MAX_NAMED = 6  # controls or requests in one sentence
@@ -118,7 +119,7 @@ class NotFoundReport:
         yield "If something has to be done first, add that step before this one."
 
     def _extent(self) -> Iterator[str]:
-        env, count = self._env, len(self._env.seen)
+        env, count = self._env, count_screens(self._env.seen.values())
         furthest = (
             f", and got as far as {name_of(env.furthest)}"
             if screen_names(env.furthest) and env.furthest.content != env.start.screen.content

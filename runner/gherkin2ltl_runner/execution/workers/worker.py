@@ -17,6 +17,7 @@ from gherkin2ltl.language.semantics.browser import PASTE
 from gherkin2ltl.logic.formula import atoms_of
 from gherkin2ltl_runner.drivers import open_driver
 from gherkin2ltl_runner.execution.verdict.cold_start import ColdStartLog
+from gherkin2ltl_runner.execution.verdict.expectations import is_tagged
 from gherkin2ltl_runner.execution.verdict.result import Result
 from gherkin2ltl_runner.gui.actions.overlays import Banners
 from gherkin2ltl_runner.gui.assertions.user_predicates import use_observations_of
@@ -26,6 +27,7 @@ from gherkin2ltl_runner.gui.model.screen import AppState, Screen
 from gherkin2ltl_runner.gui.session.session import Observer, Session
 from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.gui.text.matching import as_name, fold
+from gherkin2ltl_runner.gui.tracing import KeepsTraces
 from gherkin2ltl_runner.search.context import SearchContext
 from gherkin2ltl_runner.search.forms.filler import Filler, Suggest
 from gherkin2ltl_runner.search.goal_search import SearchOptions
@@ -116,6 +118,16 @@ class Worker(Observer):
         screen = screen or self.context.session.screen
         shown = "\n".join(f"{w.readable} {w.value if w.rules.kind != 'password' else ''}" for w in screen.widgets)
         return self.context.session.driver.screenshot() if self.secrets.mask(shown) == shown else None
+
+    def with_playwright_trace(self, result: Result) -> Result:
+        """Save the browser's trace since its last reset, if that is asked for and the result is not green."""
+        folder, driver = self.settings.playwright_traces, self.context.session.driver
+        if folder is None or not isinstance(driver, KeepsTraces):
+            return result
+        if result.is_green or is_tagged(result.scenario.written, "@xfail"):
+            return result
+        path = folder / f"{result.file_stem}.zip"
+        return replace(result, playwright_trace=path) if driver.save_trace(path) else result
 
     def begin(self, scenario: Scenario | None, on_crash: Callable[[], None]) -> None:
         context, session = self.context, self.context.session
