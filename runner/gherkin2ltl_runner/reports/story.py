@@ -41,6 +41,7 @@ class Slide(NamedTuple):
     added: bool = False
     is_last: bool = False
     caused: Sequence[Consequence] = ()
+    cause: str = ""  # on the last slide: the action that `caused` tells of
 
     @property
     def troubles(self) -> list[Consequence]:
@@ -105,7 +106,11 @@ def slides_of(
         )
         for number, step in enumerate(way)
     ]
-    return [*slides, Slide(len(slides), gallery.add(last, marked), caption, is_last=True)] if last else slides
+    if last:
+        final = Slide(len(slides), gallery.add(last, marked), caption, is_last=True)
+        written = next((slide for slide in reversed(slides) if not slide.added), None)
+        slides.append(final._replace(caused=written.caused, cause=written.caption) if written else final)
+    return slides
 
 
 def _caused_by(step: WayStep) -> list[Consequence]:

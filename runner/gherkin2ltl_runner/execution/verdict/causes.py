@@ -21,15 +21,17 @@ def did_nothing(trace: Sequence[Position], at: int) -> bool:
     acted = trace[at]
     if not (acted.action and acted.previous) or acted.action.verb not in _COMMANDS:
         return False
-    if (acted.effects or Effects()) != Effects() or (acted.widget and acted.widget.role == "field"):
+    since = [acted, *takewhile(_only_watches, trace[at + 1 :])]
+    if any((each.effects or Effects()) != Effects() for each in since) or (
+        acted.widget and acted.widget.role == "field"
+    ):
         return False
-    since = [acted, *takewhile(lambda look: look.anchor is acted and _is_a_wait(look), trace[at + 1 :])]
     before = _as_seen(acted.previous)
     return all(_as_seen(reading.screen) == before for position in since for reading in position.readings)
 
 
-def _is_a_wait(position: Position) -> bool:
-    return position.action is not None and position.action.verb == Verb.WAIT
+def _only_watches(position: Position) -> bool:
+    return position.anchor is not None or (position.action is not None and position.action.verb == Verb.WAIT)
 
 
 def _as_seen(screen: Screen) -> object:
