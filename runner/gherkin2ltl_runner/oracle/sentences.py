@@ -106,6 +106,6 @@ def _news(acted: Position) -> str:
     before, after = acted.previous, acted.last_read
     if before is None or len(texts := _texts(after)) <= MAX_LISTED or name_of(before) != name_of(after):
         return ""
-    old = set(_texts(before))
+    old = set(_texts(before.uncovered))
     new = [text for text in texts if text not in old]
     return f"New after the action: {listed(new)}.\n" if new else ""

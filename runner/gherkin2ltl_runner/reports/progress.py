@@ -10,6 +10,8 @@ from collections.abc import Callable
 from gherkin2ltl_runner.execution.workers.worker import ScenarioObserver, Worker
 from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.reports.printer import safe
+from gherkin2ltl_runner.reports.text import counted
+from gherkin2ltl_runner.search.model.screens import count_screens
 from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 
@@ -42,7 +44,7 @@ class Progress(ScenarioObserver):
             spent = (
                 f"{worker.actions_spent} of at most {worker.settings.max_actions} actions, {now - self._began:.0f} s"
             )
-            text = f"  searching: {spent}, {len(worker.context.app_model.names)} screens on the map"
+            text = f"  searching: {spent}, {counted(count_screens(worker.context.app_model.names.values()), 'screen')} on the map"
             if not worker.context.app_model.names:  # a stored way is being replayed
                 return
             self._is_drawn = self._is_live
