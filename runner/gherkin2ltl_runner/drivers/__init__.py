@@ -67,6 +67,7 @@ def _web(app: str, settings: Settings) -> Driver:
         basic_auth=basic_auth(settings),
         headers=extra_headers(settings),
         ignore_https_errors=settings.ignore_https_errors,
+        is_traced=settings.playwright_traces is not None,
     )
     browser = _started_early.pop() if _started_early else _browser(settings)
     return WebDriver(without_credentials(app), browser, profile)

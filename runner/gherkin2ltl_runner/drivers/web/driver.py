@@ -5,6 +5,7 @@ import contextlib
 import time
 from collections.abc import Collection, Coroutine
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import urljoin
 
@@ -129,6 +130,13 @@ class WebDriver:
         with contextlib.suppress(Error):
             return self._thread.call(tabs.page.screenshot(type="jpeg", quality=60, timeout=3000, caret="initial"))
         return None
+
+    def save_trace(self, path: Path) -> bool:
+        if (tabs := self._tabs) and tabs.profile.is_traced:
+            with contextlib.suppress(Error):  # the browser has gone, which the verdict tells
+                self._thread.call(tabs.context.tracing.stop(path=path))
+                return True
+        return False
 
     def count_script_calls(self) -> None:
         """From the next reset on."""
