@@ -24,6 +24,7 @@ const editor = new Editor($("#editor"), buttonFor, ({ docChanged }) => {
     live.dismissProblem();
     if (!files.current.isAtRisk) tell("");
     checked = "";
+    for (const button of document.querySelectorAll("#meaning .edit")) button.disabled = true; // it was for the text before
   }
   if (!docChanged && editor.line === checkedLine) return;
   showDestination();
