@@ -14,6 +14,7 @@ from gherkin2ltl_runner.search.model.app_model import USER, Data, Effect, Refine
 # Each further value of a feature makes more transitions to store, and explains fewer.
 MAX_STREAK = 5
 MAX_SETTINGS = 12
+MODE = f"{USER} mode"  # starts the kind of write that a switch of menus makes
 
 
 def data_written(positions: Iterable[Position]) -> Data:
@@ -87,7 +88,7 @@ class History:
             return
         was, now = ({address_of(w.link) for w in screen.widgets if w.link} for screen in (before, after))
         if was - now and now - was:
-            mode, undone = (f"{USER} mode {digest(sorted(links))}" for links in (now - was, was - now))
+            mode, undone = (f"{MODE} {digest(sorted(links))}" for links in (now - was, was - now))
             self.data = self.data - {undone} if undone in self.data else self.data | {mode}
 
     def refine(self, screen: Screen, state: AbstractState) -> RefinedState:
