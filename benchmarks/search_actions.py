@@ -61,8 +61,10 @@ def clicked(taps):
 
         def wait():
             page.wait_for_load_state()
-            while page.evaluate(QUIET) or pending:
+            limit = time.monotonic() + 5  # a request that a navigation cut off may never report its end
+            while (page.evaluate(QUIET) or pending) and time.monotonic() < limit:
                 pass
+            pending.clear()
 
         for source, address, seconds in taps:
             if page.url != source:
