@@ -28,6 +28,7 @@ CLAMP = (
     "<p id=t style='width:9em;display:-webkit-box;-webkit-line-clamp:2;-webkit-box-orient:vertical;overflow:hidden'>"
 )
 TENT = f"{CLAMP}A light tent for two that packs small and stands up to wind and rain. Pegs are extra.</p>"
+ELLIPSIS = "width:9em;white-space:nowrap;overflow:hidden;text-overflow:ellipsis"
 VEIL = "<div id=v hidden style='position:fixed;inset:0;background:#0007'><div role=dialog style='margin:400px auto;width:99px;background:#fff'>Oh</div></div>"
 TOAST = "<p id=t role=alert style='position:fixed;bottom:0;z-index:{}'></p>".format
 
@@ -74,6 +75,14 @@ TWINS = {
     "text behind a native one": (f'{GO}Then I see "Eggs"', "<dialog id=d>Oh</dialog>", "say('Eggs'); d.show()", "say('Eggs'); d.showModal()", "not-met"),
     "a toast over a modal": (f'{GO}Then I see "Eggs"', VEIL + TOAST(2), "t.append('Eggs'); v.hidden = false", "t.append('Eggs'); v.hidden = false; v.style.zIndex = 3", "not-met"),
     "text that a clamp cuts off": (f'Then I see "A light tent"\n{GO}Then I see "Pegs are extra"', TENT, "t.style = ''", "", "not-met"),
+    "words that an ellipsis cuts off": (f'{GO}Then I see "Tea was added"', f"<p id=t style='{ELLIPSIS}'></p>", "t.append('Tea was added to the list of things to buy')", "t.append('Tea was added'); t.style.width = '3em'", "undecided"),
+    "words that a clamp cuts off in a control": ('When I tap "Tent for two with pegs and poles and a bag"\nThen I see "a bag"\nAnd I see "Open"', f"<a href=# onclick=b.click()>{CLAMP}Tent for two with pegs and poles and a bag</p></a>", "t.style = ''; say('Open')", "say('Open')", "undecided"),
+    "a row that goes by words that are cut off": ('When I tap "Drop" in the row with "Tent for two and a bag"\nThen I do not see "Tent for two and a bag"', f"<ul><li id=r><p style='{ELLIPSIS};width:3em'>Tent for two and a bag</p><button onclick=b.click()>Drop</button><li>Peg <button>Drop</button></ul>", "r.remove()", "", "undecided"),
+    "text that stays blurred": (f'{GO}Then I see "Eggs"', "", "say('Eggs'); o.style.filter = 'blur(1px)'", "say('Eggs'); o.style.filter = 'blur(9px)'", "not-met"),
+    "text under frosted glass": (f'{GO}Then I see "Eggs"', "<div id=v hidden style='position:fixed;inset:0;backdrop-filter:blur(9px)'></div>", "say('Eggs'); v.hidden = false; v.style.height = '9px'", "say('Eggs'); v.hidden = false", "not-met"),
+    "a minus sign from a style": (f'{GO}Then I see "$60"', "<style>.debt::before {content: '-'} .item::before {content: '-'; margin-right: 1em}</style>", "say('$60'); o.className = 'item'", "say('$60'); o.className = 'debt'", "not-met"),
+    "a button that ignores the pointer": (f'{GO}Then "Pay" is enabled', "<button id=n style='pointer-events:none'>Pay</button>", "n.style = ''", "", "not-met"),
+    "a date in another language's order": (f'Given today is "2030-04-03"\n{GO}Then I see today\'s date', "<html lang=en-GB>", "say('03/04/2030')", "say('04/03/2030')", "undecided"),
     "words that a style shows on hover": (f'{GO}Then I see "Stored"', "<style>li i {visibility: hidden} li:hover i {visibility: visible}</style>", "o.innerHTML = '<ul><li>Status <b>Stored</b></ul>'", "o.innerHTML = '<ul><li>Status <i>Stored</i></ul>'", "not-met"),
     "a control that is inert": (f'{GO}Then "Pay" is enabled', "<main id=n inert><button>Pay</button></main>", "n.inert = false", "", "not-met"),
 }  # fmt: skip
@@ -84,7 +93,7 @@ def test_a_sound_page_passes_and_its_broken_twin_does_not(run, tmp_path, name):
     steps, html, sound, broken, reason = TWINS[name]
     result = run(tmp_path / "sound", page(sound, html), steps, timeout=3)
     assert (result.status, result.reason) == ("passed", None), result.message
-    is_quick = "setTimeout" not in broken and reason == "not-met"
+    is_quick = "setTimeout" not in broken and reason in ("not-met", "undecided")
     result = run(tmp_path / "broken", page(broken, html), steps, timeout=0.3 if is_quick else 3)
     assert (result.status, result.reason) == ("failed" if reason == "not-met" else "inconclusive", reason), (
         result.message
@@ -119,6 +128,29 @@ def test_an_outcome_may_hold_all_along_where_that_is_its_point(run, tmp_path, st
 def test_what_a_dismissed_dialog_spares_has_survived(run, tmp_path, script, status):
     steps = f'{GO}And I dismiss the dialog\nThen I see "Milk"'
     assert run(tmp_path, page(script, MILK), steps, timeout=0.3).status == status
+
+
+@pytest.mark.parametrize(
+    ("parts", "motion", "holds"),
+    [
+        (["# Models", "Version 1"], "still", True),
+        (["# How to mend a server error", "Not found"], "still", True),
+        (["# Page Not Found"], "still", False),
+        (["# Seite nicht gefunden"], "still", False),
+        (["# Something went wrong!"], "still", False),
+        (["Something went wrong. Please reload."], "still", False),
+        (["# Models"], "loading", None),
+        (["# Forecast"], "loading", True),
+    ],
+)
+def test_an_address_names_a_screen_only_if_its_page_has_come(parts, motion, holds):
+    screen = replace(screen_of(*parts), url="http://app.test/#/models/forecast", motion=LoadState(motion))
+    assert Position(screen).evaluate(expect_of('I am on the "Forecast" page').observation).holds is holds
+
+
+def test_an_error_page_keeps_an_address_that_is_its_own():
+    screen = replace(screen_of("# Page not found"), url="http://app.test/404")
+    assert Position(screen).evaluate(expect_of('I am on the "404" page').observation).holds
 
 
 def test_what_disappears_must_have_been_there(run, tmp_path):

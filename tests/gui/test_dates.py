@@ -36,6 +36,19 @@ def test_today_is_found_by_its_months_name(text, today, is_shown):
     assert dates.is_in("today", f"Due: {text}.", Screen(backstage=BrowserState(today=today))) == is_shown
 
 
+@pytest.mark.parametrize(
+    ("language", "in_april", "in_march"),
+    [("en-GB", True, None), ("fr", True, None), ("en-us", None, True), ("en", True, True), ("?", True, True)],
+)
+def test_the_pages_language_settles_the_order_of_day_and_month(language, in_april, in_march):
+    def is_today(text, *today):
+        return dates.is_in("today", text, Screen(language=language, backstage=BrowserState(today=date(2030, *today))))
+
+    assert (is_today("03/04/2030", 4, 3), is_today("03/04/2030", 3, 4)) == (in_april, in_march)
+    assert is_today("04/13/2030", 4, 13) and is_today("13/04/2030", 4, 13) and is_today("04/04/2030", 4, 4)
+    assert is_today("03/04/2030", 4, 4) is False
+
+
 @pytest.mark.parametrize("text", ["5 Marching 2030", "March 2030", "31 Februar 2030", "Room 2030"])
 def test_other_texts_are_no_dates(text):
     assert not dates.is_date(text)

@@ -36,6 +36,7 @@ def to_screen(frames: Sequence[FrameReport], widgets: tuple[Widget, ...]) -> Scr
         widgets,
         title=page["title"],
         heading=page["heading"],
+        language=page["language"],
         url=page["url"],
         presence=AppState.BLANK if is_blank else AppState.IN_APP,
         motion=busiest(*(LoadState(facts["motion"]) for facts in own)),
@@ -85,7 +86,7 @@ def _verbs(*words: str) -> frozenset[Verb]:
 _CONVERSIONS: dict[str, Any] = {
     "verbs": lambda words: _verbs(*words),
     "rules": lambda values: InputConstraints(*values),
-    "attributes": lambda pairs: tuple(map(tuple, pairs)),
+    **dict.fromkeys(("attributes", "cut_off"), lambda pairs: tuple(map(tuple, pairs))),
     **dict.fromkeys(("selectors", "more"), frozenset),
     **dict.fromkeys(("ids", "options", "chosen", "scrolled"), tuple),
 }

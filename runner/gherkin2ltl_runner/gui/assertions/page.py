@@ -1,6 +1,7 @@
 """Evaluates the assertions about a screen as a whole."""
 
 import re
+from dataclasses import replace
 from urllib.parse import unquote
 
 from gherkin2ltl.language.ir.steps import MatchMode, Observation
@@ -9,13 +10,19 @@ from gherkin2ltl_runner.gui.assertions.evaluation import NO_ACTION, Evaluation, 
 from gherkin2ltl_runner.gui.assertions.user_predicates import predicate_holds
 from gherkin2ltl_runner.gui.assertions.values import has_words
 from gherkin2ltl_runner.gui.locators.screen_names import activity_names, is_named, screen_names
-from gherkin2ltl_runner.gui.model.screen import AppState, Screen
+from gherkin2ltl_runner.gui.model.screen import AppState, LoadState, Screen
 from gherkin2ltl_runner.gui.text.matching import is_same_name, is_url
 from gherkin2ltl_runner.gui.text.wording import listed
 
 
 def screen_name(observation: Observation, view: View) -> Evaluation:
-    return _goes_by(observation, screen_names(view.screen))
+    """Go by the address alone only once the page has come: a router changes that first."""
+    screen = view.screen
+    evaluation = _goes_by(observation, screen_names(screen))
+    is_awaited = evaluation.holds and screen.motion == LoadState.LOADING
+    if is_awaited and not _goes_by(observation, screen_names(replace(screen, url=""))).holds:
+        return unsure("Only its address said so, and the page was still waiting for the server.")
+    return evaluation
 
 
 def activity(observation: Observation, view: View) -> Evaluation:

@@ -34,7 +34,13 @@ def is_shown(screen: Screen, target: Target) -> bool | None:
         return agreed(count > 0 for count in lists.possible_counts(screen, target))
     if _names_a_widget(screen, target):
         return any(not screen.is_behind_a_dialog(widget) for widget in find(screen, target))
-    name, inside = target.name or "", scope(screen, target.inside)
+    inside = scope(screen, target.inside)
+    is_there = _has_the_words(screen, target, inside)
+    return None if is_there and _cut_short(target.name or "", inside) else is_there
+
+
+def _has_the_words(screen: Screen, target: Target, inside: Sequence[Widget]) -> bool | None:
+    name = target.name or ""
     if target.fit:
         texts = [text for widget in inside for text in (widget.readable, *widget.readable.split("\n"))]
         return any(fits(name, text, target.fit) for text in (*texts, *passages(inside)))
@@ -43,6 +49,16 @@ def is_shown(screen: Screen, target: Target) -> bool | None:
     if len(inside) == 1 and inside[0].value is not None:  # 'I see "Ada" in "Name"' asks for the field's value
         return affirms(name, inside[0].value)
     return sees(name, inside)
+
+
+def _cut_short(words: str, widgets: Sequence[Widget]) -> list[str]:
+    """List what is left of the texts that are cut short, if the words cannot be read for that."""
+    if not any(widget.cut_off for widget in widgets) or not any(find_words(words, each) for each in passages(widgets)):
+        return []
+    if any(find_words(words, each) for each in passages(widget.as_cut() for widget in widgets)):
+        return []
+    cut = [widget for widget in widgets if widget.cut_off]
+    return [widget.as_cut().text for widget in [each for each in cut if find_words(words, each.text)] or cut]
 
 
 def _names_a_widget(screen: Screen, target: Target) -> bool:
@@ -58,12 +74,14 @@ def _showing(screen: Screen, target: Target) -> Sequence[Widget]:
 def _why_not_shown(screen: Screen, target: Target, holds: bool | None) -> str:
     if holds is None and target.sort:
         return lists.which_list(target)
+    if holds is None and (left := _cut_short(target.name or "", scope(screen, target.inside))):
+        return f"{subject(target)} was cut off, as in {listed(left)}. Quote only what shows, or widen the window."
     if denied := denials(target.name or "", scope(screen, target.inside)):
         if holds is None:
             return f"{subject(target)} may or may not be negated in {listed(denied)}. Quote more of that text."
         return f"{subject(target)} was there only negated, in {listed(denied)}."
     if screen.uncovered is not screen and is_shown(screen.uncovered, target):
-        return f"{subject(target)} was behind a dialog or a menu. If that should be open, close it first."
+        return f"{subject(target)} was behind a dialog or a menu, or blurred. If one should be open, close it first."
     if target.name and any(w.concealed and affirms(target.name, w.text) for w in scope(screen, target.inside)):
         return f"{subject(target)} shows only on hover. If it should, add a step before this one: I hover over …"
     fields = (w for w in scope(screen, target.inside) if w.role == "field" and w.rules.kind != "password")
@@ -98,6 +116,8 @@ def date(observation: Observation, view: View) -> Evaluation:
             lambda widget, text: dates.is_in(day, " ".join((text, *widget.chosen)), screen),
         )
     holds = dates.is_in(day, "\n".join(passages(scope(screen, observation.target))), screen)
+    if holds is None:
+        return unsure(f"A date was {day}'s only with day and month swapped: the page is in {screen.language}.")
     return Evaluation(holds, lambda: f"{day.title()}'s date was {'still' if holds else 'not'} there.")
 
 
@@ -107,6 +127,6 @@ def order(observation: Observation, view: View) -> Evaluation:
     text = "\n".join(passages(widgets))
     starts = [match.start() for item in items if (match := find_words(item, text))]
     holds = len(starts) == len(items) and starts == sorted(set(starts))
-    if holds and (denied := [item for item in items if not sees(item, widgets)]):
-        return unsure(f"{listed(denied)} was there only negated.")
+    if holds and (denied := [item for item in items if not sees(item, widgets) or _cut_short(item, widgets)]):
+        return unsure(f"{listed(denied)} was there only negated or cut off.")
     return Evaluation(holds, lambda: f"{listed(items)} were {'' if holds else 'not '}all there in that order.")

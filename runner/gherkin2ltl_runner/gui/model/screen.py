@@ -65,6 +65,7 @@ class Widget:
     role: str
     text: str = ""  # what a person reads on it
     glue: str | None = None  # what joins its text to the text before, in one sentence
+    cut_off: tuple[tuple[int, int], ...] = ()  # the slices of its text that an ellipsis or a clamp hides
     label: str = ""  # its accessible name, or the text of its label
     hint: str = ""
     nearby: str = ""  # for a control with no name: the text beside it
@@ -86,7 +87,7 @@ class Widget:
     locator: str = ""  # an XPath, for an exported test
     place: str = ""  # where it is in the page's structure; the same when only its text changes
     concealed: bool = False  # it shows only on hover
-    covered: bool = False  # it lies under an open dialog or menu
+    covered: bool = False  # it lies under an open dialog or menu, or is blurred
     more: frozenset[str] | None = None  # of a list: the directions in which it has more to show, if it says
     scrolled: tuple[int, int] | None = None  # of a list: how far right and down it is, if it says
     message: bool = False  # a toast, snackbar or alert
@@ -114,6 +115,13 @@ class Widget:
             return ""
         shown = [self.text or self.label, self.hint if not self.value else "", self.error]
         return "\n".join(dict.fromkeys(filter(None, shown)))
+
+    def as_cut(self) -> "Widget":
+        """Return it with an ellipsis in place of the words that are cut off."""
+        text = self.text
+        for start, end in reversed(self.cut_off):
+            text = f"{text[:start]}…{text[end:]}"
+        return replace(self, text=text, cut_off=()) if self.cut_off else self
 
     @property
     def name(self) -> str:
@@ -162,6 +170,7 @@ class Screen:
     activity: str = ""
     title: str = ""
     heading: str = ""
+    language: str = ""  # as the page declares it, such as "en-GB"
     url: str = ""
     home_urls: tuple[str, ...] = ()  # the app's address, and where that led at the launch
     presence: AppState = AppState.IN_APP

@@ -4,6 +4,8 @@ import contextlib
 import datetime
 import re
 from collections.abc import Sequence
+from functools import cache
+from typing import Literal
 
 from gherkin2ltl.language.ir.steps import DAYS
 from gherkin2ltl_runner.gui.model.screen import Screen, Widget
@@ -31,20 +33,44 @@ def to_type(word: str, field: Widget, screen: Screen) -> str:
     return _day(word, screen).strftime(layout)
 
 
-def is_in(word: str, text: str, screen: Screen) -> bool:
-    """Return whether the text has the day with its year, in any usual layout. 03/04 may be in March or April."""
+def is_in(word: str, text: str, screen: Screen) -> bool | None:
+    """Return whether the text has the day with its year, in any usual layout.
+
+    03/04 may be in March or April. None means that it is the day only against the order of the page's language.
+    """
     day = _day(word, screen)
     ending = "th" if 4 <= day.day <= 20 else {1: "st", 2: "nd", 3: "rd"}.get(day.day % 10, "th")
     words = set(re.findall(r"[^\W\d]+", text))
     named = {word + dot for word in words if months.number_of(word) == day.month for dot in ("", ".")}
     spellings = {day.isoformat(), f"{day:%Y/%m/%d}"}
+    day_first, month_first = set(), set()
     for d, m in ((str(day.day), str(day.month)), (f"{day:%d}", f"{day:%m}")):
-        spellings |= {f"{d}{mark}{m}{mark}{day.year}" for mark in "/.-"} | {f"{m}/{d}/{day.year}"}
+        spellings |= {f"{d}{mark}{m}{mark}{day.year}" for mark in ".-"}
+        day_first.add(f"{d}/{m}/{day.year}")
+        month_first.add(f"{m}/{d}/{day.year}")
         for month in named:
             spellings |= {f"{d}. {month} {day.year}", f"{d} de {month} de {day.year}"}
             for nth in (d, d + ending):
                 spellings |= {f"{nth} {month} {day.year}", f"{month} {nth}, {day.year}", f"{month} {nth} {day.year}"}
-    return any(find_words(spelling, text) for spelling in spellings)
+    found = {each for each in spellings | day_first | month_first if find_words(each, text)}
+    if not found or found & spellings or day.day > 12:
+        return bool(found)
+    order = _order_in(screen.language)
+    return order is None or bool(found & (day_first if order == "dm" else month_first)) or None
+
+
+@cache
+def _order_in(language: str) -> Literal["dm", "md"] | None:
+    """Return the order of day and month in a language. Plain "en" has none, since the whole world writes it."""
+    if language.lower() in ("", "en"):
+        return None
+    from babel import Locale, UnknownLocaleError
+
+    try:
+        pattern = Locale.parse(language.replace("-", "_")).date_formats["short"].pattern
+    except (UnknownLocaleError, ValueError):
+        return None
+    return "dm" if pattern.find("d") < pattern.find("M") else "md"
 
 
 def days_meant(text: str, languages: Sequence[str] = months.LANGUAGES) -> set[datetime.date]:

@@ -1,7 +1,7 @@
 // What an element passes on to its contents: clipping, scrolling, visibility and meaning.
 import { EVERYWHERE, areaOf, boxOf, hasArea, overlap, viewport } from "./boxes.js";
 import { backdropInside } from "./colours.js";
-import { attribute, classesOf, hears } from "./dom.js";
+import { all, attribute, classesOf, hears } from "./dom.js";
 import { scrollerAt } from "./scrolling.js";
 import { facesAway } from "./styles.js";
 
@@ -60,10 +60,20 @@ export function contextInside(element, outer, showsOnHover) {
     // Where a page puts words that may fade, without saying that they are a toast.
     live: outer.live || role === "status" || element.localName === "output" || /\b(flash|notice|notification|alert)\b/i.test(classes)
       || (position === "fixed" && areaOf(box) < 0.15 * areaOf(viewport())),
-    disabled: outer.disabled || element.matches(":disabled, [aria-disabled=true], [inert]"),
+    disabled: outer.disabled || element.matches(":disabled, [aria-disabled=true], [inert]") || (!isUnseen && ignoresThePointer(element, style, outer)),
     hearsClicks: outer.hearsClicks || hears(element, ["click"]),
     hearsDoubleClicks: outer.hearsDoubleClicks || hears(element, ["dblclick"]),
   };
+}
+
+/**
+ * Returns whether a style disables a button or a link. A modal may do that to the whole page, which does not count.
+ * @param {El} element @param {Style} style @param {Context} outer
+ */
+function ignoresThePointer(element, style, outer) {
+  if (!element.matches("button, a, input[type=submit], [role=button]") || style.pointerEvents !== "none") return false;
+  const isServedByParent = outer.element.matches("label, a") || hears(outer.element, ["click"]);
+  return !isServedByParent && outer.style.pointerEvents !== "none" && all(element, "*").every((each) => getComputedStyle(each).pointerEvents === "none");
 }
 
 /** @param {El} element @param {Style} style @param {DOMRect} box @param {Box} clip @param {Scroller | null} scroller */

@@ -104,6 +104,7 @@ function report(request) {
     threw: state.failedAt >= state.inputAt,
     url: location.href,
     title: squeeze(document.title).toWellFormed(),
+    language: document.documentElement.lang ?? "",
     heading: mainHeading().toWellFormed(),
     motion: now,
     scrolls: document.documentElement.scrollHeight > innerHeight + 1,

@@ -1,4 +1,4 @@
-// What is laid out on the page and still cannot be seen: it is under an opaque layer, behind a modal, or in its background's colour.
+// What is laid out on the page and still cannot be seen: it is under an opaque layer, behind a modal, blurred, or in its background's colour.
 import { areaOf, boxOf, encloses, hasArea, holdsPoint, nearestInView, overlap, viewport } from "./boxes.js";
 import { CLEAR, backdropInside, colourOf, hasOpaqueBackground, isOpaqueImage, meltsInto } from "./colours.js";
 import { classesOf, isWithin, lineage, memoized, parentOf, rootOf } from "./dom.js";
@@ -6,6 +6,7 @@ import { isPaintedLater, levelsOf, levelsOfPseudo } from "./stacking.js";
 
 const BAND = 200; // px. Paint is indexed by horizontal bands, so that a text is compared only with what is near it
 const MAX_BANDS = 20; // taller paint is compared with every text
+const ILLEGIBLE_BLUR = 0.25; // of the size of the letters
 const MEDIA = new Set(["img", "svg", "canvas", "video", "iframe"]);
 const POPUP_ROLES = "dialog, [popover], [role$=dialog], [role=menu], [role=listbox], [role=tooltip], [role=alert]";
 const DIALOGS = "dialog, [role$=dialog]";
@@ -32,7 +33,7 @@ export class Sight {
     const { element, style, box } = context;
     this.order.set(element, this.order.size);
     if (context.invisible || context.concealed) return;
-    if (style.backgroundColor !== CLEAR || style.backgroundImage !== "none" || MEDIA.has(element.localName)) {
+    if (style.backgroundColor !== CLEAR || style.backgroundImage !== "none" || style.backdropFilter !== "none" || MEDIA.has(element.localName)) {
       const scroller = context.scroller?.element === element ? context.scroller.outer : context.scroller;
       this.notePaint({ context, style, box: overlap(box, context.ownClip), scroller });
     }
@@ -82,7 +83,7 @@ export class Sight {
       else if (!covers.every(isPopup) || this.isUnderOuterCover(piece) || (isText && this.melts(piece, near))) {
         // A control keeps its name, so that a tap on it can say what is in the way.
         verdicts.set(node, isText && !context.owner ? "hidden" : "covered");
-      } else if (covers.length || isBehindModal(context.element)) verdicts.set(node, "covered");
+      } else if (covers.length || isBehindModal(context.element) || (isText && this.isBlurred(piece, near))) verdicts.set(node, "covered");
     }
     return verdicts;
   }
@@ -106,11 +107,19 @@ export class Sight {
     return !paint.scroller && areaOf(overlap(paint.box, this.window)) > 0.97 * areaOf(this.window);
   }
 
-  /** @param {Paint} paint @param {Piece} piece */
-  hides(paint, { node, box, context }) {
+  /** Returns whether a filter on the text, or frosted glass over it, makes it illegible. @param {Piece} piece @param {Paint[]} near */
+  isBlurred(piece, near) {
+    const limit = () => ILLEGIBLE_BLUR * parseFloat(piece.context.style.fontSize);
+    const own = blurAround(piece.context.element);
+    return (own > 0 && own >= limit())
+      || near.some((paint) => frostOf(paint) > 0 && this.hides(paint, piece, () => frostOf(paint) >= limit()));
+  }
+
+  /** @param {Paint} paint @param {Piece} piece @param {(paint: Paint) => boolean} isDense */
+  hides(paint, { node, box, context }, isDense = isOpaque) {
     const isAround = this.isCurtain(paint) || encloses(paint.box, swept(box, context.scroller, paint));
     const isOwnPart = () => node === context.element && isWithin(paint.context.element, context.element);
-    return isAround && isOpaque(paint) && !isOwnPart() && !this.goesBefore(context, box, paint) && this.isOver(paint, context, box);
+    return isAround && isDense(paint) && !isOwnPart() && !this.goesBefore(context, box, paint) && this.isOver(paint, context, box);
   }
 
   /**
@@ -190,6 +199,19 @@ const altersColours = memoized((/** @type {El} */ element) => {
 const isOpaque = memoized((/** @type {Paint} */ { context: { element, opacity }, style, pseudo }) =>
   opacity * (pseudo ? Number(style.opacity) : 1) > 0.97 && isUpright(element)
   && (hasOpaqueBackground(style) || (element instanceof HTMLImageElement && isOpaqueImage(element))));
+
+/** @param {string} filter */
+const radiusOf = (filter) => Number(/blur\(([\d.]+)px/.exec(filter)?.[1] ?? 0);
+
+/** Finds the widest blur of an element and of those around it. @type {(element: El) => number} */
+const blurAround = memoized((element) => {
+  const parent = parentOf(element);
+  return Math.max(radiusOf(getComputedStyle(element).filter), parent && !element.matches(":modal, :popover-open") ? blurAround(parent) : 0);
+});
+
+/** Finds how far a layer blurs what is behind it. One that a mask fades out leaves some of that sharp. */
+const frostOf = memoized((/** @type {Paint} */ { context, style, pseudo }) =>
+  (context.opacity * (pseudo ? Number(style.opacity) : 1) > 0.97 && style.maskImage === "none" ? radiusOf(style.backdropFilter) : 0));
 
 /** @param {Paint} paint */
 const dims = ({ context, style }) => colourOf(style.backgroundColor)[3] * context.opacity > 0.05;

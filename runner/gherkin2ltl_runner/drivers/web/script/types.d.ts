@@ -59,6 +59,7 @@ interface Widget {
   verbs: string[];
   parent?: number | null;
   glue?: string;
+  cut_off?: number[][];
   label?: string;
   hint?: string;
   nearby?: string;
