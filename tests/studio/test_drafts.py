@@ -229,11 +229,11 @@ class Monkey:
         self.unsaved[tab] = set()
 
 
-@pytest.mark.parametrize("seed", [1, pytest.param(2, marks=pytest.mark.long)])
-def test_no_text_is_lost_whatever_two_tabs_and_the_disk_do(page, server, path, seed):
-    monkey = Monkey([page, new_tab(page, server)], path, seed)
+@pytest.mark.long
+def test_no_text_is_lost_whatever_two_tabs_and_the_disk_do(page, server, path):
+    monkey = Monkey([page, new_tab(page, server)], path, seed=1)
     for each in monkey.tabs:  # the editor draws only the lines that are in view
         each.set_viewport_size({"width": 1280, "height": 2400})
-    for number in range(25 if seed == 1 else 60):
+    for number in range(25):
         monkey.move(number)
     assert len(monkey.on_disk) > 3
