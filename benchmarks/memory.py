@@ -13,13 +13,12 @@ from gherkin2ltl_runner.settings import Settings
 from tests.apps.server import BROWSER_ARGS, serve
 
 SAMPLES = 10
-PAGE = """<title>Greeter</title><label>Name <input id=field></label><button id=greet>Greet</button><p id=said></p>
-<script>greet.onclick = () => fetch("/slow?0").then(() => said.textContent = `Hello, ${field.value}`)</script>"""
+PAGE = """<title>Greeter</title><button id=greet>Greet</button><p id=said></p>
+<script>greet.onclick = () => fetch("/slow?0").then(() => said.textContent = "Hello")</script>"""
 SCENARIO = """
   Scenario: Guest {0} is greeted
-    When I type "guest {0}" into "Name"
-    And I tap "Greet"
-    Then I see "Hello, guest {0}"
+    When I tap "Greet"
+    Then I see "Hello" but not "Error {0}"
 """
 
 

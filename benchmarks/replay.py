@@ -123,8 +123,8 @@ def measure(name, app, size, options):
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.keep / name if options.keep else Path(scratch)
         write_project(folder, name, app)
-        count = len(tests_of(name, size))
-        if len(list(folder.rglob("witnesses/*.json"))) < count:
+        tests = tests_of(name, size)
+        if len(list(folder.glob("witnesses/*.json"))) < len(set(map(str, tests))):  # equal rows share one
             timed(folder, BIN / "gherkin2ltl", "run", *SIZES[size])
         sides = {side: words for side, words in commands(folder, name, app, size).items() if side in options.sides}
         rounds = [{side: timed(folder, *words) for side, words in sides.items()} for _ in range(options.rounds)]
@@ -133,8 +133,8 @@ def measure(name, app, size, options):
         f"{median(each[ours] / each[theirs] for each in rounds):.2f}" if {ours, theirs} <= sides.keys() else ""
         for ours, theirs in RATIOS
     ]
-    print(name, count, *seconds, *ratios, file=sys.stderr)
-    return [name, count, *seconds, *ratios]
+    print(name, len(tests), *seconds, *ratios, file=sys.stderr)
+    return [name, len(tests), *seconds, *ratios]
 
 
 def parse_options():
