@@ -60,7 +60,7 @@ test-lowest: .venv/installed browser .tools/node/installed  ## the lower bounds 
 
 bench: .venv/dev-installed browser .tools/node/installed  ## RECORDINGS=folder adds that folder's recordings
 	$(UV_INSTALL) --group bench
-	for name in faults monitor compiling search choosing journeys replay large_pages appium_calls forms summaries exploring reducing first_suite proving workers front_ends keystrokes stress studio; do \
+	for name in faults monitor compiling search choosing journeys replay large_pages appium_calls forms summaries exploring reducing first_suite proving workers front_ends keystrokes stress steadiness memory studio; do \
 		python -m benchmarks.$$name || exit; done
 	$(if $(RECORDINGS),python -m benchmarks.recordings $(RECORDINGS))
 	$(if $(SCREENS),python -m benchmarks.screens $(SCREENS))

@@ -139,7 +139,7 @@ def measure(name, app, size, options):
 
 def parse_options():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--apps", nargs="+", choices=APPS, default=APPS, help="the shop needs django-oscar on the PATH")
+    parser.add_argument("--apps", nargs="+", choices=APPS, default=APPS)
     parser.add_argument("--sizes", nargs="+", choices=SIZES, default=list(SIZES), help="6 or 30, for single-page apps")
     parser.add_argument("--sides", nargs="+", choices=SIDES, default=list(SIDES))
     parser.add_argument("--rounds", type=int, default=3)

@@ -1,8 +1,11 @@
 #!/bin/sh
-# serve.sh PORT DIR. Needs on PATH a python with: pip install 'django-oscar[sorl-thumbnail]==4.2.1' whoosh
+# serve.sh PORT DIR. The first time, it installs django-oscar beside DIR.
 set -e
 here=$(cd "$(dirname "$0")" && pwd)
 mkdir -p "$2" && cd "$2"
+venv=$(dirname "$PWD")/cache/shop
+[ -x "$venv/bin/django-admin" ] || { python3 -m venv "$venv" && "$venv/bin/pip" -q install 'django-oscar[sorl-thumbnail]==4.2.1' whoosh; }
+PATH=$venv/bin:$PATH
 rm -f db.sqlite3 seed.sqlite3
 cp "$here"/settings.py "$here"/urls.py "$here"/seed.py .
 export DJANGO_SETTINGS_MODULE=settings
