@@ -70,7 +70,9 @@ def timed(folder, *words):
     began = time.monotonic()
     done = subprocess.run(words, cwd=folder, env=os.environ | {"PYTHONPATH": str(ROOT)}, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
-    return time.monotonic() - began
+    seconds = time.monotonic() - began
+    print(f"{seconds:6.1f} s:", Path(words[0]).name, *words[1:], file=sys.stderr)
+    return seconds
 
 
 def write_project(folder, name, app):
@@ -133,7 +135,6 @@ def measure(name, app, size, options):
         f"{median(each[ours] / each[theirs] for each in rounds):.2f}" if {ours, theirs} <= sides.keys() else ""
         for ours, theirs in RATIOS
     ]
-    print(name, len(tests), *seconds, *ratios, file=sys.stderr)
     return [name, len(tests), *seconds, *ratios]
 
 
