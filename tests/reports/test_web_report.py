@@ -30,8 +30,8 @@ PAGES = {
     "/wizard/2": "<h1>Join us</h1><a href=/wizard/3>Next</a>",
     "/wizard/3": "<h1>Join us</h1><p>That is all</p>",
     "/orders": "<h1>Orders</h1><ul><li><a href=/orders/1>Monday</a><li><a href=/orders/2>Friday</a></ul>",
-    "/orders/1": "<h1>Order 1</h1>",
-    "/orders/2": "<h1>Order 2</h1>",
+    "/orders/1": "<h1>Order 1</h1><script>history.replaceState(0, '', '/orders/1/lines')</script>",
+    "/orders/2": "<h1>Order 2</h1><script>history.replaceState(0, '', '/orders/2/lines')</script>",
 }
 PEOPLE = """<h1>People</h1><ul><li>Emma <button>Delete</button><li>Noah</ul><label>Name <input></label><p id=said></p>
 <button>Save</button> <button onclick="fetch('/api/500/people', {method: 'POST'})">Invite</button>

@@ -10,6 +10,7 @@ from gherkin2ltl.language.frontend.gherkin import Step
 from gherkin2ltl.language.ir.steps import ActionPart, Expect
 from gherkin2ltl.language.printing.by_step import parts_by_step
 from gherkin2ltl.language.printing.english import read_back
+from gherkin2ltl_runner.execution.verdict.causes import went_wrong
 from gherkin2ltl_runner.execution.verdict.result import Frame, Result, Status, WayStep
 from gherkin2ltl_runner.gui.assertions.evaluate import evaluate
 from gherkin2ltl_runner.gui.assertions.evaluation import View
@@ -135,7 +136,7 @@ def _of_request(request: Request) -> Consequence:
     if request.is_planned:
         return Consequence("skipped", label, f"{request}, as a step planned")
     return Consequence(
-        "passed" if request.is_accepted else "skipped" if request.status is None else "failed", label, str(request)
+        "passed" if request.is_accepted else "failed" if went_wrong(request) else "skipped", label, str(request)
     )
 
 

@@ -59,7 +59,7 @@ def _troubles(trace: Sequence[Position], at: int, once_sent: Sequence[str], igno
     later = [request for position in trace[at:] if position.effects for request in position.effects.requests]
     for request in effects.requests:
         is_made_good = any(str(each) == str(request) and each.is_accepted for each in later)
-        if _went_wrong(request) and not (request.is_planned or is_made_good or is_ignored(str(request), ignored)):
+        if went_wrong(request) and not (request.is_planned or is_made_good or is_ignored(str(request), ignored)):
             yield _fate_of(request)
     usual = trace[0].effects.errors if trace[0].effects else ()
     for error in effects.errors:
@@ -69,7 +69,7 @@ def _troubles(trace: Sequence[Position], at: int, once_sent: Sequence[str], igno
         yield f"sent nothing to be saved, though it used to ({', '.join(once_sent)})"
 
 
-def _went_wrong(request: Request) -> bool:
+def went_wrong(request: Request) -> bool:
     """Return whether it is a write that was refused, or any request that broke down. A read's 404 is often normal."""
     status = request.status
     return status is not None and not request.is_accepted and (request.is_write or not NO_ANSWER < status < 500)

@@ -23,10 +23,10 @@ class ScreenIdentity:
     def __init__(self, screens: Iterable[Screen] = ()) -> None:
         linked: dict[str, set[str]] = defaultdict(set)
         for screen in screens:
-            own = blurred(short_address(screen))
+            own = blurred(short_address(screen).rstrip("/"))
             for widget in screen.widgets:
                 if widget.link and (widget.role == "row" or screen.enclosing(widget, "row")):
-                    path = _path_of(widget.link)
+                    path = _path_of(widget.link).rstrip("/")
                     if (pattern := blurred(path)) != own:
                         linked[pattern].add(path)
         self._listed = {pattern for pattern, paths in linked.items() if len(paths) > 1}
@@ -42,8 +42,15 @@ class ScreenIdentity:
             parts = [w for w in screen.widgets if w.role in _INPUTS and not screen.enclosing(w, "row")]
         else:
             parts = []
-        place = blurred(address) if blurred(address) in self._listed else address.casefold()
-        return blurred(title), place, frozenset(blurred(widget.name) for widget in parts)
+        return blurred(title), self._without_item(address), frozenset(blurred(widget.name) for widget in parts)
+
+    def _without_item(self, address: str) -> str:
+        """Blank the number of a listed item, also in the addresses under it, such as `/orders/1/lines`."""
+        segments = address.casefold().split("/")
+        for length in range(len(segments), 0, -1):
+            if (pattern := blurred("/".join(segments[:length]))) in self._listed:
+                return "/".join([pattern, *segments[length:]])
+        return "/".join(segments)
 
 
 def count_screens(screens: Iterable[Screen]) -> int:
