@@ -324,8 +324,7 @@ def test_prove_reports_the_faults_that_each_scenario_notices(page, serious_fault
     feature(tmp_path, f'{steps} "Milk"\nScenario: Loose\n{steps} "1 note"')
     done = command(tmp_path, "prove", "--app", "sample:notes", "--report", "out.html")
     page.goto((tmp_path / "out.html").as_uri())
-    assert page.locator(".card > summary > .status").all_inner_texts() == ["proved", "weak"], done.output
-    expect(page.locator("#attention li")).to_contain_text("It still passes if")
-    expect(card(page, "Loose").locator(".faults tr", has_text="notices")).to_contain_text('"Save" does nothing')
-    expect(card(page, "Loose").locator(".faults tr", has_text="misses").first).to_contain_text('I see "Milk"')
+    assert page.locator(".card > summary > .status").all_inner_texts() == ["proved", "proved"], done.output
+    expect(card(page, "Loose").locator(".faults tr", has_text="notices")).to_contain_text('I tap "Save"')
+    expect(card(page, "Loose").locator(".faults tr", has_text="only prepares")).to_contain_text('I type "Milk"')
     assert serious_faults() == []

@@ -160,8 +160,8 @@ def test_a_failure_names_the_write_that_has_gone(run, site):
 
 
 def test_a_report_counts_screens_one_way(run, report):
-    seen = int(re.search(r"It saw (\d+) screens", run.results["Lost"].message)[1])
-    expect(report.locator(".atlas .toolbar b")).to_have_text(f"{seen + 1} screens")  # no link leads to /people
+    counts = re.findall(r"(\d+) screens", report.locator("body").text_content())
+    assert counts == [str(report.locator(".map .node").count())]
 
 
 @pytest.mark.long

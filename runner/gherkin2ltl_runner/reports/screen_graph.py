@@ -150,6 +150,9 @@ class ScreenGraph:
 
     def _add_model(self, model: AppModel) -> None:
         targets = {step: self._visit(step.result, seen.screen) for step, seen in model.evidence.items()}
+        for target in targets.values():
+            if not any(widget.role == "dialog" for widget in target.screen.widgets):
+                self._note_landing(target.screen.url, target)
         for address, steps in model.pages.items():  # a link may be redirected
             for step in (step for step in steps.values() if step in targets):
                 self._note_landing(address, targets[step])

@@ -18,7 +18,6 @@ from gherkin2ltl_runner.oracle.sentences import name_of
 from gherkin2ltl_runner.search.environment import Environment
 from gherkin2ltl_runner.search.forms.filler import forms_on, is_sign_in
 from gherkin2ltl_runner.search.goal_search import Stop
-from gherkin2ltl_runner.search.model.screens import count_screens
 from gherkin2ltl_runner.search.policy.priors import relevance
 
 MAX_NAMED = 6  # controls or requests in one sentence
@@ -119,13 +118,9 @@ class NotFoundReport:
         yield "If something has to be done first, add that step before this one."
 
     def _extent(self) -> Iterator[str]:
-        env, count = self._env, count_screens(self._env.seen.values())
-        furthest = (
-            f", and got as far as {name_of(env.furthest)}"
-            if screen_names(env.furthest) and env.furthest.content != env.start.screen.content
-            else ""
-        )
-        yield f"It saw {count} screen{'s' * (count != 1)}{furthest}."
+        env = self._env
+        if screen_names(env.furthest) and env.furthest.content != env.start.screen.content:
+            yield f"It got as far as {name_of(env.furthest)}."
 
     def _barrier_screen(self) -> Screen | None:
         return next((screen for screen, _ in self._env.context.filler.unpassed.values()), None)
