@@ -16,7 +16,6 @@ from gherkin2ltl_runner.search.actions import MacroAction, is_unfinished
 from gherkin2ltl_runner.search.context import OutOfBudget
 from gherkin2ltl_runner.search.environment import Environment, ProductState
 from gherkin2ltl_runner.search.model.addresses import address_of
-from gherkin2ltl_runner.search.model.refinement import MODE
 from gherkin2ltl_runner.search.objective import Valuation
 from gherkin2ltl_runner.search.policy.routes import MAX_MISPREDICTIONS, Route, Routes
 from gherkin2ltl_runner.search.shrinking import Forecast, Way, length, shrink
@@ -59,18 +58,8 @@ class Shrinker:
             with contextlib.suppress(OutOfBudget):
                 if not self._follow_the_map():
                     self._drop_changes(anchors)
-                elif self._has_only_navigated():
-                    return self._best
                 shrink(self._best, self._attempt, self._foresee)
         return self._best
-
-    def _has_only_navigated(self) -> bool:
-        """Return whether the record of effects shows that the walk changed no data. Then no cut is worth a reset."""
-        env = self._env
-        modes = {kind for kind in env.data - env.start_data if kind.startswith(MODE)}
-        written = env.data - env.start_data - modes - ({"storage"} if modes else set())
-        is_known = env.screen.capabilities.records_effects and env.arrived and env.way == self._best
-        return is_known and not written and not env.jumps
 
     def go_to_the_end(self, way: Way) -> bool:
         """Take the way by real actions from a clean state, unless that is how the app came to where it is."""
