@@ -66,5 +66,5 @@ def test_a_secret_is_masked_before_its_own_scenario_runs(tmp_path, front):
     feature(tmp_path, 'Then I see "Unicorn"\nScenario: Later\nWhen I type "${WORDS}" into "Title"')
     program, verb, option = front
     words = [verb, f"{option}sample:notes" if option.endswith("=") else f"{option}=sample:notes"]
-    done = command(tmp_path, *words, program=program, env={"WORDS": "No notes yet"})
-    assert ("${WORDS}" in done.output.partition("Unicorn")[2], "No notes yet" in done.output) == (True, False)
+    done = command(tmp_path, *words, program=program, env={"WORDS": "More options"})
+    assert ('"Search", "${WORDS}"' in done.output, "More options" in done.output) == (True, False), done.output

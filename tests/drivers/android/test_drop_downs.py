@@ -56,7 +56,7 @@ def spinner(label, shown, on_tap):
     return line(text(label), View("Spinner", children=[text(shown, "android:id/text1")], on_tap=on_tap))
 
 
-def run(tmp_path, step, *switches, outcome='I see "Order"'):
+def run(tmp_path, step, *switches, outcome='I still see "Order"'):
     handset = SimulatedHandset(Orders, dict.fromkeys(switches, ""), VirtualClock())
     scenarios = compiled(feature(tmp_path, f"When {step}\nThen {outcome}"))
     return verdicts(scenarios, tmp_path, "sample:notes", AndroidDriver(handset), max_actions=0, timeout=1)[

@@ -275,5 +275,5 @@ def test_the_runner_stays_off_what_is_risky(run, site, tmp_path):
         <form action="/risky"><input aria-label="Message"><button>Send message</button></form>"""
     result = run(tmp_path, html, 'Then I can find "Unicorn"')
     assert result.status == "not_found"
-    assert '"Log out"' in result.message
+    assert 'it did not tap "Delete my account"' in result.message
     assert not [path for path in site.requests if "risky" in path]
