@@ -4,7 +4,8 @@ import time
 from statistics import median
 
 from benchmarks.harness import table
-from gherkin2ltl.language.ir.steps import Action, AssertionKind, Observation, Target
+from gherkin2ltl.language.ir.assertions import AssertionKind
+from gherkin2ltl.language.ir.steps import Action, Observation, Target
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.drivers.web.browser import BrowserThread
 from gherkin2ltl_runner.drivers.web.driver import WebDriver

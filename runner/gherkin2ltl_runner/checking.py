@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from gherkin2ltl.errors import Problem
 from gherkin2ltl.language.compiler import Compilation
-from gherkin2ltl.language.ir.steps import ActionPart, AssertionKind, Expect, Part
+from gherkin2ltl.language.ir.assertions import AssertionKind
+from gherkin2ltl.language.ir.steps import ActionPart, Expect, Part
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.lint import rules
 from gherkin2ltl_runner.factory import assistant_for

@@ -33,7 +33,7 @@ def test_a_date_with_a_months_name_means_one_day(text):
     ("today", "is_shown"), [(date(2030, 3, 5), True), (date(2030, 5, 3), False), (date(2030, 4, 5), False)]
 )
 def test_today_is_found_by_its_months_name(text, today, is_shown):
-    assert dates.is_in("today", f"Due: {text}.", Screen(backstage=BrowserState(today=today))) == is_shown
+    assert dates.is_in("today", f"Due: {text}.", Screen(browser_state=BrowserState(today=today))) == is_shown
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,9 @@ def test_today_is_found_by_its_months_name(text, today, is_shown):
 )
 def test_the_pages_language_settles_the_order_of_day_and_month(language, in_april, in_march):
     def is_today(text, *today):
-        return dates.is_in("today", text, Screen(language=language, backstage=BrowserState(today=date(2030, *today))))
+        return dates.is_in(
+            "today", text, Screen(language=language, browser_state=BrowserState(today=date(2030, *today)))
+        )
 
     assert (is_today("03/04/2030", 4, 3), is_today("03/04/2030", 3, 4)) == (in_april, in_march)
     assert is_today("04/13/2030", 4, 13) and is_today("13/04/2030", 4, 13) and is_today("04/04/2030", 4, 4)

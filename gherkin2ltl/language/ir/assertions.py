@@ -129,5 +129,5 @@ class AssertionKind(StrEnum):
     # fmt: on
 
 
-BACKSTAGE = frozenset(kind for kind in AssertionKind if kind.has(Trait.OF_THE_BROWSER))
+OF_THE_BROWSER = frozenset(kind for kind in AssertionKind if kind.has(Trait.OF_THE_BROWSER))
 OF_THE_SERVER = frozenset(kind for kind in AssertionKind if kind.has(Trait.OF_THE_SERVER))

@@ -232,7 +232,7 @@ def _read_observation(head: Clause, clauses: tuple[Clause, ...], target: Target 
             aspect, target, "=" if (aspect, head.operator) == (AssertionKind.EITHER, "=") else "~", items=items
         )
     if aspect.has(Trait.OF_THE_BROWSER):
-        return _read_backstage(aspect, head, tuple(clause.value for clause in clauses if clause.key == "name"))
+        return _read_of_the_browser(aspect, head, tuple(clause.value for clause in clauses if clause.key == "name"))
     if aspect.has(Trait.NUMERIC):
         operators = OPPOSITE_OPERATORS.keys() - {"~", "!~"}
     else:
@@ -254,7 +254,7 @@ def _read_observation(head: Clause, clauses: tuple[Clause, ...], target: Target 
     return Observation(aspect, target, head.operator, head.value, names, fit)
 
 
-def _read_backstage(aspect: AssertionKind, head: Clause, names: tuple[str, ...]) -> Observation:
+def _read_of_the_browser(aspect: AssertionKind, head: Clause, names: tuple[str, ...]) -> Observation:
     is_a_number = head.value.isdecimal() and not head.operator.endswith("~")
     if not (is_a_number if aspect == AssertionKind.TABS else head.operator in ("=", "~", "!=", "!~")):
         raise AtomError(f"{head.key} cannot be compared with {head.operator} {head.value}")

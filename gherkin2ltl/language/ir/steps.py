@@ -4,9 +4,7 @@ from dataclasses import field
 from enum import StrEnum, auto
 
 from gherkin2ltl.immutable import immutable
-from gherkin2ltl.language.ir.assertions import BACKSTAGE as BACKSTAGE
-from gherkin2ltl.language.ir.assertions import AssertionKind as AssertionKind
-from gherkin2ltl.language.ir.assertions import Trait
+from gherkin2ltl.language.ir.assertions import AssertionKind, Trait
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.logic.formula import Formula
 

@@ -8,9 +8,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gherkin2ltl.language.ir import atoms, marks
+from gherkin2ltl.language.ir.assertions import AssertionKind
 from gherkin2ltl.language.ir.atoms import LOOK, WAIT
 from gherkin2ltl.language.ir.marks import SETTLED, STILL
-from gherkin2ltl.language.ir.steps import AssertionKind, Expect
+from gherkin2ltl.language.ir.steps import Expect
 from gherkin2ltl.language.lexicon.numbers import COMPARISONS, read_number
 from gherkin2ltl.language.lowering.skeleton import bounds_of, conditions
 from gherkin2ltl.language.lowering.stages import Act, Check, Gap, Goal, Outcomes, Stage, StatedFormula

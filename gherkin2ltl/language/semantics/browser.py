@@ -6,7 +6,7 @@ import zoneinfo
 from collections.abc import Callable
 
 from gherkin2ltl.language.frontend.gherkin import Step, StepError
-from gherkin2ltl.language.ir.assertions import BACKSTAGE, AssertionKind
+from gherkin2ltl.language.ir.assertions import OF_THE_BROWSER, AssertionKind
 from gherkin2ltl.language.ir.steps import OPPOSITE_OPERATORS, Action, ActionPart, Expect, Observation
 from gherkin2ltl.language.ir.values import Delay, Failure, StoredItem, WindowSize
 from gherkin2ltl.language.ir.verbs import Trait, Verb
@@ -140,5 +140,5 @@ _VALUES: dict[str, Callable[[Node], str]] = {
     "delay_requests": _delay,
     "turn_to_tab": _tab,
 }
-_OBSERVATIONS = frozenset(aspect.value for aspect in BACKSTAGE)
+_OBSERVATIONS = frozenset(aspect.value for aspect in OF_THE_BROWSER)
 RULES = _OBSERVATIONS | {"paste", *(verb.value for verb in Verb if verb.has(Trait.OF_THE_BROWSER))}

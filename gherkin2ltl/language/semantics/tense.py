@@ -3,7 +3,8 @@
 import re
 from dataclasses import replace
 
-from gherkin2ltl.language.ir.steps import ActionPart, AssertionKind, Expect, Part, Precondition
+from gherkin2ltl.language.ir.assertions import AssertionKind
+from gherkin2ltl.language.ir.steps import ActionPart, Expect, Part, Precondition
 from gherkin2ltl.language.semantics.modifiers import negated
 from gherkin2ltl.language.syntax.nodes import Node
 

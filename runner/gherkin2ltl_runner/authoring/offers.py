@@ -11,7 +11,8 @@ from typing import Literal, NamedTuple
 
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl.language.frontend.gherkin import Step, StepError
-from gherkin2ltl.language.ir.steps import Action, ActionPart, AssertionKind, Expect, Part, Target
+from gherkin2ltl.language.ir.assertions import AssertionKind
+from gherkin2ltl.language.ir.steps import Action, ActionPart, Expect, Part, Target
 from gherkin2ltl.language.ir.values import Spot
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.printing.gherkin import describe, describe_target

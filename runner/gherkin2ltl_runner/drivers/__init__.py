@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import urlsplit
 
 from gherkin2ltl.errors import UsageError
-from gherkin2ltl.language.ir.steps import BACKSTAGE, AssertionKind
+from gherkin2ltl.language.ir.assertions import OF_THE_BROWSER, AssertionKind
 from gherkin2ltl.language.ir.verbs import SENDS, Trait, Verb
 from gherkin2ltl_runner.gui.driver import Driver
 from gherkin2ltl_runner.secrets.credentials import basic_auth, extra_headers, without_credentials
@@ -125,7 +125,7 @@ class Platform(NamedTuple):
 
 
 _OF_A_BROWSER = frozenset[Verb | AssertionKind](
-    {Verb.RIGHT_CLICK, *BACKSTAGE, *(verb for verb in Verb if verb.has(Trait.OF_THE_BROWSER))}
+    {Verb.RIGHT_CLICK, *OF_THE_BROWSER, *(verb for verb in Verb if verb.has(Trait.OF_THE_BROWSER))}
 ) | {*SENDS, Verb.REMEMBER_RESPONSE, Verb.REMEMBER_LINK}
 _NOT_ON_ANDROID = _OF_A_BROWSER - {
     Verb.GO_OFFLINE,

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from gherkin2ltl.errors import Problem
 from gherkin2ltl.language.compiler import Scenario
-from gherkin2ltl.language.ir.steps import ActionPart, AssertionKind, Expect
+from gherkin2ltl.language.ir.assertions import AssertionKind
+from gherkin2ltl.language.ir.steps import ActionPart, Expect
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.lowering.stages import Act
 from gherkin2ltl_runner.drivers import platform_of

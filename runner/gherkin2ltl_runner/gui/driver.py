@@ -7,8 +7,9 @@ from enum import Enum, auto
 from typing import NamedTuple, Protocol, runtime_checkable
 
 from gherkin2ltl.errors import Gherkin2LtlError, UsageError
+from gherkin2ltl.language.ir.assertions import AssertionKind
 from gherkin2ltl.language.ir.server import ApiRequest
-from gherkin2ltl.language.ir.steps import AssertionKind, Target
+from gherkin2ltl.language.ir.steps import Target
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.gui.model.capabilities import Capabilities
 from gherkin2ltl_runner.gui.model.effects import Effects
@@ -94,7 +95,7 @@ class ReadOptions(NamedTuple):
     wake_lock: bool = False
     locators: bool = False
     attributes: frozenset[str] = frozenset()
-    backstage: frozenset[AssertionKind] = frozenset()
+    browser_kinds: frozenset[AssertionKind] = frozenset()
     horizon: float = 5.0  # seconds. What is scheduled for later than this is not expected
     may_skip: float = 0.0  # seconds by which the app's clock may be moved on first, if only its timers are awaited
     purpose: Purpose = Purpose.SETTLING

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gherkin2ltl.language.frontend.gherkin import Step
-from gherkin2ltl.language.ir.steps import BACKSTAGE, Expect
+from gherkin2ltl.language.ir.assertions import OF_THE_BROWSER
+from gherkin2ltl.language.ir.steps import Expect
 from gherkin2ltl.language.lowering import to_ltl
 from gherkin2ltl.language.lowering.to_ltl import FormulaPart, PartKind, formula_of, is_met_by_nothing
 from gherkin2ltl.language.printing.gherkin import describe_target
@@ -79,7 +80,7 @@ def diagnose(demands: Sequence[FormulaPart], judgement: Judgement, trace: Sequen
     instead = sentences.instead(expect, evaluation, here)
     stretches = _stretches(judgement, to_ltl.holds(expect))
     holds_now = holds_on(to_ltl.seen(expect), judgement.samples[-1:]) is not False
-    if expect.observation.aspect in BACKSTAGE and not holds_now:
+    if expect.observation.aspect in OF_THE_BROWSER and not holds_now:
         return Diagnosis(step, instead)
     if demand.kind == PartKind.NEVER_APPEARS:
         screen = here.appearance(expect.observation) or here.screen

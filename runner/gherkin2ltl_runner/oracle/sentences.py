@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from gherkin2ltl.language.ir.steps import Action, AssertionKind, Expect
+from gherkin2ltl.language.ir.assertions import AssertionKind
+from gherkin2ltl.language.ir.steps import Action, Expect
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.printing.gherkin import describe, describe_target
 from gherkin2ltl.language.syntax.lexer import quote

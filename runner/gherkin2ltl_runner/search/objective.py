@@ -5,7 +5,8 @@ from functools import cached_property
 from math import inf
 
 from gherkin2ltl.language.ir import atoms
-from gherkin2ltl.language.ir.steps import Action, AssertionKind, Observation, Target
+from gherkin2ltl.language.ir.assertions import AssertionKind
+from gherkin2ltl.language.ir.steps import Action, Observation, Target
 from gherkin2ltl.language.ir.verbs import Trait, Verb
 from gherkin2ltl.language.lowering.segments import OFFERED
 from gherkin2ltl.logic import formula as ltl

@@ -10,8 +10,9 @@ from gherkin2ltl.errors import Problem
 from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl.language.frontend.definitions import Glossary
 from gherkin2ltl.language.frontend.gherkin import Document, Step, StepError
+from gherkin2ltl.language.ir.assertions import AssertionKind
 from gherkin2ltl.language.ir.server import ApiRequest, Source
-from gherkin2ltl.language.ir.steps import Action, ActionPart, AssertionKind, Expect, FormulaStep, Part, Target
+from gherkin2ltl.language.ir.steps import Action, ActionPart, Expect, FormulaStep, Part, Target
 from gherkin2ltl.language.ir.values import StoredItem
 from gherkin2ltl.language.ir.verbs import Trait, Verb
 from gherkin2ltl.language.semantics.resolver import StepReader, Undefined

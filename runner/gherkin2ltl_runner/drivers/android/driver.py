@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from gherkin2ltl.language.ir.steps import AssertionKind
+from gherkin2ltl.language.ir.assertions import AssertionKind
 from gherkin2ltl.language.ir.values import Spot
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.drivers.android import fields, interruptions, keys, pickers, sliders
@@ -139,7 +139,9 @@ class AndroidDriver:
             truncated=dump.screen.truncated or display.is_stuck,
             can_go_back=place != self._home,
             awake=watch.wake_lock and handset.holds_wake_lock(),
-            backstage=BrowserState(clipboard=self._clipboard() if AssertionKind.CLIPBOARD in watch.backstage else ""),
+            browser_state=BrowserState(
+                clipboard=self._clipboard() if AssertionKind.CLIPBOARD in watch.browser_kinds else ""
+            ),
         )
         return Reading(screen, start, end)
 

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from playwright.async_api import Browser, Error, Page
 
-from gherkin2ltl.language.ir.steps import AssertionKind
+from gherkin2ltl.language.ir.assertions import AssertionKind
 from gherkin2ltl_runner.drivers.web.tabs import Tabs
 from gherkin2ltl_runner.gui.model.browser_state import BrowserState
 from gherkin2ltl_runner.gui.model.origins import origin_of
@@ -60,7 +60,9 @@ async def _read_storage(tabs: Tabs) -> list[tuple[str, str]]:
     return sorted((item["name"], item["value"]) for store in stores for item in store["localStorage"])
 
 
-async def read_backstage(tabs: Tabs, aspects: Collection[AssertionKind], clipboard: Clipboard | None) -> BrowserState:
+async def read_browser_state(
+    tabs: Tabs, aspects: Collection[AssertionKind], clipboard: Clipboard | None
+) -> BrowserState:
     """Read the aspects that steps ask about. Cookies and storage are the app's, whichever site the tab shows."""
     page = tabs.page
     urls = [page.url] if origin_of(page.url) in tabs.origins else sorted(tabs.visited & tabs.origins)

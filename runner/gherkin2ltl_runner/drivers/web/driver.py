@@ -12,13 +12,13 @@ from urllib.parse import urljoin
 from playwright.async_api import Error
 
 from gherkin2ltl.errors import UsageError
+from gherkin2ltl.language.ir.assertions import AssertionKind
 from gherkin2ltl.language.ir.server import ApiRequest
-from gherkin2ltl.language.ir.steps import AssertionKind
 from gherkin2ltl.language.ir.verbs import Trait, Verb
 from gherkin2ltl_runner.drivers.web import screens
 from gherkin2ltl_runner.drivers.web.access import error_state
 from gherkin2ltl_runner.drivers.web.browser import BrowserThread, first_line
-from gherkin2ltl_runner.drivers.web.browser_state import read_backstage
+from gherkin2ltl_runner.drivers.web.browser_state import read_browser_state
 from gherkin2ltl_runner.drivers.web.frames import Frames, LargePage
 from gherkin2ltl_runner.drivers.web.input import Input
 from gherkin2ltl_runner.drivers.web.interception import WebInterceptor
@@ -339,15 +339,17 @@ class WebDriver:
             try:
                 if await self._unless_interrupted(self._read_page(tabs, watch)):
                     screen = self._with_context(tabs, self._page_screen)
-                    if not (watch.backstage or tabs.profile.today or tabs.profile.time_zone):
+                    if not (watch.browser_kinds or tabs.profile.today or tabs.profile.time_zone):
                         return screen
                     clipboard = (
                         await self._users.clipboard()
-                        if AssertionKind.CLIPBOARD in watch.backstage and self._thread.engine == "chromium"
+                        if AssertionKind.CLIPBOARD in watch.browser_kinds and self._thread.engine == "chromium"
                         else None
                     )
-                    if backstage := await self._unless_interrupted(read_backstage(tabs, watch.backstage, clipboard)):
-                        return replace(screen, backstage=backstage)
+                    if state := await self._unless_interrupted(
+                        read_browser_state(tabs, watch.browser_kinds, clipboard)
+                    ):
+                        return replace(screen, browser_state=state)
             except LargePage:
                 continue
             except Error:  # the document was replaced under the script

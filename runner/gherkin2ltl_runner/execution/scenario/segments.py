@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gherkin2ltl.language.frontend.gherkin import Step
-from gherkin2ltl.language.ir.steps import AssertionKind
+from gherkin2ltl.language.ir.assertions import AssertionKind
 from gherkin2ltl.language.lowering.segments import SearchSegment, Segment, step_of
 from gherkin2ltl.language.lowering.stages import Act, Check, ExternalStep, Outcomes
 from gherkin2ltl.logic.formula import Atom, Formula, atoms_of

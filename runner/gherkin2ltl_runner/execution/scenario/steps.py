@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from gherkin2ltl.errors import Gherkin2LtlError
 from gherkin2ltl.language.frontend.gherkin import Step
-from gherkin2ltl.language.ir.steps import Action, AssertionKind, Expect
+from gherkin2ltl.language.ir.assertions import AssertionKind
+from gherkin2ltl.language.ir.steps import Action, Expect
 from gherkin2ltl.language.ir.verbs import SENDS, Trait, Verb
 from gherkin2ltl.language.lowering.segments import Segment
 from gherkin2ltl.language.lowering.stages import Act, Check, Gap, Outcomes

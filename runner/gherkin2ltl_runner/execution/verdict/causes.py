@@ -36,7 +36,7 @@ def _only_watches(position: Position) -> bool:
 
 def _as_seen(screen: Screen) -> object:
     sizes = [(w.box.right - w.box.left, w.box.bottom - w.box.top, w.expanded, w.concealed) for w in screen.widgets]
-    return screen.content, sizes, screen.backstage, screen.awake
+    return screen.content, sizes, screen.browser_state, screen.awake
 
 
 def likeliest_cause(trace: Sequence[Position], witness: Witness | None, ignored: Sequence[str]) -> str:

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl.language.ir import atoms
-from gherkin2ltl.language.ir.steps import BACKSTAGE, ActionPart, AssertionKind, Expect, Observation, Target
+from gherkin2ltl.language.ir.assertions import OF_THE_BROWSER, AssertionKind
+from gherkin2ltl.language.ir.steps import ActionPart, Expect, Observation, Target
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.lowering.segments import words_of
 from gherkin2ltl.language.semantics.browser import PASTE
@@ -193,5 +194,8 @@ def _watch_for(scenario: Scenario) -> ReadOptions:
     aspects |= {AssertionKind.CLIPBOARD} if ("input", PASTE) in meanings else set()  # so that it starts empty
     attributes = frozenset(each.items[0] for each in observations if each.aspect == AssertionKind.ATTRIBUTE)
     return ReadOptions(
-        frozenset(selectors), AssertionKind.AWAKE in aspects, attributes=attributes, backstage=aspects & BACKSTAGE
+        frozenset(selectors),
+        AssertionKind.AWAKE in aspects,
+        attributes=attributes,
+        browser_kinds=aspects & OF_THE_BROWSER,
     )

@@ -23,9 +23,9 @@ PICKER = InputConstraints("datetime-local")  # marks a dialog that the driver se
 class Selection:
     """Opens the list, brings the option into it by typing or scrolling, taps it, and checks that it took."""
 
-    def __init__(self, hands: ActionContext, select: Widget, wanted: str, nth: int | None = None) -> None:
-        self._hands, self._wanted, self._nth = hands, wanted, nth
-        self._before = hands.screen
+    def __init__(self, context: ActionContext, select: Widget, wanted: str, nth: int | None = None) -> None:
+        self._context, self._wanted, self._nth = context, wanted, nth
+        self._before = context.screen
         self._select = counterpart(self._before, select) or select
         self._known = {(w.handle, w.text) for w in self._before.widgets if not w.concealed}
         self._offered: dict[str, None] = {}
@@ -35,17 +35,17 @@ class Selection:
         self._is_reported = self._before.capabilities.reports_widget_state
 
     def make(self) -> None:
-        hands, select = self._hands, self._select
+        context, select = self._context, self._select
         if not select.expanded:
             if self._is_reported and self._nth is None and self._shows(select, whole=True):
                 return  # a second tap could take it out again
-            hands.do(Gesture(Verb.TAP, select))
+            context.do(Gesture(Verb.TAP, select))
             if not self._is_reported and Verb.TYPE not in select.verbs:
                 self._comes(lambda screen: screen.content != self._before.content)
-        if _has_picker(hands.screen) and not _has_picker(self._before):
-            hands.commit(Gesture(Verb.SELECT, select, self._wanted))
+        if _has_picker(context.screen) and not _has_picker(self._before):
+            context.commit(Gesture(Verb.SELECT, select, self._wanted))
             return
-        option = self._option(hands.screen) or (self._option(hands.screen) if self._bring_in() else None)
+        option = self._option(context.screen) or (self._option(context.screen) if self._bring_in() else None)
         if option and option.enabled:
             self.take(option)
         else:
@@ -53,21 +53,21 @@ class Selection:
 
     def take(self, option: Widget) -> None:
         """Tap the option, and raise NoEffect unless the control takes it."""
-        hands, select = self._hands, self._select
+        context, select = self._context, self._select
         self._wanted = option.name if self._nth else self._wanted
-        listed = [inner for each in self._options(hands.screen) for inner in hands.screen.contents(each)]
+        listed = [inner for each in self._options(context.screen) for inner in context.screen.contents(each)]
         is_taken = self._tap_and_close(option, listed) if self._is_reported else self._tap_and_confirm(option)
-        hands.overlook(listed)
+        context.overlook(listed)
         if not is_taken:
-            shown = (counterpart(hands.screen, select) or select).value
+            shown = (counterpart(context.screen, select) or select).value
             result = f'shows "{shown}"' if shown else "shows no choice"
             raise NoEffect(f'"{self._wanted}" was tapped, but "{select.name}" {result}')
 
     def _tap_and_close(self, option: Widget, listed: list[Widget]) -> bool:
         """Return whether it took. The choice may show anywhere, as that of a "Jump to" list does."""
-        hands, select = self._hands, self._select
-        hands.commit(Gesture(Verb.TAP, option))
-        ticked = counterpart(hands.screen, option)
+        context, select = self._context, self._select
+        context.commit(Gesture(Verb.TAP, option))
+        ticked = counterpart(context.screen, option)
         is_ticked = ticked is not None and bool(ticked.checked) and not option.checked and select.role == "button"
         self._close({(each.handle, each.text) for each in listed})
 
@@ -77,15 +77,15 @@ class Selection:
                 return True
             return _worded(screen) != _worded(self._before) and not (self._shows_another(now) or now.expanded)
 
-        return hands.comes(has_taken)
+        return context.comes(has_taken)
 
     def _tap_and_confirm(self, option: Widget) -> bool:
         """Return whether it took. The control may show it in other words, as "EUR" for "Euro", or be gone."""
-        hands, opened = self._hands, self._hands.screen
+        context, opened = self._context, self._context.screen
 
         def tap(widget: Widget) -> bool:
-            before = hands.screen.content
-            hands.commit(Gesture(Verb.TAP, widget))
+            before = context.screen.content
+            context.commit(Gesture(Verb.TAP, widget))
             return bool(widget.checked) or self._comes(lambda screen: screen.content != before)
 
         def has_taken(screen: Screen) -> bool:
@@ -97,8 +97,8 @@ class Selection:
         is_ticked = option.role == "checkbox" and option.checked and confirm_button(opened)
         if not (is_ticked or tap(option)):
             return False
-        button = confirm_button(hands.screen)
-        if button and self._is_new(button) and self._option(hands.screen) and not tap(button):
+        button = confirm_button(context.screen)
+        if button and self._is_new(button) and self._option(context.screen) and not tap(button):
             return False
         return bool(option.checked) or self._comes(has_taken)
 
@@ -109,7 +109,7 @@ class Selection:
 
     def suggestion(self) -> Widget | None:
         """Return the option that typing has brought up, if there is one."""
-        return self._option(self._hands.screen) if self._hands.comes(self._option) else None
+        return self._option(self._context.screen) if self._context.comes(self._option) else None
 
     def _shows(self, select: Widget, whole: bool = False) -> bool:
         shown = select.chosen or (select.value or "",)
@@ -142,21 +142,21 @@ class Selection:
         return next((each for each in found if each.role == "option"), found[-1] if found else None)
 
     def _bring_in(self) -> bool:
-        hands = self._hands
-        now = counterpart(hands.screen, self._select)
-        fields = [w for w in hands.screen.widgets if Verb.TYPE in w.verbs and (w is now or self._is_new(w))]
+        context = self._context
+        now = counterpart(context.screen, self._select)
+        fields = [w for w in context.screen.widgets if Verb.TYPE in w.verbs and (w is now or self._is_new(w))]
         field = next((each for each in fields if each.focused or each is now), fields[0] if len(fields) == 1 else None)
         if field and not self._nth:
             self._typed_into = field
             for query in self._queries():
                 self._query = query
-                hands.do(Gesture(Verb.TYPE, counterpart(hands.screen, field) or field, query))
+                context.do(Gesture(Verb.TYPE, counterpart(context.screen, field) or field, query))
                 if self._comes(self._option) or self._scroll():
                     return True
             return False
         if now and now.expanded is False and self._is_reported:
-            hands.do(Gesture(Verb.KEY, now, "ArrowDown"))
-        return bool(self._option(hands.screen)) or self._scroll() or self._comes(self._option)
+            context.do(Gesture(Verb.KEY, now, "ArrowDown"))
+        return bool(self._option(context.screen)) or self._scroll() or self._comes(self._option)
 
     def _queries(self) -> list[str]:
         """List what to type, in turn. Many Android lists offer no suggestion that equals what is typed."""
@@ -165,30 +165,30 @@ class Selection:
         return list(dict.fromkeys(filter(None, queries)))
 
     def _comes(self, test: Callable[[Screen], object]) -> bool:
-        return self._hands.comes(test, grace=0 if self._is_reported else REACTION)
+        return self._context.comes(test, grace=0 if self._is_reported else REACTION)
 
     def _scroll(self) -> bool:
-        screen = self._hands.screen
+        screen = self._context.screen
         lists = [each for each in lists_on(screen) if any(map(self._is_of_the_list, screen.contents(each)[1:]))]
-        return seek(self._hands, lists, self._option)
+        return seek(self._context, lists, self._option)
 
     def _close(self, listed: Container[tuple[str, str]] = ()) -> None:
         """Close a list that stays open. Options with no role are known by having been `listed`."""
         if not self._is_reported:
-            self._hands.do(Gesture(Verb.DISMISS, self._select))
+            self._context.do(Gesture(Verb.DISMISS, self._select))
             return
         for way in (None, "outside"):
-            screen = self._hands.screen
+            screen = self._context.screen
             now = counterpart(screen, self._select)
             shows_options = any(w.role == "option" or (w.handle, w.text) in listed for w in self._options(screen))
             if now is None or not (now.expanded or (now.expanded is None and shows_options)):
                 return
             with contextlib.suppress(NotActionable):
-                self._hands.do(Gesture(Verb.DISMISS, now, way))
+                self._context.do(Gesture(Verb.DISMISS, now, way))
 
     def _give_up(self, disabled: Widget | None) -> None:
-        if self._typed_into and (field := counterpart(self._hands.screen, self._typed_into)):
-            self._hands.do(Gesture(Verb.TYPE, field, self._typed_into.value if field.role == "field" else ""))
+        if self._typed_into and (field := counterpart(self._context.screen, self._typed_into)):
+            self._context.do(Gesture(Verb.TYPE, field, self._typed_into.value if field.role == "field" else ""))
         self._close()
         name, offered = self._select.name, ", ".join(list(self._offered)[:12])
         if disabled:
@@ -214,18 +214,18 @@ def confirm_button(screen: Screen) -> Widget | None:
     )
 
 
-def select(hands: ActionContext, gesture: Gesture) -> None:
+def select(context: ActionContext, gesture: Gesture) -> None:
     """Choose an option. The driver itself sets a control that lists its options, such as HTML's <select>."""
     assert gesture.widget
     widget, wanted = gesture.widget, gesture.value or ""
     if not widget.options:
-        Selection(hands, widget, wanted, gesture.nth).make()
+        Selection(context, widget, wanted, gesture.nth).make()
         return
-    before = hands.screen
-    hands.commit(replace(gesture, nth=None))
+    before = context.screen
+    context.commit(replace(gesture, nth=None))
     if (
         before.capabilities.reports_widget_state
         and wanted not in widget.chosen
-        and not hands.comes(lambda now: now.content != before.content)
+        and not context.comes(lambda now: now.content != before.content)
     ):
         raise NoEffect(f'"{wanted}" was chosen, but "{widget.name}" still shows "{widget.value}"')

@@ -28,69 +28,69 @@ MAX_STEPS = 200  # taps on a plus or a minus
 _FILTERING = ("number", "numeric", "decimal", "tel")
 
 
-def operate(hands: ActionContext, gesture: Gesture, asked: Verb) -> None:
+def operate(context: ActionContext, gesture: Gesture, asked: Verb) -> None:
     """`asked` is the step's own verb: "I fill in" promises a value, where "I type" promises only keys."""
     widget = gesture.widget
     match gesture.verb:
         case Verb.CHECK | Verb.UNCHECK if widget:
-            _check(hands, widget, gesture.verb == Verb.CHECK, verify=asked != Verb.FILL_FORM)
+            _check(context, widget, gesture.verb == Verb.CHECK, verify=asked != Verb.FILL_FORM)
         case Verb.EXPAND | Verb.COLLAPSE if widget:
-            _expand(hands, widget, gesture.verb)
+            _expand(context, widget, gesture.verb)
         case Verb.SCROLL if gesture.sought:
-            _scroll_to(hands, gesture.sought)
+            _scroll_to(context, gesture.sought)
         case Verb.DRAG if widget and gesture.to:
-            _drag(hands, widget, gesture.to)
+            _drag(context, widget, gesture.to)
         case Verb.SELECT:
-            select(hands, gesture)
+            select(context, gesture)
         case Verb.SET if widget and widget.role == "cell":
-            _edit_cell(hands, widget, gesture.value or "")
+            _edit_cell(context, widget, gesture.value or "")
         case Verb.SET if widget:
-            _step(hands, widget, gesture.value or "")
+            _step(context, widget, gesture.value or "")
         case Verb.TYPE if widget and gesture.value and asked != Verb.FILL_FORM:
-            _type(hands, widget, gesture.value, fills_in=asked == Verb.SET)
+            _type(context, widget, gesture.value, fills_in=asked == Verb.SET)
         case _:
-            hands.commit(gesture)
+            context.commit(gesture)
 
 
-def _changes(hands: ActionContext, before: Screen) -> bool:
-    return hands.comes(lambda screen: screen.content != before.content)
+def _changes(context: ActionContext, before: Screen) -> bool:
+    return context.comes(lambda screen: screen.content != before.content)
 
 
-def _scroll_to(hands: ActionContext, target: Target) -> None:
+def _scroll_to(context: ActionContext, target: Target) -> None:
     def shows(screen: Screen) -> bool:
         return bool(find(screen, target) or is_shown(screen, target))
 
-    if not (seek(hands, lists_on(hands.screen), shows) or hands.comes(shows)):
+    if not (seek(context, lists_on(context.screen), shows) or context.comes(shows)):
         raise NoEffect(f"scrolling through the list did not bring up {describe_target(target)}")
-    hands.commit(Gesture(Verb.SCROLL, next(iter(find(hands.screen, target)), None)))
+    context.commit(Gesture(Verb.SCROLL, next(iter(find(context.screen, target)), None)))
 
 
-def _drag(hands: ActionContext, widget: Widget, destination: Widget) -> None:
+def _drag(context: ActionContext, widget: Widget, destination: Widget) -> None:
     """Drag at once, and if the app takes no notice at all, once more after a hold. A drop that failed is not repeated."""
-    before = hands.screen
+    before = context.screen
     try:
-        hands.commit(Gesture(Verb.DRAG, widget, to=destination))
+        context.commit(Gesture(Verb.DRAG, widget, to=destination))
     except NothingLifted:
-        if not _changes(hands, before):
-            hands.commit(Gesture(Verb.DRAG, widget, to=destination, seconds=HOLD_SECONDS))
+        if not _changes(context, before):
+            context.commit(Gesture(Verb.DRAG, widget, to=destination, seconds=HOLD_SECONDS))
 
 
-def _check(hands: ActionContext, box: Widget, wanted: bool, verify: bool) -> None:
+def _check(context: ActionContext, box: Widget, wanted: bool, verify: bool) -> None:
     if box.checked == wanted:
         return
-    before = hands.screen if verify else None
-    hands.commit(Gesture(Verb.TAP, box))
+    before = context.screen if verify else None
+    context.commit(Gesture(Verb.TAP, box))
     if before is None:
         return
-    if box.role == "option" and hands.screen.content == before.content:  # a node of a tree
-        hands.commit(Gesture(Verb.KEY, box, "Space"))
-    if not _changes(hands, before):
+    if box.role == "option" and context.screen.content == before.content:  # a node of a tree
+        context.commit(Gesture(Verb.KEY, box, "Space"))
+    if not _changes(context, before):
         raise NoEffect(f'"{box.name}" was tapped, but it did not become {"checked" if wanted else "unchecked"}')
 
 
-def _expand(hands: ActionContext, widget: Widget, verb: Verb) -> None:
+def _expand(context: ActionContext, widget: Widget, verb: Verb) -> None:
     if widget.expanded is None:
-        _toggle(hands, widget, verb)
+        _toggle(context, widget, verb)
         return
     wanted = verb == Verb.EXPAND
 
@@ -103,22 +103,22 @@ def _expand(hands: ActionContext, widget: Widget, verb: Verb) -> None:
     tap = [Gesture(verb, widget)] if widget.verbs or is_node else []
     keys = ["ArrowRight" if wanted else "ArrowLeft"] if is_node else [] if wanted or tap else ["Escape"]
     for gesture in [*tap, *(Gesture(Verb.KEY, widget if is_node else None, key) for key in keys)]:
-        if is_done(hands.screen):
+        if is_done(context.screen):
             return
-        hands.commit(gesture)
-    if not hands.comes(is_done):
+        context.commit(gesture)
+    if not context.comes(is_done):
         raise NoEffect(f'"{widget.name}" was tapped, but it did not {verb}')
 
 
-def _toggle(hands: ActionContext, node: Widget, verb: Verb) -> None:
+def _toggle(context: ActionContext, node: Widget, verb: Verb) -> None:
     """It does not say whether it is open. A tap that goes the wrong way shows that it was as wanted, and is undone."""
-    before = hands.screen
-    hands.commit(
+    before = context.screen
+    context.commit(
         Gesture(verb if before.capabilities.reports_widget_state else Verb.TAP, node)
     )  # a browser looks for its arrow
-    if not _changes(hands, before):
+    if not _changes(context, before):
         raise NoEffect(f'"{node.name}" was tapped, and nothing changed')
-    after = hands.screen
+    after = context.screen
 
     def has_turned(start: Screen, end: Screen) -> bool:
         return _has_more(end, start) if verb == Verb.EXPAND else _has_more(start, end)
@@ -129,8 +129,8 @@ def _toggle(hands: ActionContext, node: Widget, verb: Verb) -> None:
         and not has_turned(before, after)
         and (now := counterpart(after, node))
     ):
-        hands.commit(Gesture(verb, now))
-        if not hands.comes(lambda screen: has_turned(after, screen)):
+        context.commit(Gesture(verb, now))
+        if not context.comes(lambda screen: has_turned(after, screen)):
             raise NoEffect(f'"{node.name}" was tapped, but it did not {verb}')
 
 
@@ -140,27 +140,27 @@ def _has_more(screen: Screen, other: Screen) -> bool:
     return any(_bare(w.text) and not w.concealed and known.isdisjoint((w.handle, w.text)) for w in screen.widgets)
 
 
-def _type(hands: ActionContext, field: Widget, text: str, fills_in: bool) -> None:
-    before = hands.screen
+def _type(context: ActionContext, field: Widget, text: str, fills_in: bool) -> None:
+    before = context.screen
     suggests = fills_in and Verb.SELECT in field.verbs and field.rules.kind != "search"
-    selection = Selection(hands, field, text) if suggests else None
+    selection = Selection(context, field, text) if suggests else None
     promises_number = fills_in and field.role == "field" and _NUMBER.fullmatch(text) is not None
     promises_date = fills_in and is_date(text)
-    hands.commit(Gesture(Verb.TYPE, field, text, commits=(promises_number or promises_date) and not suggests))
+    context.commit(Gesture(Verb.TYPE, field, text, commits=(promises_number or promises_date) and not suggests))
     if selection and (option := selection.suggestion()):
         return selection.take(option)
     is_held = any(_bare(text) == _bare(each) for each in (field.value or "", *field.chosen))
-    has_changed = hands.screen.content != before.content
+    has_changed = context.screen.content != before.content
     if not (is_held or has_changed) and numbers_in(text) and stepper_around(before, field):
-        return _step(hands, field, text)
-    if (now := counterpart(hands.screen, field)) and (
+        return _step(context, field, text)
+    if (now := counterpart(context.screen, field)) and (
         is_another_date(now.value or "", text) if promises_date else promises_number and _is_another_number(now, text)
     ):
         raise NoEffect(f'"{field.name}" made "{now.value}" of "{text}"')
     if is_held or has_changed or field.role == "slider":
         return None
     is_plain = field.rules.kind not in ("date", "time", "div")
-    if (fills_in or not is_plain) and field.rules.kind not in _FILTERING and not _changes(hands, before):
+    if (fills_in or not is_plain) and field.rules.kind not in _FILTERING and not _changes(context, before):
         raise NoEffect(f'"{field.name}" did not take what was typed')
     return None
 
@@ -182,15 +182,16 @@ def _bare(text: str) -> str:
     return re.sub(r"[\W_]", "", fold(text))
 
 
-def _step(hands: ActionContext, figure: Widget, text: str) -> None:
+def _step(context: ActionContext, figure: Widget, text: str) -> None:
     if not (numbers := numbers_in(text)):
         raise NotActionable(f'it takes a number, and "{text}" is not one')
     last: Decimal | None = None
     for _ in range(MAX_STEPS):
         now = (
-            counterpart(hands.screen, figure) or hands.screen.widgets[min(figure.index, len(hands.screen.widgets) - 1)]
+            counterpart(context.screen, figure)
+            or context.screen.widgets[min(figure.index, len(context.screen.widgets) - 1)]
         )
-        stepper = stepper_around(hands.screen, now)
+        stepper = stepper_around(context.screen, now)
         if stepper and stepper.value == numbers[0]:
             return
         if stepper is None or (last is not None and abs(stepper.value - numbers[0]) >= abs(last - numbers[0])):
@@ -198,33 +199,33 @@ def _step(hands: ActionContext, figure: Widget, text: str) -> None:
         last, button = stepper.value, stepper.more if stepper.value < numbers[0] else stepper.less
         if not button.enabled:
             break
-        before = hands.screen
-        hands.commit(Gesture(Verb.TAP, button))
-        _changes(hands, before)
+        before = context.screen
+        context.commit(Gesture(Verb.TAP, button))
+        _changes(context, before)
     raise NoEffect(f"it stops at {last}, not at {text}")
 
 
-def _edit_cell(hands: ActionContext, cell: Widget, text: str) -> None:
+def _edit_cell(context: ActionContext, cell: Widget, text: str) -> None:
     """A grid's cell becomes a field on a double tap, and Enter ends the editing."""
-    before = hands.screen
+    before = context.screen
     known = {widget.handle for widget in before.widgets}
 
     def editor(screen: Screen) -> Widget | None:
         new = [w for w in screen.widgets if w.handle not in known and w.verbs & {Verb.TYPE, Verb.SELECT}]
         return next((each for each in new if each.focused), new[0] if new else None)
 
-    hands.do(Gesture(Verb.DOUBLE_TAP, cell))
-    if not editor(hands.screen):
-        hands.do(Gesture(Verb.KEY, value="Enter"))
-    if not (field := editor(hands.screen) if hands.comes(editor) else None):
+    context.do(Gesture(Verb.DOUBLE_TAP, cell))
+    if not editor(context.screen):
+        context.do(Gesture(Verb.KEY, value="Enter"))
+    if not (field := editor(context.screen) if context.comes(editor) else None):
         raise NoEffect(f'the cell under "{cell.column}" does not open for editing')
     if Verb.TYPE in field.verbs and Verb.SELECT not in field.verbs:
-        hands.commit(Gesture(Verb.TYPE, field, text))
+        context.commit(Gesture(Verb.TYPE, field, text))
     else:
         option = next((each for each in field.options if fold(each) == fold(text)), text)
-        select(hands, Gesture(Verb.SELECT, replace(field, value=None, chosen=()), option))
-    if field := editor(hands.screen):
-        hands.commit(Gesture(Verb.KEY, field, "Enter"))
+        select(context, Gesture(Verb.SELECT, replace(field, value=None, chosen=()), option))
+    if field := editor(context.screen):
+        context.commit(Gesture(Verb.KEY, field, "Enter"))
     held = {_bare(w.text) for w in before.widgets if w.parent == cell.parent and w.column == cell.column}
-    if _bare(text) not in held and not _changes(hands, before):
+    if _bare(text) not in held and not _changes(context, before):
         raise NoEffect(f'the cell under "{cell.column}" did not keep what was typed')

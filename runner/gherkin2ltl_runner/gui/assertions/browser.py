@@ -27,16 +27,18 @@ def file(observation: Observation, view: View) -> Evaluation:
 
 def _last_download(view: View, name: str) -> Download | None:
     pattern = name.replace("[", "[[]") or "*"
-    return next((each for each in reversed(view.screen.backstage.downloads) if fnmatchcase(each.name, pattern)), None)
+    return next(
+        (each for each in reversed(view.screen.browser_state.downloads) if fnmatchcase(each.name, pattern)), None
+    )
 
 
 def _list_downloads(view: View) -> str:
-    names = ", ".join(quote(each.name) for each in view.screen.backstage.downloads)
+    names = ", ".join(quote(each.name) for each in view.screen.browser_state.downloads)
     return f"The downloads were: {names}." if names else "Nothing had been downloaded."
 
 
 def clipboard(observation: Observation, view: View) -> Evaluation:
-    return _contents("clipboard", view.screen.backstage.clipboard, observation)
+    return _contents("clipboard", view.screen.browser_state.clipboard, observation)
 
 
 def _contents(holder: str, text: str, observation: Observation) -> Evaluation:
@@ -51,11 +53,11 @@ def _matches(text: str, observation: Observation) -> bool:
 
 
 def cookie(observation: Observation, view: View) -> Evaluation:
-    return _stored("cookie", dict(view.screen.backstage.cookies), observation)
+    return _stored("cookie", dict(view.screen.browser_state.cookies), observation)
 
 
 def storage(observation: Observation, view: View) -> Evaluation:
-    return _stored("local storage item", dict(view.screen.backstage.storage), observation)
+    return _stored("local storage item", dict(view.screen.browser_state.storage), observation)
 
 
 def _stored(kind: str, items: dict[str, str], observation: Observation) -> Evaluation:
@@ -68,18 +70,18 @@ def _stored(kind: str, items: dict[str, str], observation: Observation) -> Evalu
 
 
 def tabs(observation: Observation, view: View) -> Evaluation:
-    return _of_tabs(view, compares(view.screen.backstage.tabs, observation))
+    return _of_tabs(view, compares(view.screen.browser_state.tabs, observation))
 
 
 def new_tab(_observation: Observation, view: View) -> Evaluation:
-    return _of_tabs(view, view.before is not None and view.screen.backstage.tabs > view.before.backstage.tabs)
+    return _of_tabs(view, view.before is not None and view.screen.browser_state.tabs > view.before.browser_state.tabs)
 
 
 def _of_tabs(view: View, holds: bool) -> Evaluation:
-    return Evaluation(holds, lambda: f"The number of open tabs was {view.screen.backstage.tabs}.")
+    return Evaluation(holds, lambda: f"The number of open tabs was {view.screen.browser_state.tabs}.")
 
 
 def errors(_observation: Observation, view: View) -> Evaluation:
-    if thrown := view.screen.backstage.errors:
+    if thrown := view.screen.browser_state.errors:
         return Evaluation(True, lambda: f"The page had errors: {'; '.join(thrown[:5])}")
     return Evaluation(False, lambda: "The page had no errors.")

@@ -15,7 +15,7 @@ _NO_RESPONSE = "No step before this one has sent a request."
 
 
 def response_status(observation: Observation, view: View) -> Evaluation:
-    if (answer := view.screen.backstage.response) is None:
+    if (answer := view.screen.browser_state.response) is None:
         return unsure(_NO_RESPONSE)
     return Evaluation(
         _is_as_asked(str(answer.status) == observation.value, observation), lambda: describe_response(answer)
@@ -23,7 +23,7 @@ def response_status(observation: Observation, view: View) -> Evaluation:
 
 
 def response(observation: Observation, view: View) -> Evaluation:
-    if (answer := view.screen.backstage.response) is None:
+    if (answer := view.screen.browser_state.response) is None:
         return unsure(_NO_RESPONSE)
     wanted, path = observation.value or "", next(iter(observation.items), None)
     text = text_of(answer) if path is None else value_at(answer, path)
@@ -42,7 +42,7 @@ def _is_as_asked(matches: bool, observation: Observation) -> bool:
 
 def request(observation: Observation, view: View) -> Evaluation:
     """Test whether the action sent such a request, or whether the last such request was accepted."""
-    requests, wanted = view.screen.backstage.requests, ApiRequest.read(observation.value or "")
+    requests, wanted = view.screen.browser_state.requests, ApiRequest.read(observation.value or "")
     fitting = [each for each in requests if _has_the_shape(each, wanted)]
     if observation.aspect == AssertionKind.ACCEPTED:
         # A page that a write redirects to, or a list that is read after it, does not make up for its refusal.
@@ -68,7 +68,7 @@ def _with_its_answer(request: Request) -> str:
 
 
 def email(observation: Observation, view: View) -> Evaluation:
-    state, which = view.screen.backstage, Source.read(observation.items)
+    state, which = view.screen.browser_state, Source.read(observation.items)
 
     def explain() -> str:
         new = f"These emails arrived: {list_emails(state.emails)}." if state.emails else "No email arrived."

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gherkin2ltl.language.ir.steps import AssertionKind, Observation, Target
+from gherkin2ltl.language.ir.assertions import AssertionKind
+from gherkin2ltl.language.ir.steps import Observation, Target
 from gherkin2ltl.language.printing.gherkin import describe_target
 from gherkin2ltl_runner.gui.assertions import lists, values
 from gherkin2ltl_runner.gui.assertions.evaluation import Evaluation, View, agreed, any_of, missing, subject, unsure

@@ -53,13 +53,13 @@ class Backend:
     def add_to(self, reading: Reading, driver: Driver) -> Reading:
         """Put beside a reading's screen what the checks need. The reading then ends when that has been read too."""
         inbox = list(self._inbox)
-        state = reading.screen.backstage._replace(
+        state = reading.screen.browser_state._replace(
             response=self._response,
             requests=driver.effects().requests if isinstance(driver, RecordsEffects) else (),
             old_emails=tuple(inbox[: self._old]),
             emails=tuple(inbox[self._old :]),
         )
-        return reading._replace(screen=replace(reading.screen, backstage=state), end=driver.clock.now())
+        return reading._replace(screen=replace(reading.screen, browser_state=state), end=driver.clock.now())
 
     def send(self, verb: Verb, value: str, remembered: Mapping[str, str], driver: Driver) -> None:
         """Send a request. Raise NoEffect if it gets no answer, or must be accepted and is not."""

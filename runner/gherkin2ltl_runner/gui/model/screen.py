@@ -185,7 +185,7 @@ class Screen:
     can_go_back: bool = True
     awake: bool = False
     size: tuple[int, int] = (400, 800)
-    backstage: Annotated[BrowserState, Field(exclude=True)] = BrowserState()  # noqa: RUF009  # never stored: it has secrets
+    browser_state: Annotated[BrowserState, Field(exclude=True)] = BrowserState()  # noqa: RUF009  # never stored: it has secrets
     capabilities: Annotated[Capabilities, Field(exclude=True)] = Capabilities()  # noqa: RUF009  # of its driver
 
     @cached_property

@@ -30,17 +30,17 @@ def directions_of(scroller: Widget) -> list[str]:
 class Pager:
     """One list as it is scrolled."""
 
-    def __init__(self, hands: ActionContext, scroller: Widget) -> None:
-        self._hands, self.list = hands, scroller
+    def __init__(self, context: ActionContext, scroller: Widget) -> None:
+        self._context, self.list = context, scroller
         self.is_cut_short = False  # it has more than could be reached
 
     def scroll(self, way: str) -> bool:
         """Whether it moved."""
         if way in _OPPOSITE and self.list.more is not None and way not in self.list.more:
             return False
-        before = self._hands.screen
-        self._hands.do(Gesture(Verb.SCROLL, self.list, way))
-        after = self._hands.screen
+        before = self._context.screen
+        self._context.do(Gesture(Verb.SCROLL, self.list, way))
+        after = self._context.screen
         now = counterpart(after, self.list) or replace(self.list, more=None if self.list.more is None else frozenset())
         self.list = now if Verb.SCROLL in now.verbs else replace(now, more=frozenset())
         return after.content != before.content or [w.box for w in after.widgets] != [w.box for w in before.widgets]
@@ -51,17 +51,17 @@ class Pager:
             if not self.scroll(direction):
                 self.is_cut_short |= direction in (self.list.more or ())
                 return
-            yield self._hands.screen
+            yield self._context.screen
         self.is_cut_short = True
 
     def tour(self) -> Iterator[Screen]:
         """Every page of a list that says where it is, from its start, line by line."""
-        hands, give_up = self._hands, self._hands.clock.now() + MAX_SECONDS
+        context, give_up = self._context, self._context.clock.now() + MAX_SECONDS
         if self.list.scrolled != (0, 0):
             self.scroll("0,0")
-        most, loads = len(hands.screen.widgets), 0
-        while hands.clock.now() < give_up and loads <= MAX_SCROLLS:
-            yield hands.screen
+        most, loads = len(context.screen.widgets), 0
+        while context.clock.now() < give_up and loads <= MAX_SCROLLS:
+            yield context.screen
             if not self._has_more():
                 return
             if "right" not in (self.list.more or ()) and self.list.scrolled and self.list.scrolled[0]:
@@ -69,8 +69,8 @@ class Pager:
                 self.scroll("onwards")
             elif not self.scroll("right" if "right" in (self.list.more or ()) else "onwards"):
                 break
-            loads += len(hands.screen.widgets) > most + 2
-            most = max(most, len(hands.screen.widgets))
+            loads += len(context.screen.widgets) > most + 2
+            most = max(most, len(context.screen.widgets))
         self.is_cut_short = True
 
     def _has_more(self) -> bool:
@@ -80,17 +80,17 @@ class Pager:
             self.list = counterpart(screen, self.list) or self.list
             return bool((self.list.more or frozenset()) & {"right", "down"})
 
-        return self._hands.comes(has_more)
+        return self._context.comes(has_more)
 
 
-def seek(hands: ActionContext, scrollers: Iterable[Widget], test: Callable[[Screen], object]) -> bool:
+def seek(context: ActionContext, scrollers: Iterable[Widget], test: Callable[[Screen], object]) -> bool:
     """Scrolls until the test holds. If it never does, a list that says where it was is put back there."""
     for scroller in scrollers:
-        pager = Pager(hands, scroller)
+        pager = Pager(context, scroller)
         if scroller.scrolled is None:
             if any(test(page) for direction in directions_of(scroller) for page in pager.sweep(direction)):
                 return True
-        elif any(map(test, pager.tour())) or test(hands.screen):
+        elif any(map(test, pager.tour())) or test(context.screen):
             return True
         else:
             pager.scroll("{},{}".format(*scroller.scrolled))
@@ -100,13 +100,13 @@ def seek(hands: ActionContext, scrollers: Iterable[Widget], test: Callable[[Scre
 class FullScroll:
     """One screen with all that scrolling brings in. The lists are left scrolled as they were, or nearly."""
 
-    def __init__(self, hands: ActionContext) -> None:
-        self._hands = hands
+    def __init__(self, context: ActionContext) -> None:
+        self._context = context
         self._is_whole = True
         self._read: dict[tuple[str, str], list[Node]] = {}
 
     def screen(self) -> Screen:
-        start = self._hands.screen
+        start = self._context.screen
         page = next((each for each in lists_on(start) if each.scrolled and not start.children(each)), None)
         roots = self._all_in(page, None) if page else self._nodes(start, None, nested=False)
         return replace(start, widgets=flattened(roots), truncated=not self._is_whole or start.truncated)
@@ -126,7 +126,7 @@ class FullScroll:
         return nodes
 
     def _all_in(self, scroller: Widget, parent: Widget | None) -> list[Node]:
-        pager = Pager(self._hands, scroller)
+        pager = Pager(self._context, scroller)
 
         def items(screen: Screen) -> list[Node]:
             now = parent and counterpart(screen, pager.list)
@@ -139,7 +139,7 @@ class FullScroll:
         else:
             forwards, *others = directions_of(scroller)[::2]
             before = len(list(pager.sweep(_OPPOSITE[forwards])))
-            pages = [items(self._hands.screen), *map(items, pager.sweep(forwards))]
+            pages = [items(self._context.screen), *map(items, pager.sweep(forwards))]
             for _ in range(len(pages) - 1 - before):
                 pager.scroll(_OPPOSITE[forwards])
             nodes = by_overlap(pages)

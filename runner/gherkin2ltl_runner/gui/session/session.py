@@ -244,14 +244,14 @@ class Session:
                 self._recorded = position
             gestures = concrete(gesture) if concrete else [gesture]
             is_stubbed = any(each.stubs(position) for each in self._observers)
-            hands = self._hands(screen, confined=added)
+            context = self._action_context(screen, confined=added)
             try:
                 for each in [] if is_stubbed else gestures:
-                    self._operate(hands, each, action.verb)
+                    self._operate(context, each, action.verb)
             except NoEffect as error:
                 position.no_effect = str(error)
-            position.sent, position.done = hands.sent, hands.done
-            return self._record(position, hands.readings())
+            position.sent, position.done = context.sent, context.done
+            return self._record(position, context.readings())
         return self._record(position)
 
     def _reach_the_server(self, position: Position, action: Action) -> None:
@@ -274,17 +274,17 @@ class Session:
         self.actions += 1
         self.backend.send(action.verb, value, position.remembered, self.driver)
 
-    def _hands(self, screen: Screen, confined: bool = True) -> ActionContext:
+    def _action_context(self, screen: Screen, confined: bool = True) -> ActionContext:
         return ActionContext(self._perform, self._read, self.clock, self.timeout, screen, confined, self._is_at_work)
 
-    def _operate(self, hands: ActionContext, gesture: Gesture, asked: Verb) -> None:
+    def _operate(self, context: ActionContext, gesture: Gesture, asked: Verb) -> None:
         if gesture.verb == Verb.LAUNCH:
             if self.screen.presence == AppState.IN_APP:
                 return
             gesture = Gesture(Verb.RESTART)
         elif gesture.verb == Verb.ATTACH:
             gesture = replace(gesture, value=str(self.files / (gesture.value or "")))
-        operate(hands, gesture, asked)
+        operate(context, gesture, asked)
 
     def _perform(self, gesture: Gesture) -> None:
         self.driver.perform(replace(gesture, read_only=self._is_read_only))
@@ -334,20 +334,20 @@ class Session:
     def survey(self) -> None:
         """Read all of the lists that show only a part of their rows, and leave them scrolled as they were, or nearly."""
         if self.screen.partial and not self.here.survey:
-            hands = self._hands(self._settle()[-1].screen)
-            self.here.survey = FullScroll(hands).screen()
-            self.here.readings += hands.readings(only_last=True)
+            context = self._action_context(self._settle()[-1].screen)
+            self.here.survey = FullScroll(context).screen()
+            self.here.readings += context.readings(only_last=True)
 
     def seek(self, lists: Sequence[Widget], test: Callable[[Screen], bool]) -> None:
         """Page through lists until the test holds. That is one look, however many pages it takes."""
-        here, hands = self.here, self._hands(self.here.last_read)
-        position = Position(here.screen, SCROLL, here.screen, None, True, sent=hands.sent, remembered=here.remembered)
+        here, context = self.here, self._action_context(self.here.last_read)
+        position = Position(here.screen, SCROLL, here.screen, None, True, sent=context.sent, remembered=here.remembered)
         self._make_look(position)
         with contextlib.suppress(NotActionable):
-            seek(hands, lists, test)
-        position.done = hands.done
+            seek(context, lists, test)
+        position.done = context.done
         self.actions += 1
-        self._record(position, hands.readings(only_last=True))
+        self._record(position, context.readings(only_last=True))
 
     def incidents(self) -> list[Incident]:
         return self.driver.incidents()
@@ -355,7 +355,7 @@ class Session:
     def _read(self, purpose: Purpose = Purpose.SETTLING, seconds_left: float = inf) -> Reading:
         self.stop_if_interrupted()
         reading = self.driver.read(self._options(purpose, seconds_left))
-        return self.backend.add_to(reading, self.driver) if self.watch.backstage & OF_THE_SERVER else reading
+        return self.backend.add_to(reading, self.driver) if self.watch.browser_kinds & OF_THE_SERVER else reading
 
     def _is_at_work(self) -> bool:
         self.stop_if_interrupted()

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from types import MappingProxyType
 
 from gherkin2ltl.language.ir import atoms
-from gherkin2ltl.language.ir.steps import Action, AssertionKind, Expect, Observation, Target
+from gherkin2ltl.language.ir.assertions import AssertionKind
+from gherkin2ltl.language.ir.steps import Action, Expect, Observation, Target
 from gherkin2ltl.language.ir.verbs import SENDS, Trait, Verb
 from gherkin2ltl.logic.formula import Atom
 from gherkin2ltl_runner.gui.assertions.evaluate import evaluate

@@ -19,7 +19,7 @@ _DATE = re.compile(r"(?:[^\W\d]+(?:-feira)?\.?,? )?(\d{1,4})[-./, ]+(\d\d?)(?:st
 
 
 def today(screen: Screen) -> datetime.date:
-    return screen.backstage.today or datetime.date.today()
+    return screen.browser_state.today or datetime.date.today()
 
 
 def _day(word: str, screen: Screen) -> datetime.date:

@@ -9,7 +9,8 @@ from xml.etree.ElementTree import Element as Node
 
 from selenium.common.exceptions import WebDriverException
 
-from gherkin2ltl.language.ir.steps import LAST, AssertionKind, Observation, Target
+from gherkin2ltl.language.ir.assertions import AssertionKind
+from gherkin2ltl.language.ir.steps import LAST, Observation, Target
 from gherkin2ltl_runner.drivers import DEFAULT_APPIUM_SERVER
 from gherkin2ltl_runner.drivers.android.capabilities import with_defaults
 from gherkin2ltl_runner.drivers.android.keys import key_event

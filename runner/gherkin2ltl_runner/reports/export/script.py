@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from gherkin2ltl.errors import UsageError
-from gherkin2ltl.language.ir.steps import Action, AssertionKind, Expect, Observation, Target
+from gherkin2ltl.language.ir.assertions import AssertionKind
+from gherkin2ltl.language.ir.steps import Action, Expect, Observation, Target
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.lowering.to_ltl import EVENTUALLY_SECONDS
 from gherkin2ltl.language.printing.gherkin import describe, describe_target

@@ -9,7 +9,8 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import Error, Locator
 
-from gherkin2ltl.language.ir.steps import LAST, AssertionKind, Observation, Target
+from gherkin2ltl.language.ir.assertions import AssertionKind
+from gherkin2ltl.language.ir.steps import LAST, Observation, Target
 from gherkin2ltl_runner.drivers.web.profile import DEFAULT_WINDOW
 from gherkin2ltl_runner.gui.locators.resolve import containers
 from gherkin2ltl_runner.gui.locators.screen_names import is_named, screen_names

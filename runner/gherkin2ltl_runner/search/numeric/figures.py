@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from gherkin2ltl.language.ir.steps import AssertionKind, Observation, Target
+from gherkin2ltl.language.ir.assertions import AssertionKind
+from gherkin2ltl.language.ir.steps import Observation, Target
 from gherkin2ltl.language.lexicon.numbers import NUMBER, numbers_in, read_number
 from gherkin2ltl.language.lexicon.stemming import in_either_number, stem
 from gherkin2ltl_runner.gui.locators.labelled_values import shown_values

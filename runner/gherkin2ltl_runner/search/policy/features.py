@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from gherkin2ltl.language.ir.steps import AssertionKind
+from gherkin2ltl.language.ir.assertions import AssertionKind
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.lowering.segments import OFFERED
 from gherkin2ltl_runner.gui.model.screen import Screen
