@@ -18,7 +18,7 @@ BUDGET = 300
 
 
 @contextlib.contextmanager
-def track_on(settings, set_up, counts_blocks=False, **more):
+def coverage_on(settings, set_up, counts_blocks=False, **more):
     opening = scenarios_from("\nGiven ".join(["Feature: F\nScenario: S", *set_up]))[0] if set_up else None
     worker = Worker(Settings(browser_arg=BROWSER_ARGS, **settings, **more), Secrets(), remembers=False)
     worker.begin(opening, lambda: None)
@@ -27,8 +27,8 @@ def track_on(settings, set_up, counts_blocks=False, **more):
 
 
 def explore(app, strategy, actions):
-    with track_on(*app, strategy=strategy, max_actions=actions) as track:
-        exploration = Exploration(track, Findings(track))
+    with coverage_on(*app, strategy=strategy, max_actions=actions) as coverage:
+        exploration = Exploration(coverage, Findings(coverage))
         exploration.crawl()
         return exploration.runs()
 

@@ -19,7 +19,7 @@ from statistics import median
 from benchmarks.generated import made_up_word
 from benchmarks.harness import run, scenarios_from, table
 from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
-from gherkin2ltl_runner.drivers.simulated import SimulatedHandset
+from gherkin2ltl_runner.drivers.simulated import SimulatedDevice
 from gherkin2ltl_runner.gui.driver import VirtualClock
 from gherkin2ltl_runner.samples.toolkit import App, Page, button, line, row, rows, text
 
@@ -166,7 +166,7 @@ def journey(kind, seed):
             super().start()
             goals.append(self.goal)
 
-    driver = AndroidDriver(SimulatedHandset(Told, {"kind": kind, "seed": f"{kind} {seed}"}, VirtualClock()))
+    driver = AndroidDriver(SimulatedDevice(Told, {"kind": kind, "seed": f"{kind} {seed}"}, VirtualClock()))
     driver.reset()
     return driver, f"Feature: Journey\nScenario: {kind}\n{goals[0]}"
 

@@ -6,7 +6,7 @@ python -m benchmarks.reducing [APP...]
 import sys
 
 from benchmarks import apps
-from benchmarks.exploring import explore, track_on
+from benchmarks.exploring import coverage_on, explore
 from benchmarks.harness import table
 from gherkin2ltl_runner.suites.reducing import Reducer, cost
 
@@ -16,10 +16,10 @@ RANDOM_ACTIONS = 5000
 def measure(name):
     with apps.started(name) as app:
         tests = [run.actions for run in explore(app, "random", RANDOM_ACTIONS)]
-        with track_on(*app, counts_blocks=True) as track:
-            reducer = Reducer(track, tests)
+        with coverage_on(*app, counts_blocks=True) as coverage:
+            reducer = Reducer(coverage, tests)
             reducer.reduce()
-            before, after = track.items(*reducer.original), track.items(*reducer.suite)
+            before, after = coverage.items(*reducer.original), coverage.items(*reducer.suite)
     kinds = [{item for item in before if item[0] == kind} for kind in ("screen", "transition", "block")]
     ratios = cost(tests) / cost([run.actions for run in reducer.suite]), reducer.spent / cost(tests)
     return [name, *(f"{ratio:.1f}" for ratio in ratios), *(f"{len(each & after)} of {len(each)}" for each in kinds)]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.harness import scenarios_from, table
 from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
-from gherkin2ltl_runner.drivers.simulated import SimulatedHandset
+from gherkin2ltl_runner.drivers.simulated import SimulatedDevice
 from gherkin2ltl_runner.execution.workers.pool import WorkerPool
 from gherkin2ltl_runner.execution.workers.worker import Worker
 from gherkin2ltl_runner.gui.driver import VirtualClock
@@ -18,7 +18,7 @@ LATENCY = 0.1
 SCENARIO = 'Scenario: {0}\nWhen I type "Note {0}" into "Title"\nAnd I tap "Save"\nThen I see "Note {0}"\n'
 
 
-class SlowHandset(SimulatedHandset):
+class SlowDevice(SimulatedDevice):
     def tap(self, point):
         time.sleep(LATENCY)
         super().tap(point)
@@ -26,7 +26,7 @@ class SlowHandset(SimulatedHandset):
 
 def seconds(jobs, folder):
     scenarios = scenarios_from("Feature: Many\n" + "".join(map(SCENARIO.format, range(60))))
-    drivers = [AndroidDriver(SlowHandset(*open_sample("notes"), VirtualClock())) for _ in range(jobs)]
+    drivers = [AndroidDriver(SlowDevice(*open_sample("notes"), VirtualClock())) for _ in range(jobs)]
     pool = WorkerPool(
         [Worker(Settings(root=Path(folder), app="sample:notes"), Secrets(), each) for each in drivers],
         lambda _result: None,

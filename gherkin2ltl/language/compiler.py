@@ -45,11 +45,11 @@ class Compiler:
         self,
         paper: bool = False,
         predicates: Callable[[tuple[Path, ...]], Iterable[Definition]] = lambda _folders: (),
-        is_foreign: Callable[[str, Step], bool] = lambda _file, _step: False,
+        is_python_step: Callable[[str, Step], bool] = lambda _file, _step: False,
         timeout: float = DEFAULT_TIMEOUT,
     ) -> None:
         self._timeout = timeout
-        self._paper, self._predicates, self._is_foreign = paper, predicates, is_foreign
+        self._paper, self._predicates, self._is_python_step = paper, predicates, is_python_step
         self._advice: dict[tuple[object, ...], Advice] = {}
 
     def compile(self, paths: Iterable[Path]) -> Compilation:
@@ -72,7 +72,7 @@ class Compiler:
 
     def lost_lines(self, document: Document, glossary: Glossary) -> list[Problem]:
         """Report the steps and headings that Gherkin took for description."""
-        reader = StepReader(replace(glossary, used=set()), partial(self._is_foreign, document.file))
+        reader = StepReader(replace(glossary, used=set()), partial(self._is_python_step, document.file))
         language = document.language or "en"
 
         def is_step(text: str) -> bool:
@@ -90,7 +90,7 @@ class Compiler:
         lost = self.lost_lines(document, glossary)
         result.malformed += [*document.problems, *lost]
         sources = [replace(each, malformed=True) for each in document.scenarios] if lost else document.scenarios
-        reader = StepReader(glossary, partial(self._is_foreign, document.file))
+        reader = StepReader(glossary, partial(self._is_python_step, document.file))
         result.scenarios += [self._scenario(each, reader, glossary, result.malformed) for each in sources]
 
     def _scenario(

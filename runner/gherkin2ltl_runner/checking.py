@@ -65,7 +65,7 @@ def _unseen_names(compilation: Compilation, screens: Sequence[Screen]) -> Iterat
         )
         for step, part in parts:
             name = _name_in(part)
-            if isinstance(part, Expect) and step.role != "given" and part.observation.aspect == AssertionKind.SHOWN:
+            if isinstance(part, Expect) and step.role != "given" and part.observation.kind == AssertionKind.SHOWN:
                 continue  # the search, which draws the map, does not look for outcomes
             if not name or as_name(name) in names or letters(name) in map(letters, titles):
                 continue
@@ -83,7 +83,7 @@ def _unseen_names(compilation: Compilation, screens: Sequence[Screen]) -> Iterat
 
 
 def _name_in(part: Part) -> str | None:
-    if isinstance(part, Expect) and part.observation.aspect in (AssertionKind.SCREEN, AssertionKind.ACTIVITY):
+    if isinstance(part, Expect) and part.observation.kind in (AssertionKind.SCREEN, AssertionKind.ACTIVITY):
         return part.observation.value
     target = (
         part.action.target

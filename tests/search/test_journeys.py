@@ -14,7 +14,7 @@ from benchmarks.harness import run, scenarios_from
 from benchmarks.journeys import journey
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
-from gherkin2ltl_runner.drivers.simulated import SimulatedHandset
+from gherkin2ltl_runner.drivers.simulated import SimulatedDevice
 from gherkin2ltl_runner.gui.driver import Reading, VirtualClock
 from gherkin2ltl_runner.gui.model.capabilities import Capabilities
 from gherkin2ltl_runner.gui.model.effects import Effects
@@ -56,7 +56,7 @@ def on(page, **state):
             self.state = dict(state)
             self.show(lambda: page(self), ".MainActivity")
 
-    return {"app": "sample:one", "driver": AndroidDriver(SimulatedHandset(One, {}, VirtualClock()))}
+    return {"app": "sample:one", "driver": AndroidDriver(SimulatedDevice(One, {}, VirtualClock()))}
 
 
 def counter(app):

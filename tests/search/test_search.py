@@ -13,7 +13,7 @@ from benchmarks.harness import cost, run, scenarios_from
 from gherkin2ltl.language.ir.steps import Action, Target
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
-from gherkin2ltl_runner.drivers.simulated import SimulatedHandset
+from gherkin2ltl_runner.drivers.simulated import SimulatedDevice
 from gherkin2ltl_runner.gui.driver import VirtualClock
 from gherkin2ltl_runner.gui.model.screen import Screen
 from gherkin2ltl_runner.samples.toolkit import App, Page, button, row, rows, text
@@ -206,7 +206,7 @@ class Awkward(App):
 @pytest.mark.parametrize("seed", range(4))
 def test_an_awkward_app(tmp_path, seed):
     Awkward.luck = Random(seed)
-    driver = AndroidDriver(SimulatedHandset(Awkward, {}, VirtualClock()))
+    driver = AndroidDriver(SimulatedDevice(Awkward, {}, VirtualClock()))
     result = verdict(tmp_path, "sample:awkward", 'Then I can find "Laser"', driver=driver, seed=seed, max_actions=1000)
     assert result.status == "passed", result.message
     assert [text for text in way(result) if "Sound" in text or "Post" in text] == []

@@ -1,7 +1,7 @@
 import json
 
 from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
-from gherkin2ltl_runner.drivers.simulated import SimulatedHandset
+from gherkin2ltl_runner.drivers.simulated import SimulatedDevice
 from gherkin2ltl_runner.factory import equip
 from gherkin2ltl_runner.gui.driver import VirtualClock
 from gherkin2ltl_runner.samples.toolkit import App, Page, button, text
@@ -116,11 +116,11 @@ class Brittle(App):
 
 
 def test_five_crashes_behind_unusual_inputs_are_found_with_their_smallest_input(tmp_path):
-    driver = AndroidDriver(SimulatedHandset(Brittle, {}, VirtualClock()))
+    driver = AndroidDriver(SimulatedDevice(Brittle, {}, VirtualClock()))
     worker = equip(Settings(root=tmp_path, app="sample:brittle", max_actions=1500), Secrets(), driver)
     worker.begin(None, lambda: None)
-    track = CoverageRecorder(worker, None)
-    exploration = Exploration(track, Findings(track))
+    coverage = CoverageRecorder(worker, None)
+    exploration = Exploration(coverage, Findings(coverage))
     exploration.crawl(unusual=True)
     exploration.findings.shrink_all()
     typed = {

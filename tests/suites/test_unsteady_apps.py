@@ -66,9 +66,9 @@ def recorder(folder, site):
 
 
 def reduced(folder, tests):
-    reducer = Reducer(track := recorder(folder, Site()), tests)
+    reducer = Reducer(coverage := recorder(folder, Site()), tests)
     reducer.reduce()
-    assert track.items(*reducer.suite) == track.items(*reducer.original)
+    assert coverage.items(*reducer.suite) == coverage.items(*reducer.original)
     return reducer
 
 
@@ -90,9 +90,9 @@ def test_no_long_run_of_going_back_is_left(tmp_path):
 
 def test_a_test_is_verified_in_the_words_in_which_it_is_written(tmp_path):
     site = Site(lambda depth: ["Spring sale", "Big offer"])
-    track = recorder(tmp_path, site)
-    runs = [track.replay(test) for test in ([tap("Shop")], [tap("Help"), tap("Cart"), tap("Shop")])]
-    author = FeatureWriter(runs, [], Secrets())
+    coverage = recorder(tmp_path, site)
+    runs = [coverage.replay(test) for test in ([tap("Shop")], [tap("Help"), tap("Cart"), tap("Shop")])]
+    writer = FeatureWriter(runs, [], Secrets())
     site.banners = lambda depth: ["Spring sale" if depth == 1 else "Big offer"]
-    path = write(tmp_path / "a.feature", author.feature("F", author.verified(runs, track.worker, Glossary())))
+    path = write(tmp_path / "a.feature", writer.feature("F", writer.verified(runs, coverage.worker, Glossary())))
     assert [each.status for each in verdicts(compiled(path), tmp_path, "site.json", site)] == ["passed"] * 2

@@ -157,21 +157,21 @@ def has_detail(action: Action, facet: str, wanted: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def observation_atom(observation: Observation) -> Atom:
-    aspect, target = observation.aspect, observation.target
-    if aspect in _FLAGS:
-        return Atom.of(_word(*_FLAGS[aspect]))
-    if aspect == AssertionKind.SHOWN:
+    kind, target = observation.kind, observation.target
+    if kind in _FLAGS:
+        return Atom.of(_word(*_FLAGS[kind]))
+    if kind == AssertionKind.SHOWN:
         return _about("widget" if target and (target.role or target.selector) else "text", target)
-    if aspect in _LISTS:
-        keys = chain([aspect.value], repeat(_LISTS[aspect]))
+    if kind in _LISTS:
+        keys = chain([kind.value], repeat(_LISTS[kind]))
         items = [
             Clause(key, observation.operator, _name(item)) for item, key in zip(observation.items, keys, strict=False)
         ]
         return Atom.of(*items, *_target_clauses(target, "of"))
     value = _name(observation.value or "")
-    is_word = aspect.traits & (Trait.NUMERIC | Trait.ENUMERATED) and re.fullmatch(r"-?[\w.]+", value)
+    is_word = kind.traits & (Trait.NUMERIC | Trait.ENUMERATED) and re.fullmatch(r"-?[\w.]+", value)
     return Atom.of(
-        Clause(aspect.value, observation.operator, value, not is_word),
+        Clause(kind.value, observation.operator, value, not is_word),
         *([_word("at", observation.fit)] if observation.fit else []),
         *(Clause("name", "=", name) for name in observation.items),
         *_target_clauses(target, "of"),
@@ -220,42 +220,42 @@ def _read_verb(word: str) -> Verb:
 
 
 def _read_observation(head: Clause, clauses: tuple[Clause, ...], target: Target | None) -> Observation:
-    for aspect, flag in _FLAGS.items():
+    for kind, flag in _FLAGS.items():
         if head == _word(*flag):
-            return Observation(aspect)
+            return Observation(kind)
     if head.key not in set(AssertionKind) - {*_FLAGS, AssertionKind.SHOWN}:
         raise AtomError(f"{head.key!r} is not something that the runner can observe; see the page on formulas")
-    aspect = AssertionKind(head.key)
-    if aspect in _LISTS:
-        items = tuple(clause.value for clause in clauses if clause.key in (aspect, _LISTS[aspect]))
+    kind = AssertionKind(head.key)
+    if kind in _LISTS:
+        items = tuple(clause.value for clause in clauses if clause.key in (kind, _LISTS[kind]))
         return Observation(
-            aspect, target, "=" if (aspect, head.operator) == (AssertionKind.EITHER, "=") else "~", items=items
+            kind, target, "=" if (kind, head.operator) == (AssertionKind.EITHER, "=") else "~", items=items
         )
-    if aspect.has(Trait.OF_THE_BROWSER):
-        return _read_of_the_browser(aspect, head, tuple(clause.value for clause in clauses if clause.key == "name"))
-    if aspect.has(Trait.NUMERIC):
+    if kind.has(Trait.OF_THE_BROWSER):
+        return _read_of_the_browser(kind, head, tuple(clause.value for clause in clauses if clause.key == "name"))
+    if kind.has(Trait.NUMERIC):
         operators = OPPOSITE_OPERATORS.keys() - {"~", "!~"}
     else:
-        operators = {"~", "=", "!~", "!="} if aspect.has(Trait.HAS_OPPOSITE) else {"~", "="}
+        operators = {"~", "=", "!~", "!="} if kind.has(Trait.HAS_OPPOSITE) else {"~", "="}
     if head.operator not in operators:
         raise AtomError(f"{head.key} cannot be compared with {head.operator}")
-    if target is None and aspect.has(Trait.NEEDS_TARGET):
+    if target is None and kind.has(Trait.NEEDS_TARGET):
         raise AtomError(f'say which widget: [{head}, of ~ "…"]')
-    if aspect == AssertionKind.STATE:
+    if kind == AssertionKind.STATE:
         _read_state(head.value)
-    if aspect == AssertionKind.DATE and head.value not in DAYS:
+    if kind == AssertionKind.DATE and head.value not in DAYS:
         raise AtomError(f"{head.value!r} is not one of {', '.join(DAYS)}")
     names = tuple(clause.value for clause in clauses if clause.key == "name")
-    if len(names) != (aspect == AssertionKind.ATTRIBUTE):
+    if len(names) != (kind == AssertionKind.ATTRIBUTE):
         raise AtomError(
             'an attribute has one name, and nothing else has: [attribute = "/help", name = "href", of ~ "…"]'
         )
     fit = _read_fit(next((clause.value for clause in clauses if clause.key == "at"), None))
-    return Observation(aspect, target, head.operator, head.value, names, fit)
+    return Observation(kind, target, head.operator, head.value, names, fit)
 
 
-def _read_of_the_browser(aspect: AssertionKind, head: Clause, names: tuple[str, ...]) -> Observation:
+def _read_of_the_browser(kind: AssertionKind, head: Clause, names: tuple[str, ...]) -> Observation:
     is_a_number = head.value.isdecimal() and not head.operator.endswith("~")
-    if not (is_a_number if aspect == AssertionKind.TABS else head.operator in ("=", "~", "!=", "!~")):
+    if not (is_a_number if kind == AssertionKind.TABS else head.operator in ("=", "~", "!=", "!~")):
         raise AtomError(f"{head.key} cannot be compared with {head.operator} {head.value}")
-    return Observation(aspect, None, head.operator, head.value, names)
+    return Observation(kind, None, head.operator, head.value, names)

@@ -74,7 +74,7 @@ OPPOSITE_OPERATORS |= {opposite: operator for operator, opposite in OPPOSITE_OPE
 
 @immutable
 class Observation:
-    aspect: AssertionKind
+    kind: AssertionKind
     target: Target | None = None
     operator: str = "~"  # "~" is "has these words"
     value: str | None = None
@@ -88,22 +88,22 @@ class Observation:
 
     @property
     def is_plain(self) -> bool:
-        """Return whether its aspect, operator, value and its target's names and roles say all that it asks."""
+        """Return whether its kind, operator, value and its target's names and roles say all that it asks."""
         chain = self.target.chain if self.target else ()
         is_narrowed = any(each.fit or each.state or each.sort or each.role == "column" for each in chain)
         return not (self.fit or is_narrowed or self.is_quantified)
 
     @property
     def needs_whole_screen(self) -> bool:
-        return self.aspect.has(Trait.WHOLE_SCREEN) or self.is_quantified
+        return self.kind.has(Trait.WHOLE_SCREEN) or self.is_quantified
 
     @property
     def compares_with_before(self) -> bool:
-        return self.aspect.has(Trait.SINCE_BEFORE)
+        return self.kind.has(Trait.SINCE_BEFORE)
 
     @property
     def is_about_the_page(self) -> bool:
-        return self.aspect.has(Trait.OF_THE_PAGE)
+        return self.kind.has(Trait.OF_THE_PAGE)
 
 
 @immutable

@@ -39,7 +39,7 @@ def axioms(values: Mapping[Atom, Any], position: str, choices: frozenset[Atom] =
 
 def is_constrained(observation: Observation) -> bool:
     """Return whether the axioms could decide it alone. A count is never below 0."""
-    return observation.aspect == AssertionKind.COUNT and (
+    return observation.kind == AssertionKind.COUNT and (
         observation.value == "0" or not (observation.value or "").isdigit()
     )
 
@@ -47,7 +47,7 @@ def is_constrained(observation: Observation) -> bool:
 def are_related(one: Observation, other: Observation) -> bool:
     """Return whether any axiom could speak of both."""
     if one.target is None and other.target is None:
-        return one.aspect == other.aspect
+        return one.kind == other.kind
     if one.target is None or other.target is None:
         return False
     first, second = (" ".join((each.name or "").casefold().split()) for each in (one.target, other.target))
@@ -55,33 +55,33 @@ def are_related(one: Observation, other: Observation) -> bool:
 
 
 def _quantities(observation: Observation, value: Any, position: str) -> Iterator[Any]:
-    aspect, limits = observation.aspect, numbers_in(observation.value or "")
+    kind, limits = observation.kind, numbers_in(observation.value or "")
     subject = f"{observation.target!r} {position}".casefold()
-    if aspect == AssertionKind.SHOWN:
+    if kind == AssertionKind.SHOWN:
         yield value == (z3.Int(f"count {subject}") > 0)
-    elif aspect == AssertionKind.COUNT and limits:
+    elif kind == AssertionKind.COUNT and limits:
         count = z3.Int(f"count {subject}")
         yield z3.And(count >= 0, value == COMPARISONS[observation.operator](count, z3.RealVal(str(limits[0]))))
-    elif aspect in (AssertionKind.NUMBER, AssertionKind.CHANGE) and limits:
-        holds = COMPARISONS[observation.operator](z3.Real(f"{aspect} {subject}"), z3.RealVal(str(limits[0])))
+    elif kind in (AssertionKind.NUMBER, AssertionKind.CHANGE) and limits:
+        holds = COMPARISONS[observation.operator](z3.Real(f"{kind} {subject}"), z3.RealVal(str(limits[0])))
         yield value == z3.And(z3.Bool(f"shown {subject}"), holds)
 
 
 def _same_subject(one: Observation, other: Observation) -> bool:
-    return one.aspect == other.aspect and repr(one.target).casefold() == repr(other.target).casefold()
+    return one.kind == other.kind and repr(one.target).casefold() == repr(other.target).casefold()
 
 
 def _excludes(one: Observation, other: Observation, may_hold_several: bool) -> bool:
     if not _same_subject(one, other):
         return False
     first, second = (one.value or "").casefold(), (other.value or "").casefold()
-    if one.aspect == AssertionKind.STATE:
+    if one.kind == AssertionKind.STATE:
         return STATES[first] == second
-    if one.aspect == AssertionKind.ORDER:
+    if one.kind == AssertionKind.ORDER:
         return len(one.items) == 2 and one.items == other.items[::-1]
-    if one.aspect == AssertionKind.ACTIVITY:
+    if one.kind == AssertionKind.ACTIVITY:
         return first not in second and second not in first
-    if one.aspect not in (AssertionKind.VALUE, AssertionKind.TITLE):
+    if one.kind not in (AssertionKind.VALUE, AssertionKind.TITLE):
         return False
     return {
         ("=", "="): first != second and not may_hold_several,
@@ -94,7 +94,7 @@ def _excludes(one: Observation, other: Observation, may_hold_several: bool) -> b
 
 def _implies(one: Observation, other: Observation) -> bool:
     """Return whether seeing one text means seeing the other, as with "Note saved" and "saved"."""
-    if not (one.aspect == other.aspect == AssertionKind.SHOWN and one.target and other.target):
+    if not (one.kind == other.kind == AssertionKind.SHOWN and one.target and other.target):
         return False
     is_text = not any(each.role or each.selector or each.nth for each in (one.target, other.target))
     words, part = (f" {(each.name or '').casefold()} " for each in (one.target, other.target))

@@ -98,9 +98,9 @@ def _given_words(goal: Goal) -> Iterator[str]:
         if step.role == "given" and not expect.absent and not expect.sought:
             observation = expect.observation
             target = observation.target
-            if observation.aspect == AssertionKind.SHOWN and target and target.name and not target.selector:
+            if observation.kind == AssertionKind.SHOWN and target and target.name and not target.selector:
                 yield target.name
-            elif observation.aspect == AssertionKind.VALUE and observation.value and observation.operator in ("~", "="):
+            elif observation.kind == AssertionKind.VALUE and observation.value and observation.operator in ("~", "="):
                 yield observation.value
 
 

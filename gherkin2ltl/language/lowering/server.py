@@ -49,7 +49,7 @@ def _verb_of(part: Part) -> Verb | None:
 
 
 def _kind_of(part: Part) -> AssertionKind | None:
-    return part.observation.aspect if isinstance(part, Expect) else None
+    return part.observation.kind if isinstance(part, Expect) else None
 
 
 def _has_its_status_checked(following: Parts) -> bool:
@@ -60,7 +60,7 @@ def _has_its_status_checked(following: Parts) -> bool:
 def _check_its_subject(step: Step, expect: Expect, has_sent: bool, is_stale: bool) -> None:
     """Refuse a check that seems to be about something other than it is."""
     target = expect.observation.target
-    if is_stale and expect.observation.aspect in _OF_A_RESPONSE:
+    if is_stale and expect.observation.kind in _OF_A_RESPONSE:
         raise StepError(
             'this is about a request that a step sends, so it must follow one. For an action\'s own request, write: a POST request to "/…" is accepted',
             step.line,

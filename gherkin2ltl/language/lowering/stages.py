@@ -190,7 +190,7 @@ def _is_given_observation(check: Check) -> bool:
 
 
 def _names_screen(check: Check) -> bool:
-    return check.expect.observation.aspect in (AssertionKind.SCREEN, AssertionKind.ACTIVITY) and not check.expect.absent
+    return check.expect.observation.kind in (AssertionKind.SCREEN, AssertionKind.ACTIVITY) and not check.expect.absent
 
 
 def _holds_together(goal: Goal, check: Check) -> bool:

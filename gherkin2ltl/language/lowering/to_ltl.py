@@ -142,13 +142,13 @@ def _up_to(seconds: float) -> Bounds:
 def is_met_by_nothing(expect: Expect) -> bool:
     """Return whether it is an absence, or a count that an empty screen would meet."""
     observation = expect.observation
-    limit = read_number(observation.value or "") if observation.aspect == AssertionKind.COUNT else None
+    limit = read_number(observation.value or "") if observation.kind == AssertionKind.COUNT else None
     return expect.absent or (limit is not None and COMPARISONS[observation.operator](Decimal(0), limit))
 
 
 @lru_cache(maxsize=4096)
 def _message(expect: Expect) -> Formula | None:
-    is_text = expect.observation.aspect in (AssertionKind.SHOWN, AssertionKind.EITHER) and not expect.absent
+    is_text = expect.observation.kind in (AssertionKind.SHOWN, AssertionKind.EITHER) and not expect.absent
     return marks.as_message(expect.observation) if is_text else None
 
 
@@ -158,7 +158,7 @@ def holds(expect: Expect) -> Formula:
     seen, target = atoms.observation_atom(expect.observation), expect.observation.target
     place = target.inside if target and target.inside and target.inside.name is not None else None
     parts: list[Formula] = [Not(seen) if expect.absent else seen]
-    if expect.absent and expect.observation.aspect == AssertionKind.SHOWN:
+    if expect.absent and expect.observation.kind == AssertionKind.SHOWN:
         parts.append(Not(marks.covered(expect.observation)))
     if is_met_by_nothing(expect):
         parts += [marks.WORKING, marks.ever_shown(place) if place else TRUE]

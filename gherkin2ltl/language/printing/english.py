@@ -120,7 +120,7 @@ def claim(expect: Expect) -> str:
     """Say what must be so, as a clause."""
     observation = atoms.read_atom(atoms.observation_atom(expect.observation))
     assert isinstance(observation, Observation)
-    english, operator = observation.aspect.english, observation.operator
+    english, operator = observation.kind.english, observation.operator
     if english.absent and expect.absent:
         template = english.absent
     elif english.exact and operator == "=":

@@ -74,7 +74,7 @@ def _action(action: Action) -> Summary:
 
 
 def _expectation(expect: Expect) -> Summary:
-    kind, value = expect.observation.aspect, expect.observation.value
+    kind, value = expect.observation.kind, expect.observation.value
     target = _name(expect.observation.target)
     summaries: dict[AssertionKind, Summary] = {
         AssertionKind.SHOWN: ("hidden" if expect.absent else "shown", target, None),

@@ -14,8 +14,8 @@ from gherkin2ltl.language.semantics.locators import CONTAINERS, target_of
 from gherkin2ltl.language.syntax.nodes import Node
 
 
-def _one(aspect: AssertionKind, target: Target | None, operator: str = "~", value: str | None = None) -> list[Expect]:
-    return [Expect(Observation(aspect, target, operator, value))]
+def _one(kind: AssertionKind, target: Target | None, operator: str = "~", value: str | None = None) -> list[Expect]:
+    return [Expect(Observation(kind, target, operator, value))]
 
 
 def _subjects(node: Node) -> list[Target]:
@@ -152,13 +152,13 @@ def _attribute(node: Node, _step: Step) -> list[Expect]:
 
 
 def _about_page(node: Node, _step: Step) -> list[Expect]:
-    address, aspect = node["address"], AssertionKind(node.all("URL", "TITLE", "ACTIVITY", "SCREEN")[0].name.lower())
+    address, kind = node["address"], AssertionKind(node.all("URL", "TITLE", "ACTIVITY", "SCREEN")[0].name.lower())
     if "SCREEN" in node and node["SCREEN"].plain == "activity":
-        aspect = AssertionKind.ACTIVITY
-    if aspect == AssertionKind.SCREEN and "CONTAINS" in node:
+        kind = AssertionKind.ACTIVITY
+    if kind == AssertionKind.SCREEN and "CONTAINS" in node:
         return _one(AssertionKind.SHOWN, Target(address.text))
-    exact = aspect in (AssertionKind.URL, AssertionKind.TITLE) and "CONTAINS" not in node and "fit" not in node
-    return [Expect(Observation(aspect, None, "=" if exact else "~", address.text, fit=locators.fit_of(node)))]
+    exact = kind in (AssertionKind.URL, AssertionKind.TITLE) and "CONTAINS" not in node and "fit" not in node
+    return [Expect(Observation(kind, None, "=" if exact else "~", address.text, fit=locators.fit_of(node)))]
 
 
 def _plain(node: Node, _step: Step) -> list[Expect]:

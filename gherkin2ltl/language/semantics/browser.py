@@ -104,27 +104,27 @@ def _tab(node: Node) -> str:
 
 
 def _observed(node: Node, sentence: Node) -> Expect:
-    aspect, value = AssertionKind(node.name), _quoted(node)
+    kind, value = AssertionKind(node.name), _quoted(node)
     names = tuple(name.text for name in node.all("stored_name"))
     negations = [*sentence.all("no"), *node.all("no", "no_such")]
-    if aspect == AssertionKind.TABS:
+    if kind == AssertionKind.TABS:
         return Expect(
-            Observation(aspect, None, quantities.operator_of(node), str(quantities.whole_number_of(node["NUMBER"])))
+            Observation(kind, None, quantities.operator_of(node), str(quantities.whole_number_of(node["NUMBER"])))
         )
-    if aspect == AssertionKind.DOWNLOAD:
-        return Expect(Observation(aspect, value="".join(names)), absent=bool(negations))
+    if kind == AssertionKind.DOWNLOAD:
+        return Expect(Observation(kind, value="".join(names)), absent=bool(negations))
     if value is None:
-        return Expect(Observation(aspect, value="", items=names), absent=bool(negations))
+        return Expect(Observation(kind, value="", items=names), absent=bool(negations))
     operator = "~" if "CONTAINS" in node and value else "="
-    return Expect(Observation(aspect, None, OPPOSITE_OPERATORS[operator] if negations else operator, value, names))
+    return Expect(Observation(kind, None, OPPOSITE_OPERATORS[operator] if negations else operator, value, names))
 
 
 def _arranged(expect: Expect, node: Node) -> ActionPart | Expect:
     observation = expect.observation
-    if observation.aspect == AssertionKind.CLIPBOARD and not observation.operator.startswith("!"):
+    if observation.kind == AssertionKind.CLIPBOARD and not observation.operator.startswith("!"):
         return ActionPart(Action(Verb.COPY, value=observation.value))
-    if observation.aspect in _SECRET_SETTERS and observation.operator == "=":
-        return ActionPart(Action(_SECRET_SETTERS[observation.aspect], value=_stored(node)))
+    if observation.kind in _SECRET_SETTERS and observation.operator == "=":
+        return ActionPart(Action(_SECRET_SETTERS[observation.kind], value=_stored(node)))
     return expect
 
 
@@ -140,5 +140,5 @@ _VALUES: dict[str, Callable[[Node], str]] = {
     "delay_requests": _delay,
     "turn_to_tab": _tab,
 }
-_OBSERVATIONS = frozenset(aspect.value for aspect in OF_THE_BROWSER)
+_OBSERVATIONS = frozenset(kind.value for kind in OF_THE_BROWSER)
 RULES = _OBSERVATIONS | {"paste", *(verb.value for verb in Verb if verb.has(Trait.OF_THE_BROWSER))}

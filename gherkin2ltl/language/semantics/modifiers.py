@@ -21,11 +21,11 @@ def negated(expect: Expect, at: Node) -> Expect:
     observation = expect.observation
     if observation.is_quantified:
         raise refusal("not-every", at)
-    if observation.aspect == AssertionKind.STATE:
+    if observation.kind == AssertionKind.STATE:
         return replace(expect, observation=replace(observation, value=STATES[observation.value or ""]))
-    if observation.aspect.has(Trait.HAS_OPPOSITE):
+    if observation.kind.has(Trait.HAS_OPPOSITE):
         return replace(expect, observation=replace(observation, operator=OPPOSITE_OPERATORS[observation.operator]))
-    if observation.aspect.has(Trait.CAN_BE_ABSENT) or (observation.aspect, observation.operator) == (
+    if observation.kind.has(Trait.CAN_BE_ABSENT) or (observation.kind, observation.operator) == (
         AssertionKind.DATE,
         "~",
     ):
@@ -80,7 +80,7 @@ def observed(expectations: list[Expect], node: Node, sentence: Node) -> list[Exp
         where = Expect(
             Observation(AssertionKind.SCREEN, value=locators.screen_name(place)), sought=expectations[0].sought
         )
-        if any(expect.observation.aspect == AssertionKind.SCREEN for expect in expectations):
+        if any(expect.observation.kind == AssertionKind.SCREEN for expect in expectations):
             raise refusal("has-no-place", place)
         expectations = [*expectations, where, *_shown_there(expectations, where)]
     for expect in expectations:
@@ -95,7 +95,7 @@ def _shown_there(expectations: list[Expect], where: Expect) -> list[Expect]:
         Expect(replace(each.observation, target=locators.within(target, screen)), is_implied=True)
         for each in expectations
         if (target := each.observation.target)
-        and each.observation.aspect == AssertionKind.SHOWN
+        and each.observation.kind == AssertionKind.SHOWN
         and not (each.absent or each.sought)
     ]
 
@@ -103,9 +103,9 @@ def _shown_there(expectations: list[Expect], where: Expect) -> list[Expect]:
 def _require_legible(observation: Observation, node: Node) -> None:
     """Refuse "shows" of a password field, which has its value whether it shows that or dots."""
     field, words = observation.target, observation.value
-    if field and observation.aspect == AssertionKind.SHOWN:
+    if field and observation.kind == AssertionKind.SHOWN:
         words, field = field.name, field.inside
-    elif observation.aspect != AssertionKind.VALUE:
+    elif observation.kind != AssertionKind.VALUE:
         return
     if field and field.role in (None, "field") and locators.is_masked(field.name or ""):
         looks = [word for word in node.words if word.plain in ("see", "show", "display", "visible", "appear")]
@@ -136,7 +136,7 @@ def _each_alternative(expectations: list[Expect]) -> list[Expect]:
     each: list[Expect] = []
     for expect in expectations:
         observation = expect.observation
-        if observation.aspect != AssertionKind.EITHER:
+        if observation.kind != AssertionKind.EITHER:
             each.append(expect)
         elif observation.operator == "=":
             each += [
@@ -155,13 +155,13 @@ def _only(expectations: list[Expect], at: Node) -> list[Expect]:
     targets = [expect.observation.target or Target() for expect in expectations]
     if (
         len(expectations) == 1
-        and first.aspect in (AssertionKind.COUNT, AssertionKind.COUNT_CHANGE)
+        and first.kind in (AssertionKind.COUNT, AssertionKind.COUNT_CHANGE)
         and first.operator == "="
     ):
         return expectations
     if (
         len(expectations) == 1
-        and first.aspect in (AssertionKind.VALUE, AssertionKind.TITLE)
+        and first.kind in (AssertionKind.VALUE, AssertionKind.TITLE)
         and first.operator == "~"
         and not first.fit
     ):
@@ -169,18 +169,17 @@ def _only(expectations: list[Expect], at: Node) -> list[Expect]:
             return [Expect(Observation(AssertionKind.ONLY, first.target, items=(first.value or "",)))]
         return [Expect(replace(first, operator="="))]
     kinds = {
-        (e.observation.aspect, e.observation.value, t.role, t.inside)
-        for e, t in zip(expectations, targets, strict=True)
+        (e.observation.kind, e.observation.value, t.role, t.inside) for e, t in zip(expectations, targets, strict=True)
     }
     is_plain = all(each == Target(each.name, each.role, inside=each.inside) and each.name for each in targets)
     if len(kinds) > 1 or not is_plain or any(expect.absent or expect.sought for expect in expectations):
         raise refusal("only-what", at)
     role, place, number = targets[0].role, targets[0].inside, str(len(targets))
-    if first.aspect == AssertionKind.SHOWN and role in (None, "row"):
+    if first.kind == AssertionKind.SHOWN and role in (None, "row"):
         return [Expect(Observation(AssertionKind.ONLY, place, items=tuple(each.name or "" for each in targets)))]
-    if first.aspect == AssertionKind.SHOWN and role != "option":
+    if first.kind == AssertionKind.SHOWN and role != "option":
         return [*expectations, Expect(Observation(AssertionKind.COUNT, Target(role=role, inside=place), "=", number))]
-    if first.aspect == AssertionKind.STATE and (
+    if first.kind == AssertionKind.STATE and (
         role or first.value in ("checked", "disabled", "invalid", "required", "expanded")
     ):
         alike = Target(role=role, inside=place, state=first.value)
@@ -197,10 +196,10 @@ def _check_quantifiers(expectations: list[Expect], sentence: Node) -> None:
         is_own = observation.target.nth == EVERY
         if len(everys) > 1 or expect.absent or observation.compares_with_before:
             raise refusal("every-what", everys[-1])
-        if is_own and not observation.aspect.has(Trait.OF_EACH):
+        if is_own and not observation.kind.has(Trait.OF_EACH):
             raise refusal("how-many", everys[0])
     for word in sentence.deep("any"):
-        if not all(each.observation.aspect == AssertionKind.SHOWN for each in expectations):
+        if not all(each.observation.kind == AssertionKind.SHOWN for each in expectations):
             raise refusal("each-or-any", word)
     if any("BOTH" in every for every in everys):
         pairs = {

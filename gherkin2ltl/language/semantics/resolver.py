@@ -41,12 +41,12 @@ class ParsedStep:
 
 
 class StepReader:
-    def __init__(self, glossary: Glossary, is_foreign: Callable[[Step], bool] = lambda _step: False) -> None:
-        self._glossary, self._is_foreign = glossary, is_foreign
+    def __init__(self, glossary: Glossary, is_python_step: Callable[[Step], bool] = lambda _step: False) -> None:
+        self._glossary, self._is_python_step = glossary, is_python_step
         self._known: dict[tuple[object, ...], tuple[tuple[Part, ...], Definition | None]] = {}
 
     def read(self, step: Step) -> ParsedStep:
-        if self._is_foreign(step):
+        if self._is_python_step(step):
             return ParsedStep(step, (PythonStep(),))
         key = (step.phrase, step.table, step.doc_string, step.role, step.language)
         if key not in self._known:

@@ -30,13 +30,13 @@ def in_time(parts: list[Part], sentence: Node) -> list[Part]:
         elif part.lasting and not part.absent and re.search(r"\b(stay|remain|still|not)\b", sentence.plain):
             timed += [part, *_unbroken(part, sentence)]
         else:
-            timed.append(_looking_back(part, words) if part.observation.aspect == AssertionKind.SHOWN else part)
+            timed.append(_looking_back(part, words) if part.observation.kind == AssertionKind.SHOWN else part)
     return timed
 
 
 def _unbroken(expect: Expect, sentence: Node) -> list[Expect]:
     """Add that the opposite never holds. A button that is enabled for a moment has not stayed disabled."""
-    if expect.observation.is_quantified or expect.observation.aspect not in (
+    if expect.observation.is_quantified or expect.observation.kind not in (
         AssertionKind.STATE,
         AssertionKind.VALUE,
         AssertionKind.NUMBER,

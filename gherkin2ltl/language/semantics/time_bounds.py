@@ -91,10 +91,10 @@ def _bounded(expect: Expect, bound: Node, words: dict[str, Node], is_denial: boo
         if expect.absent:
             return replace(expect, lasting=seconds)
         # These two can be the "A" of 'I see "A" but not "B"'.
-        if expect.observation.aspect not in (AssertionKind.SHOWN, AssertionKind.SCREEN):
+        if expect.observation.kind not in (AssertionKind.SHOWN, AssertionKind.SCREEN):
             raise refusal("not-within", bound)
     if bound.name == "at_most" or bound.plain.startswith("for "):
-        if expect.absent or expect.sought or not expect.observation.aspect.has(Trait.CAN_FADE):
+        if expect.absent or expect.sought or not expect.observation.kind.has(Trait.CAN_FADE):
             raise refusal("two-times", bound)
         return replace(expect, absent=True, fades=True, within=seconds)
     return replace(expect, within=seconds)

@@ -91,7 +91,7 @@ def _place(inner: Target | None, outer: Target | None) -> Target | None:
 
 
 def _either(seen: Node, observations: list[Observation]) -> Observation:
-    targets = [each.target for each in observations if each.aspect == AssertionKind.SHOWN and each.target]
+    targets = [each.target for each in observations if each.kind == AssertionKind.SHOWN and each.target]
     is_text = all(target == Target(target.name, inside=targets[0].inside) for target in targets)
     if not is_text or not 1 < len(targets) == len(observations):
         raise refusal("either-texts", seen["either"])

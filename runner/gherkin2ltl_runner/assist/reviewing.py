@@ -116,14 +116,14 @@ def propose_hints(assistant: Assistant, exploration: Exploration) -> None:
 def _complaint_about(
     exploration: Exploration, finding: Finding, screen: Screen, field: Widget, value: str
 ) -> str | None:
-    context = exploration.track.worker.context
+    context = exploration.coverage.worker.context
     form = next((form for form in forms_on(screen) if field in form), [field])
     button = submit_button(form)
     entries = context.filler.entries(screen, form, context.safety)
     actions = context.filler.actions(screen, [(each, value if each is field else usual) for each, usual in entries])
     if button and context.safety.permits(screen, button) and (target := describe_widget(screen, button, Verb.TAP)):
         actions.append(Action(Verb.TAP, target))
-    run = exploration.track.replay([*finding.actions, *actions])
+    run = exploration.coverage.replay([*finding.actions, *actions])
     if len(run.actions) < len(finding.actions) + len(actions):
         return "the form could not be sent"
     return next(

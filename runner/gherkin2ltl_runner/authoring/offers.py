@@ -231,4 +231,4 @@ def _holds_of(screen: Screen, widget: Widget, sentence: str) -> bool:
     if inside and len(containers(screen, inside)) != 1:
         return False
     about = [each.index for each in evaluation.widgets]
-    return part.observation.aspect in (AssertionKind.SHOWN, AssertionKind.SCREEN) or about == [widget.index]
+    return part.observation.kind in (AssertionKind.SHOWN, AssertionKind.SCREEN) or about == [widget.index]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from gherkin2ltl_runner.cli.exits import Exit
-from gherkin2ltl_runner.drivers import appium_handset, is_android, is_web, open_driver
+from gherkin2ltl_runner.drivers import appium_device, is_android, is_web, open_driver
 from gherkin2ltl_runner.gui.driver import DeviceError, Driver, ReadOptions
 from gherkin2ltl_runner.gui.model.screen import AppState
 from gherkin2ltl_runner.gui.session.stability import settle
@@ -16,7 +16,7 @@ from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 
 if TYPE_CHECKING:
-    from gherkin2ltl_runner.drivers.android.appium import AppiumHandset
+    from gherkin2ltl_runner.drivers.android.appium import AppiumDevice
 
 # With these, the start of a session would already change the device.
 _CHANGING = {"language", "locale", "localeScript", "timeZone", "gpsEnabled", "orientation"}
@@ -112,31 +112,31 @@ def _examine_android(settings: Settings, device_check: bool, printer: Printer) -
     dropped = _CHANGING | (_OF_THE_APP if device_check else set())
     kept = {name: value for name, value in flatten(settings.capabilities).items() if name not in dropped}
     app = f"android:{SETTINGS_APP}" if device_check else settings.app or ""
-    with contextlib.closing(appium_handset(app, settings, kept)) as handset:
+    with contextlib.closing(appium_device(app, settings, kept)) as device:
         links = list[Link]()
-        for link in _android_links(handset):
+        for link in _android_links(device):
             _print(printer, [link])
             links.append(link)
         if device_check:
-            return _print_device_check(handset, dict(links), printer)
-        driver = AndroidDriver(handset, settings.dismiss)
+            return _print_device_check(device, dict(links), printer)
+        driver = AndroidDriver(device, settings.dismiss)
         with _link("app"):
-            handset.install()
+            device.install()
             driver.start()
         _print(printer, [_first_screen(driver, settings)])
         try:
-            handset.require_leave_to_clear()
+            device.require_leave_to_clear()
         except DeviceError as error:
             _print_line(printer, ("note", "yellow"), "run", f"is refused: {error}")
     return Exit.PASSED
 
 
-def _android_links(handset: "AppiumHandset") -> Iterator[Link]:
+def _android_links(device: "AppiumDevice") -> Iterator[Link]:
     """Check Appium, its driver and the device. One request tries the last two, so its error tells which is broken."""
     with _link("Appium"):
-        yield "Appium", f"version {handset.server_version()}"
+        yield "Appium", f"version {device.server_version()}"
     try:
-        device = handset.connect()
+        session = device.connect()
     except DeviceError as error:
         message = str(error)
         if "appium driver install" in message or "ANDROID_HOME" in message:
@@ -147,20 +147,20 @@ def _android_links(handset: "AppiumHandset") -> Iterator[Link]:
         yield "device", "it answers"
         raise _Broken("app", message) from None
     with _link("driver"):
-        handset.source()  # it shows whether the server on the device is too old
+        device.source()  # it shows whether the server on the device is too old
     yield "driver", "UiAutomator2"
-    model = " ".join(str(device.get(key, "")) for key in ("deviceManufacturer", "deviceModel")).strip()
-    yield "device", f"{model}, Android {device.get('platformVersion')}, {device.get('deviceScreenSize')}"
+    model = " ".join(str(session.get(key, "")) for key in ("deviceManufacturer", "deviceModel")).strip()
+    yield "device", f"{model}, Android {session.get('platformVersion')}, {session.get('deviceScreenSize')}"
 
 
-def _print_device_check(handset: "AppiumHandset", links: dict[str, str], printer: Printer) -> Exit:
+def _print_device_check(device: "AppiumDevice", links: dict[str, str], printer: Printer) -> Exit:
     """Print the checks as a Markdown table, for a bug report."""
     from gherkin2ltl_runner.drivers.android.self_check import FAILED, check_device
 
     printer.line(f"\ngherkin2ltl {version('gherkin2ltl')}; Appium {links['Appium']}; {links['device']}\n")
     printer.line(f"| {'Check':<32} | {'Result':<9} | Seconds | Detail |\n|{'-' * 34}|{'-' * 11}|--------:|--------|")
     has_failed = False
-    for row in check_device(handset):
+    for row in check_device(device):
         has_failed |= row.result == FAILED
         seconds = "" if row.seconds is None else f"{row.seconds:.1f}"
         printer.line(f"| {row.check:<32} | {row.result:<9} | {seconds:>7} | {row.detail.replace('|', '/')} |")

@@ -38,8 +38,8 @@ def explore_app(out: Path, set_up: Sequence[str], unusual: bool, settings: Setti
     runner, printer = Runner(settings, secrets), Printer(secrets)
     opening = runner.load_steps(set_up, "--set-up") if set_up else None
     assistant, worker = runner.assistant, runner.worker(remembers=False)
-    track = CoverageRecorder(worker, opening)
-    exploration = Exploration(track, Findings(track))
+    coverage = CoverageRecorder(worker, opening)
+    exploration = Exploration(coverage, Findings(coverage))
     steps = [f"{'And' if number else 'Given'} {text}" for number, text in enumerate(set_up)]
     runs, visits, suspicions, code = list[Run](), list[Result](), list[Finding](), Exit.PASSED
     try:
@@ -48,8 +48,8 @@ def explore_app(out: Path, set_up: Sequence[str], unusual: bool, settings: Setti
             worker.wants_pictures = True
         exploration.crawl(unusual, assistant.unusual_values if assistant else None)
         runs = exploration.runs()
-        author = FeatureWriter(runs, steps, secrets)
-        with track.as_the_runners_own():
+        writer = FeatureWriter(runs, steps, secrets)
+        with coverage.as_the_runners_own():
             exploration.findings.shrink_all()
             if assistant:
                 from gherkin2ltl_runner.assist import reviewing
@@ -57,21 +57,21 @@ def explore_app(out: Path, set_up: Sequence[str], unusual: bool, settings: Setti
                 reviewing.propose_hints(assistant, exploration)
                 suspicions = reviewing.suspicions(assistant, exploration)
             worker.wants_pictures = False
-            runs = author.verified(runs, worker, project_glossary(settings))
-        visits = _run_own_features(track, out)
+            runs = writer.verified(runs, worker, project_glossary(settings))
+        visits = _run_own_features(coverage, out)
     except KeyboardInterrupt:
         runs, code = runs or exploration.runs(), Exit.INTERRUPTED
-        author = FeatureWriter(runs, steps, secrets)
+        writer = FeatureWriter(runs, steps, secrets)
         printer.line("Interrupted. What was found is kept, but not all of it has been replayed.")
     except NotPassed as error:
         raise UsageError(f"the set-up step '{error.step.text}' did not pass: {error}") from None
     finally:
         runner.close()
-    findings, figures = list(exploration.findings), track.figures(runs)
+    findings, figures = list(exploration.findings), coverage.figures(runs)
     graph = ScreenGraph([worker.context.app_model], visits, runs[0].stops[0].position.screen if runs else None)
     unvisited = [node.name for node in graph.unvisited]
     summary = f"{counted(len(graph.screens), 'screen')}; {_summary(figures)}; {counted(len(findings), 'finding')}."
-    write_atomically(out / "explored.feature", author.feature("What the app does now", runs))
+    write_atomically(out / "explored.feature", writer.feature("What the app does now", runs))
     write_atomically(out / "map.svg", map_picture(graph, secrets))
     lines = [line for finding in findings for line in _finding_lines(finding)]
     lines += [line for suspicion in suspicions for line in _finding_lines(suspicion)]
@@ -92,9 +92,9 @@ def explore_app(out: Path, set_up: Sequence[str], unusual: bool, settings: Setti
     return code
 
 
-def _run_own_features(track: CoverageRecorder, out: Path) -> list[Result]:
+def _run_own_features(coverage: CoverageRecorder, out: Path) -> list[Result]:
     """Run the team's features, to learn which screens they visit. The map makes that cheap now."""
-    worker = track.worker
+    worker = coverage.worker
     if not (worker.settings.root / "features").is_dir():
         return []
     scenarios = compile_paths(None, worker.settings).scenarios
@@ -132,24 +132,24 @@ def reduce_suite(folder: Path, out: Path, settings: Settings, secrets: Secrets) 
     opening = replace(scenarios[0], stages=tuple(stage for stage in scenarios[0].stages if stage.step.background))
     tests = list(map(_actions, scenarios))
     worker = runner.worker(remembers=False)
-    track = CoverageRecorder(worker, opening, counts_blocks=True)
-    reducer = Reducer(track, tests)
+    coverage = CoverageRecorder(worker, opening, counts_blocks=True)
+    reducer = Reducer(coverage, tests)
     try:
         for scenario in (*scenarios, opening):
             worker.begin(scenario, lambda: None)
         reducer.reduce()
-        author = FeatureWriter(reducer.original, backgrounds.pop(), secrets)
-        runs = author.verified(reducer.suite, worker, next(iter(compilation.glossaries.values())))
+        writer = FeatureWriter(reducer.original, backgrounds.pop(), secrets)
+        runs = writer.verified(reducer.suite, worker, next(iter(compilation.glossaries.values())))
     except NotPassed as error:
         raise UsageError(f"the Background step '{error.step.text}' did not pass: {error}") from None
     finally:
         runner.close()
-    before, after = track.figures(reducer.original), track.figures(runs)
-    after["blocks"] = sum(item[0] == "block" for item in track.items(*runs) & track.items(*reducer.original))
+    before, after = coverage.figures(reducer.original), coverage.figures(runs)
+    after["blocks"] = sum(item[0] == "block" for item in coverage.items(*runs) & coverage.items(*reducer.original))
     places = [f"{each.written.file}:{each.written.line}" for each in scenarios]
     set_aside = [places[index] for index in sorted(reducer.cut_short)]
     lost = _lost_states(reducer.original, runs)
-    write_atomically(out / "reduced.feature", author.feature("What the app does now", runs))
+    write_atomically(out / "reduced.feature", writer.feature("What the app does now", runs))
     more = {"before": before, "set_aside": set_aside, "lost": lost, "cost_of_reducing": reducer.spent}
     _write_json(settings, secrets, after | more)
     for index, kept in sorted(reducer.cut_short.items()):

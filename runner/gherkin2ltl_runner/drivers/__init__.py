@@ -14,7 +14,7 @@ from gherkin2ltl_runner.secrets.credentials import basic_auth, extra_headers, wi
 from gherkin2ltl_runner.settings import Settings
 
 if TYPE_CHECKING:
-    from gherkin2ltl_runner.drivers.android.appium import AppiumHandset
+    from gherkin2ltl_runner.drivers.android.appium import AppiumDevice
     from gherkin2ltl_runner.drivers.web.browser import BrowserThread
 
 DEFAULT_APPIUM_SERVER = "http://127.0.0.1:4723"
@@ -73,12 +73,12 @@ def _web(app: str, settings: Settings) -> Driver:
     return WebDriver(without_credentials(app), browser, profile)
 
 
-def appium_handset(app: str, settings: Settings, capabilities: dict[str, Any]) -> "AppiumHandset":
-    from gherkin2ltl_runner.drivers.android.appium import AppiumHandset
+def appium_device(app: str, settings: Settings, capabilities: dict[str, Any]) -> "AppiumDevice":
+    from gherkin2ltl_runner.drivers.android.appium import AppiumDevice
 
     target = app.removeprefix("android:") if app.startswith("android:") else _file(app, settings).absolute()
-    device = {"udid": settings.device[0]} if settings.device else {}
-    return AppiumHandset(_appium_server(settings), target, capabilities | device, settings.clear_data)
+    chosen = {"udid": settings.device[0]} if settings.device else {}
+    return AppiumDevice(_appium_server(settings), target, capabilities | chosen, settings.clear_data)
 
 
 def _appium_server(settings: Settings) -> str:
@@ -102,7 +102,7 @@ def _android(app: str, settings: Settings) -> Driver:
 
     place = locale_capabilities(settings.locale) if settings.locale else {}
     place |= {"timeZone": settings.time_zone} if settings.time_zone else {}
-    return AndroidDriver(appium_handset(app, settings, place | settings.capabilities), settings.dismiss)
+    return AndroidDriver(appium_device(app, settings, place | settings.capabilities), settings.dismiss)
 
 
 def _sample(app: str, settings: Settings) -> Driver:

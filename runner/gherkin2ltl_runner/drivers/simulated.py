@@ -8,7 +8,7 @@ from gherkin2ltl_runner.samples.device import Device
 SECONDS_A_READING = 0.02
 
 
-class SimulatedHandset(Device):
+class SimulatedDevice(Device):
     def source(self) -> str:
         source = super().source()
         self.clock.sleep(SECONDS_A_READING)
@@ -16,6 +16,6 @@ class SimulatedHandset(Device):
 
 
 def simulated_driver(sample: str, locale: str | None = None) -> AndroidDriver:
-    handset = SimulatedHandset(*open_sample(sample), VirtualClock())
-    handset.system.locale = locale or handset.system.locale
-    return AndroidDriver(handset)
+    device = SimulatedDevice(*open_sample(sample), VirtualClock())
+    device.system.locale = locale or device.system.locale
+    return AndroidDriver(device)

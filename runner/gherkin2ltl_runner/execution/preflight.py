@@ -43,7 +43,7 @@ def _unsupported(scenario: Scenario, settings: Settings) -> Iterator[Problem]:
     needs: list[tuple[int, Verb | AssertionKind]] = [
         (s.line, p.action.verb) for s, p in parts if isinstance(p, ActionPart)
     ]
-    needs += [(step.line, part.observation.aspect) for step, part in parts if isinstance(part, Expect)]
+    needs += [(step.line, part.observation.kind) for step, part in parts if isinstance(part, Expect)]
     turns = (each for each in scenario.stages if isinstance(each, Act) and each.action.verb == Verb.TURN_TO_USER)
     needs += [(turn.step.line, turn.action.verb) for turn in turns][-1:]
     for line, need in dict.fromkeys(needs):

@@ -28,7 +28,7 @@ def lines_that_read_mail(scenario: Scenario) -> list[int]:
 
 def _reads_mail(part: Part) -> bool:
     if isinstance(part, Expect):
-        return part.observation.aspect == AssertionKind.EMAIL
+        return part.observation.kind == AssertionKind.EMAIL
     return isinstance(part, ActionPart) and part.action.verb in READS_MAIL
 
 

@@ -80,7 +80,7 @@ def diagnose(demands: Sequence[FormulaPart], judgement: Judgement, trace: Sequen
     instead = sentences.instead(expect, evaluation, here)
     stretches = _stretches(judgement, to_ltl.holds(expect))
     holds_now = holds_on(to_ltl.seen(expect), judgement.samples[-1:]) is not False
-    if expect.observation.aspect in OF_THE_BROWSER and not holds_now:
+    if expect.observation.kind in OF_THE_BROWSER and not holds_now:
         return Diagnosis(step, instead)
     if demand.kind == PartKind.NEVER_APPEARS:
         screen = here.appearance(expect.observation) or here.screen

@@ -77,7 +77,7 @@ def instead(expect: Expect, evaluation: Evaluation, position: Position) -> str:
     if screen.presence == AppState.CRASHED or (expect.absent and screen.presence != AppState.IN_APP):
         return on_screen(screen)
     reason, before = evaluation.reason, position.cause.previous
-    if expect.absent and evaluation.holds and expect.observation.aspect == AssertionKind.SHOWN:
+    if expect.absent and evaluation.holds and expect.observation.kind == AssertionKind.SHOWN:
         if before is None or position.observes(expect.observation, before.uncovered):
             reason = f"{_subject(expect, position)} is still {_where(evaluation, screen)}."
         else:
@@ -94,7 +94,7 @@ def appearance(expect: Expect, position: Position, screen: Screen, was_there: bo
 
 def _subject(expect: Expect, position: Position) -> str:
     observation = resolved(expect.observation, position.remembered)
-    return subject(observation.target) if observation.target and observation.aspect == AssertionKind.SHOWN else "It"
+    return subject(observation.target) if observation.target and observation.kind == AssertionKind.SHOWN else "It"
 
 
 def _where(evaluation: Evaluation, screen: Screen) -> str:

@@ -37,7 +37,7 @@ class Fault:
     obstacle: str = ""  # why it cannot be injected
 
 
-class Written(NamedTuple):
+class WrittenAction(NamedTuple):
     """A written action as it was taken, and the outcomes between it and the next."""
 
     step: Step
@@ -50,7 +50,7 @@ class Written(NamedTuple):
         return self.step.role == "given" or self.step.background
 
 
-def written_actions(scenario: Scenario, trace: Sequence[Position]) -> list[Written]:
+def written_actions(scenario: Scenario, trace: Sequence[Position]) -> list[WrittenAction]:
     acts: list[tuple[Act, list[Check]]] = []
     for stage in scenario.stages:
         if isinstance(stage, Act):
@@ -58,10 +58,10 @@ def written_actions(scenario: Scenario, trace: Sequence[Position]) -> list[Writt
         elif isinstance(stage, Outcomes | Goal) and acts:
             acts[-1][1].extend(check for check in stage.checks if check.step.role != "given")
     taken = (position for position in trace if position.line is not None and not position.added)
-    return [Written(act.step, act.action, at, checks) for (act, checks), at in zip(acts, taken, strict=False)]
+    return [WrittenAction(act.step, act.action, at, checks) for (act, checks), at in zip(acts, taken, strict=False)]
 
 
-def typed_value(written: Written, secrets: Secrets) -> str:
+def typed_value(written: WrittenAction, secrets: Secrets) -> str:
     """Return what the action typed. A secret gives nothing, since one with a letter changed would not be masked."""
     action, widget = resolved(written.action, written.position.remembered), written.position.widget
     is_typing = action.verb == Verb.TYPE or (action.verb == Verb.SET and widget and Verb.TYPE in widget.verbs)
@@ -82,7 +82,7 @@ def altered(value: str) -> str:
 
 class FaultPlan:
     def __init__(
-        self, actions: Sequence[Written], exchanges: Sequence[Exchange], secrets: Secrets, ignored: Sequence[str]
+        self, actions: Sequence[WrittenAction], exchanges: Sequence[Exchange], secrets: Secrets, ignored: Sequence[str]
     ) -> None:
         self._actions, self._exchanges, self._secrets, self._ignored = actions, exchanges, secrets, ignored
         self._tested = set(self._tested_actions())

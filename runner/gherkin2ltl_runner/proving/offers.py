@@ -19,7 +19,7 @@ from gherkin2ltl_runner.execution.verdict.evidence import is_met
 from gherkin2ltl_runner.gui.locators.resolve import describe_widget, row_name
 from gherkin2ltl_runner.gui.model.screen import Screen
 from gherkin2ltl_runner.gui.session.trace import Position
-from gherkin2ltl_runner.proving.faults import Fault, Written, typed_value
+from gherkin2ltl_runner.proving.faults import Fault, WrittenAction, typed_value
 from gherkin2ltl_runner.proving.replays import Replay
 from gherkin2ltl_runner.secrets.redaction import Secrets
 
@@ -30,7 +30,7 @@ Draft = tuple[Step, ...]
 
 
 def drafts(
-    scenario: Scenario, actions: Sequence[Written], fault: Fault, sound: Replay, faulty: Replay, secrets: Secrets
+    scenario: Scenario, actions: Sequence[WrittenAction], fault: Fault, sound: Replay, faulty: Replay, secrets: Secrets
 ) -> Iterator[Draft]:
     """Yield steps to add at the scenario's end, those nearest to its own words first."""
     views = [(False, sound.trace[-1], faulty.trace[-1])]
@@ -60,7 +60,7 @@ def _all_met(expects: Sequence[Expect], position: Position) -> bool:
 
 
 def _in_its_own_words(
-    scenario: Scenario, actions: Sequence[Written], fault: Fault, secrets: Secrets
+    scenario: Scenario, actions: Sequence[WrittenAction], fault: Fault, secrets: Secrets
 ) -> Iterator[tuple[Step, list[Expect]]]:
     """Yield the scenario's outcomes again, then tied to the rows that it acts on, and then checks of what it typed."""
     checks = [check for written in reversed(actions[fault.action :]) for check in written.checks]

@@ -16,7 +16,7 @@ from gherkin2ltl_runner.execution.verdict.expectations import is_tagged, left_ou
 from gherkin2ltl_runner.execution.verdict.proof import Fate, Mutant, Offer, Proof, ProofStatus
 from gherkin2ltl_runner.execution.verdict.result import Result, Status, skipped
 from gherkin2ltl_runner.execution.workers.worker import Worker
-from gherkin2ltl_runner.proving.faults import Fault, FaultPlan, Written, written_actions
+from gherkin2ltl_runner.proving.faults import Fault, FaultPlan, WrittenAction, written_actions
 from gherkin2ltl_runner.proving.offers import Draft, drafts, reloads
 from gherkin2ltl_runner.proving.replays import Replay, Replayer
 from gherkin2ltl_runner.runner import Runner
@@ -142,7 +142,7 @@ class _Prover:
         # `has_held` is the oracle's answer. That an evidence rule would lower it is no merit of the sentences.
         return (Fate.SURVIVED if fault.counts else Fate.PREPARES) if result.has_held else Fate.CAUGHT, replay
 
-    def _try(self, fault: Fault, actions: Sequence[Written], control: Replay) -> _Survivor | None:
+    def _try(self, fault: Fault, actions: Sequence[WrittenAction], control: Replay) -> _Survivor | None:
         """Replay with a fault, and note its fate."""
         mutant = self._mutants[id(fault)] = Mutant(
             fault.kind, fault.step, fault.clause, Fate.UNDECIDED, None, fault.obstacle
@@ -160,7 +160,7 @@ class _Prover:
         self._mutants[id(fault)] = mutant
         return self._survivor(fault, actions, control, replay) if fate == Fate.SURVIVED else None
 
-    def _survivor(self, fault: Fault, actions: Sequence[Written], control: Replay, replay: Replay) -> _Survivor:
+    def _survivor(self, fault: Fault, actions: Sequence[WrittenAction], control: Replay, replay: Replay) -> _Survivor:
         """Draft steps against a fault. Trying one while the faulty app is still open saves a replay."""
         if control.reloaded and fault.tampering:
             replay = self._replayer.with_reload(replay)

@@ -132,7 +132,7 @@ class Objective:
     @cached_property
     def targets(self) -> list[Target]:
         """List what a long list may have to be scrolled to."""
-        shown = [each.target for each in self.observations if each.aspect == AssertionKind.SHOWN]
+        shown = [each.target for each in self.observations if each.kind == AssertionKind.SHOWN]
         return [target for target in (self.ending.target if self.ending else None, *shown) if target and target.names]
 
     @cached_property

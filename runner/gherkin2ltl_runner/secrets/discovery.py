@@ -83,13 +83,13 @@ def _add_secrets_of_parts(parts: Iterable[Part], secrets: Secrets) -> None:
                     secrets.add_stored(credential)
             case ActionPart(Action(Verb.REMEMBER_OTP, value=str(source))):
                 secrets.add_password(Source.read(source).key)
-            case Expect(observation) if observation.aspect == AssertionKind.RESPONSE:
+            case Expect(observation) if observation.kind == AssertionKind.RESPONSE:
                 if any(map(names_a_credential, observation.items)):
                     secrets.add_stored(observation.value or "")
             case ActionPart(Action(verb, Target(str(name)), str(value), described=False)) if verb in _TYPING:
                 if _is_for_a_secret(name):
                     secrets.add_password(value)
-            case Expect(observation) if observation.aspect in (AssertionKind.COOKIE, AssertionKind.STORAGE):
+            case Expect(observation) if observation.kind in (AssertionKind.COOKIE, AssertionKind.STORAGE):
                 secrets.add_stored(observation.value or "")
 
 

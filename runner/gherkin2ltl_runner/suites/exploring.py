@@ -19,12 +19,12 @@ from gherkin2ltl_runner.suites.unusual import Extra, try_unusual_inputs
 class Exploration:
     """It is whole at every moment, so that Ctrl-C loses nothing."""
 
-    track: CoverageRecorder
+    coverage: CoverageRecorder
     findings: Findings
     episodes: list[list[Position]] = field(default_factory=list)
 
     def crawl(self, unusual: bool = False, extra: Extra | None = None) -> None:
-        worker, session = self.track.worker, self.track.worker.context.session
+        worker, session = self.coverage.worker, self.coverage.worker.context.session
         self._start()
 
         def note() -> None:
@@ -46,11 +46,13 @@ class Exploration:
             del self.episodes[kept:]  # they are for findings, not for the suite
 
     def _start(self) -> None:
-        self.track.start()
-        self.episodes.append([self.track.worker.context.session.here])
+        self.coverage.start()
+        self.episodes.append([self.coverage.worker.context.session.here])
         self.findings.look(())
 
     def runs(self) -> list[Run]:
-        self.track.know_typed(position.action for episode in self.episodes for position in episode if position.action)
-        runs = [run for run in map(self.track.run_of, self.episodes) if run.stops]
+        self.coverage.know_typed(
+            position.action for episode in self.episodes for position in episode if position.action
+        )
+        runs = [run for run in map(self.coverage.run_of, self.episodes) if run.stops]
         return [run for run in runs if run.actions] or runs[:1]

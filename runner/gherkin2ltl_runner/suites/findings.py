@@ -49,8 +49,8 @@ def unnamed_on(screen: Screen) -> Iterator[tuple[str, str]]:
 
 
 class Findings:
-    def __init__(self, track: CoverageRecorder) -> None:
-        self._track, self._session = track, track.worker.context.session
+    def __init__(self, coverage: CoverageRecorder) -> None:
+        self._coverage, self._session = coverage, coverage.worker.context.session
         self._found: dict[tuple[str, str], Finding] = {}
         self._limit = 0
 
@@ -81,8 +81,8 @@ class Findings:
         trace = self._session.trace
         return replace(
             finding,
-            way=way_of(trace[self._track.start_index + 1 :]),
-            last=Frame(trace[-1].screen, self._track.worker.picture()),
+            way=way_of(trace[self._coverage.start_index + 1 :]),
+            last=Frame(trace[-1].screen, self._coverage.worker.picture()),
         )
 
     def shrink_all(self) -> None:
@@ -93,8 +93,8 @@ class Findings:
                     self._shrink_inputs(key, shrink(shown, partial(self._shows, key), self._foresee))
 
     def _foresee(self, way: Way) -> Forecast:
-        start = self._track.start_node
-        return Forecast.FAILS if start and self._track.worker.context.tree.blocks(start, way) else Forecast.UNKNOWN
+        start = self._coverage.start_node
+        return Forecast.FAILS if start and self._coverage.worker.context.tree.blocks(start, way) else Forecast.UNKNOWN
 
     def _shows(self, key: tuple[str, str], way: Way) -> Way | None:
         """Replays the way, and keeps it if the finding comes up on it."""
@@ -104,7 +104,7 @@ class Findings:
 
         def has_not_shown() -> bool:
             done = way[
-                : sum(bool(p.action) and not p.added for p in self._session.trace[self._track.start_index + 1 :])
+                : sum(bool(p.action) and not p.added for p in self._session.trace[self._coverage.start_index + 1 :])
             ]
             for finding in self._here(done):
                 if finding.key == key and not taken:
@@ -112,7 +112,7 @@ class Findings:
                     taken.append(done)
             return not taken
 
-        self._track.replay(way, has_not_shown)
+        self._coverage.replay(way, has_not_shown)
         if not way:
             has_not_shown()
         return taken[0] if taken else None

@@ -25,8 +25,8 @@ def cost(tests: Sequence[Test]) -> int:
 class Reducer:
     """`suite` is whole at every moment, and holds only runs that have been replayed as they stand."""
 
-    def __init__(self, track: CoverageRecorder, tests: Sequence[Test]) -> None:
-        self._track, self._tests, self._session = track, tests, track.worker.context.session
+    def __init__(self, coverage: CoverageRecorder, tests: Sequence[Test]) -> None:
+        self._coverage, self._tests, self._session = coverage, tests, coverage.worker.context.session
         self.suite: list[Run] = []
         self.original: list[Run] = []  # each test's first replay, as far as it went
         self.cut_short: dict[int, int] = {}  # for each test that does not replay the same, how many actions do
@@ -39,9 +39,9 @@ class Reducer:
         return self._session.actions + RESET_COST * self._session.resets
 
     def reduce(self) -> None:
-        self._track.know_typed(action for test in self._tests for action in test)
-        runs = dict(enumerate(map(self._track.replay, self._tests)))
-        self._track.fix_blocks()
+        self._coverage.know_typed(action for test in self._tests for action in test)
+        runs = dict(enumerate(map(self._coverage.replay, self._tests)))
+        self._coverage.fix_blocks()
         self.original = list(runs.values())
         self._history = HistoryPlanner(self.original)
         self.cut_short = {index: len(run.actions) for index, run in runs.items() if run.actions != self._tests[index]}
@@ -55,7 +55,7 @@ class Reducer:
 
     def _at(self, run: Run) -> list[set[Item]]:
         if id(run) not in self._items:
-            self._items[id(run)] = run, [self._track.items_at(stop) for stop in run.stops]
+            self._items[id(run)] = run, [self._coverage.items_at(stop) for stop in run.stops]
         return self._items[id(run)][1]
 
     def _covered(self, *runs: Run) -> set[Item]:
@@ -68,7 +68,7 @@ class Reducer:
             index = max(covers, key=lambda each: len(covers[each] - chosen))
             if not (own := covers.pop(index)) - chosen:
                 break
-            again = self._track.replay(runs[index].actions)
+            again = self._coverage.replay(runs[index].actions)
             if again.states == runs[index].states:
                 self.suite.append(again)
                 chosen |= own
@@ -89,7 +89,7 @@ class Reducer:
         """Put the test in place of the old runs if, run for real, it covers all that only they did."""
         if self.spent > self._limit or any(test[:size] in self._infeasible for size in range(len(test) + 1)):
             return False
-        run = self._track.replay(test)
+        run = self._coverage.replay(test)
         if run.actions == test and self._needed_from(*old) <= self._covered(run):
             self.suite = [each for each in self.suite if not any(each is gone for gone in old)] + [run]
             return True

@@ -37,7 +37,7 @@ def _unread_files(runner: Any) -> Iterator[Problem]:
 
 def _unread_lines(runner: Any, glossary: Glossary) -> Iterator[Problem]:
     """Leave out what behave's more lenient parser does read: a project's own steps may rely on that."""
-    compiler = Compiler(is_foreign=is_python_step)
+    compiler = Compiler(is_python_step=is_python_step)
     for feature in runner.features:
         blocks = [*feature.walk_scenarios(with_outlines=True)]
         read = {each.line for block in blocks for each in (block, *block.all_steps)}

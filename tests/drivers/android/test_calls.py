@@ -3,7 +3,7 @@
 import pytest
 
 from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
-from gherkin2ltl_runner.drivers.simulated import SimulatedHandset
+from gherkin2ltl_runner.drivers.simulated import SimulatedDevice
 from gherkin2ltl_runner.gui.driver import VirtualClock
 from gherkin2ltl_runner.samples import open_sample
 from tests.drivers.contract import BOOKING, CONTRACT, ON_ANDROID
@@ -14,7 +14,7 @@ INPUTS += " open_link hide_keyboard set_offline set_dark_mode"
 WRITE = 'When I tap "New note"\nAnd I tap "Text note"\nAnd I type "Milk" into "Title"\n'
 
 
-class Counting(SimulatedHandset):
+class Counting(SimulatedDevice):
     def __init__(self, sample):
         super().__init__(*open_sample(sample), VirtualClock())
         self.readings, self.last_input = 0, 0.0
@@ -39,7 +39,7 @@ class Audited(AndroidDriver):
 
     def read(self, watch):
         reading = super().read(watch)
-        assert self.handset.last_input <= reading.start, "it was read before the last input"
+        assert self.device.last_input <= reading.start, "it was read before the last input"
         assert self.last_start < reading.start, "it was reported before"
         self.last_start = reading.start
         return reading
@@ -62,9 +62,9 @@ def test_each_reported_reading_is_new_and_follows_the_last_input(tmp_path, sampl
 
 
 def test_a_replay_reads_twice_for_each_action_and_sleeps_through_an_old_toast(tmp_path):
-    handset, steps = Counting("notes"), WRITE + 'And I tap "Save"\nThen I see "Milk"'
-    driver = AndroidDriver(handset)
+    device, steps = Counting("notes"), WRITE + 'And I tap "Save"\nThen I see "Milk"'
+    driver = AndroidDriver(device)
     run(tmp_path, driver, steps)
-    handset.readings = 0
+    device.readings = 0
     assert run(tmp_path, driver, steps) == "passed"
-    assert handset.readings <= 2 * 5 + 3  # the launch and four actions; the toast's end, finding the field, its focus
+    assert device.readings <= 2 * 5 + 3  # the launch and four actions; the toast's end, finding the field, its focus

@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 
 from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
-from gherkin2ltl_runner.drivers.simulated import SimulatedHandset
+from gherkin2ltl_runner.drivers.simulated import SimulatedDevice
 from gherkin2ltl_runner.gui.driver import VirtualClock
 from gherkin2ltl_runner.samples.pickers import DatePicker
 from gherkin2ltl_runner.samples.toolkit import App, Page, View, button, line, row, text
@@ -57,11 +57,9 @@ def spinner(label, shown, on_tap):
 
 
 def run(tmp_path, step, *switches, outcome='I still see "Order"'):
-    handset = SimulatedHandset(Orders, dict.fromkeys(switches, ""), VirtualClock())
+    device = SimulatedDevice(Orders, dict.fromkeys(switches, ""), VirtualClock())
     scenarios = compiled(feature(tmp_path, f"When {step}\nThen {outcome}"))
-    return verdicts(scenarios, tmp_path, "sample:notes", AndroidDriver(handset), max_actions=0, timeout=1)[
-        0
-    ], handset.app
+    return verdicts(scenarios, tmp_path, "sample:notes", AndroidDriver(device), max_actions=0, timeout=1)[0], device.app
 
 
 @pytest.mark.parametrize("kind", ["plain", "slow", "confirms"])

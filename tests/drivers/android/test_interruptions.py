@@ -6,7 +6,7 @@ import pytest
 
 from gherkin2ltl_runner.drivers.android.capabilities import is_emulator
 from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
-from gherkin2ltl_runner.drivers.simulated import SimulatedHandset
+from gherkin2ltl_runner.drivers.simulated import SimulatedDevice
 from gherkin2ltl_runner.gui.driver import VirtualClock
 from gherkin2ltl_runner.samples import open_sample
 from gherkin2ltl_runner.samples.notes import PERMISSIONS
@@ -42,7 +42,7 @@ QUESTION = (
 OF_ANOTHER_APP = ("org.example.bank", text("Transfer ready"), named("OK", "android:id/button1"))
 
 
-class Interrupted(SimulatedHandset):
+class Interrupted(SimulatedDevice):
     """Shows its dialog so many readings after each launch."""
 
     def __init__(self, sample, dialog, readings):
@@ -100,7 +100,7 @@ class Gallery(App):
 @pytest.mark.parametrize(("verb", "access"), [("accept", "allow_all"), ("dismiss", "deny")])
 def test_accepting_a_request_for_photos_grants_it_in_full(tmp_path, verb, access):
     steps = f'When I tap "Import"\nAnd I {verb} the dialog\nThen I see "Access: {access}"'
-    result = run(tmp_path, AndroidDriver(SimulatedHandset(Gallery, {}, VirtualClock())), steps)
+    result = run(tmp_path, AndroidDriver(SimulatedDevice(Gallery, {}, VirtualClock())), steps)
     assert result.status == "passed", result.message
 
 

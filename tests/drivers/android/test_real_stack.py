@@ -154,7 +154,7 @@ def test_a_link_reaches_the_app_whole(appium, drivers):
     driver, opened, url = drivers("org.example.notes"), [], "notes://find?q=it's $HOME&page=2; ls"
     driver.reset()
     appium.device.device.open_link = opened.append
-    driver.handset.open_link(url)
+    driver.device.open_link(url)
     assert opened == [url]
 
 
@@ -237,11 +237,11 @@ def test_the_network_and_dark_mode_are_left_as_they_were_found(appium, drivers):
     driver = open_driver(Settings(app="android:org.example.booking", server=appium.url, capability=capabilities))
     try:
         driver.reset()
-        driver.handset.set_offline(True)
-        driver.handset.set_dark_mode(True)
-        driver.handset.set_clipboard("Grüße")
+        driver.device.set_offline(True)
+        driver.device.set_dark_mode(True)
+        driver.device.set_clipboard("Grüße")
         system = device.device.system
-        assert (system.offline, system.dark, system.locale, driver.handset.clipboard()) == (
+        assert (system.offline, system.dark, system.locale, driver.device.clipboard()) == (
             True,
             True,
             "de-DE",

@@ -12,7 +12,7 @@ import pytest
 
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl_runner.cli.doctor import examine
-from gherkin2ltl_runner.drivers import appium_handset, open_driver
+from gherkin2ltl_runner.drivers import appium_device, open_driver
 from gherkin2ltl_runner.execution.workers.pool import settings_for_workers
 from gherkin2ltl_runner.gui.driver import DeviceError, SessionLost
 from gherkin2ltl_runner.secrets.redaction import Secrets
@@ -189,12 +189,12 @@ def test_a_session_that_stays_in_a_queue_is_not_a_missing_server(monkeypatch):
 def test_a_local_server_is_not_asked_through_a_proxy(appium, monkeypatch):
     monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{free_port()}")
     monkeypatch.setenv("no_proxy", "")
-    assert appium_handset(NOTES, Settings(server=appium.url), {}).server_version().startswith("3.")
+    assert appium_device(NOTES, Settings(server=appium.url), {}).server_version().startswith("3.")
 
 
 def test_a_user_and_key_in_the_address_are_sent_without_a_warning(relay):
     with warnings.catch_warnings(action="error"):
-        appium_handset(NOTES, Settings(server=relay.url.replace("//", "//ada:k%2Fey@")), {}).server_version()
+        appium_device(NOTES, Settings(server=relay.url.replace("//", "//ada:k%2Fey@")), {}).server_version()
     assert relay.logins == {f"Basic {base64.b64encode(b'ada:k/ey').decode()}"}
 
 

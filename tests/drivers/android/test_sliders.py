@@ -3,7 +3,7 @@
 import pytest
 
 from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
-from gherkin2ltl_runner.drivers.simulated import SimulatedHandset
+from gherkin2ltl_runner.drivers.simulated import SimulatedDevice
 from gherkin2ltl_runner.gui.driver import VirtualClock
 from tests.drivers.android.apps import Sizes
 from tests.helpers import compiled, feature, verdicts
@@ -14,7 +14,7 @@ REFUSED = "error"
 
 def run(tmp_path, toolkit, switches, steps):
     driver = AndroidDriver(
-        SimulatedHandset(Sizes, dict.fromkeys(switches.split(), "") | {"toolkit": toolkit}, VirtualClock())
+        SimulatedDevice(Sizes, dict.fromkeys(switches.split(), "") | {"toolkit": toolkit}, VirtualClock())
     )
     return verdicts(compiled(feature(tmp_path, steps)), tmp_path, "sample:notes", driver, timeout=1)[0]
 

@@ -59,9 +59,9 @@ def test_a_rotation_turns_the_device_from_where_it_is():
     driver = simulated_driver("notes")
     driver.reset()
     driver.perform(Gesture(Verb.ROTATE))
-    driver.handset.rotate(False)  # as a phone's launcher does
+    driver.device.rotate(False)  # as a phone's launcher does
     driver.perform(Gesture(Verb.ROTATE))
-    assert driver.handset.size == (1920, 1080)
+    assert driver.device.size == (1920, 1080)
 
 
 BOOK = 'And I tap "Reserve"\nAnd I tap "Confirm"\n'
@@ -90,7 +90,7 @@ def test_a_rotation_outlasts_a_visit_to_the_launcher(verb):
     driver.reset()
     driver.perform(Gesture(Verb.ROTATE))
     driver.perform(Gesture(verb))
-    assert driver.handset.size == (1920, 1080)
+    assert driver.device.size == (1920, 1080)
 
 
 @pytest.mark.parametrize("toolkit", SHAPES)

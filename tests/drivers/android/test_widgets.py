@@ -3,14 +3,14 @@
 import pytest
 
 from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
-from gherkin2ltl_runner.drivers.simulated import SimulatedHandset
+from gherkin2ltl_runner.drivers.simulated import SimulatedDevice
 from gherkin2ltl_runner.gui.driver import VirtualClock
 from gherkin2ltl_runner.samples.booking import Booking
 from tests.drivers.android.apps import Order, Shopping
 from tests.helpers import compiled, feature, verdicts
 
 
-class SlowKeyboard(SimulatedHandset):
+class SlowKeyboard(SimulatedDevice):
     def press_keyboard_action(self, action):
         """Appium switches keyboards, sleeps, and switches back (runInImeContext in appium-adb)."""
         self.clock.sleep(0.8)
@@ -18,15 +18,15 @@ class SlowKeyboard(SimulatedHandset):
         self.clock.sleep(0.2)
 
 
-class Klingon(SimulatedHandset):
+class Klingon(SimulatedDevice):
     def source(self):
         return super().source().replace("January", "Jar")
 
 
 @pytest.fixture
 def expect(tmp_path):
-    def expect(steps, status, words="", app=Order, handset=SlowKeyboard, **switches):
-        driver = AndroidDriver(handset(app, {k.replace("_", "-"): v for k, v in switches.items()}, VirtualClock()))
+    def expect(steps, status, words="", app=Order, device=SlowKeyboard, **switches):
+        driver = AndroidDriver(device(app, {k.replace("_", "-"): v for k, v in switches.items()}, VirtualClock()))
         [result] = verdicts(compiled(feature(tmp_path, steps)), tmp_path, "sample:notes", driver, timeout=5)
         assert (result.status, words in result.message) == (status, True), result.message
 
@@ -69,20 +69,20 @@ def test_wheels_that_carry_into_the_next_are_set_again(expect, first, then):
 
 
 def test_a_calendar_in_an_unknown_language_is_not_blamed(expect):
-    expect(DATE.format(*["2030-01-20"] * 3), "error", "unknown language", app=Booking, handset=Klingon)
+    expect(DATE.format(*["2030-01-20"] * 3), "error", "unknown language", app=Booking, device=Klingon)
 
 
 @pytest.mark.parametrize("toolkit", ["views", "react-native"], ids=["a calendar", "wheels"])
 @pytest.mark.parametrize("locale", ["de-DE", "fr-FR", "pl-PL", "ru-RU", "ja-JP"])
 def test_a_date_is_picked_in_the_devices_language(expect, locale, toolkit):
-    def handset(*given):
+    def device(*given):
         made = SlowKeyboard(*given)
         made.system.locale = locale
         return made
 
     steps = DATE.format("2030-03-24", "2031-10-05", "2031-10-05")
-    expect(steps, "passed", app=Booking, handset=handset, toolkit=toolkit)
-    expect(steps, "failed", app=Booking, handset=handset, toolkit=toolkit, day_early="")
+    expect(steps, "passed", app=Booking, device=device, toolkit=toolkit)
+    expect(steps, "failed", app=Booking, device=device, toolkit=toolkit, day_early="")
 
 
 @pytest.mark.parametrize(

@@ -1,1 +1,1 @@
-"""Android: one driver, over a handset that is either real (Appium) or simulated."""
+"""Android: one driver, over a device that is either real (Appium) or simulated."""

@@ -34,7 +34,7 @@ def _area(box: Box) -> dict[str, int]:
     return {"left": box.left, "top": box.top, "width": width(box), "height": height(box)}
 
 
-class AppiumHandset:
+class AppiumDevice:
     clock = WallClock()
 
     def __init__(self, server: str, app: str | Path, capabilities: Mapping[str, Any], may_clear: bool = False) -> None:

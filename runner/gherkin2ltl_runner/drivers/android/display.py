@@ -20,8 +20,8 @@ _SPOTS = [(x, y) for y in (0.5, 0.2, 0.8) for x in (0.5, 0.3, 0.1, 0.7, 0.9)]  #
 
 
 class Display:
-    def __init__(self, handset: AndroidDevice) -> None:
-        self.handset, self.clock = handset, handset.clock
+    def __init__(self, device: AndroidDevice) -> None:
+        self.device, self.clock = device, device.clock
         self.dump = Dump()
         self.is_outdated = True  # something was done since the last reading
         self.is_stuck = False  # a list says that it has more, and does not move
@@ -38,11 +38,11 @@ class Display:
 
     def _fetch(self) -> None:
         self._read_at = self.clock.now()
-        self._source, self.is_reusable = self.handset.source(), True
+        self._source, self.is_reusable = self.device.source(), True
 
     def _parse(self, watch: ReadOptions) -> Dump:
-        handset = self.handset
-        self.dump = dumps.read(self._source, handset.package, watch.selectors, watch.attributes, handset.max_depth)
+        device = self.device
+        self.dump = dumps.read(self._source, device.package, watch.selectors, watch.attributes, device.max_depth)
         self.is_outdated = False
         return self.dump
 
@@ -101,7 +101,7 @@ class Display:
         )
 
     def tap(self, widget: Widget) -> None:
-        self.handset.tap(self.point_on(widget))
+        self.device.tap(self.point_on(widget))
         self.is_outdated, self.is_reusable = True, False
 
     def point_on(self, widget: Widget) -> Point:
@@ -139,7 +139,7 @@ class Display:
         # Where the finger lands, a map, a slider or an inner list may keep the gesture for itself.
         for lane in (area, *_other_lanes(area, direction)) if has_more else (area,):
             for _ in range(MAX_SCROLLS):  # a text that is taller than the screen reads the same while it scrolls
-                goes_on = self.handset.scroll(lane, direction)
+                goes_on = self.device.scroll(lane, direction)
                 if self.wait_for(lambda now: _layout(now) != _layout(screen), REACTION / 4 * has_more):
                     return True
                 if not goes_on:

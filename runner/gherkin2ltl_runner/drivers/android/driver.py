@@ -50,10 +50,10 @@ def _checks_its_effect(gesture: Gesture) -> bool:
 class AndroidDriver:
     capabilities = CAPABILITIES
 
-    def __init__(self, handset: AndroidDevice, dismiss: Collection[str] = ()) -> None:
+    def __init__(self, device: AndroidDevice, dismiss: Collection[str] = ()) -> None:
         """Drive this device. `dismiss` names dialogs, or their buttons, to close if they cover the app as it starts."""
-        self.handset, self.clock, self._dismiss = handset, handset.clock, dismiss
-        self._display = Display(handset)
+        self.device, self.clock, self._dismiss = device, device.clock, dismiss
+        self._display = Display(device)
         self._activities: dict[tuple[str, str], str] = {}  # by package and window: asking costs a call through adb
         self._is_toast: dict[str, bool] = {}
         self._toasts = Toasts()
@@ -66,13 +66,13 @@ class AndroidDriver:
 
     def reset(self) -> None:
         """Clear the app's data and launch it, with the device online, upright and in the theme that it had."""
-        handset, display = self.handset, self._display
-        handset.clear_data()
-        handset.set_offline(False)
-        handset.set_dark_mode(None)
+        device, display = self.device, self._display
+        device.clear_data()
+        device.set_offline(False)
+        device.set_dark_mode(None)
         if self._has_rotated:
             with contextlib.suppress(Refused):  # a launcher may be locked in landscape
-                handset.rotate(False)
+                device.rotate(False)
             self._has_rotated = False
         if display.dump.toasts:
             self.clock.sleep(max(self._toasts.listed_until() - self.clock.now(), 0))
@@ -81,7 +81,7 @@ class AndroidDriver:
 
     def start(self) -> None:
         """Forget all that happened before, such as a crash that is still in the log, and launch the app."""
-        self.handset.new_log_lines()
+        self.device.new_log_lines()
         self._toasts = Toasts()
         self._incidents, self._home, self._clipboard_is_clean = [], None, False
         self._launch()
@@ -90,34 +90,34 @@ class AndroidDriver:
         """Launch the app and wait for it. Appium's own wait gives up on a splash screen or a permission dialog."""
         display, self._crash, self._activities, self._typed = self._display, "", {}, {}
         display.is_stuck, self._is_launching = False, True
-        self.handset.launch()
+        self.device.launch()
         if not display.wait_for(lambda _screen: self._comes_to_front() or self._crash, LAUNCH_SECONDS):
             hint = "Name the button to tap with --dismiss." if display.screen.veiled else "Unlock the device."
             raise DeviceError(
-                f"{self.handset.package} did not come to the front. In front was {interruptions.describe(display.dump)}"
+                f"{self.device.package} did not come to the front. In front was {interruptions.describe(display.dump)}"
                 f"\n{hint} Check that the app starts by hand."
             )
 
     def _comes_to_front(self) -> bool:
         """Return whether the app is in front. If not, look in the log for a crash, and close a system dialog."""
-        display, package = self._display, self.handset.package
+        display, package = self._display, self.device.package
         if not (is_ours(display.dump.package, package) or self._crash or self._find_crash()) and (
             button := interruptions.closing_button(display.dump, self._is_launching, self._dismiss)
         ):
-            display.changes(lambda: self.handset.tap(button.box.point()))
+            display.changes(lambda: self.device.tap(button.box.point()))
         return is_ours(display.dump.package, package)
 
     def _find_crash(self) -> str:
-        found = list(crashes_in(self.handset.new_log_lines(), self.handset.package))
+        found = list(crashes_in(self.device.new_log_lines(), self.device.package))
         self._incidents += found
         self._crash = self._crash or next((incident.detail for incident in found), "")
         return self._crash
 
     def read(self, watch: ReadOptions) -> Reading:
-        handset, display = self.handset, self._display
+        device, display = self.device, self._display
         start = display.read(watch)
         if display.dump.has_keyboard:  # the widgets under it are not in the source
-            handset.hide_keyboard()
+            device.hide_keyboard()
             start = display.read(watch)
         self._comes_to_front()
         if display.is_reusable:  # a system dialog has been closed
@@ -126,7 +126,7 @@ class AndroidDriver:
         window = dump.package, dump.window
         self._ask_about(dump)
         presence = AppState.IN_APP if dump.screen.widgets else AppState.BLANK
-        if dump.package and not is_ours(dump.package, handset.package):
+        if dump.package and not is_ours(dump.package, device.package):
             presence = AppState.OUTSIDE
         place = (self._activities[window], _outline(dump.screen))
         self._home = self._home or (place if presence == AppState.IN_APP else None)
@@ -138,7 +138,7 @@ class AndroidDriver:
             crash=self._crash,
             truncated=dump.screen.truncated or display.is_stuck,
             can_go_back=place != self._home,
-            awake=watch.wake_lock and handset.holds_wake_lock(),
+            awake=watch.wake_lock and device.holds_wake_lock(),
             browser_state=BrowserState(
                 clipboard=self._clipboard() if AssertionKind.CLIPBOARD in watch.browser_kinds else ""
             ),
@@ -147,24 +147,24 @@ class AndroidDriver:
 
     def _ask_about(self, dump: Dump) -> None:
         """Ask for what the source lacks: a new window's activity, and whether a new toast is really a notification."""
-        handset, window = self.handset, (dump.package, dump.window)
+        device, window = self.device, (dump.package, dump.window)
         unknown, tickers = [text for text in dump.toasts if text not in self._is_toast], list[str]()
         if not dump.package:
             self._activities[window] = ""
         if window not in self._activities and unknown:
-            self._activities[window], tickers = handset.activity_and_tickers()
+            self._activities[window], tickers = device.activity_and_tickers()
         elif window not in self._activities:
-            self._activities[window] = handset.activity()
+            self._activities[window] = device.activity()
         elif unknown:
-            tickers = handset.notification_tickers()
+            tickers = device.notification_tickers()
         self._is_toast |= {text: text not in tickers for text in unknown}
 
     def _clipboard(self) -> str:
         """Read the clipboard. Empty it at its first use after a reset, or an earlier run's text could pass for new."""
         if not self._clipboard_is_clean:
-            self.handset.set_clipboard("")
+            self.device.set_clipboard("")
             self._clipboard_is_clean = True
-        return self.handset.clipboard()
+        return self.device.clipboard()
 
     def _widgets(self, dump: Dump, start: float, end: float) -> tuple[Widget, ...]:
         widgets = dump.screen.widgets
@@ -206,24 +206,24 @@ class AndroidDriver:
             display.is_reusable &= ends_with_a_reading
 
     def _perform_on(self, widget: Widget, gesture: Gesture) -> None:
-        handset, value = self.handset, gesture.value
+        device, value = self.device, gesture.value
         match gesture.verb:
             case Verb.TAP if gesture.words:
                 tap_link(self._display, widget, gesture.words)
             case Verb.TAP if widget.role == "checkbox":  # so that a slow switch is not taken for a dead one
                 before = self._display.screen.content
-                handset.tap(self._point(widget, value))
+                device.tap(self._point(widget, value))
                 self._display.wait_for(lambda screen: screen.content != before)
             case Verb.EXPAND | Verb.COLLAPSE:
                 self._display.changes(lambda: self._display.tap(widget))
             case Verb.TAP:
-                handset.tap(self._point(widget, value))
+                device.tap(self._point(widget, value))
             case Verb.DOUBLE_TAP:
-                handset.double_tap(self._point(widget, value))
+                device.double_tap(self._point(widget, value))
             case Verb.LONG_PRESS:
-                handset.long_press(self._point(widget, value), gesture.seconds or LONG_PRESS_SECONDS)
+                device.long_press(self._point(widget, value), gesture.seconds or LONG_PRESS_SECONDS)
             case Verb.DRAG if gesture.to:
-                handset.drag(self._point(widget), self._point(gesture.to))
+                device.drag(self._point(widget), self._point(gesture.to))
             case Verb.TYPE if widget.role == "slider":
                 sliders.slide(self._display, fields.present(self._display, widget), value or "")
             case Verb.TYPE:
@@ -232,17 +232,17 @@ class AndroidDriver:
                 pickers.pick(self._display, widget.name, value or "")
             case Verb.DISMISS:  # its list. With none open, Back would leave the screen
                 if self._display.current().popups or not self._display.counterpart(widget):
-                    self._display.changes(lambda: handset.press(keys.BACK))
+                    self._display.changes(lambda: device.press(keys.BACK))
             case _:
                 raise NotActionable(f"there is no way to {gesture.verb} on Android")
 
     def _perform(self, gesture: Gesture) -> None:
-        handset, display, widget, value = self.handset, self._display, gesture.widget, gesture.value
+        device, display, widget, value = self.device, self._display, gesture.widget, gesture.value
         match gesture.verb:
             case Verb.KEY:
                 self._press(widget, value or "")
             case Verb.BACK:
-                handset.press(keys.BACK)
+                device.press(keys.BACK)
             case Verb.SCROLL if value in ("top", "bottom"):
                 for _ in range(MAX_SCROLLS):
                     if not display.scroll(widget and display.counterpart(widget), "up" if value == "top" else "down"):
@@ -252,25 +252,25 @@ class AndroidDriver:
             case Verb.SCROLL:
                 pass  # "I scroll to": it is in view
             case Verb.SWIPE:
-                handset.swipe(display.area_of(widget), value or "left")
+                device.swipe(display.area_of(widget), value or "left")
             case Verb.GO_OFFLINE | Verb.GO_ONLINE:
-                self.handset.set_offline(gesture.verb == Verb.GO_OFFLINE)
+                self.device.set_offline(gesture.verb == Verb.GO_OFFLINE)
             case Verb.SET_THEME:
-                self.handset.set_dark_mode(value == "dark")
+                self.device.set_dark_mode(value == "dark")
             case Verb.COPY:
-                self.handset.set_clipboard(value or "")
+                self.device.set_clipboard(value or "")
             case Verb.PAUSE_RESUME:
                 with self._away():
-                    handset.launch()
+                    device.launch()
                     display.wait_for(lambda _screen: self._comes_to_front())
             case Verb.ROTATE:
                 self._has_rotated = True
-                handset.rotate(value == "landscape" if value else not self._is_landscape())
+                device.rotate(value == "landscape" if value else not self._is_landscape())
             case Verb.OPEN:
-                handset.open_link(value or "")
+                device.open_link(value or "")
             case Verb.RESTART:
                 with self._away():
-                    handset.stop()
+                    device.stop()
                     self._launch()
             case _:
                 raise NotActionable(f"there is no way to {gesture.verb} on Android")
@@ -305,19 +305,19 @@ class AndroidDriver:
         elif (code, modifiers) == (keys.ENTER, 0) and (field := fields.focused_field(self._display.current().screen)):
             fields.press_enter(self._display, field)
         else:
-            self.handset.press(code, modifiers)
+            self.device.press(code, modifiers)
 
     @contextlib.contextmanager
     def _away(self) -> Iterator[None]:
         """Go to the home screen first, which is when many apps save. Afterwards, redo a rotation that this undid."""
         was_turned = self._has_rotated and self._is_landscape()
-        self.handset.press(keys.HOME)
+        self.device.press(keys.HOME)
         self.clock.sleep(BACKGROUND_SECONDS)
         yield
         if was_turned and not self._is_landscape():
             self._display.is_reusable = False
             with contextlib.suppress(Refused):  # the app may start on a screen that is locked upright
-                self.handset.rotate(True)
+                self.device.rotate(True)
 
     def _is_landscape(self) -> bool:
         across, down = self._display.current().screen.size
@@ -329,7 +329,7 @@ class AndroidDriver:
         return found
 
     def screenshot(self) -> bytes | None:
-        return self.handset.screenshot()
+        return self.device.screenshot()
 
     def close(self) -> None:
-        self.handset.close()
+        self.device.close()

@@ -48,7 +48,7 @@ def dialog_of(screen: Screen) -> Widget | None:
 
 def fill(display: Display, field: Widget, text: str) -> None:
     """Put a text into the focused field, or raise NoEffect. The app may reformat it, but something must arrive."""
-    handset = display.handset
+    device = display.device
     # A text that is set passes by a number field's filter, and would put there what no person can.
     is_filtered = not re.fullmatch(_TAKEN.get(field.rules.kind, "(?s).*"), text)
     if field.value == text or (not is_filtered and _arrives(display, field, text)):
@@ -59,14 +59,14 @@ def fill(display: Display, field: Widget, text: str) -> None:
     if field.value:
         _arrives(display, field, "")
     is_ready = text and not present(display, field).value
-    if not (is_ready and (display.changes(lambda: handset.type_keys(text)) or is_filtered)):
+    if not (is_ready and (display.changes(lambda: device.type_keys(text)) or is_filtered)):
         raise NoEffect(f'the text did not arrive in "{field.name}"' if text else f'"{field.name}" kept its text')
 
 
 def _arrives(display: Display, field: Widget, text: str) -> bool:
     before = display.current().screen.content
     try:
-        display.handset.set_text(field.handle, text)
+        display.device.set_text(field.handle, text)
     except Refused:
         return False
     return display.wait_for(lambda screen: screen.content != before)
@@ -74,11 +74,11 @@ def _arrives(display: Display, field: Widget, text: str) -> bool:
 
 def press_enter(display: Display, field: Widget) -> None:
     """Press the keyboard's action key, as a person does. Many a TextView's listener ignores the hardware key."""
-    handset, before = display.handset, display.current()
-    if action := handset.keyboard_action():
-        handset.press_keyboard_action(action)
+    device, before = display.device, display.current()
+    if action := device.keyboard_action():
+        device.press_keyboard_action(action)
         return
-    handset.press(keys.ENTER)
+    device.press(keys.ENTER)
     if action is None and not display.wait_for(
         lambda screen: (screen.content, display.dump.toasts) != (before.screen.content, before.toasts)
     ):

@@ -16,7 +16,7 @@ LETTER_WIDTH = 6.8 / 400
 
 def tap_link(display: Display, text: Widget, words: str) -> None:
     for point in _guesses(text, words, min(display.screen.size)):
-        if display.changes(partial(display.handset.tap, point)):
+        if display.changes(partial(display.device.tap, point)):
             return
     raise NoEffect(f'"{words}" was tapped in "{text.name}", and nothing happened: it may not be a link')
 

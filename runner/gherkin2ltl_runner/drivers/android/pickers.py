@@ -33,7 +33,7 @@ def pick(display: Display, name: str, value: str) -> None:
     if len(_with_id(display.screen, _WHEEL)) == 1:
         raise _cannot_set("is one wheel, and has no date or time")
     if moment is None:
-        display.handset.press(keys.BACK)
+        display.device.press(keys.BACK)
         raise NoEffect(f'"{name}" opens a picker. Write a date as 2031-03-24, or a time as 18:30')
     if switch := _mode_switch(display.screen):
         display.changes(lambda: display.tap(switch))
@@ -150,7 +150,7 @@ def _type_date(display: Display, day: date) -> None:
 
 def _languages(display: Display) -> tuple[str, ...]:
     """List the languages that a picker may be in: the device's, or one that the app has chosen."""
-    return display.handset.language(), *months.LANGUAGES
+    return display.device.language(), *months.LANGUAGES
 
 
 def _turn_wheels(display: Display, day: date) -> None:

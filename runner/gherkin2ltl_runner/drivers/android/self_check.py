@@ -41,9 +41,9 @@ def _require(holds: object, otherwise: str) -> None:
         raise NotActionable(otherwise)
 
 
-def check_device(handset: AndroidDevice) -> Iterator[Row]:
-    """Run the checks, and yield a row as each ends. The handset must be connected, with Settings as its app."""
-    checks, clock, is_lost = _Checks(handset), handset.clock, False
+def check_device(device: AndroidDevice) -> Iterator[Row]:
+    """Run the checks, and yield a row as each ends. The device must be connected, with Settings as its app."""
+    checks, clock, is_lost = _Checks(device), device.clock, False
     for name, check in checks.in_order().items():
         start = clock.now()
         try:
@@ -61,8 +61,8 @@ def check_device(handset: AndroidDevice) -> Iterator[Row]:
 class _Checks:
     """The checks. They touch only the search and the top screen of Settings, where no row changes anything."""
 
-    def __init__(self, handset: AndroidDevice) -> None:
-        self._handset, self._driver, self._display = handset, AndroidDriver(handset), Display(handset)
+    def __init__(self, device: AndroidDevice) -> None:
+        self._device, self._driver, self._display = device, AndroidDriver(device), Display(device)
         self._is_launched = False
 
     def in_order(self) -> dict[str, Callable[[], str | None]]:
@@ -82,16 +82,14 @@ class _Checks:
             "type": self._type,
             "type with a keyboard": self._type_keys,
             "press a key": lambda: self._deletes(lambda _point: None, WORD[:-1]),
-            "press a chord": lambda: self._deletes(
-                lambda _point: self._handset.press(*keys.key_event("Control+a")), ""
-            ),
-            "double tap": lambda: self._deletes(self._handset.double_tap, ""),
-            "long press": lambda: self._deletes(lambda point: self._handset.long_press(point, LONG_PRESS_SECONDS), ""),
-            "stop": self._handset.stop,
+            "press a chord": lambda: self._deletes(lambda _point: self._device.press(*keys.key_event("Control+a")), ""),
+            "double tap": lambda: self._deletes(self._device.double_tap, ""),
+            "long press": lambda: self._deletes(lambda point: self._device.long_press(point, LONG_PRESS_SECONDS), ""),
+            "stop": self._device.stop,
         }
 
     def _launch(self) -> None:
-        self._handset.stop()
+        self._device.stop()
         self._driver.start()
         self._display.wait_for(lambda screen: any(widget.role == "row" for widget in screen.widgets))
         self._display.settle()
@@ -116,14 +114,14 @@ class _Checks:
         return f"{len(covers)} besides the app's"
 
     def _activity(self) -> str:
-        _require(activity := self._handset.activity(), "it has no name")
+        _require(activity := self._device.activity(), "it has no name")
         return activity
 
     def _log(self) -> str:
-        self._handset.stop()
-        self._handset.launch()  # Android logs that
-        self._handset.clock.sleep(0.5)
-        _require(lines := self._handset.new_log_lines(), "it is empty, so crashes may be missed")
+        self._device.stop()
+        self._device.launch()  # Android logs that
+        self._device.clock.sleep(0.5)
+        _require(lines := self._device.new_log_lines(), "it is empty, so crashes may be missed")
         return f"{len(lines)} lines"
 
     def _wake_locks(self) -> None:
@@ -135,7 +133,7 @@ class _Checks:
             raise _NotTried("Appium runs without --allow-insecure uiautomator2:adb_shell") from None
 
     def _screenshot(self) -> str:
-        _require(picture := self._handset.screenshot(), "the device refused")
+        _require(picture := self._device.screenshot(), "the device refused")
         return f"{len(picture or b'') // 1000} kB"
 
     def _list(self) -> Widget:
@@ -151,11 +149,11 @@ class _Checks:
 
     def _swipe(self) -> None:
         area = self._display.area_of(self._list())
-        _require(self._display.changes(lambda: self._handset.swipe(area, "up")), "the list did not move")
+        _require(self._display.changes(lambda: self._device.swipe(area, "up")), "the list did not move")
 
     def _drag(self) -> None:
         area = self._display.area_of(self._list())
-        moved = self._display.changes(lambda: self._handset.drag(area.point(down=0.9), area.point(down=0.1)))
+        moved = self._display.changes(lambda: self._device.drag(area.point(down=0.9), area.point(down=0.1)))
         _require(moved, "the list did not follow the finger")
 
     def _tap(self) -> None:
@@ -166,7 +164,7 @@ class _Checks:
             raise _NotTried("there is no row that is sure to open a screen")
         row = plain[len(plain) // 2]  # the first may be an account or a suggestion
         _require(display.changes(lambda: display.tap(row)), "the row did not open")
-        _require(display.changes(lambda: self._handset.press(keys.BACK)), "Back did nothing")
+        _require(display.changes(lambda: self._device.press(keys.BACK)), "Back did nothing")
 
     def _pause(self) -> None:
         self._top_screen()
@@ -193,7 +191,7 @@ class _Checks:
         return self._display.wait_for(lambda screen: (field := fields.focused_field(screen)) and field.value == text)
 
     def _put(self, text: str) -> Widget:
-        self._handset.set_text((field := self._search_field()).handle, text)
+        self._device.set_text((field := self._search_field()).handle, text)
         _require(self._holds(text), "the text did not arrive" if text else "the field kept its text")
         return field
 
@@ -202,7 +200,7 @@ class _Checks:
 
     def _type_keys(self) -> None:
         self._put("")
-        self._handset.type_keys(WORD)
+        self._device.type_keys(WORD)
         _require(self._holds(WORD), "the text did not arrive")
 
     def _deletes(self, select: Callable[[Point], object], left: str) -> None:
@@ -210,5 +208,5 @@ class _Checks:
         self._put("")
         select(self._put(WORD).box.point(0.2))
         self._display.settle()
-        self._handset.press(*keys.key_event("Backspace"))
+        self._device.press(*keys.key_event("Backspace"))
         _require(self._holds(left), "Backspace did not delete a letter" if left else "it did not select the word")

@@ -64,7 +64,7 @@ def slide(display: Display, widget: Widget, text: str) -> None:
     if before and beyond:
         if slider.announced.scale != Scale.OWN or abs(at(last) - last.numbers[_ANNOUNCED]) >= 1:
             raise slider.cannot_tell(f"goes from {at(before)} to {at(beyond)} under a finger, and {text} lies between")
-        display.changes(partial(display.handset.set_text, slider.now.handle, number[1]))
+        display.changes(partial(display.device.set_text, slider.now.handle, number[1]))
         if abs(at(last := _Stop(0, slider.numbers())) - wanted) < EXACT:
             return
     raise NoEffect(f'"{widget.name}" did not go to {text}: it is at {at(last)}')
@@ -106,9 +106,9 @@ class _Slider:
         """Move the thumb to this share of the track. A lone thumb is dragged, then tapped, since a drag lags."""
         display, point = self._display, self._point(share)
         if self._is_thumb and not holds(self.now.box, point):
-            display.changes(partial(display.handset.drag, self.now.box.point(), point), REACTION)
+            display.changes(partial(display.device.drag, self.now.box.point(), point), REACTION)
         if not self._is_thumb or holds(self.now.box, point):
-            display.changes(partial(display.handset.tap, point), REACTION)
+            display.changes(partial(display.device.tap, point), REACTION)
         return _Stop(share, self.numbers())
 
     def probe(self) -> tuple[_Stop, _Stop]:
@@ -150,6 +150,6 @@ class _Slider:
         display, (scale, at_first) = self._display, self.announced
         places = [float(at_first) / 100] if scale == Scale.PERCENT and at_first is not None else [0.05, 0.5, 0.95]
         for share in () if self._is_thumb else places:
-            display.changes(partial(display.handset.drag, self._point(share), self._point((share + 0.5) % 1)), REACTION)
+            display.changes(partial(display.device.drag, self._point(share), self._point((share + 0.5) % 1)), REACTION)
             if self.announced.number != at_first:
                 raise Unverifiable(f'the slider "{self._widget.name}" moves only when dragged, and so cannot be set')

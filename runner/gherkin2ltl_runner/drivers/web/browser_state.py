@@ -60,14 +60,12 @@ async def _read_storage(tabs: Tabs) -> list[tuple[str, str]]:
     return sorted((item["name"], item["value"]) for store in stores for item in store["localStorage"])
 
 
-async def read_browser_state(
-    tabs: Tabs, aspects: Collection[AssertionKind], clipboard: Clipboard | None
-) -> BrowserState:
-    """Read the aspects that steps ask about. Cookies and storage are the app's, whichever site the tab shows."""
+async def read_browser_state(tabs: Tabs, kinds: Collection[AssertionKind], clipboard: Clipboard | None) -> BrowserState:
+    """Read the kinds that steps ask about. Cookies and storage are the app's, whichever site the tab shows."""
     page = tabs.page
     urls = [page.url] if origin_of(page.url) in tabs.origins else sorted(tabs.visited & tabs.origins)
-    cookies = await tabs.context.cookies(urls) if AssertionKind.COOKIE in aspects else []
-    storage = await _read_storage(tabs) if AssertionKind.STORAGE in aspects else []
+    cookies = await tabs.context.cookies(urls) if AssertionKind.COOKIE in kinds else []
+    storage = await _read_storage(tabs) if AssertionKind.STORAGE in kinds else []
     is_elsewhen = tabs.profile.today or tabs.profile.time_zone
     return BrowserState(
         downloads=tuple(tabs.downloads),
@@ -75,7 +73,7 @@ async def read_browser_state(
         tabs=len(tabs.context.pages),
         cookies=tuple((cookie["name"], cookie["value"]) for cookie in cookies),
         storage=tuple(storage),
-        clipboard=await clipboard.read() if clipboard and AssertionKind.CLIPBOARD in aspects else "",
+        clipboard=await clipboard.read() if clipboard and AssertionKind.CLIPBOARD in kinds else "",
         today=datetime.date(*await page.evaluate(_TODAY)) if is_elsewhen else None,
     )
 

@@ -227,7 +227,7 @@ class StepExecutor:
         here = self._session.here
         if (
             expect.absent
-            or expect.observation.aspect not in (AssertionKind.SHOWN, AssertionKind.EITHER)
+            or expect.observation.kind not in (AssertionKind.SHOWN, AssertionKind.EITHER)
             or test(here.last_read)
         ):
             return False

@@ -70,7 +70,7 @@ def _shows_something(trace: Sequence[Position], expect: Expect, position: Positi
     observation, acted = expect.observation, _action_to_credit(trace, expect, position)
     if expect.stays or (expect.absent and expect.lasting is not None) or _is_about_work(expect):
         return True
-    if observation.compares_with_before or observation.aspect in _ABOUT_NO_CHANGE:
+    if observation.compares_with_before or observation.kind in _ABOUT_NO_CHANGE:
         return True
     before = acted.previous
     if before is None or acted.action is None or acted.added or _rebuilds_the_screen(acted, position):
@@ -83,7 +83,7 @@ def _shows_something(trace: Sequence[Position], expect: Expect, position: Positi
         return True
     if expect.absent:  # it may have been out of view in a long list, which nobody had scrolled through
         return before.partial and any(position.observes(observation, each.survey or each.screen) for each in trace)
-    if observation.aspect not in (AssertionKind.SHOWN, AssertionKind.EITHER):
+    if observation.kind not in (AssertionKind.SHOWN, AssertionKind.EITHER):
         return False
 
     def places(screen: Screen) -> Counter[str]:

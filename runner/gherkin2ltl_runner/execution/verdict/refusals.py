@@ -119,11 +119,11 @@ class _Action:
     def _claims_success(self, expect: Expect, request: Request) -> bool:
         """Return whether the action brought the outcome whatever the answer, or the outcome is good news."""
         before = self._acted.previous
-        if expect.observation.aspect.has(AssertionTrait.OF_THE_SERVER):
+        if expect.observation.kind.has(AssertionTrait.OF_THE_SERVER):
             return not expect.absent
         if before is not None and is_met(expect, self._judged, before):
             return False
-        if expect.absent or expect.observation.aspect.has(AssertionTrait.NUMERIC) or self._repeats_input(expect):
+        if expect.absent or expect.observation.kind.has(AssertionTrait.NUMERIC) or self._repeats_input(expect):
             return True
         return self._came_before(expect, request) or any(lexicon.mentions("notice", each) for each in _words_of(expect))
 
@@ -141,7 +141,7 @@ class _Action:
     def _errors(self) -> list[str]:
         """List what the action's scripts threw, without what the app also throws whenever it loads."""
         acted, launch = self._acted, self._trace[0].effects
-        expects_one = any(each.observation.aspect == AssertionKind.ERRORS and not each.absent for each in self._expects)
+        expects_one = any(each.observation.kind == AssertionKind.ERRORS and not each.absent for each in self._expects)
         if (
             not (acted.effects and acted.action and acted.line)
             or acted.action.verb.has(Trait.WITHOUT_APP)
@@ -167,7 +167,7 @@ def _asks_for_nothing(expect: Expect) -> bool:
 
 def _words_of(expect: Expect) -> list[str]:
     observation = expect.observation
-    if observation.aspect.has(AssertionTrait.OF_THE_SERVER):  # an address or a subject is no report by the app
+    if observation.kind.has(AssertionTrait.OF_THE_SERVER):  # an address or a subject is no report by the app
         return []
     words = ((observation.target or Target()).name, observation.value, *observation.items)
     return [fold(each) for each in words if each]

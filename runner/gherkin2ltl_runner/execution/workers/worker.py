@@ -190,12 +190,12 @@ def _watch_for(scenario: Scenario) -> ReadOptions:
             selectors |= {target.name} if target.selector and target.name else set()
             target = target.inside
     observations = [each for each in meanings if isinstance(each, Observation)]
-    aspects = frozenset(each.aspect for each in observations)
-    aspects |= {AssertionKind.CLIPBOARD} if ("input", PASTE) in meanings else set()  # so that it starts empty
-    attributes = frozenset(each.items[0] for each in observations if each.aspect == AssertionKind.ATTRIBUTE)
+    kinds = frozenset(each.kind for each in observations)
+    kinds |= {AssertionKind.CLIPBOARD} if ("input", PASTE) in meanings else set()  # so that it starts empty
+    attributes = frozenset(each.items[0] for each in observations if each.kind == AssertionKind.ATTRIBUTE)
     return ReadOptions(
         frozenset(selectors),
-        AssertionKind.AWAKE in aspects,
+        AssertionKind.AWAKE in kinds,
         attributes=attributes,
-        browser_kinds=aspects & OF_THE_BROWSER,
+        browser_kinds=kinds & OF_THE_BROWSER,
     )

@@ -74,7 +74,7 @@ def evaluate(observation: Observation, view: View) -> Evaluation:
 
 
 def looks_anywhere(observation: Observation) -> bool:
-    return _ASSERTIONS[observation.aspect].looks_anywhere
+    return _ASSERTIONS[observation.kind].looks_anywhere
 
 
 def without_old_toasts(screen: Screen) -> Screen:
@@ -87,7 +87,7 @@ def without_old_toasts(screen: Screen) -> Screen:
 
 def _evaluate_each_case(observation: Observation, view: View) -> Evaluation:
     """Evaluate it in each row that "every row" stands for, and return the first case that is furthest from true."""
-    assertion, target = _ASSERTIONS[observation.aspect], observation.target
+    assertion, target = _ASSERTIONS[observation.kind], observation.target
     if target is None or not observation.is_quantified:
         return assertion.evaluate(observation, view)
     if not assertion.targets_a_place and all(each.nth != EVERY for each in target.chain[1:]):

@@ -44,7 +44,7 @@ def request(observation: Observation, view: View) -> Evaluation:
     """Test whether the action sent such a request, or whether the last such request was accepted."""
     requests, wanted = view.screen.browser_state.requests, ApiRequest.read(observation.value or "")
     fitting = [each for each in requests if _has_the_shape(each, wanted)]
-    if observation.aspect == AssertionKind.ACCEPTED:
+    if observation.kind == AssertionKind.ACCEPTED:
         # A page that a write redirects to, or a list that is read after it, does not make up for its refusal.
         last = {str(each): each for each in fitting}
         holds = bool(last) and all(each.is_accepted for each in last.values())

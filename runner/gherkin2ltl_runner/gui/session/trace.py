@@ -72,7 +72,7 @@ class Position:
         self, observation: Observation, screen: Screen | None = None, history: Sequence[Screen] = ()
     ) -> Evaluation:
         """Evaluate on this position's screen, or on another that was read since its action."""
-        whole = self.survey if observation.aspect == AssertionKind.SHOWN or observation.needs_whole_screen else None
+        whole = self.survey if observation.kind == AssertionKind.SHOWN or observation.needs_whole_screen else None
         view = View(screen or whole or self.screen, self.cause.previous, history)
         return evaluate(resolved(observation, self.remembered), view)
 

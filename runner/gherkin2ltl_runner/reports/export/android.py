@@ -43,7 +43,7 @@ class Android(Dialect):
         return "app.enter()" if name == "Enter" else f"app.key{key_event(name)}  # {name!a}"
 
     def page_check(self, observation: Observation, screen: Screen) -> str | None:
-        if observation.aspect not in (AssertionKind.SCREEN, AssertionKind.ACTIVITY):
+        if observation.kind not in (AssertionKind.SCREEN, AssertionKind.ACTIVITY):
             return None
         return f"app.is_on({self.literals.of(screen.activity)}, {self.literals.of(screen.heading)})"
 

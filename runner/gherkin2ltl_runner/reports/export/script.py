@@ -151,7 +151,7 @@ class Script:
         bound = "" if expect.within is None else f", within={expect.within}"
         if expect.within is None and (expect.eventually or expect.awaited):
             bound = f", within={EVENTUALLY_SECONDS}"
-        is_words = observation.aspect == AssertionKind.SHOWN and target == Target(target.name)
+        is_words = observation.kind == AssertionKind.SHOWN and target == Target(target.name)
         if expect.lasting is None and expect.absent and is_words:
             if screen.partial and screen.capabilities.has_addresses:
                 self._refuse(f"a list draws its rows only on scrolling, so {describe_target(target)} may be in it")
@@ -159,7 +159,7 @@ class Script:
             return f"app.expect_no({self._literals.of(target.name)}{bound}{may_appear})"
         is_simple = observation.is_plain and expect.lasting is None and not expect.absent
         if not (check := is_simple and self._check(observation, screen)):
-            kind = f"{'not ' if expect.absent else ''}{observation.aspect}{' for a time' if expect.lasting else ''}"
+            kind = f"{'not ' if expect.absent else ''}{observation.kind}{' for a time' if expect.lasting else ''}"
             self._refuse(f"there is no counterpart for this kind of outcome: {kind}")
         widgets = position.evaluate(expect.observation).widgets
         is_notice = bool(widgets) and all(each.message or each.live for each in widgets)
@@ -168,7 +168,7 @@ class Script:
 
     def _check(self, observation: Observation, screen: Screen) -> str | None:
         write, target, value = self._literals.of, observation.target or Target(), observation.value or ""
-        match observation.aspect:
+        match observation.kind:
             case AssertionKind.SHOWN if target == Target(target.name):
                 return f"app.sees({write(target.name)})"
             case AssertionKind.SHOWN if (target.role or target.selector) and (widgets := find(screen, target)):

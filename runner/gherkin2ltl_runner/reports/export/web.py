@@ -81,15 +81,13 @@ class Web(Dialect):
 
     def page_check(self, observation: Observation, screen: Screen) -> str | None:
         write, wanted = self.literals.of, observation.value or ""
-        if observation.aspect == AssertionKind.URL and observation.operator in ("=", "~"):
+        if observation.kind == AssertionKind.URL and observation.operator in ("=", "~"):
             return f"app.{'is_at' if observation.operator == '=' else 'address_has'}({write(wanted)})"
-        if observation.aspect not in (AssertionKind.SCREEN, AssertionKind.TITLE):
+        if observation.kind not in (AssertionKind.SCREEN, AssertionKind.TITLE):
             return None
-        if observation.aspect == AssertionKind.SCREEN and is_named(
-            wanted, screen_names(Screen(heading=screen.heading))
-        ):
+        if observation.kind == AssertionKind.SCREEN and is_named(wanted, screen_names(Screen(heading=screen.heading))):
             return f"app.has_heading({write(screen.heading)})"
-        if observation.aspect == AssertionKind.TITLE or is_named(wanted, screen_names(Screen(title=screen.title))):
+        if observation.kind == AssertionKind.TITLE or is_named(wanted, screen_names(Screen(title=screen.title))):
             return f"app.has_title({write(screen.title)})"
         address = urlsplit(screen.url)
         return f"app.is_at({write(address.path + (f'#{address.fragment}' if address.fragment else ''))})"

@@ -70,11 +70,11 @@ def conditions_in(observations: Iterable[Observation]) -> Iterator[Condition]:
     for observation in observations:
         name, is_text = (
             observation.target.name or "" if observation.target else "",
-            observation.aspect == AssertionKind.SHOWN,
+            observation.kind == AssertionKind.SHOWN,
         )
         words = name if is_text else observation.value or ""
         operator = {"~": "=", "!~": "!="}.get(observation.operator, observation.operator)
-        if (is_text and not words.isdigit()) or observation.aspect in (AssertionKind.VALUE, AssertionKind.NUMBER):
+        if (is_text and not words.isdigit()) or observation.kind in (AssertionKind.VALUE, AssertionKind.NUMBER):
             for nth, number in enumerate(numbers_in(words)):
                 holder = None if is_text else observation.target
                 yield Condition(_name(name) + "'" * nth, operator, Fraction(number), words, nth, holder)

@@ -61,7 +61,7 @@ class Candidates:
         self._creating: set[str] = set()  # the states that a "New" has led to, such as a menu of what to make
         self._revisits = Revisits()
         self._seeks_a_field = bool(ending and ending.verb in (Verb.TYPE, Verb.SET, Verb.SELECT))
-        self._seeks_a_value = any(each.aspect == AssertionKind.VALUE for each in env.objective.observations)
+        self._seeks_a_value = any(each.kind == AssertionKind.VALUE for each in env.objective.observations)
         written = [each.action.target for each in env.context.session.trace if each.action and not each.added]
         self._topic = " ".join(name for target in written[-1:] if target for name in target.names)
 
