@@ -1,4 +1,4 @@
-"""Gherkin to finite-trace LTL. These names are the public API; the rest may change."""
+"""Compiles Gherkin to finite-trace LTL. These names are the public API; the rest may change."""
 
 from gherkin2ltl.errors import Gherkin2LtlError
 from gherkin2ltl.logic.formula import Formula

@@ -1,4 +1,4 @@
-"""The root error, and problems that have a place in a file."""
+"""Defines the root error, and problems that have a place in a file."""
 
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass
@@ -6,11 +6,11 @@ from typing import Literal, NamedTuple
 
 
 class Gherkin2LtlError(Exception):
-    """An error whose message is meant for the user."""
+    """Carries a message that is meant for the user."""
 
 
 class UsageError(Gherkin2LtlError):
-    """A bad call, setting or input file."""
+    """Reports a bad call, setting or input file."""
 
 
 class Span(NamedTuple):
@@ -50,7 +50,7 @@ class Problem:
 
 
 class SpecError(UsageError):
-    """All that is wrong with some feature files."""
+    """Reports all that is wrong with some feature files."""
 
     def __init__(self, problems: Iterable[Problem]) -> None:
         self.problems = tuple(problems)

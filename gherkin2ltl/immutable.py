@@ -1,4 +1,4 @@
-"""A frozen dataclass for what a compilation makes by the million."""
+"""Makes cheap, hashable dataclasses for what a compilation makes by the million."""
 
 from dataclasses import dataclass, field
 from typing import TypeVar, dataclass_transform
@@ -8,5 +8,5 @@ Class = TypeVar("Class")
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 def immutable(cls: type[Class]) -> type[Class]:
-    """Only the type checker guards its fields. With `frozen=True`, making one takes five times as long."""
+    """Make a dataclass whose fields only the type checker guards. With `frozen=True`, one takes five times as long."""
     return dataclass(slots=True, unsafe_hash=True)(cls)

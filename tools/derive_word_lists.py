@@ -24,7 +24,7 @@ def _entries(file: Path) -> list[list[str]]:
 
 
 def _uses(wordnet: Path) -> dict[str, Counter[str]]:
-    """For each part of speech, how often a word was seen in it. Each sense counts as seen half a time more."""
+    """Count each word's uses in each part of speech. Each sense counts as seen half a time more."""
     uses = {part: Counter[str]() for part in _PARTS.values()}
     for part, counts in uses.items():
         for entry in _entries(wordnet / f"data.{part}"):
@@ -39,7 +39,7 @@ def _uses(wordnet: Path) -> dict[str, Counter[str]]:
 
 
 def _files(wordnet: Path) -> dict[str, list[str]]:
-    """For each noun, the file of each of its senses, the commonest first."""
+    """Map each noun to the file of each of its senses, the commonest first."""
     files = {entry[0]: entry[1] for entry in _entries(wordnet / "data.noun")}
     return {entry[0]: [files[sense] for sense in entry[-int(entry[2]) :]] for entry in _entries(wordnet / "index.noun")}
 

@@ -1,1 +1,1 @@
-"""Finite-trace LTL with step and time bounds. Knows nothing of GUIs."""
+"""Defines and evaluates finite-trace LTL with step and time bounds. It knows nothing of GUIs."""

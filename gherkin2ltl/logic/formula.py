@@ -1,4 +1,4 @@
-"""Immutable formulas.
+"""Defines formulas, which are immutable.
 
 A long scenario nests thousands deep, so nothing here recurses: walks go through `fold`.
 """
@@ -35,7 +35,7 @@ def fold(
 
 
 class Interval(NamedTuple):
-    """Closed at both ends."""
+    """Holds a range that is closed at both ends."""
 
     low: float = 0
     high: float = math.inf
@@ -63,7 +63,7 @@ class Formula:
 
     @property
     def _own(self) -> Hashable:
-        """What tells this node from another of its class with the same operands."""
+        """Return what tells this node from another of its class with the same operands."""
         return None
 
     def __hash__(self) -> int:
@@ -99,7 +99,7 @@ class Formula:
 
 @dataclass_transform(frozen_default=True, eq_default=False)
 def _node(cls: type[Result]) -> type[Result]:
-    """As with `immutable`, only the type checker guards the fields."""
+    """Make a dataclass of a node. As with `immutable`, only the type checker guards the fields."""
     return dataclass(eq=False, repr=False)(cls)
 
 
@@ -117,7 +117,7 @@ FALSE = Constant(False)
 
 
 class Clause(NamedTuple):
-    """One comparison in a bracketed atom, such as `text ~ "Saved"`."""
+    """Holds one comparison in a bracketed atom, such as `text ~ "Saved"`."""
 
     key: str
     operator: str
@@ -130,7 +130,7 @@ class Clause(NamedTuple):
 
 @_node
 class Atom(Formula):
-    """True at a position whose set of atoms holds `name`. The logic does not read the clauses."""
+    """Is true at a position whose set of atoms holds `name`. The logic does not read the clauses."""
 
     name: str
     clauses: tuple[Clause, ...] = ()
@@ -212,7 +212,7 @@ class Release(BoundedBinary): ...
 
 
 def all_of(*formulas: Formula) -> Formula:
-    """A conjunction nested to the right, which prints with no brackets, and without `true`."""
+    """Join formulas with "and", leaving out `true`. It nests to the right, which prints with no brackets."""
     whole, stack = formulas[-1] if formulas else TRUE, list(formulas[:-1])
     while stack:
         part = stack.pop()
@@ -239,7 +239,7 @@ def operands_of(formula: Formula) -> tuple[Formula, ...]:
 
 
 def subformulas(formula: Formula) -> list[Formula]:
-    """Each distinct node once, operands first, from left to right."""
+    """List each distinct node once, operands first, from left to right."""
     seen: dict[Formula, None] = {}
     fold(formula, operands_of, lambda _node, _below: None, seen)
     return list(seen)
@@ -258,7 +258,7 @@ def has_time_bounds(formula: Formula) -> bool:
 
 
 def time_limits(formula: Formula) -> list[float]:
-    """The finite ends, other than zero, of all time bounds, in rising order."""
+    """List the finite ends, other than zero, of all time bounds, in rising order."""
     return sorted({end for node in subformulas(formula) for end in bounds_of(node).seconds if 0 < end < math.inf})
 
 
@@ -276,7 +276,7 @@ def rewrite(formula: Formula, change: Callable[[Formula], Formula]) -> Formula:
 
 
 def to_core(formula: Formula) -> Formula:
-    """The same formula in terms of `!`, `&`, `|`, `X` and `U`."""
+    """Rewrite a formula in terms of `!`, `&`, `|`, `X` and `U`."""
 
     def expand(node: Formula) -> Formula:
         match node:

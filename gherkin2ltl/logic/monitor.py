@@ -1,4 +1,4 @@
-"""An online monitor: progression, cached as an automaton that grows as the trace needs it."""
+"""Monitors a trace online by progression, cached as an automaton that grows as the trace needs it."""
 
 import copy
 from bisect import bisect_left, bisect_right
@@ -98,7 +98,7 @@ class Monitor:
         return self._state.verdict
 
     def finish(self) -> bool:
-        """Whether the formula holds on the trace as it stands. More positions may follow."""
+        """Return whether the formula holds on the trace as it stands. More positions may follow."""
         if self._index < 0:
             raise ValueError("a trace needs at least one position")
         return holds_at_the_end(self._state.options)
@@ -157,7 +157,7 @@ class Monitor:
         self._state = state.rephased[key]
 
     def _elapsed(self, index: int, sent: float) -> tuple[float, float]:
-        """The shortest and the longest time that can have passed since a clock started."""
+        """Return the shortest and the longest time that can have passed since a clock started."""
         return self._time - sent, self._time - sent
 
     def _learn(self, key: Hashable, facts: Facts) -> tuple[_State, _ClockChange | None]:
@@ -197,7 +197,7 @@ class Monitor:
 
 
 class BranchingMonitor(Monitor):
-    """For a search, which looks ahead along many traces."""
+    """Lets a search look ahead along many traces."""
 
     def after(self, atoms: Iterable[str]) -> "BranchingMonitor":
         branch = copy.copy(self)
@@ -211,12 +211,12 @@ class BranchingMonitor(Monitor):
 
     @property
     def ages(self) -> tuple[int, ...]:
-        """With `residual`, all that the future depends on in a formula with no time bounds."""
+        """List the clocks' ages in steps. With no time bounds, the future depends only on these and `residual`."""
         return tuple(self._index - self._clocks[clock][0] for clock in range(self._state.clocks))
 
 
 class Sample(NamedTuple):
-    """A position as it was observed: some atoms could not be told, and it came between `earliest` and `time`."""
+    """Holds a position as observed: some atoms could not be told, and it came between `earliest` and `time`."""
 
     atoms: frozenset[str]
     time: float
@@ -284,15 +284,15 @@ class ThreeValuedMonitor:
         return worst if worst == best else None
 
     def awaited(self) -> list[Atom]:
-        """The atoms whose values matter at the next position."""
+        """List the atoms whose values matter at the next position."""
         return atoms_judged_next(frozenset().union(*(monitor._state.options for monitor in self._monitors)))
 
     def is_watching(self) -> bool:
-        """Whether a window in which something must not happen, as that of `G[0,3s]`, is still open."""
+        """Return whether a window in which something must not happen, as that of `G[0,3s]`, is still open."""
         return self._monitors[0].next_time_bound(weak_only=True) < inf
 
     def next_time_bound(self) -> float:
-        """When the nearest time bound, lower or upper, will surely have passed."""
+        """Return when the nearest time bound, lower or upper, will surely have passed."""
         return min(monitor.next_time_bound() for monitor in self._monitors)
 
 

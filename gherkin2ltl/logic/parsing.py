@@ -1,4 +1,4 @@
-"""Text to formula."""
+"""Parses a formula's text."""
 
 import json
 from decimal import Decimal
@@ -15,7 +15,7 @@ _OPERATORS = frozenset({"X", "WX", "F", "G", "U", "R"})
 
 
 class FormulaError(UsageError, ValueError):
-    """`line` and `column` count from 1, within the formula's text."""
+    """Reports a formula that does not parse. `line` and `column` count from 1, within its text."""
 
     def __init__(self, reason: str, line: int, column: int) -> None:
         super().__init__(f"{reason} (line {line}, column {column} of the formula)")

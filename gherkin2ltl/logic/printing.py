@@ -1,4 +1,4 @@
-"""Formula to text: our own syntax, Spot's, LaTeX, and a Graphviz tree."""
+"""Prints a formula: in our own syntax, Spot's or LaTeX, or as a Graphviz tree."""
 
 import json
 import math
@@ -37,7 +37,7 @@ def to_text(formula: Formula) -> str:
 
 
 def to_latex(formula: Formula) -> str:
-    """For maths mode."""
+    """Write a formula for LaTeX's maths mode."""
     return _layout(formula, _latex_leaf, _latex_operator, gap=r"\,")
 
 
@@ -100,7 +100,7 @@ def _latex_operator(kind: type, bounds: Bounds) -> str:
 
 
 def to_spot(formula: Formula) -> str:
-    """For Spot's finite-trace translation, where a plain `X` is weak. It has no time, so an atom stands for a window."""
+    """Write a formula for Spot's finite traces, where a plain `X` is weak. An atom stands for each time window."""
 
     def spell(node: Formula, below: list[str]) -> str:
         match node:

@@ -1,4 +1,4 @@
-"""Formula progression: what the rest of a trace must still satisfy after one more position.
+"""Progresses a formula: finds what the rest of a trace must still satisfy after one more position.
 
 A bound is never unrolled. An obligation names a clock and the phase of its window, and the monitor holds the
 clocks' values. So one state serves for a bound of 10 as for one of 100,000, and its moves can be cached.
@@ -29,14 +29,14 @@ def step_phase(window: Interval, age: int) -> Phase:
 
 
 def time_phase(window: Interval, at_opening: float, at_closing: float) -> Phase:
-    """The elapsed times to hold against the window's two ends differ only where a date is uncertain."""
+    """Place an elapsed time before, in or after a window. The two times differ only where a date is uncertain."""
     if round(at_closing, 9) > window.high:  # rounded, so that 0.4 - 0.1 is within 0.3
         return Phase.OVER
     return Phase.EARLY if round(at_opening, 9) < window.low else Phase.OPEN
 
 
 class Obligation(NamedTuple):
-    """`formula` must have the value `positive` at the next position. If there is none, a strong one fails."""
+    """Says that `formula` must have the value `positive` at the next position. If there is none, a strong one fails."""
 
     formula: Formula
     positive: bool
@@ -47,7 +47,7 @@ class Obligation(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """A disjunction that is kept inside a conjunction. Multiplied out, n of them would make 2^n options."""
+    """Keeps a disjunction inside a conjunction. Multiplied out, n of them would make 2^n options."""
 
     options: "Options"
     depth: int
@@ -61,7 +61,7 @@ _Signed = tuple[Formula, bool]
 
 
 class Facts(NamedTuple):
-    """What is known of one position. Its own action took from `shortest` to `longest` seconds."""
+    """Holds what is known of one position. Its own action took from `shortest` to `longest` seconds."""
 
     atoms: frozenset[str]
     shortest: float = 0.0
@@ -70,12 +70,12 @@ class Facts(NamedTuple):
 
 
 def biased_phase(window: Interval, shortest: float, longest: float, positive: bool, optimistic: bool) -> Phase:
-    """A window that may be open counts as open where that helps the formula, if we are optimistic."""
+    """Place an uncertain time against a window: in the formula's favour if `optimistic`, and against it if not."""
     return time_phase(window, longest, shortest) if positive == optimistic else time_phase(window, shortest, longest)
 
 
 class Progression:
-    """One position's effect. An unknown literal, negated or not, is true if `optimistic` and false if not."""
+    """Applies one position to obligations. An unknown literal, negated or not, is true only if `optimistic`."""
 
     def __init__(self, facts: Facts, optimistic: bool, new_clock: int, sent_in_order: bool, factors: bool) -> None:
         self._factors = factors
@@ -145,7 +145,7 @@ class Progression:
         return all(goal in option or any(self._implies(obligation, goal) for obligation in option) for goal in other)
 
     def _implies(self, obligation: Obligation | Choice, other: Obligation | Choice) -> bool:
-        """Of two runs of one bounded `U`, the one whose remaining window lies inside the other's is the stronger."""
+        """Return whether one run of a bounded `U` implies another, as when its remaining window lies inside the other's."""
         if isinstance(obligation, Choice) or isinstance(other, Choice):
             return False
         if NO_CLOCK in (obligation.clock, other.clock) or obligation[:2] != other[:2]:
@@ -206,7 +206,7 @@ def _only(obligation: Obligation | Choice) -> Options:
 
 
 def _needed(items: Iterable[Item], covers: Callable[[Item, Item], bool]) -> frozenset[Item]:
-    """Without the items that another covers. Of two that cover each other, one stays."""
+    """Drop the items that another covers. Of two that cover each other, one stays."""
     kept: list[Item] = []
     for item in items:
         if not any(covers(other, item) for other in kept):

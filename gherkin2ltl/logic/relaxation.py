@@ -1,4 +1,4 @@
-"""A formula without time bounds, for a search that cannot foresee time."""
+"""Takes the time bounds out of a formula, for a search that cannot foresee time."""
 
 from dataclasses import replace
 
@@ -9,7 +9,7 @@ _Signed = tuple[Formula, bool]
 
 
 def relax(formula: Formula) -> Formula:
-    """Every trace that satisfies the formula satisfies its relaxation."""
+    """Return a formula with no time bounds, which every trace that satisfies the given one satisfies too."""
     return fold((to_core(formula), True), _operands, _relaxed)
 
 

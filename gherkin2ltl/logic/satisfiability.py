@@ -1,4 +1,4 @@
-"""Whether any trace up to some length satisfies formulas, by bounded model checking with z3."""
+"""Decides whether any trace up to some length satisfies formulas, by bounded model checking with z3."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
@@ -15,7 +15,7 @@ Axioms = Callable[[Mapping[Atom, Any], str], Iterable[Any]]  # over the atoms at
 
 
 def enough_positions(formula: Formula) -> int:
-    """A length that gives each temporal operator room to be met. It is a rule of thumb, so results state it."""
+    """Estimate a length that gives each temporal operator room to be met. It is a rule of thumb, so results state it."""
 
     def room(node: Formula, below: list[int]) -> int:
         is_temporal = isinstance(node, ltl.Next | ltl.WeakNext | ltl.BoundedUnary | ltl.BoundedBinary)
@@ -25,7 +25,7 @@ def enough_positions(formula: Formula) -> int:
 
 
 def clashing(formulas: Sequence[Formula], length: int, axioms: Axioms) -> list[int] | None:
-    """The indexes of a smallest set of them that no trace of at most `length` positions satisfies together.
+    """Find the indexes of a smallest set of formulas that no trace of at most `length` positions satisfies together.
 
     None if there is such a trace, or if z3 cannot tell in time.
     """
@@ -57,7 +57,7 @@ class _Trace:
         ]
 
     def encode(self, node: Formula, below: list[list[Any]]) -> list[Any]:
-        """The node's value at each position."""
+        """Encode the node's value at each position."""
         match node:
             case Atom():
                 return self.atoms[node]

@@ -1,4 +1,4 @@
-"""Everything that touches an app. These names are the public API; the rest may change."""
+"""Runs scenarios against an app. These names are the public API; the rest may change."""
 
 import logging
 from importlib import import_module

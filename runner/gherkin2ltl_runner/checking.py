@@ -1,4 +1,4 @@
-"""All that `check` looks for: the compiler's problems, z3's, and names that the app has never shown."""
+"""Finds all that `check` reports: the compiler's problems, z3's, and names that the app has never shown."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -29,7 +29,7 @@ def all_problems(compilation: Compilation, settings: Settings, is_whole_project:
 
 
 def problems_in(compilation: Compilation, screens: Sequence[Screen], is_whole_project: bool = False) -> list[Problem]:
-    """`screens` are those that the app has shown, if any are known."""
+    """List a compilation's problems in order. `screens` are those that the app has shown, if any are known."""
     problems = [
         *compilation.problems,
         *rules.check(compilation, is_whole_project),

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def assistant_for(settings: Settings, secrets: Secrets) -> "Assistant | None":
-    """One serves all workers, so that they share its budget and its one warning."""
+    """Make the assistant, if a model is set. One serves all workers, so that they share its budget and its warning."""
     if not (settings.model_url or settings.model):
         return None
     from gherkin2ltl_runner.assist.assistant import Assistant

@@ -1,4 +1,4 @@
-"""Finding a project's files, and writing one so that it is never seen half written."""
+"""Finds a project's files, and writes a file so that it is never seen half written."""
 
 import contextlib
 import os

@@ -1,4 +1,4 @@
-"""Settings: from pyproject.toml, overridden by the command line or by behave's -D."""
+"""Loads the settings from pyproject.toml, overridden by the command line or by behave's -D."""
 
 import json
 import re
@@ -156,7 +156,7 @@ class Settings(BaseModel):
 
     @property
     def capabilities(self) -> dict[str, Any]:
-        """`noReset=true` on a command line means a boolean."""
+        """Return the capabilities with their JSON types: `noReset=true` on a command line means a boolean."""
         is_json = re.compile(r"true|false|[1-9]\d{0,8}|0|\{.*\}|\[.*\]", re.DOTALL).fullmatch
         is_text = re.compile(r"(?i).*(udid|version|name|key|password|token)$").fullmatch
         try:

@@ -1,1 +1,1 @@
-"""The optional language model. It advises the search, and never decides a verdict."""
+"""Asks the optional language model, which advises the search and never decides a verdict."""

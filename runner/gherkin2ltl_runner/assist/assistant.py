@@ -1,4 +1,4 @@
-"""The model's part in a search: values for fields (QTypist), guidance (GPTDroid) and unusual inputs (InputBlaster)."""
+"""Asks a model for values for fields (QTypist), guidance (GPTDroid) and unusual inputs (InputBlaster)."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -19,7 +19,7 @@ _BOOSTS = (4.0, 2.5, 1.7)
 
 
 def harmless(value: str) -> str | None:
-    """A model's value must not name a secret, nor reach a real person."""
+    """Make a model's value safe to type, or return None: it must not name a secret, nor reach a real person."""
     if "${" in value or not value.isprintable() or not value.strip():
         return None
     return re.sub(r"(?<=@)[\w.-]+|(?<=://)[\w.-]+", "example.com", value.strip())
@@ -30,7 +30,7 @@ class Assistant:
         self.model, self._secrets = model, secrets
 
     def outline(self, screen: Screen) -> dict[str, Any]:
-        """Masked before it is cut, so that no half of a secret is left."""
+        """Sum a screen up for a prompt. Texts are masked before they are cut, so that no half of a secret is left."""
         return {
             "name": screen.heading or screen.title,
             "texts": [self._secrets.mask(text)[:100] for text in screen.passages[:MAX_TEXTS]],
@@ -57,7 +57,7 @@ class Assistant:
     def rank(
         self, screen: Screen, untried: Sequence[MacroAction], goals: Sequence[str], tried: Sequence[str]
     ) -> Mapping[str, float]:
-        """The reply is a list of numbers, so it can name nothing that is not on offer."""
+        """Give a boost to the moves that the model favours. It answers in numbers, so it can name only those on offer."""
         offered = untried[:MAX_MOVES]
         texts = [describe(move.actions[-1]) for move in offered]
         reply = (

@@ -1,4 +1,4 @@
-"""One small client for any OpenAI-compatible endpoint."""
+"""Calls any OpenAI-compatible endpoint, within a budget, and caches its replies."""
 
 import base64
 import contextlib
@@ -32,7 +32,7 @@ class _OutOfTokens(Exception):
 
 
 def _account_headers(url: str) -> list[str]:
-    """Those that the SDK fills from the environment. They are meant for OpenAI, and no other host gets them."""
+    """List the headers to withhold: the SDK fills them from the environment, and they are meant for OpenAI alone."""
     if f".{urlsplit(url).hostname}".endswith(".api.openai.com"):
         return []
     custom = re.findall(r"(?m)^\s*([^:\n]+?)\s*:", os.environ.get("OPENAI_CUSTOM_HEADERS", ""))
@@ -40,7 +40,7 @@ def _account_headers(url: str) -> list[str]:
 
 
 def _json_in(content: str) -> str:
-    """A model may think aloud first, or put its reply in a code fence."""
+    """Cut the JSON out of a reply. A model may think aloud first, or use a code fence."""
     said = re.sub(r"(?s)^.*</think>|<think>.*", "", content)
     return said[said.find("{") : said.rfind("}") + 1] if "{" in said else ""
 
@@ -78,7 +78,7 @@ class Model:
         self._prompts.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
 
     def ask(self, prompt: str, reply: type[Reply], pictures: Sequence[bytes] = (), **values: Any) -> Reply | None:
-        """None whenever there is no valid reply, for whatever reason."""
+        """Render a prompt and return the reply, or None if there is no valid one, for whatever reason."""
         text = self._prompts.get_template(f"{prompt}.txt").render(self._secrets.mask_all(values))
         stored = self._replies / f"{digest(self._name, text, pictures)}.json"
         with contextlib.suppress(OSError, ValueError):
@@ -137,7 +137,7 @@ class Model:
             }
 
     def _adapt(self, options: dict[str, Any], is_strict: bool, complaint: str) -> bool:
-        """Gives up what the endpoint names in its complaint, for the rest of the run. False if it names nothing."""
+        """Give up what the endpoint names in its complaint, for the rest of the run. Return whether it names any."""
         if "max_tokens" in options and "max_completion_tokens" in complaint:  # a reasoning model, whose thinking counts
             others = {name: value for name, value in options.items() if name != "max_tokens"}
             self._options = others | {"max_completion_tokens": MAX_THINKING_TOKENS}

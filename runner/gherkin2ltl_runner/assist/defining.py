@@ -1,4 +1,4 @@
-"""A definition for a step that is not understood."""
+"""Asks a model to define a step that is not understood."""
 
 from gherkin2ltl.language.frontend.definitions import Glossary, normal_form
 from gherkin2ltl.language.frontend.gherkin import Step, StepError
@@ -19,7 +19,7 @@ _STARTS = (
 
 
 def propose_definition(model: Model, step: Step) -> str | None:
-    """None unless every step of it compiles."""
+    """Return a model's definition as advice, or None unless every step of it compiles."""
     phrases = [next(each.text for each in examples() if each.text.startswith(start)) for start in _STARTS]
     reply = model.ask("definition", replies.Steps, step=step.text, phrases=phrases)
     if reply is None or not all(text.isprintable() and "${" not in text for text in reply.steps):

@@ -1,4 +1,4 @@
-"""The shapes that a model's replies must have. They are data: nothing in them is executed."""
+"""Defines the shapes that a model's replies must have. They are data: nothing in them is executed."""
 
 from typing import Annotated, Literal
 

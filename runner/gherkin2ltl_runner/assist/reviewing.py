@@ -1,4 +1,4 @@
-"""After an exploration: a look at its pictures (VisionDroid), and hints for fields that have none (HintDroid)."""
+"""Asks a model to review an exploration's pictures (VisionDroid), and for hints that fields lack (HintDroid)."""
 
 import io
 from collections.abc import Iterator, Sequence
@@ -63,7 +63,7 @@ def suspicions(assistant: Assistant, exploration: Exploration) -> list[Finding]:
 
 
 def _features(episode: Sequence[Position]) -> Iterator[list[Position]]:
-    """A feature ends where the app is back on its first screen. The next action's picture shows how it ended."""
+    """Cut an episode wherever the app is back on its first screen. Each part keeps the next picture, to show its end."""
     start = 1
     for index, position in enumerate(episode[1:], 1):
         if position.screen.heading == episode[0].screen.heading or index == len(episode) - 1:
@@ -84,7 +84,7 @@ def _marked(picture: bytes, screen: Screen, box: Box | None) -> bytes:
 
 
 def propose_hints(assistant: Assistant, exploration: Exploration) -> None:
-    """A hint is proposed only if the app accepts a value that follows it."""
+    """Add a hint to each finding of a field with none, if the app accepts a value that follows it."""
     screens = [position.screen for episode in exploration.episodes for position in episode]
     examples = _HINT_EXAMPLES | {
         w.label or w.name: w.hint for screen in screens for w in screen.widgets if w.hint and w.role == "field"

@@ -1,1 +1,1 @@
-"""What the studio, the language server and the MCP server share: drafts, the live app, and the sentences that it takes."""
+"""Serves the studio, the language server and the MCP server: drafts, the live app, and the sentences that it takes."""

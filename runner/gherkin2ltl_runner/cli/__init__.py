@@ -1,4 +1,4 @@
-"""The command line. A command imports what it needs when it runs, so that `compile` loads no browser or solver."""
+"""Defines the command line. A command imports what it needs when it runs, so `compile` loads no browser or solver."""
 
 import gc
 import io

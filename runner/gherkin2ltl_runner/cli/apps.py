@@ -1,4 +1,4 @@
-"""The commands that drive an app."""
+"""Declares the commands that drive an app."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`gherkin2ltl doctor`."""
+"""Implements `gherkin2ltl doctor`."""
 
 import contextlib
 from collections.abc import Iterable, Iterator
@@ -26,7 +26,7 @@ Link = tuple[str, str]  # its name, and what was found there
 
 
 class _Broken(Exception):
-    """A link of the chain is broken. The arguments are its name, and the cause with a hint."""
+    """Reports a broken link of the chain. The arguments are its name, and the cause with a hint."""
 
 
 @contextlib.contextmanager

@@ -1,4 +1,4 @@
-"""Exit codes."""
+"""Defines the exit codes."""
 
 from enum import IntEnum
 

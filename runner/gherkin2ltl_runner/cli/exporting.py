@@ -1,4 +1,4 @@
-"""`gherkin2ltl export`."""
+"""Implements `gherkin2ltl export`."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""`gherkin2ltl inspect`."""
+"""Implements `gherkin2ltl inspect`."""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""`gherkin2ltl merge`."""
+"""Implements `gherkin2ltl merge`."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`gherkin2ltl monitor`."""
+"""Implements `gherkin2ltl monitor`."""
 
 import io
 import sys

@@ -1,4 +1,4 @@
-"""The options that stand for settings. A command names those that it takes, and gets the Settings."""
+"""Declares the options that stand for settings. A command names those that it takes, and gets the Settings."""
 
 import functools
 import inspect
@@ -115,7 +115,7 @@ Command = Callable[..., None]
 
 
 def with_settings(*names: str) -> Callable[[Command], Command]:
-    """Replaces the command's `settings` parameter with these options."""
+    """Replace the command's `settings` parameter with these options."""
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)

@@ -1,4 +1,4 @@
-"""`gherkin2ltl prove`."""
+"""Implements `gherkin2ltl prove`."""
 
 import sys
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""`gherkin2ltl run`."""
+"""Implements `gherkin2ltl run`."""
 
 from collections.abc import Sequence
 from pathlib import Path

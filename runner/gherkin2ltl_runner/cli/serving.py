@@ -1,4 +1,4 @@
-"""`gherkin2ltl lsp` and `gherkin2ltl mcp`, which an editor or a coding agent starts."""
+"""Implements `gherkin2ltl lsp` and `gherkin2ltl mcp`, which an editor or a coding agent starts."""
 
 from importlib.util import find_spec
 from typing import Annotated

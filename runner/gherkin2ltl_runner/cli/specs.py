@@ -1,4 +1,4 @@
-"""The commands that need no app."""
+"""Implements the commands that need no app: `compile`, `check` and `phrases`."""
 
 import gc
 import json
@@ -118,7 +118,7 @@ def check(
 
 
 def _has_other_features(compilation: Compilation) -> bool:
-    """Files that were not checked may use a definition."""
+    """Return whether the folders hold features that were not checked, which may use a definition."""
     files = {Path(document.file).resolve() for document in compilation.documents}
     return any(other not in files for folder in {file.parent for file in files} for other in folder.glob("*.feature"))
 

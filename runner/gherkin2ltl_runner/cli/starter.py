@@ -1,4 +1,4 @@
-"""`gherkin2ltl init`."""
+"""Implements `gherkin2ltl init`."""
 
 import json
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`gherkin2ltl studio`."""
+"""Implements `gherkin2ltl studio`."""
 
 import contextlib
 import threading

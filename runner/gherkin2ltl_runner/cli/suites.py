@@ -1,4 +1,4 @@
-"""`gherkin2ltl explore` and `gherkin2ltl reduce`."""
+"""Implements `gherkin2ltl explore` and `gherkin2ltl reduce`."""
 
 import json
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""`gherkin2ltl witnesses`."""
+"""Implements `gherkin2ltl witnesses`."""
 
 import json
 from pathlib import Path
@@ -41,7 +41,7 @@ def prune(
 
 
 def _used_keys(settings: Settings, folder: Path) -> set[str]:
-    """Of every feature file in the project, whatever the tags, and under both templates."""
+    """Collect the witness keys of every feature file in the project, whatever the tags, and under both templates."""
     from gherkin2ltl_runner.execution.ways.witness_store import WitnessFile
 
     if not (paths := project_files(settings.root, ".feature")):
@@ -61,7 +61,7 @@ def _key(path: Path) -> str:
 
 
 def _is_a_witness(path: Path) -> bool:
-    """Of this version. Any other file is left alone."""
+    """Return whether a file is a witness in this release's format. Any other is left alone."""
     from gherkin2ltl_runner.execution.ways.witness_store import FORMAT
 
     try:

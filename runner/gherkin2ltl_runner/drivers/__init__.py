@@ -1,4 +1,4 @@
-"""The drivers. Each is imported only when an app needs it."""
+"""Opens the driver for an app's address. Each driver is imported only when an app needs it."""
 
 import contextlib
 from collections.abc import Callable, Iterator

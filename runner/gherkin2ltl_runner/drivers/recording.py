@@ -1,4 +1,4 @@
-"""An app that was recorded as a graph of screens. Only this file reads the graph."""
+"""Drives an app that was recorded as a graph of screens. Only this file reads the graph."""
 
 from pathlib import Path
 from typing import Literal, Self

@@ -1,4 +1,4 @@
-"""A sample app on a device that is simulated in this process, with a virtual clock."""
+"""Drives a sample app on a device that is simulated in this process, with a virtual clock."""
 
 from gherkin2ltl_runner.drivers.android.driver import AndroidDriver
 from gherkin2ltl_runner.gui.driver import VirtualClock

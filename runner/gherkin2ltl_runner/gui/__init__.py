@@ -1,1 +1,1 @@
-"""One model of screens, widgets and actions, and how atoms resolve against it."""
+"""Models screens, widgets and actions for every platform, and resolves atoms against them."""

@@ -1,4 +1,4 @@
-"""What a driver must do. Waiting, matching and judging are done once, above all drivers."""
+"""Declares what a driver must do. Waiting, matching and judging are done once, above all drivers."""
 
 import time
 from collections.abc import Collection
@@ -18,27 +18,27 @@ from gherkin2ltl_runner.gui.model.screen import Screen, Widget
 
 
 class DeviceError(Gherkin2LtlError):
-    """The device, server or browser failed. The message gives the cause and the cure."""
+    """Reports that the device, server or browser failed. The message gives the cause and a hint."""
 
 
 class SessionLost(DeviceError):
-    """The app's state is unknown. The next reset connects anew."""
+    """Reports that the app's state is unknown. The next reset connects anew."""
 
 
 class NotActionable(Gherkin2LtlError):
-    """The action was not carried out: its widget has gone or is covered, or the driver has no such action."""
+    """Reports an action that was not carried out: its widget has gone or is covered, or the driver cannot do it."""
 
 
 class NoEffect(Gherkin2LtlError):
-    """The action was carried out, and the widget did not respond to it. It is never tried again."""
+    """Reports an action that was carried out, and to which the widget did not respond. It is never tried again."""
 
 
 class NothingLifted(NoEffect):
-    """A quick drag was carried out, and the widget was not seen to move with it."""
+    """Reports a quick drag with which the widget was not seen to move."""
 
 
 class Unverifiable(UsageError):
-    """Whether the step did what it says cannot be known on this device, so the app is neither passed nor blamed."""
+    """Reports that this device cannot tell whether the step did what it says. The app is neither passed nor blamed."""
 
 
 class Clock(Protocol):
@@ -65,7 +65,7 @@ class VirtualClock:
 
 @dataclass(frozen=True)
 class Gesture:
-    """An action whose widgets are found and whose value is final."""
+    """Holds an action whose widgets are found and whose value is final."""
 
     verb: Verb
     widget: Widget | None = None
@@ -81,7 +81,7 @@ class Gesture:
 
 
 class Purpose(Enum):
-    """Why a screen is read, which decides how much of the app's scheduled work counts."""
+    """Says why a screen is read, which decides how much of the app's scheduled work counts."""
 
     SETTLING = auto()  # the action's response
     ACTING = auto()  # also a debounce that a person would not outrun
@@ -89,7 +89,7 @@ class Purpose(Enum):
 
 
 class ReadOptions(NamedTuple):
-    """What a reading must look for besides the widgets, since it costs extra."""
+    """Says what a reading must look for besides the widgets, since it costs extra."""
 
     selectors: frozenset[str] = frozenset()
     wake_lock: bool = False
@@ -133,7 +133,7 @@ class Driver(Protocol):
     def read(self, watch: ReadOptions) -> Reading: ...
 
     def incidents(self) -> list[Incident]:
-        """What has gone wrong out of sight since the last call."""
+        """List what has gone wrong out of sight since the last call."""
 
     def screenshot(self) -> bytes | None: ...
 
@@ -144,11 +144,11 @@ class Driver(Protocol):
 class RecordsEffects(Protocol):
     @property
     def seconds_skipped(self) -> float:
-        """How far the app's clock has been moved on, in all."""
+        """Return how far the app's clock has been moved on, in all."""
 
     @property
     def has_new_writes(self) -> bool:
-        """Whether `writes` would list any. Any thread may ask."""
+        """Return whether `writes` would list any. Any thread may ask."""
 
     def is_at_work(self, watch: ReadOptions) -> bool:
         """Return whether a reading now would surely be of a screen that has yet to settle. It costs far less than one."""

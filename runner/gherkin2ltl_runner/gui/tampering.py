@@ -7,7 +7,7 @@ from typing import Protocol, runtime_checkable
 
 @dataclass(frozen=True)
 class Answer:
-    """A server's answer to a write. It may hold secrets, so it is never stored or printed."""
+    """Holds a server's answer to a write. It may have secrets, so it is never stored or printed."""
 
     status: int
     headers: Mapping[str, str] = field(repr=False)
@@ -16,7 +16,7 @@ class Answer:
 
 @dataclass(frozen=True)
 class Exchange:
-    """A request that a sound run sent."""
+    """Describes a request that a sound run sent."""
 
     action: int  # the number of the latest written action
     shape: str  # as in "POST /notes/*"

@@ -1,1 +1,1 @@
-"""The language server: problems, fixes, completion, meanings and definitions, in any editor."""
+"""Serves any editor with problems, fixes, completion, meanings and definitions."""

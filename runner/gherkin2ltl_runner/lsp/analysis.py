@@ -1,4 +1,4 @@
-"""What the compiler and the map know of an open file. None of it runs the project's Python."""
+"""Answers questions about an open file from the compiler and the map. None of it runs the project's Python."""
 
 import re
 from collections.abc import Iterator

@@ -1,1 +1,1 @@
-"""The Model Context Protocol server, through which a coding agent writes and runs scenarios."""
+"""Serves a coding agent that writes and runs scenarios, over the Model Context Protocol."""

@@ -1,4 +1,4 @@
-"""What an agent can ask for. Each public method is a tool, and its docstring is what the agent reads of it."""
+"""Defines what an agent can ask for. Each public method is a tool, and its docstring is what the agent reads."""
 
 import contextlib
 import io

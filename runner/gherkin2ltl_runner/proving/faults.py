@@ -38,7 +38,7 @@ class Fault:
 
 
 class WrittenAction(NamedTuple):
-    """A written action as it was taken, and the outcomes between it and the next."""
+    """Holds a written action as it was taken, and the outcomes between it and the next."""
 
     step: Step
     action: Action

@@ -50,7 +50,7 @@ class Node:
 
 @dataclass(eq=False)
 class _Visit:
-    """A node with the app in one state. A move that worked with a full basket says nothing of an empty one."""
+    """Pairs a node with one state of the app. A move that worked with a full basket says nothing of an empty one."""
 
     node: Node
     screen: Screen

@@ -15,7 +15,7 @@ SAMPLES: dict[str, type[App]] = {"notes": Notes, "chess": Chess, "tax": Tax, "sc
 
 
 def open_sample(address: str) -> tuple[type[App], dict[str, str]]:
-    """An address is a name, with switches as in a URL: `chess?bug=sleeps&reply=4`."""
+    """Find a sample and its switches. An address is a name, with switches as in a URL: `chess?bug=sleeps&reply=4`."""
     name, _, query = address.partition("?")
     if name not in SAMPLES:
         raise UsageError(f"there is no sample {name!r}; there are {', '.join(SAMPLES)}")

@@ -1,4 +1,4 @@
-"""A table booking, with one of each control that takes more than a tap."""
+"""Simulates a table booking, with one of each control that takes more than a tap."""
 
 from dataclasses import replace
 from datetime import date, time

@@ -1,4 +1,4 @@
-"""A chess app, with the two bugs that the FARLEAD paper found in one. Only pawns move, and the board is one surface."""
+"""Simulates a chess app, with the two bugs that the FARLEAD paper found in one. Only pawns move, on one surface."""
 
 from gherkin2ltl_runner.samples.toolkit import App, Handler, Page, View, button, icon, line, row, rows, text
 

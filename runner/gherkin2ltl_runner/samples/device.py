@@ -1,4 +1,4 @@
-"""A pretend Android device that hosts one sample app. Where it copies a real one, it names the source file."""
+"""Simulates an Android device that hosts one sample app. Where it copies a real one, it names the source file."""
 
 import re
 import traceback
@@ -39,7 +39,7 @@ def _holds(box: Box, point: Point) -> bool:
 
 
 def _landing(area: Box, direction: str) -> Point:
-    """A swipe starts on the area's edge, and its right and bottom edges lie outside it (androidx's Gestures.java)."""
+    """Return where a swipe starts: on the area's edge, which on the right and bottom is outside it (Gestures.java)."""
     x, y = area.point()
     return {"left": (area.right, y), "right": (area.left, y), "up": (x, area.bottom), "down": (x, area.top)}[direction]
 
@@ -86,7 +86,7 @@ class Device:
         return self.has_keyboard and self._keyboard_is_up and self._focused is not None
 
     def _run(self, handler: Handler | None) -> None:
-        """An exception in the app's code is a crash, as on a real device."""
+        """Run the app's code. An exception in it is a crash, as on a real device."""
         app, window = self.app, self.window
         self._drawn, self._unheard = None, {}
         try:
@@ -114,7 +114,7 @@ class Device:
         self._toast, self._toast_ends = _NOT_IN_XML.sub("?", words), self.clock.now() + TOAST_SECONDS
 
     def notify(self, ticker: str) -> None:
-        """The on-device server takes any app's notification for a toast (NotificationListener.java)."""
+        """Post a notification, which the on-device server takes for a toast (NotificationListener.java)."""
         self._tickers.append(ticker)
         self._announce(ticker)
 
@@ -126,7 +126,7 @@ class Device:
         return self._drawn
 
     def _draw(self) -> Drawn:
-        """Windows are listed from the top down, and none that a modal one blocks (AccessibilityWindowManager.java)."""
+        """Draw the windows from the top down, and none that a modal one blocks (AccessibilityWindowManager.java)."""
         window, app, screen = self.window, self.app, Box(0, 0, *self.size)
         page, package = window.draw(), window.package or self.package
         go_up = app.back if app and len(app.stack) > 1 and window is not _HOME else None
@@ -219,7 +219,7 @@ class Device:
         self._select_word_at(point)
 
     def _select_word_at(self, point: Point) -> None:
-        """Only a field of one word is catered for."""
+        """Select the word at a point. Only a field of one word is catered for."""
         self._all_selected = self._focused is not None and _holds(self._focused, point)
 
     def long_press(self, point: Point, seconds: float) -> None:
@@ -257,7 +257,7 @@ class Device:
         self._scroll_by((x, y), int((area.bottom - area.top) * share) * {"up": 1, "down": -1}.get(direction, 0))
 
     def scroll(self, area: Box, direction: str, share: float = 1.0) -> bool:
-        """It is a swipe the other way, which ends at rest (GestureController.java). Not every list reports it."""
+        """Swipe the other way, and end at rest (GestureController.java). Not every list reports that it scrolled."""
         self.swipe(area, _OPPOSITE[direction], share)
         return False
 
@@ -273,7 +273,7 @@ class Device:
         return None
 
     def set_text(self, xpath: str, text: str) -> None:
-        """An accessibility action. It gives no focus, and sets a slider to a number (SendKeysToElement.java)."""
+        """Set a field's text or a slider's number by an accessibility action, with no focus (SendKeysToElement.java)."""
         box = self.box_at(xpath)
         if box is None or (view := self._view_in(box)) is None:
             raise NotActionable("the field is no longer on the screen")
@@ -292,7 +292,7 @@ class Device:
         return "" if self._all_selected or view.attributes.get("showing-hint") == "true" else view.text
 
     def type_keys(self, text: str) -> None:
-        """A number field's key listener filters keys, and not a text that is set (TextView.java)."""
+        """Type into the focused field. A number field filters keys, and not a text that is set (TextView.java)."""
         if view := self._view_in(self._focused):
             dropped = _NOT_TYPED.get(view.attributes.get("input-type", ""))
             self._tell(view, self._kept(view) + (re.sub(dropped, "", text) if dropped else text))

@@ -1,4 +1,4 @@
-"""A notes app, with the two bugs that the FARLEAD paper found in one, and a few more."""
+"""Simulates a notes app, with the two bugs that the FARLEAD paper found in one, and a few more."""
 
 from functools import partial
 from typing import Any

@@ -1,4 +1,4 @@
-"""The date and time pickers that each toolkit opens."""
+"""Simulates the date and time pickers that each toolkit opens."""
 
 import calendar
 import contextlib
@@ -17,13 +17,13 @@ def _closing_buttons(app: App, accept: Handler) -> View:
 
 
 def wheel(app: App, part: str, on_blur: Handler) -> View:
-    """What is typed counts only once the wheel loses the focus (NumberPicker.java)."""
+    """Make a wheel, in which what is typed counts only once it loses the focus (NumberPicker.java)."""
     entry = replace(app.entry(part), id="android:id/numberpicker_input", attributes={}, on_blur=on_blur)
     return View("NumberPicker", children=[entry], attributes={"scrollable": "true"})
 
 
 class DatePicker:
-    """A calendar (Views, WebView), wheels (React Native), or a calendar with a text mode (Compose, Flutter)."""
+    """Shows a calendar (Views, WebView), wheels (React Native), or a calendar with a text mode (Compose, Flutter)."""
 
     def __init__(self, app: App, chosen: date, on_pick: Callable[[date], object]) -> None:
         self._app, self._chosen, self._month, self._on_pick = app, chosen, chosen.replace(day=1), on_pick
@@ -85,7 +85,7 @@ class DatePicker:
         return [rows(*(row(str(year), partial(choose, year)) for year in range(2015, 2050)))]
 
     def _text(self) -> list[View]:
-        """Compose takes digits alone, and adds the slashes itself. Both show the format only in an empty field."""
+        """Draw the text mode. Compose takes digits alone, and adds the slashes. Only an empty field shows the format."""
         fields = self._app.fields
 
         def on_digits(typed: str) -> None:
@@ -106,7 +106,7 @@ class DatePicker:
         self._app.fields |= {"month": self._short_names[day.month - 1], "day": f"{day:%d}", "year": f"{day:%Y}"}
 
     def _take_wheels(self) -> None:
-        """A wheel that goes from one end to the other carries into the next (DatePickerSpinnerDelegate.java)."""
+        """Read the wheels. One that goes from end to end carries into the next (DatePickerSpinnerDelegate.java)."""
         old, fields = self._chosen, self._app.fields
         month, day = months.number_of(fields["month"], [self._language]) or old.month, int(fields["day"])
         year = int(fields["year"]) + {(12, 1): 1, (1, 12): -1}.get((old.month, month), 0)
@@ -127,7 +127,7 @@ class DatePicker:
 
 
 class TimePicker:
-    """Material's (Views), wheels (React Native), or a clock face with a text mode: Android's own in a WebView."""
+    """Shows Material's (Views), wheels (React Native), or a clock face with a text mode: Android's own in a WebView."""
 
     def __init__(self, app: App, chosen: time, on_pick: Callable[[time], object]) -> None:
         self._app, self._on_pick, self._toolkit = app, on_pick, app.switches.get("toolkit", "views")
@@ -155,7 +155,7 @@ class TimePicker:
         return Page("Select time", [*views, _closing_buttons(app, self._accept)], is_dialog=True, is_native=is_native)
 
     def _part(self, name: str) -> View:
-        """In Material's, only the selected part is a field (ChipTextInputComboView.java)."""
+        """Draw the hour or the minute. In Material's, only the selected part is a field (ChipTextInputComboView.java)."""
         if self._is_material and name != self._selected:
             select = partial(setattr, self, "_selected", name)
             return View("android.view.View", self._app.fields[name], checked=False, on_tap=select)
@@ -169,7 +169,7 @@ class TimePicker:
         return [] if self._is_material else [button(*each) for each in halves.items()]
 
     def _accept(self) -> None:
-        """It reads the wheels before it clears their focus (TimePickerDialog.java)."""
+        """Hand the time over. The wheels are read before they lose the focus (TimePickerDialog.java)."""
         parts = self._taken if self._toolkit == "react-native" else self._app.fields
         with contextlib.suppress(ValueError):
             written = "%H:%M %p" if self._is_material else "%I:%M %p"

@@ -1,4 +1,4 @@
-"""A score keeper for two teams, with counters."""
+"""Simulates a score keeper for two teams, with counters."""
 
 from functools import partial
 

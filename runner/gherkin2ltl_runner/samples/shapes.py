@@ -1,4 +1,4 @@
-"""A laid-out page as the accessibility tree that each toolkit would give it.
+"""Turns a laid-out page into the accessibility tree that each toolkit would give it.
 
 The shapes follow page sources of real apps, and for what those lack, the toolkits' own sources: Compose's
 AndroidComposeViewAccessibilityDelegateCompat and Flutter's AccessibilityBridge.
@@ -23,7 +23,7 @@ class Node:
     children: Sequence["Node"] = ()
 
     def to_xml(self, package: str, window: int, covers: Sequence[Box] = ()) -> str:
-        """Android marks as invisible what another window wholly covers (AccessibilityInteractionController)."""
+        """Write the node. What another window wholly covers is marked invisible (AccessibilityInteractionController)."""
         box, attributes = self.box, self.attributes
         if any(
             c.left <= box.left and c.top <= box.top and box.right <= c.right and box.bottom <= c.bottom for c in covers
@@ -61,7 +61,7 @@ def _is_labelled_spinner(placed: Placed) -> bool:
 
 
 class Views:
-    """Android's own widgets. A subclass overrides what its toolkit does otherwise."""
+    """Shapes the tree as Android's own widgets do. A subclass overrides what its toolkit does otherwise."""
 
     one_activity = False
     dialogs_are_windows = True
@@ -69,7 +69,7 @@ class Views:
     enter_unfocuses = False
 
     def __init__(self, package: str, focused: Box | None, unheard: Mapping[Box, str], left: Box | None = None) -> None:
-        """`unheard` has the texts that fields show in the tree, and that the app lacks. `left` last had the focus."""
+        """Take the state. `unheard` has the texts that fields show and the app lacks. `left` last had the focus."""
         self._package, self._focused, self._unheard, self._left = package, focused, unheard, left
 
     def window(self, page: Page, root: Placed, screen: Box) -> Node:
@@ -111,7 +111,7 @@ def _decor(box: Box, *children: Node) -> Node:
 
 
 class Compose(Views):
-    """Layouts leave no node. A control is a bare View, with its words and its class as children."""
+    """Shapes it as Compose does: layouts leave no node, and a control is a bare View with words and class as children."""
 
     one_activity = True
 
@@ -149,7 +149,7 @@ class Compose(Views):
 
 
 class Flutter(Views):
-    """One window holds everything. Words are descriptions, and a control merges those of all that is in it."""
+    """Shapes it as Flutter does: one window, words as descriptions, and a control that merges all the words in it."""
 
     one_activity = True
     dialogs_are_windows = False
@@ -201,7 +201,7 @@ class Flutter(Views):
         return self._inside(placed)
 
     def _field(self, view: View, box: Box, states: dict[str, str | bool | None]) -> Node:
-        """The actions are RenderEditable's. A read-only or disabled field has no tap (text_field.dart)."""
+        """Shape a field, with RenderEditable's actions. A read-only or disabled one has no tap (text_field.dart)."""
         error, is_editable = view.attributes.get("error"), bool(view.on_text) and view.enabled
         said = [Node(VIEW, box, {"content-desc": error, "live-region": "1"})] * bool(error)
         actions = ["SET_SELECTION", "SET_TEXT"] * (box == self._focused)
@@ -217,7 +217,7 @@ class Flutter(Views):
 
 
 class ReactNative(Views):
-    """Touchables are view groups that repeat their words as a description. An alert is Android's own."""
+    """Shapes it as React Native does: a touchable repeats its words as a description, and an alert is Android's own."""
 
     one_activity = True
 
@@ -248,7 +248,7 @@ class ReactNative(Views):
 
 
 class WebView(Views):
-    """The page's title is the text of its root, and what is off the screen stays in the tree with no height."""
+    """Shapes it as a WebView does: the root's text is the title, and what is off the screen stays, with no height."""
 
     one_activity = True
     dialogs_are_windows = False

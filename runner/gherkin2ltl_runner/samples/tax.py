@@ -1,4 +1,4 @@
-"""The tax calculator of the Collider paper: a keypad for the income, and a deduction under Settings."""
+"""Simulates the Collider paper's tax calculator: a keypad for the income, and a deduction under Settings."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""The few views and the back stack that the sample apps are built from."""
+"""Defines the few views and the back stack that the sample apps are built from."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -84,7 +84,7 @@ def tabs(names: Sequence[str], current: str, on_open: Callable[[str], object]) -
 
 
 def text_with_link(words: str, link: str, on_tap: Handler) -> View:
-    """One line, which starts at the left edge and is as wide as its words."""
+    """Make one line with a link in it, which starts at the left edge and is as wide as its words."""
     start, end = words.index(link) / len(words), (words.index(link) + len(link)) / len(words)
     return View(
         "TextView",
@@ -100,7 +100,7 @@ def rows(*views: View) -> View:
 
 
 class Page(NamedTuple):
-    """One window. A dialog or a menu keeps the activity beneath it."""
+    """Describes one window. A dialog or a menu keeps the activity beneath it."""
 
     title: str
     views: Sequence[View]
@@ -122,7 +122,7 @@ class Window:
 
 @dataclass
 class System:
-    """What an app can learn of its device."""
+    """Holds what an app can learn of its device."""
 
     offline: bool = False
     dark: bool = False
@@ -142,7 +142,7 @@ class App:
     def __init__(
         self, data: dict[str, Any], switches: Mapping[str, str], now: Callable[[], float], system: System
     ) -> None:
-        """`data` outlives the process, as an app's files do."""
+        """Start the app's process. `data` outlives it, as an app's files do."""
         self.data, self.switches, self.now, self.system = data, switches, now, system
         self.stack: list[Window] = []
         self.toasts: list[str] = []

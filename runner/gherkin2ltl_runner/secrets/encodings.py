@@ -15,7 +15,7 @@ _BEFORE, _AFTER = r"(?:(?<![^\W_])|(?<=%\w\w)|(?<=%25\w\w)|(?<=\\[nrt])|(?<=\\u\
 
 
 class Spelling:
-    """A pattern for one text, which is compiled only once something has its longest word."""
+    """Holds a pattern for one text, which is compiled only once something has its longest word."""
 
     def __init__(self, text: str, whole_word: bool = False, any_case: bool = False, in_base64: bool = False) -> None:
         self._text, self._whole_word, self._any_case, self._in_base64 = text, whole_word, any_case, in_base64

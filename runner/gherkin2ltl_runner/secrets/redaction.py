@@ -27,7 +27,7 @@ class _Entry(NamedTuple):
 
 
 class Secrets:
-    """The redactor that every writer goes through. Any thread may add to it while others mask."""
+    """Masks secrets for every writer. Any thread may add to it while others mask."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()

@@ -1,1 +1,1 @@
-"""A regression suite for an app with no spec: explore it, then reduce what that gives."""
+"""Makes a regression suite for an app with no spec: it explores the app, then reduces what that gives."""

@@ -1,4 +1,4 @@
-"""Running a test's actions, and what each of them covers."""
+"""Runs a test's actions, and records what each of them covers."""
 
 import contextlib
 from collections import defaultdict
@@ -31,7 +31,7 @@ Item = tuple[Hashable, ...]  # starts with "screen", "transition" or "block"
 
 
 class Stop(NamedTuple):
-    """A test after one of its actions, or at its start."""
+    """Holds a test's state after one of its actions, or at its start."""
 
     position: Position
     state: str
@@ -124,7 +124,7 @@ class CoverageRecorder:
         return run
 
     def replay(self, actions: Sequence[Action], each: Callable[[], bool] = lambda: True) -> Run:
-        """As `run` would take them. It is cut short where one cannot be done, or once `each` says no."""
+        """Take the actions as `run` would. Stop where one cannot be done, or once `each` says no."""
         session = self._session
         self.start()
         run = Run([self.stop_at(session.here, None)._replace(calls=self._calls())])

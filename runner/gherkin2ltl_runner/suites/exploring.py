@@ -17,7 +17,7 @@ from gherkin2ltl_runner.suites.unusual import Extra, try_unusual_inputs
 
 @dataclass
 class Exploration:
-    """It is whole at every moment, so that Ctrl-C loses nothing."""
+    """Holds a crawl's episodes and findings. It is whole at every moment, so that Ctrl-C loses nothing."""
 
     coverage: CoverageRecorder
     findings: Findings

@@ -1,4 +1,4 @@
-"""What an exploration finds wrong, each with a short way that shows it again."""
+"""Collects what an exploration finds wrong, each with a short way that shows it again."""
 
 import contextlib
 import re
@@ -33,12 +33,12 @@ class Finding:
 
     @property
     def key(self) -> tuple[str, str]:
-        """The same fault, whatever values brought it on."""
+        """Identify the fault, whatever values brought it on."""
         return self.kind, re.sub(r"\d+|'[^']*'", "", self.detail) if self.kind not in UNNAMED else self.detail
 
 
 def unnamed_on(screen: Screen) -> Iterator[tuple[str, str]]:
-    """What a screen reader could not announce."""
+    """Yield the kind and the detail of each control that a screen reader could not announce."""
     for widget in screen.widgets:
         is_control = widget.verbs & {Verb.TAP, Verb.TYPE} and widget.role not in ("text", "row") and not widget.message
         if is_control and not (
@@ -69,7 +69,7 @@ class Findings:
         ]
 
     def look(self, actions: Sequence[Action]) -> None:
-        """After these actions, from the start."""
+        """Note what is wrong on the screen that these actions led to from the start."""
         for finding in self._here(actions):
             known = self._found.get(finding.key)
             if (known is None and len(self._found) < MAX_FINDINGS) or (
@@ -97,7 +97,7 @@ class Findings:
         return Forecast.FAILS if start and self._coverage.worker.context.tree.blocks(start, way) else Forecast.UNKNOWN
 
     def _shows(self, key: tuple[str, str], way: Way) -> Way | None:
-        """Replays the way, and keeps it if the finding comes up on it."""
+        """Replay the way, and keep it if the finding comes up on it."""
         if self._session.actions > self._limit:
             raise OutOfBudget
         taken: list[Way] = []

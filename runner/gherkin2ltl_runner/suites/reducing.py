@@ -1,4 +1,4 @@
-"""DetReduce (Choi, Sen, Necula and Wang, 2018): drop redundant tests, drop loops, then splice fragments."""
+"""Reduces a suite by DetReduce (Choi, Sen, Necula and Wang, 2018): drops tests, drops loops, then splices."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -23,7 +23,7 @@ def cost(tests: Sequence[Test]) -> int:
 
 
 class Reducer:
-    """`suite` is whole at every moment, and holds only runs that have been replayed as they stand."""
+    """Reduces a suite. `suite` is whole at every moment, and holds only runs that have been replayed as they stand."""
 
     def __init__(self, coverage: CoverageRecorder, tests: Sequence[Test]) -> None:
         self._coverage, self._tests, self._session = coverage, tests, coverage.worker.context.session

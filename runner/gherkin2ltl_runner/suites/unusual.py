@@ -1,4 +1,4 @@
-"""Unusual inputs, after InputBlaster: values just outside each constraint, and values that are odd anywhere."""
+"""Tries unusual inputs, after InputBlaster: values just outside each constraint, and values that are odd anywhere."""
 
 import datetime
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -46,7 +46,7 @@ def _around(limit: str) -> list[str]:
 
 
 def try_unusual_inputs(env: Environment, restart: Callable[[], None], extra: Extra | None) -> None:
-    """One odd value at a time, in a form that is otherwise valid."""
+    """Submit each known form with one odd value at a time, and the other fields valid."""
     routes, done = Routes(env), set()
     for screen in (env.start.screen, *list(env.context.app_model.names.values())):
         for form in forms_on(screen):

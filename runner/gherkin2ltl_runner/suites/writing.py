@@ -1,4 +1,4 @@
-"""Runs as a feature file: with names that say where they go, and outcomes that are distinctive and stable."""
+"""Writes runs as a feature file, with names that say where they go, and outcomes that are distinctive and stable."""
 
 import re
 from collections import Counter

@@ -104,7 +104,7 @@ class Bridge(ABC):
 
 
 class _Refusal(AssertionError):
-    """A built-in step could not be run at all."""
+    """Reports a built-in step that could not be run at all."""
 
 
 class _BehaveScenario(Observer):

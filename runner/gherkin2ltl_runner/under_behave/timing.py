@@ -7,7 +7,7 @@ from behave.formatter.base import Formatter, StreamOpener
 
 
 class StepTimer(Formatter):  # type: ignore[misc]
-    """It stands first among behave's formatters, so that it corrects a step before any other sees it."""
+    """Corrects a step's duration. It stands first among behave's formatters, so that no other sees the wrong one."""
 
     def __init__(self, runner: Any) -> None:
         super().__init__(StreamOpener(), runner.config)
@@ -15,7 +15,7 @@ class StepTimer(Formatter):  # type: ignore[misc]
         runner.formatters.insert(0, self)
 
     def share_out(self, running: Any, later: list[Any], seconds: Mapping[int, float]) -> None:
-        """Moves the seconds that were spent on later steps, by line, from the running step to them."""
+        """Move the seconds that were spent on later steps, by line, from the running step to them."""
         self._corrections = {id(step): seconds.get(step.line, 0.0) for step in later}
         self._corrections[id(running)] = -sum(self._corrections.values())
 

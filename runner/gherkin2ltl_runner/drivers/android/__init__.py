@@ -1,1 +1,1 @@
-"""Android: one driver, over a device that is either real (Appium) or simulated."""
+"""Drives Android apps, on a device that is either real (Appium) or simulated."""

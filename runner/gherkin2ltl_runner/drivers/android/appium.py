@@ -1,4 +1,4 @@
-"""An Android device behind an Appium server and its UiAutomator2 driver."""
+"""Controls an Android device through an Appium server and its UiAutomator2 driver."""
 
 import base64
 import contextlib

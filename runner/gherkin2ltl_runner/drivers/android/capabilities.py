@@ -1,4 +1,4 @@
-"""The Appium capabilities that a session starts with: our defaults, the user's, and those that cannot be changed."""
+"""Builds the capabilities of an Appium session: our defaults, the user's, and those that cannot be changed."""
 
 import re
 from collections.abc import Mapping

@@ -35,11 +35,11 @@ Answer = TypeVar("Answer")
 
 
 class ServerError(DeviceError):
-    """One command failed, and the session lives on."""
+    """Reports that one command failed. The session lives on."""
 
 
 class _ForeignAnswer(WebDriverException):
-    """A gateway, a grid or a cloud answered in Appium's place, so the command may or may not have run."""
+    """Reports that a gateway, a grid or a cloud answered in Appium's place, so the command may or may not have run."""
 
 
 class _StrictConnection(AppiumConnection):
@@ -66,7 +66,7 @@ def _is_loopback(host: str) -> bool:
 
 
 class Connection:
-    """One session at a time on one server."""
+    """Holds one session at a time on one server."""
 
     def __init__(self, server: str) -> None:
         self._url = urlsplit(server)

@@ -1,4 +1,4 @@
-"""What the Android driver needs from a device, and the reading of its log."""
+"""Declares what the Android driver needs from a device, and finds crashes in its log."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -12,11 +12,11 @@ EXCERPT_LINES = 8
 
 
 class Refused(NotActionable):
-    """The device would not do it: the field takes no text that way, or the app has locked its orientation."""
+    """Reports that the device would not do it: the field takes no text that way, or the orientation is locked."""
 
 
 class AndroidDevice(Protocol):
-    """A device with one app under test. Its inputs raise nothing when they have no effect."""
+    """Stands for a device with one app under test. Its inputs raise nothing when they have no effect."""
 
     @property
     def clock(self) -> Clock: ...

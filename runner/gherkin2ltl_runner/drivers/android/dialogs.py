@@ -1,4 +1,4 @@
-"""Which nodes are dialogs or bottom sheets. Each toolkit says so in its own way, or leaves it to be seen."""
+"""Finds the dialogs and bottom sheets among nodes. Each toolkit marks them in its own way, or not at all."""
 
 import re
 

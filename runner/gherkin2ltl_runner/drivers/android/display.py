@@ -1,4 +1,4 @@
-"""The device's screen as it was last read, and the touches and scrolls that are aimed by it."""
+"""Keeps the device's screen as it was last read, and aims touches and scrolls by it."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""The Android driver: turns gestures into a device's inputs, and its page sources into screens."""
+"""Turns gestures into a device's inputs, and its page sources into screens."""
 
 import contextlib
 from collections.abc import Collection, Iterator

@@ -1,4 +1,4 @@
-"""A UiAutomator page source as a Screen: from Views, Compose, Flutter, React Native or a WebView."""
+"""Reads a UiAutomator page source as a Screen: from Views, Compose, Flutter, React Native or a WebView."""
 
 import copy
 import re
@@ -129,7 +129,7 @@ def _with_switches_named(screen: Screen) -> Screen:
 
 
 class _Within(NamedTuple):
-    """What a node inherits from those around it."""
+    """Holds what a node inherits from those around it."""
 
     depth: int = 1
     parent: int | None = None

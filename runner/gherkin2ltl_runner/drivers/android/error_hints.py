@@ -1,4 +1,4 @@
-"""Appium's errors in short, and what a user can do about each."""
+"""Shortens Appium's errors, and says what a user can do about each."""
 
 import re
 

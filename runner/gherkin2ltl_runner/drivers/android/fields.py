@@ -1,4 +1,4 @@
-"""Typing into a field. Appium reports success whatever happens, so this checks what arrived."""
+"""Types into a field. Appium reports success whatever happens, so this checks what arrived."""
 
 import re
 

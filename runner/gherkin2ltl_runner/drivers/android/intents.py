@@ -1,4 +1,4 @@
-"""The intent that starts the app, from the capabilities that Appium's own launch reads (ensureAppStarts)."""
+"""Builds the intent that starts the app, from the capabilities that Appium's own launch reads (ensureAppStarts)."""
 
 import shlex
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""Android's own dialogs that cover the app through no doing of the scenario, and the buttons that close them."""
+"""Finds the buttons that close Android's own dialogs, which cover the app through no doing of the scenario."""
 
 from collections.abc import Collection
 

@@ -1,4 +1,4 @@
-"""Key names, as Playwright writes them, in the codes of android.view.KeyEvent."""
+"""Turns key names, as Playwright writes them, into the codes of android.view.KeyEvent."""
 
 from gherkin2ltl_runner.gui.driver import NotActionable
 

@@ -1,4 +1,4 @@
-"""Tapping a link inside a text. Android says that a text has links, but not where, so the place is estimated."""
+"""Taps a link inside a text. Android says that a text has links, but not where, so the place is estimated."""
 
 import math
 import textwrap

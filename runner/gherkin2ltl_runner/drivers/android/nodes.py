@@ -1,4 +1,4 @@
-"""The nodes of a UiAutomator page source."""
+"""Parses a UiAutomator page source, and reads its nodes' attributes and boxes."""
 
 import re
 from itertools import pairwise

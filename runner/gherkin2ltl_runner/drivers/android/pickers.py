@@ -1,4 +1,4 @@
-"""Setting the date and time pickers that a field opens. They are known by ids, or else by English words."""
+"""Sets the date and time pickers that a field opens. They are known by ids, or else by English words."""
 
 import re
 from datetime import date, datetime, time

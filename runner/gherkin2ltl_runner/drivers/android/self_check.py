@@ -24,7 +24,7 @@ _LEFT_ALONE = {
 
 
 class Row(NamedTuple):
-    """One check's result. It holds nothing from the screen, so that it can be pasted in public."""
+    """Holds one check's result, with nothing from the screen, so that it can be pasted in public."""
 
     check: str
     result: str
@@ -59,7 +59,7 @@ def check_device(device: AndroidDevice) -> Iterator[Row]:
 
 
 class _Checks:
-    """The checks. They touch only the search and the top screen of Settings, where no row changes anything."""
+    """Runs the checks. They touch only the search and the top screen of Settings, where no row changes anything."""
 
     def __init__(self, device: AndroidDevice) -> None:
         self._device, self._driver, self._display = device, AndroidDriver(device), Display(device)

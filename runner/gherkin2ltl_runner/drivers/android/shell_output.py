@@ -1,4 +1,4 @@
-"""Reading what Android's shell commands print."""
+"""Reads what Android's shell commands print."""
 
 import json
 import re

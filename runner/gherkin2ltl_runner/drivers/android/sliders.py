@@ -1,4 +1,4 @@
-"""Setting a slider with a finger, since many apps store the value only when it lifts."""
+"""Sets a slider with a finger, since many apps store the value only when it lifts."""
 
 import re
 from decimal import Decimal

@@ -1,4 +1,4 @@
-"""Whether a node is checked, expanded or focused. Each toolkit says so in its own way."""
+"""Reads whether a node is checked, expanded or focused. Each toolkit says so in its own way."""
 
 from gherkin2ltl_runner.drivers.android.nodes import Node, actions_of, has
 

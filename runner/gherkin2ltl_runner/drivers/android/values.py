@@ -1,4 +1,4 @@
-"""The name, value and state of a field, a drop-down or a slider."""
+"""Reads the name, value and state of a field, a drop-down or a slider."""
 
 import re
 from typing import Any

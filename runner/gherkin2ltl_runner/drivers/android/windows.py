@@ -1,4 +1,4 @@
-"""Which of a page source's windows are the app, and which only lie over it."""
+"""Sorts a page source's windows into the app's and those that only lie over it."""
 
 import re
 from typing import NamedTuple

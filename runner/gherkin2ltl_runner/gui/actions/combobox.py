@@ -1,4 +1,4 @@
-"""Choosing from a drop-down that shows its options only once it is open, whatever it is made of."""
+"""Chooses from a drop-down that shows its options only once it is open, whatever it is made of."""
 
 import contextlib
 from collections.abc import Callable, Container

@@ -1,4 +1,4 @@
-"""The means to carry out one action that takes several gestures, with a look at the screen between them."""
+"""Carries out one action that takes several gestures, with a look at the screen between them."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -11,7 +11,7 @@ POLL = 0.05
 
 
 class ActionContext:
-    """The action is dated by its decisive gesture, and its readings are those since then."""
+    """Runs one action of several gestures. `commit` marks the one that deadlines and readings count from."""
 
     def __init__(
         self,
@@ -34,7 +34,7 @@ class ActionContext:
         self._screen = None
 
     def commit(self, gesture: Gesture) -> None:
-        """The decisive gesture."""
+        """Perform the gesture that deadlines count from, and drop the readings before it."""
         self._readings, self.sent = [], self.clock.now()
         try:
             self.do(gesture)
@@ -43,7 +43,7 @@ class ActionContext:
 
     @property
     def screen(self) -> Screen:
-        """As it has settled after the last gesture."""
+        """Return the screen as it has settled after the last gesture."""
         if self._screen is None:
             self._readings += settle(self._read, self.clock, self._timeout, is_at_work=self._is_at_work)
             self._screen = self._readings[-1].screen
@@ -56,7 +56,7 @@ class ActionContext:
         return self._readings[-1:] if only_last else self._readings
 
     def overlook(self, widgets: Iterable[Widget]) -> None:
-        """The gestures have opened these themselves, so while they close they are no part of the app's response."""
+        """Hide from the earlier readings what the gestures opened themselves, since its closing is no response of the app."""
         own = {(widget.handle, widget.text) for widget in widgets}
         for at, reading in enumerate(self._readings[:-1]):
             rest = (replace(w, concealed=True) if (w.handle, w.text) in own else w for w in reading.screen.widgets)
@@ -75,12 +75,12 @@ class ActionContext:
 
 
 def _identity(widget: Widget) -> tuple[object, ...]:
-    """The text of a drop-down or a figure is its value, and that of a node is its name."""
+    """Return what stays the same when a widget is redrawn. Only an option's text counts: another's may be its value."""
     return widget.place, widget.ids, widget.label, widget.nearby, widget.text if widget.role == "option" else ""
 
 
 def counterpart(screen: Screen, widget: Widget) -> Widget | None:
-    """The same widget on a later screen, though it may have been drawn anew."""
+    """Find the same widget on a later screen, though it may have been drawn anew."""
     alike = [each for each in screen.widgets if each.role == widget.role]
     same = [
         each

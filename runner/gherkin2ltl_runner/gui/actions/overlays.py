@@ -27,7 +27,7 @@ class Banners:
         return action.verb == Verb.TAP and as_name(name or "") in map(as_name, self.names)
 
     def dismiss(self, session: Session) -> bool:
-        """Whether one was closed."""
+        """Close one named banner, and return whether there was one to close."""
         recent = session.trace[-MAX_IN_A_ROW:]
         if not self.names or all(map(is_dismissal, recent)):
             return False
@@ -54,7 +54,7 @@ class Banners:
 
 
 def _banner_around(screen: Screen, widget: Widget) -> list[Widget]:
-    """Its dialog, or else what floats with it, or else its section."""
+    """List the widgets of the banner that one is in: its dialog, or else what floats with it, or else its section."""
     if dialog := widget if widget.role == "dialog" else screen.enclosing(widget, "dialog"):
         return screen.contents(dialog)
     if widget.live or widget.message:

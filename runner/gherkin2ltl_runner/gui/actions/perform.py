@@ -1,4 +1,4 @@
-"""Carrying out a gesture as its widget's pattern requires, and checking that it had an effect."""
+"""Carries out a gesture as its widget's pattern requires, and checks that it had an effect."""
 
 import re
 from dataclasses import replace
@@ -29,7 +29,7 @@ _FILTERING = ("number", "numeric", "decimal", "tel")
 
 
 def operate(context: ActionContext, gesture: Gesture, asked: Verb) -> None:
-    """`asked` is the step's own verb: "I fill in" promises a value, where "I type" promises only keys."""
+    """Carry out a gesture. `asked` is the step's own verb: "I fill in" promises a value, and "I type" only keys."""
     widget = gesture.widget
     match gesture.verb:
         case Verb.CHECK | Verb.UNCHECK if widget:
@@ -111,7 +111,7 @@ def _expand(context: ActionContext, widget: Widget, verb: Verb) -> None:
 
 
 def _toggle(context: ActionContext, node: Widget, verb: Verb) -> None:
-    """It does not say whether it is open. A tap that goes the wrong way shows that it was as wanted, and is undone."""
+    """Open or close a node that does not tell its state. A tap that goes the wrong way is undone."""
     before = context.screen
     context.commit(
         Gesture(verb if before.capabilities.reports_widget_state else Verb.TAP, node)
@@ -135,7 +135,7 @@ def _toggle(context: ActionContext, node: Widget, verb: Verb) -> None:
 
 
 def _has_more(screen: Screen, other: Screen) -> bool:
-    """Words that the other lacks. A line that is only reworded, or drawn anew, does not count."""
+    """Return whether a screen has words that the other lacks. A line that is only reworded or redrawn does not count."""
     known = {each for w in other.widgets if _bare(w.text) and not w.concealed for each in (w.handle, w.text)}
     return any(_bare(w.text) and not w.concealed and known.isdisjoint((w.handle, w.text)) for w in screen.widgets)
 
@@ -166,7 +166,7 @@ def _type(context: ActionContext, field: Widget, text: str, fills_in: bool) -> N
 
 
 def _is_another_number(field: Widget, text: str) -> bool:
-    """Beyond formatting, and a length that the field states."""
+    """Return whether the field holds another number than was typed, beyond formatting and a length that it states."""
     value = field.value or ""
     wanted, shown = numbers_in(text), numbers_in(value)
     typed, kept = _bare(text), _bare(value)
@@ -178,7 +178,7 @@ def _is_another_number(field: Widget, text: str) -> bool:
 
 
 def _bare(text: str) -> str:
-    """Without what a mask adds."""
+    """Drop what an input mask adds."""
     return re.sub(r"[\W_]", "", fold(text))
 
 
@@ -206,7 +206,7 @@ def _step(context: ActionContext, figure: Widget, text: str) -> None:
 
 
 def _edit_cell(context: ActionContext, cell: Widget, text: str) -> None:
-    """A grid's cell becomes a field on a double tap, and Enter ends the editing."""
+    """Set a grid's cell. A double tap makes it a field, and Enter ends the editing."""
     before = context.screen
     known = {widget.handle for widget in before.widgets}
 

@@ -1,4 +1,4 @@
-"""From an action to the gesture that carries it out on a screen."""
+"""Finds the gesture that carries an action out on a screen."""
 
 import re
 from collections.abc import Iterable
@@ -21,7 +21,7 @@ _OFF = frozenset({"no", "false", "off", "unchecked", "0", ""})
 
 
 class Missing(NotActionable):
-    """Nothing on the screen takes the action."""
+    """Reports that nothing on the screen takes the action."""
 
 
 class Ambiguous(NotActionable):
@@ -31,7 +31,7 @@ class Ambiguous(NotActionable):
 
 
 def is_offered(screen: Screen, action: Action) -> bool:
-    """An ambiguous target counts: the step then fails, and the search does not go looking for a clearer screen."""
+    """Return whether the screen takes the action. An ambiguous target counts, so that the step fails there."""
     try:
         gesture_for(screen, action)
     except Missing:
@@ -42,12 +42,12 @@ def is_offered(screen: Screen, action: Action) -> bool:
 
 
 def has_targets(screen: Screen, actions: Iterable[Action]) -> bool:
-    """They may be disabled, as a form's button is until the form is filled in."""
+    """Return whether each action's target is there. It may be disabled, as a form's button is at first."""
     return all(not each.target or find(screen, each.target) or is_offered(screen, each) for each in actions)
 
 
 def named_by_id_alone(screen: Screen, action: Action) -> Widget | None:
-    """The action's widget, if the step gives what looks like a label, and the widget shows another."""
+    """Return the action's widget if only its id matches what looks like a label in the step, and it shows another."""
     name = action.target.name or "" if action.target else ""
     ranks = screen.by_name.get(as_name(name), {}) if name[:1].isupper() else {}
     found = find(screen, action.target, action.verb) if action.target and ranks else []
@@ -107,7 +107,7 @@ def _takers(screen: Screen, target: Target, verb: Verb) -> list[Widget]:
 
 
 def _by_pattern(screen: Screen, action: Action, target: Target, purpose: str) -> Gesture | None:
-    """Nothing of that name says that it takes the action, but a person would know how to go about it."""
+    """Find the gesture that a person would use, where nothing of that name says that it takes the action."""
     verb, value = action.verb, action.value or ""
     by_name = replace(target, role=None) if target.name and target.role in ("select", "field") else target
     if verb == Verb.TAP and target.name:
@@ -140,7 +140,7 @@ def _by_pattern(screen: Screen, action: Action, target: Target, purpose: str) ->
 
 
 def _option_in(screen: Screen, group: Target, action: Action) -> Widget | None:
-    """Of a list box or a set of radio buttons, whose options show all the time."""
+    """Find the action's option in a list box or a set of radio buttons, whose options show all the time."""
     if action.described or not action.value:
         return None
     if not group.name:  # "from the list"
@@ -212,7 +212,7 @@ def _dialog_button(screen: Screen, verb: Verb) -> Widget:
 
 
 def form_contents(screen: Screen, target: Target) -> list[Widget]:
-    """A screen with fields and no form element is one form."""
+    """List the widgets of the form that is meant. A screen with fields and no form element is one form."""
     forms = [screen.contents(form) for form in find(screen, target)]
     if not forms and target.name is None:
         forms = [list(screen.widgets)]
@@ -226,7 +226,7 @@ def form_contents(screen: Screen, target: Target) -> list[Widget]:
 
 
 def submit_button(form: list[Widget]) -> Widget | None:
-    """It may be disabled until the form is filled in."""
+    """Find the button that submits a form. It may be disabled until the form is filled in."""
     buttons = [
         w for w in form if w.role == "button" and not w.concealed and not lexicon.means("cancels", as_name(w.name))
     ]

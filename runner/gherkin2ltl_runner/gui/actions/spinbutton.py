@@ -1,4 +1,4 @@
-"""A spin button that does not say that it is one: a figure between a minus and a plus."""
+"""Recognises a spin button that does not say that it is one: a figure between a minus and a plus."""
 
 import re
 from decimal import Decimal
@@ -39,7 +39,7 @@ def stepper_around(screen: Screen, figure: Widget) -> Stepper | None:
 
 
 def stepper_named_by(screen: Screen, label: Widget) -> Stepper | None:
-    """The label may be the text before it, the group around it, or the figure itself."""
+    """Find a label's spin button. The label may be the text before it, the group around it, or the figure itself."""
     following = screen.widgets[label.index : label.index + REACH + 1]
     figure = next((each for each in following if _FIGURE.fullmatch(each.value or each.text)), None)
     return stepper_around(screen, figure) if figure else None

@@ -13,7 +13,7 @@ NO_ACTION = "No action came before this step, so there is nothing to compare wit
 
 
 class View(NamedTuple):
-    """The screen that an assertion is about, and the earlier ones that it may look back at."""
+    """Holds the screen that an assertion is about, and the earlier ones that it may look back at."""
 
     screen: Screen
     before: Screen | None = None  # the last action
@@ -21,7 +21,7 @@ class View(NamedTuple):
 
 
 class Evaluation(NamedTuple):
-    """An assertion's value on one view. The rest is worked out on demand, since the search needs only the value."""
+    """Holds an assertion's value on one view. The rest is worked out on demand: the search needs only the value."""
 
     holds: bool | None  # None: the screen does not tell
     explain: Callable[[], str]

@@ -1,4 +1,4 @@
-"""Observations that a team writes in Python."""
+"""Registers and runs the observations that a team writes in Python."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -20,14 +20,14 @@ _folders_in_use: ContextVar[frozenset[Path]] = ContextVar("folders_in_use", defa
 
 
 class ScreenView:
-    """The screen, as a predicate gets it."""
+    """Shows the screen to a predicate."""
 
     def __init__(self, screen: Screen) -> None:
         self._screen = screen
 
     @property
     def texts(self) -> list[str]:
-        """All that a person could read, in reading order."""
+        """List all that a person could read, in reading order."""
         return list(self._screen.passages)
 
     @property
@@ -35,11 +35,11 @@ class ScreenView:
         return self._screen.url
 
     def sees(self, words: str) -> bool:
-        """As "I see" decides it."""
+        """Return whether "I see" would find the words."""
         return bool(sees(words, self._screen.widgets, self._screen.passages))
 
     def value(self, name: str) -> str | None:
-        """What the field or the labelled figure of that name shows."""
+        """Return what the field or the labelled figure of that name shows."""
         return shown_value(self._screen, Target(name))
 
 

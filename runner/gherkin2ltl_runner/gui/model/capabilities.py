@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Capabilities:
-    """Each driver has one, and puts it on every screen that it reads. The defaults are those of plain data."""
+    """Says what a driver can do. It puts this on every screen that it reads. The defaults are those of plain data."""
 
     has_side_effects: bool = True  # its actions reach a real app, so care applies
     has_addresses: bool = False  # each screen has an address that can be opened, and Back follows a history

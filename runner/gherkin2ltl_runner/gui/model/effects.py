@@ -1,4 +1,4 @@
-"""The record of what an action caused behind the screen. It holds no bodies, query values or stored values."""
+"""Records what an action caused behind the screen. The record holds no bodies, query values or stored values."""
 
 import re
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ _ID = re.compile(r"\d+|[\da-f-]{8,}|(?=\D*\d)[\w.~=%+-]{12,}|.*(@|%40).*", re.IG
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """A request to one of the app's own origins. Its times are on the driver's clock, as a reading's are."""
+    """Records a request to one of the app's own origins. Its times are on the driver's clock, as a reading's are."""
 
     method: str
     path: str  # as `blank_ids` gives it
@@ -30,7 +30,7 @@ class Request:
 
 @dataclass(frozen=True, slots=True)
 class Effects:
-    """The work that descends from one action's input, or from a page load. Background work is left out."""
+    """Records the work that descends from one action's input, or from a page load. Background work is left out."""
 
     requests: tuple[Request, ...] = ()
     errors: tuple[str, ...] = ()  # uncaught, as in "TypeError: x is null"

@@ -1,4 +1,4 @@
-"""What a driver reads: a screen of widgets."""
+"""Defines what a driver reads: a screen of widgets."""
 
 import hashlib
 import re
@@ -44,7 +44,7 @@ class Box(NamedTuple):
 
 
 class InputConstraints(NamedTuple):
-    """What a field's attributes say about its value."""
+    """Holds what a field's attributes say about its value."""
 
     kind: str = "text"  # as in HTML's input types
     required: bool = False
@@ -59,7 +59,7 @@ class InputConstraints(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Widget:
-    """A control, a passage of text, or a container (a row, list, form, dialog or group)."""
+    """Describes a control, a passage of text, or a container (a row, list, form, dialog or group)."""
 
     index: int  # in reading order
     role: str
@@ -110,7 +110,7 @@ class Widget:
 
     @property
     def readable(self) -> str:
-        """What "I see" can find in it."""
+        """Return the text that "I see" can find in it."""
         if self.concealed or self.covered or (self.is_container and not self.verbs - {Verb.SCROLL}):
             return ""
         shown = [self.text or self.label, self.hint if not self.value else "", self.error]
@@ -125,14 +125,14 @@ class Widget:
 
     @property
     def name(self) -> str:
-        """The name that a person would call it by, if it has any."""
+        """Return the name that a person would call it by, if it has any."""
         own = self.label if self.role in ("field", "select", "file") else self.text or self.label
         ids = (id_words(each) for each in self.ids if not is_generated(each))
         names = chain((own, self.hint, self.nearby, self.icon, self.section), ids)
         return next((" ".join(name.strip().split("\n")[0].split()) for name in names if name.strip()), "")
 
     def names(self) -> Iterator[tuple[str, int]]:
-        """Each name with its rank: a lower one wins."""
+        """Yield each name with its rank. A lower one wins."""
         for text in (self.text if self.role != "select" else "", self.label, self.hint):
             if text:
                 yield from ((name, 0) for name in spellings(text))
@@ -155,7 +155,7 @@ class AppState(StrEnum):
 
 
 class LoadState(StrEnum):
-    """Whether the screen will change by itself."""
+    """Says whether the screen will change by itself."""
 
     STILL = auto()  # the driver knows of nothing scheduled
     UNKNOWN = auto()
@@ -190,7 +190,7 @@ class Screen:
 
     @cached_property
     def content(self) -> str:
-        """Equal for screens that show the same, wherever it is drawn and whatever the time of day."""
+        """Digest what the screen shows, wherever that is drawn and whatever the time of day."""
         shown = [
             (w.role, _CLOCK.sub("", w.text), w.label, w.value, w.checked, w.enabled, w.error) for w in self.widgets
         ]
@@ -198,7 +198,7 @@ class Screen:
 
     @cached_property
     def by_name(self) -> dict[str, dict[int, int]]:
-        """For each name, the widgets that have it, and its rank there."""
+        """Map each name to the indexes of the widgets that have it, and its rank there."""
         index: dict[str, dict[int, int]] = {}
         for widget in self.widgets:
             for name, rank in widget.names():
@@ -214,7 +214,7 @@ class Screen:
 
     @cached_property
     def uncovered(self) -> "Screen":
-        """With what an open dialog or menu hides: that is out of sight, but it has not gone."""
+        """Return the screen with what an open dialog or menu hides: that is out of sight, but it has not gone."""
         if not any(widget.covered for widget in self.widgets):
             return self
         return replace(self, widgets=tuple(replace(w, covered=False) if w.covered else w for w in self.widgets))
@@ -230,7 +230,7 @@ class Screen:
         return any(widget.untold and widget.message for widget in self.widgets)
 
     def children(self, widget: Widget | None) -> list[Widget]:
-        """With no widget, those that have no parent."""
+        """List a widget's children or, given None, the widgets that have no parent."""
         return self._children.get(widget.index if widget else None, [])
 
     def with_enabled(self, widget: Widget) -> "Screen":
@@ -247,7 +247,7 @@ class Screen:
         return next((outer for outer in self.ancestors(widget) if outer.role in roles), None)
 
     def contents(self, widget: Widget) -> list[Widget]:
-        """The widget and all inside it, in reading order."""
+        """List the widget and all inside it, in reading order."""
         found, stack = [], [widget]
         while stack:
             found.append(stack.pop())
@@ -260,7 +260,7 @@ class Screen:
 
 
 def passages(widgets: Iterable[Widget]) -> list[str]:
-    """The readable texts in order, with those that stand on one line joined."""
+    """List the readable texts in order, with those that stand on one line joined."""
     lines: list[str] = []
     last: Widget | None = None
     for widget in widgets:

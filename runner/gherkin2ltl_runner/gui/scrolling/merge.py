@@ -1,4 +1,4 @@
-"""One list from the overlapping pages that scrolling showed of it."""
+"""Merges the overlapping pages that scrolling showed of a list."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -29,7 +29,7 @@ def flattened(roots: list[Node]) -> tuple[Widget, ...]:
 
 
 def by_overlap(pages: list[list[Node]]) -> list[Node]:
-    """For a list that does not say where it is: a page begins with the items that ended the last."""
+    """Merge the pages of a list that does not say where it is: each begins with the items that ended the last."""
     whole = list(pages[0])
     for upper, lower in pairwise(pages):
         overlaps = range(min(len(upper), len(lower)), 0, -1)
@@ -41,13 +41,13 @@ def by_overlap(pages: list[list[Node]]) -> list[Node]:
 
 
 def _same_item(one: Node, other: Node) -> bool:
-    """An item at the edge of a page may be cut off."""
+    """Return whether two items are one, allowing for an item that is cut off at the edge of a page."""
     lines = set(one.lines()), set(other.lines())
     return lines[0] <= lines[1] or lines[1] <= lines[0]
 
 
 def by_position(pages: Iterable[tuple[list[Node], Widget]]) -> list[Node]:
-    """For a list that says where it is. Equal rows stay apart, and so do rows that reuse one element."""
+    """Merge the pages of a list that says where it is. Equal rows stay apart, as do rows that reuse one element."""
     whole = _Merged(Widget(0, "list"), 0)
     for nodes, scroller in pages:
         whole.add(nodes, scroller.scrolled or (0, 0))
@@ -55,7 +55,7 @@ def by_position(pages: Iterable[tuple[list[Node], Widget]]) -> list[Node]:
 
 
 def _kind(widget: Widget) -> tuple[str, str]:
-    """A container at the edge of a page may show only a part of its text."""
+    """Return a widget's role and text. A container's text is left out, since a page may show only a part of it."""
     return widget.role, "" if widget.is_container else widget.text
 
 

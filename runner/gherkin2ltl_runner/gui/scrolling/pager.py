@@ -1,4 +1,4 @@
-"""Paging through the lists that show only a part of their rows: to find something, or to read them whole."""
+"""Pages through the lists that show only a part of their rows: to find something, or to read them whole."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -15,27 +15,27 @@ _OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
 
 
 def lists_on(screen: Screen) -> list[Widget]:
-    """Those that may have more to show, the largest first."""
+    """List the scrollers that may have more to show, the largest first."""
     found = [widget for widget in screen.widgets if Verb.SCROLL in widget.verbs and widget.more != frozenset()]
     return sorted(found, key=lambda widget: -widget.box.area)
 
 
 def directions_of(scroller: Widget) -> list[str]:
-    """In which it may scroll, now or after scrolling the other way."""
+    """List the directions in which it may scroll, now or after scrolling the other way."""
     across = bool(scroller.more and scroller.more & {"left", "right"})
     down = scroller.more is None or bool(scroller.more & {"up", "down"})
     return ["down", "up"] * down + ["right", "left"] * across
 
 
 class Pager:
-    """One list as it is scrolled."""
+    """Scrolls one list, and keeps track of it."""
 
     def __init__(self, context: ActionContext, scroller: Widget) -> None:
         self._context, self.list = context, scroller
         self.is_cut_short = False  # it has more than could be reached
 
     def scroll(self, way: str) -> bool:
-        """Whether it moved."""
+        """Scroll once, and return whether the list moved."""
         if way in _OPPOSITE and self.list.more is not None and way not in self.list.more:
             return False
         before = self._context.screen
@@ -46,7 +46,7 @@ class Pager:
         return after.content != before.content or [w.box for w in after.widgets] != [w.box for w in before.widgets]
 
     def sweep(self, direction: str) -> Iterator[Screen]:
-        """Each further page."""
+        """Yield each further page in one direction."""
         for _ in range(MAX_SCROLLS):
             if not self.scroll(direction):
                 self.is_cut_short |= direction in (self.list.more or ())
@@ -55,7 +55,7 @@ class Pager:
         self.is_cut_short = True
 
     def tour(self) -> Iterator[Screen]:
-        """Every page of a list that says where it is, from its start, line by line."""
+        """Yield every page of a list that says where it is, from its start, line by line."""
         context, give_up = self._context, self._context.clock.now() + MAX_SECONDS
         if self.list.scrolled != (0, 0):
             self.scroll("0,0")
@@ -74,7 +74,7 @@ class Pager:
         self.is_cut_short = True
 
     def _has_more(self) -> bool:
-        """At its end, a list may be about to load more."""
+        """Return whether the list goes on. At its end, wait while it may be loading more."""
 
         def has_more(screen: Screen) -> bool:
             self.list = counterpart(screen, self.list) or self.list
@@ -84,7 +84,7 @@ class Pager:
 
 
 def seek(context: ActionContext, scrollers: Iterable[Widget], test: Callable[[Screen], object]) -> bool:
-    """Scrolls until the test holds. If it never does, a list that says where it was is put back there."""
+    """Scroll until the test holds. If it never does, a list that says where it was is put back there."""
     for scroller in scrollers:
         pager = Pager(context, scroller)
         if scroller.scrolled is None:
@@ -98,7 +98,7 @@ def seek(context: ActionContext, scrollers: Iterable[Widget], test: Callable[[Sc
 
 
 class FullScroll:
-    """One screen with all that scrolling brings in. The lists are left scrolled as they were, or nearly."""
+    """Builds one screen with all that scrolling brings in. The lists are left scrolled as they were, or nearly."""
 
     def __init__(self, context: ActionContext) -> None:
         self._context = context

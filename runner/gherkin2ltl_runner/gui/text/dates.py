@@ -1,4 +1,4 @@
-"""The days that a step names, as a field takes them and as a screen shows them."""
+"""Writes the days that a step names as a field takes them, and finds them as a screen shows them."""
 
 import contextlib
 import datetime

@@ -1,4 +1,4 @@
-"""The names of the months, from Babel's copy of the Unicode locale data."""
+"""Looks up the names of the months, in Babel's copy of the Unicode locale data."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""What the exports for Playwright and for Appium each word in their own way."""
+"""Declares what the exports for Playwright and for Appium each word in their own way."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable

@@ -1,4 +1,4 @@
-"""Every list of words that the runner looks for on a screen. The lists are in the TOML files, one for each language."""
+"""Looks up the words that the runner knows on a screen. The lists are in the TOML files, one for each language."""
 
 import re
 import tomllib
@@ -22,12 +22,12 @@ def _pattern(kind: str) -> re.Pattern[str]:
 
 
 def means(kind: str, folded: str) -> bool:
-    """Whether the whole text is in that list."""
+    """Return whether the whole text is in that list."""
     return _pattern(kind).fullmatch(folded) is not None
 
 
 def mentions(kind: str, folded: str) -> bool:
-    """Whether some whole words of the text are in that list."""
+    """Return whether some whole words of the text are in that list."""
     return _pattern(kind).search(folded) is not None
 
 

@@ -130,7 +130,7 @@ class App(Expecting):
         return sorted(toasts - {each["notification"].get("tickerText") for each in posted})
 
     def _is_busy(self, horizon: float) -> bool:
-        """Android does not tell of an app's timers, so all of a long horizon is waited out."""
+        """Return whether a long horizon has yet to pass. Android does not tell of timers, so all of it is waited out."""
         return horizon > SHORT_TIMER and time.monotonic() < self._sent + horizon
 
     def _require_working_screen(self) -> None:

@@ -109,7 +109,7 @@ class App(Expecting):
         self._acting()
 
     def tap(self, element: Locator, point: str | None = None, count: int = 1, delay: float = 0) -> None:
-        """`point` is in percent of the element, as "30,70"."""
+        """Click an element, or a `point` in percent of it, as "30,70"."""
         self._act(element)
         position = None
         if point and (box := element.bounding_box()):
