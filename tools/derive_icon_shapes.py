@@ -50,7 +50,7 @@ def shape_of(package, path):
 
 
 def sketches(modules):
-    """Lists each distinct icon as its package, file name, shape and sketch, drawn by the page's own script."""
+    """List each distinct icon as its package, file name, shape and sketch, drawn by the page's own script."""
     files = [
         (p, path) for p, folders in SETS.items() for f in folders for path in sorted((modules / p / f).glob("*.svg"))
     ]
@@ -73,7 +73,7 @@ def standardized(cells):
 
 
 def table_for(icons, likeness):
-    """Takes the icons that have a shape, and the look-alikes that would be mistaken for one."""
+    """Take the icons that have a shape, and the look-alikes that would be mistaken for one."""
     named = [icon for icon in icons if icon[2]]
     return named + [icon for icon in icons if not icon[2] and max(likeness(icon, each) for each in named) >= LOOK_ALIKE]
 

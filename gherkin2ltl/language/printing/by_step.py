@@ -73,8 +73,11 @@ def _short_parts(scenario: Scenario) -> Iterator[tuple[Step, Formula]]:
 
 def _named(expect: Expect, timeout: float, stays: bool) -> Formula:
     name, limit = ("comes", seconds_to_look(expect, timeout)) if expect.within is None else ("due", expect.within)
-    subject = f"{'absent ' * expect.absent}{observation_atom(expect.observation)}"
+    subject = f"{'absent ' if expect.absent else ''}{observation_atom(expect.observation)}"
     names = [f"{name}{bounds_text(Bounds(seconds=Interval(0, limit)))}({subject})"]
     names += [] if expect.lasting is None else [f"lasts[{expect.lasting:g}s]"]
-    names += ["!appeared"] * expect.must_not_appear + ["stays"] * stays
+    if expect.must_not_appear:
+        names.append("!appeared")
+    if stays:
+        names.append("stays")
     return all_of(*map(Atom, names), REST)

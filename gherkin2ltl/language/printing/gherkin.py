@@ -76,7 +76,9 @@ def describe(action: Action) -> str:
     if verb in (Verb.TAP, Verb.DOUBLE_TAP, Verb.LONG_PRESS) and (spot := Spot.read(value)):
         sentence = f"{sentence} at {spot.x}%, {spot.y}%"
     return (
-        sentence if action.seconds is None else f"{sentence} for {action.seconds:g} second{'s' * (action.seconds != 1)}"
+        sentence
+        if action.seconds is None
+        else f"{sentence} for {action.seconds:g} second{'' if action.seconds == 1 else 's'}"
     )
 
 

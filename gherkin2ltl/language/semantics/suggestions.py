@@ -186,7 +186,8 @@ def _definition(step: Step, glossary: Glossary, verb: str) -> list[str]:
             *(f'{when}I type {value} into "…"' for value in values),
             f'{(dialect.and_keywords[-1] if values else when)}I tap "…"',
         ]
-    heading = [*[f"# language: {language}"] * (language != "en"), f"{dialect.feature_keywords[0]}: Our words"]
+    heading = [] if language == "en" else [f"# language: {language}"]
+    heading.append(f"{dialect.feature_keywords[0]}: Our words")
     where = f"at the end of {file}" if glossary.files else f"in a new file, {file}"
     return [
         f"{verb} what it means, {where}, with your own steps in place of these:",

@@ -33,7 +33,7 @@ def inspect_app(steps: Sequence[str], settings: Settings, secrets: Secrets) -> E
     printer.line(
         ("Screen: ", "bold"),
         listed(names[:5]) or "it has no name",
-        *([f"\n  I am on the {quote(names[0])} screen"] * bool(names)),
+        f"\n  I am on the {quote(names[0])} screen" if names else "",
     )
     for widget in screen.widgets:
         if sentences := list(sentences_for(screen, widget)):

@@ -135,7 +135,9 @@ def with_settings(*names: str) -> Callable[[Command], Command]:
 def _parameter(name: str) -> inspect.Parameter:
     kind, metavar, description = _OPTIONS[name]
     flag = name.replace("_", "-")
-    flags = [f"--{flag}/--no-{flag}" if kind is bool else f"--{flag}", *["-v"] * (name == "verbose")]
+    flags = [f"--{flag}/--no-{flag}" if kind is bool else f"--{flag}"]
+    if name == "verbose":
+        flags.append("-v")
     option = typer.Option(*flags, metavar=metavar or None, help=description)
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, option]

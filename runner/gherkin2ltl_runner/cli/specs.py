@@ -113,7 +113,7 @@ def check(
     else:
         Printer().problems(problems)
         counts = ((len(compilation.scenarios), "scenario"), (errors, "error"), (len(problems) - errors, "warning"))
-        print(", ".join(f"{count} {noun}{'s' * (count != 1)}" for count, noun in counts))
+        print(", ".join(f"{count} {noun}{'' if count == 1 else 's'}" for count, noun in counts))
     raise typer.Exit(Exit.BAD_SPEC if errors else Exit.PASSED)
 
 

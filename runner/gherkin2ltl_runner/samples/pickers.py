@@ -93,7 +93,10 @@ class DatePicker:
                 fields["Enter date"] = "/".join(filter(None, (typed[:2], typed[2:4], typed[4:])))
 
         entry = self._app.entry("Enter date")
-        entry.attributes = {**entry.attributes, "hint": "Enter date" + "\nmm/dd/yyyy" * (not fields["Enter date"])}
+        entry.attributes = {
+            **entry.attributes,
+            "hint": "Enter date" if fields["Enter date"] else "Enter date\nmm/dd/yyyy",
+        }
         entry.on_text = on_digits if self._toolkit == "compose" else entry.on_text
         return [text("Select date"), entry, _closing_buttons(self._app, self._accept)]
 
@@ -145,9 +148,10 @@ class TimePicker:
             views = [line(*(wheel(app, part, lambda: self._taken.update(app.fields)) for part in parts))]
         elif self._is_typing:
             views = [line(self._part("Hour"), self._part("Minute"), *self._halves())]
-            views += [icon("Switch to clock mode for the time input.", dict)] * is_native
+            if is_native:
+                views.append(icon("Switch to clock mode for the time input.", dict))
         else:
-            name = "Switch to text input mode" + " for the time input." * is_native
+            name = "Switch to text input mode" + (" for the time input." if is_native else "")
             views = [
                 text("{Hour}:{Minute} {half}".format_map(app.fields)),
                 icon(name, partial(setattr, self, "_is_typing", True)),

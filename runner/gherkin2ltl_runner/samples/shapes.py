@@ -91,7 +91,8 @@ class Views:
     def _states(self, placed: Placed) -> dict[str, str | bool | None]:
         view = placed.view
         is_clickable = bool(view.on_tap or view.on_touch or view.on_text)
-        scrolls = ["ACTION_SCROLL_FORWARD"] * (placed.below > 0) + ["ACTION_SCROLL_BACKWARD"] * (placed.above > 0)
+        scrolls = ["ACTION_SCROLL_FORWARD"] if placed.below > 0 else []
+        scrolls += ["ACTION_SCROLL_BACKWARD"] if placed.above > 0 else []
         return {
             "disabled": not view.enabled,
             "checkable": view.checked is not None,
@@ -142,9 +143,9 @@ class Compose(Views):
             return self._inside(placed)
         if view.on_touch:
             return [Node(VIEW, box, states | {"content-desc": view.description})]
-        own = [Node("TextView", box, {"text": view.text})] * bool(view.text)
-        own += [Node(VIEW, box, {"content-desc": view.description})] * bool(view.description)
-        mark = [Node("Button", box)] * view.kind.endswith("Button")
+        own = [Node("TextView", box, {"text": view.text})] if view.text else []
+        own += [Node(VIEW, box, {"content-desc": view.description})] if view.description else []
+        mark = [Node("Button", box)] if view.kind.endswith("Button") else []
         return [Node(VIEW, box, states, [*own, *self._inside(placed), *mark])]
 
 
@@ -203,9 +204,9 @@ class Flutter(Views):
     def _field(self, view: View, box: Box, states: dict[str, str | bool | None]) -> Node:
         """Shape a field, with RenderEditable's actions. A read-only or disabled one has no tap (text_field.dart)."""
         error, is_editable = view.attributes.get("error"), bool(view.on_text) and view.enabled
-        said = [Node(VIEW, box, {"content-desc": error, "live-region": "1"})] * bool(error)
-        actions = ["SET_SELECTION", "SET_TEXT"] * (box == self._focused)
-        actions += ["PREVIOUS_AT_MOVEMENT_GRANULARITY"] * bool(_value(view))
+        said = [Node(VIEW, box, {"content-desc": error, "live-region": "1"})] if error else []
+        actions = ["SET_SELECTION", "SET_TEXT"] if box == self._focused else []
+        actions += ["PREVIOUS_AT_MOVEMENT_GRANULARITY"] if _value(view) else []
         own: dict[str, str | bool | None] = {
             "text": self._unheard.get(box, _value(view)),
             "hint": view.attributes["hint"],
@@ -243,7 +244,7 @@ class ReactNative(Views):
             return [Node("ScrollView", box, states, [Node(GROUP, box, {}, self._inside(placed))])]
         if not states["focusable"]:
             return self._inside(placed)
-        caption = [Node("TextView", box, {"text": view.text})] * bool(view.text)
+        caption = [Node("TextView", box, {"text": view.text})] if view.text else []
         return [Node(GROUP, box, states | {"content-desc": _words(placed)}, [*caption, *self._inside(placed)])]
 
 

@@ -34,7 +34,8 @@ class Exploration:
         env = Environment(worker.context, Objective(Eventually(FALSE)), after_each_action=note)
         search = GoalSearch(env, self._start, Random(worker.settings.seed), worker.options)
         limit = worker.context.action_limit
-        worker.context.action_limit -= worker.settings.max_actions // 2 * unusual
+        if unusual:
+            worker.context.action_limit -= worker.settings.max_actions // 2
         with contextlib.suppress(OutOfBudget):
             while search.step():
                 if len(env.taken) >= worker.settings.episode_length:  # a test that a person can still read

@@ -103,7 +103,8 @@ class FeatureWriter:
             lines.append(f"{'When' if has_judged else 'And'} {describe(stop.action)}")
             outcome = self._outcome(stop, before)
             has_judged = outcome is not None
-            lines += [f"Then {outcome}"] * has_judged
+            if has_judged:
+                lines.append(f"Then {outcome}")
         if (not has_judged or not lines) and (text := self._telling_text(run.stops[-1], None)):
             lines.append(f"Then I see {quote(text)}")
         return lines
@@ -128,9 +129,8 @@ class FeatureWriter:
             blocks.append("\n    ".join(["  Background:", *self._set_up]))
         for run in runs:
             used[name := self.name(run)] += 1
-            blocks.append(
-                "\n    ".join([f"  Scenario: {name}{f' ({used[name]})' * (used[name] > 1)}", *self.steps(run)])
-            )
+            number = f" ({used[name]})" if used[name] > 1 else ""
+            blocks.append("\n    ".join([f"  Scenario: {name}{number}", *self.steps(run)]))
         text = self._secrets.mask("\n\n".join(blocks)) + "\n"
         return text + _seal(text)
 

@@ -140,7 +140,7 @@ class Display:
         for lane in (area, *_other_lanes(area, direction)) if has_more else (area,):
             for _ in range(MAX_SCROLLS):  # a text that is taller than the screen reads the same while it scrolls
                 goes_on = self.device.scroll(lane, direction)
-                if self.wait_for(lambda now: _layout(now) != _layout(screen), REACTION / 4 * has_more):
+                if self.wait_for(lambda now: _layout(now) != _layout(screen), REACTION / 4 if has_more else 0):
                     return True
                 if not goes_on:
                     break

@@ -27,7 +27,7 @@ def _guesses(text: Widget, words: str, screen: int) -> list[Point]:
     most_lines = max(round(height(box) / (screen * LINE_HEIGHT)), 1)
     lines = _wrapped(text.text, width(box) / letter)
     if len(lines) > most_lines:  # the letters are narrower than usual
-        lines = _wrapped(text.text, len(text.text) / most_lines + len(words) * (most_lines > 1))
+        lines = _wrapped(text.text, len(text.text) / most_lines + (len(words) if most_lines > 1 else 0))
     longest = max(map(len, lines))
     if len(lines) > 1 or width(box) < 1.4 * longest * letter:  # the box is as wide as its text
         letter = width(box) / longest

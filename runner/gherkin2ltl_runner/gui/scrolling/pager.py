@@ -24,7 +24,7 @@ def directions_of(scroller: Widget) -> list[str]:
     """List the directions in which it may scroll, now or after scrolling the other way."""
     across = bool(scroller.more and scroller.more & {"left", "right"})
     down = scroller.more is None or bool(scroller.more & {"up", "down"})
-    return ["down", "up"] * down + ["right", "left"] * across
+    return (["down", "up"] if down else []) + (["right", "left"] if across else [])
 
 
 class Pager:
