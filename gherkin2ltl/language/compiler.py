@@ -64,6 +64,12 @@ class Compiler:
             self.add(read_document(path), result.glossaries[folders], result)
         return result
 
+    def compile_document(self, document: Document, glossary: Glossary) -> Compilation:
+        """Compile one document, which need not be on disk. The glossary's own problems are left to the caller."""
+        result = Compilation()
+        self.add(document, glossary, result)
+        return result
+
     def glossary(self, folders: tuple[Path, ...]) -> Glossary:
         glossary = read_glossary(folders, self._predicates(folders))
         for document in glossary.documents:

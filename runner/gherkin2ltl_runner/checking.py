@@ -20,12 +20,16 @@ from gherkin2ltl_runner.settings import Settings
 
 
 def all_problems(compilation: Compilation, settings: Settings, is_whole_project: bool) -> list[Problem]:
-    screens = MapStore(settings.root / settings.cache, "", Secrets()).stored_screens()
     proposals = _proposals(compilation, settings)
     return [
         replace(problem, advice=f"{problem.advice}\n{proposals[problem]}") if proposals.get(problem) else problem
-        for problem in problems_in(compilation, screens, is_whole_project)
+        for problem in problems_in(compilation, known_screens(settings), is_whole_project)
     ]
+
+
+def known_screens(settings: Settings) -> list[Screen]:
+    """List the screens on the project's stored map."""
+    return MapStore(settings.root / settings.cache, "", Secrets()).stored_screens()
 
 
 def problems_in(compilation: Compilation, screens: Sequence[Screen], is_whole_project: bool = False) -> list[Problem]:
@@ -57,13 +61,8 @@ def _unseen_names(compilation: Compilation, screens: Sequence[Screen]) -> Iterat
     titles = {name for screen in screens for name in screen_names(screen)}
     texts = "\n".join({text for screen in screens for text in screen.passages})
     for scenario in compilation.scenarios:
-        parts = [(parsed.step, part) for parsed in scenario.parsed_steps for part in parsed.parts]
-        typed = " | ".join(
-            part.action.value or ""
-            for _, part in parts
-            if isinstance(part, ActionPart) and part.action.verb in (Verb.TYPE, Verb.SET)
-        )
-        for step, part in parts:
+        typed = " | ".join(action.value or "" for _, action in scenario.actions if action.verb in (Verb.TYPE, Verb.SET))
+        for step, part in scenario.parts:
             name = _name_in(part)
             if isinstance(part, Expect) and step.role != "given" and part.observation.kind == AssertionKind.SHOWN:
                 continue  # the search, which draws the map, does not look for outcomes

@@ -42,6 +42,13 @@ def require_writable(path: Path) -> None:
         raise UsageError(f"{path}: cannot be written: {error.strerror}") from None
 
 
+def discard(path: Path) -> None:
+    """Remove a file that is about to be written anew. A link, such as /dev/stdout, stays."""
+    with contextlib.suppress(OSError):  # require_writable explains a place that cannot be written
+        if path.is_file() and not path.is_symlink():
+            path.unlink()
+
+
 def project_files(root: Path, *suffixes: str) -> list[Path]:
     """List the files with these suffixes, leaving out what is hidden or installed."""
     found = []

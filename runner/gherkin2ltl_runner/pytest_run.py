@@ -13,7 +13,7 @@ import pytest
 
 from gherkin2ltl.errors import Gherkin2LtlError, Problem, SpecError, UsageError
 from gherkin2ltl.language.compiler import Compilation, Scenario
-from gherkin2ltl.language.frontend.discovery import find_files
+from gherkin2ltl.language.frontend.discovery import find_files, relative_to_cwd
 from gherkin2ltl_runner.app_server import interrupt_on_sigterm
 from gherkin2ltl_runner.execution.verdict.expectations import is_tagged, left_out
 from gherkin2ltl_runner.execution.verdict.result import Result, Status, skipped
@@ -94,10 +94,7 @@ class PytestRun:
         """Compile a file. What keeps one scenario from running is left to its test, which may be deselected."""
         if path in self._misnamed:
             raise SpecError([self._misnamed[path]])
-        here = Path.cwd()
-        compilation = compile_paths(
-            [path.relative_to(here) if path.is_relative_to(here) else path], self.runner.settings
-        )
+        compilation = compile_paths([relative_to_cwd(path)], self.runner.settings)
         scenarios, compilation.scenarios = compilation.scenarios, []
         self.runner.preflight(compilation)
         return scenarios

@@ -10,6 +10,7 @@ from cucumber_tag_expressions import TagExpressionError, parse
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl.language.compiler import Compilation, Compiler, Scenario
 from gherkin2ltl.language.frontend.definitions import Glossary, steps_folders
+from gherkin2ltl.language.frontend.discovery import relative_to_cwd
 from gherkin2ltl_runner.gui.assertions.user_predicates import definitions_in
 from gherkin2ltl_runner.python_steps import declared_observations, is_python_step
 from gherkin2ltl_runner.settings import Settings
@@ -25,11 +26,7 @@ def compiler_for(settings: Settings, runs_python: bool = True) -> Compiler:
 
 def compile_paths(paths: Sequence[Path] | None, settings: Settings) -> Compilation:
     """Compile the paths, and keep the scenarios that they and `tags` select."""
-    default = settings.root / "features"
-    places = [
-        _split(path)
-        for path in paths or [default.relative_to(Path.cwd()) if default.is_relative_to(Path.cwd()) else default]
-    ]
+    places = [_split(path) for path in paths or [relative_to_cwd(settings.root / "features")]]
     compilation = compiler_for(settings).compile(path for path, _ in places)
     scenarios = compilation.scenarios
     for path, line in places:

@@ -49,7 +49,10 @@ def _as_a_port(text: str | None) -> str | None:
     return text
 
 
-Words = Annotated[list[str], BeforeValidator(_as_list)]
+Words = Annotated[list[str], BeforeValidator(_as_list)]  # one text is split at its commas
+Texts = Annotated[
+    list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+]  # one stays whole
 
 
 class _Stored(BaseModel, extra="allow"):
@@ -77,7 +80,7 @@ class Settings(BaseModel):
     device: Words = []
     clear_data: bool = False
     browser: str | None = None
-    browser_arg: Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)] = []
+    browser_arg: Texts = []
     headed: bool = False
     engine: Literal["chromium", "firefox", "webkit"] = "chromium"
     storage_state: Path | None = None
@@ -115,7 +118,7 @@ class Settings(BaseModel):
     update_witnesses: bool = False
     strict: bool = False
     dismiss: Words = []
-    ignore: Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)] = []
+    ignore: Texts = []
     verbose: bool = False
     jobs: int = Field(1, ge=1, le=64)
     shard: str | None = Field(None, pattern=r"^[1-9]\d*/[1-9]\d*$")

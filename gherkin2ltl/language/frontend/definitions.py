@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from gherkin2ltl.errors import Problem
-from gherkin2ltl.language.frontend.discovery import find_files
+from gherkin2ltl.language.frontend.discovery import find_files, relative_to_cwd
 from gherkin2ltl.language.frontend.gherkin import PLACEHOLDER, Document, Step, StepError, read_document
 from gherkin2ltl.language.frontend.i18n import TAG, Locale, translation_of
 from gherkin2ltl.language.syntax.lexer import QUOTED, Token, escape, tidy, tokenize, unescape
@@ -137,4 +137,4 @@ def steps_folders(feature: Path) -> tuple[Path, ...]:
         if folder == Path.cwd() or (folder / "pyproject.toml").exists() or (folder / ".git").exists():
             break
     found = found or [folder for folder in [Path.cwd() / "steps"] if folder.is_dir()]
-    return tuple(folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder for folder in found)
+    return tuple(map(relative_to_cwd, found))

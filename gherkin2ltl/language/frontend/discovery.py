@@ -73,3 +73,8 @@ def _opens_as_gherkin(file: Path) -> bool:
             with file.open("rb") as stream:
                 return language_of_feature_line(stream.read(_OPENING_BYTES).decode("utf-8-sig", "replace")) is not None
     return False
+
+
+def relative_to_cwd(path: Path) -> Path:
+    """Spell a path from the current folder, as a user would, if it lies inside that."""
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path

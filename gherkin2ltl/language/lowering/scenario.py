@@ -6,7 +6,8 @@ from enum import Enum
 from functools import cached_property
 
 from gherkin2ltl.errors import Problem
-from gherkin2ltl.language.frontend.gherkin import ScenarioSource
+from gherkin2ltl.language.frontend.gherkin import ScenarioSource, Step
+from gherkin2ltl.language.ir.steps import Action, ActionPart, Part
 from gherkin2ltl.language.lowering.skeleton import SkeletonPart, join, outline
 from gherkin2ltl.language.lowering.stages import Stage, StatedFormula
 from gherkin2ltl.language.lowering.to_ltl import translate
@@ -33,6 +34,16 @@ class Scenario:
     meanings: Mapping[Formula, Formula] = field(default_factory=dict)  # of the bare atoms in a stated formula
     undefined: tuple[Problem, ...] = ()
     timeout: float = DEFAULT_TIMEOUT
+
+    @property
+    def parts(self) -> list[tuple[Step, Part]]:
+        """List each part of each step, with that step."""
+        return [(parsed.step, part) for parsed in self.parsed_steps for part in parsed.parts]
+
+    @property
+    def actions(self) -> list[tuple[Step, Action]]:
+        """List each written action, with its step."""
+        return [(step, part.action) for step, part in self.parts if isinstance(part, ActionPart)]
 
     @cached_property
     def pieces(self) -> list[SkeletonPart]:

@@ -92,11 +92,10 @@ class Drafts:
             self._runner.preflight(Compilation([scenario], [Document(scenario.written.file, [scenario.written])]))
         except SpecError as error:
             raise UsageError(f"line {error.problems[0].line}: {error.problems[0].message}") from None
-        for parsed in scenario.parsed_steps:
-            for action in (part.action for part in parsed.parts if isinstance(part, ActionPart)):
-                file = self._project.path(name).parent / (action.value or "")
-                if action.verb == Verb.ATTACH and not self._project.contains(file):
-                    raise UsageError(f"the studio attaches only files inside the project, and {action.value} is not")
+        for _, action in scenario.actions:
+            file = self._project.path(name).parent / (action.value or "")
+            if action.verb == Verb.ATTACH and not self._project.contains(file):
+                raise UsageError(f"the studio attaches only files inside the project, and {action.value} is not")
         return scenario
 
     def mask_secrets(self) -> None:

@@ -16,6 +16,7 @@ from gherkin2ltl.language.printing.gherkin import describe
 from gherkin2ltl_runner.authoring.aftermath import Aftermath
 from gherkin2ltl_runner.authoring.draft_witnesses import DraftWitnesses
 from gherkin2ltl_runner.authoring.dropping import Dropping, steps_to_drop
+from gherkin2ltl_runner.checking import known_screens
 from gherkin2ltl_runner.execution.scenario.run import ScenarioRun
 from gherkin2ltl_runner.execution.verdict.proof import Proof
 from gherkin2ltl_runner.execution.verdict.result import Frame, Result
@@ -28,7 +29,6 @@ from gherkin2ltl_runner.gui.text.matching import as_name
 from gherkin2ltl_runner.proving.prover import Progress, prove_one
 from gherkin2ltl_runner.reports.screen_graph import ScreenGraph, is_same_screen
 from gherkin2ltl_runner.runner import Runner
-from gherkin2ltl_runner.search.model.store import MapStore
 from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 
@@ -69,7 +69,6 @@ class LiveApp(Observer):
         self._worker = self.runner.worker()
         self._worker.wants_pictures = True
         self._session = self._worker.context.session
-        self._store = MapStore(settings.root / settings.cache, "", secrets)
         self._device = threading.Lock()
         self._changed = threading.Condition()
         self._numbers = count(1)
@@ -82,7 +81,7 @@ class LiveApp(Observer):
         self.aftermath = Aftermath()
         self.witnesses = DraftWitnesses(settings, secrets)
         self.graph = ScreenGraph([])
-        self.mapped = tuple(self._store.stored_screens())
+        self.mapped = tuple(known_screens(self._settings))
         self.navigation: set[str] = set()  # the recorded sentences that only led to another screen
 
     @property
@@ -217,7 +216,7 @@ class LiveApp(Observer):
             self._worker.context.recall()
             start = self._session.trace[0].screen if self._session.trace else None
             self.graph = ScreenGraph([self._worker.context.app_model], start=start)
-            self.mapped = tuple(self._store.stored_screens())
+            self.mapped = tuple(known_screens(self._settings))
 
     def _require_pass(self, result: Result | None) -> None:
         if result and not result.has_held:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl.language.frontend.definitions import steps_folders
+from gherkin2ltl.language.frontend.discovery import relative_to_cwd
 from gherkin2ltl.language.frontend.gherkin import MAX_FILE_BYTES
 from gherkin2ltl_runner.authoring.merging import merge
 from gherkin2ltl_runner.files import project_files, write_atomically
@@ -55,7 +56,7 @@ class Project:
         path = self.root / name
         if not self._opens(path):
             raise UsageError(f"{name}: the studio opens only .feature and .steps files inside {self.root}")
-        return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+        return relative_to_cwd(path)
 
     def place_for(self, wanted: str) -> str:
         """Complete a new file's name, so that it has its suffix and lies where it will be found."""

@@ -8,7 +8,7 @@ from gherkin2ltl.errors import UsageError
 from gherkin2ltl_runner.cli.exits import Exit
 from gherkin2ltl_runner.cli.running import exit_code
 from gherkin2ltl_runner.execution.verdict.proof import Proof, ProofStatus
-from gherkin2ltl_runner.files import require_writable, write_atomically
+from gherkin2ltl_runner.files import discard, require_writable, write_atomically
 from gherkin2ltl_runner.proving.prover import Progress, prove_all
 from gherkin2ltl_runner.reports.html import proofs_html
 from gherkin2ltl_runner.reports.printer import Printer
@@ -33,8 +33,7 @@ def prove_features(
         raise UsageError(f"{report}: two reports cannot go to one file")
     for path in filter(None, (json_file, report)):
         require_writable(path)
-        if path.is_file() and not path.is_symlink():  # an early end must not leave a green one behind
-            path.unlink()
+        discard(path)  # an early end must not leave a green one behind
     with Runner(settings.model_copy(update=dict.fromkeys(_REPORTS_OF_RUN)), secrets) as runner:
         record = prove_all(runner, runner.load(paths), lambda proof: print_proof(printer, proof), tell)
     if json_file:

@@ -14,11 +14,10 @@ from gherkin2ltl_runner.authoring.drafts import Drafts
 from gherkin2ltl_runner.authoring.keywords import keywords_of
 from gherkin2ltl_runner.authoring.offers import names_on
 from gherkin2ltl_runner.authoring.project import Project
+from gherkin2ltl_runner.checking import known_screens
 from gherkin2ltl_runner.lsp.incremental import IncrementalCheck
 from gherkin2ltl_runner.python_steps import forget_python_steps, place_of_python_step
 from gherkin2ltl_runner.runner import Runner
-from gherkin2ltl_runner.search.model.store import MapStore
-from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.selection import compiler_for
 from gherkin2ltl_runner.settings import Settings
 
@@ -39,7 +38,7 @@ class Analysis:
         project = Project(Path(path.anchor))  # the editor decides which files are open
         self._name, self.file = str(path), str(project.path(str(path)))
         self._drafts = Drafts(project, Runner(settings), compiler_for(settings, runs_python=False))
-        self._screens = MapStore(settings.root / settings.cache, "", Secrets()).stored_screens()
+        self._screens = known_screens(settings)
         self._check = IncrementalCheck(
             self.file, lambda text: self._drafts.check(self._name, text, 0, self._screens).problems
         )

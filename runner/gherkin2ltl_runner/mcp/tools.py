@@ -12,25 +12,25 @@ from pathlib import Path
 from urllib.parse import urljoin
 
 from gherkin2ltl.errors import Problem, SpecError, UsageError
-from gherkin2ltl.language.compiler import Compilation, Scenario
+from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl.language.frontend.gherkin import parse_document
-from gherkin2ltl.language.ir.steps import ActionPart
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.printing.catalog import all_examples
 from gherkin2ltl.language.printing.english import read_back
 from gherkin2ltl_runner.authoring.drafts import Drafts
-from gherkin2ltl_runner.authoring.keywords import keywords_of
+from gherkin2ltl_runner.authoring.keywords import openings_of
 from gherkin2ltl_runner.authoring.live import LiveApp, View
 from gherkin2ltl_runner.authoring.project import Project
+from gherkin2ltl_runner.checking import known_screens
 from gherkin2ltl_runner.drivers import is_web
 from gherkin2ltl_runner.execution.verdict.result import Result, Status
+from gherkin2ltl_runner.gui.model.origins import origin_of, own_origins
 from gherkin2ltl_runner.mcp.screens import describe_screen
 from gherkin2ltl_runner.proving.prover import prove_all
 from gherkin2ltl_runner.reports.printer import Printer
 from gherkin2ltl_runner.reports.proofs import print_proof, print_proof_summary
 from gherkin2ltl_runner.reports.text import account
 from gherkin2ltl_runner.runner import Runner
-from gherkin2ltl_runner.search.model.store import MapStore
 from gherkin2ltl_runner.secrets.redaction import Secrets, resolved
 from gherkin2ltl_runner.selection import compiler_for
 from gherkin2ltl_runner.settings import Settings
@@ -67,7 +67,7 @@ class Tools:
         If it has one scenario and no errors, this also says how each step is read.
         """
         name, text = self._source(text, file)
-        screens = MapStore(self._settings.root / self._settings.cache, "", self._secrets).stored_screens()
+        screens = known_screens(self._settings)
         scenario, problems = self._drafts.check(name, text, 1, screens)
         lines = [
             describe_problem(each, text if each.file == str(self._project.path(name)) else "") for each in problems
@@ -163,9 +163,9 @@ class Tools:
         return file, stored
 
     def _compile(self, text: str, name: str = DRAFT) -> list[Scenario]:
-        text, compilation = _as_feature(text), Compilation()
+        text = _as_feature(text)
         document = parse_document(text, str(self._project.path(name)))
-        compiler_for(self._settings).add(document, self._drafts.glossary(name), compilation)
+        compilation = compiler_for(self._settings).compile_document(document, self._drafts.glossary(name))
         try:
             scenarios = self._runner.preflight(compilation, allow_undefined=False)
         except SpecError as error:
@@ -189,13 +189,12 @@ class Tools:
 
     def _oversteps(self, scenario: Scenario) -> Iterator[str]:
         app = self._settings.app or ""
-        for parsed in scenario.parsed_steps:
-            for action in (part.action for part in parsed.parts if isinstance(part, ActionPart)):
-                value, folder = resolved(action, {}).value or "", Path(scenario.written.file).parent
-                if action.verb == Verb.ATTACH and ("${" in value or not self._project.contains(folder / value)):
-                    yield f"{parsed.step.text}: this server attaches only files inside the project"
-                if action.verb in (Verb.OPEN, Verb.OPEN_TAB) and is_web(app) and not _is_of_the_app(value, app):
-                    yield f"{parsed.step.text}: this server opens only the app's own addresses"
+        for step, action in scenario.actions:
+            value, folder = resolved(action, {}).value or "", Path(scenario.written.file).parent
+            if action.verb == Verb.ATTACH and ("${" in value or not self._project.contains(folder / value)):
+                yield f"{step.text}: this server attaches only files inside the project"
+            if action.verb in (Verb.OPEN, Verb.OPEN_TAB) and is_web(app) and not _is_of_the_app(value, app):
+                yield f"{step.text}: this server opens only the app's own addresses"
 
     def _app(self) -> LiveApp:
         if self._live is None:
@@ -222,8 +221,6 @@ class Tools:
 
 
 def _is_of_the_app(address: str, app: str) -> bool:
-    from gherkin2ltl_runner.gui.model.origins import origin_of, own_origins
-
     # A browser reads a backslash as a slash, and a remembered value could be any address.
     is_plain = not re.search(r"\\|^\s|^/?\$\{|^///", address)
     return is_plain and origin_of(urljoin(app, address)) in own_origins(app)
@@ -238,10 +235,9 @@ def _when_idle(live: LiveApp) -> View:
 
 def _as_feature(text: str, name: str = "Draft") -> str:
     """Put the headings that are missing before steps or scenarios."""
-    keywords = keywords_of(text)
 
     def has(*kinds: str) -> bool:
-        openings = tuple(f"{word}:" for kind in kinds for word in keywords[kind])
+        openings = openings_of(text, *kinds)
         return any(line.lstrip().startswith(openings) for line in text.split("\n"))
 
     if has("feature"):

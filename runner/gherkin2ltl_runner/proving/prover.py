@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gherkin2ltl.errors import SpecError, UsageError
-from gherkin2ltl.language.compiler import Compilation, Mode, Scenario
+from gherkin2ltl.language.compiler import Mode, Scenario
 from gherkin2ltl.language.frontend.definitions import steps_folders
 from gherkin2ltl.language.frontend.gherkin import Document
 from gherkin2ltl.language.lowering.stages import Outcomes
@@ -191,8 +191,7 @@ class _Prover:
     def _with_steps(self, draft: Draft) -> Scenario | None:
         written, compiler = self._scenario.written, compiler_for(self._replayer.settings)
         document = Document(written.file, [replace(written, steps=(*written.steps, *draft))])
-        compilation = Compilation()
-        compiler.add(document, compiler.glossary(steps_folders(Path(written.file))), compilation)
+        compilation = compiler.compile_document(document, compiler.glossary(steps_folders(Path(written.file))))
         try:
             edited = replace(self._runner.preflight(compilation, allow_undefined=False)[0], mode=Mode.PLAINEST)
         except SpecError:  # nothing may follow a stated formula, for one

@@ -38,12 +38,15 @@ def to_trace(result: Result, secrets: Secrets) -> str:
     return "".join(to_lines(masked, header_of(result, secrets)))
 
 
+def identity_of(written: ScenarioSource, secrets: Secrets) -> dict[str, Any]:
+    """Give the keys that name a scenario in JSON. A password that is a plain word stays in a path, which must open."""
+    return {"file": secrets.mask(written.file, passwords=False), "line": written.line, "name": written.name}
+
+
 def _scenario(result: Result, secrets: Secrets) -> dict[str, Any]:
     written = result.scenario.written
     return {
-        "file": secrets.mask(written.file, passwords=False),
-        "line": written.line,
-        "name": written.name,
+        **identity_of(written, secrets),
         "status": result.status.value,
         "reason": result.reason and result.reason.value,
         "failed_line": result.step.line if result.step else None,

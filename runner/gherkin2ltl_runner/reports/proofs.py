@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from gherkin2ltl_runner.execution.verdict.proof import Fate, Mutant, Proof, ProofStatus
+from gherkin2ltl_runner.reports.machine import identity_of
 from gherkin2ltl_runner.reports.printer import Printer
 from gherkin2ltl_runner.reports.text import counted
 from gherkin2ltl_runner.secrets.redaction import Secrets
@@ -82,11 +83,8 @@ def proofs_to_json(proofs: Sequence[Proof], secrets: Secrets) -> str:
 
 
 def _scenario(proof: Proof, secrets: Secrets) -> dict[str, Any]:
-    written = proof.scenario.written
     return {
-        "file": secrets.mask(written.file, passwords=False),
-        "line": written.line,
-        "name": written.name,
+        **identity_of(proof.scenario.written, secrets),
         "status": proof.status.value,
         "ok": proof.is_green,
         "message": proof.message,

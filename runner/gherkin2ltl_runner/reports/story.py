@@ -142,7 +142,7 @@ def _of_request(request: Request) -> Consequence:
 
 def _concerned(result: Result, screen: Screen) -> list[Box]:
     """Find what the step that did not pass speaks of, or else what comes nearest to it."""
-    parts = [part for parsed in result.scenario.parsed_steps if parsed.step == result.step for part in parsed.parts]
+    parts = [part for step, part in result.scenario.parts if step == result.step]
     candidates = (
         each for part in reversed(parts) if isinstance(part, ActionPart | Expect) for each in _candidates(screen, part)
     )

@@ -1,6 +1,5 @@
 """Writes the reports that the settings ask for."""
 
-import contextlib
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl_runner.execution.verdict.result import Result
-from gherkin2ltl_runner.files import require_writable, write_atomically
+from gherkin2ltl_runner.files import discard, require_writable, write_atomically
 from gherkin2ltl_runner.reports.html import to_html
 from gherkin2ltl_runner.reports.machine import to_json, to_junit, to_trace
 from gherkin2ltl_runner.reports.messages import to_messages
@@ -35,11 +34,9 @@ def report_path(settings: Settings) -> Path:
 
 
 def discard_reports(settings: Settings) -> None:
-    """Remove the files that this run is to write. A link, such as /dev/stdout, stays."""
-    for path in (settings.json_file, settings.junit, settings.messages, report_path(settings)):
-        with contextlib.suppress(OSError):  # check_paths explains a place that cannot be written
-            if path and path.is_file() and not path.is_symlink():
-                path.unlink()
+    """Remove the files that this run is to write."""
+    for path in filter(None, (settings.json_file, settings.junit, settings.messages, report_path(settings))):
+        discard(path)
 
 
 def check_paths(settings: Settings, secrets: Secrets) -> None:

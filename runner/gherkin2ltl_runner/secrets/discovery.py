@@ -65,7 +65,7 @@ def add_secrets_in(documents: Iterable[Document], glossaries: Iterable[Glossary]
 
 
 def add_secrets_of(scenario: Scenario, secrets: Secrets) -> None:
-    _add_secrets_of_parts([part for parsed in scenario.parsed_steps for part in parsed.parts], secrets)
+    _add_secrets_of_parts((part for _, part in scenario.parts), secrets)
 
 
 def _add_secrets_of_parts(parts: Iterable[Part], secrets: Secrets) -> None:
@@ -124,8 +124,7 @@ def unset_secrets(scenario: Scenario, already_remembered: Iterable[str] = ()) ->
 
 
 def typing_in(scenario: Scenario) -> list[Action]:
-    actions = (part.action for parsed in scenario.parsed_steps for part in parsed.parts if isinstance(part, ActionPart))
-    return [action for action in actions if action.verb in _TYPING and not action.described]
+    return [action for _, action in scenario.actions if action.verb in _TYPING and not action.described]
 
 
 def _is_for_a_secret(field_name: str) -> bool:

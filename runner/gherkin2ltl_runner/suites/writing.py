@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
-from gherkin2ltl.language.compiler import Compilation, Compiler, Scenario
+from gherkin2ltl.language.compiler import Compiler, Scenario
 from gherkin2ltl.language.frontend.definitions import Glossary
 from gherkin2ltl.language.frontend.gherkin import Step, parse_document
 from gherkin2ltl.language.ir.verbs import Verb
@@ -172,6 +172,5 @@ class FeatureWriter:
         return None
 
     def _compiled(self, run: Run, glossary: Glossary) -> Scenario:
-        compilation = Compilation()
-        Compiler().add(parse_document(self.feature("Draft", [run]), "draft.feature"), glossary, compilation)
-        return compilation.scenarios[0]
+        document = parse_document(self.feature("Draft", [run]), "draft.feature")
+        return Compiler().compile_document(document, glossary).scenarios[0]

@@ -175,11 +175,10 @@ class _BehaveScenario(Observer):
         return written
 
     def _compile(self, written: ScenarioSource, is_nested: bool = False) -> Scenario:
-        compilation = Compilation()
         paper = self._run.worker.settings.template == "paper" and not is_nested
         compiler = Compiler(paper, is_python_step=lambda _file, step: not is_nested and step.line in self._users)
         document = Document(written.file) if is_nested else self._run.document(written.file)
-        compiler.add(replace(document, scenarios=[written]), self._run.glossary, compilation)
+        compilation = compiler.compile_document(replace(document, scenarios=[written]), self._run.glossary)
         remembered = self._run.worker.context.session.here.remembered if self._has_launched else {}
         return self._run.preflight(compilation, remembered)[0]
 

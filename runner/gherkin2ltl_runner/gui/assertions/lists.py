@@ -8,7 +8,7 @@ from gherkin2ltl.language.lexicon.pos import singular
 from gherkin2ltl_runner.gui.assertions.evaluation import NO_ACTION, Evaluation, View, agreed, subject
 from gherkin2ltl_runner.gui.assertions.values import compares
 from gherkin2ltl_runner.gui.locators.collections import rows_of_sort
-from gherkin2ltl_runner.gui.locators.resolve import containers, find, scope
+from gherkin2ltl_runner.gui.locators.resolve import containers, find, innermost, scope
 from gherkin2ltl_runner.gui.model.screen import AppState, Screen, Widget, passages
 from gherkin2ltl_runner.gui.text.matching import stands_apart
 from gherkin2ltl_runner.gui.text.negation import sees
@@ -68,8 +68,7 @@ def possible_counts(screen: Screen, target: Target) -> set[int]:
 def _holders(screen: Screen, text: Target, values: Sequence[bool | None] = (True,)) -> list[Widget]:
     """Find the innermost widgets that have the words."""
     widgets = [w for w in scope(screen, text.inside) if sees(text.name or "", [w], [w.readable]) in values]
-    outer = {ancestor.index for widget in widgets for ancestor in screen.ancestors(widget)}
-    return [widget for widget in widgets if widget.index not in outer]
+    return innermost(screen, widgets)
 
 
 def _counts_of_sort(screen: Screen, sort: str, widgets: Sequence[Widget]) -> set[int]:

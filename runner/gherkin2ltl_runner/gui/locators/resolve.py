@@ -179,7 +179,7 @@ def _best(screen: Screen, target: Target, verb: Verb | None, among: Callable[[Wi
     if verb == Verb.TAP and not target.nth:
         ranked = [((*rank, _TAP_ORDER.get(widget.role, 0)), widget) for rank, widget in ranked]
     best = min((rank for rank, _ in ranked), default=None)
-    found = _innermost(screen, [widget for rank, widget in ranked if rank == best])
+    found = innermost(screen, [widget for rank, widget in ranked if rank == best])
     return [widget for widget in found if has_state(widget, target.state)] if target.state else found
 
 
@@ -322,7 +322,8 @@ def _is_under(widget: Widget, head: Widget) -> bool:
     return widget.box.left < head.box.right and head.box.left < widget.box.right
 
 
-def _innermost(screen: Screen, widgets: list[Widget]) -> list[Widget]:
+def innermost(screen: Screen, widgets: list[Widget]) -> list[Widget]:
+    """Drop the widgets that hold another of them."""
     if len(widgets) < 2:
         return widgets
     outer = {ancestor.index for widget in widgets for ancestor in screen.ancestors(widget)}
