@@ -4,6 +4,7 @@ import time
 from collections.abc import Collection
 from dataclasses import dataclass
 from enum import Enum, auto
+from pathlib import Path
 from typing import NamedTuple, Protocol, runtime_checkable
 
 from gherkin2ltl.errors import Gherkin2LtlError, UsageError
@@ -183,6 +184,12 @@ class RunsScripts(Protocol):
     def count_script_calls(self) -> None: ...
 
     def script_calls(self) -> list[Call]: ...
+
+
+@runtime_checkable
+class KeepsTraces(Protocol):
+    def save_trace(self, path: Path) -> bool:
+        """Save Playwright's trace of all that the browser has done since the last reset, and return whether there was one."""
 
 
 @runtime_checkable

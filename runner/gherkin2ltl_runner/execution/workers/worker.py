@@ -23,12 +23,11 @@ from gherkin2ltl_runner.execution.verdict.result import Result
 from gherkin2ltl_runner.gui.actions.overlays import Banners
 from gherkin2ltl_runner.gui.assertions.user_predicates import use_observations_of
 from gherkin2ltl_runner.gui.backend.backend import Backend
-from gherkin2ltl_runner.gui.driver import Driver, ReadOptions
+from gherkin2ltl_runner.gui.driver import Driver, KeepsTraces, ReadOptions
 from gherkin2ltl_runner.gui.model.screen import AppState, Screen
 from gherkin2ltl_runner.gui.session.session import Observer, Session
 from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.gui.text.matching import as_name, fold
-from gherkin2ltl_runner.gui.tracing import KeepsTraces
 from gherkin2ltl_runner.search.context import SearchContext
 from gherkin2ltl_runner.search.forms.filler import Filler, Suggest
 from gherkin2ltl_runner.search.goal_search import SearchOptions
