@@ -10,13 +10,19 @@ from pathlib import Path
 from gherkin2ltl.errors import UsageError
 
 
+def _is_a_stream(path: Path) -> bool:
+    """Return whether the path must be written to and not replaced, as /dev/stdout must even when it leads to a file."""
+    return path.exists() and (not path.is_file() or path.parent in (Path("/dev"), Path("/dev/fd")))
+
+
 def write_atomically(path: Path, text: str) -> None:
     """Write a file in one step. One that already has this text is left alone."""
     data = text.encode("utf-8", "backslashreplace")
     draft = path.parent / (f".{path.name[:100]}.{os.getpid()}-{threading.get_ident()}.tmp")
     try:
-        if path.exists() and not path.is_file():  # such as /dev/stdout
-            path.write_bytes(data)
+        if _is_a_stream(path):
+            with path.open("ab") as stream:
+                stream.write(data)
         elif not path.exists() or path.read_bytes() != data:
             path.parent.mkdir(parents=True, exist_ok=True)
             draft.write_bytes(data)
@@ -35,7 +41,7 @@ def require_writable(path: Path) -> None:
     try:
         if path.is_dir():
             raise UsageError(f"{path}: cannot be written: it is a folder")
-        if path.is_file() or not path.exists():
+        if not _is_a_stream(path):
             path.parent.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=path.parent).close()
     except OSError as error:

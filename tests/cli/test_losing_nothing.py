@@ -15,7 +15,7 @@ from gherkin2ltl.errors import UsageError
 from gherkin2ltl_runner.execution.scenario.run import run_scenario
 from gherkin2ltl_runner.execution.scenario.steps import StepExecutor
 from gherkin2ltl_runner.execution.workers.worker import Worker
-from gherkin2ltl_runner.files import write_atomically
+from gherkin2ltl_runner.files import require_writable, write_atomically
 from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 from tests.helpers import command, compiled, feature, write
@@ -110,6 +110,16 @@ def test_a_failed_write_leaves_no_temporary_file(tmp_path, monkeypatch):
     with pytest.raises(UsageError, match="No space"):
         write_atomically(tmp_path / "out.json", "{}")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_report_sent_to_a_stream_that_is_a_file_keeps_what_is_there(tmp_path):
+    log = write(tmp_path / "build.log", "earlier\n")
+    before = log.read_text()
+    with log.open("a") as stream:  # as after `--json /dev/stdout >> build.log`
+        path = Path(f"/dev/fd/{stream.fileno()}")
+        require_writable(path)
+        write_atomically(path, "{}")
+    assert log.read_text() == before + "{}"
 
 
 def test_a_verdict_can_be_audited_from_the_command_line(tmp_path):
