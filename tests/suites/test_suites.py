@@ -59,6 +59,7 @@ def test_a_background_keeps_its_table_through_reducing(tmp_path):
 
 def test_a_crash_is_shrunk_and_unvisited_screens_are_named(tmp_path):
     feature(tmp_path, 'Then I can find "Version"')
+    write(tmp_path / "features/off.feature", '@skip\nFeature: Off\nScenario: Off\nGiven I am on the "Backup" screen')
     suite = explored(tmp_path, "sample:notes?bug=crash-on-export", "--max-actions", 150)
     [crash] = suite["findings"]
     assert (crash["kind"], len(crash["way"]), crash["replays"]) == ("crash", 4, True)

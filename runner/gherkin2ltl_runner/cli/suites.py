@@ -12,6 +12,7 @@ from gherkin2ltl.language.lowering.stages import Act, ExternalStep, Gap, Goal, S
 from gherkin2ltl_runner.cli.exits import Exit
 from gherkin2ltl_runner.execution.preflight import problems_of
 from gherkin2ltl_runner.execution.scenario.run import ScenarioRun
+from gherkin2ltl_runner.execution.verdict.expectations import is_tagged
 from gherkin2ltl_runner.execution.verdict.result import NotPassed, Result
 from gherkin2ltl_runner.execution.ways.not_found import HOW_TO_ALLOW_WRITES
 from gherkin2ltl_runner.files import write_atomically
@@ -106,7 +107,8 @@ def _run_own_features(coverage: CoverageRecorder, out: Path) -> list[Result]:
     own = [
         each
         for each in own
-        if not problems_of(each, worker.settings)
+        if not is_tagged(each.written, "@skip")
+        and not problems_of(each, worker.settings)
         and not any(isinstance(stage, ExternalStep) for stage in each.stages)
         and not any(tag.startswith("@app=") for tag in each.written.tags)
     ]
