@@ -7,6 +7,7 @@ import secrets
 import smtplib
 import socket
 import threading
+import time
 from email.message import EmailMessage
 from http.cookies import SimpleCookie
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -45,6 +46,12 @@ class Accounts(ThreadingHTTPServer):
 
     def start_anew(self, *faults):
         self.faults, self.notes, self.seen, self.issued, self.link_base = set(faults), [], [], [], self.url
+
+    def now(self):
+        """Give the time. With the fault `slow`, two minutes pass whenever the account's page is loaded."""
+        return time.time() + (
+            120 * sum(path == "/account" for _, path, *_ in self.seen) if "slow" in self.faults else 0
+        )
 
     def mail(self, subject, text, markup=None):
         message = EmailMessage()
@@ -128,7 +135,8 @@ class _Handler(BaseHTTPRequestHandler):
             markup = f"<a href={app.url}>Home</a><a href='{link}'>Reset it</a><p>Your code:</p><b>{code}</b><p>© 2027"
             app.mail(f"{code} resets your password", f"Open {link}. Your code is {code}.", markup)
         elif path == "/api/code":
-            is_right = given["code"] in app.issued or pyotp.TOTP(TOTP_SECRET).verify(given["code"], valid_window=1)
+            totp = pyotp.TOTP(TOTP_SECRET[::-1] if "other-secret" in app.faults else TOTP_SECRET)
+            is_right = given["code"] in app.issued or totp.verify(given["code"], for_time=app.now(), valid_window=1)
             return self._answer(
                 200, {"says": "Verified" if is_right and "bad-code" not in app.faults else "Wrong code"}
             )

@@ -1,6 +1,8 @@
 """Steps that reach past the screen, each on a sound app and on a broken one."""
 
 import socket
+import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -21,6 +23,8 @@ SEED = """I send a POST request to "/api/notes" with the JSON '{"title": "Milk"}
 LIST = f'Given {SEED}\nWhen I send a GET request to "/api/notes"\n'
 FORGOT = 'Given I open "/account"\nWhen I tap "Forgot password"\n'
 SEEDED = f'Given {SEED}\nThen I see "Milk"'
+VERIFY = 'And I tap "Verify"\nThen I see "Verified"'
+TYPE_OTP = f'When I type the one-time code for "{TOTP_SECRET}" into "Code"\n{VERIFY}'
 
 
 @pytest.fixture(scope="module")
@@ -75,12 +79,10 @@ def run(app, driver, tmp_path):
             f'{FORGOT}And I open the link in the email\nThen I see "Choose a password"',
             {"no-mail": "No email arrived", "dead-link": "not valid"},
         ),
-        (
-            f'{FORGOT}And I type the code from the email into "Code"\nAnd I tap "Verify"\nThen I see "Verified"',
-            {"bad-code": "Wrong code"},
-        ),
+        (f'{FORGOT}And I type the code from the email into "Code"\n{VERIFY}', {"bad-code": "Wrong code"}),
+        (f'Given I open "/account"\n{TYPE_OTP}', {"other-secret": "Wrong code"}),
     ],
-    ids=["seed", "status", "content", "remember", "accepted", "email", "link", "code"],
+    ids=["seed", "status", "content", "remember", "accepted", "email", "link", "code", "one-time code"],
 )
 def test_a_check_passes_and_its_twins_fail(run, steps, twins):
     result = run(steps)
@@ -88,6 +90,14 @@ def test_a_check_passes_and_its_twins_fail(run, steps, twins):
     for fault, words in twins.items():
         result = run(steps, fault)
         assert (result.status, words in result.message) == ("failed", True), result.message
+
+
+def test_a_one_time_code_is_computed_when_it_is_typed_unless_it_was_remembered(run, app, monkeypatch):
+    monkeypatch.setattr("gherkin2ltl_runner.gui.backend.backend.time", SimpleNamespace(time=app.now, sleep=time.sleep))
+    result = run(TYPE_OTP, "slow")
+    assert (result.status, result.way[-3].text) == ("passed", 'I tap "Account"'), result.message
+    remember = f'Given I remember the one-time code for "{TOTP_SECRET}" as "old"\nAnd I open "/account"'
+    assert run(f'{remember}\nWhen I type "${{old}}" into "Code"\n{VERIFY}', "slow").status == "failed"
 
 
 @pytest.mark.parametrize("check", ['no request to "/api/*" is sent', "no email arrives within 0.3 seconds"])

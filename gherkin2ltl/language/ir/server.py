@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 
 JSON, FORM = "application/json", "application/x-www-form-urlencoded"
 ANY_METHOD = "*"
+TYPED_OTP = "the one-time code"  # the name under which the step that types one remembers it
 
 
 class ApiRequest(NamedTuple):

@@ -10,7 +10,7 @@ from jmespath.exceptions import JMESPathError
 
 from gherkin2ltl.language.frontend.gherkin import Step, StepError
 from gherkin2ltl.language.ir.assertions import AssertionKind
-from gherkin2ltl.language.ir.server import ANY_METHOD, FORM, JSON, ApiRequest, Source
+from gherkin2ltl.language.ir.server import ANY_METHOD, FORM, JSON, TYPED_OTP, ApiRequest, Source
 from gherkin2ltl.language.ir.steps import Action, ActionPart, Expect, Observation, Target
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.semantics import quantities
@@ -174,5 +174,5 @@ RULES: dict[str, Callable[[Node, Step], Meaning]] = {
     "remember_otp": _only_remember,
     "open_link": _use(Verb.REMEMBER_LINK, "the email's link", Verb.OPEN),
     "type_code": _use(Verb.REMEMBER_CODE, "the email's code", Verb.TYPE),
-    "type_otp": _use(Verb.REMEMBER_OTP, "the one-time code", Verb.TYPE),
+    "type_otp": _use(Verb.REMEMBER_OTP, TYPED_OTP, Verb.TYPE),
 }

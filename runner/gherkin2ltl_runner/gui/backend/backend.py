@@ -5,7 +5,8 @@ import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from gherkin2ltl.language.ir.server import ApiRequest, Source
+from gherkin2ltl.language.ir.server import TYPED_OTP, ApiRequest, Source
+from gherkin2ltl.language.ir.steps import Action
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.printing.server import which_email
 from gherkin2ltl.language.syntax.lexer import quote
@@ -26,6 +27,7 @@ class Backend:
         self._response: Response | None = None
         self._inbox: list[Email] = []  # the mailbox's thread appends to it
         self._old = 0  # emails that came before the actions whose outcomes are judged next
+        self._otp_secret = ""  # of the latest one-time code
         self._is_listening = False
 
     def listen(self) -> None:
@@ -81,10 +83,17 @@ class Backend:
         if verb == Verb.REMEMBER_RESPONSE:
             return {source.name: self._from_the_response(source)}
         if verb == Verb.REMEMBER_OTP:
+            self._otp_secret = source.key
             return {source.name: self._one_time_code(source.key)}
         email = self._newest(source, wait)
         is_a_link = verb == Verb.REMEMBER_LINK
         return {source.name: self._link(email, source.key, driver) if is_a_link else self._code(email, source.key)}
+
+    def renewed(self, remembered: Mapping[str, str], action: Action) -> Mapping[str, str]:
+        """Compute anew a one-time code that the action types, since the search for its field may have outlasted it."""
+        if action.value != f"${{{TYPED_OTP}}}" or TYPED_OTP not in remembered:
+            return remembered
+        return {**remembered, TYPED_OTP: self._one_time_code(self._otp_secret)}
 
     def _from_the_response(self, source: Source) -> str:
         if self._response is None:
@@ -151,7 +160,7 @@ class Backend:
                 raise ValueError
             if (left := totp.interval - time.time() % totp.interval) < OTP_MARGIN:
                 time.sleep(left)
-            code = totp.now()
+            code = totp.at(int(time.time()))
         except ValueError:  # its message may quote the secret
             raise Unverifiable(
                 "the secret of a one-time code must be in base32, or an otpauth://totp address"

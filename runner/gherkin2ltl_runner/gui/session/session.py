@@ -218,7 +218,7 @@ class Session:
         as_look: bool,
         concrete: Callable[[Gesture], list[Gesture]] | None,
     ) -> Position:
-        remembered = self.here.remembered
+        remembered = self.backend.renewed(self.here.remembered, action)
         gesture = gesture_for(screen, resolved(action, remembered))
         pictures = (each.picture_of(screen) for each in self._observers if action.verb != Verb.WAIT)
         picture = next(filter(None, pictures), None)
