@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from gherkin2ltl_runner.execution.workers.worker import Worker
 from gherkin2ltl_runner.gui.driver import Driver
 from gherkin2ltl_runner.reports.printer import safe
-from gherkin2ltl_runner.reports.progress import Progress, log_to_stderr
+from gherkin2ltl_runner.reports.progress import SearchProgress, log_to_stderr
 from gherkin2ltl_runner.search.goal_search import SearchOptions
 from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
@@ -38,7 +38,7 @@ def equip(
     if settings.verbose:
         log_to_stderr(secrets)
     options = SearchOptions(settings.strategy, settings.episode_length, assistant.rank if assistant else None)
-    progress = Progress(lambda: worker, settings)
+    progress = SearchProgress(lambda: worker, settings)
     worker = Worker(
         settings, secrets, driver, remembers, options, assistant.field_value if assistant else None, [progress]
     )

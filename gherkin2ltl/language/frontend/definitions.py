@@ -9,7 +9,7 @@ from pathlib import Path
 from gherkin2ltl.errors import Problem
 from gherkin2ltl.language.frontend.discovery import find_files, relative_to_cwd
 from gherkin2ltl.language.frontend.gherkin import PLACEHOLDER, Document, Step, StepError, read_document
-from gherkin2ltl.language.frontend.i18n import TAG, Locale, translation_of
+from gherkin2ltl.language.frontend.i18n import TAG, Translation, translation_of
 from gherkin2ltl.language.syntax.lexer import QUOTED, Token, escape, tidy, tokenize, unescape
 
 _QUOTED_TEXT = r'(?:\\.|[^"\\])*'
@@ -39,7 +39,7 @@ class Definition:
         return PLACEHOLDER.findall(self.phrase)
 
     @cached_property
-    def outline(self) -> str:
+    def key(self) -> str:
         """Return a key that is equal for two phrases that match the same steps."""
         return PLACEHOLDER.sub("<>", normal_form(self.phrase)).casefold()
 
@@ -69,11 +69,11 @@ class Glossary:
     problems: list[Problem] = field(default_factory=list)
     documents: list[Document] = field(default_factory=list)
     used: set[Definition] = field(default_factory=set)
-    translations: list[Locale] = field(default_factory=list)
+    translations: list[Translation] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)  # that a definition could be added to, with their languages
 
     def add(self, definition: Definition) -> None:
-        if twin := next((other for other in self.definitions if other.outline == definition.outline), None):
+        if twin := next((other for other in self.definitions if other.key == definition.key), None):
             message = f"the phrase '{definition.phrase}' is already defined at {twin.file}:{twin.line}"
             self.problems.append(Problem(definition.file, definition.line, message, code="duplicate-definition"))
         else:

@@ -31,14 +31,14 @@ class _Slot(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Locale:
+class Translation:
     language: str
     kind: str
     slots: tuple[_Slot, ...]
     english: str
 
 
-def translation_of(written: ScenarioSource) -> Locale:
+def translation_of(written: ScenarioSource) -> Translation:
     kinds = [tag[1:] for tag in written.tags if tag != TAG]
     if len(written.steps) != 1 or len(kinds) > 1:
         raise StepError(
@@ -47,7 +47,7 @@ def translation_of(written: ScenarioSource) -> Locale:
     slots, step = tuple(map(_slot, _spaced(written.name).split())), written.steps[0]
     if missing := set(step.placeholders) - {slot.placeholder for slot in slots}:
         raise StepError(f"<{min(missing)}> is not in the phrase '{written.name}'", code="bad-translation")
-    return Locale(step.language, kinds[0] if kinds else "step", slots, step.text)
+    return Translation(step.language, kinds[0] if kinds else "step", slots, step.text)
 
 
 def _spaced(phrase: str) -> str:
@@ -62,14 +62,14 @@ def _slot(word: str) -> _Slot:
 
 
 @cache
-def shipped(language: str) -> tuple[Locale, ...]:
+def shipped(language: str) -> tuple[Translation, ...]:
     if language not in LANGUAGES:
         return ()
     text = files(__package__).joinpath("locales", f"{language}.steps").read_text("utf-8")
     return tuple(map(translation_of, parse_document(text, language).scenarios))
 
 
-def to_english(step: str, translations: Iterable[Locale]) -> str | None:
+def to_english(step: str, translations: Iterable[Translation]) -> str | None:
     """Translate a step. Of several translations that fit, the one that is written first wins."""
     tokens = [piece for token in tokenize(tidy(step), frozenset()) for piece in _pieces(token)]
     return _Translator(tokens, translations).parts("step", 0).get(len(tokens)) if len(tokens) <= MAX_WORDS else None
@@ -83,9 +83,9 @@ def _pieces(token: Token) -> list[Token]:
 
 
 class _Translator:
-    def __init__(self, tokens: Sequence[Token], translations: Iterable[Locale]) -> None:
+    def __init__(self, tokens: Sequence[Token], translations: Iterable[Translation]) -> None:
         words = {token.text.casefold() for token in tokens}
-        self._tokens, self._translations = tokens, defaultdict[str, list[Locale]](list)
+        self._tokens, self._translations = tokens, defaultdict[str, list[Translation]](list)
         for each in translations:
             if all(slot.kind or slot.is_optional or not slot.words.isdisjoint(words) for slot in each.slots):
                 self._translations[each.kind].append(each)

@@ -138,7 +138,7 @@ class Expect:
     presumes: Precondition | None = field(default=None, compare=False)
     is_past: bool = field(default=False, compare=False)  # "was shown"
     stays: bool = field(default=False, compare=False)  # "still": the action is meant to change nothing
-    is_implied: bool = False  # it only tightens the check before it, and has no part in the outline
+    is_implied: bool = False  # it only tightens the check before it, and has no part in the skeleton
     is_a_choice: bool = field(default=False, compare=False)  # "is selected in": others may be selected too
     description: tuple[str, ...] = field(default=(), compare=False)
     who: str | None = field(default=None, compare=False)  # a name, or MYSELF

@@ -8,7 +8,7 @@ from functools import cached_property
 from gherkin2ltl.errors import Problem
 from gherkin2ltl.language.frontend.gherkin import ScenarioSource, Step
 from gherkin2ltl.language.ir.steps import Action, ActionPart, Part
-from gherkin2ltl.language.lowering.skeleton import SkeletonPart, join, outline
+from gherkin2ltl.language.lowering.skeleton import SkeletonPart, join, skeleton_parts
 from gherkin2ltl.language.lowering.stages import Stage, StatedFormula
 from gherkin2ltl.language.lowering.to_ltl import translate
 from gherkin2ltl.language.semantics.resolver import ParsedStep
@@ -47,7 +47,7 @@ class Scenario:
 
     @cached_property
     def pieces(self) -> list[SkeletonPart]:
-        return outline(self.stages, paper=self.mode == Mode.PAPER)
+        return skeleton_parts(self.stages, paper=self.mode == Mode.PAPER)
 
     @cached_property
     def outline(self) -> Formula:

@@ -9,7 +9,7 @@ from gherkin2ltl.language.ir.assertions import AssertionKind
 from gherkin2ltl.language.ir.steps import Action, ActionPart, Expect, Target
 from gherkin2ltl.language.ir.verbs import Trait, Verb
 from gherkin2ltl.language.lowering.scenario import Scenario
-from gherkin2ltl.language.lowering.skeleton import conditions, join, outline
+from gherkin2ltl.language.lowering.skeleton import conditions, join, skeleton_parts
 from gherkin2ltl.language.lowering.stages import Act, ExternalStep, Gap, Goal, Outcomes, Stage, StatedFormula
 from gherkin2ltl.logic.formula import TRUE, Atom, Eventually, Formula, Until, all_of
 
@@ -62,7 +62,7 @@ def _rest_of_the_form(stages: Sequence[Stage]) -> Iterator[Action]:
 
 
 def _gap(scenario: Scenario, sought: Sequence[Stage], ending: Act | None) -> SearchSegment:
-    pieces = outline(sought)
+    pieces = skeleton_parts(sought)
     subgoals = [scenario.expanded(join(pieces[:count])) for count in range(1, len(pieces) + 1)]
     if ending:
         formula: Formula = Eventually(OFFERED)

@@ -1,7 +1,7 @@
-"""Makes a scenario's outline: the order of its goals, actions and outcomes, as a formula over settled screens.
+"""Makes a scenario's skeleton: the order of its goals, actions and outcomes, as a formula over settled screens.
 
 The search steers by it, and the paper's template is judged by it. Its text is hashed into the names of committed
-witnesses, so it must never change. What an outcome takes to hold is in translation.py.
+witnesses, so it must never change. What an outcome takes to hold is in to_ltl.py.
 """
 
 import math
@@ -38,7 +38,7 @@ def bounds_of(expect: Expect) -> Bounds:
     return Bounds(Interval(0, steps), Interval(0, seconds))
 
 
-def outline(stages: Sequence[Stage], paper: bool = False) -> list[SkeletonPart]:
+def skeleton_parts(stages: Sequence[Stage], paper: bool = False) -> list[SkeletonPart]:
     pieces: list[SkeletonPart] = []
     for index, stage in enumerate(stages):
         match stage:

@@ -89,11 +89,11 @@ def to_stages(parsed_steps: Iterable[ParsedStep]) -> tuple[Stage, ...]:
             builder.stages.append(ExternalStep(step))
     while isinstance(builder.last, ExternalStep):
         builder.stages.pop()
-    _check_presumptions(builder.stages)
+    _check_preconditions(builder.stages)
     return tuple(_absences_last(stage) if isinstance(stage, Outcomes) else stage for stage in builder.stages)
 
 
-def _check_presumptions(stages: list[Stage]) -> None:
+def _check_preconditions(stages: list[Stage]) -> None:
     actions = 0
     for stage in stages:
         actions += isinstance(stage, Act) and not _sets_up(stage) and stage.step.role != "given"
@@ -124,21 +124,21 @@ class _Builder:
     def last(self) -> Stage | None:
         return self.stages[-1] if self.stages else None
 
-    def add_action(self, step: Step, do: ActionPart) -> None:
-        if do.action.verb == Verb.TURN_TO_USER:
-            self._others[self._user or do.action.value] = self._last_acting
-            self._user, self._last_acting = do.action.value, self._others.get(do.action.value)
-        if do.action.verb.has(Trait.SETS_UP):  # it needs no widget, and does not count as the first action
-            self.stages.append(Act(step, do.action, Gap.NONE))
+    def add_action(self, step: Step, part: ActionPart) -> None:
+        if part.action.verb == Verb.TURN_TO_USER:
+            self._others[self._user or part.action.value] = self._last_acting
+            self._user, self._last_acting = part.action.value, self._others.get(part.action.value)
+        if part.action.verb.has(Trait.SETS_UP):  # it needs no widget, and does not count as the first action
+            self.stages.append(Act(step, part.action, Gap.NONE))
             return
-        if do.adds and self._overwrites(do.action):
+        if part.adds and self._overwrites(part.action):
             raise StepError(
                 "typing replaces what was just typed there. Give the whole value in one step",
                 step.line,
                 code="typing-replaces",
             )
-        self.stages.append(Act(step, do.action, self._gap_before(step, do)))
-        self._last_acting, self._is_told_in_the_present = step, not do.is_past
+        self.stages.append(Act(step, part.action, self._gap_before(step, part)))
+        self._last_acting, self._is_told_in_the_present = step, not part.is_past
 
     def _overwrites(self, action: Action) -> bool:
         """Return whether it would replace what was just typed. After any other action, the field may be empty again."""
@@ -147,9 +147,9 @@ class _Builder:
         fields = [each.target and replace(each.target, role=None) for each in typed]
         return any(field == fields[0] for field in fields[1:])
 
-    def _gap_before(self, step: Step, do: ActionPart) -> Gap:
+    def _gap_before(self, step: Step, part: ActionPart) -> Gap:
         last, acted = self.last, self._last_acting
-        if do.later:
+        if part.later:
             return Gap.FREE
         if isinstance(last, Goal) and _is_given_observation(last.checks[-1]) and not last.step.background:
             return Gap.HELD

@@ -9,7 +9,7 @@ from gherkin2ltl.language.frontend.gherkin import Step
 from gherkin2ltl.language.ir.atoms import condition, observation_atom
 from gherkin2ltl.language.ir.steps import Expect
 from gherkin2ltl.language.ir.verbs import Verb
-from gherkin2ltl.language.lowering.skeleton import goal_piece, outline
+from gherkin2ltl.language.lowering.skeleton import goal_piece, skeleton_parts
 from gherkin2ltl.language.lowering.stages import Act, Goal, Outcomes
 from gherkin2ltl.language.lowering.to_ltl import PartKind, act, demands_of, seconds_to_look, seek
 from gherkin2ltl.logic.formula import Atom, Bounds, Formula, Interval, all_of
@@ -65,7 +65,7 @@ def _short_parts(scenario: Scenario) -> Iterator[tuple[Step, Formula]]:
             yield first.step, goal_piece(Goal((first,))).wrap(REST) if paper else seek(Goal((first,)), REST)
             yield from ((step, all_of(condition(expect), REST)) for step, expect in others)
         else:
-            piece = outline(stages[max(index - 1, 0) : index + 1], paper)[-1]
+            piece = skeleton_parts(stages[max(index - 1, 0) : index + 1], paper)[-1]
             first_step, *rest = piece.steps
             yield first_step, piece.wrap(REST)
             yield from ((step, Atom(f"(with line {first_step.line})")) for step in rest if step is not first_step)

@@ -59,12 +59,12 @@ class _File(BaseModel):
     shard: str | None = Field(None, pattern=r"^[1-9]\d{0,3}/[1-9]\d{0,3}$")
 
 
-class Part(NamedTuple):
+class ResultsFile(NamedTuple):
     entries: list[Entry]
     shard: str | None
 
 
-def parse_results(text: str, origin: str) -> Part:
+def parse_results(text: str, origin: str) -> ResultsFile:
     try:
         data = json.loads(text)
         if not isinstance(data, dict) or data.get("format") != JSON_FORMAT:
@@ -77,7 +77,7 @@ def parse_results(text: str, origin: str) -> Part:
         raise UsageError(f"{origin}:{error.lineno}: this is not JSON: {error.msg}") from None
     except (ValueError, RecursionError):
         raise UsageError(f"{origin}: these results are damaged") from None
-    return Part(data["scenarios"], shard)
+    return ResultsFile(data["scenarios"], shard)
 
 
 def read_all_shards(paths: Sequence[Path]) -> list[Entry]:

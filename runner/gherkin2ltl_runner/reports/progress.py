@@ -24,7 +24,7 @@ def _say(text: str, end: str = "\n") -> None:
     print(text, end=end, file=sys.__stderr__, flush=True)
 
 
-class Progress(ScenarioObserver):
+class SearchProgress(ScenarioObserver):
     """Says how a search is going, once it has taken long enough to wonder."""
 
     def __init__(self, worker: Callable[[], Worker], settings: Settings) -> None:

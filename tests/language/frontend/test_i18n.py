@@ -5,7 +5,7 @@ import pytest
 
 from gherkin2ltl.language.compiler import Compiler
 from gherkin2ltl.language.frontend.gherkin import Step
-from gherkin2ltl.language.frontend.i18n import LANGUAGES, Locale, _slot, shipped, to_english
+from gherkin2ltl.language.frontend.i18n import LANGUAGES, Translation, _slot, shipped, to_english
 from gherkin2ltl.language.printing.catalog import examples
 from gherkin2ltl.language.semantics.elaborate import read_phrase
 from tests.helpers import compiled, verdicts, write
@@ -39,7 +39,7 @@ def backwards(translation):
         slot._replace(words=slot.words | {form for word in slot.words for form in (f"{word}s", word.removesuffix("s"))})
         for slot in slots
     ]
-    return Locale("en", translation.kind, tuple(slots), " ".join(words)), unused
+    return Translation("en", translation.kind, tuple(slots), " ".join(words)), unused
 
 
 @cache
@@ -51,7 +51,7 @@ def from_english(language):
         for slot in unused:
             whole = next(each for each in known if each.kind == slot.kind)
             foreign = foreign.replace(f"<{slot.placeholder}>", backwards(whole)[0].english)
-        reverse.append(Locale("en", translation.kind, translation.slots, foreign))
+        reverse.append(Translation("en", translation.kind, translation.slots, foreign))
     return reverse
 
 
