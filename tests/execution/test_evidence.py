@@ -208,10 +208,12 @@ def test_a_write_that_has_gone_is_doubted_until_the_witness_is_updated(run, tmp_
     assert [run(tmp_path, forgets, steps, update_witnesses=update).status for update in (True, False)] == ["passed"] * 2
 
 
+ARCHIVE = "<button onclick=this.outerText=`Archived`>Archive</button>"
+
+
 def archives(projects=False, messages=True, link="Messages"):
-    button = "<button onclick=this.outerText=`Archived`>Archive</button>"
     return f"""<nav><a href=#one>Projects</a> <a href=#two>{link}</a></nav><main id=m></main><script>(onhashchange = () =>
-    m.innerHTML = {{'#one': '<h1>Projects</h1>{button * projects}', '#two': '<h1>Messages</h1>{button * messages}'}}[location.hash]
+    m.innerHTML = {{'#one': '<h1>Projects</h1>{ARCHIVE * projects}', '#two': '<h1>Messages</h1>{ARCHIVE * messages}'}}[location.hash]
     ?? '<h1>Home</h1>')()</script>"""
 
 
@@ -229,6 +231,26 @@ def test_a_repair_may_mend_the_way_but_not_move_the_test(run, tmp_path, has_page
     stored, moved = path.read_text(), archives(projects=True, messages=False)
     assert (reason(moved), path.read_text()) == ("test-moved", stored)
     assert (reason(moved, update_witnesses=True), reason(moved, frozen=True)) == (None, None)
+
+
+def test_a_replay_goes_on_to_its_own_page_and_is_doubted_on_another(run, tmp_path):
+    def replayed(html):
+        return run(tmp_path, html, 'When I tap "Archive"\nThen I see "Archived"', timeout=0.2)
+
+    assert replayed(archives()).status == "passed"
+    also_at_home = archives().replace("<h1>Home</h1>", f"<h1>Home</h1>{ARCHIVE}")
+    assert replayed(also_at_home).last.screen.heading == "Messages"
+    assert replayed(also_at_home.replace("Messages</a>", "</a>")).reason == "test-moved"
+    assert replayed(archives(projects=True).replace("href=#two", "href=#one")).reason == "test-moved"
+    assert replayed(archives().replace("<h1>Messages", "<h1>Post")).status == "passed"
+
+
+def test_what_only_lingers_from_the_page_before_is_not_seen(run, tmp_path):
+    leave = "setTimeout(() => { location.hash = 'next'; document.body.innerHTML = `<h1>Next</h1>%s` }, 400)"
+    steps = f'{GO}Then I see "Milk" for 100 ms'
+    assert run(tmp_path, page(leave % "Milk", MILK), steps).status == "passed"
+    result = run(tmp_path, page(leave % "", MILK), steps, timeout=0.6)
+    assert (result.status, "It was so before the action, but not after it" in result.message) == ("failed", True)
 
 
 @pytest.mark.parametrize(

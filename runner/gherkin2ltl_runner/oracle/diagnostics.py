@@ -100,6 +100,10 @@ def diagnose(demands: Sequence[FormulaPart], judgement: Judgement, trace: Sequen
     if expect.absent and here.survey and not here.observes(expect.observation, here.screen):
         return Diagnosis(step, f"Scrolling through the list brought it up.\n{instead}")
     came_late = expect.absent and expect.within is not None  # it was absent only because it had yet to come
+    before = here.cause.previous
+    only_at_first = len(stretches) == 1 and stretches[0].start == 0 and not expect.absent
+    if only_at_first and before and here.observes(expect.observation, before):
+        return Diagnosis(step, f"It was so before the action, but not after it.\n{instead}")
     if stretches and not came_late and judgement.screens[-1].presence != AppState.CRASHED:
         advice = "" if expect.absent else ' If it is meant to go, say how long it must show, as in "for 1 second".'
         return Diagnosis(step, f"It held only for a moment, and the app then took it back.{advice}\n{instead}")

@@ -26,9 +26,10 @@ from gherkin2ltl_runner.execution.verdict.assumptions import Assumption, Reason
 from gherkin2ltl_runner.execution.verdict.causes import likeliest_cause
 from gherkin2ltl_runner.execution.verdict.decide import STRICT, decided
 from gherkin2ltl_runner.execution.verdict.doubts import doubts_about_a_pass, notes_on
-from gherkin2ltl_runner.execution.verdict.drift import drift_from, page_at
+from gherkin2ltl_runner.execution.verdict.drift import drift_from
 from gherkin2ltl_runner.execution.verdict.result import Frame, NotPassed, Result, Status
 from gherkin2ltl_runner.execution.verdict.two_pages import find_second_page
+from gherkin2ltl_runner.execution.ways.pages import page_at
 from gherkin2ltl_runner.execution.ways.solver import Gaps
 from gherkin2ltl_runner.execution.ways.witness_store import (
     Counterexample,
@@ -42,6 +43,7 @@ from gherkin2ltl_runner.execution.ways.witness_store import (
 from gherkin2ltl_runner.execution.workers.worker import Worker
 from gherkin2ltl_runner.gui.actions.overlays import is_dismissal
 from gherkin2ltl_runner.gui.driver import DeviceError, SessionLost, VirtualClock
+from gherkin2ltl_runner.gui.model.screen import Screen
 from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.oracle.oracle import Judgement
 from gherkin2ltl_runner.oracle.sampler import Sampling
@@ -228,7 +230,13 @@ class ScenarioRun:
             options = replace(options, advice=None)
             sampling = Sampling.STEPS if _counts_steps(scenario) else Sampling.CHANGES
         rng = Random(f"{self._settings.seed} {scenario.written.name}")
-        gaps = Gaps(worker.context, rng, options, stored, self._settings.frozen, sampling)
+        pages = dict(zip(searched, witness.pages, strict=False)) if witness else {}
+
+        def is_the_stored_page(index: int, screen: Screen) -> bool:
+            now, start = (page_at(each, worker.secrets) for each in (screen, self._session.trace[0].screen))
+            return index not in pages or pages[index].is_like(now, start)
+
+        gaps = Gaps(worker.context, rng, options, stored, self._settings.frozen, sampling, is_the_stored_page)
         self._executor = ScenarioExecutor(
             scenario.judged_formula,
             segments,

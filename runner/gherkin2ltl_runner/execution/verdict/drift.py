@@ -1,29 +1,19 @@
-"""Finds a pass that no longer tests what its witness did: a write has gone, or a repair has moved the test."""
+"""Finds a pass that no longer tests what its witness did: a write has gone, or the test has moved."""
 
-import re
 from collections.abc import Iterator, Sequence
-from urllib.parse import urlsplit
 
 from gherkin2ltl.language.lowering.segments import SearchSegment
 from gherkin2ltl.language.syntax.lexer import quote
 from gherkin2ltl_runner.execution.scenario.segments import ScenarioExecutor
 from gherkin2ltl_runner.execution.verdict.assumptions import Assumption, Edit, Reason
-from gherkin2ltl_runner.execution.ways.witness_store import Page, Witness, to_way
-from gherkin2ltl_runner.gui.model.effects import blank_ids
-from gherkin2ltl_runner.gui.model.screen import Screen
+from gherkin2ltl_runner.execution.ways.pages import Page, page_at
+from gherkin2ltl_runner.execution.ways.witness_store import Witness, to_way
 from gherkin2ltl_runner.gui.session.trace import Position
-from gherkin2ltl_runner.gui.text.matching import as_name
 from gherkin2ltl_runner.gui.text.wording import listed
 from gherkin2ltl_runner.search.shrinking import Way
 from gherkin2ltl_runner.secrets.redaction import Secrets
 
 _UPDATE = "If that is meant, run once with --update-witnesses and without --frozen."
-
-
-def page_at(screen: Screen, secrets: Secrets) -> Page:
-    route = urlsplit(screen.url).fragment
-    place = blank_ids(screen.url) + (f"#{blank_ids(route)}" if route else "") if screen.url else screen.activity
-    return Page(place=secrets.mask(place), heading=secrets.mask(screen.heading))
 
 
 def drift_from(witness: Witness, executor: ScenarioExecutor, secrets: Secrets) -> list[Assumption]:
@@ -52,40 +42,26 @@ def _lost_writes(witness: Witness, trace: Sequence[Position], secrets: Secrets) 
 
 
 def _moves(witness: Witness, executor: ScenarioExecutor, secrets: Secrets) -> Iterator[Assumption]:
-    gaps, (trace, _) = executor.gaps, executor.ways_passed[0]
+    gaps, start = executor.gaps, page_at(executor.ways_passed[0][0][0].screen, secrets)
     for number, index in enumerate(executor.searched):
         gap, way = executor.segments[index], to_way(witness.gaps[number])
-        if not (
-            isinstance(gap, SearchSegment) and gap.ending and gaps.broken_at is not None and way != gaps.ways[index]
-        ):
+        if not (isinstance(gap, SearchSegment) and gap.ending and (way or gaps.ways[index])):
             continue
         line, now = gap.steps[-1].line, page_at(executor.ends[index], secrets)
         # An earlier release stored no page, but a way that can be followed to its end still shows it.
         dead_end = page_at(gaps.dead_end, secrets) if gaps.dead_end and gaps.broken_at == index else None
         then = witness.pages[number] if number < len(witness.pages) else dead_end
         rows_then, rows_now = _rows_in(way), _rows_in(gaps.ways[index])
-        if then and not _is_same_page(then, now, page_at(trace[0].screen, secrets)):
+        is_same_way = way == gaps.ways[index] and index not in gaps.cut_short
+        # The very same actions to the very same address have not moved, whatever the heading now says.
+        if then and not then.is_like(now, start) and not (is_same_way and then.place == now.place):
             moved = f"from {_name_of(then)} to {_name_of(now)}"
         elif rows_then and rows_now and rows_then.isdisjoint(rows_now):
             moved = f"from the row with {listed(sorted(rows_then))} to that with {listed(sorted(rows_now))}"
         else:
             continue
-        yield _assume(
-            Reason.TEST_MOVED, line, f"The stored way no longer gets here, and its repair moved this step {moved}."
-        )
-
-
-def _is_same_page(then: Page, now: Page, start: Page) -> bool:
-    """Go by the heading, unless there is none or the page has an address of its own, under which it may be renamed."""
-    if then.place == now.place and then.place != start.place and "*" not in then.place:
-        return True
-    if then.heading and now.heading:
-        return _without_figures(then.heading) == _without_figures(now.heading)
-    return then.place == now.place
-
-
-def _without_figures(heading: str) -> str:
-    return re.sub(r"\d+", "", as_name(heading))
+        cause = "now ends elsewhere, which" if way == gaps.ways[index] else "no longer gets here, and its repair"
+        yield _assume(Reason.TEST_MOVED, line, f"The stored way {cause} moved this step {moved}.")
 
 
 def _rows_in(way: Way) -> set[str]:

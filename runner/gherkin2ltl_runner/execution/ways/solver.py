@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Mapping
+from functools import partial
 from random import Random
 
 from gherkin2ltl.language.frontend.gherkin import Step
@@ -13,6 +14,7 @@ from gherkin2ltl_runner.execution.verdict.result import NotPassed, Status
 from gherkin2ltl_runner.execution.ways.not_found import NotFoundReport
 from gherkin2ltl_runner.gui.actions.resolve import named_by_id_alone
 from gherkin2ltl_runner.gui.model.screen import Screen
+from gherkin2ltl_runner.gui.session.session import WAIT
 from gherkin2ltl_runner.gui.text.wording import listed
 from gherkin2ltl_runner.oracle import sentences
 from gherkin2ltl_runner.oracle.changes import changes_data
@@ -39,15 +41,17 @@ class Gaps:
         stored: Mapping[int, Way] | None = None,
         frozen: bool = False,
         sampling: Sampling = Sampling.OUTCOMES,
+        is_the_stored_page: Callable[[int, Screen], bool] = lambda _index, _screen: True,
     ) -> None:
         """Take the stored ways, each under its segment's index."""
         self.context, self.rng, self.options, self.sampling = context, rng, options, sampling
-        self._stored, self._frozen = dict(stored or {}), frozen
+        self._stored, self._frozen, self._is_the_stored_page = dict(stored or {}), frozen, is_the_stored_page
         self.has_witness = bool(stored)
         self.ways: dict[int, Way] = {}
         self.notes: dict[str, None] = {}
         self.assumptions: dict[Assumption, None] = {}
         self.arranged: list[int] = []  # the gaps before an outcome in which the runner changed data
+        self.cut_short: set[int] = set()  # the gaps that were crossed before their stored ways had ended
         self.broken_at: int | None = None  # the gap that the stored way no longer crosses
         self.dead_end: Screen | None = None  # where that way ended, if all its actions could be taken
         self.may_reset = True  # until a Python step has had the app
@@ -58,9 +62,11 @@ class Gaps:
             gap.subgoals[-1], block or Block(gap.ending, gap.form), gap.subgoals[:-1], gap.judged, self.sampling
         )
 
-    def follow(self, gap: SearchSegment, way: Way) -> bool:
+    def follow(self, gap: SearchSegment, way: Way, is_its_page: Callable[[Screen], bool] = lambda _: True) -> bool:
+        """Take a known way. While it can go on, it ends early only on its own page."""
+
         def fits(screen: Screen) -> bool:
-            return not Block(gap.ending, gap.form).flaw_of(screen)
+            return not Block(gap.ending, gap.form).flaw_of(screen) and is_its_page(screen)
 
         env = Environment(self.context, self.objective(gap), is_searching=False, is_frozen=self._frozen)
         is_across = env.follow(way, patient=True, fits=fits if gap.ending else None)
@@ -73,12 +79,14 @@ class Gaps:
         began = len(session.trace)
         if index not in self._stored:
             return False
-        if not self.follow(gap, self._stored[index]):
-            taken = [position.action for position in session.trace[began:]]
-            self.broken_at = index
-            if all(action in taken for action in self._stored[index]):
-                self.dead_end = session.screen
+        is_across = self.follow(gap, self._stored[index], partial(self._is_the_stored_page, index))
+        taken = [position.action for position in session.trace[began:]]
+        has_ended = all(action in taken for action in self._stored[index] if action != WAIT)
+        if not is_across:
+            self.broken_at, self.dead_end = index, session.screen if has_ended else None
             return False
+        if not has_ended:
+            self.cut_short.add(index)
         self._keep(index, gap, self._stored[index], began)
         return True
 

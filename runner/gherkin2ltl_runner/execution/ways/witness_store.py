@@ -21,6 +21,7 @@ from gherkin2ltl.language.printing.gherkin import describe
 from gherkin2ltl.language.semantics.elaborate import read_phrase
 from gherkin2ltl.language.syntax.lexer import QUOTED, quote, tokenize
 from gherkin2ltl.logic.formula import rewrite
+from gherkin2ltl_runner.execution.ways.pages import Page
 from gherkin2ltl_runner.files import write_atomically
 from gherkin2ltl_runner.gui.model.screen import digest
 from gherkin2ltl_runner.gui.session.session import WAIT
@@ -62,13 +63,6 @@ def summarize(trace: Sequence[Position]) -> EffectSummary | None:
         blocked=any(position.blocked for position in trace),
         writes={number: sorted(shapes) for number, shapes in enumerate(accepted, 1) if shapes},
     )
-
-
-class Page(BaseModel):
-    """Where a gap ended."""
-
-    place: str  # the address with its ids blanked, or the activity
-    heading: str = ""
 
 
 class Witness(BaseModel):
