@@ -51,6 +51,20 @@ def test_steps_that_hold_only_on_another_page_are_inconclusive(run, tmp_path):
     assert not list(tmp_path.glob("witnesses/**/*.json"))
 
 
+@pytest.mark.parametrize(("finds", "status"), [("Emma", "inconclusive"), ("Nothing", "failed")])
+def test_a_given_that_names_two_pages_is_checked_on_the_other(run, site, finds, status):
+    search = "<title>Books</title><input aria-label=Find oninput=\"o.value = '{}'\"><output id=o></output>".format
+    folded = f"<details><summary>Tools</summary>{search(finds)}</details>"
+    bodies = {
+        "/hall": "<a href=/list>Books</a> <a href=/setup>Setup</a>",
+        "/list": search("No fields"),
+        "/setup": folded,
+    }
+    assert run(bodies, 'Then I can find "Tools"').status == "passed"  # so that the map has both
+    result = run(bodies, 'Given I am on the "Books" page\nWhen I type "Em" into "Find"\nThen I see "Emma"')
+    assert result.status == status, result.message
+
+
 def test_a_form_that_adds_beats_one_that_edits(run):
     result = run(pages(), NEW_PAGE)
     assert (result.status, way(result)[:2]) == ("passed", ['I tap "All"', 'I tap "Drafts"']), result.message

@@ -47,11 +47,12 @@ def _has_faded(shows: Test, shown: Screen, now: Screen, known: set[str]) -> bool
 
     def is_a_notice(widget: Widget) -> bool:
         in_its_place = [other.text for other in successors if other.place == widget.place]
-        if widget.role not in ("text", "heading") or shown.enclosing(widget, "row"):
+        is_text = widget.role in ("text", "heading")
+        if not (is_text or (widget.live and widget.is_inferred)) or shown.enclosing(widget, "row"):
             return False
         if lexicon.mentions("notice", fold(widget.text)):  # a status line may go back to what it said before
             return known.issuperset(in_its_place)
-        return widget.live and not in_its_place
+        return is_text and widget.live and not in_its_place
 
     return _rests_on(shows, shown, is_a_notice)
 

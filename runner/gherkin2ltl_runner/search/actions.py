@@ -12,7 +12,7 @@ from gherkin2ltl.language.ir.verbs import Trait, Verb
 from gherkin2ltl.language.printing.gherkin import describe, describe_target
 from gherkin2ltl_runner.gui.actions.resolve import gesture_for, submit_button
 from gherkin2ltl_runner.gui.driver import NotActionable
-from gherkin2ltl_runner.gui.locators.resolve import describe_widget, takes
+from gherkin2ltl_runner.gui.locators.resolve import describe_widget, face_of, hover_spot, takes
 from gherkin2ltl_runner.gui.model.screen import AppState, LoadState, Screen, Widget, digest
 from gherkin2ltl_runner.gui.session.session import WAIT
 from gherkin2ltl_runner.gui.text import lexicon
@@ -153,6 +153,8 @@ class ActionSpace:
         if screen.presence != AppState.OUTSIDE:
             yield from self._wanted_moves(screen)
             controls = [widget for widget in screen.widgets if widget.verbs and widget.enabled]
+            faces = {face.index for each in controls if (face := face_of(screen, each))}
+            controls = [widget for widget in controls if widget.index not in faces]
             texts = {each.index for each in controls if each.role in ("text", "heading") and each.verbs <= _TAPS}
             first_cells = {screen.enclosing(screen.widgets[at], "row"): at for at in sorted(texts, reverse=True)}
             stand_for_rows = {at for row, at in first_cells.items() if row and _is_plain(screen, row)}
@@ -212,7 +214,7 @@ class ActionSpace:
             rare = (Verb.LONG_PRESS, Verb.DOUBLE_TAP, Verb.HOVER)
             gestures += [(verb, None, Cue.RARE) for verb in rare if verb in widget.verbs]
         for verb, value, trait in gestures:
-            if target := describe_widget(screen, widget, verb):
+            if target := describe_widget(screen, hover_spot(screen, widget) if verb == Verb.HOVER else widget, verb):
                 traits = (trait, *_tap_traits(screen, widget)) if verb == Verb.TAP and not value else (trait,)
                 yield self._move(screen, widget, (Action(verb, target, value),), traits)
 
@@ -361,6 +363,12 @@ def _is_plain(screen: Screen, row: Widget) -> bool:
     return Verb.TAP not in row.verbs and not any(each.link for each in screen.contents(row))
 
 
+def _may_be_an_ornament(screen: Screen, widget: Widget) -> bool:
+    """Return whether it is an unknown icon inside another control, which most likely gets its taps."""
+    is_unknown = widget.is_inferred and not (widget.text or widget.label or widget.icon)
+    return is_unknown and any(Verb.TAP in outer.verbs for outer in screen.ancestors(widget))
+
+
 def _is_anchor(screen: Screen, widget: Widget) -> bool:
     return widget.link != without_anchor(widget.link) == without_anchor(screen.url)
 
@@ -394,6 +402,7 @@ def _tap_traits(screen: Screen, widget: Widget) -> Iterator[str]:
     form = screen.enclosing(widget, "form") if widget.submits else None
     facts = {
         Cue.TURNS_BACK: lexicon.turns_back(name),
+        Cue.RARE: _may_be_an_ornament(screen, widget),
         "has a long name": len(name.split()) > 4,
         "has a name of one word": len(name.split()) == 1,
         "has figures": any(map(str.isdigit, name)),

@@ -8,13 +8,54 @@ from gherkin2ltl_runner.gui.locators.resolve import describe_widget, find
 from gherkin2ltl_runner.gui.model.screen import Screen, Widget
 from gherkin2ltl_runner.gui.text.matching import id_words
 from tests import twins
+from tests.helpers import way
 from tests.twins import Twins
 
 TAP = frozenset({Verb.TAP})
 DOTS = "<svg width=16 height=16><circle cx=8 cy=3 r=1.5 /><circle cx=8 cy=8 r=1.5 /><circle cx=8 cy=13 r=1.5 /></svg>"
 STROKED = '<svg width=20 viewBox="0 0 100 100" stroke=black stroke-width=9 fill=none>{}</svg>'
 PLUS = '<path d="M50 15v70M15 50h70"/>'
+# A tooltip opens after a while, and stays until another takes its place.
+TOOLTIPS = """<p id=tip class=tooltip hidden style="position:absolute;margin:0"></p><script>
+for (const each of $$('[data-says]')) each.onmouseenter = () => each.dataset.says && setTimeout(() => {
+  const {left, bottom} = each.getBoundingClientRect();
+  Object.assign(tip, {hidden: false, textContent: each.dataset.says}); Object.assign(tip.style, {left: `${left}px`, top: `${bottom + 4}px`});
+}, 400)</script>"""
 CASES = {
+    "an icon goes by the tooltip that hovering opens": Twins(
+        f"""<span data-says=Share><button>⇪</button></span><span data-says=Keep><button onclick="say('Kept')">✓</button></span>{TOOLTIPS}""",
+        'When I tap "Keep"\nThen I see "Kept"',
+        "data-says=Keep",
+        "data-says=Drop",
+        'there is no "Keep"',
+    ),
+    "or by one in its markup": Twins(
+        """<button data-bs-title=Keep onclick="say('Kept')">✓</button>""",
+        'When I tap "Keep"\nThen I see "Kept"',
+        "Keep",
+        "Drop",
+    ),
+    "a picture that hears clicks is not the button": Twins(
+        f"""<table><tr><td><span onclick=""><i style="padding:9px"></i></span><td>Ada
+        <td><button onclick="say('Menu of Ada')">{DOTS}</button></table>""",
+        'When I tap the button in the row with "Ada"\nThen I see "Menu of Ada"',
+        '<span onclick="">',
+        "<span role=button>",
+        "matches 2",
+    ),
+    "a field is named by the text above its clickable wrapper": Twins(
+        """<div>Format</div><div style=cursor:pointer onclick="f.value = 'JSON'"><input id=f readonly value=CSV></div>""",
+        'When I tap the "Format" field\nThen the "Format" field contains "JSON"',
+        "'JSON'",
+        "'XML'",
+    ),
+    "a notice that a tap would close may fade": Twins(
+        """<div class=notification id=n onclick="textContent = ''"></div>
+        <button onclick="n.textContent = 'Successfully sent'; setTimeout(() => n.textContent = '', 600)">Send</button>""",
+        'When I tap "Send"\nThen I see "Successfully sent"',
+        "n.textContent = '', 600",
+        "n.textContent = 'That failed', 600",
+    ),
     "three dots open a row's menu": Twins(
         f"""<table><tr><td>Ada<td><button class=k-button onclick="say('Menu of Ada')">{DOTS}</button>
         <tr><td>Wen<td><button class=k-button onclick="say('Menu of Wen')">{DOTS}</button></table>""",
@@ -81,6 +122,20 @@ def run(site, browser):
 @pytest.mark.parametrize("name", CASES)
 def test_twins(run, tmp_path, name, broken):
     twins.check(run, tmp_path, CASES[name], broken)
+
+
+def test_a_tooltip_that_is_left_over_does_not_name_the_next_control(run, tmp_path):
+    html = f"""<b data-says=Keep>★</b><button data-says="" onclick="say('Dropped')">⇪</button>{TOOLTIPS}"""
+    result = run(tmp_path, html, 'When I hover over "★"\nAnd I tap "Keep"\nThen I see "Dropped"', timeout=0.8)
+    assert (result.status, result.step.text) == ("failed", 'I tap "Keep"')
+
+
+def test_the_search_takes_a_control_and_its_icon_for_one_thing_named_by_the_icon(run, tmp_path):
+    icon = "<span class=small onclick=''><i data-icon={} style='padding:9px'></i></span>".format
+    html = f"""<button class=large>{icon("people")}</button><button class=large onclick="k.hidden = false">{icon("insights")}</button>
+    <p id=k hidden>Sales</p>"""
+    result = run(tmp_path, html, 'Then I can find "Sales"')
+    assert way(result)[1:] == ['I tap "insights"'], result.message
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from gherkin2ltl.language.lowering.stages import Act, Check, Gap, Outcomes
 from gherkin2ltl.language.lowering.to_ltl import demands_of, formula_of, is_met_by_nothing, seconds_to_look
 from gherkin2ltl.language.printing.gherkin import describe
 from gherkin2ltl.logic.formula import atoms_of
-from gherkin2ltl_runner.execution.scenario.waiting import Test, look_for, wait_for
+from gherkin2ltl_runner.execution.scenario.waiting import Test, look_for, look_for_a_control, wait_for
 from gherkin2ltl_runner.execution.verdict.assumptions import Assumption, Edit, Reason
 from gherkin2ltl_runner.execution.verdict.cold_start import ColdStartLog
 from gherkin2ltl_runner.execution.verdict.evidence import Met
@@ -61,7 +61,8 @@ class StepExecutor:
         session, step = self._session, stage.step
         action = resolved(stage.action, session.here.remembered)
         give_up = session.clock.now() + session.timeout
-        self._past_banners(lambda screen: is_offered(screen, action), lambda test: look_for(session, test, give_up))
+        look = look_for_a_control if action.verb == Verb.TAP else look_for
+        self._past_banners(lambda screen: is_offered(screen, action), lambda test: look(session, test, give_up))
         self._set_old_mail_aside(stage)
         while True:
             try:

@@ -1,18 +1,20 @@
 """Looking: waiting, scrolling and hovering, the actions that change no data."""
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from gherkin2ltl.language.ir.steps import Action
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.gui.actions.context import counterpart
 from gherkin2ltl_runner.gui.driver import Gesture, NotActionable
-from gherkin2ltl_runner.gui.locators.resolve import describe_widget
+from gherkin2ltl_runner.gui.locators.resolve import describe_widget, hover_spot
 from gherkin2ltl_runner.gui.model.screen import AppState, LoadState, Screen, Widget
 from gherkin2ltl_runner.gui.scrolling.pager import MAX_SCROLLS, directions_of, lists_on
 from gherkin2ltl_runner.gui.session.session import Session
+from gherkin2ltl_runner.gui.session.stability import AT_WORK
 
 MAX_HOVERS = 10
+MAX_TOOLTIPS = 20
 Test = Callable[[Screen], bool]
 
 
@@ -36,6 +38,21 @@ def look_for(session: Session, test: Test, until: float) -> bool:
     if wait_for(session, test, until):
         return True
     return (session.screen.content != scrolled and _scroll_for(session, test)) or _hover_for(session, test)
+
+
+def look_for_a_control(session: Session, test: Test, until: float) -> bool:
+    """Look as for anything else, but first read the tooltips of icons, beginning with those that have just come."""
+    screen, before = session.screen, session.here.cause.previous
+    if not test(session.here.last_read) and screen.motion not in AT_WORK:
+        old = {each.handle for each in before.widgets if each.enabled} if before else set()
+        spots = (hover_spot(screen, each) for each in screen.widgets if Verb.HOVER in each.verbs)
+        icons = [each for each in spots if Verb.TAP in each.verbs and not (each.has_words or each.concealed)]
+        icons.sort(key=lambda icon: icon.handle in old)
+        began = session.clock.now()
+        if _hover_over(session, [icon for icon in icons if icon.enabled][:MAX_TOOLTIPS], test):
+            return True
+        until += session.clock.now() - began
+    return look_for(session, test, until)
 
 
 def _scroll_for(session: Session, test: Test) -> bool:
@@ -70,10 +87,15 @@ def _scroll(session: Session, scroller: Widget, direction: str, test: Test, time
 
 
 def _hover_for(session: Session, test: Test) -> bool:
+    return _hover_over(
+        session, [each for each in session.screen.widgets if Verb.HOVER in each.verbs][:MAX_HOVERS], test
+    )
+
+
+def _hover_over(session: Session, widgets: Sequence[Widget], test: Test) -> bool:
     screen = session.screen
-    for widget in [widget for widget in screen.widgets if Verb.HOVER in widget.verbs][:MAX_HOVERS]:
-        inside = next((each for each in screen.contents(widget) if each.text), widget)
-        if target := describe_widget(screen, inside, Verb.HOVER):
+    for widget in widgets:
+        if target := describe_widget(screen, hover_spot(screen, widget), Verb.HOVER):
             _try(session, Action(Verb.HOVER, target))
             if test(session.here.last_read):
                 return True

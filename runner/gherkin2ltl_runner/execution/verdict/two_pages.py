@@ -6,8 +6,10 @@ first page may be the one that was meant, and broken.
 
 import contextlib
 import logging
+from collections.abc import Iterable
 
 from gherkin2ltl.language.frontend.gherkin import Step
+from gherkin2ltl.language.ir.assertions import AssertionKind
 from gherkin2ltl.language.lowering.segments import SearchSegment
 from gherkin2ltl.language.lowering.stages import Act, ExternalStep
 from gherkin2ltl.language.printing.gherkin import describe
@@ -16,8 +18,9 @@ from gherkin2ltl_runner.execution.verdict.assumptions import Assumption, Reason
 from gherkin2ltl_runner.execution.verdict.result import NotPassed
 from gherkin2ltl_runner.gui.actions.resolve import has_targets
 from gherkin2ltl_runner.gui.locators.screen_names import page_of
-from gherkin2ltl_runner.gui.model.screen import AppState
+from gherkin2ltl_runner.gui.model.screen import AppState, Screen
 from gherkin2ltl_runner.gui.session.session import WAIT
+from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.oracle.health import is_broken
 from gherkin2ltl_runner.search.actions import has_layer
 from gherkin2ltl_runner.search.goal_search import NoWay
@@ -41,7 +44,8 @@ def find_second_page(executor: ScenarioExecutor, failed: Step, has_reset_command
     actions = [each.action for each in executor.segments if isinstance(each, Act) and each.step is failed]
     # As when "Edit" has opened a comment, and the next step wants a user's field.
     has_moved_on = page_of(session.screen) != page_of(first) or has_layer(session.screen) > has_layer(first)
-    if has_targets(session.screen, actions[:1]) or not has_moved_on:
+    lacks_its_target = has_moved_on and not has_targets(session.screen, actions[:1])
+    if not (lacks_its_target or _names_another_page(gap, first, executor.context.app_model.names.values())):
         return None
     _log.info("line %d failed; looking for another page that line %d may mean", failed.line, gap.steps[-1].line)
     tried = {page_of(first)}
@@ -62,6 +66,15 @@ def find_second_page(executor: ScenarioExecutor, failed: Step, has_reset_command
                 )
                 return Assumption(Reason.TWO_PAGES, gap.steps[-1].line, message)
     return None
+
+
+def _names_another_page(gap: SearchSegment, chosen: Screen, known: Iterable[Screen]) -> bool:
+    """Return whether the page that a Given names has a namesake on the map, as a list and its settings may."""
+    names = [
+        goal.observation for goal in gap.goals if goal.observation.kind == AssertionKind.SCREEN and not goal.absent
+    ]
+    others = (screen for screen in known if page_of(screen) != page_of(chosen))
+    return bool(names) and any(all(Position(screen).observes(name) for name in names) for screen in others)
 
 
 def _is_healthy(executor: ScenarioExecutor) -> bool:

@@ -56,7 +56,8 @@ class _Neighbourhood:
                 all(map(_FIGURE.fullmatch, each.text.splitlines())) and (each.text or each.role != "slider")
             )
             is_in_a_button = each.parent is not None and widgets[each.parent].role == "button"
-            is_blank = (each.is_container or each.role == "cell" or is_in_a_button) and not each.text
+            is_a_wrapper = each.is_container or each.role == "cell" or each in self._screen.ancestors(control)
+            is_blank = (is_a_wrapper or is_in_a_button) and not each.text
             if not (is_part or is_scale or is_blank or _ASIDE.fullmatch(each.text)):
                 yield each
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import TypeVar
 
 from gherkin2ltl.language.ir.steps import EVERY, LAST, MatchMode, Target
@@ -176,6 +177,8 @@ def _best(screen: Screen, target: Target, verb: Verb | None, among: Callable[[Wi
         ranked = [
             (rank, widget) for rank, widget in ranked if rank[1] not in (ID_RANK, GUESS_RANK)
         ]  # no stand-ins for it
+    if verb and target.role == "button" and not (target.name or target.nth):  # "the button" is no mere picture
+        ranked = [(rank, w) for rank, w in ranked if not w.is_inferred or w.text or w.label or w.icon] or ranked
     if verb == Verb.TAP and not target.nth:
         ranked = [((*rank, _TAP_ORDER.get(widget.role, 0)), widget) for rank, widget in ranked]
     best = min((rank for rank, _ in ranked), default=None)
@@ -341,11 +344,24 @@ def _can_be_written(name: str) -> bool:
     return 0 < len(name) <= MAX_NAME_LENGTH and "${" not in name and name.isprintable()
 
 
+def face_of(screen: Screen, control: Widget) -> Widget | None:
+    """Find the icon that is all that a control shows, if that takes taps too. The two are one thing to a person."""
+    inner = [each for each in screen.contents(control)[1:] if not each.is_container]
+    is_bare = len(inner) == 1 and inner[0].is_inferred and not (control.text or inner[0].text or inner[0].label)
+    return inner[0] if is_bare and Verb.TAP in control.verbs and control.role != "row" else None
+
+
+def hover_spot(screen: Screen, widget: Widget) -> Widget:
+    """Find what a step can name in order to hover over a widget: its first text, or else its first control."""
+    contents = screen.contents(widget)
+    return next(chain((w for w in contents if w.text), (w for w in contents if Verb.TAP in w.verbs)), widget)
+
+
 def describe_widget(screen: Screen, widget: Widget, verb: Verb) -> Target | None:
     """Find the simplest target that picks this widget and no other, or a link to the same place."""
     name = widget.name if _can_be_written(widget.name) else None
     role = widget.role if widget.role in _ROLES else None
-    row = row_name(screen, widget)
+    row, face = row_name(screen, widget), face_of(screen, widget)
     plain = [Target(name), Target(name, role)] if name else [Target(role=role)] if role else []
     in_row = [replace(target, inside=Target(row, "row")) for target in plain[:1]] if row else []
     if role == "row" and not name and (own := next((w for w in screen.contents(widget) if w.text), None)):
@@ -354,13 +370,13 @@ def describe_widget(screen: Screen, widget: Widget, verb: Verb) -> Target | None
     anonymous = not (widget.text or widget.label or widget.hint or widget.nearby)
     for target in in_row + plain if anonymous else plain + in_row:
         found = find(screen, target, verb)
-        if len(found) == 1 and (found[0] is widget or (widget.link and found[0].link == widget.link)):
+        if len(found) == 1 and (found[0] in (widget, face) or (widget.link and found[0].link == widget.link)):
             return target
     for target in plain:
         alike = (find(screen, replace(target, nth=nth), verb) for nth in range(1, 51))
         for nth, found in enumerate(alike, 1):
             if not found:
                 break
-            if found[0] is widget:
+            if found[0] in (widget, face):
                 return replace(target, nth=nth)
     return None

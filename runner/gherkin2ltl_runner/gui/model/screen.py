@@ -68,7 +68,7 @@ class Widget:
     cut_off: tuple[tuple[int, int], ...] = ()  # the slices of its text that an ellipsis or a clamp hides
     label: str = ""  # its accessible name, or the text of its label
     hint: str = ""
-    nearby: str = ""  # for a control with no name: the text beside it
+    nearby: str = ""  # for a control with no name: the text beside it, or its tooltip
     section: str = ""  # for the only control of a row or section: its heading
     icon: str = ""  # for a control with no words: what its icon shows, such as "delete"
     column: str = ""  # in a table or grid: the heading over it
@@ -93,6 +93,7 @@ class Widget:
     message: bool = False  # a toast, snackbar or alert
     live: bool = False  # in a status line or a floating layer, where what is said may fade
     submits: bool = False
+    is_inferred: bool = False  # its markup does not say that it is a button, but it takes a tap
     options: tuple[str, ...] = ()
     rules: InputConstraints = InputConstraints()  # noqa: RUF009
     invalid: bool = False
@@ -107,6 +108,10 @@ class Widget:
     @property
     def is_container(self) -> bool:
         return self.role in CONTAINERS or self.role == "header"
+
+    @property
+    def has_words(self) -> bool:
+        return any(map(str.isalnum, self.text))
 
     @property
     def readable(self) -> str:

@@ -5,11 +5,12 @@ import { isComboboxPart, shellOf } from "./comboboxes.js";
 import { attribute, hasWords, hears, squeeze } from "./dom.js";
 import { checkedOf, expandedOf, faceOf, fieldDetails } from "./fields.js";
 import { isElsewhere } from "./hooks.js";
-import { iconNames, iconOf } from "./icons.js";
+import { iconNames, iconOf, namedIcons } from "./icons.js";
 import { headingOf, idsOf, labelOf, namesOfEntry } from "./names.js";
-import { isClickable, landmarkNames, roleOf } from "./roles.js";
+import { isClickable, isUnmarked, landmarkNames, roleOf } from "./roles.js";
 import { trackOf } from "./sliders.js";
 import { hasCells } from "./tables.js";
+import { tooltipOf } from "./tooltips.js";
 import { completeNode } from "./trees.js";
 
 export const LEAVES = new Set(["input", "select", "textarea", "img", "canvas", "progress", "iframe", "frame"]);
@@ -71,6 +72,7 @@ export function describe(inner, outer, { isWatched, isFrameBlocked }) {
     focused: element.matches(role === "field" ? ":focus-within" : ":focus"),
     checked: checkedOf(element, role) ?? undefined,
     expanded,
+    is_inferred: (role === "button" && isUnmarked(element)) || undefined,
     concealed: inner.concealed || !isSeen || undefined,
   };
   if (takesValue) Object.assign(details, namesOfEntry(element, face));
@@ -91,7 +93,8 @@ export function complete(widget, inside, { element, floats }) {
   else if ((role === "listbox" && !floats && widget.role === "list") || role === "radiogroup" || element.localName === "fieldset") completeChoice(widget, inside());
   if (unseen && !hasWords(widget.text) && widget.role !== "slider" && !widget.nearby) {
     widget.label ||= squeeze(element.title) || squeeze(unseen.join(" ").replaceAll("_", " "));
-    if (!widget.label) widget.ids?.push(...element.classList, ...iconNames(element));
+    if (!widget.label) widget.ids?.push(...new Set([...namedIcons(element), ...element.classList, ...iconNames(element)]));
+    widget.nearby = tooltipOf(element);
     if (["button", "link", "image"].includes(widget.role)) widget.icon = nameFromIcon(widget, element, unseen) || undefined;
   }
 }

@@ -52,6 +52,9 @@ function shapeOf(svg) {
 export const iconNames = (control) => all(control, "i, svg, use, [class*=icon]").slice(0, 4).flatMap((icon) =>
   [...icon.classList, ...["data-icon", "data-testid", "href"].map((name) => attribute(icon, name).split("#").at(-1) ?? "")]).filter(Boolean);
 
+/** Lists the names that are given to a control's icons as such, which say more than any class. @param {El} control */
+export const namedIcons = (control) => all(control, "[data-icon]").slice(0, 1).map((icon) => attribute(icon, "data-icon"));
+
 /** Returns what the one icon of a control shows, such as "delete", or nothing. @param {El} control @param {string[]} glyphs its characters and ligatures */
 export function iconOf(control, glyphs) {
   const drawn = control.localName === "svg" ? [control] : all(control, "svg");

@@ -46,6 +46,9 @@ export function roleOf(element, style, outerCursor) {
   return tag === "svg" && labelOf(element) ? "image" : null;
 }
 
+/** Returns whether neither its tag nor its role says what it is. @param {El} element */
+export const isUnmarked = (element) => !element.matches("button, summary, input, [role]");
+
 /** @param {El} element */
 export const isEditor = (element) => element.isContentEditable && !parentOf(element)?.isContentEditable;
 

@@ -89,6 +89,7 @@ interface Widget {
   help?: string;
   link?: string;
   submits?: boolean;
+  is_inferred?: boolean;
   leaves_app?: boolean;
   draft: Draft;
 }
