@@ -285,7 +285,8 @@ class _Reader:
             )
 
     def _steps(self, node: _Ast, earlier: tuple[Step, ...], is_background: bool) -> tuple[Step, ...]:
-        self._note_description(node, takes_steps=True)
+        is_continued = not earlier and any(step["keywordType"] == "Conjunction" for step in node["steps"][:1])
+        self._note_description(node, takes_steps=True, is_continued=is_continued)
         # With nothing to go by, "*" and "And" read as When, under which observations are judged, not sought.
         role: Role = earlier[-1].role if earlier else "given" if is_background else "when"
         steps: list[Step] = []
@@ -325,7 +326,7 @@ class _Reader:
             table.append(tuple(cell["value"] for cell in row["cells"]))
         return tuple(table)
 
-    def _note_description(self, node: _Ast, takes_steps: bool) -> list[Line]:
+    def _note_description(self, node: _Ast, takes_steps: bool, is_continued: bool = False) -> list[Line]:
         """Keep a heading's description with its line numbers, which Gherkin's tree lacks."""
         number = node["location"]["line"]
         # A word processor's soft line break ends no line for Gherkin, so a step after one becomes part of the name.
@@ -335,7 +336,7 @@ class _Reader:
             number = next((n for n in following if text.split() == self._lines[n - 1].split()), number)
             lines += [Line(number, part, is_whole=part == text) for part in text.splitlines()]
         if lines := [line for line in lines if line.text.strip()]:
-            self._document.descriptions.append(Description(tuple(lines), takes_steps))
+            self._document.descriptions.append(Description(tuple(lines), takes_steps, is_continued))
         return lines
 
     def _note_name(self, background: _Ast) -> None:

@@ -15,6 +15,7 @@ from rapidfuzz.distance import OSA
 
 from gherkin2ltl.errors import Fix, Problem, Span
 from gherkin2ltl.language.frontend.dialects import DIALECTS
+from gherkin2ltl.language.lexicon.pos import WordList
 
 LOST_STEP, LOST_HEADING, LOST_TAG = "step-in-description", "heading-in-description", "tag-in-description"
 MAX_DECORATIONS = 30  # in front of one line
@@ -35,7 +36,12 @@ _TRAILING_MARKUP = re.compile(rf"(?:{_MARKUP.pattern}|\s){{1,9}}+$")
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”|„[^“”]*[“”]|«[^»]*»')
 _WORD = re.compile(r"[^\W\d_]+")
 _ORDINARY_WORDS = frozenset({"the", "they", "them", "than", "give", "gives", "ten", "hen", "thin", "wren", "whew"})
-_WISH = re.compile(r"I(?:['’]d| want| need| would| can| should| wish| have| think)\b")  # as user stories have it
+_WISH = re.compile(r"I(?:['’]d| want| need| would| can| should| wish| have to| think)\b")  # as user stories have it
+_PRECONDITION = re.compile(
+    r"(?:pre-?(?:condition|requisite)s?[*_]*:|assuming(?: that)? )[\s*_]*(\S+ .+)", re.IGNORECASE
+)
+_THIRD_PERSON = re.compile(r"(?:(?:the|an?) )?(?P<subject>\w+) (?P<verb>\w+s) ", re.IGNORECASE)
+_MORE_COMMANDS = frozenset({"enter", "launch", "navigate", "scroll", "visit"})  # besides the lexicon's
 
 
 class Line(NamedTuple):
@@ -49,6 +55,7 @@ class Description(NamedTuple):
 
     lines: tuple[Line, ...]
     takes_steps: bool  # its heading is a Scenario's or a Background's
+    is_continued: bool = False  # by an And or a But that has no earlier step to go on from
 
 
 # Whether the text, without a keyword, is a step that would run.
@@ -100,10 +107,27 @@ def lost_lines(description: Description, file: str, language: str, is_step: IsSt
                 yield _problem(file, line, LOST_STEP, message, step.mended)
         elif is_last and (tags := _as_tags(line.text)):
             yield _problem(file, line, LOST_TAG, "this looks like a tag, but Gherkin reads it as description", tags)
-        elif (description.takes_steps or is_under_a_heading) and (text := _as_bare_step(line.text, is_step)):
-            message = "this looks like a step, but it has no keyword, so Gherkin reads it as description"
-            keyword = next(each for each in DIALECTS[language]["given"] if each != "* ")
-            yield _problem(file, line, LOST_STEP, message, keyword + text)
+        elif (description.takes_steps or is_under_a_heading) and not _lone_keyword(line.text, language):
+            yield from _without_a_keyword(description, index, file, language, is_step)
+
+
+def _without_a_keyword(
+    description: Description, index: int, file: str, language: str, is_step: IsStep
+) -> Iterator[Problem]:
+    """Report a line among steps that has no keyword, if its wording or its neighbours show it to be a step."""
+    line = description.lines[index]
+    words = next((text for text in _undecorated(line.text) if text[:1].isalpha() or _QUOTED.match(text)), "")
+    words = _without_closing_markup(words)
+    if index and (keyword := _lone_keyword(description.lines[index - 1].text, language)):
+        message = "this step's keyword is on the line above, so Gherkin reads both as description"
+        advice = f"Write them on one line:\n    {keyword.text}{words}"
+        yield Problem(file, line.number, message, code=LOST_STEP, advice=advice)
+        return
+    is_continued = description.is_continued and index + 1 == len(description.lines)
+    if text := _as_bare_step(line.text, is_step) or (words if is_continued else None):
+        message = "this looks like a step, but it has no keyword, so Gherkin reads it as description"
+        given = next(each for each in DIALECTS[language]["given"] if each != "* ")
+        yield _problem(file, line, LOST_STEP, message, given + text)
 
 
 def keyword_fix(line: str, language: str) -> Fix | None:
@@ -186,6 +210,14 @@ def _as_step(line: str, language: str) -> _StepLine | None:
     return None
 
 
+def _lone_keyword(line: str, language: str) -> _Keyword | None:
+    """Find a keyword that has a line to itself, as when a table's cells are pasted."""
+    words = {_without_closing_markup(text.rstrip(":*_ ")) for text in _undecorated(line)}
+    return next(
+        (each for each in _step_keywords(language) if words & {each.text.strip(), each.text.strip().upper()}), None
+    )
+
+
 def _after(keyword: str, text: str) -> str | None:
     """Return what follows the keyword, in any letter case, or None if the text does not start with it."""
     word = keyword.strip()
@@ -215,14 +247,38 @@ def _as_mistyped_step(text: str, language: str) -> _StepLine | None:
 
 
 def _as_bare_step(line: str, is_step: IsStep) -> str | None:
-    for text in map(_without_closing_markup, _undecorated(line)):
-        has_quotes, is_first_person = _QUOTED.search(text) is not None, text.startswith("I ")
-        if is_first_person and has_quotes and not _WISH.match(text) and not _is_a_sentence(text):
-            return text  # even if a slip in it keeps it from running
-        is_prose = text.endswith(".") and not has_quotes and not is_first_person
+    for marks, text in enumerate(map(_without_closing_markup, _undecorated(line))):
+        if precondition := _PRECONDITION.match(text):
+            return precondition[1]
+        has_quotes = _QUOTED.search(text) is not None
+        if text.startswith("See ") and not has_quotes:  # a reference, as to a ticket
+            return None
+        if _is_worded_as_a_step(text, stands_out=has_quotes or marks > 0):
+            return text
+        is_prose = text.endswith(".") and not has_quotes and not text.startswith("I ")
         if not is_prose and (text[:1].isalpha() or _QUOTED.match(text)) and is_step(text):
             return text
     return None
+
+
+def _is_worded_as_a_step(text: str, stands_out: bool) -> bool:
+    """Return whether it is one clause that says what someone is or does, even if the grammar does not know it.
+
+    A summary of the scenario is often worded alike ("Add two numbers", "The user pays by card"). So an order, or what a
+    third person does, counts only if it `stands_out` by a list's mark or a quoted name.
+    """
+    if _is_a_sentence(text.removesuffix(".") if stands_out or text.startswith("I ") else text):
+        return False
+    if text.startswith("I "):
+        return not _WISH.match(text)
+    if (clause := _THIRD_PERSON.match(text)) and WordList.PEOPLE.has(clause["subject"]):
+        return stands_out or clause["verb"] in ("is", "has")
+    first, _, rest = text.lower().partition(" ")
+    return (
+        stands_out
+        and bool(rest)
+        and (WordList.COMMANDS.has(first) or WordList.VERBS.has(first) or first in _MORE_COMMANDS)
+    )
 
 
 def _as_tags(line: str) -> str | None:

@@ -53,6 +53,32 @@ def test_a_lost_first_step_is_an_error_that_shows_it_mended(line):
     assert mended(text, [problem]).split("\n")[2] == '  Given I see "Notes"'
 
 
+@pytest.mark.parametrize(
+    ("pasted", "step"),
+    [
+        ("I am logged in as an administrator.", "I am logged in as an administrator."),
+        ("I have 3 items in my basket", "I have 3 items in my basket"),
+        ("User is logged in", "User is logged in"),
+        ("\uf0b7\tThe customer pays by card", "The customer pays by card"),
+        ("1.\tNavigate to billing and pick a plan.", "Navigate to billing and pick a plan."),
+        ("Step 1: Sign in with valid credentials", "Sign in with valid credentials"),
+        ("Log in as “admin”", "Log in as “admin”"),
+        ("*Pre-condition:* the basket is empty", "the basket is empty"),
+        ("*Given*\nthe moon has risen", "the moon has risen"),
+        ("- the moon has risen\nAnd I go back", "the moon has risen"),
+    ],
+)
+def test_a_keywordless_step_is_not_lost_for_being_unknown_to_the_grammar(pasted, step):
+    [problem] = compiled_text(f'Feature: F\nScenario: S\n{pasted}\nWhen I tap "Save"\nThen I see "Saved"').problems
+    assert (problem.code, problem.severity) == ("step-in-description", "error")
+    assert f"    Given {step}" in problem.advice.split("\n")
+
+
+def test_a_remark_may_stand_above_an_and_that_goes_on_from_the_background():
+    text = 'Feature: F\nBackground:\nGiven I tap "a"\nScenario: S\nThe usual case\nAnd I tap "b"\nThen I see "c"'
+    assert compiled_text(text).problems == []
+
+
 @pytest.mark.parametrize("heading", ["Scenario 1: Bad", "**Scenario: Bad**", "h3. Scenario: Bad", "Scenario 2 - Bad"])
 @pytest.mark.parametrize("above", ["", "Rule: R\n", "Background:\n"])
 def test_a_lost_scenario_is_an_error_and_its_fixes_bring_it_back(above, heading):
@@ -72,6 +98,8 @@ def test_a_lost_scenario_is_an_error_and_its_fixes_bring_it_back(above, heading)
         "- The total includes tax\n- but not shipping, which comes later.\n1. Owner: @ada",
         "**Background:** the shop opened in 2019.\nRule 1: prices are rounded",
         "The user saves.\nThe cart is empty.\nNotes are saved\nUsers can delete notes\nSee the wiki",
+        "See JIRA-123\n- See the wiki\nAdd up the basket correctly\nCustomer pays by card\nI think this is flaky",
+        "The user is charged twice without this.\n- Users can delete notes\n- Check with Ada, who wrote it",
         'The "Save" button is the main action.\nGiven-When-Then is new to this team',
     ],
 )
