@@ -9,10 +9,11 @@ from playwright.sync_api import expect
 
 from gherkin2ltl.language.compiler import Compiler
 from gherkin2ltl_runner.execution.scenario.run import run_scenario
+from gherkin2ltl_runner.execution.verdict.proof import Fate, FaultKind, Mutant, Offer, Proof, ProofStatus
 from gherkin2ltl_runner.execution.verdict.result import Frame, Result, Status
 from gherkin2ltl_runner.factory import equip
 from gherkin2ltl_runner.gui.model.screen import Box, Screen, Widget
-from gherkin2ltl_runner.reports.html import to_html
+from gherkin2ltl_runner.reports.html import proofs_html, to_html
 from gherkin2ltl_runner.reports.pictures import Gallery
 from gherkin2ltl_runner.reports.text import account
 from gherkin2ltl_runner.secrets.redaction import Secrets
@@ -325,6 +326,27 @@ def test_prove_reports_the_faults_that_each_scenario_notices(page, serious_fault
     done = command(tmp_path, "prove", "--app", "sample:notes", "--report", "out.html")
     page.goto((tmp_path / "out.html").as_uri())
     assert page.locator(".card > summary > .status").all_inner_texts() == ["proved", "proved"], done.output
-    expect(card(page, "Loose").locator(".faults tr", has_text="notices")).to_contain_text('I tap "Save"')
-    expect(card(page, "Loose").locator(".faults tr", has_text="only prepares")).to_contain_text('I type "Milk"')
+    expect(card(page, "Loose").locator(".faults li", has_text="notices")).to_contain_text('I tap "Save"')
+    expect(card(page, "Loose").locator(".faults li", has_text="only prepares")).to_contain_text('I type "Milk"')
+    assert serious_faults() == []
+
+
+def test_a_weak_scenario_opens_with_what_it_misses_and_the_steps_to_paste(page, serious_faults, tmp_path):
+    control = verdict(tmp_path, "sample:notes", 'When I type "Milk" into "Title"\nAnd I tap "Save"\nThen I see "Milk"')
+    typing, saving, seeing = control.scenario.written.steps
+    offer = Offer(seeing.line, ("When I reload the page", 'Then I see "<b>Milk</b>"'))
+    mutants = (
+        Mutant(FaultKind.DEAD_ACTION, typing, "nothing is typed", Fate.CAUGHT, seeing.line),
+        Mutant(FaultKind.LOST_WRITE, saving, "the server stores nothing", Fate.SURVIVED, offer=offer),
+        Mutant(FaultKind.LATE, saving, "the server is late", Fate.SURVIVED),
+    )
+    html = proofs_html([Proof(control, ProofStatus.WEAK, mutants)], "notes", Secrets())
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto(write(tmp_path / "proof.html", html).as_uri())
+    expect(page.locator(".card > summary")).to_contain_text("notices 1 of 3 faults")
+    expect(page.locator(".faults li")).to_have_text(
+        [re.compile(each, re.DOTALL) for each in ("misses.*after line 5", "misses.*No step", "notices.*red at line.5")]
+    )
+    assert page.locator(".faults pre").inner_text() == "\n".join(offer.steps)
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
     assert serious_faults() == []

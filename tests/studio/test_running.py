@@ -36,10 +36,11 @@ def test_slips_are_mended_and_verdicts_settled_with_one_click(page, tmp_path, se
             fill(page, f"When I go back\n{slip}")
             press(page, f"Write: {mended}")
             assert text_in(page).endswith(f"back\n{mended}")
-        fill(page, 'When I type "Tea" into "Title"\nThen I see "Text note"')
+        fill(page, "#\n" * 30 + 'When I type "Tea" into "Title"\nThen I see "Text note"')
         run(page, "inconclusive")
         assert serious_faults() == []
-        press(page, 'Write: I still see "Text note"')
+        expect(page.locator("#editor .verdict button")).to_be_in_viewport(ratio=1)
+        page.locator("#result .verdict + .edit").get_by_role("button", name='Write: I still see "Text note"').click()
         run(page, "passed")
 
 
@@ -158,8 +159,11 @@ def test_a_proof_offers_the_steps_that_notice_a_lost_write(page, tmp_path, serio
         enter(page, server)
         press(page, "Would this notice?")
         expect(page.locator("#result")).to_contain_text("Not always")
+        expect(page.locator("#result li").first).to_contain_text(re.compile("misses.*Add these steps", re.DOTALL))
+        assert "--frozen" not in page.inner_text("#result")
         assert serious_faults() == []
         press(page, "Add these steps")
+        expect(page.get_by_role("button", name="Add these steps")).to_be_disabled()
         assert text_in(page).splitlines()[5:] == ["When I reload the page", 'Then I see "Milk" in the list']
         press(page, "Would this notice?")
         expect(page.locator("#result")).to_contain_text("Yes.")

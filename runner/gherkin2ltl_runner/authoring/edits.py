@@ -26,7 +26,6 @@ class OfferedEdit(NamedTuple):
     line: int = 0
     was: str = ""
     becomes: str = ""
-    why: str = ""
 
 
 def mend_for(problem: Problem, line: str) -> OfferedEdit | None:
@@ -67,10 +66,9 @@ def edits_for_proof(proof: Proof, text: str) -> Iterator[OfferedEdit]:
         return
     end = _last_line(last, lines)
     for offer in filter(None, dict.fromkeys(mutant.offer for mutant in survivors)):
-        why = "Then it notices if " + ", or if ".join(each.fault for each in survivors if each.offer == offer) + "."
         becomes = "\n".join([lines[end - 1], *(_indent(lines[last.line - 1]) + step for step in offer.steps)])
         label = "Add this step" if len(offer.steps) == 1 else "Add these steps"
-        yield OfferedEdit(label, "\n".join(offer.steps), end, lines[end - 1], becomes, why)
+        yield OfferedEdit(label, "\n".join(offer.steps), end, lines[end - 1], becomes)
 
 
 def _own_step(written: ScenarioSource, line: int, text: str) -> Step | None:

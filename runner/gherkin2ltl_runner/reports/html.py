@@ -158,6 +158,10 @@ def result_part(result: Result, secrets: Secrets) -> str:
     return _with_pictures(render_part("scenario.html", "scenario", secrets, story_of(result, gallery)), gallery)
 
 
+def proof_part(proof: Proof, secrets: Secrets) -> str:
+    return render_part("scenario.html", "faults", secrets, proof)
+
+
 def meaning_part(scenario: Scenario, secrets: Secrets) -> str:
     return render_part("scenario.html", "meaning", secrets, meanings_of(scenario))
 

@@ -5,7 +5,6 @@ from typing import Any
 from gherkin2ltl_runner.authoring.edits import edits_for_proof, edits_for_verdict
 from gherkin2ltl_runner.authoring.live import Verdict
 from gherkin2ltl_runner.authoring.offers import can_be_pointed_at
-from gherkin2ltl_runner.execution.verdict.proof import Fate, Proof
 from gherkin2ltl_runner.execution.verdict.result import Frame
 from gherkin2ltl_runner.gui.model.screen import AppState, Screen, Widget
 from gherkin2ltl_runner.oracle.sentences import on_screen
@@ -53,20 +52,7 @@ def verdict_data(verdict: Verdict, secrets: Secrets) -> Answer:
         "status": result.status,
         "message": secrets.mask(result.message),
         "steps": [] if is_proof else [(step.line, status) for step, status in step_statuses(result)],
-        "story": "" if proof else html.result_part(result, secrets),
-        "proof": proof and _proof_data(proof, secrets),
-        "edits": [edit._asdict() | {"why": secrets.mask(edit.why), "settles": True} for edit in edits],
+        "story": html.proof_part(proof, secrets) if proof else html.result_part(result, secrets),
+        "proof": proof and {"status": proof.status, "message": secrets.mask(proof.message)},
+        "edits": [edit._asdict() | {"settles": True} for edit in edits if secrets.mask(edit.shown) == edit.shown],
     }
-
-
-def _proof_data(proof: Proof, secrets: Secrets) -> Answer:
-    faults = [
-        {
-            "fate": mutant.fate,
-            "line": mutant.step.line,
-            "fault": secrets.mask(mutant.fault),
-            "message": secrets.mask(mutant.message.partition("\n")[0]),
-        }
-        for mutant in proof.with_fate(Fate.SURVIVED, Fate.UNDECIDED, Fate.CAUGHT)
-    ]
-    return {"status": proof.status, "message": secrets.mask(proof.message), "faults": faults}

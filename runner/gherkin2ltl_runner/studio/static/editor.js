@@ -154,7 +154,7 @@ export class Editor {
       const widget = cm.Decoration.widget({ widget: new Message(status, message, edits.map(this.buttonFor)), block: true, side: 1 });
       return status === "passed" ? [line] : [line, widget.range(to)];
     });
-    const scroll = marks.slice(-1).map(({ from }) => cm.EditorView.scrollIntoView(from, { yMargin: 90 }));
+    const scroll = marks.slice(-1).map(({ from }) => cm.EditorView.scrollIntoView(from, { y: "start", yMargin: 90 }));
     this.view.dispatch({ effects: [setVerdict.of(cm.Decoration.set(marks, true)), ...scroll] });
   }
 

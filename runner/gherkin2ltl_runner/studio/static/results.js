@@ -2,38 +2,33 @@
 
 import { $, element } from "./page.js";
 
-const FATES = { caught: ["passed", "notices"], survived: ["failed", "misses"], undecided: ["inconclusive", "unknown"] };
 const SUMMARIES = {
-  proved: ["passed", "Yes. It went red for each fault that was tried."],
+  proved: ["passed", "Yes. It went red for each fault that counts."],
   weak: ["failed", "Not always. It still passes when the app is broken in some ways."],
   undecided: ["inconclusive", "That could not be decided."],
-  no_faults: ["skipped", ""],
+  no_faults: ["skipped", "There is no fault to try."],
   not_passing: ["inconclusive", "It must pass first."],
   needs_reset: ["inconclusive", "It needs a reset command."],
   skipped: ["skipped", "It is tagged @skip or @xfail."],
 };
 
-const badge = (tone, text) => element("span", { className: `status ${tone}` }, text.replace("_", " "));
-
-function proofParts({ status, message, faults }) {
-  const [tone, summary] = SUMMARIES[status];
-  const row = ({ fate, line, fault, message }) =>
-    element("li", {}, badge(...FATES[fate]), ` Line ${line}: ${fault}`, element("p", { className: "quiet message" }, message));
+function headings({ name, status, proof }) {
+  if (!proof) return [element("h2", {}, element("span", { className: `status ${status}` }, status.replace("_", " ")), ` ${name}`)];
+  const [tone, summary] = SUMMARIES[proof.status];
   return [
-    element("p", { className: `verdict message ${tone}` }, `${summary}\n${message}`.trim()),
-    element("ul", { className: "faults" }, ...faults.map(row)),
+    element("h2", {}, `Would “${name}” notice?`),
+    element("p", { className: `verdict message ${tone}` }, `${summary}\n${proof.message}`.trim()),
   ];
 }
 
-// The server's parts are rendered from templates that escape all text. `buttonFor(edit)` makes an edit's button.
+// The story is the report's, rendered from templates that escape all text. Each edit that it shows gets `buttonFor(edit)`.
 export function showResult(verdict, buttonFor) {
-  const { proof, edits } = verdict;
-  const title = proof ? [`Would “${verdict.name}” notice?`] : [badge(verdict.status, verdict.status), ` ${verdict.name}`];
-  const offered = edits.map((edit) =>
-    element("div", { className: "offered" }, element("pre", {}, edit.shown), edit.why && element("p", { className: "quiet" }, edit.why), buttonFor(edit)),
-  );
   $("#result").innerHTML = verdict.story;
-  $("#result").prepend(element("h2", {}, ...title), ...(proof ? proofParts(proof) : []), ...offered);
+  $("#result").prepend(...headings(verdict));
+  for (const shown of document.querySelectorAll("#result div.edit")) {
+    const edit = verdict.edits.find((each) => !verdict.proof || each.shown === shown.querySelector("pre").textContent);
+    if (edit) shown.append(buttonFor(edit));
+  }
 }
 
 export function showNoResult(text) {

@@ -25,6 +25,7 @@ const editor = new Editor($("#editor"), buttonFor, ({ docChanged }) => {
     if (!files.current.isAtRisk) tell("");
     checked = "";
     for (const button of document.querySelectorAll("#meaning .edit")) button.disabled = true; // it was for the text before
+    enableEdits();
   }
   if (!docChanged && editor.line === checkedLine) return;
   showDestination();
@@ -121,13 +122,20 @@ async function apply({ line, was, becomes, settles }) {
   const isStale = line && linesOf(files.current, [line]) !== was;
   if (isStale) return notify("the text has changed since. Run it again");
   if (!settles) return editor.replaceLine(line, becomes);
-  if (verdict?.file !== files.name || verdict.text !== editor.text) return notify("the text has changed since. Run it again");
+  if (!isJudged()) return notify("the text has changed since. Run it again");
   if (line) editor.replaceLine(line, becomes);
   else await start("settle", { verdict: verdict.number });
 }
 
+const isJudged = () => verdict?.file === files.name && verdict.text === editor.text;
+
+function enableEdits() {
+  for (const button of document.querySelectorAll("#result button.edit")) button.disabled = !isJudged();
+}
+
 function markVerdict() {
-  if (verdict?.file === files.name && verdict.text === editor.text) editor.showVerdict(verdict);
+  enableEdits();
+  if (isJudged()) editor.showVerdict(verdict);
 }
 
 function showVerdict(next) {
