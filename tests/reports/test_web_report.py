@@ -122,6 +122,8 @@ def test_a_wizards_pages_are_apart_a_lists_items_are_one_and_the_untested_are_li
     ]
     report.locator(".unvisited-list").get_by_role("button", name="/wizard/3").click()
     expect(report.locator(".places > :visible")).to_contain_text("Join us (/wizard/3)")
+    way = report.locator(".places > :visible .way li").all_inner_texts()
+    assert way[-3:] == ['I tap "Join"', 'I tap "Next"', 'I tap "Next"']  # after a write, if it was only seen after one
     report.locator(".node", has=report.get_by_text("Checkout", exact=True)).press("Enter")
     way = ['I tap "Tea"', 'I tap "Add to basket"', 'I tap "Checkout"']
     expect(report.locator(".places > :visible .way li")).to_have_text(way)

@@ -68,7 +68,7 @@ class ScreenGraph:
         self._nodes: dict[Hashable, Node] = {}
         self._read: dict[int, tuple[Screen, Node]] = {}  # by the screen's id
         self._visits: dict[tuple[Hashable, Node], _Visit] = {}
-        self._seen_as: dict[Hashable, dict[Node, Screen]] = defaultdict(dict)  # by refined and by abstract state
+        self._seen_as: dict[Hashable, dict[Node, Screen]] = defaultdict(dict)  # by refined state, wording and state
         self._landings: dict[str, dict[frozenset[str], _Visit]] = defaultdict(dict)  # by address, and what was written
         self._starts: list[_Visit] = []
         self._has_features = bool(results)
@@ -121,7 +121,8 @@ class ScreenGraph:
 
     def _visit(self, state: RefinedState, screen: Screen) -> _Visit:
         node = self._node(Frame(screen, None))
-        self._seen_as[state][node] = self._seen_as[state.state][node] = screen
+        for key in (state, (state.state, state.wording), state.state):
+            self._seen_as[key][node] = screen
         features = tuple(each for each in state.features if not each[0].startswith(_INCIDENTAL))
         written = frozenset(name for name, _ in features if name.startswith("wrote "))
         return self._visits.setdefault((state._replace(features=features), node), _Visit(node, screen, written))
@@ -165,7 +166,9 @@ class ScreenGraph:
                 self._connect(source, target, "I wait" if step.move == "wait" else "I fill in the form")
             elif not _only_returns(step.move, target.node):
                 self._connect(source, target, step.move)
-                source.results.setdefault(tuple(_SENTENCE.findall(step.move)), {})[target] = None
+                # Of pages that read alike, such as a wizard's, the search's history only hints at which one it was on.
+                if len(self._seen_as[step.source.state, step.source.wording]) == 1:
+                    source.results.setdefault(tuple(_SENTENCE.findall(step.move)), {})[target] = None
 
     def _connect(self, source: _Visit, target: _Visit, sentence: str) -> None:
         if source.screen.url != target.screen.url:
