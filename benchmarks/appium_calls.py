@@ -1,4 +1,4 @@
-"""The Appium calls that whole scenarios cost when replayed, under the real Appium server with a stand-in device."""
+"""Counts the Appium calls that replayed scenarios cost, under the real Appium server with a stand-in device."""
 
 import tempfile
 from collections import Counter

@@ -1,4 +1,4 @@
-"""The apps that exploring is measured on."""
+"""Starts the apps that exploring is measured on."""
 
 import contextlib
 import tempfile

@@ -1,4 +1,4 @@
-"""The two strategies of the FARLEAD paper's comparison that the product does not ship. Neither reads the formula."""
+"""Implements the two strategies of the FARLEAD paper's comparison that we do not ship. Neither reads the formula."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -24,12 +24,12 @@ SYSTEM_ACTIONS = [
 
 
 def single(moves):
-    """Neither fills in a form as one move, nor takes an action because the formula names it."""
+    """Keep the single actions: neither baseline fills in a form at once, or takes an action that the formula names."""
     return [move for move in moves if len(move.actions) == 1 and (not move.wanted or move.turns_back)]
 
 
 class Monkey(RandomWalk):
-    """After Android's Monkey: random touches, which hit a control in proportion to its area, and system actions.
+    """Imitates Android's Monkey: random touches, which hit a control in proportion to its area, and system actions.
 
     The mix is ours. No touch misses every control, which favours it.
     """
@@ -46,7 +46,7 @@ class Monkey(RandomWalk):
 
 
 class Qbe(RandomWalk):
-    """After QBE (Koroglu and others, 2018): Q-learning for screen coverage, trained on other apps and then fixed.
+    """Imitates QBE (Koroglu and others, 2018): Q-learning for screen coverage, trained on other apps and then fixed.
 
     A state is how many actions a screen offers, an action is a verb, and reaching another screen earns 1. It draws
     verbs in proportion to their values. The bounds and constants are ours.
@@ -76,7 +76,7 @@ class Qbe(RandomWalk):
 
 @cache
 def qbe_for(sample):
-    """Trained for 1,000 actions on each of the other samples."""
+    """Make a QBE that has been trained for 1,000 actions on each of the other samples."""
     values = defaultdict(lambda: defaultdict(float))
     learner = type("Learner", (Qbe,), {"values": values, "is_training": True})
     nowhere = scenarios_from('Feature: F\nScenario: S\nThen I can find "nothing of the kind"')

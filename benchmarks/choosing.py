@@ -1,4 +1,4 @@
-"""How long the planner takes to choose, and how much memory it holds, once its map has 10,000 screens."""
+"""Measures the planner's time to choose, and its memory, once its map has 10,000 screens."""
 
 import resource
 import time

@@ -1,4 +1,4 @@
-"""Compiling many scenarios, against the time that Gherkin's own parser takes on them."""
+"""Times the compiling of many scenarios, against Gherkin's own parser."""
 
 import gc
 import resource
@@ -31,7 +31,7 @@ def seconds(work):
 
 
 def measure(count, folder):
-    """No two steps are the same, so nothing but their shape is cached."""
+    """Time the compiler and the parser. No two steps are the same, so nothing but their shape is cached."""
     path, text = (
         folder / f"{count}.feature",
         "Feature: Many\n" + "".join(SCENARIO.format(count + n) for n in range(count)),
@@ -41,7 +41,7 @@ def measure(count, folder):
 
 
 def command_seconds(command, path):
-    """Of the processor, for the whole command."""
+    """Return the processor time of a whole command."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     program = [sys.executable, "-m", "gherkin2ltl_runner.cli", command, path.name]
     subprocess.run(program, cwd=path.parent, stdout=subprocess.DEVNULL, check=True)

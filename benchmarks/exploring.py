@@ -1,4 +1,4 @@
-"""The transitions that the planner and a random walk cover for the same cost."""
+"""Counts the transitions that the planner and a random walk cover for the same cost."""
 
 import contextlib
 
@@ -39,7 +39,7 @@ def transitions_within(runs, budget):
 
 
 def measure(name):
-    """The planner stops when nothing is left to try, and the random walk is then cut off at the same cost."""
+    """Compare the two on one app. When the planner has nothing left to try, the random walk is cut off too."""
     with apps.started(name) as app:
         suites = [explore(app, strategy, BUDGET) for strategy in ("planner", "random")]
     budget = min(BUDGET, *(cost([run.actions for run in runs]) for runs in suites))

@@ -1,4 +1,4 @@
-"""The faulty web app's planted faults, under our translation and under the paper's."""
+"""Runs the faulty web app's planted faults under our translation and under the paper's."""
 
 from benchmarks.harness import run, table
 from tests.apps.server import BROWSER_ARGS, PAGES, serve

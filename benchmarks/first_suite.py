@@ -1,4 +1,4 @@
-"""A user's first suite: explore, reduce, then run it ten times.
+"""Times a user's first suite: explore, reduce, then run it ten times.
 
 python -m benchmarks.first_suite [APP...]
 """

@@ -1,4 +1,4 @@
-"""How many forms the runner gets past in a real browser, with no help from the feature file."""
+"""Counts the forms that the runner gets past in a real browser, with no help from the feature file."""
 
 from benchmarks.harness import run, scenarios_from, table
 from tests.apps import forms

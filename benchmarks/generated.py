@@ -1,4 +1,4 @@
-"""Apps made up from a seed, as recordings: trees of menus with shared toolbars, dialogs, dead controls and dead ends."""
+"""Generates apps from a seed, as recordings: trees of menus with shared toolbars, dialogs, dead controls and dead ends."""
 
 from functools import partial
 from random import Random
@@ -13,7 +13,7 @@ def made_up_word(rng):
 
 
 def generate(size, seed):
-    """The app, and each screen's depth and the text that only it shows."""
+    """Return an app, and each screen's depth and the text that only it shows."""
     rng = Random(seed)
     word = partial(made_up_word, rng)
     screens, facts, open_screens = {}, {}, []
@@ -44,7 +44,7 @@ def feature_for(facts, seed, count=6):
 
 
 def licence_screens():
-    """SwiftHand's example: three screens that look alike, where No quits."""
+    """Make SwiftHand's example: three screens that look alike, where No quits."""
 
     def licence(following):
         labels = [("text", "Do you accept the terms?", None), ("button", "Yes", following), ("button", "No", "quit")]

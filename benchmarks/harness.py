@@ -1,4 +1,4 @@
-"""What the benchmarks share: running scenarios in this process, from nothing."""
+"""Runs scenarios in this process, from nothing, for all the benchmarks."""
 
 import tempfile
 from pathlib import Path
@@ -45,7 +45,7 @@ def run(
     on_result=None,
     **settings,
 ):
-    """`odds` makes the worker's odds, in place of those that start from the shipped prior."""
+    """Run the scenarios. `odds` makes the worker's prior model, in place of the shipped one."""
     with tempfile.TemporaryDirectory() as folder, altered_search(without, baseline):
         for _ in range(1 + second_run):
             chosen = Settings(root=Path(folder), app=app, **settings)
@@ -74,7 +74,7 @@ def table(headings, rows):
 
 
 def plot(name, quantity, labels, series, log=False):
-    """Bars, into docs/."""
+    """Save a bar chart in docs/."""
     from matplotlib.figure import Figure
 
     axes = Figure(figsize=(9, 3), layout="constrained").subplots()

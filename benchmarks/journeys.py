@@ -1,4 +1,4 @@
-"""Apps made up from a seed, on the simulated device, in which a goal takes a journey.
+"""Generates apps from a seed, on the simulated device, in which a goal takes a journey.
 
     python -m benchmarks.journeys [SEEDS]
 
@@ -158,7 +158,7 @@ class Journey(App):
 
 
 def journey(kind, seed):
-    """A driver, and a feature with its goal."""
+    """Return a driver, and a feature with its goal."""
     goals = []
 
     class Told(Journey):

@@ -1,4 +1,4 @@
-"""A step on a table of 20,000 rows, against the same step on one of 2,000."""
+"""Times a step on a table of 20,000 rows, against the same step on one of 2,000."""
 
 import time
 from statistics import median
@@ -17,7 +17,7 @@ SIZES = (2_000, 20_000)
 
 
 def step_seconds(session, row):
-    """A tap in a late row, and the message under the table."""
+    """Time a tap in a late row, and the check of the message under the table."""
     began = time.monotonic()
     position = session.act(Action(Verb.TAP, Target("Open", inside=Target(f"Item {row}", "row"))))
     assert position.observes(Observation(AssertionKind.SHOWN, Target(f"Opened {row}")))

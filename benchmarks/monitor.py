@@ -1,4 +1,4 @@
-"""The monitor against reelay on G(p -> F{0,N} q): events a second, and memory over a million events."""
+"""Measures the monitor against reelay on G(p -> F{0,N} q): events a second, and memory over a million events."""
 
 import time
 import tracemalloc
@@ -13,7 +13,7 @@ EVENTS = 1_000_000
 
 
 def trace():
-    """q comes at least every eight events, so that the formula stays undecided to the end."""
+    """Make the events. q comes at least every eighth, so that the formula stays undecided to the end."""
     rng = Random(0)
     return [(rng.random() < 0.3, rng.random() < 0.3 or index % 8 == 7) for index in range(EVENTS)]
 

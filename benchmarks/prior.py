@@ -46,7 +46,7 @@ class Recorder(PriorModel):
 
 
 def step_of(text, screen, widget=None):
-    """A link is the same step from whichever page it is tapped."""
+    """Identify a step. A link is the same step from whichever page it is tapped."""
     if widget and widget.link:
         return text
     return text, (screen.url and (screen.heading or screen.title)) or abstract_state(screen, ()).key
@@ -74,7 +74,7 @@ def finding(texts):
 
 
 def collect_recordings(folder, recordings, seeds):
-    """The goals are labels drawn at random, not those that the app's feature asks for."""
+    """Record searches for labels drawn at random, not for those that the app's feature asks for."""
     for path in sorted(recordings.glob("*.json")):
         screens = json.loads(path.read_text("utf-8"))["screens"].values()
         # Later goals are mostly on the map already, so each run has only two.
@@ -114,7 +114,7 @@ def collect_simulated(folder, seeds):
 
 
 def regression(rows, guesses):
-    """Newton's method, on rows of features, outcome and weight."""
+    """Fit a logistic regression by Newton's method, on rows of features, outcome and weight."""
     names = sorted({name for features, _, _ in rows for name in features} | guesses.keys())
     x = numpy.array([[name in features for name in names] for features in (set(row[0]) for row in rows)], float)
     y, counts = (numpy.array([row[column] for row in rows], float) for column in (1, 2))

@@ -1,4 +1,4 @@
-"""What `prove` finds in an edit that never reloads, on real apps, and what that costs.
+"""Measures what `prove` finds in an edit that never reloads, on real apps, and what that costs.
 
 python -m benchmarks.proving [shop URL RESET] [mlflow URL RESET]
 

@@ -1,4 +1,4 @@
-"""The search's headline figures, on few seeds, in some minutes.
+"""Measures the search's headline figures, on few seeds, in some minutes.
 
 python -m benchmarks.quick [FOLDER OF RECORDINGS]
 """

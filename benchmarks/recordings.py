@@ -1,4 +1,4 @@
-"""The cost of each strategy on a folder of recordings, each NAME.json with its NAME.feature.
+"""Measures each strategy's cost on a folder of recordings, each NAME.json with its NAME.feature.
 
     python -m benchmarks.recordings FOLDER [SEEDS] [--planner-only]
 

@@ -1,4 +1,4 @@
-"""What reducing a random suite saves.
+"""Measures what reducing a random suite saves.
 
 python -m benchmarks.reducing [APP...]
 """

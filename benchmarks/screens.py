@@ -1,4 +1,4 @@
-"""How many controls get their right name, and how many dialogs are recognised, in page sources from real devices.
+"""Counts the controls that get their right name, and the dialogs recognised, in page sources from real devices.
 
     python -m benchmarks.screens FOLDER [-v]
 
@@ -24,7 +24,7 @@ def is_control(node):
 
 
 def first_words(node):
-    """Its own, or else those of the first thing in it that is not a control too."""
+    """Return a node's own words, or else those of the first thing in it that is not a control too."""
     own = node.get("content-desc") if "EditText" in class_of(node) else ""  # a field's text may be its value
     return (
         own or words_of(node) or next(filter(None, (first_words(child) for child in node if not is_control(child))), "")

@@ -1,4 +1,4 @@
-"""The strategies on the FARLEAD paper's nine scenarios, SwiftHand's licence screens, and generated apps.
+"""Compares the strategies on the FARLEAD paper's nine scenarios, SwiftHand's licence screens, and generated apps.
 
 python -m benchmarks.search [SEEDS]
 

@@ -1,4 +1,4 @@
-"""What a searching action costs, over a bare Playwright click and wait on the same links of the same app.
+"""Times a searching action, against a bare Playwright click and wait on the same links of the same app.
 
     python -m benchmarks.search_actions URL [LINKS]
 

@@ -1,4 +1,4 @@
-"""How many real steps the grammar reads right, and how many it guesses at.
+"""Counts the real steps that the grammar reads right, and those that it guesses at.
 
     python -m benchmarks.steps STEPS.tsv [--wrong]
 

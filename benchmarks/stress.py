@@ -1,4 +1,4 @@
-"""Stored witnesses replayed while every core is busy, and stored files after runs that were killed at random moments."""
+"""Replays witnesses while every core is busy, and reads the stored files after runs that were killed at random."""
 
 import contextlib
 import json
@@ -63,7 +63,7 @@ def read_every_file(folder):
 
 
 def kills(folder):
-    """Before each run, the witnesses and sometimes the map are removed, so that it has files to write."""
+    """Kill runs at random moments. Each starts with no witnesses, and sometimes no map, so that it has files to write."""
     shutil.copytree(ROOT / "steps", folder / "steps")
     shutil.copy(ROOT / "features/notes.feature", folder)
     began, rng, killed = time.monotonic(), Random(0), 0

@@ -1,4 +1,4 @@
-"""Checking as you type against a cold `check`, and a report of 1,000 scenarios in a browser."""
+"""Times checking as you type against a cold `check`, and a report of 1,000 scenarios in a browser."""
 
 import statistics
 import tempfile
@@ -19,7 +19,7 @@ from tests.helpers import command, compiled, verdicts, write
 
 
 def suite(count):
-    """Every tenth scenario fails."""
+    """Write a feature in which every tenth scenario fails."""
     scenario = '  Scenario: Note {0}\n    When I type "Note {0}" into "Title"\n    And I tap "Save"\n    Then I see "{1} {0}"\n'
     return "Feature: Notes\n" + "\n".join(scenario.format(n, "Note" if n % 10 else "Memo") for n in range(count))
 
@@ -47,7 +47,7 @@ def checking(root, count):
 
 
 def _as_result_of(scenario, result):
-    """With a last screen of its own, as a real run would have."""
+    """Copy a result for this scenario, with a last screen of its own, as a real run would have."""
     widgets = result.last.screen.widgets
     screen = replace(result.last.screen, widgets=(replace(widgets[0], text=scenario.written.name), *widgets[1:]))
     step = result.step and scenario.written.steps[-1]

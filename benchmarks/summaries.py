@@ -1,4 +1,4 @@
-"""Goals on numbers, with and without event summaries, on the simulated device.
+"""Measures goals on numbers, with and without event summaries, on the simulated device.
 
 A run may stop with nothing left to try, so the cost is that of all the seeds, for each goal found.
 """

@@ -1,4 +1,4 @@
-"""Four workers against one, on simulated devices that take real time over each tap."""
+"""Times four workers against one, on simulated devices that take real time over each tap."""
 
 import tempfile
 import time

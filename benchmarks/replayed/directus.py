@@ -1,4 +1,4 @@
-"""The steps of directus.feature. Its icons are named by their font's ligatures, and its labels are tied to no field."""
+"""Takes the steps of directus.feature. Its icons are named by ligatures, and its labels are tied to no field."""
 
 from playwright.sync_api import expect
 

@@ -1,4 +1,4 @@
-"""The steps of mlflow.feature."""
+"""Takes the steps of mlflow.feature."""
 
 from playwright.sync_api import expect
 

@@ -1,4 +1,4 @@
-"""The steps of shop.feature."""
+"""Takes the steps of shop.feature."""
 
 from playwright.sync_api import expect
 

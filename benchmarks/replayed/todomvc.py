@@ -1,4 +1,4 @@
-"""The steps of todomvc.feature."""
+"""Takes the steps of todomvc.feature."""
 
 from playwright.sync_api import expect
 

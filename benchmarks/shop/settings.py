@@ -1,4 +1,4 @@
-"""A minimal django-oscar shop. Test fixture only: the key and passwords are not secrets."""
+"""Configures a minimal django-oscar shop. Test fixture only: the key and passwords are not secrets."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""The pipeline that every front end calls: compile, preflight, run, report."""
+"""Runs the pipeline that every front end calls: compile, preflight, run, report."""
 
 import contextlib
 import time

@@ -208,6 +208,14 @@ def test_a_write_that_has_gone_is_doubted_until_the_witness_is_updated(run, tmp_
     assert [run(tmp_path, forgets, steps, update_witnesses=update).status for update in (True, False)] == ["passed"] * 2
 
 
+@pytest.mark.parametrize(("address", "reason"), [("/api/200/x", None), ("/api/200/seen", "write-gone")])
+def test_only_the_same_write_by_another_step_makes_up_for_one(run, tmp_path, address, reason):
+    steps = f'{GO}And I tap "About"\nThen I see "Version 2"'
+    assert run(tmp_path, page("post(200)"), steps).status == "passed"
+    later = f"<script>onclick = ({{target}}) => target != b && fetch('{address}', {{method: 'POST'}})</script>"
+    assert run(tmp_path, page("", later), steps).reason == reason
+
+
 ARCHIVE = "<button onclick=this.outerText=`Archived`>Archive</button>"
 
 

@@ -50,7 +50,7 @@ class Scenario:
         return skeleton_parts(self.stages, paper=self.mode == Mode.PAPER)
 
     @cached_property
-    def outline(self) -> Formula:
+    def skeleton(self) -> Formula:
         return self.expanded(join(self.pieces))
 
     @cached_property
@@ -62,7 +62,7 @@ class Scenario:
     def judged_formula(self) -> Formula:
         """Return the formula, with a stated one's bare atoms written out."""
         if self.mode == Mode.PAPER:
-            return self.outline
+            return self.skeleton
         stages = [
             replace(s, formula=self.expanded(s.formula)) if isinstance(s, StatedFormula) else s for s in self.stages
         ]

@@ -78,7 +78,7 @@ def _print_scenario(scenario: Scenario, notation: Notation, printer: Printer, co
         )
     elif notation == Notation.SPOT:
         try:
-            if has_time_bounds(scenario.outline):  # only the timeout may turn into an atom
+            if has_time_bounds(scenario.skeleton):  # only the timeout may turn into an atom
                 raise UsageError("Spot has no time bounds")
             printer.line(to_spot(scenario.judged_formula))
         except UsageError as error:

@@ -36,7 +36,7 @@ class Diagnosis(NamedTuple):
 
 
 class Timing(NamedTuple):
-    """When an outcome came to stay, in seconds after its action was sent. None: it did not come."""
+    """Says when an outcome came to stay, in seconds after its action was sent. None: it did not come."""
 
     line: int
     limit: float

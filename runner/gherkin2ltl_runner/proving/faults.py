@@ -57,7 +57,7 @@ def written_actions(scenario: Scenario, trace: Sequence[Position]) -> list[Writt
             acts.append((stage, []))
         elif isinstance(stage, Outcomes | Goal) and acts:
             acts[-1][1].extend(check for check in stage.checks if check.step.role != "given")
-    taken = (position for position in trace if position.line is not None and not position.added)
+    taken = (position for position in trace if position.is_written)
     return [WrittenAction(act.step, act.action, at, checks) for (act, checks), at in zip(acts, taken, strict=False)]
 
 

@@ -46,7 +46,7 @@ class _Injector(Observer):
 
     def stubs(self, position: Position) -> bool:
         driver, fault = self._session.driver, self._fault
-        number = sum(each.line is not None and not each.added for each in self._session.trace)
+        number = sum(each.is_written for each in self._session.trace)
         if position.added or (fault and fault.action != number):
             return False
         if fault and not fault.tampering:

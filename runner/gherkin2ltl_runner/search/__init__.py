@@ -1,1 +1,1 @@
-"""Finding a way through an app: the map, strategies, shrinking, and values for fields."""
+"""Finds a way through an app: the map, strategies, shrinking, and values for fields."""

@@ -330,7 +330,7 @@ class ActionSpace:
 
 
 def _by_key(offered: Iterable[MacroAction]) -> dict[str, MacroAction]:
-    """Links to one address are one move: the first of them, with the words of all."""
+    """Map each move's key to it. Links to one address are one move: the first of them, with the words of all."""
     moves, links = dict[str, MacroAction](), dict[str, str]()
     for move in offered:
         is_link = move.address and Cue.SAME_PAGE not in move.traits

@@ -18,7 +18,7 @@ NEAR = 85  # of 100: about one wrong letter in seven
 
 
 class Flaw(IntEnum):
-    """Why a screen that takes the first action may not be the one that is meant. A higher one is worse."""
+    """Says why a screen that takes the first action may not be the one that is meant. A higher one is worse."""
 
     NONE = 0
     EDITS = 1  # the field holds words, as on a form that edits what another form adds

@@ -207,7 +207,7 @@ class Environment:
             self._rule_out_switch(move)
 
     def _rule_out_switch(self, move: MacroAction) -> None:
-        """Never offer the move again, and end this walk, so that a restart undoes it."""
+        """Rule the move out for good, and end this walk, so that a restart undoes it."""
         _log.info("that changes the app's edition, language or role, so it is undone")
         self.context.switches[move.key] = True
         self.context.app_model.unsaved = {

@@ -128,7 +128,7 @@ class GoalSearch:
         raise NoWay(Stop.UNSTEADY)
 
     def _keep_to_the_opened_page(self) -> None:
-        """After a step that opened a page or a dialog, begin with what that brought, and take what fits there."""
+        """Begin with what a step that opened a page or a dialog has brought, and take what fits there."""
         env = self._env
         step, before = env.start.cause, env.start.cause.previous
         is_opening = step.action and not step.added and step.action.verb in (Verb.TAP, Verb.OPEN)

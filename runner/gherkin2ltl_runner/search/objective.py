@@ -113,7 +113,7 @@ class Objective:
         return ending is not None and is_offered(screen, ending) and self.block.accepts(screen)
 
     def obstruction(self, screen: Screen, remembered: Mapping[str, str]) -> str:
-        """Why the ending's target, which is on this screen, cannot take the action. Empty if it can, or is not there."""
+        """Say why the ending's target cannot take the action here. That is empty if it can, or is not on this screen."""
         action = resolved(self.ending, remembered) if self.ending else None
         if action is None or action.target is None or not action.target.name or is_offered(screen, action):
             return ""
@@ -149,7 +149,7 @@ class Objective:
         return [conjuncts(node) for node in nodes if node not in inner]
 
     def size(self, formula: Formula) -> int:
-        """FARLEAD's N: how many times atoms occur."""
+        """Count the occurrences of atoms, which is FARLEAD's N."""
         return fold(formula, operands_of, lambda node, below: sum(below) + isinstance(node, Atom), self._sizes)
 
     def words_of(self, atom: Atom) -> str:

@@ -1,4 +1,4 @@
-"""Care: what the runner does not do unasked."""
+"""Decides what the runner does not do unasked."""
 
 import re
 from collections.abc import Iterable

@@ -1,1 +1,1 @@
-"""`gherkin2ltl studio`: a local web page for writing scenarios beside the live app."""
+"""Serves `gherkin2ltl studio`, a local web page for writing scenarios beside the live app."""

@@ -1,4 +1,4 @@
-"""The studio's web server: on loopback, for whoever has the address that it prints."""
+"""Serves the studio on loopback, to whoever has the address that it prints."""
 
 import json
 import socket
@@ -83,7 +83,7 @@ class Studio:
         self._server = uvicorn.Server(config)
 
     def serve(self) -> None:
-        """Until Ctrl-C or `shut_down`."""
+        """Serve until Ctrl-C or `shut_down`."""
         try:
             self._server.run([self._listener])
         finally:
@@ -111,7 +111,7 @@ class Studio:
 
 
 def _json(answer: object, status: int = 200) -> Response:
-    """In ASCII, since an app's text may hold half a surrogate pair."""
+    """Answer with JSON in ASCII, since an app's text may hold half a surrogate pair."""
     return Response(json.dumps(answer), status, media_type="application/json")
 
 

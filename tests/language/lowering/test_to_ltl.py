@@ -44,7 +44,7 @@ def formula_of(folder, text, paper=False):
         'Feature: W\nScenario: I open up\nWhen I tap "q"\nThen it is up\nScenario: it is up\nThen I see "a"',
     )
     (folder / "a.feature").write_bytes(text.encode())
-    return compiled(folder / "a.feature", paper)[0].outline
+    return compiled(folder / "a.feature", paper)[0].skeleton
 
 
 def as_feature(steps):

@@ -50,4 +50,4 @@ def test_the_verdict(tmp_path, monkeypatch, steps, bug, status):
 
 def test_stays_keeps_the_outline_that_names_its_witness(tmp_path):
     steps = [f'When I tap "Go"\nThen "Save" {verb} disabled for 3 seconds' for verb in ("stays", "is")]
-    assert len({compiled(feature(tmp_path, each))[0].outline for each in steps}) == 1
+    assert len({compiled(feature(tmp_path, each))[0].skeleton for each in steps}) == 1

@@ -1,1 +1,1 @@
-"""A browser, through Playwright."""
+"""Drives a browser, through Playwright."""

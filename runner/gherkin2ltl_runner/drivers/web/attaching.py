@@ -1,4 +1,4 @@
-"""Giving a file to a page: through its input, a file chooser, or a drop."""
+"""Gives a file to a page: through its input, a file chooser, or a drop."""
 
 import base64
 import contextlib

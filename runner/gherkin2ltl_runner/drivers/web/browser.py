@@ -1,4 +1,4 @@
-"""Finding and starting a browser, on a thread of its own.
+"""Finds and starts a browser, on a thread of its own.
 
 Playwright's event loop must not share a thread with a user's own steps, which may have a loop or a Playwright too.
 """

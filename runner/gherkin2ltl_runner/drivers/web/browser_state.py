@@ -1,4 +1,4 @@
-"""What a browser keeps beside the page: downloads, cookies, storage, the clipboard and the date."""
+"""Reads what a browser keeps beside the page: downloads, cookies, storage, the clipboard and the date."""
 
 import contextlib
 import datetime

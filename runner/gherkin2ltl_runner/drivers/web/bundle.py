@@ -1,4 +1,4 @@
-"""The modules in script/ as the one classic script that a browser takes before a page's own."""
+"""Joins the modules in script/ into the one classic script that a browser takes before a page's own."""
 
 import re
 from functools import cache

@@ -1,4 +1,4 @@
-"""The web driver's clock, which runs ahead of the wall's by the time that has been skipped."""
+"""Keeps the web driver's clock, which runs ahead of the wall's by the time that has been skipped."""
 
 import time
 

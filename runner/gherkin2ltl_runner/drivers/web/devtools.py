@@ -1,4 +1,4 @@
-"""What only Chromium can do, through its DevTools protocol: a quick reset, and block coverage."""
+"""Does what only Chromium can, through its DevTools protocol: a quick reset, and block coverage."""
 
 import asyncio
 import contextlib
@@ -56,7 +56,7 @@ class DevTools:
     async def as_a_new_tab(
         self, load: Callable[[], Awaitable[None]], guarded: Callable[[Coroutine[Any, Any, Any]], Awaitable[Any]]
     ) -> None:
-        """With no session storage and no history. `guarded` gives up on a call that the page holds up."""
+        """Load the app with no session storage and no history. `guarded` gives up on a call that the page holds up."""
         source, self._to_store = _START_THE_TAB % json.dumps(self._to_store), []
         script = await self._session.send("Page.addScriptToEvaluateOnNewDocument", {"source": source})
         await load()

@@ -1,4 +1,4 @@
-"""The web driver."""
+"""Implements the driver protocol for a browser."""
 
 import asyncio
 import contextlib
@@ -139,11 +139,11 @@ class WebDriver:
         return False
 
     def count_script_calls(self) -> None:
-        """From the next reset on."""
+        """Count the calls of the app's functions, from the next reset on."""
         self._counts_calls = True
 
     def script_calls(self) -> list[Call]:
-        """The app's own functions that have run since the last time, from the browser's block coverage."""
+        """List the app's own functions that have run since the last time, from the browser's block coverage."""
         devtools, tabs = self._users.devtools, self._open_tabs
         if devtools is None or not devtools.serves(tabs) or tabs.dialog or tabs.is_navigating:
             return []
@@ -190,7 +190,7 @@ class WebDriver:
         self._page_screen, self._just_acted = Screen(), True
 
     async def _unless_interrupted(self, work: Coroutine[Any, Any, Result]) -> Result | None:
-        """A call into the page does not return while a dialog is open or the server has yet to answer."""
+        """Await a call into the page, or give it up: it does not return while a dialog is open or a page is awaited."""
         tabs = self._open_tabs
         if not (tabs.dialog or tabs.crash):
             tabs.interrupted.clear()
@@ -365,7 +365,7 @@ class WebDriver:
         return True
 
     def _with_context(self, tabs: Tabs, screen: Screen) -> Screen:
-        """What the page's own script cannot know."""
+        """Add to a screen what the page's own script cannot know."""
         if tabs not in self._touched:
             self._home_urls = (self._url, screen.url if origin_of(screen.url) in self._origins else self._url)
         document = tabs.documents.get(screen.url.partition("#")[0])

@@ -1,4 +1,4 @@
-"""Putting a value into a control, by the keys and clicks that its pattern takes."""
+"""Puts a value into a control, by the keys and clicks that its pattern takes."""
 
 import contextlib
 import re

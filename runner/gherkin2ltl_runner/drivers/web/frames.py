@@ -1,4 +1,4 @@
-"""A page and the frames in it: reading them as one screen, and calling the script of the right one."""
+"""Reads a page and its frames as one screen, and calls the script of the right frame."""
 
 import asyncio
 import json
@@ -20,11 +20,11 @@ Point = tuple[float, float]
 
 
 class LargePage(Exception):
-    """It has not been read. Read again, and allow `seconds_to_read`."""
+    """Says that the page was too large and has not been read. Read again, and allow `seconds_to_read`."""
 
 
 class Frames:
-    """As of the last reading. A widget's handle is its frame's number and the script's own handle, as in "0:12"."""
+    """Holds the frames as last read. A widget's handle is its frame's number and the script's handle, as in "0:12"."""
 
     def __init__(self, origins: Collection[str]) -> None:
         self._origins = origins
@@ -39,7 +39,7 @@ class Frames:
 
     @property
     def seconds_to_read(self) -> float:
-        """Ample for the largest page so far, which must not be taken for one that hangs."""
+        """Allow enough time for the largest page so far, which must not be taken for one that hangs."""
         return (self._max_elements - ORDINARY_PAGE) / 1000
 
     async def read(self, page: Page, watch: ReadOptions, after_frame: bool, is_loading: bool) -> Screen:
@@ -124,7 +124,7 @@ class Frames:
 
     @property
     def has_one_clock(self) -> bool:
-        """Whether only one of the frames is the app's."""
+        """Return whether only one of the frames is the app's."""
         return sum(not report.foreign for report in self._reports.values()) == 1
 
     async def _handle_of(self, frame: Frame) -> str:
@@ -140,7 +140,7 @@ class Frames:
         return self._frames[int(number)], handle
 
     def outwards(self, frame: Frame) -> list[tuple[Frame, str]]:
-        """Each frame around this one, with the handle of the element through which it shows."""
+        """List each frame around this one, with the handle of the element through which it shows."""
         return (
             [(frame.parent_frame, self._handles[frame]), *self.outwards(frame.parent_frame)]
             if frame.parent_frame
@@ -153,7 +153,7 @@ def _patience(watch: ReadOptions) -> dict[str, object]:
 
 
 class Element:
-    """Something on the page for the script to act on. With no handle, the frame itself."""
+    """Points at something on the page for the script to act on. With no handle, that is the frame itself."""
 
     def __init__(self, frame: Frame, handle: str, confined: bool) -> None:
         self.frame, self.handle, self._confined = frame, handle, confined

@@ -1,4 +1,4 @@
-"""Gestures as real mouse and keyboard input."""
+"""Performs gestures as real mouse and keyboard input."""
 
 import asyncio
 import contextlib

@@ -24,7 +24,7 @@ _PROBE = "987654321"  # stands in for a value, to see whether a request carries 
 
 class WebInterceptor:
     def __init__(self, tabs: Callable[[], Tabs], call: Callable[[Coroutine[Any, Any, Any]], Any]) -> None:
-        """`tabs` gives those of the user whose turn it is, and `call` runs work on the browser's thread."""
+        """Take `tabs`, which gives those of the user whose turn it is, and `call`, which runs work on the browser's thread."""
         self._tabs, self._call = tabs, call
         self._undo = contextlib.AsyncExitStack()
         self._action = 0

@@ -1,4 +1,4 @@
-"""The mouse and the finger: aimed through any frames, and checked for what they hit."""
+"""Aims the mouse and the finger through any frames, and checks what they hit."""
 
 import asyncio
 import contextlib

@@ -1,4 +1,4 @@
-"""What one user's browser is like: its device, place, date, stored session and network."""
+"""Describes one user's browser: its device, place, date, stored session and network."""
 
 import contextlib
 import datetime
@@ -18,7 +18,7 @@ DEFAULT_WINDOW = (1280, 800)
 
 
 class NetworkFault(NamedTuple):
-    """What goes wrong with the requests whose address has some text, in which * stands for anything."""
+    """Says what goes wrong with the requests whose address has some text, in which * stands for anything."""
 
     address: str
     delay: float = 0.0

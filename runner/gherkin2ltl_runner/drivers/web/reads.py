@@ -22,7 +22,7 @@ _MUTATION = re.compile(r"(^|\})(\s|,|#.*\n)*+mutation\b")
 
 
 class ReadShapes:
-    """The shapes of the requests that loading a page or following a link has sent."""
+    """Remembers the shapes of the requests that loading a page or following a link has sent."""
 
     def __init__(self) -> None:
         self._known: set[str] = set()

@@ -54,7 +54,7 @@ class Recorder:
 
     @property
     def _has_followed_link(self) -> bool:
-        """Whether the action led to its link's address, or on to one below that, as a route with a default tab does."""
+        """Return whether the action led to its link's address, or below it, as a route with a default tab does."""
         is_below = self._url.startswith(self._link) and not self._start.startswith(self._link)
         return self._url == self._link or is_below
 

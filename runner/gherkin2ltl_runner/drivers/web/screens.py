@@ -1,4 +1,4 @@
-"""What the page's script reports, as a Screen."""
+"""Turns what the page's script reports into a Screen."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -56,7 +56,7 @@ def busiest(*motions: LoadState) -> LoadState:
 
 
 def widgets_of(page: FrameReport) -> tuple[Widget, ...]:
-    """With each frame's widgets inside the frame's own."""
+    """List the page's widgets, with each frame's inside the widget of that frame."""
     widgets: list[Widget] = []
 
     def add(frame: FrameReport, outer: Widget | None, matrices: tuple[Matrix, ...]) -> None:
@@ -125,7 +125,7 @@ def dialog_screen(behind: Screen, kind: str, message: str, answer: str) -> Scree
 
 
 def with_alerts(screen: Screen, alerts: Sequence[str]) -> Screen:
-    """An alert() is closed at once and kept as a message, so that a scenario may accept it or pass over it."""
+    """Add each alert() as a message. It was closed at once, so that a scenario may accept it or pass over it."""
     widgets = list(screen.widgets)
     for alert in alerts:
         first = len(widgets)

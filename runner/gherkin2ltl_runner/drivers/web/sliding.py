@@ -1,4 +1,4 @@
-"""Bringing a slider or a spin button to a value: by its keys if it has any, and otherwise by dragging."""
+"""Brings a slider or a spin button to a value: by its keys if it has any, and otherwise by dragging."""
 
 import contextlib
 import math

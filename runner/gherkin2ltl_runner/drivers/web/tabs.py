@@ -1,4 +1,4 @@
-"""One browser context: its pages, and all that they do behind the screen."""
+"""Watches one browser context: its pages, and all that they do behind the screen."""
 
 import asyncio
 import contextlib
@@ -97,7 +97,7 @@ class Tabs:
             await self.page.set_viewport_size(self._window)
 
     async def adopt(self, profile: Profile) -> None:
-        """One that differs only in what an open context can change."""
+        """Switch to a profile that differs only in what an open context can change."""
         old, self.profile, self.is_spent = self.profile, profile, True
         self.faults_met = {each.address: False for each in profile.faults} | self.faults_met
         if profile.offline != old.offline:
@@ -145,11 +145,11 @@ class Tabs:
 
     @property
     def page(self) -> Page:
-        """A new tab has the attention until it closes, or a step turns to another."""
+        """Return the tab in front. A new tab stays in front until it closes, or a step turns to another."""
         return self.front if self.front and not self.front.is_closed() else self.context.pages[-1]
 
     async def turn_to(self, which: str) -> None:
-        """The "new", "first" or "previous" tab, or the one whose title or address follows a "="."""
+        """Bring up the "new", "first" or "previous" tab, or the one whose title or address follows a "="."""
         pages = self.context.pages
         if which.startswith("="):
             found = [page for page in pages if find_words(which[1:], await page.title()) or which[1:] in page.url]
@@ -227,7 +227,7 @@ class Tabs:
                 self.interrupted.set()
 
     def _page_of(self, request: Request) -> Page | None:
-        """The page that the request replaces."""
+        """Return the page that the request replaces, if it is a navigation."""
         try:
             frame = request.frame
         except Exception:  # a pop-up's first request comes before its frame, and Playwright raises

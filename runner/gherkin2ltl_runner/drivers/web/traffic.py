@@ -1,4 +1,4 @@
-"""One browser context's requests: whose work each is, which are awaited, and what they add to the record of effects."""
+"""Tracks one browser context's requests: whose work each is, which are awaited, and what they add to the effects."""
 
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -20,7 +20,7 @@ _RECORDED = ("document", "xhr", "fetch")
 
 @dataclass
 class Habits:
-    """What has been learnt of the app's requests, in any context."""
+    """Holds what has been learnt of the app's requests, in any context."""
 
     reads: ReadShapes = field(default_factory=ReadShapes)
     long_polls: set[str] = field(default_factory=set)
@@ -170,7 +170,7 @@ class Traffic:
 
     @property
     def takes_real_time(self) -> bool:
-        """Whether any action's request is pending, so that skipping time might run a timer that races it."""
+        """Return whether any action's request is pending, so that skipping time might run a timer that races it."""
         return any(
             exchange.standing != "background" and _address(request) not in self._habits.long_polls
             for request, exchange in self._pending.items()

@@ -1,4 +1,4 @@
-"""The browser contexts of a run: one for each named user, started clean and set up as the steps ask."""
+"""Keeps a browser context for each named user, started clean and set up as the steps ask."""
 
 import asyncio
 import contextlib
@@ -36,7 +36,7 @@ Guard = Callable[[Coroutine[Any, Any, Any]], Awaitable[Any]]
 
 class Users:
     def __init__(self, url: str, thread: BrowserThread, profile: Profile, guarded: Guard) -> None:
-        """`guarded` gives up on a call that the page holds up."""
+        """Start with no context. `guarded` gives up on a call that the page holds up."""
         self._url, self._thread, self._profile, self._guarded = url, thread, profile, guarded
         self.origins = own_origins(url)
         self.clock, self._habits = SkippingClock(), Habits()

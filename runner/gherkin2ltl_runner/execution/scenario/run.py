@@ -1,4 +1,4 @@
-"""Runs one scenario, from launch to result. Both `gherkin2ltl run` and behave come here."""
+"""Runs one scenario, from launch to result. Every front end comes here."""
 
 import logging
 import time

@@ -27,7 +27,7 @@ _ADVICE = "If the app keeps state on a server, give --reset a command that resto
 
 
 class Search(NamedTuple):
-    """A gap that was searched, by its segment's index, and the screens at its two ends."""
+    """Holds a gap that was searched, by its segment's index, and the screens at its two ends."""
 
     at: int
     start: Screen

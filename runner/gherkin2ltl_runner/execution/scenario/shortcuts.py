@@ -27,7 +27,7 @@ def states_a_time(scenario: Scenario) -> bool:
     return (
         any(each.within is not None or each.lasting is not None for each in expects)
         or any(each.verb == Verb.DELAY_REQUESTS or (each.verb == Verb.WAIT and each.value) for each in actions)
-        or has_time_bounds(scenario.outline)
+        or has_time_bounds(scenario.skeleton)
     )
 
 

@@ -1,4 +1,4 @@
-"""Looking: waiting, scrolling and hovering, the actions that change no data."""
+"""Looks for something by waiting, scrolling and hovering, the actions that change no data."""
 
 import contextlib
 from collections.abc import Callable, Sequence
@@ -27,7 +27,7 @@ def wait_for(session: Session, test: Test, until: float) -> bool:
 
 
 def look_for(session: Session, test: Test, until: float) -> bool:
-    """What is further down a list comes first, unless the app is known to be still at work."""
+    """Scroll, wait and hover until the test holds. Scrolling comes first, unless the app is known to be at work."""
     if test(session.here.last_read):
         return True
     if any(each.scrolled for each in lists_on(session.screen)):
@@ -68,7 +68,7 @@ def _scroll_for(session: Session, test: Test) -> bool:
 
 
 def _scroll(session: Session, scroller: Widget, direction: str, test: Test, times: int) -> bool:
-    """Each scroll is a step of the trace, so that an exported test can repeat it."""
+    """Scroll until the test holds. Each scroll is a step of the trace, so that an exported test can repeat it."""
     for _ in range(times):
         before = session.here.last_read
         now = counterpart(before, scroller)

@@ -41,7 +41,7 @@ def _as_seen(screen: Screen) -> object:
 
 def likeliest_cause(trace: Sequence[Position], witness: Witness | None, ignored: Sequence[str]) -> str:
     """Say in one sentence what went wrong behind the latest written action at which something did. It may be empty."""
-    written = [at for at, position in enumerate(trace) if position.line is not None and not position.added]
+    written = [at for at, position in enumerate(trace) if position.is_written]
     stored = witness.effects.writes if witness and witness.effects else {}
     commands = [at for at in written if (action := trace[at].action) and action.verb in _COMMANDS]
     for number, at in reversed(list(enumerate(written, 1))):

@@ -23,22 +23,18 @@ def drift_from(witness: Witness, executor: ScenarioExecutor, secrets: Secrets) -
 
 def _lost_writes(witness: Witness, trace: Sequence[Position], secrets: Secrets) -> Iterator[Assumption]:
     stored = witness.effects.writes if witness.effects else {}
-    written = [position for position in trace if position.line is not None and not position.added]
-    # A request that was taken for a write may since have been seen to be a read.
-    known = {shape for shapes in stored.values() for shape in shapes}
-    writing = {
-        number
-        for number, position in enumerate(written, 1)
-        if position.effects is None
-        or any(each.is_write or secrets.mask(str(each)) in known for each in position.effects.requests)
-    }
-    if len(writing) >= len(stored):  # a late autosave may be put down to the next action
-        return
-    for number, position in enumerate(written, 1):
-        if number in stored and number not in writing and position.line:
-            sent = ", ".join(stored[number])
-            message = f"The outcomes held, but this step sent no write. When its witness was stored, it sent {sent}."
-            yield _assume(Reason.WRITE_GONE, position.line, message)
+    written = dict(enumerate((position for position in trace if position.is_written), 1))
+    sent = {number: position.effects.requests for number, position in written.items() if position.effects}
+    # A late autosave may be put down to another action than last time.
+    moved = {secrets.mask(str(each)) for number in sent for each in sent[number] if number not in stored}
+    for number, shapes in stored.items():
+        if number not in sent or moved.issuperset(shapes):
+            continue
+        # A request that was taken for a write may since have been seen to be a read.
+        if not any(each.is_write or secrets.mask(str(each)) in shapes for each in sent[number]):
+            then = ", ".join(shapes)
+            message = f"The outcomes held, but this step sent no write. When its witness was stored, it sent {then}."
+            yield _assume(Reason.WRITE_GONE, written[number].line or 0, message)
 
 
 def _moves(witness: Witness, executor: ScenarioExecutor, secrets: Secrets) -> Iterator[Assumption]:

@@ -26,7 +26,7 @@ class Fate(StrEnum):
 
 @dataclass(frozen=True)
 class Offer:
-    """Steps that were seen to pass on the sound app, and to catch a fault."""
+    """Holds steps that were seen to pass on the sound app, and to catch a fault."""
 
     after_line: int
     steps: tuple[str, ...]  # each with its keyword
@@ -34,7 +34,7 @@ class Offer:
 
 @dataclass(frozen=True)
 class Mutant:
-    """One replay with one fault."""
+    """Holds the outcome of one replay with one fault."""
 
     kind: FaultKind
     step: Step  # where the fault is

@@ -57,7 +57,7 @@ def unsteady(step: Step, message: str) -> NotPassed:
 
 
 class Frame(NamedTuple):
-    """A screen, with the widget that the next action touched."""
+    """Holds a screen and its picture, with the widget that the next action touched."""
 
     screen: Screen
     picture: bytes | None

@@ -28,7 +28,7 @@ HOW_TO_ALLOW_WRITES = (
 
 class NotFoundReport:
     def __init__(self, step: Step, env: Environment, stop: Stop, was_still_finding: bool) -> None:
-        """`was_still_finding` new screens when it stopped, or had not looked everywhere once."""
+        """Gather what the search saw. `was_still_finding`: it kept meeting new screens, or had not looked everywhere once."""
         self._step, self._env, self._stop, self._was_still_finding = step, env, stop, was_still_finding
         known = (env.start.screen, *env.seen.values(), *env.context.app_model.names.values())
         self._screens = [screen for screen in known if screen.presence == AppState.IN_APP]

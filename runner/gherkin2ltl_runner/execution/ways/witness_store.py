@@ -1,4 +1,4 @@
-"""Stored witnesses: one small file a scenario, with the actions that the runner added in each gap."""
+"""Stores witnesses: one small file a scenario, with the actions that the runner added in each gap."""
 
 import json
 import re
@@ -45,7 +45,7 @@ class Counterexample(BaseModel):
 
 
 class EffectSummary(BaseModel):
-    """What a passing run did to the app's server."""
+    """Sums up what a passing run did to the app's server."""
 
     only_reads: bool  # no work of the page's sent a write, or a message on a socket
     blocked: bool = False  # `read-only` stopped a write on the way, so a replay must stop it too
@@ -56,7 +56,7 @@ def summarize(trace: Sequence[Position]) -> EffectSummary | None:
     """Sum up a run's effects. Return None if its driver cannot know them."""
     if any(position.effects is None for position in trace):
         return None
-    written = (position for position in trace if position.line is not None and not position.added)
+    written = (position for position in trace if position.is_written)
     accepted = ({str(request) for request in each.effects.accepted_writes} for each in written if each.effects)
     return EffectSummary(
         only_reads=not any(position.may_have_written for position in trace),
@@ -85,9 +85,9 @@ class Witness(BaseModel):
 
 
 def key_formula(scenario: Scenario) -> str:
-    """The first release read "I expand" and "I collapse" as taps."""
+    """Write the skeleton that a witness's key hashes. "I expand" and "I collapse" count as taps, as they first did."""
     tap = verb_atom(Verb.TAP)
-    return str(rewrite(scenario.outline, lambda node: tap if node in _ONCE_TAPS else node))
+    return str(rewrite(scenario.skeleton, lambda node: tap if node in _ONCE_TAPS else node))
 
 
 def variant_of(settings: Settings) -> str:
@@ -140,7 +140,7 @@ class WitnessFile:
         return next(filter(self._is_of_an_earlier_reading, alike), self.path)
 
     def _is_of_an_earlier_reading(self, path: Path) -> bool:
-        """Reading a step more exactly changes the key. The name, the steps' roles and their quoted words stay."""
+        """Return whether this is the scenario's witness from when a step was read less exactly, under another key."""
         try:
             witness = self._read(path)
         except UsageError:  # it may be another scenario's

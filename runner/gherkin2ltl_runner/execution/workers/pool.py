@@ -59,7 +59,7 @@ class WorkerPool:
         run: Callable[[Scenario, Worker], Result] = run_scenario,
         readers: Collection[int] | None = None,
     ) -> None:
-        """With `readers`, the workers share one server. Only the scenarios of those numbers then run side by side."""
+        """Prepare a pool. With `readers`, the workers share one server, and only those scenarios run side by side."""
         self._readers, self._left = readers, list(workers)
         self._workers, self._on_result, self._run = workers, on_result, run
         self._running: dict[Worker, tuple[int, Scenario]] = {}

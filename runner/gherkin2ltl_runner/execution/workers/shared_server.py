@@ -12,7 +12,7 @@ TURN = 0.2  # seconds between looks at whether the run was interrupted
 
 
 class SharedServer:
-    """A readers-writer lock on the server's data, which also knows whether that is as the reset command left it."""
+    """Locks the server's data for readers and writers, and knows whether it is as the reset command left it."""
 
     def __init__(self, always_resets: bool = False) -> None:
         self._always_resets = always_resets

@@ -1,4 +1,4 @@
-"""One browser or device, and all that is learnt on it from scenario to scenario."""
+"""Holds one browser or device, and all that is learnt on it from scenario to scenario."""
 
 import contextlib
 import re
@@ -97,7 +97,7 @@ class Worker(Observer):
         return MapStore(self.settings.root / self.settings.cache, app, self.secrets) if self._remembers else None
 
     def _use_sample_of(self, scenario: Scenario) -> None:
-        """While the app is a sample, a tag such as @app=sample:chess picks another."""
+        """Switch to the sample that a tag such as @app=sample:chess picks, if the app is a sample."""
         given = self.settings.app or ""
         app = next((tag[5:] for tag in reversed(scenario.written.tags) if tag.startswith("@app=sample:")), given)
         if not given.startswith("sample:") or given.startswith(app.partition("?")[0] + "?"):
@@ -110,11 +110,11 @@ class Worker(Observer):
 
     @property
     def actions_spent(self) -> int:
-        """On this scenario."""
+        """Count the actions of the current scenario."""
         return self.context.session.actions - self._counts[0]
 
     def picture(self, screen: Screen | None = None) -> bytes | None:
-        """None of a screen that shows a secret; the report draws that from its masked widgets."""
+        """Take a screenshot, unless the screen shows a secret. The report then draws it from its masked widgets."""
         screen = screen or self.context.session.screen
         shown = "\n".join(f"{w.readable} {w.value if w.rules.kind != 'password' else ''}" for w in screen.widgets)
         return self.context.session.driver.screenshot() if self.secrets.mask(shown) == shown else None
@@ -180,7 +180,7 @@ class Worker(Observer):
 
 
 def _watch_for(scenario: Scenario) -> ReadOptions:
-    clauses = [atom for atom in atoms_of(scenario.outline) if atom.clauses and atom != atoms.APP_GONE]
+    clauses = [atom for atom in atoms_of(scenario.skeleton) if atom.clauses and atom != atoms.APP_GONE]
     meanings = [atoms.read_atom(atom) for atom in clauses]
     targets = [each.target if isinstance(each, Observation) else each[1] for each in meanings]
     selectors = set()

@@ -47,11 +47,11 @@ SCROLL = Action(Verb.SCROLL, value="down")
 
 
 class Interrupted(BaseException):
-    """Another thread has asked this session to stop."""
+    """Says that another thread has asked this session to stop."""
 
 
 class Observer:
-    """Told of what a session does. A subclass overrides what it needs."""
+    """Hears of what a session does. A subclass overrides what it needs."""
 
     def after_reset_command(self) -> None:
         pass
@@ -64,7 +64,7 @@ class Observer:
         return False
 
     def picture_of(self, screen: Screen) -> bytes | None:
-        """To keep with the action that is about to be taken on this screen."""
+        """Return a picture to keep with the action that is about to be taken on this screen."""
         return None
 
 
@@ -131,7 +131,7 @@ class Session:
 
     @property
     def may_have_written(self) -> bool:
-        """Whether the app may have changed its server since the last reset. Any thread may ask."""
+        """Return whether the app may have changed its server since the last reset. Any thread may ask."""
         return bool(self._recorder and self._recorder.has_new_writes) or self._has_written
 
     def leave(self) -> None:
@@ -167,7 +167,7 @@ class Session:
         as_look: bool = False,
         read_only: bool = False,
     ) -> Position:
-        """Raises NotDone, with nothing done, if the screen does not take it.
+        """Take an action. Raise NotActionable, with nothing done, if the screen does not take it.
 
         A look is no step of its own: what shows after it is still put down to the action before.
         With `read_only`, a driver that can do so blocks the writes that the action sets off.
@@ -187,7 +187,7 @@ class Session:
             return self._act_on(self._settle()[-1].screen, action, added, as_look, concrete)
 
     def _turn_to(self, action: Action, added: bool) -> Position:
-        """What this user sees is put down to the last action of another, and compared with what they last saw."""
+        """Switch users. What this one sees is put down to another's last action, and compared with what they last saw."""
         here, name = self.here, action.value or ""
         self._last_seen[self._user or name], self._user = here.last_read, name
         self.driver.perform(Gesture(Verb.TURN_TO_USER, value=name))
@@ -292,7 +292,7 @@ class Session:
         self.actions += not (gesture.verb == Verb.SCROLL and gesture.widget and gesture.widget.scrolled)
 
     def wait(self, until: float, watched: Callable[[Screen], Hashable]) -> Position:
-        """One step, however often it polls: until what is watched changes, or the time comes."""
+        """Wait until what is watched changes, or the time comes. That is one step, however often it polls."""
         now, here = self.clock.now(), self.here
         position = Position(here.screen, WAIT, here.screen, None, True, sent=now, done=now, remembered=here.remembered)
         self._make_look(position)
@@ -323,7 +323,7 @@ class Session:
         return self._record(Position(here.screen, None, here.screen, sent=self.clock.now(), remembered=here.remembered))
 
     def note_crash(self, crash: str) -> None:
-        """One that only the log shows."""
+        """Add to the trace a crash that only the log shows."""
         now, here = self.clock.now(), self.here
         if not here.screen.crash:
             screen = replace(here.last_read, presence=AppState.CRASHED, crash=crash)

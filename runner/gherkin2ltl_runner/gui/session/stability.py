@@ -1,4 +1,4 @@
-"""Reading a screen until it has settled, and keeping the messages that came and went meanwhile."""
+"""Reads a screen until it has settled, and keeps the messages that came and went meanwhile."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -74,7 +74,7 @@ def settled_screen(readings: list[Reading], before: Screen | None) -> Screen:
 
 
 def _is_passing_message(screen: Screen, widget: Widget, final_places: set[str]) -> bool:
-    """Not a row that was taken back, a value on its way to another, or what was shown before the server answered."""
+    """Return whether a text that has gone was a message, and not a row taken back, an interim value or a guess."""
     if widget.message:
         return True
     replaced = widget.place in final_places
@@ -83,7 +83,7 @@ def _is_passing_message(screen: Screen, widget: Widget, final_places: set[str]) 
 
 
 def with_widgets(screen: Screen, extra: Iterable[Widget]) -> Screen:
-    """They can be seen, and no longer acted on."""
+    """Add widgets that can be seen, but no longer acted on."""
     added = [
         replace(widget, index=index, parent=None, verbs=frozenset())
         for index, widget in enumerate(extra, len(screen.widgets))

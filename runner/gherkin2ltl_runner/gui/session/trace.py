@@ -20,7 +20,7 @@ from gherkin2ltl_runner.secrets.redaction import resolved
 
 @dataclass(slots=True)
 class Position:
-    """An action and the screen after it. The launch has no action, and nor has a user's Python step."""
+    """Holds an action and the screen after it. The launch has no action, and nor has a user's Python step."""
 
     screen: Screen
     action: Action | None = None
@@ -49,8 +49,13 @@ class Position:
         return self.anchor or self
 
     @property
+    def is_written(self) -> bool:
+        """Return whether a step asked for the action."""
+        return self.line is not None and not self.added
+
+    @property
     def may_have_written(self) -> bool:
-        """Whether the app's server may have been changed here, by the action or by background work."""
+        """Return whether the app's server may have been changed here, by the action or by background work."""
         has_sent = self.action is not None and self.action.verb in SENDS  # even a GET may seed data
         return self.effects is None or has_sent or bool(self.writes or self.effects.socket_messages)
 

@@ -1,1 +1,1 @@
-"""Values for fields: plausible by their context, and within the constraints that the app states."""
+"""Chooses values for fields: plausible by their context, and within the constraints that the app states."""

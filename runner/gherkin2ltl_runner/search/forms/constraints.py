@@ -1,4 +1,4 @@
-"""Constraints on a field, from its attributes and from the words of help texts and error messages."""
+"""Reads a field's constraints from its attributes, and from the words of help texts and error messages."""
 
 import datetime
 import re
@@ -45,7 +45,7 @@ _KINDS = {
 
 
 class Constraint(NamedTuple):
-    """`about` is length, amount, date, field, multiple, has, only, pattern, starts, ends, lacks, kind or example."""
+    """Limits a field's length, amount, date, field, multiple, has, only, pattern, starts, ends, lacks, kind or example."""
 
     about: str
     operator: str

@@ -1,4 +1,4 @@
-"""One form's text fields, with all that is known of them, solved together."""
+"""Solves one form's text fields together, with all that is known of them."""
 
 import datetime
 import re

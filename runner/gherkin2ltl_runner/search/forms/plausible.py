@@ -1,4 +1,4 @@
-"""A value that a person might enter, chosen by what the field says about itself.
+"""Chooses a value that a person might enter, by what the field says about itself.
 
 Domains are reserved ones (RFC 2606), telephone numbers are fictional (555-01xx) and card numbers are test numbers, so
 nothing reaches a real person.

@@ -1,4 +1,4 @@
-"""Values that meet a form's constraints and stay near the plausible ones. z3 is asked only when those do not do."""
+"""Finds values that meet a form's constraints and stay near the plausible ones. z3 is asked only when those fail."""
 
 import datetime
 import re

@@ -1,4 +1,4 @@
-"""Text that matches regular expressions and lengths, from z3's theory of strings."""
+"""Finds a text that matches regular expressions and lengths, with z3's theory of strings."""
 
 import re
 from collections.abc import Sequence

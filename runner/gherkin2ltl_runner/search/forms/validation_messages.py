@@ -1,4 +1,4 @@
-"""Which field a message on the screen is about."""
+"""Finds which field a message on the screen is about."""
 
 import re
 from collections import defaultdict
@@ -10,7 +10,7 @@ from gherkin2ltl_runner.gui.text.matching import find_words, fold
 
 
 class ValidationFailure(NamedTuple):
-    """The app refused `value` in a field, with these words."""
+    """Records that the app refused `value` in a field, with these words."""
 
     form: str
     field: str

@@ -70,7 +70,7 @@ class Evidence:
 
 @dataclass(slots=True)
 class Record:
-    """How a label, a kind of row, or all moves of a state have fared."""
+    """Counts how a label, a kind of row, or all moves of a state have fared."""
 
     tries: int = 0
     inert: int = 0

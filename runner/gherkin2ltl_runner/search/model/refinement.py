@@ -18,7 +18,7 @@ MODE = f"{USER} mode"  # starts the kind of write that a switch of menus makes
 
 
 def data_written(positions: Iterable[Position]) -> Data:
-    """Requests by their kind, so that a second item in the basket, or one more beacon, makes no new state.
+    """Sum up what was written by kinds of request, so that a second item in the basket makes no new state.
 
     Getting past a password counts too, by the name that was given with it.
     """

@@ -57,7 +57,7 @@ class NumericPlanner:
         return env.context.session.actions > began
 
     def _suspects(self, is_last_chance: bool) -> frozenset[str]:
-        """Switches, fields and unseen counts are everywhere, so they count only once the goal's figure has moved."""
+        """Name the figures that may feed the goal. Switches, fields and unseen counts do so only once its figure has moved."""
         if is_last_chance or self._log.has_seen_the_goal_change:
             return frozenset(self._log.written)
         tapped = (effects for event, effects in self._log.effects().items() if event.verb == Verb.TAP)
@@ -134,7 +134,7 @@ class NumericPlanner:
         return self._in_cheapest_order([*actions, *dict.fromkeys(suspects)])
 
     def _route(self, start: Route, action: Action | None) -> Route | None:
-        """To a screen that takes the action or, with none, shows the goal."""
+        """Find a route to a screen that takes the action or, with none, shows the goal."""
         return self._routes.to(
             start, lambda at: is_offered(at.screen, action) if action else self._shows_the_goal(at.screen)
         )

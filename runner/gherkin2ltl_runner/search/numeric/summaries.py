@@ -37,7 +37,7 @@ class Effect(NamedTuple):
 
 
 class LinearModel(NamedTuple):
-    """constant + Σ weight × figure, where each switch in `guard` has its value."""
+    """Computes constant + Σ weight × figure, where each switch in `guard` has its value."""
 
     guard: tuple[tuple[str, Fraction], ...]
     constant: Fraction
@@ -50,7 +50,7 @@ class LinearModel(NamedTuple):
 
 
 def event_of(action: Action) -> Action:
-    """All typing into one field is one event."""
+    """Return an action's event. All typing into one field is one event."""
     return replace(action, value=None) if action.verb == Verb.TYPE else action
 
 
@@ -196,7 +196,7 @@ def _fit(
 
 
 def _solve(matrix: list[list[Fraction]]) -> list[Fraction] | None:
-    """Gauss-Jordan on the rows that are independent. None if they do not settle every unknown."""
+    """Solve by Gauss-Jordan on the independent rows. Return None if they do not settle every unknown."""
     unknowns = len(matrix[0]) - 1 if matrix else 1
     for column in range(unknowns):
         pivot = max(range(column, len(matrix)), key=lambda row: abs(matrix[row][column]), default=None)

@@ -1,1 +1,1 @@
-"""Strategies that choose the next action."""
+"""Chooses the next action, by one of several strategies."""

@@ -46,7 +46,7 @@ class RandomWalk:
 
 
 class Farlead(RandomWalk):
-    """FARLEAD-Android (Koroglu and Sen, 2019).
+    """Implements FARLEAD-Android (Koroglu and Sen, 2019).
 
     The update rule and the constants are our choice: Q-learning with eligibility traces, and softmax.
     """

@@ -359,5 +359,5 @@ def _headings(screen: Screen) -> str:
 
 
 def _kind(move: MacroAction) -> str:
-    """Links with like addresses are counted by the map. Here they go by name, as each product's "Write a review"."""
+    """Return a move's kind. A link goes by its name, as each product's "Write a review": the map counts addresses."""
     return move.tapped if move.address else move.kind

@@ -1,4 +1,4 @@
-"""How likely a try is to lead to the goal, from its features. It orders the search and decides nothing."""
+"""Estimates from a try's features how likely it is to lead to the goal. That orders the search and decides nothing."""
 
 import math
 import tomllib
@@ -48,7 +48,7 @@ def _doubt(features: Features) -> float:
 
 
 class PriorModel:
-    """Two logistic models: that a try shows something new, and that the goal then lies that way.
+    """Holds two logistic models: that a try shows something new, and that the goal then lies that way.
 
     Both start from prior.toml, and each try teaches them. What is learnt of the first holds for the app; what is learnt
     of the second, only for one goal.

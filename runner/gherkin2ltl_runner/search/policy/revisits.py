@@ -22,7 +22,7 @@ class Revisits:
         self._tried_under: dict[Key, set[Key]] = {}
 
     def reason(self, key: Key, move: MacroAction, has_changed_the_screen: bool) -> str:
-        """Why a known move is due again. Empty if it is not."""
+        """Say why a known move is due again. That is empty if it is not."""
         if move.changes_data or key in self._made:
             is_due = self._made.get(key, 0) < 2 or (key in self._unfinished and self._made[key] < MAX_REMAKES)
             is_useful = has_changed_the_screen and key not in self._in_force and key not in self._undoing

@@ -62,7 +62,7 @@ class Routes:
         self.mispredictions: Counter[tuple[Place, str, Place]] = Counter()
 
     def to(self, start: Route, is_goal: Callable[[ProductState], bool]) -> Route | None:
-        """Dijkstra. Of equal routes, the plainest: navigation first, then reading order."""
+        """Find the cheapest route by Dijkstra's method. Of equal ones, navigation wins, and then reading order."""
         tick = count()
         heap = [(start.cost, (0, tuple[int, ...]()), next(tick), start)]
         seen: set[Node] = set()

@@ -127,7 +127,7 @@ class ValueFunction:
         return tried, edges
 
     def _sweep(self, weighed: dict[Key, float]) -> None:
-        """Back new values up through their sources, the highest first, so that each state is raised once."""
+        """Propagate new values through their sources, the highest first, so that each state is raised once."""
         before = {key: self._values.get(key, -inf) for key in weighed}
         self._values |= weighed
         queue = [(-value, key) for key, value in weighed.items()]
