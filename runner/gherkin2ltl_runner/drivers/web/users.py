@@ -24,6 +24,7 @@ from gherkin2ltl_runner.gui.model.origins import origin_of, own_origins
 
 LOAD_SECONDS = 30.0
 UNLOAD_SECONDS = 1.0
+MAX_WARM_STARTS = 100  # in one context, since Playwright keeps every request that a context has sent
 _CURES = {
     "CERT|SEC_ERROR|certificate": "If its certificate is self-signed, set `ignore-https-errors = true`.",
     "AUTH_CREDENTIALS": "It asks for a name and password. Give them in `basic-auth`.",
@@ -46,6 +47,7 @@ class Users:
         self._name = ""  # the first name that a step uses goes to the context that was launched
         self._clipboard: Clipboard | None = None
         self._clipboard_is_clean = False
+        self._warm_starts = 0
         self._sending_headers: Browser | None = None
 
     @property
@@ -67,8 +69,10 @@ class Users:
         await self.leave()
         tabs, self._name, self._clipboard_is_clean = self.tabs, "", False
         if tabs and self.devtools:
+            self._warm_starts += 1
             await self.devtools.wipe()
         else:
+            self._warm_starts = 0
             tabs = self.tabs = await self._open(self._profile)
             self.devtools = await DevTools.attach(tabs) if self._thread.engine == "chromium" else None
         if counts_calls and self.devtools:
@@ -78,7 +82,7 @@ class Users:
         await self.launch(tabs)
 
     def _can_be_wiped(self, tabs: Tabs) -> bool:
-        if self._profile.is_traced:  # a trace begins with its context
+        if self._profile.is_traced or self._warm_starts >= MAX_WARM_STARTS:  # a trace begins with its context
             return False
         is_busy = tabs.dialog or tabs.crash or tabs.is_navigating
         origins = (self._profile.storage_state or {}).get("origins", [])

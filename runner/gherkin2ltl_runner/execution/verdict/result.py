@@ -1,8 +1,9 @@
 """Holds a verdict as data for the reports to render."""
 
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl.language.frontend.gherkin import Step
 from gherkin2ltl_runner.execution.verdict.assumptions import Assumption, Edit, Reason
 from gherkin2ltl_runner.gui.model.effects import Effects
-from gherkin2ltl_runner.gui.model.screen import Box, Screen, digest
+from gherkin2ltl_runner.gui.model.screen import Box, Screen, Widget, digest
 from gherkin2ltl_runner.oracle.diagnostics import Timing
 from gherkin2ltl_runner.oracle.oracle import Judgement
 from gherkin2ltl_runner.search.model.app_model import RefinedState
@@ -28,6 +29,7 @@ class Status(StrEnum):
     SKIPPED = auto()  # it was left out, or the run was interrupted first
 
 
+MAX_SHARED = 20_000  # widgets
 IN_THE_BACKGROUND = "on the way, a"  # opens the note on an error that no step caused
 STATUSES = {True: Status.PASSED, False: Status.FAILED, None: Status.INCONCLUSIVE}  # for each answer of the oracle
 ANSWERS = {status: holds for holds, status in STATUSES.items()}
@@ -125,6 +127,32 @@ class Result:
     def is_green(self) -> bool:
         """Return whether a run may succeed with this result in it."""
         return self.status in (Status.PASSED, Status.XFAILED) or self.left_out
+
+
+def compacted(result: Result) -> Result:
+    """Drop the indexes of a result's screens, and share equal widgets with other results. A run keeps them all."""
+    copies: dict[int, Screen] = {}
+
+    def compact(screen: Screen) -> Screen:
+        if id(screen) not in copies:
+            copies[id(screen)] = replace(screen, widgets=tuple(map(_shared, screen.widgets)))
+        return copies[id(screen)]
+
+    def framed(frame: Frame) -> Frame:
+        return frame._replace(screen=compact(frame.screen))
+
+    return replace(
+        result,
+        way=[step._replace(before=framed(step.before)) for step in result.way],
+        last=result.last and framed(result.last),
+        places=[(state, compact(screen)) for state, screen in result.places],
+        judgement=result.judgement and replace(result.judgement, screens=[*map(compact, result.judgement.screens)]),
+    )
+
+
+@lru_cache(maxsize=MAX_SHARED)
+def _shared(widget: Widget) -> Widget:
+    return widget
 
 
 def skipped(scenario: Scenario) -> Result:

@@ -9,7 +9,7 @@ from gherkin2ltl.errors import UsageError
 from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl_runner.drivers import hands_out_devices, is_android, is_web
 from gherkin2ltl_runner.execution.scenario.run import run_scenario
-from gherkin2ltl_runner.execution.verdict.result import Result, Status, skipped
+from gherkin2ltl_runner.execution.verdict.result import Result, Status, compacted, skipped
 from gherkin2ltl_runner.execution.workers.worker import Worker
 from gherkin2ltl_runner.gui.session.session import Interrupted
 from gherkin2ltl_runner.settings import Settings
@@ -151,5 +151,5 @@ class WorkerPool:
             return not hands_over
 
     def _record(self, number: int, result: Result) -> None:
-        self._results[number] = result
+        self._results[number] = compacted(result)
         self._on_result(result)
