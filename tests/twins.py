@@ -34,7 +34,8 @@ def check(run, folder, twins, broken):
     assert twins.sound in twins.html
     if broken:
         result = run(folder, twins.html.replace(twins.sound, twins.faulty, 1), twins.steps, timeout=TIMEOUT)
-        assert (result.status, twins.says in result.message) == ("failed", True), result.message
+        is_red = result.status == "failed" or result.reason == "ambiguous"
+        assert (is_red, twins.says in result.message) == (True, True), result.message
     else:
         result = run(folder, twins.html, twins.steps, timeout=TIMEOUT)
         # A page may be static, so that its outcome holds all along: the broken twin shows that the steps can fail.

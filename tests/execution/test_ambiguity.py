@@ -65,6 +65,16 @@ def test_a_given_that_names_two_pages_is_checked_on_the_other(run, site, finds, 
     assert result.status == status, result.message
 
 
+def test_a_step_that_fits_two_fields_blames_the_app_only_if_it_once_fitted_one(run):
+    signing = "<form><h2>{}</h2><label>Email <input></label></form>".format
+    steps = 'When I type "ada" into "Email"\nThen the "Email" field contains "ada"'
+    result = run({"/hall": signing("Log in") + signing("Join")}, steps)
+    assert (result.status, result.reason) == ("inconclusive", "ambiguous")
+    assert 'I type "ada" into "Email" in the "Join" form' in result.message
+    assert run({"/hall": signing("Log in")}, steps).status == "passed"
+    assert run({"/hall": signing("Log in") * 2}, steps).status == "failed"
+
+
 def test_a_form_that_adds_beats_one_that_edits(run):
     result = run(pages(), NEW_PAGE)
     assert (result.status, way(result)[:2]) == ("passed", ['I tap "All"', 'I tap "Drafts"']), result.message

@@ -35,8 +35,10 @@ def inspect_app(steps: Sequence[str], settings: Settings, secrets: Secrets) -> E
         listed(names[:5]) or "it has no name",
         f"\n  I am on the {quote(names[0])} screen" if names else "",
     )
+    told: set[str] = set()  # a picture and a title often link to one page
     for widget in screen.widgets:
-        if sentences := list(sentences_for(screen, widget)):
+        if sentences := [each for each in sentences_for(screen, widget) if each not in told]:
+            told.update(sentences)
             cared = widget.verbs and not worker.context.safety.permits(screen, widget)
             notes = [note for note, holds in (("on hover", widget.concealed), ("never tapped unasked", cared)) if holds]
             printer.line(

@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from gherkin2ltl.language.ir.assertions import AssertionKind
-from gherkin2ltl.language.ir.steps import Action, Expect
+from gherkin2ltl.language.ir.steps import Action, Expect, Target
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.printing.gherkin import describe, describe_target
 from gherkin2ltl.language.syntax.lexer import quote
 from gherkin2ltl_runner.gui.actions.resolve import Ambiguous
 from gherkin2ltl_runner.gui.assertions.evaluation import Evaluation, hint_for, subject
+from gherkin2ltl_runner.gui.locators.collections import caption_of
 from gherkin2ltl_runner.gui.locators.resolve import describe_widget, find, row_name
 from gherkin2ltl_runner.gui.locators.screen_names import screen_names
 from gherkin2ltl_runner.gui.model.screen import AppState, Box, Screen, Widget, passages
@@ -57,12 +58,24 @@ def no_target(action: Action, reason: str, screen: Screen) -> str:
 def ambiguity(error: Ambiguous, screen: Screen, action: Action | None = None) -> str:
     lines = [f"{error} on {name_of(screen)}. Say which one:"]
     for widget in error.matches[:MAX_LISTED]:
-        target = describe_widget(screen, widget, action.verb if action else Verb.HOVER) or error.target
+        verb = action.verb if action else Verb.HOVER
+        target = describe_widget(screen, widget, verb) or error.target
+        target = (_by_its_place(screen, widget, error.target, verb) if target.nth else None) or target
         choice = describe(Action(action.verb, target, action.value, action.to, action.described)) if action else None
         lines.append(f"  {choice or describe_target(target)}  ({_whereabouts(screen, widget)})")
     if len(error.matches) > MAX_LISTED:
         lines.append(f"  and {len(error.matches) - MAX_LISTED} more")
     return "\n".join(lines)
+
+
+def _by_its_place(screen: Screen, widget: Widget, target: Target, verb: Verb) -> Target | None:
+    """Narrow a target to the named form, dialog or section that has this one of its matches alone."""
+    for outer in (each for each in screen.ancestors(widget) if each.role in ("form", "dialog", "group")):
+        headings = (each.text for each in screen.contents(outer) if each.role == "heading")
+        for name in filter(None, (outer.label, next(headings, ""), caption_of(screen, outer))):
+            if find(screen, narrowed := replace(target, inside=Target(name, outer.role)), verb) == [widget]:
+                return narrowed
+    return None
 
 
 def _whereabouts(screen: Screen, widget: Widget) -> str:

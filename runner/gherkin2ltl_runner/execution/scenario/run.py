@@ -168,6 +168,8 @@ class ScenarioRun:
         assumptions = [each for each in executor.gaps.assumptions if True not in each.reason.doubts]
         if verdict.reason:
             assumptions.append(Assumption(verdict.reason, verdict.step.line))
+        elif verdict.ambiguous and (self._witness is None or self._witness.failed):
+            assumptions.append(Assumption(Reason.AMBIGUOUS, verdict.step.line))
         if verdict.status == Status.NOT_FOUND:
             return replace(result, message="\n".join([*(each.message for each in assumptions), result.message]))
         ways = [executor.gaps.ways.get(index, ()) for index in executor.searched]

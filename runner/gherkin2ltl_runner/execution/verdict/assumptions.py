@@ -24,6 +24,7 @@ class Reason(StrEnum):
     CHECKED_CHOICE = "checked-choice"  # no other way was found, so it is only told first
     UNCHECKED_CHOICE = "unchecked-choice", _FAILURE
     TWO_PAGES = "two-pages", _FAILURE
+    AMBIGUOUS = "ambiguous", _FAILURE  # a step of a scenario that has never passed fits several widgets
     SHOWS_NOTHING = "shows-nothing", _PASS
     REFUSED = "refused", _PASS
     NOT_SEEDED = "not-seeded", _ANY  # a request that a step sent was refused
