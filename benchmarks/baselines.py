@@ -8,7 +8,7 @@ from benchmarks.harness import run, scenarios_from
 from gherkin2ltl.language.ir.steps import Action
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.printing.gherkin import describe
-from gherkin2ltl_runner.search.actions import MacroAction
+from gherkin2ltl_runner.search.macro_action import MacroAction
 from gherkin2ltl_runner.search.policy.baselines import RandomWalk
 
 SAMPLES = ("chess", "notes", "tax", "scores")

@@ -13,7 +13,8 @@ def passed_under_fault(site, paper):
             [result] = run(
                 [scenario], site.url, timeout=1.5, max_actions=120 if paper else 400, browser_arg=BROWSER_ARGS
             )
-            passed += [fault] * (result.status == "passed")
+            if result.status == "passed":
+                passed.append(fault)
     return [f"{len(passed)} of {total}", ", ".join(passed)]
 
 

@@ -29,11 +29,14 @@ def generate(size, seed):
         if parent:
             siblings = screens[parent]["widgets"]
             siblings.insert(rng.randrange(1, len(siblings) + 1), {"role": "button", "label": title, "to": name})
-            widgets += [{"role": "button", "label": "Cancel", "to": parent}] * (rng.random() < 0.3)
-            widgets += [{"role": "button", "label": "Start page", "to": "0"}] * (rng.random() < 0.3)
+            if rng.random() < 0.3:
+                widgets.append({"role": "button", "label": "Cancel", "to": parent})
+            if rng.random() < 0.3:
+                widgets.append({"role": "button", "label": "Start page", "to": "0"})
             if len(siblings) > 10:
                 open_screens.remove(parent)
-        open_screens += [name] * (len(open_screens) < 3 or rng.random() < 0.4)
+        if len(open_screens) < 3 or rng.random() < 0.4:
+            open_screens.append(name)
     recording = Recording.model_validate({"format": "gherkin2ltl-recording/1", "start": "0", "screens": screens})
     return RecordingDriver(recording), list(facts.values())
 

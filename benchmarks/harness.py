@@ -41,17 +41,17 @@ def run(
     second_run=False,
     driver=None,
     baseline=None,
-    odds=None,
+    prior_model=None,
     on_result=None,
     **settings,
 ):
-    """Run the scenarios. `odds` makes the worker's prior model, in place of the shipped one."""
+    """Run the scenarios. `prior_model` is called with each worker, and its result replaces the shipped model."""
     with tempfile.TemporaryDirectory() as folder, altered_search(without, baseline):
         for _ in range(1 + second_run):
             chosen = Settings(root=Path(folder), app=app, **settings)
             worker = Worker(chosen, Secrets(), driver, second_run)
-            if odds:
-                worker.context.odds = odds(worker)
+            if prior_model:
+                worker.context.prior_model = prior_model(worker)
             results = []
             for scenario in scenarios:
                 results.append(run_scenario(scenario, worker))

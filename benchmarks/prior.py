@@ -62,7 +62,7 @@ def record(folder, name, scenarios, app, **options):
         rows.extend([f, new, step in on_the_way and last[step] == i] for i, (f, new, step) in enumerate(tries))
         tries.clear()
 
-    run(scenarios, app, odds=lambda worker: Recorder(worker, tries), on_result=label, **options)
+    run(scenarios, app, prior_model=lambda worker: Recorder(worker, tries), on_result=label, **options)
     with (folder / f"{name}.jsonl").open("a", encoding="utf-8") as file:
         file.writelines(json.dumps(row) + "\n" for row in rows)
 
@@ -152,7 +152,7 @@ def score(apps, recordings, seeds):
     for path in sorted(recordings.glob("*.json")):
         prior = fit({name: tries for name, tries in apps.items() if name != path.stem})
         scenarios = scenarios_in(path.with_suffix(".feature"))
-        runs = [run(scenarios, str(path), odds=lambda _, p=prior: PriorModel(p), seed=seed) for seed in seeds]
+        runs = [run(scenarios, str(path), prior_model=lambda _, p=prior: PriorModel(p), seed=seed) for seed in seeds]
         assert all(result.status == "passed" for results in runs for result in results)
         costs[path.stem] = mean(map(cost, runs))
     table(

@@ -47,7 +47,7 @@ def test_a_toast_that_is_skipped_past_was_seen(run):
 @pytest.mark.parametrize(("request_", "is_read"), [("fetch('/slow?0.2')", False), (SLOW_SAVE, True)])
 def test_before_another_action_only_a_pending_write_is_watched(site, driver, tmp_path, monkeypatch, request_, is_read):
     seen, read = [], driver.read
-    monkeypatch.setattr(driver, "read", lambda watch: seen.append(read(watch)) or seen[-1])
+    monkeypatch.setattr(driver, "read", lambda options: seen.append(read(options)) or seen[-1])
     monkeypatch.setattr(Handler, "do_PUT", lambda handler: time.sleep(0.2) or handler.do_POST())
     site.pages[
         "/page"

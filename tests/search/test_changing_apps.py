@@ -32,8 +32,8 @@ class ChangingApp(RecordingDriver):
         if gesture.verb != Verb.WAIT:
             self._arrive()
 
-    def read(self, watch):
-        reading = super().read(watch)
+    def read(self, options):
+        reading = super().read(options)
         return reading._replace(screen=replace(reading.screen, **self._overrides))
 
     def _arrive(self):

@@ -20,7 +20,7 @@ from gherkin2ltl_runner.gui.model.capabilities import Capabilities
 from gherkin2ltl_runner.gui.model.effects import Effects
 from gherkin2ltl_runner.gui.model.screen import LoadState, Screen, Widget
 from gherkin2ltl_runner.samples.toolkit import App, Page, button, row, rows, text
-from gherkin2ltl_runner.search.actions import MacroAction
+from gherkin2ltl_runner.search.macro_action import MacroAction
 from gherkin2ltl_runner.search.model.costs import Costs
 from gherkin2ltl_runner.search.policy.priors import PriorModel
 from tests.helpers import verdict, way, write
@@ -211,7 +211,7 @@ class Site:
         else:
             self._writes.append(f"POST {self._pages[self._at][gesture.widget.text]}")
 
-    def read(self, watch):
+    def read(self, options):
         links = [
             Widget(index, "link", name, verbs=frozenset({Verb.TAP}), link=f"http://app.example{to}")
             for index, (name, to) in enumerate(self._pages[self._at].items())
@@ -232,7 +232,7 @@ class Site:
 
     leave, seconds_skipped, has_new_writes = writes, 0.0, False
 
-    def is_at_work(self, _watch):
+    def is_at_work(self, _options):
         return False
 
     def begin_record(self, *_):
@@ -265,8 +265,8 @@ def test_the_search_may_open_an_address_and_the_way_is_still_of_real_actions(tmp
 
 def test_a_try_that_is_gone_on_arrival_is_worth_no_second_trip(tmp_path):
     class SlowAtFirst(Site):
-        def read(self, watch):
-            reading = super().read(watch)
+        def read(self, options):
+            reading = super().read(options)
             motion = LoadState.STILL if self.gestures else LoadState.LOADING
             return reading._replace(screen=replace(reading.screen, motion=motion))
 

@@ -15,8 +15,8 @@ DEPTH = 2
 class Watched(RecordingDriver):
     visited = frozenset()
 
-    def read(self, watch):
-        reading = super().read(watch)
+    def read(self, options):
+        reading = super().read(options)
         self.visited |= {reading.screen.title}
         return reading
 

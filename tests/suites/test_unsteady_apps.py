@@ -10,7 +10,7 @@ from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.drivers.recording import Recording, RecordingDriver
 from gherkin2ltl_runner.factory import equip
 from gherkin2ltl_runner.gui.model.capabilities import Capabilities
-from gherkin2ltl_runner.search.actions import BACK
+from gherkin2ltl_runner.search.macro_action import BACK
 from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 from gherkin2ltl_runner.suites.coverage import CoverageRecorder
@@ -50,8 +50,8 @@ class Site(RecordingDriver):
         elif self._at != before:
             self._history.append(before)
 
-    def read(self, watch):
-        reading = super().read(watch)
+    def read(self, options):
+        reading = super().read(options)
         widgets = reading.screen.widgets
         for text in self.banners(len(self._history)) if self._at == "Shop" else ():
             widgets += (replace(widgets[0], index=len(widgets), role="text", text=text, verbs=frozenset()),)

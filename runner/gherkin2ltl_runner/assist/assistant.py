@@ -8,9 +8,9 @@ from gherkin2ltl.language.printing.gherkin import describe
 from gherkin2ltl_runner.assist import replies
 from gherkin2ltl_runner.assist.client import Model
 from gherkin2ltl_runner.gui.model.screen import Screen, Widget
-from gherkin2ltl_runner.search.actions import MacroAction
 from gherkin2ltl_runner.search.forms.plausible import kind_of
 from gherkin2ltl_runner.search.forms.validation_messages import ValidationFailure
+from gherkin2ltl_runner.search.macro_action import MacroAction
 from gherkin2ltl_runner.secrets.redaction import Secrets
 
 MAX_TEXTS = 25

@@ -75,7 +75,7 @@ def _arrive(scenario: Scenario, line: int, worker: Worker) -> _Arrival | None:
     gaps = Gaps(
         context, Random(f"{worker.settings.seed} {scenario.written.name}"), replace(worker.options, advice=None)
     )
-    executor = ScenarioExecutor(scenario.judged_formula, segments[:stop], gaps, worker.slow_responses)
+    executor = ScenarioExecutor(scenario.judged_formula, segments[:stop], gaps, worker.cold_starts)
     executor.start()
     try:
         return _Arrival(list(context.session.trace), act.action, executor) if executor.play(0) == stop else None

@@ -269,7 +269,7 @@ class LiveApp(Observer):
             self._publish(frame=0)
             return
         try:
-            reading = self._session.driver.read(self._session.watch)
+            reading = self._session.driver.read(self._session.read_options)
             screen, shown = reading.screen, self._frames.get(self.view.frame)
             if shown is None or shown.touched or shown.screen != screen:
                 self.aftermath = self.aftermath.with_reading(reading)

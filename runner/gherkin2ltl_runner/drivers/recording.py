@@ -80,7 +80,7 @@ class RecordingDriver:
         elif gesture.verb in (Verb.TAP, Verb.TYPE) and gesture.widget:
             self._at = here.widgets[gesture.widget.index].to or self._at
 
-    def read(self, watch: ReadOptions) -> Reading:
+    def read(self, options: ReadOptions) -> Reading:
         if self._at not in self._screens:
             recorded = self._recording.screens[self._at]
             widgets = tuple(_widget(index, widget) for index, widget in enumerate(recorded.widgets))

@@ -131,7 +131,7 @@ class Driver(Protocol):
     def perform(self, gesture: Gesture) -> None:
         """Carry it out once, or raise NotActionable."""
 
-    def read(self, watch: ReadOptions) -> Reading: ...
+    def read(self, options: ReadOptions) -> Reading: ...
 
     def incidents(self) -> list[Incident]:
         """List what has gone wrong out of sight since the last call."""
@@ -151,7 +151,7 @@ class RecordsEffects(Protocol):
     def has_new_writes(self) -> bool:
         """Return whether `writes` would list any. Any thread may ask."""
 
-    def is_at_work(self, watch: ReadOptions) -> bool:
+    def is_at_work(self, options: ReadOptions) -> bool:
         """Return whether a reading now would surely be of a screen that has yet to settle. It costs far less than one."""
 
     def begin_record(self, gesture: Gesture) -> None:

@@ -122,12 +122,12 @@ class Replayer:
 
     def faulty(self, scenario: Scenario, fault: Fault) -> Replay:
         worker = self._worker
-        slow_responses, worker.slow_responses, worker.context.store = worker.slow_responses, ColdStartLog(), None
+        cold_starts, worker.cold_starts, worker.context.store = worker.cold_starts, ColdStartLog(), None
         try:
             with self._injecting(fault) as injector:
                 return replace(self._run(scenario, frozen=True), has_met_its_fault=injector.has_met_its_fault)
         finally:
-            worker.slow_responses = slow_responses
+            worker.cold_starts = cold_starts
 
     def with_reload(self, replay: Replay) -> Replay:
         """Reload the page that the latest replay ended on, to see what the server has kept."""

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from itertools import product
 
 from gherkin2ltl.language.ir.steps import Action, Target
 from gherkin2ltl.language.ir.values import Spot
-from gherkin2ltl.language.ir.verbs import Trait, Verb
+from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.printing.gherkin import describe, describe_target
 from gherkin2ltl_runner.gui.actions.resolve import gesture_for, submit_button
 from gherkin2ltl_runner.gui.driver import NotActionable
@@ -18,80 +17,25 @@ from gherkin2ltl_runner.gui.session.session import WAIT
 from gherkin2ltl_runner.gui.text import lexicon
 from gherkin2ltl_runner.gui.text.matching import as_name, fold
 from gherkin2ltl_runner.search.cues import Cue
-from gherkin2ltl_runner.search.forms.filler import Filler, form_of, forms_on, is_search, is_sign_in
+from gherkin2ltl_runner.search.forms.filler import Filler, form_of, forms_on, is_sign_in
+from gherkin2ltl_runner.search.macro_action import BACK, ENTER, ESCAPE, NO_WIDGET, MacroAction
 from gherkin2ltl_runner.search.model.abstraction import AbstractState, abstract_state, blurred
 from gherkin2ltl_runner.search.model.addresses import (
     address_of,
-    is_a_file,
-    is_same_page,
-    page_parameters,
     patterns_of,
     without_anchor,
     without_way_back,
 )
 from gherkin2ltl_runner.search.safety import SafetyPolicy
+from gherkin2ltl_runner.search.traits import has_layer, is_anchor, is_unfinished, tap_traits, typing_traits
 
 MAX_OPTIONS = 6  # of one select, besides those that the goal mentions. The rest of a list of countries adds nothing
 MAX_TAPPED_TEXTS = 12  # when more texts take a tap, one listener hears the whole page and they are not controls
 MAX_IN_A_ROW = 30  # widgets. A row with more lays a page out, and is about nothing
-MANY = 10  # controls: more than a screen offers while it is loading
 SURFACE_POINTS = [str(Spot(x, y)) for y in (80, 55, 20) for x in (55, 30, 80)]
-NO_WIDGET = 10**6  # in reading order, after every widget
 
-BACK = Action(Verb.BACK)
-ESCAPE = Action(Verb.KEY, value="Escape")
-ENTER = Action(Verb.KEY, value="Enter")
-_TO_A_LANGUAGE = re.compile(r"[/?&_](set)?(lang|language|locale)[/=]")
 _TAPS = frozenset({Verb.TAP, Verb.DOUBLE_TAP})
 _ROLES = {"tab": "button", "option": "button", "heading": "text", "group": "text"}  # that share another's trait
-
-
-@dataclass(frozen=True)
-class MacroAction:
-    """Groups the actions that the search takes as a whole: an option, in the terms of reinforcement learning."""
-
-    key: str  # the same wherever and whenever the move is the same
-    actions: tuple[Action, ...]
-    label: str  # what carries over from screen to screen, such as "tap settings"
-    words: str
-    kind: str  # shared by like rows
-    traits: tuple[str, ...]  # the features that it has whatever the search has learnt
-    order: int = NO_WIDGET
-    on_data: bool = False
-    flips: str = ""  # the name of the switch that it works, if any
-    wanted: bool = False  # the formula asks for it
-    address: str = ""  # of a link
-    row_words: str = ""  # of the row that it is in
-    afresh: tuple[Action, ...] = ()  # a form's actions if nothing had been typed into it yet
-    required: frozenset[Action] = frozenset()  # of a form's actions, those that fill in a required field
-    control: str = ""  # the same for this control on this page, whatever layers are open. Not for links and answers
-
-    @property
-    def is_look(self) -> bool:
-        return self.actions[0].verb in (Verb.WAIT, Verb.SCROLL)
-
-    @property
-    def on_surface(self) -> bool:
-        return self.actions[0].verb == Verb.TAP and self.actions[0].value is not None
-
-    @property
-    def tapped(self) -> str:
-        last = self.actions[-1]
-        return last.target.name or "" if last.verb == Verb.TAP and last.target else ""
-
-    @property
-    def turns_back(self) -> bool:
-        return Cue.TURNS_BACK in self.traits or self.actions[0] == BACK
-
-    @property
-    def continues(self) -> bool:
-        """Return whether it may take a flow of several pages one page further."""
-        is_idle = not {Cue.SEARCHES, Cue.SAME_PAGE, Cue.EMPTY_FORM}.isdisjoint(self.traits)
-        return not is_idle and (Cue.GOES_ON in self.traits or Cue.FORM in self.traits)
-
-    @cached_property
-    def changes_data(self) -> bool:
-        return any(action.verb.has(Trait.CHANGES_DATA) for action in self.actions)
 
 
 class ActionSpace:
@@ -173,7 +117,8 @@ class ActionSpace:
             for target in self._targets if _has_virtual_list(screen) else ():
                 yield replace(_plain(Action(Verb.SCROLL, target), "scrolls to the target"), label="scroll to")
         if screen.can_go_back:
-            yield _plain(BACK, "back", *["back to a known page"] * screen.capabilities.has_addresses)
+            traits = ("back", "back to a known page") if screen.capabilities.has_addresses else ("back",)
+            yield _plain(BACK, *traits)
         if screen.capabilities.has_addresses and has_layer(screen):
             yield _plain(ESCAPE, Cue.TURNS_BACK)
         is_idle = not any(widget.verbs for widget in screen.widgets)
@@ -215,7 +160,7 @@ class ActionSpace:
             gestures += [(verb, None, Cue.RARE) for verb in rare if verb in widget.verbs]
         for verb, value, trait in gestures:
             if target := describe_widget(screen, hover_spot(screen, widget) if verb == Verb.HOVER else widget, verb):
-                traits = (trait, *_tap_traits(screen, widget)) if verb == Verb.TAP and not value else (trait,)
+                traits = (trait, *tap_traits(screen, widget)) if verb == Verb.TAP and not value else (trait,)
                 yield self._move(screen, widget, (Action(verb, target, value),), traits)
 
     def _entering(self, screen: Screen) -> Iterator[MacroAction]:
@@ -245,7 +190,7 @@ class ActionSpace:
         )
         own, attempt = self._filler.value_for(screen, form, field), self._filler.attempt(form)
         for value in [*([own] if own else []), *(self._to_type if field.rules.kind != "password" else ())]:
-            typing, traits = Action(Verb.TYPE, target, value), _typing_traits(field, value != own)
+            typing, traits = Action(Verb.TYPE, target, value), typing_traits(field, value != own)
             moves = [self._move(screen, field, (typing,), ("types only", *traits))]
             if may_submit and field.rules.kind != "textarea":
                 trait = "types and presses Enter, beside a button" if button else "types and presses Enter"
@@ -281,8 +226,9 @@ class ActionSpace:
             required = self._filler.actions(screen, [entry for entry in chosen if entry[0].rules.required])
             key = f"fill in and tap {button.name} {self._filler.attempt(form)} {variant}"
             about = " ".join([button.name, words, *(each.name for each, _ in entries)])
-            traits = [Cue.FORM, *_typing_traits(entries[0][0], bool(words)), *self._form_traits(form)]
-            traits += ["with its optional fields"] * (bool(needed) and filled is entries)
+            traits = [Cue.FORM, *typing_traits(entries[0][0], bool(words)), *self._form_traits(form)]
+            if needed and filled is entries:
+                traits.append("with its optional fields")
             yield MacroAction(
                 key, actions, key, about, key, tuple(traits), button.index, afresh=afresh, required=frozenset(required)
             )
@@ -292,7 +238,9 @@ class ActionSpace:
             yield Cue.SIGNS_IN_TO_ACCOUNT if self._filler.has_account else "signs in with no account"
         elif self._filler.has_passed(form):
             yield Cue.PASSED
-        elif refusals := [(each.field, each.message.replace(each.value, "")) for each in self._filler.lessons_on(form)]:
+        elif refusals := [
+            (each.field, each.message.replace(each.value, "")) for each in self._filler.failures_on(form)
+        ]:
             yield Cue.MENDS if len(refusals) == len(set(refusals)) else "meets one refusal again"
 
     def _move(
@@ -304,7 +252,7 @@ class ActionSpace:
         on_data = "#" in name or name == "…" or (row is not None and row.index in self.state(screen).data_rows)
         how = " ".join(action.verb for action in actions)
         detail = first.value or "" if first.verb == Verb.TYPE or widget.role == "surface" else ""
-        link = "" if _is_anchor(screen, widget) else without_way_back(without_anchor(widget.link))
+        link = "" if is_anchor(screen, widget) else without_way_back(without_anchor(widget.link))
         alike = patterns_of(address_of(link))[1] if link else "anchor" if widget.link else name
         kind = (
             f"{how} {widget.role} {detail} {(widget.place or widget.ids) if row and (on_data or not link) else alike}"
@@ -317,7 +265,8 @@ class ActionSpace:
         label = f"{how} {as_name(widget.name)} {first.value or ''} {link}"
         flips = next((each.name for each in screen.contents(widget) if each.role == "checkbox"), "")
         key, address = ", ".join(map(describe, actions)), address_of(link) if first.verb == Verb.TAP else ""
-        traits += ("in a row of data",) * on_data
+        if on_data:
+            traits += ("in a row of data",)
         move = MacroAction(
             key, actions, label, words, kind, traits, widget.index, on_data, flips, False, address, row_words
         )
@@ -341,18 +290,6 @@ def _by_key(offered: Iterable[MacroAction]) -> dict[str, MacroAction]:
     return moves
 
 
-def has_layer(screen: Screen) -> bool:
-    """Return whether a dialog or a menu is open over the page."""
-    return screen.veiled or any(widget.covered or widget.role == "dialog" for widget in screen.widgets)
-
-
-def is_unfinished(screen: Screen) -> bool:
-    """Return whether more is about to show. A timer on a page that is full of controls is only a carousel or a poll."""
-    if screen.motion == LoadState.EXPECTED:
-        return screen.busy or sum(bool(each.verbs) for each in screen.widgets) <= MANY
-    return screen.motion not in (LoadState.STILL, LoadState.UNKNOWN)
-
-
 def _plain(action: Action, *traits: str) -> MacroAction:
     text = describe(action) if action != WAIT else "wait"
     return MacroAction(text, (action,), text, "", text, traits)
@@ -363,60 +300,5 @@ def _is_plain(screen: Screen, row: Widget) -> bool:
     return Verb.TAP not in row.verbs and not any(each.link for each in screen.contents(row))
 
 
-def _may_be_an_ornament(screen: Screen, widget: Widget) -> bool:
-    """Return whether it is an unknown icon inside another control, which most likely gets its taps."""
-    is_unknown = widget.is_inferred and not (widget.text or widget.label or widget.icon)
-    return is_unknown and any(Verb.TAP in outer.verbs for outer in screen.ancestors(widget))
-
-
-def _is_anchor(screen: Screen, widget: Widget) -> bool:
-    return widget.link != without_anchor(widget.link) == without_anchor(screen.url)
-
-
-def _may_hide_the_menus(screen: Screen, name: str) -> bool:
-    """Return whether it toggles a sidebar on a page whose links show their words, so that the sidebar is likely open."""
-    return lexicon.means("folds_away", name) and sum(bool(each.link and each.text) for each in screen.widgets) > 2
-
-
-def _is_another_view(screen: Screen, widget: Widget) -> bool:
-    """Return whether a link only sorts, filters or turns this page."""
-    if not widget.link or "#" in widget.link or not is_same_page(widget.link, screen.url):
-        return False
-    links = [each.link for each in screen.widgets if each.link]
-    return page_parameters(widget.link, links) == page_parameters(screen.url, links)
-
-
 def _has_virtual_list(screen: Screen) -> bool:
     return any(widget.scrolled for widget in screen.widgets)
-
-
-def _typing_traits(field: Widget, types_a_given: bool) -> list[str]:
-    return [Cue.SEARCHES] * is_search(field) + ["types a Given's words"] * types_a_given
-
-
-def _tap_traits(screen: Screen, widget: Widget) -> Iterator[str]:
-    name = as_name(widget.name)
-    yield from (kind.replace("_", " ") for kind in ("goes_on", "answers") if lexicon.means(kind, name))
-    kinds = ("opens_more", "creates", "edits", "ends_things", "searches", "signs_in")
-    yield from (kind.replace("_", " ") for kind in kinds if lexicon.mentions(kind, name))
-    form = screen.enclosing(widget, "form") if widget.submits else None
-    facts = {
-        Cue.TURNS_BACK: lexicon.turns_back(name),
-        Cue.RARE: _may_be_an_ornament(screen, widget),
-        "has a long name": len(name.split()) > 4,
-        "has a name of one word": len(name.split()) == 1,
-        "has figures": any(map(str.isdigit, name)),
-        "far down a phone's screen": not screen.capabilities.has_addresses and widget.index > 14,
-        "at the end of a phone's screen": not screen.capabilities.has_addresses
-        and widget.index > len(screen.widgets) - 3,
-        Cue.LANGUAGE: lexicon.means("languages", name) or bool(_TO_A_LANGUAGE.search(widget.link)),
-        "has no words": not any(map(str.isalpha, name)),
-        Cue.COLLAPSED: widget.expanded is False,
-        Cue.EXPANDED: widget.expanded or (widget.expanded is None and _may_hide_the_menus(screen, name)),
-        "in a message": widget.message,
-        Cue.SAME_PAGE: _is_another_view(screen, widget),
-        Cue.ANCHOR: _is_anchor(screen, widget),
-        Cue.FILE: is_a_file(address_of(widget.link)),
-        Cue.EMPTY_FORM: form is not None and any(each.value == "" for each in screen.contents(form)),
-    }
-    yield from (trait for trait, holds in facts.items() if holds)

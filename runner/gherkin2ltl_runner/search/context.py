@@ -31,7 +31,7 @@ class SearchContext:
     banners: Banners = field(default_factory=Banners)
     app_model: AppModel = field(default_factory=AppModel)
     tree: ExecutionTree = field(default_factory=ExecutionTree)
-    odds: PriorModel = field(default_factory=PriorModel)
+    prior_model: PriorModel = field(default_factory=PriorModel)
     costs: Costs = field(default_factory=Costs)
     store: MapStore | None = None
     blocked: dict[str, Position] = field(default_factory=dict)  # each write that ended a walk, with its action
@@ -59,7 +59,7 @@ class SearchContext:
             self.filler.recall(self.store.load(self.app_model, self.session.driver.capabilities))
 
     def forget(self) -> None:
-        self.app_model, self.odds, self.costs = AppModel(), PriorModel(), Costs()
+        self.app_model, self.prior_model, self.costs = AppModel(), PriorModel(), Costs()
         self.tree.forget()
         self.blocked.clear()
         self.switches.clear()

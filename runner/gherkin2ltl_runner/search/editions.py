@@ -8,8 +8,9 @@ from gherkin2ltl_runner.gui.model.screen import Screen
 from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.gui.text import lexicon
 from gherkin2ltl_runner.gui.text.matching import as_name
-from gherkin2ltl_runner.search.actions import MANY, MacroAction, has_layer
+from gherkin2ltl_runner.search.macro_action import MacroAction
 from gherkin2ltl_runner.search.model.abstraction import blurred
+from gherkin2ltl_runner.search.traits import MANY, has_layer
 
 
 def is_named_as_a_switch(move: MacroAction, position: Position) -> bool:

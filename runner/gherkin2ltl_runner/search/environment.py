@@ -2,9 +2,8 @@
 
 import contextlib
 import logging
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from math import inf
-from typing import NamedTuple
 
 from gherkin2ltl.language.ir import atoms
 from gherkin2ltl.language.ir.steps import Action
@@ -13,45 +12,31 @@ from gherkin2ltl.language.lowering.segments import OFFERED
 from gherkin2ltl.logic.monitor import Monitor
 from gherkin2ltl.logic.relaxation import relax
 from gherkin2ltl_runner.gui.actions.overlays import is_dismissal
-from gherkin2ltl_runner.gui.actions.resolve import is_offered
 from gherkin2ltl_runner.gui.driver import NotActionable
-from gherkin2ltl_runner.gui.model.screen import AppState, LoadState, Screen
+from gherkin2ltl_runner.gui.model.screen import AppState, Screen
 from gherkin2ltl_runner.gui.session.session import WAIT
 from gherkin2ltl_runner.gui.session.trace import Position
-from gherkin2ltl_runner.gui.text import lexicon
 from gherkin2ltl_runner.gui.text.matching import as_name
 from gherkin2ltl_runner.oracle.oracle import Judgement, judge
 from gherkin2ltl_runner.oracle.sampler import Sampling
 from gherkin2ltl_runner.search import editions
-from gherkin2ltl_runner.search.actions import ActionSpace, MacroAction, has_layer
+from gherkin2ltl_runner.search.actions import ActionSpace
 from gherkin2ltl_runner.search.context import OutOfBudget, SearchContext
+from gherkin2ltl_runner.search.macro_action import MacroAction
 from gherkin2ltl_runner.search.model.addresses import address_of, without_anchor
-from gherkin2ltl_runner.search.model.app_model import Data, Evidence, Place, RefinedState, Transition
+from gherkin2ltl_runner.search.model.app_model import Data, Evidence, RefinedState, Transition
 from gherkin2ltl_runner.search.model.execution_tree import TreeNode
 from gherkin2ltl_runner.search.model.refinement import History, data_written, effect_of
 from gherkin2ltl_runner.search.numeric.summaries import EffectLog
-from gherkin2ltl_runner.search.objective import AutomatonState, Objective, Valuation
+from gherkin2ltl_runner.search.objective import Objective, Valuation
+from gherkin2ltl_runner.search.popups import Popups
+from gherkin2ltl_runner.search.product_state import ProductState
 from gherkin2ltl_runner.search.safety import only_shows_more
-from gherkin2ltl_runner.secrets.redaction import resolved
+from gherkin2ltl_runner.search.traits import has_layer
 
 _log = logging.getLogger(__name__)
 
-MAX_WAITS = 5  # and pop-ups closed, before one action of a known way
 _JUST_AFTER = 0.001  # seconds, so that a wait surely ends past its bound
-BRIEF_TIMEOUT = 1.0  # seconds, for a candidate way on a screen that gives no sign of changing
-
-Node = tuple[Place, str, int]
-
-
-class ProductState(NamedTuple):
-    place: Place
-    screen: Screen
-    automaton: AutomatonState
-
-    @property
-    def node(self) -> Node:
-        """Identify the state with its screen, since one place may offer other moves while a menu is open."""
-        return self.place, self.screen.content, self.automaton.stage
 
 
 class Environment:
@@ -65,11 +50,12 @@ class Environment:
         after_each_action: Callable[[], None] = lambda: None,
     ) -> None:
         """Begin a walk where the session is. It spends the budget of actions only if it `is_searching`."""
-        self.is_searching, self._is_frozen, self._after_each_action = is_searching, is_frozen, after_each_action
+        self.is_searching, self._after_each_action = is_searching, after_each_action
         self.context, self.objective, self._session = context, objective, context.session
         goal_words = " ".join(map(objective.words_of, objective.atoms))
         safety = context.safety.for_a_witness() if is_frozen else context.safety
         self.action_space = ActionSpace(safety, context.filler, objective.wanted, goal_words, objective.targets)
+        self.popups = Popups(context, self.action_space, is_frozen)
         self._only_navigates = only_navigates
         self.confine(None)
         self.subgoals_reached = 0
@@ -81,7 +67,6 @@ class Environment:
         self.furthest, self._progress = self.screen, (-inf, 0)  # by the formula, then by the pages of a flow
         self.obstacle: tuple[int, Screen] | None = None  # when the target was first seen unable to take its action
         self.near_name: tuple[Screen, str] | None = None  # where the block fits but for a slip in its first name
-        self._has_closer: dict[str, bool] = {}
         self.begin()
         if self.screen.capabilities.has_addresses and (launch := self._session.trace[0]).readings:
             context.costs.note_load(launch.readings[-1].end - launch.sent)
@@ -194,8 +179,8 @@ class Environment:
         if is_unchecked and editions.is_named_as_a_switch(move, position):
             self._rule_out_switch(move)
             return
-        self._close_any_popup()
-        self._teach(source, before, data, move)
+        self.close_any_popup()
+        self.teach(source, before, data, move)
         if is_unchecked and self.may_jump and editions.may_be_a_switch(move, position, self.start.cause):
             self._check_the_start(move, position)
 
@@ -234,13 +219,8 @@ class Environment:
         self.context.costs.note_load(self._session.clock.now() - began)
         self.relocate()
 
-    def is_popup(self, screen: Screen) -> bool:
-        """Return whether a screen comes at random times: the same move has been seen with it and without."""
-        state = self.action_space.state(screen).key
-        return self._closer(screen) is not None and self.context.app_model.comes_by_chance(state)
-
-    def _close_any_popup(self) -> None:
-        if not self.arrived and self.is_popup(self.screen) and (closer := self._closer(self.screen)):
+    def close_any_popup(self) -> None:
+        if not self.arrived and self.popups.is_popup(self.screen) and (closer := self.popups.closer(self.screen)):
             with contextlib.suppress(NotActionable):
                 self.take(closer.actions[0])
                 self.closed += closer.actions
@@ -256,12 +236,13 @@ class Environment:
             elif (
                 position.action
                 and not is_dismissal(position)
-                and not (position.previous and self.is_popup(position.previous))
+                and not (position.previous and self.popups.is_popup(position.previous))
             ):
                 way.append(position.action)
         return tuple(way)
 
-    def _teach(self, source: RefinedState, before: Screen, data: Data, move: MacroAction) -> None:
+    def teach(self, source: RefinedState, before: Screen, data: Data, move: MacroAction) -> None:
+        """Put the move that was just made on the map."""
         app_model, state = self.context.app_model, self.action_space.state(self.screen)
         stayed, changed = state.key == source.state, self.screen.content != before.content
         self._history.note_move(move, before, self.screen, "" if stayed else source.state)
@@ -360,70 +341,7 @@ class Environment:
             monitor.step(valuation)
         self.subgoals_reached = max(self.subgoals_reached, sum(monitor.finish() for monitor in self._subgoals))
 
-    def follow(
-        self, way: Sequence[Action], patient: bool, eager: bool = True, fits: Callable[[Screen], bool] | None = None
-    ) -> bool:
-        """Take a known way from the start of the gap. With `eager`, whether it reaches the goal; else whether it runs.
-
-        While the way goes on, it stops early only on a screen that `fits`.
-        """
-        is_stored = tuple(way) in self.context.safety.stored_ways
-        for action in way:
-            if eager and self.arrived and (not fits or self._may_stop(fits, action)):
-                return True
-            self._close_any_popup()
-            wanted = resolved(action, self._session.here.remembered)
-            is_optional = _closes_a_popup(action.target.name or "") if action.target else False
-            if (is_optional or self.context.banners.is_closer(action)) and not is_offered(self.screen, wanted):
-                continue  # it has not come up this time
-            if not self._await(lambda wanted=wanted: is_offered(self.screen, wanted), patient):  # type: ignore[misc]
-                return False
-            if not self.action_space.permits(self.screen, action) or not self._take_known(action, is_stored):
-                return False
-        return not eager or self._await(lambda: self.arrived, patient)
-
-    def _may_stop(self, fits: Callable[[Screen], bool], next_action: Action) -> bool:
-        takes_the_ending = self.objective.offered(self._session.here, self.screen)
-        return takes_the_ending and (fits(self.screen) or not is_offered(self.screen, next_action))
-
-    def _take_known(self, action: Action, is_stored: bool) -> bool:
-        source, before, data = self.refined, self.screen, self.data
-        try:
-            self.take(action, is_stored=is_stored)
-        except NotActionable:
-            return self._dismiss_banner() and self._take_known(action, is_stored)
-        if self.is_spoilt:
-            self.relocate()
-            return False
-        # The way that a search keeps belongs on the map. For a stored witness, working out the moves is not worth it.
-        moves = self.action_space.moves(before).values() if self.seen else ()
-        if move := next((move for move in moves if move.actions == (action,)), None):
-            self._teach(source, before, data, move)
-        else:
-            self.relocate()
-        return True
-
-    def _await(self, ready: Callable[[], bool], patient: bool) -> bool:
-        clock, began = self._session.clock, self._session.clock.now()
-        for _ in range(MAX_WAITS):
-            if ready() or self.automaton.dead or self.screen.presence == AppState.CRASHED:
-                break
-            if self._dismiss_banner() or self._survey_if_undecided():
-                continue
-            if closer := self._closer(self.screen):
-                self.make(closer)
-                self.closed += closer.actions
-                continue
-            timeout = {LoadState.STILL: 0.0, LoadState.UNKNOWN: BRIEF_TIMEOUT}.get(
-                self.screen.motion, self._session.timeout
-            )
-            left = began + (self._session.timeout if patient else timeout) - clock.now()
-            if left <= 0 and not (self.objective.judged and self.automaton.accepting):
-                break
-            self.take(WAIT, max(left, 0))
-        return ready()
-
-    def _dismiss_banner(self) -> bool:
+    def dismiss_banner(self) -> bool:
         if not self.context.banners.dismiss(self._session):
             return False
         here = self._session.here
@@ -433,7 +351,7 @@ class Environment:
         self.relocate()
         return True
 
-    def _survey_if_undecided(self) -> bool:
+    def survey_if_undecided(self) -> bool:
         """Read all of a long screen if an absence is unknown until then. Return whether it did."""
         judgement = self.judgement() if self.automaton.accepting else None
         if judgement is None or judgement.holds is not None or not self.screen.partial or self._session.here.survey:
@@ -441,16 +359,3 @@ class Environment:
         self._session.survey()
         self._judgement = None
         return True
-
-    def _closer(self, screen: Screen) -> MacroAction | None:
-        if screen.content not in self._has_closer:
-            self._has_closer[screen.content] = any(_closes_a_popup(w.name) for w in screen.widgets if w.verbs)
-        if self._is_frozen or not self._has_closer[screen.content]:
-            return None
-        moves = self.action_space.moves(screen).values()
-        is_small = len(moves) <= 4 or any(widget.role == "dialog" for widget in screen.widgets)
-        return next((move for move in moves if is_small and _closes_a_popup(move.tapped)), None)
-
-
-def _closes_a_popup(name: str) -> bool:
-    return lexicon.means("closes_an_interruption", as_name(name))

@@ -15,10 +15,10 @@ from gherkin2ltl.errors import Gherkin2LtlError
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.gui.text import lexicon
 from gherkin2ltl_runner.gui.text.matching import as_name
-from gherkin2ltl_runner.search.actions import has_layer
 from gherkin2ltl_runner.search.block import Flaw
 from gherkin2ltl_runner.search.context import OutOfBudget
 from gherkin2ltl_runner.search.environment import Environment
+from gherkin2ltl_runner.search.following import follow
 from gherkin2ltl_runner.search.minimize import Shrinker
 from gherkin2ltl_runner.search.model.addresses import address_of
 from gherkin2ltl_runner.search.model.app_model import user_in
@@ -28,6 +28,7 @@ from gherkin2ltl_runner.search.policy.baselines import Farlead, RandomWalk
 from gherkin2ltl_runner.search.policy.planner import Advice, Planner
 from gherkin2ltl_runner.search.policy.strategy import Choice, Strategy
 from gherkin2ltl_runner.search.shrinking import Way
+from gherkin2ltl_runner.search.traits import has_layer
 
 _log = logging.getLogger(__name__)
 
@@ -265,7 +266,7 @@ class GoalSearch:
         env = self._env
         judgement = env.judgement()
         assert judgement
-        if judgement.decided_at is None and env.follow((), patient=True):
+        if judgement.decided_at is None and follow(env, (), patient=True):
             return False
         if (judgement := env.judgement()) and judgement.holds is None:
             raise NoWay(Stop.TOO_CLOSE)

@@ -12,13 +12,16 @@ from gherkin2ltl_runner.gui.actions.resolve import is_offered
 from gherkin2ltl_runner.gui.model.screen import Screen
 from gherkin2ltl_runner.gui.session.session import WAIT
 from gherkin2ltl_runner.gui.session.trace import Position
-from gherkin2ltl_runner.search.actions import MacroAction, is_unfinished
 from gherkin2ltl_runner.search.context import OutOfBudget
-from gherkin2ltl_runner.search.environment import Environment, ProductState
+from gherkin2ltl_runner.search.environment import Environment
+from gherkin2ltl_runner.search.following import follow
+from gherkin2ltl_runner.search.macro_action import MacroAction
 from gherkin2ltl_runner.search.model.addresses import address_of
 from gherkin2ltl_runner.search.objective import Valuation
 from gherkin2ltl_runner.search.policy.routes import MAX_MISPREDICTIONS, Route, Routes
+from gherkin2ltl_runner.search.product_state import ProductState
 from gherkin2ltl_runner.search.shrinking import Forecast, Way, length, shrink
+from gherkin2ltl_runner.search.traits import is_unfinished
 from gherkin2ltl_runner.secrets.redaction import resolved
 
 _log = logging.getLogger(__name__)
@@ -66,7 +69,7 @@ class Shrinker:
         if self._env.arrived and not self._env.jumps and self._env.way == way:
             return True
         self._restart()
-        return self._env.follow(way, patient=True)
+        return follow(self._env, way, patient=True)
 
     def _attempt(self, way: Way) -> Way | None:
         context = self._env.context
@@ -78,7 +81,7 @@ class Shrinker:
             if not may_run:
                 raise OutOfBudget
         self._restart()
-        if not self._env.follow(way, patient=False) or length(self._env.way) > length(self._best):
+        if not follow(self._env, way, patient=False) or length(self._env.way) > length(self._best):
             return None
         self._best = self._env.way
         return self._best
@@ -161,7 +164,7 @@ class Shrinker:
         screen, automaton, remembered = env.start.screen, env.start_automaton, env.start.remembered
         screens = env.context.tree.foresee(env.start_node, way)
         for action in way:
-            if env.is_popup(screen):
+            if env.popups.is_popup(screen):
                 return Forecast.UNKNOWN
             after = next(screens, None)
             if (step := (id(screen), action, id(after))) not in self._foreseen:
@@ -175,7 +178,11 @@ class Shrinker:
             if automaton.accepting:
                 return Forecast.WORKS
         may_yet_change = is_unfinished(screen) and screen.url == self._goal_url and WAIT not in way[-1:]
-        return Forecast.UNKNOWN if (may_yet_change or env.is_popup(screen)) and not automaton.dead else Forecast.FAILS
+        return (
+            Forecast.UNKNOWN
+            if (may_yet_change or env.popups.is_popup(screen)) and not automaton.dead
+            else Forecast.FAILS
+        )
 
 
 def _is_idle(action: Action, screen: Screen) -> bool:

@@ -63,7 +63,7 @@ class CoverageRecorder:
     def __init__(self, worker: Worker, set_up: Scenario | None, counts_blocks: bool = False) -> None:
         self.worker, self._session, context = worker, worker.context.session, worker.context
         gaps = Gaps(context, Random(0), worker.options.planning)
-        self._executor = ScenarioExecutor(TRUE, segments_of(set_up) if set_up else [], gaps, worker.slow_responses)
+        self._executor = ScenarioExecutor(TRUE, segments_of(set_up) if set_up else [], gaps, worker.cold_starts)
         driver = context.session.driver
         self._scripts = driver if counts_blocks and isinstance(driver, RunsScripts) else None
         if self._scripts:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from gherkin2ltl.language.ir.steps import Action
-from gherkin2ltl_runner.search.actions import BACK
+from gherkin2ltl_runner.search.macro_action import BACK
 from gherkin2ltl_runner.suites.coverage import Run, Stop
 
 History = tuple[str, ...]  # the state of each page in it, ending with the one that shows

@@ -10,11 +10,11 @@ from gherkin2ltl_runner.gui.actions.resolve import submit_button
 from gherkin2ltl_runner.gui.driver import NotActionable
 from gherkin2ltl_runner.gui.locators.resolve import describe_widget
 from gherkin2ltl_runner.gui.model.screen import Screen, Widget
-from gherkin2ltl_runner.search.actions import ENTER
 from gherkin2ltl_runner.search.environment import Environment
 from gherkin2ltl_runner.search.forms.filler import forms_on
 from gherkin2ltl_runner.search.forms.form_solver import Entry
 from gherkin2ltl_runner.search.forms.plausible import DATE_KINDS, NUMERIC_KINDS
+from gherkin2ltl_runner.search.macro_action import ENTER
 from gherkin2ltl_runner.search.policy.routes import Route, Routes
 
 TEXTS = ["", " ", "x" * 1000, "日本語 العربية Ωж", "😀", "O'Brien \"<b>&%\\"]

@@ -37,8 +37,8 @@ class Counting(SimulatedDevice):
 class Audited(AndroidDriver):
     last_start = -1.0
 
-    def read(self, watch):
-        reading = super().read(watch)
+    def read(self, options):
+        reading = super().read(options)
         assert self.device.last_input <= reading.start, "it was read before the last input"
         assert self.last_start < reading.start, "it was reported before"
         self.last_start = reading.start

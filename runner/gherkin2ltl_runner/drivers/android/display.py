@@ -40,13 +40,13 @@ class Display:
         self._read_at = self.clock.now()
         self._source, self.is_reusable = self.device.source(), True
 
-    def _parse(self, watch: ReadOptions) -> Dump:
+    def _parse(self, options: ReadOptions) -> Dump:
         device = self.device
-        self.dump = dumps.read(self._source, device.package, watch.selectors, watch.attributes, device.max_depth)
+        self.dump = dumps.read(self._source, device.package, options.selectors, options.attributes, device.max_depth)
         self.is_outdated = False
         return self.dump
 
-    def read(self, watch: ReadOptions) -> float:
+    def read(self, options: ReadOptions) -> float:
         """Bring `dump` up to date for a report, and return when it was read.
 
         A gesture that checks its own effect ends with a reading. That one is reported, once, to save a call.
@@ -54,7 +54,7 @@ class Display:
         if not self.is_reusable:
             self._fetch()
         self.is_reusable = False
-        self._parse(watch)
+        self._parse(options)
         return self._read_at
 
     def current(self) -> Dump:

@@ -113,15 +113,15 @@ class AndroidDriver:
         self._crash = self._crash or next((incident.detail for incident in found), "")
         return self._crash
 
-    def read(self, watch: ReadOptions) -> Reading:
+    def read(self, options: ReadOptions) -> Reading:
         device, display = self.device, self._display
-        start = display.read(watch)
+        start = display.read(options)
         if display.dump.has_keyboard:  # the widgets under it are not in the source
             device.hide_keyboard()
-            start = display.read(watch)
+            start = display.read(options)
         self._comes_to_front()
         if display.is_reusable:  # a system dialog has been closed
-            start = display.read(watch)
+            start = display.read(options)
         dump, end = display.dump, self.clock.now()
         window = dump.package, dump.window
         self._ask_about(dump)
@@ -138,9 +138,9 @@ class AndroidDriver:
             crash=self._crash,
             truncated=dump.screen.truncated or display.is_stuck,
             can_go_back=place != self._home,
-            awake=watch.wake_lock and device.holds_wake_lock(),
+            awake=options.wake_lock and device.holds_wake_lock(),
             browser_state=BrowserState(
-                clipboard=self._clipboard() if AssertionKind.CLIPBOARD in watch.browser_kinds else ""
+                clipboard=self._clipboard() if AssertionKind.CLIPBOARD in options.browser_kinds else ""
             ),
         )
         return Reading(screen, start, end)

@@ -20,7 +20,7 @@ from gherkin2ltl_runner.gui.driver import DeviceError
 from gherkin2ltl_runner.gui.session.session import Interrupted
 
 Result = TypeVar("Result")
-_CURES = {
+_ERROR_HINTS = {
     "chromium": "Install Chromium or Chrome, or name its program with --browser.",
     "firefox": "Run `playwright install firefox`, or name Firefox's program with --browser.",
     "webkit": "Run `playwright install webkit`.",
@@ -89,8 +89,12 @@ class BrowserThread:
                 )
             return await self._launch(engine)
         except Error as error:
-            cure = f"Is `playwright run-server` listening at {self._server}?" if self._server else _CURES[self.engine]
-            raise DeviceError(f"the browser did not start: {first_line(error)}\n{cure}") from None
+            hint = (
+                f"Is `playwright run-server` listening at {self._server}?"
+                if self._server
+                else _ERROR_HINTS[self.engine]
+            )
+            raise DeviceError(f"the browser did not start: {first_line(error)}\n{hint}") from None
 
     async def _launch(self, engine: BrowserType) -> Browser:
         """Launch the program that was named or is on the PATH, or else Playwright's own, or else Chrome."""

@@ -76,8 +76,8 @@ class WebDriver:
     def perform(self, gesture: Gesture) -> None:
         self._call(self._perform(gesture))
 
-    def read(self, watch: ReadOptions) -> Reading:
-        return self._call(self._skip_and_read(watch))
+    def read(self, options: ReadOptions) -> Reading:
+        return self._call(self._skip_and_read(options))
 
     @property
     def origins(self) -> frozenset[str]:
@@ -86,8 +86,8 @@ class WebDriver:
     def send(self, request: ApiRequest, listed: Collection[str]) -> Response:
         return self._call(send(self._open_tabs, self._url, request, listed))
 
-    def is_at_work(self, watch: ReadOptions) -> bool:
-        return self._call(self._is_at_work(watch))
+    def is_at_work(self, options: ReadOptions) -> bool:
+        return self._call(self._is_at_work(options))
 
     def begin_record(self, gesture: Gesture) -> None:
         self._call(self._begin_record(gesture))
@@ -283,14 +283,14 @@ class WebDriver:
         else:
             raise NotActionable("a dialog is open: accept or dismiss it first")
 
-    async def _skip_and_read(self, watch: ReadOptions) -> Reading:
+    async def _skip_and_read(self, options: ReadOptions) -> Reading:
         may_skip = self._last[2].motion in _SCHEDULED and self._frames.has_one_clock and not self._just_acted
-        self.clock.skip(await self._skip(watch) if may_skip else 0.0)
+        self.clock.skip(await self._skip(options) if may_skip else 0.0)
         start = self.clock.now()
-        screen = await self._read(watch)
+        screen = await self._read(options)
         return Reading(screen, start, self.clock.now(), self._recorder.take_quiet())
 
-    async def _is_at_work(self, watch: ReadOptions) -> bool:
+    async def _is_at_work(self, options: ReadOptions) -> bool:
         tabs = self._open_tabs
         # What shows before a write is answered is evidence, if the write is then refused.
         if tabs.unreachable or tabs.crash or tabs.dialog or (tabs in self._touched and tabs.traffic.awaits_a_write):
@@ -300,29 +300,31 @@ class WebDriver:
         was_loading = tabs.motion == LoadState.LOADING
         with contextlib.suppress(Error):  # the document was replaced under the script
             if len(tabs.page.frames) == 1 and (
-                motion := await self._unless_interrupted(self._frames.motion_of(tabs.page, watch))
+                motion := await self._unless_interrupted(self._frames.motion_of(tabs.page, options))
             ):
                 self._recorder.note(tabs, self._frames.take_news(), tabs.page.url)
                 motion = screens.busiest(motion, LoadState.LOADING if was_loading else tabs.motion)
-                self.clock.skip(await self._skip(watch) if motion == LoadState.UNDER_WAY else 0.0)
+                self.clock.skip(await self._skip(options) if motion == LoadState.UNDER_WAY else 0.0)
                 return motion in (LoadState.UNDER_WAY, LoadState.LOADING)
         return False
 
-    async def _skip(self, watch: ReadOptions) -> float:
+    async def _skip(self, options: ReadOptions) -> float:
         """Run the page's timers at once until one changes it or sends a request, and return the seconds that this saved."""
         tabs, skipped = self._open_tabs, 0.0
         if len(tabs.context.pages) > 1:
             return skipped
         with contextlib.suppress(Error):  # a timer may lead to another page
-            while skipped < watch.may_skip and not (tabs.traffic.takes_real_time or tabs.dialog or tabs.crash):
-                step = await self._unless_interrupted(self._frames.advance(tabs.page, watch, watch.may_skip - skipped))
+            while skipped < options.may_skip and not (tabs.traffic.takes_real_time or tabs.dialog or tabs.crash):
+                step = await self._unless_interrupted(
+                    self._frames.advance(tabs.page, options, options.may_skip - skipped)
+                )
                 seconds, has_changed = step or (0.0, True)
                 skipped += seconds
                 if has_changed or not seconds:
                     break
         return skipped
 
-    async def _read(self, watch: ReadOptions) -> Screen:
+    async def _read(self, options: ReadOptions) -> Screen:
         began = time.monotonic()
         while True:
             tabs = self._open_tabs
@@ -337,17 +339,17 @@ class WebDriver:
             if tabs.is_navigating:  # the old page stays up until the server answers
                 return replace(self._page_screen, motion=LoadState.LOADING)
             try:
-                if await self._unless_interrupted(self._read_page(tabs, watch)):
+                if await self._unless_interrupted(self._read_page(tabs, options)):
                     screen = self._with_context(tabs, self._page_screen)
-                    if not (watch.browser_kinds or tabs.profile.today or tabs.profile.time_zone):
+                    if not (options.browser_kinds or tabs.profile.today or tabs.profile.time_zone):
                         return screen
                     clipboard = (
                         await self._users.clipboard()
-                        if AssertionKind.CLIPBOARD in watch.browser_kinds and self._thread.engine == "chromium"
+                        if AssertionKind.CLIPBOARD in options.browser_kinds and self._thread.engine == "chromium"
                         else None
                     )
                     if state := await self._unless_interrupted(
-                        read_browser_state(tabs, watch.browser_kinds, clipboard)
+                        read_browser_state(tabs, options.browser_kinds, clipboard)
                     ):
                         return replace(screen, browser_state=state)
             except LargePage:
@@ -357,10 +359,10 @@ class WebDriver:
                     raise
                 await asyncio.sleep(0.01)
 
-    async def _read_page(self, tabs: Tabs, watch: ReadOptions) -> bool:
+    async def _read_page(self, tabs: Tabs, options: ReadOptions) -> bool:
         after_frame, self._just_acted = not self._just_acted, False
         self._was_loading = tabs.motion == LoadState.LOADING  # an answer that comes meanwhile is not on this reading
-        self._page_screen = await self._frames.read(tabs.page, watch, after_frame, self._was_loading)
+        self._page_screen = await self._frames.read(tabs.page, options, after_frame, self._was_loading)
         self._recorder.note(tabs, self._frames.take_news(), self._page_screen.url)
         return True
 

@@ -42,13 +42,13 @@ class Frames:
         """Allow enough time for the largest page so far, which must not be taken for one that hangs."""
         return (self._max_elements - ORDINARY_PAGE) / 1000
 
-    async def read(self, page: Page, watch: ReadOptions, after_frame: bool, is_loading: bool) -> Screen:
+    async def read(self, page: Page, options: ReadOptions, after_frame: bool, is_loading: bool) -> Screen:
         request = {
-            "selectors": sorted(watch.selectors),
-            "attributes": sorted(watch.attributes),
-            "patience": _patience(watch),
+            "selectors": sorted(options.selectors),
+            "attributes": sorted(options.attributes),
+            "patience": _patience(options),
             "maxWidgets": MAX_WIDGETS,
-            "locators": watch.locators,
+            "locators": options.locators,
             "afterFrame": after_frame,
             "isLoading": is_loading,
             "view": None,
@@ -110,15 +110,15 @@ class Frames:
         )
         await asyncio.gather(*calls, return_exceptions=True)  # a frame may have gone
 
-    async def motion_of(self, page: Page, watch: ReadOptions) -> LoadState | None:
+    async def motion_of(self, page: Page, options: ReadOptions) -> LoadState | None:
         """Ask the top frame whether it will change by itself, and take its news, without reading what it shows."""
-        if answer := await page.evaluate("patience => window.__gherkin2ltl?.glance(patience)", _patience(watch)):
+        if answer := await page.evaluate("patience => window.__gherkin2ltl?.glance(patience)", _patience(options)):
             self._news.append(json.loads(answer[1]))
         return LoadState(answer[0]) if answer else None
 
-    async def advance(self, page: Page, watch: ReadOptions, limit: float) -> tuple[float, bool]:
+    async def advance(self, page: Page, options: ReadOptions, limit: float) -> tuple[float, bool]:
         """Skip to the page's next timer. Return the seconds skipped, and whether the page may have changed."""
-        how = {"limit": 1000 * limit, "patience": _patience(watch), "settling": watch.purpose != Purpose.WAITING}
+        how = {"limit": 1000 * limit, "patience": _patience(options), "settling": options.purpose != Purpose.WAITING}
         step = await page.evaluate("how => __gherkin2ltl.advance(how)", how)
         return step["skipped"] / 1000, step["isWorthReading"]
 
@@ -148,8 +148,8 @@ class Frames:
         )
 
 
-def _patience(watch: ReadOptions) -> dict[str, object]:
-    return {"horizon": 1000 * watch.horizon, "beforeAction": watch.purpose == Purpose.ACTING}
+def _patience(options: ReadOptions) -> dict[str, object]:
+    return {"horizon": 1000 * options.horizon, "beforeAction": options.purpose == Purpose.ACTING}
 
 
 class Element:

@@ -25,7 +25,7 @@ from gherkin2ltl_runner.gui.model.origins import origin_of, own_origins
 LOAD_SECONDS = 30.0
 UNLOAD_SECONDS = 1.0
 MAX_WARM_STARTS = 100  # in one context, since Playwright keeps every request that a context has sent
-_CURES = {
+_ERROR_HINTS = {
     "CERT|SEC_ERROR|certificate": "If its certificate is self-signed, set `ignore-https-errors = true`.",
     "AUTH_CREDENTIALS": "It asks for a name and password. Give them in `basic-auth`.",
     "HTTP_RESPONSE_CODE": "Its server sent an error. Check the address in --app, and `basic-auth` or `header` if it needs them.",
@@ -115,8 +115,10 @@ class Users:
                 await tabs.page.goto(url or self._url, wait_until="commit", timeout=LOAD_SECONDS * 1000)
             except Error as error:
                 tabs.is_spent, cause = True, first_line(error).removeprefix("Page.goto: ")
-                cure = next(cure for sign, cure in _CURES.items() if re.search(sign, cause.partition(" at http")[0]))
-                raise DeviceError(f"the app did not load: {cause}\n{cure}") from None
+                hint = next(
+                    hint for sign, hint in _ERROR_HINTS.items() if re.search(sign, cause.partition(" at http")[0])
+                )
+                raise DeviceError(f"the app did not load: {cause}\n{hint}") from None
 
         for popup in tabs.context.pages[1:]:
             await popup.close()

@@ -11,6 +11,7 @@ from gherkin2ltl_runner.execution.verdict.result import NotPassed, Status
 from gherkin2ltl_runner.gui.model.screen import AppState
 from gherkin2ltl_runner.search.context import OutOfBudget
 from gherkin2ltl_runner.search.environment import Environment
+from gherkin2ltl_runner.search.following import follow
 from gherkin2ltl_runner.search.goal_search import GoalSearch
 from gherkin2ltl_runner.search.minimize import Shrinker
 from gherkin2ltl_runner.search.objective import Objective
@@ -65,7 +66,7 @@ def check_everywhere(executor: ScenarioExecutor, stages: list[Stage], actions: i
         env = Environment(context, Objective(Eventually(violated)))
         found = Shrinker(env, lambda: executor.replay_up_to(start)).plainest(found)
         executor.replay_up_to(start)
-        Environment(context, Objective(Eventually(FALSE)), is_searching=False).follow(found, patient=True, eager=False)
+        follow(Environment(context, Objective(Eventually(FALSE)), is_searching=False), found, patient=True, eager=False)
         if applies_here():
             judge_here()
         raise failure from None

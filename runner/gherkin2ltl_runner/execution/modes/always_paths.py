@@ -15,10 +15,12 @@ from gherkin2ltl_runner.gui.model.screen import AppState
 from gherkin2ltl_runner.gui.session.session import WAIT
 from gherkin2ltl_runner.search.context import OutOfBudget
 from gherkin2ltl_runner.search.cues import Cue
-from gherkin2ltl_runner.search.environment import Environment, ProductState
+from gherkin2ltl_runner.search.environment import Environment
+from gherkin2ltl_runner.search.following import follow
 from gherkin2ltl_runner.search.goal_search import GoalSearch, NoWay
 from gherkin2ltl_runner.search.objective import Objective
 from gherkin2ltl_runner.search.policy.routes import Route, Routes
+from gherkin2ltl_runner.search.product_state import ProductState
 from gherkin2ltl_runner.search.shrinking import Forecast, Way, shrink
 
 SURVEY_ACTIONS = 12  # for each way asked for, to learn which moves change the app's state
@@ -97,7 +99,7 @@ class AlternativePaths:
         if not self._gap(index).form:
             return []
         env, made = self._wanderer(index), list[Change]()
-        is_there = env.follow(self._executor.gaps.ways[index], patient=True, eager=False)
+        is_there = follow(env, self._executor.gaps.ways[index], patient=True, eager=False)
         for _ in range(SUBMISSIONS if is_there else 0):
             forms = [move for move in env.action_space.moves(env.screen).values() if Cue.FORM in move.traits]
             if not forms or (made and Cue.MENDS not in forms[0].traits):
@@ -148,7 +150,7 @@ class AlternativePaths:
 
     def _run(self, index: int, detour: Way, counts: bool = True) -> NotPassed | None:
         env = self._wanderer(index)
-        return self._finish(index, detour if counts else None) if env.follow(detour, False, eager=False) else None
+        return self._finish(index, detour if counts else None) if follow(env, detour, False, eager=False) else None
 
     def _finish(self, start: int, state: object) -> NotPassed | None:
         """Run the rest, and return its failure. A way that ends early, or where a name fits two things, is none."""
@@ -180,7 +182,7 @@ class AlternativePaths:
         env = Environment(executor.context, executor.gaps.objective(self._gap(index)))
         known = tuple(action for action in executor.gaps.ways[index] if action != WAIT)
         with self._executor.context.budget_of(GAP_ACTIONS + len(known)):
-            if not env.arrived and not env.follow(known, patient=False):
+            if not env.arrived and not follow(env, known, patient=False):
                 GoalSearch(env, None, executor.gaps.rng, executor.gaps.options.planning).search()
 
 

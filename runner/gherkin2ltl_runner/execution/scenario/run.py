@@ -243,7 +243,7 @@ class ScenarioRun:
             scenario.judged_formula,
             segments,
             gaps,
-            worker.slow_responses,
+            worker.cold_starts,
             self._first_position,
             isinstance(scenario.stages[-1], StatedFormula),
         )
@@ -280,22 +280,22 @@ class ScenarioRun:
             screens = check_everywhere(executor, own, 2 * SURVEY_ACTIONS * self._settings.ways)
             self._summary = f"It held on every screen where it applies: {screens} tried."
             return
-        variations = AlternativePaths(executor, self._settings.ways)
+        alternatives = AlternativePaths(executor, self._settings.ways)
         stored = self._witness.counterexample if self._witness else None
         try:
             if stored and 0 <= stored.gap < len(executor.searched):
-                variations.replay(executor.searched[stored.gap], to_way(stored.detour))
-            variations.spread()
+                alternatives.replay(executor.searched[stored.gap], to_way(stored.detour))
+            alternatives.spread()
         except NotPassed as verdict:
-            if not (found := variations.counterexample):
+            if not (found := alternatives.counterexample):
                 raise
             self._store(executor, Counterexample(gap=executor.searched.index(found[0]), detour=to_texts(found[1])))
-            message = f"{verdict}\nThe plainest way passes; this was way {variations.ways_tried} of those tried."
+            message = f"{verdict}\nThe plainest way passes; this was way {alternatives.ways_tried} of those tried."
             raise NotPassed(verdict.status, verdict.step, message, reason=verdict.reason) from None
-        if variations.ways_tried == 1:
+        if alternatives.ways_tried == 1:
             executor.gaps.notes["@always found no second way to try"] = None
-        states = len(variations.states)
-        self._summary = f"It held on all {variations.ways_tried} ways tried, in {states} different states of the app."
+        states = len(alternatives.states)
+        self._summary = f"It held on all {alternatives.ways_tried} ways tried, in {states} different states of the app."
 
     def _store(self, executor: ScenarioExecutor, counterexample: Counterexample | None = None) -> None:
         if self._file and not self._settings.frozen:

@@ -40,7 +40,7 @@ class ScenarioExecutor:
         formula: Formula,
         segments: Sequence[Segment],
         gaps: Gaps,
-        slow_responses: ColdStartLog,
+        cold_starts: ColdStartLog,
         first: int = 0,
         watches_to_the_end: bool = False,
     ) -> None:
@@ -49,11 +49,11 @@ class ScenarioExecutor:
         With `watches_to_the_end`, it ends in a stated formula, which is judged only once the app is still.
         """
         self.segments, self.gaps, self.context = segments, gaps, gaps.context
-        self._formula, self._slow_responses, self._first = formula, slow_responses, first
+        self._formula, self._cold_starts, self._first = formula, cold_starts, first
         self._noted = _worth_noting(formula)
         self._watches_to_the_end = watches_to_the_end
         self.searched = [index for index, segment in enumerate(segments) if isinstance(segment, SearchSegment)]
-        self.steps = StepExecutor(self.context, slow_responses)
+        self.steps = StepExecutor(self.context, cold_starts)
         self.ways_passed: list[tuple[list[Position], StepExecutor]] = []  # more than one under @always
         self.ends: dict[int, Screen] = {}  # of each gap, on the plainest way
         self.seconds: dict[int, float] = {}  # spent, by line
@@ -64,7 +64,7 @@ class ScenarioExecutor:
         return step_of(self.segments[-1])
 
     def start(self) -> None:
-        self.steps = StepExecutor(self.context, self._slow_responses)
+        self.steps = StepExecutor(self.context, self._cold_starts)
         with self.context.session.reading_only_settled(self._leads_to_an_action(0)):
             self.context.session.reset()
 

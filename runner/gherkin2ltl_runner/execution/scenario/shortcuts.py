@@ -73,10 +73,10 @@ def _in_doubt(first: Result, second: Result, taken: dict[str, bool]) -> Result:
         "always-reset": "with no reset after a scenario that only read",
     }
     how = " and ".join(words[name] for name in taken if taken[name])
-    cure = " and ".join(f"`{name} = true`" for name in taken if taken[name])
+    hint = " and ".join(f"`{name} = true`" for name in taken if taken[name])
     message = (
         f"The same steps gave different results: {first.status} {how}, and {second.status} otherwise. "
-        f"If the app needs it, set {cure}."
+        f"If the app needs it, set {hint}."
     )
     result = decided(first, [Assumption(Reason.UNSTEADY, first.step.line if first.step else None, message)])
     return replace(result, reason=decide(first.judgement.holds if first.judgement else None, result.assumptions).reason)

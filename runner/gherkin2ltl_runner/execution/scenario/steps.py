@@ -47,8 +47,8 @@ class StepFailed(Gherkin2LtlError):
 class StepExecutor:
     """Carries out the steps of one trace, and keeps what the verdict needs to know of them."""
 
-    def __init__(self, context: SearchContext, slow_responses: ColdStartLog) -> None:
-        self._context, self._session, self._slow_responses = context, context.session, slow_responses
+    def __init__(self, context: SearchContext, cold_starts: ColdStartLog) -> None:
+        self._context, self._session, self._cold_starts = context, context.session, cold_starts
         self.notes: dict[str, None] = {}
         self.assumptions: list[Assumption] = []
         self.met: list[Met] = []
@@ -177,7 +177,7 @@ class StepExecutor:
     def _time(self, run: Outcomes, judgement: Judgement) -> None:
         for check in (check for check in run.checks if check.expect.within is not None):
             self.timings.append(timing := timing_of(*check, judgement))
-            if judgement.holds and (took := self._slow_responses.missed_earlier(check, self._session.trace)):
+            if judgement.holds and (took := self._cold_starts.missed_earlier(check, self._session.trace)):
                 earlier = f"But earlier, while the runner was searching, the same action took over {seconds(took)}."
                 message = f"{timing.measured} {earlier} Is it slow only the first time? Try --reset."
                 self.assumptions.append(Assumption(Reason.SLOW_FIRST_TIME, check.step.line, message))

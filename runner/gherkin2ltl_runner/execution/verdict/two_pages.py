@@ -22,8 +22,8 @@ from gherkin2ltl_runner.gui.model.screen import AppState, Screen
 from gherkin2ltl_runner.gui.session.session import WAIT
 from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.oracle.health import is_broken
-from gherkin2ltl_runner.search.actions import has_layer
 from gherkin2ltl_runner.search.goal_search import NoWay
+from gherkin2ltl_runner.search.traits import has_layer
 
 _log = logging.getLogger(__name__)
 

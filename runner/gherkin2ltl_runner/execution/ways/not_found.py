@@ -129,12 +129,12 @@ class NotFoundReport:
         filler = self._env.context.filler
         for field, sources in filler.contradictions:
             yield f"No value can satisfy the field {quote(field)}, which asks for all of: {listed(sources)}."
-        for screen, lesson in [] if filler.contradictions else list(filler.unpassed.values())[-2:]:
+        for screen, failure in [] if filler.contradictions else list(filler.unpassed.values())[-2:]:
             if any(map(is_sign_in, forms_on(screen))) and not filler.has_account:
                 yield f"It could not sign in on {name_of(screen)}. Add the steps that sign in, before this one."
             else:
-                yield f"The form on {name_of(screen)} was never passed. Of {quote(lesson.field)} it said {listed([lesson.message])}."
-                yield f'If the way needs that form, add its step: I type "…" into {quote(lesson.field)}'
+                yield f"The form on {name_of(screen)} was never passed. Of {quote(failure.field)} it said {listed([failure.message])}."
+                yield f'If the way needs that form, add its step: I type "…" into {quote(failure.field)}'
 
     def _care(self) -> Iterator[str]:
         """List the controls that the safety policy skipped, if they bear on the goal or end the furthest screen."""
@@ -161,7 +161,7 @@ class NotFoundReport:
         if target and target.inside and not any(containers(screen, target.inside) for screen in self._screens):
             yield f"It never saw {describe_target(target.inside)}."
         elif self._wanted and not self._was_still_finding and not _shows(self._screens, self._wanted):
-            yield f"{'Otherwise, ' * is_explained}{quote(self._wanted)} may be gone or renamed: no screen showed it."
+            yield f"{'Otherwise, ' if is_explained else ''}{quote(self._wanted)} may be gone or renamed: no screen showed it."
 
     def _budget(self) -> Iterator[str]:
         context = self._env.context

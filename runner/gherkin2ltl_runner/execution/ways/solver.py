@@ -22,6 +22,7 @@ from gherkin2ltl_runner.oracle.sampler import Sampling
 from gherkin2ltl_runner.search.block import Block, Flaw
 from gherkin2ltl_runner.search.context import SearchContext
 from gherkin2ltl_runner.search.environment import Environment
+from gherkin2ltl_runner.search.following import follow
 from gherkin2ltl_runner.search.goal_search import GoalSearch, NoWay, SearchOptions
 from gherkin2ltl_runner.search.objective import Objective
 from gherkin2ltl_runner.search.shrinking import Way
@@ -69,7 +70,7 @@ class Gaps:
             return not Block(gap.ending, gap.form).flaw_of(screen) and is_its_page(screen)
 
         env = Environment(self.context, self.objective(gap), is_searching=False, is_frozen=self._frozen)
-        is_across = env.follow(way, patient=True, fits=fits if gap.ending else None)
+        is_across = follow(env, way, patient=True, fits=fits if gap.ending else None)
         for action in env.closed if is_across else ():
             self._note(gap.steps[-1], f"the runner closed a pop-up that is not on the stored way: {describe(action)}")
         return is_across

@@ -68,7 +68,7 @@ class Worker(Observer):
         )
         self.context = SearchContext(session, Filler(settings.seed, settings.values, suggest, safety), safety)
         self.options = options or SearchOptions(settings.strategy, settings.episode_length)
-        self.slow_responses = ColdStartLog()
+        self.cold_starts = ColdStartLog()
         self._app, self._remembers = settings.app or "", remembers and settings.strategy == "planner"
         self.context.store = self._open_store()
         self._observers, self._counts = observers, (0, 0)
@@ -82,7 +82,7 @@ class Worker(Observer):
 
     def after_action(self, position: Position) -> None:
         self.context.tree.note(position)
-        self.slow_responses.note(position)
+        self.cold_starts.note(position)
         add_secrets_at(position, self.secrets, self.context.filler.is_made_up)
         if position.added and position.screen.presence == AppState.CRASHED:
             self._on_crash()
@@ -137,9 +137,9 @@ class Worker(Observer):
             add_secrets_of(scenario, self.secrets)
         parts = [part for parsed in scenario.parsed_steps for part in parsed.parts] if scenario else []
         actions = [part.action for part in parts if isinstance(part, ActionPart)]
-        watch = (_watch_for(scenario) if scenario else ReadOptions())._replace(locators=self.wants_locators)
-        if watch != session.watch:
-            session.watch = watch
+        options = (_read_options_for(scenario) if scenario else ReadOptions())._replace(locators=self.wants_locators)
+        if options != session.read_options:
+            session.read_options = options
             context.tree.forget()
         session.files = Path(scenario.written.file).parent if scenario else Path()
         named = frozenset(as_name(action.target.name) for action in actions if action.target and action.target.name)
@@ -172,14 +172,14 @@ class Worker(Observer):
 
     def save_map(self) -> None:
         if self.context.store:
-            self.context.store.save(self.context.app_model, self.context.filler.lessons)
+            self.context.store.save(self.context.app_model, self.context.filler.failures)
 
     def close(self) -> None:
         """Close the browser or device. A second call does nothing."""
         self.resources.close()
 
 
-def _watch_for(scenario: Scenario) -> ReadOptions:
+def _read_options_for(scenario: Scenario) -> ReadOptions:
     clauses = [atom for atom in atoms_of(scenario.skeleton) if atom.clauses and atom != atoms.APP_GONE]
     meanings = [atoms.read_atom(atom) for atom in clauses]
     targets = [each.target if isinstance(each, Observation) else each[1] for each in meanings]

@@ -76,7 +76,7 @@ class Session:
         self._reset_command, self._observers = reset_command, tuple(observers)
         self.trace: list[Position] = []
         self.actions = self.resets = self.skipped_resets = 0
-        self.watch = ReadOptions()
+        self.read_options = ReadOptions()
         self._user = ""
         self._last_seen: dict[str, Screen] = {}  # by each user whose turn it is not
         self._recorded = Position(Screen())  # the action whose effects the driver is recording
@@ -355,7 +355,7 @@ class Session:
     def _read(self, purpose: Purpose = Purpose.SETTLING, seconds_left: float = inf) -> Reading:
         self.stop_if_interrupted()
         reading = self.driver.read(self._options(purpose, seconds_left))
-        return self.backend.add_to(reading, self.driver) if self.watch.browser_kinds & OF_THE_SERVER else reading
+        return self.backend.add_to(reading, self.driver) if self.read_options.browser_kinds & OF_THE_SERVER else reading
 
     def _is_at_work(self) -> bool:
         self.stop_if_interrupted()
@@ -364,7 +364,7 @@ class Session:
 
     def _options(self, purpose: Purpose, seconds_left: float) -> ReadOptions:
         may_skip = min(seconds_left, self.timeout) if self.skips_time else 0.0
-        return self.watch._replace(horizon=self.timeout, may_skip=may_skip, purpose=purpose)
+        return self.read_options._replace(horizon=self.timeout, may_skip=may_skip, purpose=purpose)
 
     def stop_if_interrupted(self) -> None:
         if self.interrupted:
@@ -391,5 +391,5 @@ class Session:
             observer.after_action(position)
         if position.action and _log.isEnabledFor(logging.INFO):
             what = "waited" if position.action == WAIT else describe(position.action)
-            _log.info("%s%s", what, " (added)" * position.added)
+            _log.info("%s%s", what, " (added)" if position.added else "")
         return position

@@ -23,7 +23,7 @@ from gherkin2ltl_runner.search.forms.validation_messages import ValidationFailur
 from gherkin2ltl_runner.search.safety import SafetyPolicy
 from gherkin2ltl_runner.secrets.redaction import resolved
 
-MAX_LESSONS = 12  # for one form; then it is not going to be passed
+MAX_FAILURES = 12  # for one form; then it is not going to be passed
 CHECKED = "checked"
 _PLACEHOLDER = re.compile(r"\W*|\W*(please )?(select|choose|pick)\b.*|none")
 
@@ -84,7 +84,7 @@ class Filler:
         self._help: dict[str, set[tuple[str, str]]] = {}  # what each form said when it was first seen
         self._made: set[str] = set()
         self._account: dict[str, str] = {}  # by kind of field: what a form with a password has accepted
-        self.lessons: list[ValidationFailure] = []
+        self.failures: list[ValidationFailure] = []
         self.unpassed: dict[str, tuple[Screen, ValidationFailure]] = {}  # by form: the last refusal, in this scenario
         self._passed: set[str] = set()
         self.typed: set[str] = set()  # folded; the map ignores these words wherever they come back
@@ -99,8 +99,8 @@ class Filler:
     def is_made_up(self, value: str) -> bool:
         return value in self._made and value not in self._pinned.values()
 
-    def recall(self, lessons: Sequence[ValidationFailure]) -> None:
-        self.lessons += [lesson for lesson in lessons if lesson not in self.lessons]
+    def recall(self, failures: Sequence[ValidationFailure]) -> None:
+        self.failures += [failure for failure in failures if failure not in self.failures]
 
     @property
     def has_account(self) -> bool:
@@ -112,11 +112,11 @@ class Filler:
     def attempt(self, form: Sequence[Widget]) -> str:
         """Name this try at the form. Each refusal and each new account changes it, and so makes a new move."""
         account = digest(self._account) if self._account and is_sign_in(form) else ""
-        return f"{_form_key(form)}/{account or len(self.lessons_on(form))}"
+        return f"{_form_key(form)}/{account or len(self.failures_on(form))}"
 
     def needed(self, form: Sequence[Widget], entries: Sequence[tuple[Widget, str]]) -> list[tuple[Widget, str]]:
         """Drop the optional texts from the entries. Return none if the form does not say which those are."""
-        blamed = {lesson.field for lesson in self.lessons_on(form)} | {
+        blamed = {failure.field for failure in self.failures_on(form)} | {
             _key(field) for field in form if as_name(field.name) in self._pinned
         }
         kept = [
@@ -134,7 +134,7 @@ class Filler:
     ) -> list[tuple[Widget, str]]:
         """List what the form should hold. What someone else has put there stays, unless the app has refused it."""
         safety = safety or self._safety
-        values, refused = self._values(screen, form), {(each.field, each.value) for each in self.lessons_on(form)}
+        values, refused = self._values(screen, form), {(each.field, each.value) for each in self.failures_on(form)}
         blamed = {field for field, _ in refused}
         entries = []
         for field in _fields(form):
@@ -203,28 +203,28 @@ class Filler:
                 self._values_have_changed()
         for form in forms_on(answer):
             key, fields = _form_key(form), _fields(form)
-            if key not in sent or _is_a_search_box(form) or len(self.lessons_on(form)) >= MAX_LESSONS:
+            if key not in sent or _is_a_search_box(form) or len(self.failures_on(form)) >= MAX_FAILURES:
                 continue
             values = {_key(field): field.value or "" for field in _fields(sent[key])}
             for field, text in remarks(answer, form, fields):
                 remark = (_key(field), text)
                 if remark not in self._help.get(key, ()) and (field.invalid or is_complaint(text)):
-                    self._add(lesson := ValidationFailure(key, *remark, values.get(_key(field), "")))
+                    self._add(failure := ValidationFailure(key, *remark, values.get(_key(field), "")))
                     if key not in self._passed:
-                        self.unpassed[key] = answer, lesson
+                        self.unpassed[key] = answer, failure
 
-    def _add(self, lesson: ValidationFailure) -> None:
-        if lesson not in self.lessons:
-            self.lessons.append(lesson)
+    def _add(self, failure: ValidationFailure) -> None:
+        if failure not in self.failures:
+            self.failures.append(failure)
             self._values_have_changed()
 
     def _values_have_changed(self) -> None:
         self._solved.clear()
         self.version += 1
 
-    def lessons_on(self, form: Sequence[Widget]) -> list[ValidationFailure]:
+    def failures_on(self, form: Sequence[Widget]) -> list[ValidationFailure]:
         key = _form_key(form)
-        return [lesson for lesson in self.lessons if lesson.form == key]
+        return [failure for failure in self.failures if failure.form == key]
 
     def _values(self, screen: Screen, form: Sequence[Widget]) -> dict[str, str]:
         key = tuple((_key(f), f.rules, f.help, f.value if f.value not in self._made else "") for f in _fields(form))
@@ -244,23 +244,23 @@ class Filler:
         """Ask for a value for each field that was refused again, or for a reason that the rules cannot read."""
         suggested = {}
         for field in _fields(form):
-            lessons = [lesson for lesson in self.lessons_on(form) if lesson.field == _key(field)]
-            if self._suggest and _key(field) in values and len({lesson.value for lesson in lessons}) > 1:
-                value = self._suggest(screen, field, lessons)
-                if value and not self._is_taboo(value) and all(value != lesson.value for lesson in lessons):
+            failures = [failure for failure in self.failures_on(form) if failure.field == _key(field)]
+            if self._suggest and _key(field) in values and len({failure.value for failure in failures}) > 1:
+                value = self._suggest(screen, field, failures)
+                if value and not self._is_taboo(value) and all(value != failure.value for failure in failures):
                     suggested[_key(field)] = value
         return suggested
 
     def sheet(self, screen: Screen, form: Sequence[Widget]) -> dict[str, Entry]:
         fields, today = _fields(form), datetime.date.today()
-        said, lessons = remarks(screen, list(form), fields), self.lessons_on(form)
+        said, failures = remarks(screen, list(form), fields), self.failures_on(form)
         entries, account = {}, self._account if is_sign_in(form) else {}
         for field in (field for field in fields if takes(field, Verb.TYPE)):
             others = [other for other in fields if other is not field]
-            own = [lesson for lesson in lessons if lesson.field == _key(field)]
+            own = [failure for failure in failures if failure.field == _key(field)]
             helps = [field.label, field.hint, *(text for about, text in said if about is field)]
             # A pattern says exactly what its help text says loosely.
-            texts = dict.fromkeys([*([] if field.rules.pattern else helps), *(lesson.message for lesson in own)])
+            texts = dict.fromkeys([*([] if field.rules.pattern else helps), *(failure.message for failure in own)])
             known = [*constraints.from_attributes(field)]
             known += [each for text in texts for each in constraints.from_words(text, others, today)]
             # A refusal that yields no constraint, such as "already taken", calls for another value.

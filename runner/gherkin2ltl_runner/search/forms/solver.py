@@ -168,7 +168,7 @@ def _repaired(text: str, constraints: Sequence[Constraint]) -> str:
         text, domain = text.partition("@")[0], "@" + text.partition("@")[2]
         end = end if "@" in end else domain
     wanted = (islice(cycle(_SAMPLES[c.operator]), int(Decimal(c.value))) for c in by_kind["has"])
-    end = "".join(char + "a" * (char == " ") for chars in wanted for char in chars) + end
+    end = "".join(" a" if char == " " else char for chars in wanted for char in chars) + end
     body = permitted(text) or permitted("Sample2468")
     lengths = [each for each in constraints if each.about == "length"]
     sizes = sorted(range(len(start + end), MAX_LENGTH), key=lambda size: abs(size - len(start + body + end)))

@@ -2,7 +2,7 @@
 
 import math
 
-from gherkin2ltl_runner.search.actions import MacroAction
+from gherkin2ltl_runner.search.macro_action import MacroAction
 
 RESET_COST = 5  # until one is seen to be much slower. It also throws away the state that the search has built up
 # Times are noisy, and a seed must give the same search twice. So an ordinary action counts as at least this many

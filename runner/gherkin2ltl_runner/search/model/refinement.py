@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from gherkin2ltl.language.ir.verbs import Trait, Verb
 from gherkin2ltl_runner.gui.model.screen import Screen, Widget, digest
 from gherkin2ltl_runner.gui.session.trace import Position
-from gherkin2ltl_runner.search.actions import MacroAction
 from gherkin2ltl_runner.search.cues import Cue
+from gherkin2ltl_runner.search.macro_action import MacroAction
 from gherkin2ltl_runner.search.model.abstraction import AbstractState, blurred
 from gherkin2ltl_runner.search.model.addresses import address_of
 from gherkin2ltl_runner.search.model.app_model import USER, Data, Effect, RefinedState

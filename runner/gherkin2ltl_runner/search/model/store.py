@@ -24,7 +24,7 @@ CREATE TABLE IF NOT EXISTS steps (
 CREATE TABLE IF NOT EXISTS lessons (app TEXT NOT NULL, lesson TEXT NOT NULL, UNIQUE (app, lesson));
 """
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)  # the last: other tables than ours
-_SCREEN, _TRANSITION, _LESSON = TypeAdapter(Screen), TypeAdapter(Transition), TypeAdapter(ValidationFailure)
+_SCREEN, _TRANSITION, _FAILURE = TypeAdapter(Screen), TypeAdapter(Transition), TypeAdapter(ValidationFailure)
 
 
 class MapStore:
@@ -50,11 +50,11 @@ class MapStore:
                     app_model.record(
                         step, Evidence(screens[key], controls, bool(changed), max(int(count), 1), fresh=False)
                     )
-            lessons = database.execute("SELECT lesson FROM lessons WHERE app = ? ORDER BY rowid", (self._app,))
-            return [_LESSON.validate_json(lesson) for (lesson,) in lessons]
+            rows = database.execute("SELECT lesson FROM lessons WHERE app = ? ORDER BY rowid", (self._app,))
+            return [_FAILURE.validate_json(text) for (text,) in rows]
         return []
 
-    def save(self, app_model: AppModel, lessons: list[ValidationFailure]) -> None:
+    def save(self, app_model: AppModel, failures: list[ValidationFailure]) -> None:
         steps = [(step, app_model.evidence[step]) for step in app_model.unsaved if step in app_model.evidence]
         if not steps:
             return
@@ -77,7 +77,7 @@ class MapStore:
             )
             database.execute("DELETE FROM screens WHERE key NOT IN (SELECT screen FROM steps)")
             database.executemany(
-                "INSERT OR IGNORE INTO lessons VALUES (?, ?)", [(self._app, self._text(each)) for each in lessons]
+                "INSERT OR IGNORE INTO lessons VALUES (?, ?)", [(self._app, self._text(each)) for each in failures]
             )
         app_model.unsaved.clear()
         app_model.retracted.clear()

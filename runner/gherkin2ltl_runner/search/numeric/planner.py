@@ -66,7 +66,7 @@ class NumericPlanner:
     def _pursue(self, is_last_chance: bool) -> None:
         env, failed = self._env, list[list[Action]]()
         for done in range(MAX_ROUNDS if is_last_chance else EARLY_ROUNDS):
-            if env.arrived or (done > 1 + 2 * is_last_chance and not self._log.has_seen_the_goal_change):
+            if env.arrived or (done > (3 if is_last_chance else 1) and not self._log.has_seen_the_goal_change):
                 return
             anchors = self._plan()
             if anchors is None or anchors in failed:
@@ -126,7 +126,8 @@ class NumericPlanner:
             ]
             if name in self._log.switches:
                 flips = [event for event in events if effects[event][name].amount != self._log.initial.get(name)]
-                actions += flips[:1] * (self._rng.random() < 0.6)
+                if self._rng.random() < 0.6:
+                    actions += flips[:1]
             elif typing := [event for event in events if event.verb == Verb.TYPE]:
                 actions.append(replace(typing[0], value=str(self._rng.randrange(1, 12))))
             elif growing:

@@ -5,10 +5,11 @@ from collections import defaultdict
 from random import Random
 
 from gherkin2ltl_runner.gui.model.screen import Screen
-from gherkin2ltl_runner.search.actions import MacroAction
-from gherkin2ltl_runner.search.environment import Environment, ProductState
+from gherkin2ltl_runner.search.environment import Environment
+from gherkin2ltl_runner.search.macro_action import MacroAction
 from gherkin2ltl_runner.search.objective import AutomatonState
 from gherkin2ltl_runner.search.policy.strategy import Choice
+from gherkin2ltl_runner.search.product_state import ProductState
 
 
 def shaped_reward(old: AutomatonState, new: AutomatonState) -> float:

@@ -11,13 +11,14 @@ from gherkin2ltl.language.lowering.segments import OFFERED
 from gherkin2ltl_runner.gui.model.screen import Screen
 from gherkin2ltl_runner.gui.session.session import WAIT
 from gherkin2ltl_runner.gui.text.matching import stems
-from gherkin2ltl_runner.search.actions import MacroAction
 from gherkin2ltl_runner.search.cues import Cue
-from gherkin2ltl_runner.search.environment import Environment, ProductState
+from gherkin2ltl_runner.search.environment import Environment
+from gherkin2ltl_runner.search.macro_action import MacroAction
 from gherkin2ltl_runner.search.model.addresses import address_of, area_of, is_endless, is_paged, patterns_of
 from gherkin2ltl_runner.search.model.app_model import Data, Evidence, Record, user_in
 from gherkin2ltl_runner.search.policy.priors import Features, relevance
 from gherkin2ltl_runner.search.policy.revisits import Revisits
+from gherkin2ltl_runner.search.product_state import ProductState
 
 # These bounds make a search end. Raising one finds rarer goals, and makes every not_found slower.
 MAX_REPEATS = 4  # of a move that may work only when repeated, or only under other data
@@ -96,7 +97,8 @@ class Candidates:
             if is_like_others and not bearing and not move.address:  # a link's page may list other pages
                 continue
             shared = shared or self._of_screen(at, len(moves), goals)
-            history += ["an anchor that bears on the goal"] * bool(bearing and Cue.ANCHOR in move.traits)
+            if bearing and Cue.ANCHOR in move.traits:
+                history.append("an anchor that bears on the goal")
             features = (*move.traits, *history, *bearing, *shared, *self._of_move(at, move, data))
             yield Candidate(move, features, self._delay(state, move, features))
 
@@ -155,7 +157,9 @@ class Candidates:
         rows = tuple(self._row if goal == self._ending else goal for goal in goals)
         if move.row_words and self._names_a_goal(move.row_words, rows):
             return (*(each for each in bearing if each != Cue.CROWD), Cue.GOALS_ROW)
-        return bearing or ("in a row about the goal",) * bool(move.row_words and relevance(move.row_words, goals[0]))
+        if not bearing and move.row_words and relevance(move.row_words, goals[0]):
+            return ("in a row about the goal",)
+        return bearing
 
     def _names_a_goal(self, words: str, goals: tuple[str, ...]) -> bool:
         """Return whether the words name a goal. The next action's target does not count: many rows have one."""
@@ -163,8 +167,13 @@ class Candidates:
 
     def _of_screen(self, at: ProductState, moves: int, goals: tuple[str, ...]) -> list[str]:
         screen, record = at.screen, self._map.states.get(at.place[0])
-        features = ["any try", *["on a small screen"] * (moves <= 5), *["on a crowded screen"] * (moves > 25)]
-        features += ["on the web"] * screen.capabilities.has_addresses
+        features = ["any try"]
+        if moves <= 5:
+            features.append("on a small screen")
+        elif moves > 25:
+            features.append("on a crowded screen")
+        if screen.capabilities.has_addresses:
+            features.append("on the web")
         tries_an_exit = record.tries / (record.left + 1) if record else 0
         features += [f"where at most 1 try in {count} has led on" for count in (2, 4, 8, 16) if tries_an_exit >= count]
         if goals and relevance(f"{screen.heading} {screen.title} {address_of(screen.url).partition('?')[0]}", goals[0]):
@@ -250,7 +259,7 @@ class Candidates:
         if (self._map.users.get(state) or user_in(data)) in self._map.pages.get(move.address, ()):
             is_due = data not in self._map.data_under[move.address]
             return [] if move.wanted else ["a page known under other data"] if is_due else None
-        features: list[str] = [Cue.FIRST_TRY] * (move.actions != (WAIT,) and Cue.IDLE_SCROLL not in move.traits)
+        features: list[str] = [] if move.actions == (WAIT,) or Cue.IDLE_SCROLL in move.traits else [Cue.FIRST_TRY]
         if move.address:
             features += self._of_address(move)
         label, kind = self._label_record(move), self._map.kinds.get((state, move.kind))
@@ -267,7 +276,7 @@ class Candidates:
                 if len(label.results) > 1
                 else "led to one place"
             )
-            features.append(f"its label {outcome}{', more than once' * (label.tries > 1)}")
+            features.append(f"its label {outcome}{', more than once' if label.tries > 1 else ''}")
         if kind and len(kind.results) == 1:
             features.append(Cue.LIKE_OTHERS if kind.tries >= ALIKE else "like one that was tried")
         return features
@@ -275,9 +284,14 @@ class Candidates:
     def _of_address(self, move: MacroAction) -> list[str]:
         section, alike, namesakes = self._known_like(move)
         features = ["like a link of that name elsewhere" if namesakes else Cue.UNKNOWN_PAGE]
-        features += ["to a new section"] * (not section) + ["to a new kind of address"] * (not alike)
+        if not section:
+            features.append("to a new section")
+        if not alike:
+            features.append("to a new kind of address")
         features += [f"to a section of {count} known pages" for count in (3, 8, 20) if section >= count]
-        return features + [Cue.NEXT_PAGE] * (is_paged(move.address) and alike < MAX_LIST_PAGES)
+        if is_paged(move.address) and alike < MAX_LIST_PAGES:
+            features.append(Cue.NEXT_PAGE)
+        return features
 
     def _again(self, at: ProductState, move: MacroAction, seen: Evidence, data: Data) -> list[str] | None:
         key = (at.place[0], move.key)
@@ -308,7 +322,8 @@ class Candidates:
             reason = "at another stage of the formula"
         elif not (reason := self._revisits.reason(key, move, seen.changed)):
             return None
-        return [Cue.AGAIN, f"again: {reason}", *["again: it did nothing"] * (not seen.changed)]
+        features = [Cue.AGAIN, f"again: {reason}"]
+        return features if seen.changed else [*features, "again: it did nothing"]
 
     def may_need_repeating(self, at: ProductState, move: MacroAction) -> bool:
         """Return whether a "Next" or "Yes" led to a screen that looks the same, as in a wizard or a licence."""

@@ -14,9 +14,9 @@ from random import Random
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.printing.gherkin import describe
 from gherkin2ltl_runner.gui.model.screen import Screen, digest
-from gherkin2ltl_runner.search.actions import BACK, MacroAction
 from gherkin2ltl_runner.search.cues import Cue
-from gherkin2ltl_runner.search.environment import Environment, ProductState
+from gherkin2ltl_runner.search.environment import Environment
+from gherkin2ltl_runner.search.macro_action import BACK, MacroAction
 from gherkin2ltl_runner.search.model.app_model import Data
 from gherkin2ltl_runner.search.policy.features import MAX_REPEATS, UNFINISHED, Candidates
 from gherkin2ltl_runner.search.policy.priors import DOUBT
@@ -24,6 +24,7 @@ from gherkin2ltl_runner.search.policy.routes import Route, Routes
 from gherkin2ltl_runner.search.policy.strategy import Choice
 from gherkin2ltl_runner.search.policy.survey import Survey
 from gherkin2ltl_runner.search.policy.values import Plan, Try, ValueFunction
+from gherkin2ltl_runner.search.product_state import ProductState
 
 _log = logging.getLogger(__name__)
 
@@ -59,7 +60,7 @@ class Planner:
         self._tapped: list[str] = []
         self._valuations = self._wordings = 0
         self.has_tried_everything_once = False
-        env.context.odds.begin_search()
+        env.context.prior_model.begin_search()
 
     def choose(self) -> MacroAction | Choice:
         env = self._env
@@ -94,7 +95,7 @@ class Planner:
             if self._survey.note_try(step.rank):
                 self._values.forget()
             has_advanced = env.automaton.remaining < before.automaton.remaining
-            env.context.odds.learn(step.features, is_new or has_advanced, has_advanced)
+            env.context.prior_model.learn(step.features, is_new or has_advanced, has_advanced)
         elif isinstance(step, Route):
             here, expected, following = env.here, step.at, self._steps[0].move if self._steps else None
             is_stuck = following is not None and following.key not in env.action_space.moves(here.screen)
@@ -156,12 +157,13 @@ class Planner:
                 continue
             if move.key not in self._jitter:
                 self._jitter[move.key] = JITTER * int(digest(self._salt, move.key)[:4], 16) / 0xFFFF
-            chance = 1.0 if move.wanted and Cue.AGAIN not in features else context.odds.of(features)
+            chance = 1.0 if move.wanted and Cue.AGAIN not in features else context.prior_model.of(features)
             worth = progress + LIKELIER * math.log(chance * advice.get(move.key, 1.0)) - context.costs.of(move)
             if at.screen.capabilities.has_addresses:
                 worth -= DEEPER * max(rank - survey.frontier, 0)
             is_a_repeat = Cue.AGAIN in features or (move.afresh and move.label in context.app_model.labels)
-            worth += FINISHING * (not is_a_repeat and not UNFINISHED.isdisjoint(features))
+            if not is_a_repeat and not UNFINISHED.isdisjoint(features):
+                worth += FINISHING
             if best is None or worth + self._jitter[move.key] > best.worth:
                 best = Try(worth + self._jitter[move.key], move, features, first_tries, rank)
         return best
@@ -197,15 +199,15 @@ class Planner:
         elif last:
             self._steps.append(last)
             self.has_tried_everything_once |= (
-                Cue.AGAIN in last.features and self._env.context.odds.of(last.features) < DOUBT
+                Cue.AGAIN in last.features and self._env.context.prior_model.of(last.features) < DOUBT
             )
         if _log.isEnabledFor(logging.INFO):
-            travel = f"{'a restart and ' * route.restarts}{len(route.steps())} known moves"
-            odds = self._env.context.odds
+            travel = f"{'a restart and ' if route.restarts else ''}{len(route.steps())} known moves"
+            prior_model = self._env.context.prior_model
             if last is None:
                 _log.info("the map predicts the goal after %s", travel)
             elif last.features:
-                action, reasons = last.move.actions[-1], ", ".join(odds.reasons(last.features))
+                action, reasons = last.move.actions[-1], ", ".join(prior_model.reasons(last.features))
                 # A password is not known to be one until it has been typed.
                 text = describe(replace(action, value="…") if action.verb in (Verb.TYPE, Verb.SET) else action)
                 _log.info(
@@ -213,7 +215,7 @@ class Planner:
                     plan.value,
                     travel,
                     text,
-                    odds.of(last.features),
+                    prior_model.of(last.features),
                     reasons,
                 )
             else:

@@ -92,7 +92,14 @@ def relevance(words: str, goal: str) -> tuple[str, ...]:
     """Return the ways in which the words bear on the goal, as features."""
     label, wanted = stems(words), stems(goal)
     shared = {b for b in wanted if any(_are_akin(*sorted((a, b), key=len)) for a in label)}
-    is_named = shared and shared >= (stems(goal.partition("\n")[0]) or wanted)
-    match: tuple[str, ...] = (Cue.NAMES_GOAL,) if is_named else (Cue.SHARES_A_WORD,) * bool(shared - _VAGUE)
-    match += ("shares most of the goal's words",) * (not is_named and len(shared) > max(1, len(wanted) / 2))
-    return match + (Cue.POINTS_TO_GOAL,) * bool(label & (_signposts(goal) - wanted))
+    match: list[str] = []
+    if shared and shared >= (stems(goal.partition("\n")[0]) or wanted):
+        match.append(Cue.NAMES_GOAL)
+    else:
+        if shared - _VAGUE:
+            match.append(Cue.SHARES_A_WORD)
+        if len(shared) > max(1, len(wanted) / 2):
+            match.append("shares most of the goal's words")
+    if label & (_signposts(goal) - wanted):
+        match.append(Cue.POINTS_TO_GOAL)
+    return tuple(match)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 
-from gherkin2ltl_runner.search.actions import MacroAction
+from gherkin2ltl_runner.search.macro_action import MacroAction
 
 MAX_REVISITS = 3  # of one move under changed settings, or the sweeps would never end
 MAX_REMAKES = 6  # of one change, since each restart undoes it

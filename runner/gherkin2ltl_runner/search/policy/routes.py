@@ -9,11 +9,12 @@ from typing import NamedTuple
 from gherkin2ltl.language.ir.steps import Action
 from gherkin2ltl_runner.gui.model.screen import Screen
 from gherkin2ltl_runner.gui.session.trace import Position
-from gherkin2ltl_runner.search.actions import BACK, MacroAction
 from gherkin2ltl_runner.search.cues import Cue
-from gherkin2ltl_runner.search.environment import Environment, Node, ProductState
+from gherkin2ltl_runner.search.environment import Environment
+from gherkin2ltl_runner.search.macro_action import BACK, MacroAction
 from gherkin2ltl_runner.search.model.app_model import Evidence, Place
 from gherkin2ltl_runner.search.objective import Valuation
+from gherkin2ltl_runner.search.product_state import Node, ProductState
 
 MAX_MISPREDICTIONS = 3  # of one predicted result, before it is no longer counted on
 

@@ -4,8 +4,8 @@ from enum import Enum
 from typing import Protocol
 
 from gherkin2ltl_runner.gui.model.screen import Screen
-from gherkin2ltl_runner.search.actions import MacroAction
-from gherkin2ltl_runner.search.environment import ProductState
+from gherkin2ltl_runner.search.macro_action import MacroAction
+from gherkin2ltl_runner.search.product_state import ProductState
 
 
 class Choice(Enum):

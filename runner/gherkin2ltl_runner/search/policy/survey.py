@@ -12,9 +12,10 @@ from itertools import count
 from math import inf
 
 from gherkin2ltl_runner.gui.model.screen import Screen
-from gherkin2ltl_runner.search.actions import MacroAction
-from gherkin2ltl_runner.search.environment import Environment, ProductState
+from gherkin2ltl_runner.search.environment import Environment
+from gherkin2ltl_runner.search.macro_action import MacroAction
 from gherkin2ltl_runner.search.policy.routes import Routes
+from gherkin2ltl_runner.search.product_state import ProductState
 
 WINDOW = 2
 HEAD_START = 30  # tries beyond the window, so that a small app's screens need not be left half tried

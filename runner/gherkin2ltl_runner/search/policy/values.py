@@ -13,11 +13,11 @@ from itertools import count
 from math import inf
 from typing import NamedTuple
 
-from gherkin2ltl_runner.search.actions import MacroAction
-from gherkin2ltl_runner.search.environment import Node, ProductState
+from gherkin2ltl_runner.search.macro_action import MacroAction
 from gherkin2ltl_runner.search.model.app_model import Data, Place
 from gherkin2ltl_runner.search.policy.priors import Features
 from gherkin2ltl_runner.search.policy.routes import Route, Routes
+from gherkin2ltl_runner.search.product_state import Node, ProductState
 
 GOAL = 10_000.0  # the reward for satisfying the formula: more than any route costs, so a known way beats every try
 # Values go stale as the odds are learnt, so they are weighed afresh once there has been a choice for every so many
