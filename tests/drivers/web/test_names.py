@@ -49,6 +49,21 @@ CASES = {
         "'JSON'",
         "'XML'",
     ),
+    "a layer that dims the page is the dialog": Twins(
+        """<p>Milk</p><button onclick="v.hidden = false">Delete</button><div id=v hidden style="position:fixed;inset:0">
+        <div style="position:absolute;inset:0;background:#0008"></div><div style="position:relative;margin:200px;background:#fff">
+        <button onclick="v.hidden = true; say('Deleted')">Delete</button></div></div>""",
+        'When I tap "Delete"\nAnd I tap "Delete" in the dialog\nThen I see "Deleted"',
+        "v.hidden = true; ",
+        "",
+    ),
+    "a field that only shows the choice leaves the tap to its frame": Twins(
+        """<div onclick="o.hidden = false"><input aria-label=Format id=f readonly style=pointer-events:none></div>
+        <ul id=o hidden><li onclick="f.value = 'JSON'; o.hidden = true">JSON</ul>""",
+        'When I select "JSON" from "Format"\nThen the "Format" field contains "JSON"',
+        "<div onclick",
+        "<div style=pointer-events:none onclick",
+    ),
     "a notice that a tap would close may fade": Twins(
         """<div class=notification id=n onclick="textContent = ''"></div>
         <button onclick="n.textContent = 'Successfully sent'; setTimeout(() => n.textContent = '', 600)">Send</button>""",

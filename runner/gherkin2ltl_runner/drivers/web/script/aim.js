@@ -64,8 +64,10 @@ export async function aim(element, { spot, part, readAt, all: wantsAll }) {
   // A virtual list takes no clicks while it scrolls.
   for (let frames = 0; frames < 30 && getComputedStyle(shown).pointerEvents === "none" && performance.now() - state.scrolledAt < 1000; frames++) await nextFrame();
   // A box that is only a picture leaves the click to the node that it is drawn in.
-  const isPicture = element.matches(BOX) && getComputedStyle(shown).pointerEvents === "none";
-  const receiver = (isPicture && lineage(shown).find((each) => each.matches("[role=treeitem], [role=option], [role=row], li, tr"))) || shown;
+  // So does a field that only shows a drop-down's choice.
+  const isPicture = element.matches(`${BOX}, input[readonly]`) && getComputedStyle(shown).pointerEvents === "none";
+  const around = element.matches(BOX) ? "[role=treeitem], [role=option], [role=row], li, tr" : ":has(> input)";
+  const receiver = (isPicture && lineage(shown).find((each) => each.matches(around))) || shown;
   let cover = null;
   for (const block of /** @type {const} */ (["nearest", "center", "start", "end"])) {
     shown.scrollIntoView({ block, inline: "nearest", behavior: "instant" });

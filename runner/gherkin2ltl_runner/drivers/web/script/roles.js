@@ -1,4 +1,5 @@
 // What kind of thing an element is.
+import { isBareModal } from "./modals.js";
 import { attribute, classesOf, hears, memoized, parentOf } from "./dom.js";
 import { hasWorkLeft } from "./motion.js";
 import { labelOf } from "./names.js";
@@ -39,7 +40,7 @@ export function roleOf(element, style, outerCursor) {
   if (tag === "a" && element.hasAttribute("href")) return "link";
   if (tag === "tr" && (element.parentElement?.localName === "thead" || !element.querySelector(":scope > td"))) return "header";
   if (Object.hasOwn(TAG_ROLES, tag)) return TAG_ROLES[tag];
-  if (/(^|\s)(modal|dialog|popup)(\s|$)/.test(classesOf(element)) && tag !== "body") return "dialog";
+  if ((/(^|\s)(modal|dialog|popup)(\s|$)/.test(classesOf(element)) && tag !== "body") || isBareModal(element, style)) return "dialog";
   if (isBareThumb(element)) return "slider";
   if (isMarkedAsRow(element, style)) return "row";
   if (isClickable(element, style, outerCursor)) return "button";

@@ -2,6 +2,7 @@
 import { areaOf, boxOf, encloses, hasArea, holdsPoint, nearestInView, overlap, viewport } from "./boxes.js";
 import { CLEAR, backdropInside, colourOf, hasOpaqueBackground, isOpaqueImage, meltsInto } from "./colours.js";
 import { classesOf, isWithin, lineage, memoized, parentOf, rootOf } from "./dom.js";
+import { isBareModal } from "./modals.js";
 import { isPaintedLater, levelsOf, levelsOfPseudo } from "./stacking.js";
 
 const BAND = 200; // px. Paint is indexed by horizontal bands, so that a text is compared only with what is near it
@@ -25,6 +26,8 @@ export class Sight {
     this.paints = new Map();
     /** @type {Map<El, number>} */
     this.order = new Map();
+    /** @type {El[]} */
+    this.bareModals = [];
     this.window = viewport();
   }
 
@@ -33,6 +36,7 @@ export class Sight {
     const { element, style, box } = context;
     this.order.set(element, this.order.size);
     if (context.invisible || context.concealed) return;
+    if (isBareModal(element, style)) this.bareModals.push(element);
     if (style.backgroundColor !== CLEAR || style.backgroundImage !== "none" || style.backdropFilter !== "none" || MEDIA.has(element.localName)) {
       const scroller = context.scroller?.element === element ? context.scroller.outer : context.scroller;
       this.notePaint({ context, style, box: overlap(box, context.ownClip), scroller });
@@ -90,10 +94,10 @@ export class Sight {
 
   /** Makes the test for whether an element is dimmed by the backdrop of an open dialog. */
   modalTest() {
-    const dialogs = [...this.order.keys()].filter((each) => each.matches(DIALOGS) && each.checkVisibility({ visibilityProperty: true, opacityProperty: true }));
+    const dialogs = [...this.order.keys()].filter((each) => (each.matches(DIALOGS) || this.bareModals.includes(each)) && each.checkVisibility({ visibilityProperty: true, opacityProperty: true }));
     const native = dialogs.findLast((each) => each.matches(":modal"));
     const backdrops = (this.paints.get("anywhere") ?? []).filter((paint) =>
-      paint.style.position === "fixed" && this.isCurtain(paint) && dims(paint) && (dialogs.length > 0 || isPopup(paint)));
+      this.isCurtain(paint) && dims(paint) && (dialogs.length > 0 || isPopup(paint)));
     /** @param {Paint} backdrop @param {El} element */
     const isUnder = ({ context: { element: layer }, pseudo }, element) => (Boolean(pseudo) || !isWithin(element, layer))
       && isPaintedLater(pseudo ? levelsOfPseudo(layer, pseudo) : levelsOf(layer), levelsOf(element), (each) => this.order.get(each) ?? 0);
