@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from gherkin2ltl_runner.cli.exits import Exit
 from gherkin2ltl_runner.drivers import appium_device, is_android, is_web, open_driver
-from gherkin2ltl_runner.gui.driver import DeviceError, Driver, ReadOptions
+from gherkin2ltl_runner.gui.driver import DeviceError, Driver, ReadOptions, SessionLost
 from gherkin2ltl_runner.gui.model.screen import AppState
 from gherkin2ltl_runner.gui.session.stability import settle
 from gherkin2ltl_runner.reports.printer import Printer
@@ -93,11 +93,13 @@ def _own_links(driver: Driver, settings: Settings) -> Iterator[Link]:
 
 
 def _web_links(driver: Driver, settings: Settings) -> Iterator[Link]:
+    from gherkin2ltl_runner.drivers.web.browser import BrowserNotStarted
+
     try:
         driver.reset()  # a new, empty browser profile
+    except (BrowserNotStarted, SessionLost) as error:
+        raise _Broken("browser", str(error)) from None
     except DeviceError as error:
-        if str(error).startswith("the browser"):
-            raise _Broken("browser", str(error)) from None
         yield "browser", "it starts"
         raise _Broken("app", str(error)) from None
     yield "browser", "it starts"

@@ -8,7 +8,7 @@ from gherkin2ltl.language.ir.assertions import AssertionKind
 from gherkin2ltl.language.ir.steps import ActionPart, Expect
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.lowering.stages import Act
-from gherkin2ltl_runner.drivers import platform_of
+from gherkin2ltl_runner.drivers import is_web, platform_of
 from gherkin2ltl_runner.execution.server_needs import server_problems
 from gherkin2ltl_runner.secrets.discovery import unset_secrets
 from gherkin2ltl_runner.settings import Settings
@@ -37,7 +37,7 @@ def _unsupported(scenario: Scenario, settings: Settings) -> Iterator[Problem]:
         return
     platform = platform_of(settings.app)
     name, lacks = platform.name, platform.lacks
-    if platform.name == "the web" and settings.engine != "chromium":
+    if is_web(settings.app) and settings.engine != "chromium":
         name, lacks = settings.engine, frozenset({Verb.COPY, AssertionKind.CLIPBOARD})
     parts = [(parsed.step, part) for parsed in scenario.parsed_steps for part in parsed.parts]
     needs: list[tuple[int, Verb | AssertionKind]] = [

@@ -102,8 +102,11 @@ class ReadOptions(NamedTuple):
     purpose: Purpose = Purpose.SETTLING
 
 
+FAULT_UNMET = "step had no effect"  # the kind of incident for a planned fault that no request met
+
+
 class Incident(NamedTuple):
-    kind: str  # crash, ANR, page error or failed request
+    kind: str  # crash, ANR, page error, failed request or FAULT_UNMET
     detail: str
 
     @property

@@ -7,8 +7,9 @@ from gherkin2ltl.language.ir.steps import Action, Expect, Target
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.printing.gherkin import describe, describe_target
 from gherkin2ltl.language.syntax.lexer import quote
-from gherkin2ltl_runner.gui.actions.resolve import Ambiguous
+from gherkin2ltl_runner.gui.actions.resolve import Ambiguous, NoSuchOption
 from gherkin2ltl_runner.gui.assertions.evaluation import Evaluation, hint_for, subject
+from gherkin2ltl_runner.gui.driver import NotActionable
 from gherkin2ltl_runner.gui.locators.collections import caption_of
 from gherkin2ltl_runner.gui.locators.resolve import describe_widget, find, row_name
 from gherkin2ltl_runner.gui.locators.screen_names import screen_names
@@ -45,10 +46,10 @@ def _texts(screen: Screen) -> list[str]:
     )
 
 
-def no_target(action: Action, reason: str, screen: Screen) -> str:
-    target = action.target
+def no_target(action: Action, error: NotActionable, screen: Screen) -> str:
+    target, reason = action.target, str(error)
     others = [w for w in find(screen, target) if not w.is_container] if target else []
-    if target and others and not find(screen, target, action.verb) and "has no option" not in reason:
+    if target and others and not find(screen, target, action.verb) and not isinstance(error, NoSuchOption):
         why = "it is disabled" if not others[0].enabled else "something covers it, or it does not take that action"
         reason = f"{describe_target(target)} is there, but {why}"
     hint = "" if others or not target else hint_for(screen, target)

@@ -33,6 +33,10 @@ def find_chromium(headed: bool = False) -> str | None:
     return next(filter(None, map(shutil.which, _PROGRAMS if headed else _SHELLS + _PROGRAMS)), None)
 
 
+class BrowserNotStarted(DeviceError):
+    """Reports that the browser could not be launched, or its server reached."""
+
+
 class BrowserThread:
     def __init__(
         self, program: str | None, arguments: Sequence[str], server: str | None, headed: bool, engine: str = "chromium"
@@ -94,7 +98,7 @@ class BrowserThread:
                 if self._server
                 else _ERROR_HINTS[self.engine]
             )
-            raise DeviceError(f"the browser did not start: {first_line(error)}\n{hint}") from None
+            raise BrowserNotStarted(f"the browser did not start: {first_line(error)}\n{hint}") from None
 
     async def _launch(self, engine: BrowserType) -> Browser:
         """Launch the program that was named or is on the PATH, or else Playwright's own, or else Chrome."""

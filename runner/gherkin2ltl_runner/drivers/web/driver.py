@@ -28,6 +28,7 @@ from gherkin2ltl_runner.drivers.web.sending import send
 from gherkin2ltl_runner.drivers.web.tabs import Tabs
 from gherkin2ltl_runner.drivers.web.users import Users
 from gherkin2ltl_runner.gui.driver import (
+    FAULT_UNMET,
     Call,
     DeviceError,
     Gesture,
@@ -109,7 +110,7 @@ class WebDriver:
             found += tabs.incidents
             found += [Incident("crash", tabs.crash)] if tabs.crash and tabs is not self._tabs else []
             unmet = [address for address, is_met in tabs.faults_met.items() if not is_met]
-            found += [Incident("step had no effect", f'no request went to "{address}"') for address in unmet]
+            found += [Incident(FAULT_UNMET, f'no request went to "{address}"') for address in unmet]
             tabs.incidents = []
         return found
 

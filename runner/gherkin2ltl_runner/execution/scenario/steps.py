@@ -72,7 +72,7 @@ class StepExecutor:
                 raise StepFailed(Diagnosis(step, sentences.ambiguity(error, session.screen, action), True)) from None
             except NotActionable as error:
                 if not (self._context.banners.dismiss(session) or self._wait_for_a_change(give_up)):
-                    raise StepFailed(Diagnosis(step, sentences.no_target(action, str(error), session.screen))) from None
+                    raise StepFailed(Diagnosis(step, sentences.no_target(action, error, session.screen))) from None
         self.require_running(step)
         if position.no_effect and action.verb == Verb.SEND_REQUEST:  # the step may be as much to blame as the app
             raise NotPassed(Status.INCONCLUSIVE, step, position.no_effect, reason=Reason.NOT_SEEDED)

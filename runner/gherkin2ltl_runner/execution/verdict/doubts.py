@@ -13,8 +13,7 @@ from gherkin2ltl_runner.execution.verdict.assumptions import Assumption, Reason
 from gherkin2ltl_runner.execution.verdict.evidence import lacking_evidence
 from gherkin2ltl_runner.execution.verdict.refusals import is_ignored, refusals
 from gherkin2ltl_runner.execution.verdict.result import IN_THE_BACKGROUND
-
-_FAULT_UNMET = "step had no effect"  # the kind of incident for a planned fault that no request met
+from gherkin2ltl_runner.gui.driver import FAULT_UNMET
 
 
 def doubts_about_a_pass(scenario: Scenario, executor: ScenarioExecutor, ignored: Sequence[str]) -> list[Assumption]:
@@ -27,7 +26,7 @@ def doubts_about_a_pass(scenario: Scenario, executor: ScenarioExecutor, ignored:
         found += steps.assumptions
     found += [*executor.gaps.assumptions, *_arranged(executor)]
     trace, steps = executor.ways_passed[0]
-    for incident in (each for each in steps.incidents if each.kind == _FAULT_UNMET):
+    for incident in (each for each in steps.incidents if each.kind == FAULT_UNMET):
         message = f"A step planned a fault, but {incident.detail}. Correct that address, or take the step out."
         found.append(Assumption(Reason.FAULT_UNMET, None, message))
     if subjects := taken_for_one(scenario.parsed_steps):

@@ -7,7 +7,7 @@ from dataclasses import replace
 from gherkin2ltl.language.ir.steps import LAST, Target
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.gui.actions.context import ActionContext, counterpart
-from gherkin2ltl_runner.gui.actions.resolve import Missing
+from gherkin2ltl_runner.gui.actions.resolve import Missing, NoSuchOption
 from gherkin2ltl_runner.gui.driver import Gesture, NoEffect, NotActionable
 from gherkin2ltl_runner.gui.locators.resolve import find
 from gherkin2ltl_runner.gui.model.screen import InputConstraints, Screen, Widget
@@ -193,7 +193,7 @@ class Selection:
         name, offered = self._select.name, ", ".join(list(self._offered)[:12])
         if disabled:
             raise Missing(f'the option "{self._wanted}" of "{name}" is disabled')
-        raise Missing(f'"{name}" has no option "{self._wanted}"' + (f"; it offers {offered}" if offered else ""))
+        raise NoSuchOption(f'"{name}" has no option "{self._wanted}"' + (f"; it offers {offered}" if offered else ""))
 
 
 def _worded(screen: Screen) -> str:

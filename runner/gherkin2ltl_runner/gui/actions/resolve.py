@@ -24,6 +24,10 @@ class Missing(NotActionable):
     """Reports that nothing on the screen takes the action."""
 
 
+class NoSuchOption(Missing):
+    """Reports a list that is there, but does not offer the option."""
+
+
 class Ambiguous(NotActionable):
     def __init__(self, target: Target, matches: list[Widget]) -> None:
         super().__init__(f"{describe_target(target)} matches {len(matches)} things")
@@ -184,7 +188,7 @@ def _option(widget: Widget, wanted: str, nth: int | None) -> str:
     else:
         found = tuple(option for option in widget.options if as_name(option) == as_name(wanted))
     if not found:
-        raise Missing(f'"{widget.name}" has no option "{wanted}"; it offers {", ".join(widget.options[:12])}')
+        raise NoSuchOption(f'"{widget.name}" has no option "{wanted}"; it offers {", ".join(widget.options[:12])}')
     return found[0]
 
 
