@@ -7,7 +7,6 @@ import signal
 import socket
 import ssl
 import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -17,6 +16,7 @@ from urllib.parse import quote, urlsplit
 from gherkin2ltl.errors import UsageError
 from gherkin2ltl_runner.drivers import is_web
 from gherkin2ltl_runner.gui.driver import DeviceError
+from gherkin2ltl_runner.processes import end_process_group
 
 POLL = 0.05  # seconds between tries
 GRACE = 10.0  # seconds for the app to end by itself, before it is killed
@@ -70,17 +70,7 @@ class AppServer:
 
     def stop(self) -> None:
         atexit.unregister(self.stop)
-        if sys.platform == "win32":
-            subprocess.run(["taskkill", "/T", "/F", "/PID", str(self._process.pid)], capture_output=True, check=False)
-        else:
-            give_up = time.monotonic() + GRACE
-            with contextlib.suppress(ProcessLookupError, PermissionError):  # the group has ended
-                os.killpg(self._process.pid, signal.SIGTERM)
-                while (self._process.poll() is None or self._is_taken()) and time.monotonic() < give_up:
-                    os.killpg(self._process.pid, 0)
-                    time.sleep(POLL)
-                os.killpg(self._process.pid, signal.SIGKILL)
-        self._process.wait()
+        end_process_group(self._process, GRACE, self._is_taken)
         self._output.close()
 
     def _is_taken(self) -> bool:

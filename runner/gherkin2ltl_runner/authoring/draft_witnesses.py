@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gherkin2ltl.language.compiler import Scenario
 from gherkin2ltl.language.frontend.gherkin import parse_document
 from gherkin2ltl_runner.authoring.drafts import wording_of
-from gherkin2ltl_runner.execution.ways.witness_store import WitnessFile, variant_of
+from gherkin2ltl_runner.execution.ways.witness_store import WitnessFile
 from gherkin2ltl_runner.files import write_atomically
 from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
@@ -44,8 +44,7 @@ class DraftWitnesses:
                     write_atomically(own.path, found)
 
     def _file(self, folder: Path, scenario: Scenario) -> WitnessFile:
-        settings = self._settings
-        return WitnessFile(settings.root / folder, scenario, self._secrets, settings.values, variant_of(settings))
+        return WitnessFile(self._settings.root / folder, scenario, self._secrets, self._settings)
 
 
 def _text_of(path: Path) -> str | None:

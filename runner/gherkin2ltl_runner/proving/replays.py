@@ -13,7 +13,7 @@ from gherkin2ltl.language.lowering.stages import Check, Outcomes
 from gherkin2ltl_runner.execution.scenario.steps import StepExecutor, StepFailed
 from gherkin2ltl_runner.execution.verdict.cold_start import ColdStartLog
 from gherkin2ltl_runner.execution.verdict.result import Result
-from gherkin2ltl_runner.execution.ways.witness_store import Witness, WitnessFile, to_way, variant_of
+from gherkin2ltl_runner.execution.ways.witness_store import Witness, WitnessFile, to_way
 from gherkin2ltl_runner.execution.workers.worker import Worker
 from gherkin2ltl_runner.gui.driver import NotActionable, SessionLost
 from gherkin2ltl_runner.gui.session.session import Observer, Session
@@ -93,7 +93,7 @@ class Replayer:
         return self._worker.context.session.driver.capabilities.records_effects and self.settings.is_read_only
 
     def _file(self, folder: Path, scenario: Scenario) -> WitnessFile:
-        return WitnessFile(folder, scenario, self._worker.secrets, self.settings.values, variant_of(self.settings))
+        return WitnessFile(folder, scenario, self._worker.secrets, self.settings)
 
     def stored_witness(self, scenario: Scenario) -> Witness | None:
         """Read the project's own witness, if it is a way that has passed."""

@@ -93,8 +93,7 @@ class Findings:
                     self._shrink_inputs(key, shrink(shown, partial(self._shows, key), self._foresee))
 
     def _foresee(self, way: Way) -> Forecast:
-        start = self._coverage.start_node
-        return Forecast.FAILS if start and self._coverage.worker.context.tree.blocks(start, way) else Forecast.UNKNOWN
+        return self._coverage.worker.context.tree.forecast(self._coverage.start_node, way)
 
     def _shows(self, key: tuple[str, str], way: Way) -> Way | None:
         """Replay the way, and keep it if the finding comes up on it."""

@@ -21,7 +21,7 @@ from gherkin2ltl_runner.search.goal_search import GoalSearch, NoWay
 from gherkin2ltl_runner.search.objective import Objective
 from gherkin2ltl_runner.search.policy.routes import Route, Routes
 from gherkin2ltl_runner.search.product_state import ProductState
-from gherkin2ltl_runner.search.shrinking import Forecast, Way, shrink
+from gherkin2ltl_runner.search.shrinking import Way, shrink
 
 SURVEY_ACTIONS = 12  # for each way asked for, to learn which moves change the app's state
 GAP_ACTIONS = 40  # to cross a gap from a state that the map has not seen
@@ -132,7 +132,8 @@ class AlternativePaths:
 
             # A counterexample is worth shrinking even when the search for it has used the budget up.
             with self._executor.context.budget_of(3 * SURVEY_ACTIONS * self._ways), contextlib.suppress(OutOfBudget):
-                detour = shrink(detour, fails_too, self._foresee)
+                tree = self._executor.context.tree
+                detour = shrink(detour, fails_too, lambda way: tree.forecast(self._start_node, way))
             self.counterexample = index, detour
             with self._executor.context.budget_of(math.inf):
                 again = self._run(index, detour, counts=False)
@@ -140,13 +141,6 @@ class AlternativePaths:
                 raise unsteady(failure.step, f"This failed once, and held when the same way ran again:\n{failure}")
             raise again
         raise failure
-
-    def _foresee(self, way: Way) -> Forecast:
-        return (
-            Forecast.FAILS
-            if self._start_node and self._executor.context.tree.blocks(self._start_node, way)
-            else Forecast.UNKNOWN
-        )
 
     def _run(self, index: int, detour: Way, counts: bool = True) -> NotPassed | None:
         env = self._wanderer(index)

@@ -38,7 +38,6 @@ from gherkin2ltl_runner.execution.ways.witness_store import (
     summarize,
     to_texts,
     to_way,
-    variant_of,
 )
 from gherkin2ltl_runner.execution.workers.worker import Worker
 from gherkin2ltl_runner.gui.actions.overlays import is_dismissal
@@ -197,7 +196,7 @@ class ScenarioRun:
         if not self._keeps_witness:
             return self._begin(segments_of(scenario), None)
         folder = settings.root / settings.witnesses
-        self._file = WitnessFile(folder, scenario, self._worker.secrets, settings.values, variant_of(settings))
+        self._file = WitnessFile(folder, scenario, self._worker.secrets, settings)
         witness = self._file.read()
         self._witness = witness = None if witness and witness.failed and not settings.frozen else witness
         if witness is None and settings.frozen:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -90,7 +90,7 @@ def key_formula(scenario: Scenario) -> str:
     return str(rewrite(scenario.skeleton, lambda node: tap if node in _ONCE_TAPS else node))
 
 
-def variant_of(settings: Settings) -> str:
+def _variant_of(settings: Settings) -> str:
     """Name the subfolder for the settings that change what the app shows. Empty for the defaults."""
     words = re.findall(r"[^\W_]+", f"{settings.emulate or ''} {settings.window or ''} {settings.locale or ''}".lower())
     return "-".join(["at", *words]) if words else ""
@@ -102,18 +102,12 @@ def witness_paths(folder: Path, pattern: str = "*.json") -> list[Path]:
 
 
 class WitnessFile:
-    def __init__(
-        self,
-        folder: Path,
-        scenario: Scenario,
-        secrets: Secrets,
-        values: Mapping[str, str] | None = None,
-        variant: str = "",
-    ) -> None:
+    def __init__(self, folder: Path, scenario: Scenario, secrets: Secrets, settings: Settings | None = None) -> None:
+        values, variant = (settings.values, _variant_of(settings)) if settings else ({}, "")
         self._scenario, self._secrets = scenario, secrets
         # A password is stored as a reference to where it was given.
         typed = enumerate((action.value or "" for action in typing_in(scenario)), 1)
-        self._given = {f"${{values.{name}}}": value for name, value in (values or {}).items()}
+        self._given = {f"${{values.{name}}}": value for name, value in values.items()}
         self._given |= {f"${{typed.{number}}}": value for number, value in typed}
         reading = "any" if scenario.mode in (Mode.POSSIBLE, Mode.PAPER) else scenario.mode.value
         # One formula can come from steps in other roles, and a way that may type a Given's words must not serve a Then.

@@ -8,7 +8,7 @@ from gherkin2ltl.language.compiler import Mode, Scenario
 from gherkin2ltl_runner.drivers import is_web
 from gherkin2ltl_runner.execution.scenario.shortcuts import states_a_time
 from gherkin2ltl_runner.execution.server_needs import lines_that_read_mail
-from gherkin2ltl_runner.execution.ways.witness_store import WitnessFile, variant_of
+from gherkin2ltl_runner.execution.ways.witness_store import WitnessFile
 from gherkin2ltl_runner.secrets.redaction import Secrets
 from gherkin2ltl_runner.settings import Settings
 
@@ -31,7 +31,7 @@ def only_reads(scenario: Scenario, settings: Settings, secrets: Secrets) -> bool
         return False
     with contextlib.suppress(UsageError):  # the scenario's own run reports a damaged witness
         folder = settings.root / settings.witnesses
-        witness = WitnessFile(folder, scenario, secrets, settings.values, variant_of(settings)).read()
+        witness = WitnessFile(folder, scenario, secrets, settings).read()
         return bool(witness and witness.effects and witness.effects.only_reads)
     return False
 

@@ -1,15 +1,13 @@
 """Runs the user's reset command."""
 
 import contextlib
-import os
-import signal
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
 
 from gherkin2ltl_runner.gui.driver import DeviceError
+from gherkin2ltl_runner.processes import end_process_group
 
 MAX_RESET_SECONDS = 300
 _POLL = 0.2  # seconds between looks at whether the run was interrupted
@@ -30,7 +28,7 @@ def run_reset_command(command: str, stop_if_interrupted: Callable[[], None]) -> 
                 if time.monotonic() > give_up:
                     raise DeviceError(f"the reset command did not end within {MAX_RESET_SECONDS} seconds")
         except BaseException:
-            _end_with_children(shell)
+            end_process_group(shell, _GRACE)
             raise
         if shell.returncode:
             errors.seek(0)
@@ -42,13 +40,3 @@ def _ends_within(process: subprocess.Popen[bytes], seconds: float) -> bool:
     with contextlib.suppress(subprocess.TimeoutExpired):
         process.wait(seconds)
     return process.returncode is not None
-
-
-def _end_with_children(shell: subprocess.Popen[bytes]) -> None:
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(shell.pid)], capture_output=True, check=False)
-    else:
-        for request in (signal.SIGTERM, signal.SIGKILL):
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(shell.pid, request)
-            _ends_within(shell, _GRACE)

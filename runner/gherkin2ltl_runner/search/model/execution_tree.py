@@ -11,6 +11,7 @@ from gherkin2ltl.language.ir.steps import Action
 from gherkin2ltl_runner.gui.actions.resolve import is_offered
 from gherkin2ltl_runner.gui.model.screen import Screen
 from gherkin2ltl_runner.gui.session.trace import Position
+from gherkin2ltl_runner.search.shrinking import Forecast
 
 MAX_REMEMBERED = 20_000  # positions
 
@@ -47,10 +48,11 @@ class ExecutionTree:
             self._size += 1
         self.here.screen = position.screen
 
-    def blocks(self, start: TreeNode, actions: Sequence[Action]) -> bool:
-        """Return whether one of the actions is known to find no target."""
-        screens = chain([start.screen], self.foresee(start, actions))
-        return not all(is_offered(screen, action) for screen, action in zip(screens, actions, strict=False))
+    def forecast(self, start: TreeNode | None, actions: Sequence[Action]) -> Forecast:
+        """Predict that a way fails if one of its actions is known to find no target."""
+        screens = chain([start.screen], self.foresee(start, actions)) if start else ()
+        is_open = all(is_offered(screen, action) for screen, action in zip(screens, actions, strict=False))
+        return Forecast.UNKNOWN if is_open else Forecast.FAILS
 
     def foresee(self, start: TreeNode, actions: Iterable[Action]) -> Iterator[Screen]:
         """Yield the screens that the actions would lead to, for as long as that is known."""
