@@ -171,21 +171,17 @@ def _definition(step: Step, glossary: Glossary, verb: str) -> list[str]:
     numbers = count(1)
     phrase = _QUOTED.sub(lambda _match: f'"<value{next(numbers)}>"', normal_form(step.phrase))
     values = re.findall(r'"<value\d+>"', phrase)
-    when, then = dialect.when_keywords[-1], dialect.then_keywords[-1]
-    if step.table or step.doc_string is not None:
-        body = [
-            f"{then}I see the following:"
-            if step.role == "then" or not step.table
-            else f"{when}I fill in the following:"
-        ]
+    keywords = dialect.then_keywords if step.role == "then" else dialect.when_keywords
+    if step.table and step.role != "then":
+        texts = ["I fill in the following:"]
+    elif step.table or step.doc_string is not None:
+        keywords, texts = dialect.then_keywords, ["I see the following:"]
     elif step.role == "then":
         # The step may say the opposite, so this must not pass until it has been edited.
-        body = [f'{then}I see {value} in "…"' for value in values] or [f'{then}I see "…"']
+        texts = [f'I see {value} in "…"' for value in values] or ['I see "…"']
     else:
-        body = [
-            *(f'{when}I type {value} into "…"' for value in values),
-            f'{(dialect.and_keywords[-1] if values else when)}I tap "…"',
-        ]
+        texts = [*(f'I type {value} into "…"' for value in values), 'I tap "…"']
+    body = [keywords[-1] + texts[0], *(dialect.and_keywords[-1] + text for text in texts[1:])]
     heading = [] if language == "en" else [f"# language: {language}"]
     heading.append(f"{dialect.feature_keywords[0]}: Our words")
     where = f"at the end of {file}" if glossary.files else f"in a new file, {file}"

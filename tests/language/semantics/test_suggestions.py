@@ -103,3 +103,9 @@ def test_the_offered_definition_works_as_pasted(tmp_path, monkeypatch, step, exi
 def test_the_definition_offered_for_an_outcome_has_a_blank_to_fill_in(tmp_path):
     advice = problem(tmp_path, 'Then I do not see both "A" and "B"')[0].advice
     assert 'Then I see "<value1>" in "…"' in advice
+
+
+@pytest.mark.parametrize(("keyword", "offered"), [("When", ["When", "And", "And"]), ("Then", ["Then", "And"])])
+def test_the_offered_definition_says_its_keyword_once(tmp_path, keyword, offered):
+    advice = problem(tmp_path, f'{keyword} I frob "A" with "B"')[0].advice
+    assert [line.split()[0] for line in advice.splitlines() if line.startswith("    ")] == offered
