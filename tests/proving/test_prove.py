@@ -165,3 +165,10 @@ def test_an_altered_value_keeps_its_form(value, changed):
 def test_only_the_typed_value_changes_in_a_request(kind, old, body, changed):
     assert changed_body(body.encode(), kind, old, altered(old)).decode() == changed
     assert changed_address("http://a/mug?q=mug&n=1", "mug", "xug") == "http://a/mug?q=xug&n=1"
+
+
+def test_a_fault_that_breaks_the_stored_way_says_what_was_seen(tmp_path):
+    proof = proof_of(tmp_path, "sample:notes", f'Given I tap "New note"\n{SAVE}Then I see "Milk"')
+    message = proof.mutants[0].message
+    assert (proof.mutants[0].fate, message.splitlines()[0]) == ("caught", "The stored way no longer gets here.")
+    assert "New note" in message and "frozen" not in message

@@ -12,13 +12,14 @@ from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl.language.lowering.stages import Check, Outcomes
 from gherkin2ltl_runner.execution.scenario.steps import StepExecutor, StepFailed
 from gherkin2ltl_runner.execution.verdict.cold_start import ColdStartLog
-from gherkin2ltl_runner.execution.verdict.result import Result
+from gherkin2ltl_runner.execution.verdict.result import Result, Status
 from gherkin2ltl_runner.execution.ways.witness_store import Witness, WitnessFile, to_way
 from gherkin2ltl_runner.execution.workers.worker import Worker
 from gherkin2ltl_runner.gui.driver import NotActionable, SessionLost
 from gherkin2ltl_runner.gui.session.session import Observer, Session
 from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.gui.tampering import Exchange, Interceptor, Intercepts
+from gherkin2ltl_runner.oracle.sentences import on_screen
 from gherkin2ltl_runner.proving.faults import Fault, typed_value, written_actions
 from gherkin2ltl_runner.runner import Runner
 
@@ -118,14 +119,14 @@ class Replayer:
             return replay
 
     def sound(self, scenario: Scenario) -> Replay:
-        return self._run(scenario, frozen=True)
+        return self._by_the_stored_way(scenario)
 
     def faulty(self, scenario: Scenario, fault: Fault) -> Replay:
         worker = self._worker
         cold_starts, worker.cold_starts, worker.context.store = worker.cold_starts, ColdStartLog(), None
         try:
             with self._injecting(fault) as injector:
-                return replace(self._run(scenario, frozen=True), has_met_its_fault=injector.has_met_its_fault)
+                return replace(self._by_the_stored_way(scenario), has_met_its_fault=injector.has_met_its_fault)
         finally:
             worker.cold_starts = cold_starts
 
@@ -155,6 +156,14 @@ class Replayer:
             finally:
                 if injector.interceptor:
                     injector.interceptor.close()
+
+    def _by_the_stored_way(self, scenario: Scenario) -> Replay:
+        """Run it with no search. If the way is lost, say so with no word of --frozen, which the user did not ask for."""
+        replay = self._run(scenario, frozen=True)
+        if replay.result.status != Status.NOT_FOUND or not self.copied_witness(scenario):
+            return replay
+        message = f"The stored way no longer gets here.\n{on_screen(replay.trace[-1].screen)}"
+        return replace(replay, result=replace(replay.result, message=message))
 
     def _run(self, scenario: Scenario, frozen: bool) -> Replay:
         changes = {"witnesses": self._folder, "frozen": frozen, "strict": False}
