@@ -31,7 +31,10 @@ async function comeToRest(element, hasMoved) {
   forget();
 }
 
-/** A tap meant for a row must not land on a button inside it. @param {El} top @param {El} face @param {El} element */
+/**
+ * Returns whether another control would take the tap. A tap meant for a row must not land on a button inside it.
+ * @param {El} top @param {El} face @param {El} element
+ */
 function isTakenOver(top, face, element) {
   const control = lineage(top).find((each) => each === face || each.matches(CONTROL));
   if (!control || control === face || control === element || control === element.control) return false;
@@ -50,7 +53,7 @@ function boxesOf(face) {
 const coveredBy = (cover) => ({ problem: cover ? `it is covered by "${squeeze(cover.textContent).slice(0, 40) || cover.localName}"` : "it cannot be scrolled into view" });
 
 /**
- * The points at which a touch would reach the element, or those to hover over first, or why there are none.
+ * Finds the points at which a touch would reach the element, or those to hover over first, or why there are none.
  * @param {El} element @param {{spot: Point | null, part: string | null, readAt: number[] | null, all: boolean}} how
  */
 export async function aim(element, { spot, part, readAt, all: wantsAll }) {
@@ -90,7 +93,7 @@ export async function aim(element, { spot, part, readAt, all: wantsAll }) {
   return coveredBy(cover);
 }
 
-/** The same for a frame, given the points inside it. @param {El} frame @param {{points: Point[]}} inside */
+/** Aims at points inside a frame, as `aim` does at an element. @param {El} frame @param {{points: Point[]}} inside */
 export async function aimThrough(frame, { points }) {
   await nextFrame(); // the frame may have asked this page to scroll
   await comeToRest(frame, false);
@@ -127,7 +130,7 @@ export function landed() {
   return missed ? coveredBy(missed) : {};
 }
 
-/** A point at which a click does nothing but close pop-ups: inside the same dialog, if the element is in one. @param {El} element */
+/** Finds a point at which a click does nothing but close pop-ups: inside the same dialog, if the element is in one. @param {El} element */
 export function blankSpot(element) {
   const dialog = lineage(element).find((each) => each.matches("dialog, [role$=dialog], .modal"));
   const room = dialog ? boxOf(dialog) : new DOMRect(0, 0, innerWidth, innerHeight);

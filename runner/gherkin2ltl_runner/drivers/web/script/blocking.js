@@ -3,7 +3,7 @@ import { areaOf, boxOf, centreOf, hasArea, holdsPoint, overlap, topmostAt, viewp
 import { all, isWithin, lineage, memoized } from "./dom.js";
 import { labelsOf } from "./names.js";
 
-/** Whether a tap that hits `top` goes to the element. @param {El | null} top @param {El} element */
+/** Returns whether a tap that hits `top` goes to the element. @param {El | null} top @param {El} element */
 export const reaches = (top, element) => isWithin(top, element) || labelsOf(element).some((label) => isWithin(top, label));
 
 const openModal = memoized((/** @type {Document} */ page) =>

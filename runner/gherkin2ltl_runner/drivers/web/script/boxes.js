@@ -38,14 +38,14 @@ export function textBox(node) {
   return range.getBoundingClientRect();
 }
 
-/** What a tap there would hit. @param {Point} point @returns {El | null} */
+/** Returns what a tap at the point would hit. @param {Point} point @returns {El | null} */
 export function topmostAt([x, y]) {
   let top = document.elementFromPoint(x, y);
   for (let inner; top && (inner = shadowOf(top)?.elementFromPoint(x, y)) && inner !== top;) top = inner;
   return /** @type {El | null} */ (top);
 }
 
-/** The point nearest to the box's centre that its scrollers show now. @param {Box} box @param {Scroller | null} scroller */
+/** Finds the point nearest to the box's centre that its scrollers show now. @param {Box} box @param {Scroller | null} scroller */
 export function nearestInView(box, scroller) {
   let [x, y] = centreOf(box);
   for (; scroller; scroller = scroller.outer) {

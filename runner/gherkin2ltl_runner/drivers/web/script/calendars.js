@@ -9,7 +9,7 @@ const FORTH = /next|forward|later|right|[›»>→]/i;
 const CHOSEN = "[aria-selected=true], [aria-pressed=true], [data-selected], [class*=selected i], .active";
 const BY_YEAR = /year|super|d-arrow|double|[«»]/i;
 
-/** The days of each month that shows: a run of cells that counts from 1 to at least 28. */
+/** Lists the days of each month that shows: a run of cells that counts from 1 to at least 28. */
 function months() {
   /** @type {El[][]} */
   const runs = [];
@@ -22,7 +22,7 @@ function months() {
   return runs.filter((days) => days.length >= 28 && days.length <= 31 && Math.abs(boxOf(days[0]).left - boxOf(days[7]).left) < 12);
 }
 
-/** The month and year that are written over the days. @param {El[]} days */
+/** Reads the month and year that are written over the days. @param {El[]} days */
 function headingOf(days) {
   for (const panel of lineage(days[0], 12).filter((each) => each.contains(days[27]))) {
     const words = [panel, ...descendants(panel)].filter(isShown).flatMap((each) => (each instanceof HTMLSelectElement
@@ -33,7 +33,7 @@ function headingOf(days) {
   return null;
 }
 
-/** The control that turns the page. @param {El} panel @param {RegExp} way @param {boolean} byYear */
+/** Finds the control that turns the page. @param {El} panel @param {RegExp} way @param {boolean} byYear */
 function turner(panel, way, byYear) {
   for (const around of lineage(panel, 4)) {
     const found = descendants(around).filter((each) => {
@@ -49,7 +49,7 @@ function turner(panel, way, byYear) {
 
 export const isCalendarOpen = () => months().some((days) => lineage(days[0]).some((each) => /absolute|fixed/.test(getComputedStyle(each).position)));
 
-/** What to tap next, and whether that is the day itself. @param {El} field @param {{text: string}} wanted */
+/** Says what to tap next, and whether that is the day itself. @param {El} field @param {{text: string}} wanted */
 export async function calendarStep(field, { text }) {
   await nextFrame();
   const date = parseDate(text, formatIn(attribute(field, "placeholder"))?.order);

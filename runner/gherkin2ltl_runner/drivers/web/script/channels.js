@@ -59,7 +59,7 @@ hook(Worker.prototype, "terminate", (plain, worker) => {
   plain.call(worker);
 });
 
-/** A stream is asked by an ordinary request. @param {Job} job */
+/** Notes an ordinary request as a question to every event stream. @param {Job} job */
 export function askStreams(job) {
   if (!job.cause.isLoad) for (const channel of channels.keys()) if (channel instanceof EventSource) ask(channel, job);
 }

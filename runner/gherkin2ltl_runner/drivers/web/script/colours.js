@@ -7,7 +7,10 @@ const COLOURS = /(?:rgba?|hsla?|oklch|oklab|lab|lch|color)\([^)]*\)/g;
 /** @type {Map<string, Colour>} */
 const parsed = new Map();
 
-/** A canvas knows every colour syntax and image format. @param {(pen: OffscreenCanvasRenderingContext2D) => void} draw */
+/**
+ * Draws on a canvas, which knows every colour syntax and image format, and returns the pixels.
+ * @param {(pen: OffscreenCanvasRenderingContext2D) => void} draw
+ */
 function pixels(draw, side = 1) {
   const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(side, side).getContext("2d", { willReadFrequently: true }));
   draw(pen);
@@ -36,7 +39,7 @@ export function blended(top, under) {
 /** @param {Colour} ink @param {Colour} backdrop */
 export const meltsInto = (ink, backdrop) => [0, 1, 2].every((channel) => Math.abs(ink[channel] - backdrop[channel]) * ink[3] < INDISTINCT);
 
-/** The plain colour behind an element's text, or null if there is none. @param {Style} style @param {Colour | null} outer */
+/** Returns the plain colour behind an element's text, or null if there is none. @param {Style} style @param {Colour | null} outer */
 export function backdropInside(style, outer) {
   if (style.backgroundImage !== "none") return null;
   const colour = colourOf(style.backgroundColor);

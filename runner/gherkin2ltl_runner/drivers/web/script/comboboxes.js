@@ -21,7 +21,7 @@ function isFramed(element) {
   return (parseFloat(borderBottomWidth) > 0 && borderBottomColor !== CLEAR) || boxShadow !== "none" || backgroundColor !== CLEAR;
 }
 
-/** Its nearest wrapper that is drawn as a box, or failing that the widest that invites a click. @param {El} input */
+/** Finds an input's nearest wrapper that is drawn as a box, or failing that the widest that invites a click. @param {El} input */
 function shellAround(input) {
   const around = lineage(input, MAX_SHELL_DEPTH);
   const declared = around.slice(1).find((each) => each.matches(COMBOBOX));
@@ -37,7 +37,7 @@ function shellAround(input) {
   return shell;
 }
 
-/** What a script draws in place of a <select> that it has hidden, if that has no roles of its own. @param {El} select */
+/** Finds what a script draws in place of a <select> that it has hidden, if that has no roles of its own. @param {El} select */
 function shellReplacing(select) {
   if (isShown(select) && !select.matches("[aria-hidden=true]")) return null;
   const shell = /** @type {(El | null)[]} */ ([select.nextElementSibling, select.parentElement])
@@ -46,7 +46,7 @@ function shellReplacing(select) {
   return shell && !isSpokenFor && !shell.closest(COMBOBOX) && !shell.querySelector(COMBOBOX) && boxOf(shell).height < MAX_SHELL_HEIGHT ? shell : null;
 }
 
-/** A drop-down with no roles: its class says so, it invites a click, and it has one place for the focus. @param {El} element */
+/** Finds a drop-down with no roles: its class says so, it invites a click, and it has one place for the focus. @param {El} element */
 function bareShellOf(element) {
   if (!element.matches(`${TEXT_INPUT}, ${TAB_STOP}`)) return null;
   const around = lineage(element, MAX_SHELL_DEPTH);
@@ -58,7 +58,7 @@ function bareShellOf(element) {
   return !isSpokenFor && takers?.length === 1 && takers[0] === element ? shell : null;
 }
 
-/** The shell, if this is the one element that speaks for a drop-down. @type {(element: El) => El | null} */
+/** Returns a drop-down's shell, if this is the one element that speaks for it. @type {(element: El) => El | null} */
 export const shellOf = memoized((element) => {
   if (element.localName === "select") return shellReplacing(element);
   if (!element.matches(COMBOBOX)) return bareShellOf(element);
@@ -75,10 +75,10 @@ export const shellOf = memoized((element) => {
 /** @param {El} input @param {El} shell */
 const isInPlace = (input, shell) => input.checkVisibility({ visibilityProperty: true }) && holdsPoint(boxOf(shell), centreOf(boxOf(input)));
 
-/** A part of a drop-down for which another element speaks. @param {El} element */
+/** Returns whether it is a part of a drop-down for which another element speaks. @param {El} element */
 export const isComboboxPart = (element) => element.localName !== "select" && element.matches("[role=combobox]") && !shellOf(element);
 
-/** Some draw the chosen option in the placeholder's element, so the colour decides. @param {El} element @param {El} shell */
+/** Returns whether it shows a placeholder. Some draw the chosen option in that element, so the colour decides. @param {El} element @param {El} shell */
 function isPlaceholder(element, shell) {
   const marked = lineage(element, 3).filter((each) => isWithin(each, shell));
   if (marked.some((each) => each.matches("[data-placeholder=''], [data-placeholder=true], [data-placeholder-shown]"))) return true;
@@ -89,7 +89,7 @@ function isPlaceholder(element, shell) {
   return isFaint && marked.some((each) => /placeholder/i.test(`${classesOf(each)} ${each.id}`));
 }
 
-/** The options that the shell shows as chosen, and its placeholder. @param {El} element @param {El} shell */
+/** Reads the options that the shell shows as chosen, and its placeholder. @param {El} element @param {El} shell */
 export function choiceIn(element, shell) {
   /** @type {Map<El, string>} */
   const shown = new Map();

@@ -28,7 +28,7 @@ export function pageContext(view) {
 }
 
 /**
- * Null if nobody can see or reveal the contents.
+ * Makes the context for an element's contents, or returns null if nobody can see or reveal them.
  * @param {El} element @param {Context} outer @param {boolean} showsOnHover @returns {Context | null}
  */
 export function contextInside(element, outer, showsOnHover) {

@@ -38,7 +38,7 @@ function destinationOf(element) {
 }
 
 /**
- * Null if it is no widget.
+ * Describes an element as a widget, or returns null if it is none.
  * @param {Context} inner @param {Context} outer @param {{isWatched: boolean, isFrameBlocked: boolean}} page
  * @returns {{role: string, box: Box, ownsText: boolean, details: Partial<Widget>} | null}
  */
@@ -85,7 +85,7 @@ export function describe(inner, outer, { isWatched, isFrameBlocked }) {
   return { role, box, details, ownsText: verbs.length > 0 && !LEAVES.has(element.localName) && role !== "field" && !keepsItsCells };
 }
 
-/** What can be said of a widget only once its contents have been read. @param {Widget} widget @param {() => Widget[]} inside @param {Context} context */
+/** Adds what can be said of a widget only once its contents have been read. @param {Widget} widget @param {() => Widget[]} inside @param {Context} context */
 export function complete(widget, inside, { element, floats }) {
   const role = attribute(element, "role");
   const { unseen } = widget.draft;
@@ -99,7 +99,8 @@ export function complete(widget, inside, { element, floats }) {
   }
 }
 
-/** A control that has words of its own is not also "delete" or "close", but a menu's button is a menu under any name.
+/** Names a control by its icon.
+ * A control that has words of its own is not also "delete" or "close", but a menu's button is a menu under any name.
  * @param {Widget} widget @param {El} element @param {string[]} unseen */
 function nameFromIcon({ text, label }, element, unseen) {
   const icon = iconOf(element, [text, ...unseen]);
@@ -107,7 +108,7 @@ function nameFromIcon({ text, label }, element, unseen) {
   return hasOwnWords && icon !== "more" && icon !== "menu" ? "" : icon;
 }
 
-/** A list box or a set of radio buttons has the value of what is chosen in it. @param {Widget} group @param {Widget[]} inside */
+/** Gives a list box or a set of radio buttons the value of what is chosen in it. @param {Widget} group @param {Widget[]} inside */
 function completeChoice(group, inside) {
   const options = inside.filter((each) => ["option", "radio"].includes(each.role));
   if (!options.length || inside.some((each) => ["field", "select"].includes(each.role))) return;

@@ -9,7 +9,7 @@ export function isoDate(text) {
 /** @param {CalendarDate} date */
 export const asIso = (date) => date.map((part, index) => String(part).padStart(index ? 2 : 4, "0")).join("-");
 
-/** The month that the text names, from 1, in the page's language or in English. 0 if it names none. @param {string} text */
+/** Returns the month that the text names, from 1, in the page's language or in English. 0 if it names none. @param {string} text */
 export function monthIn(text) {
   /** @type {string[]} */
   const words = text.toLowerCase().match(/\p{L}+/gu) ?? [];
@@ -19,10 +19,10 @@ export function monthIn(text) {
   return Array.from({ length: 12 }, (_, month) => names(month)).findIndex((each) => each.some((name) => words.includes(name))) + 1;
 }
 
-/** The order in which the browser's locale writes a date, such as "mdy". */
+/** Returns the order in which the browser's locale writes a date, such as "mdy". */
 const localOrder = () => new Intl.DateTimeFormat().formatToParts().map(({ type }) => (type === "literal" ? "" : type[0])).join("");
 
-/** ISO, "15 March 2030", or three numbers in the given order. @param {string} text @returns {CalendarDate | null} */
+/** Parses an ISO date, "15 March 2030", or three numbers in the given order. @param {string} text @returns {CalendarDate | null} */
 export function parseDate(text, order = localOrder()) {
   const [numbers, named] = [(text.match(/\d+/g) ?? []).map(Number), monthIn(text)];
   const inOrder = (/** @type {string} */ letters) => /** @type {CalendarDate} */ ([..."ymd"].map((part) => numbers[letters.indexOf(part)]));
@@ -33,7 +33,7 @@ export function parseDate(text, order = localOrder()) {
   return date[0] > 999 && real.getMonth() === date[1] - 1 && real.getDate() === date[2] ? date : null;
 }
 
-/** The format that a placeholder such as "DD/MM/YYYY" spells, with its parts as d, m and y. @param {string} hint */
+/** Returns the format that a placeholder such as "DD/MM/YYYY" spells, with its parts as d, m and y. @param {string} hint */
 export function formatIn(hint) {
   const found = /\b(dd?|mm?|yyyy|tt|jjjj|jj|aaaa)([-./ ]+)(dd?|mm?)\2(dd?|yyyy|jjjj|aaaa)\b/i.exec(hint);
   const partOf = (/** @type {string} */ letters) => (letters.length === 4 ? "y" : /m/i.test(letters) ? "m" : "d");
@@ -46,7 +46,7 @@ export function formatted(date, { order, separator } = { order: localOrder(), se
   return [...order].map((part) => parts["ymd".indexOf(part)]).join(separator);
 }
 
-/** What a native date or time input takes for a value that is written as it shows. @param {string} type @param {string} text */
+/** Returns what a native date or time input takes for a value that is written as it shows. @param {string} type @param {string} text */
 export function nativeValue(type, text) {
   const [time, hour, rest, half] = /(\d\d?)(:\d\d(?::\d\d)?)\s*([ap])?\.?(?:m\.?)?$/i.exec(text) ?? [""];
   const clock = time && String(half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : hour).padStart(2, "0") + rest;

@@ -33,10 +33,10 @@ export function childrenOf(element) {
   return shadowOf(element)?.childNodes ?? (slotted.length ? slotted : element.childNodes);
 }
 
-/** Not `children`, which a form's <input name="children"> would shadow. @param {Element} element */
+/** Lists the child elements. It avoids `children`, which a form's <input name="children"> would shadow. @param {Element} element */
 export const childElementsOf = (element) => [...element.childNodes].filter(isElement);
 
-/** The element, then those around it. @param {El | null} element */
+/** Lists the element, then those around it. @param {El | null} element */
 export function lineage(element, limit = Infinity) {
   const found = [];
   for (; element && found.length < limit; element = parentOf(element)) found.push(element);
@@ -61,7 +61,7 @@ export function isWithin(node, outer) {
 
 let generation = 0;
 
-/** The page may have changed, so all that `memoized` functions know is void. */
+/** Voids all that `memoized` functions know, since the page may have changed. */
 export const forget = () => void generation++;
 
 /** @template {object} Key @template Value @param {(key: Key) => Value} compute @returns {(key: Key) => Value} */
@@ -74,7 +74,7 @@ export function memoized(compute) {
   };
 }
 
-/** Whether a script listens on this very element. @param {EventTarget} target @param {string[]} types */
+/** Returns whether a script listens on this very element. @param {EventTarget} target @param {string[]} types */
 export function hears(target, types) {
   const heard = state.listeners.get(target);
   return types.some((type) => heard?.has(type) || Reflect.get(target, `on${type}`) || delegatedTo(target).includes(`on${type}`));
@@ -91,7 +91,7 @@ const handles = new WeakMap();
 /** @type {WeakRef<El>[]} */
 const handled = [];
 
-/** The name by which the driver asks for an element. @param {El} element */
+/** Returns the name by which the driver asks for an element. @param {El} element */
 export function handleOf(element) {
   const handle = handles.get(element) ?? String(handled.push(new WeakRef(element)) - 1);
   handles.set(element, handle);

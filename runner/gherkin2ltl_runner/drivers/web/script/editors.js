@@ -5,7 +5,7 @@ import { all, attribute, classesOf, lineage, squeeze } from "./dom.js";
 const PLACEHOLDER_ATTRIBUTES = ["data-placeholder", "aria-placeholder", "placeholder"];
 const PLACEHOLDER = "[class*=placeholder i]:not([data-placeholder]), [data-slate-placeholder]";
 
-/** Some code editors draw their text themselves, and take keys through a textarea that cannot be seen. @param {El} element */
+/** Finds the code editor around an element. Some draw their text themselves, and take keys through a hidden textarea. @param {El} element */
 export function editorAround(element) {
   if (!element.matches("textarea, [role=textbox]:empty") || element.matches("[aria-hidden=true]") || !element.checkVisibility()) return null;
   const isTiny = lineage(element, 2).some((each) => boxOf(each).width < 16 || !isShown(each));
@@ -20,7 +20,7 @@ export function placeholderOf(editor) {
   return squeeze(written ?? [...all(editor, PLACEHOLDER), ...beside].find(isShown)?.textContent);
 }
 
-/** Its lines, without the placeholder or line numbers. @param {El} editor */
+/** Reads an editor's lines, without the placeholder or line numbers. @param {El} editor */
 export function contentOf(editor) {
   const layer = editor.isContentEditable ? editor : all(editor, "[class*=lines], [class*=text-layer]")[0] ?? editor;
   const asides = all(layer, `${PLACEHOLDER}, [class*=linenumber]`).map((each) => each.innerText);

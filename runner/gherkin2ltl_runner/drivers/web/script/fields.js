@@ -11,7 +11,7 @@ import { state } from "./state.js";
 /** @type {WeakMap<El, string>} a placeholder that is drawn by a script goes once there is a value, and the name must stay */
 const placeholders = new WeakMap();
 
-/** What a person sees and touches of a control. Many are hidden, with something else drawn in their place. @param {El} element */
+/** Finds what a person sees and touches of a control. Many are hidden, with something else drawn in their place. @param {El} element */
 export function faceOf(element) {
   const around = shellOf(element) ?? editorAround(element);
   if (around) return around;

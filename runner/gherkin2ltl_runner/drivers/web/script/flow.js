@@ -63,7 +63,7 @@ export class Flow {
     this.passage = this.last = null;
   }
 
-  /** A <br> starts a new line of the same passage. @param {Context} context */
+  /** Starts a new line of the same passage, for a <br>. @param {Context} context */
   wrap(context) {
     if (this.passage || context.owner) this.last = null;
     else this.breakLine();
@@ -105,7 +105,10 @@ export class Flow {
     return { widget, box: overlap(box, context.clip) };
   }
 
-  /** Null at the start of a line. @param {string} words @param {DOMRect | undefined} box @param {Widget | undefined} owner */
+  /**
+   * Returns what joins the words to those before them, or null at the start of a line.
+   * @param {string} words @param {DOMRect | undefined} box @param {Widget | undefined} owner
+   */
   glueBefore(words, box, owner) {
     const { last } = this;
     if (!last) return null;

@@ -2,7 +2,7 @@
 import { boxOf, centreOf, encloses, overlap, topmostAt } from "./boxes.js";
 import { lineage } from "./dom.js";
 
-/** From the frame's own coordinates to this page's. @param {El} frame */
+/** Returns the transform from the frame's own coordinates to this page's. @param {El} frame */
 export function matrixOf(frame) {
   let turn = new DOMMatrix();
   for (const { transform, rotate } of lineage(frame).map((each) => getComputedStyle(each))) {
@@ -32,7 +32,7 @@ export function viewInto({ element, box, ownClip }, covers, blocked) {
   return { view, matrix: [matrix.a, matrix.b, matrix.c, matrix.d, matrix.e, matrix.f] };
 }
 
-/** Those of the points in a frame that this page leaves free, in this page's coordinates. @param {El} frame @param {Point[]} points */
+/** Lists the points in a frame that this page leaves free, in this page's coordinates. @param {El} frame @param {Point[]} points */
 export function throughFrame(frame, points) {
   const matrix = matrixOf(frame);
   const outer = points.map(([x, y]) => matrix.transformPoint({ x, y })).map(({ x, y }) => /** @type {Point} */ ([x, y]));

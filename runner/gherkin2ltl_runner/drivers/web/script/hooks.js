@@ -71,7 +71,7 @@ if (window.WakeLock) {
   };
 }
 
-/** A headless page is never really hidden, so it is told that it was. */
+/** Tells the page that it was hidden and shown again, since a headless page is never really hidden. */
 export function pauseAndResume() {
   for (const hidden of [true, false]) {
     Object.defineProperty(document, "hidden", { value: hidden, configurable: true });

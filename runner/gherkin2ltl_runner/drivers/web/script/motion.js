@@ -38,6 +38,7 @@ function awaitsHydration() {
 }
 
 /**
+ * Says what a timer means for the page's motion.
  * A timer may be there to take away what the action has shown, such as a toast with its "Undo". So a long one is waited
  * out only if it cannot be: the action has shown nothing yet, or it was typing, or the page is not ready for input.
  * @param {Timer} timer @param {Patience} patience

@@ -9,7 +9,7 @@ const CONTROL = `${ENTRY}, button, [role=switch], [role=checkbox]`;
 const HEADING = "h2, h3, h4, h5, h6, [role=heading]";
 const MAX_WRAPPERS = 8;
 
-/** Each on a line of its own, once. @param {(string | null | undefined)[]} names */
+/** Joins names, each once and on a line of its own. @param {(string | null | undefined)[]} names */
 export const asLines = (names) => [...new Set(names.flatMap((name) => name?.split("\n") ?? []).filter(Boolean))].join("\n");
 
 // The browser's own `labels` searches the whole document for each control, and ignores a label for a <div>.
@@ -32,7 +32,7 @@ const labelsIn = memoized((/** @type {Document | ShadowRoot} */ root) => {
   return labels;
 });
 
-/** The one that a person would take the label to be for. @param {El} label */
+/** Finds the control that a person would take the label to be for. @param {El} label */
 function entryBeside(label) {
   if (label.matches("[class*=error i], [class*=invalid i]")) return null;
   const entries = lineage(label, 4).map(entriesIn).find((some) => some.length) ?? [];
@@ -54,7 +54,7 @@ export const referredTo = (element, name) => attribute(element, name).split(/\s+
 /** @param {El} element @param {string} name */
 export const textOfIds = (element, name) => squeeze(referredTo(element, name).map(textOf).join(" "));
 
-/** A line for each block, since a label often holds a hint as well as the name. @param {El} label */
+/** Reads a label, with a line for each block, since a label often holds a hint as well as the name. @param {El} label */
 function labelText(label) {
   /** @param {Node} node @returns {string} */
   const wordsOf = (node) => {
@@ -75,13 +75,13 @@ export function labelOf(element) {
   return asLines([...labelsOf(element).map(labelText), textOfIds(element, "aria-labelledby"), squeeze(own), title]);
 }
 
-/** Without the control's own value, which some list among its labels. @param {El} element @param {El} face */
+/** Reads a control's labels, without its own value, which some list among them. @param {El} element @param {El} face */
 function outerLabelOf(element, face) {
   const labels = referredTo(element, "aria-labelledby").filter((label) => label.localName === "label" || !isWithin(label, face));
   return asLines([...labelsOf(element).map(labelText), squeeze(labels.map(textOf).join(" "))]);
 }
 
-/** The control, and the wrappers that hold no other. @param {El} element @param {El} face */
+/** Lists the control, and the wrappers that hold no other. @param {El} element @param {El} face */
 function wrappersOf(element, face) {
   const around = lineage(element, MAX_WRAPPERS);
   const end = around.findIndex((wrapper) => wrapper.matches("body, form, tr, li") || (!isWithin(wrapper, face) && holdsAnother(wrapper, face)));
@@ -93,10 +93,10 @@ const entriesIn = memoized((/** @type {El} */ wrapper) => all(wrapper, ENTRY));
 /** @param {El} wrapper @param {El} face */
 const holdsAnother = (wrapper, face) => entriesIn(wrapper).some((each) => !isWithin(each, face) && !isReplaced(each));
 
-/** A native control that a widget has hidden and taken the place of. @param {El} element */
+/** Returns whether it is a native control that a widget has hidden and taken the place of. @param {El} element */
 const isReplaced = (element) => element.matches("input, select, textarea") && (!isShown(element) || element.matches("[aria-hidden=true]"));
 
-/** What comes just before it, or before an editor's toolbar. @param {El} wrapper @returns {El[]} */
+/** Finds what comes just before a wrapper, or before an editor's toolbar. @param {El} wrapper @returns {El[]} */
 function forerunnerOf(wrapper) {
   const before = /** @type {El | null} */ (wrapper.previousElementSibling);
   const earlier = /** @type {El | null} */ (before?.previousElementSibling);
@@ -105,7 +105,7 @@ function forerunnerOf(wrapper) {
 }
 
 /**
- * The names of a control that takes a value. A label may be written for its wrapper, or for the native control that it replaces.
+ * Lists the names of a control that takes a value. A label may be written for its wrapper, or for the native control that it replaces.
  * @param {El} element @param {El} face
  */
 export function namesOfEntry(element, face) {

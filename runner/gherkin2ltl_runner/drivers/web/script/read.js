@@ -17,7 +17,7 @@ const FRESH_AT_WORK = 500; // or this many while a walk would take the processor
 let versions = 0;
 let last = { widgets: "", facts: { version: "" }, stamp: "", at: 0 };
 
-/** What hides a text is known only after a walk, so a page that has such text is walked twice. @param {ReadRequest} request */
+/** Walks the page. What hides a text is known only after a walk, so a page that has such text is walked twice. @param {ReadRequest} request */
 function walk(request) {
   let reader = new Reader(request, new Set());
   const verdicts = reader.sight.judge();
@@ -50,7 +50,7 @@ function markLists({ scrollers, page, sight, watched }) {
   return page.scroller && ask(page.scroller);
 }
 
-/** The widgets that are kept, with their parents as numbers. @param {Widget[]} drafts */
+/** Lists the widgets that are kept, with their parents as numbers. @param {Widget[]} drafts */
 function numbered(drafts) {
   const kept = drafts.filter(({ draft }) => !draft.dropped);
   kept.forEach((widget, index) => {
@@ -68,13 +68,13 @@ function mainHeading() {
   return squeeze(heading?.innerText);
 }
 
-/** What a framework leaves when an error takes the app down: the page's frame around an empty mount point. */
+/** Returns whether only the page's frame is left around an empty mount point, as when an error takes an app down. */
 function hasCollapsed() {
   const mounts = all(document, "#root, #app, #__next, app-root, main");
   return state.failedAt >= state.inputAt && mounts.some((mount) => !mount.innerText.trim() && !mount.querySelector("img, svg, canvas, input"));
 }
 
-/** All that takes a walk. @param {ReadRequest} request */
+/** Reads all that takes a walk of the page. @param {ReadRequest} request */
 function survey(request) {
   forget();
   const reader = walk(request);
@@ -117,7 +117,7 @@ function report(request) {
   return [JSON.stringify(page), facts.version === request.known ? null : wellFormed(), JSON.stringify(news())];
 }
 
-/** For a second, or for as long as the parser keeps adding to the page, since a walk would hold it up. */
+/** Waits for the page to load: for a second, or for as long as the parser keeps adding to the page, since a walk would hold it up. */
 async function loaded() {
   for (let [second, elements] = [0, -1]; document.readyState !== "complete" && second < MAX_PARSING; second++) {
     const now = document.getElementsByTagName("*").length;

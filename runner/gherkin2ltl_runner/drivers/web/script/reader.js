@@ -113,7 +113,7 @@ export class Reader {
     return widget;
   }
 
-  /** A group that is kept only if its contents show it to be a row, or a list that draws on demand. @param {Context} inner @param {boolean} repeats */
+  /** Adds a group that is kept only if its contents show it to be a row, or a list that draws on demand. @param {Context} inner @param {boolean} repeats */
   placeholderFor(inner, repeats) {
     if (inner.invisible || !(repeats || inner.scroller?.element === inner.element)) return null;
     const widget = this.add("group", inner.box, inner);

@@ -8,7 +8,7 @@ const LONG_RUN = 4; // so many lines in a stack are a list, and not the lines of
 const outlineOf = memoized((/** @type {Element} */ element) =>
   `${element.localName} ${classesOf(element)} ${childElementsOf(element).map((child) => child.localName)}`);
 
-/** Its class says so, or it has a control and a twin. @param {El} element @param {Style} style */
+/** Returns whether its class says that it is a row, or it has a control and a twin. @param {El} element @param {Style} style */
 export function isMarkedAsRow(element, style) {
   if (!element.firstElementChild || element.localName === "p" || style.display.startsWith("inline")) return false;
   const isCardLayout = element.classList.contains("row") && element.parentElement?.closest(".card, .item, li, article");
@@ -20,14 +20,14 @@ export function isMarkedAsRow(element, style) {
 /** @param {El} element */
 const isCell = (element) => element.matches("td, th, tbody, [role$=cell], [role$=header], [role=rowgroup]");
 
-/** Later classes tend to be states, such as "odd" or "selected". @param {Element} element */
+/** Names a block's kind by first classes only. Later ones tend to be states, such as "odd" or "selected". @param {Element} element */
 const kindOf = ({ localName, classList, firstElementChild: first }) => `${localName}.${classList[0]} ${first?.localName}.${first?.classList[0]}`;
 const childrenByKind = memoized((/** @type {Element} */ parent) => Map.groupBy(childElementsOf(parent), kindOf));
 
 /** @type {WeakMap<Element, Set<string>>} so that the last row of a list that has shrunk is still a row */
 const knownKinds = new WeakMap();
 
-/** The blocks of its kind among its siblings, if it may be a row. @param {Context} context */
+/** Finds the blocks of its kind among its siblings, if it may be a row. @param {Context} context */
 export function repeatsOf({ element, style, inRecord, message }) {
   const parent = element.parentElement;
   if (!parent || inRecord || message || /^(inline|contents)$/.test(style.display)) return null;

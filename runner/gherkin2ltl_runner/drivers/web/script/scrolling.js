@@ -18,7 +18,10 @@ const isPage = (element) => element === document.scrollingElement;
 
 /** @param {El} element @param {Scroller | null} outer @returns {Scroller} */
 export function scrollerAt(element, outer) {
-  /** A list that runs backwards counts its offset down from zero. @param {number} offset @param {number} range @param {boolean} isReversed */
+  /**
+   * Splits a scroll range into the room before and after. A list that runs backwards counts its offset down from zero.
+   * @param {number} offset @param {number} range @param {boolean} isReversed
+   */
   const split = (offset, range, isReversed) => (isReversed ? [range + offset, -offset] : [offset, range - offset]);
   const style = getComputedStyle(element);
   const [left, right] = split(element.scrollLeft, element.scrollWidth - element.clientWidth, style.direction === "rtl");
@@ -26,7 +29,7 @@ export function scrollerAt(element, outer) {
   return { element, outer, box: isPage(element) ? viewport() : boxOf(element), room: { left, top, right, bottom } };
 }
 
-/** The stretches with nothing in them that lie out of view, in order. @param {Scroller} scroller @param {Box[]} drawn @param {boolean} across */
+/** Lists the stretches with nothing in them that lie out of view, in order. @param {Scroller} scroller @param {Box[]} drawn @param {boolean} across */
 function blanks({ box, room }, drawn, across) {
   const [start, end] = /** @type {(keyof Box)[]} */ (across ? ["left", "right"] : ["top", "bottom"]);
   const last = box[end] + room[end];
@@ -40,7 +43,7 @@ function blanks({ box, room }, drawn, across) {
 }
 
 /**
- * What a list that has not drawn all its rows says of itself; null for one that has.
+ * Returns what a list that has not drawn all its rows says of itself; null for one that has.
  * @param {Scroller} scroller @param {Box[]} drawn its texts and controls @param {Box[]} rows @param {Box[]} watched what an IntersectionObserver watches in it
  */
 export function onDemand(scroller, drawn, rows, watched) {

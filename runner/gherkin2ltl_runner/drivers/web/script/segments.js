@@ -40,7 +40,7 @@ export function segmentedValue(field) {
   };
 }
 
-/** The keys for each segment, from a value that is written in ISO form or as the field shows it. @param {El} field @param {string} text */
+/** Works out the keys for each segment, from a value that is written in ISO form or as the field shows it. @param {El} field @param {string} text */
 export function keysForSegments(field, text) {
   const segments = all(field, SEGMENT);
   const parts = segments.map(partOf);

@@ -13,7 +13,7 @@ export function selectedBy(selector) {
   }
 }
 
-/** Each child's number among the children with its tag. */
+/** Maps each child to its number among the children with its tag. */
 const numbersIn = memoized((/** @type {Element} */ parent) => {
   const tags = Map.groupBy(childElementsOf(parent), (child) => child.localName);
   return new Map([...tags.values()].flatMap((alike) => alike.map((child, index) => [child, index + 1])));
@@ -21,7 +21,7 @@ const numbersIn = memoized((/** @type {Element} */ parent) => {
 
 const elementsById = memoized((/** @type {Document} */ page) => Map.groupBy(all(page, "[id]"), (each) => attribute(each, "id")));
 
-/** From the nearest id. Empty inside a shadow tree, where no XPath reaches. @param {El} element @returns {string} */
+/** Writes an XPath from the nearest id. It is empty inside a shadow tree, where no XPath reaches. @param {El} element @returns {string} */
 export function xpathOf(element) {
   const [id, parent] = [attribute(element, "id"), element.parentElement];
   if (element.getRootNode() !== document) return "";

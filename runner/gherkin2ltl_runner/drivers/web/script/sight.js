@@ -66,14 +66,14 @@ export class Sight {
     }
   }
 
-  /** The paint that may overlap a box, now or once it is scrolled into view. @param {Box} box @param {Scroller | null} scroller */
+  /** Lists the paint that may overlap a box, now or once it is scrolled into view. @param {Box} box @param {Scroller | null} scroller */
   paintsNear(box, scroller) {
     const heights = [(box.top + box.bottom) / 2, ...(scroller?.outer ? [nearestInView(box, { ...scroller, outer: null })[1]] : [])];
     const bands = new Set(heights.map((y) => Math.floor(y / BAND)));
     return [...bands, /** @type {const} */ ("anywhere")].flatMap((band) => this.paints.get(band) ?? []);
   }
 
-  /** What is out of sight. It is "covered" if a person could close what covers it, and otherwise "hidden". */
+  /** Finds what is out of sight. It is "covered" if a person could close what covers it, and otherwise "hidden". */
   judge() {
     /** @type {Map<Node, "hidden" | "covered">} */
     const verdicts = new Map();
@@ -127,7 +127,7 @@ export class Sight {
   }
 
   /**
-   * A sticky header is pushed down by what comes before it, when that is scrolled back into view.
+   * Returns whether the box comes before a sticky header, and so pushes it down when scrolled back into view.
    * @param {Context} context @param {Box} box @param {Paint} paint
    */
   goesBefore({ element }, box, paint) {
@@ -156,7 +156,7 @@ export class Sight {
     return stack.includes(layer) && stack.includes(element) ? stack.indexOf(layer) < stack.indexOf(element) : Boolean(isLater);
   }
 
-  /** The opaque layers over a part of a frame that no scrolling would clear. @param {Context} context */
+  /** Lists the opaque layers over a part of a frame that no scrolling would clear. @param {Context} context */
   layersOver(context) {
     const { box, scroller } = context;
     return [...new Set([...this.paints.values()].flat())].filter((paint) =>
@@ -164,7 +164,7 @@ export class Sight {
       && this.isOver(paint, context, overlap(paint.box, box))).map((paint) => paint.box);
   }
 
-  /** Whether text has the colour of all that is behind it. @param {Piece} piece @param {Paint[]} near */
+  /** Returns whether text has the colour of all that is behind it. @param {Piece} piece @param {Paint[]} near */
   melts({ box, context }, near) {
     const { element, style, backdrop, opacity } = context;
     const [red, green, blue, alpha] = colourOf(style.webkitTextFillColor);
@@ -185,13 +185,13 @@ export class Sight {
 /** @param {Paint} paint @param {Paint[]} paints @param {Map<El, number>} order */
 const isInnermost = (paint, paints, order) => paints.every((each) => (order.get(each.context.element) ?? 0) <= (order.get(paint.context.element) ?? 0));
 
-/** Text may spill out of the element whose background it inherits. @param {El} element @param {Box} box */
+/** Returns whether text stays inside the element whose background it inherits. @param {El} element @param {Box} box */
 function staysOnBackdrop(element, box) {
   const ground = lineage(element).find((each) => getComputedStyle(each).backgroundColor !== CLEAR);
   return !ground || ground.matches("body, html") || encloses(boxOf(ground), box, 4);
 }
 
-/** Whether it paints or tints in a way that computed colours do not show, or is between two colours just now. */
+/** Returns whether it paints or tints in a way that computed colours do not show, or is between two colours just now. */
 const altersColours = memoized((/** @type {El} */ element) => {
   const style = getComputedStyle(element);
   const hasPaintedPseudo = ["::before", "::after"].map((pseudo) => getComputedStyle(element, pseudo))
@@ -220,10 +220,10 @@ const frostOf = memoized((/** @type {Paint} */ { context, style, pseudo }) =>
 /** @param {Paint} paint */
 const dims = ({ context, style }) => colourOf(style.backgroundColor)[3] * context.opacity > 0.05;
 
-/** A turned layer fills only a part of its bounding box. @param {El} element */
+/** Returns whether a layer is not turned. A turned layer fills only a part of its bounding box. @param {El} element */
 const isUpright = (element) => new DOMMatrix(getComputedStyle(element).transform).b === 0;
 
-/** Something that a person opened and can close again. */
+/** Returns whether it is something that a person opened and can close again. */
 const isPopup = memoized((/** @type {Paint} */ { context: { element } }) => element.querySelector(POPUP_ROLES) !== null
   || lineage(element).some((each) => !each.matches("body, html") && (each.matches(POPUP_ROLES) || POPUP_CLASSES.test(classesOf(each)))));
 
@@ -234,7 +234,7 @@ const stickyAround = memoized((element) => {
 });
 
 /**
- * All the places to which scrolling can bring a box while a layer stays put.
+ * Covers all the places to which scrolling can bring a box while a layer stays put.
  * @param {Box} box @param {Scroller | null} scroller @param {Paint | null} layer
  */
 function swept(box, scroller, layer) {

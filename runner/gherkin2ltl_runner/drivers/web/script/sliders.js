@@ -6,14 +6,14 @@ import { nextFrame } from "./state.js";
 const SLIDER = "[role=slider], input[type=range]";
 const NUMBERS = /-?\d+(?:,\d{3})*(?:\.\d+)?/g;
 
-/** The thumb of a slider that has no role. @param {El} element */
+/** Returns whether it is the thumb of a slider that has no role. @param {El} element */
 export function isBareThumb(element) {
   if (!/(^|[\s_-])(handle|thumb|knob)(\s|$)/i.test(classesOf(element)) || element.closest(SLIDER)) return false;
   const track = lineage(element, 3).findLast((each) => /slider|range|track/i.test(classesOf(each)) && !/scroll|switch|toggle|carousel/i.test(classesOf(each)));
   return track !== undefined && !parentOf(track)?.querySelector(SLIDER) && !/scroll/i.test(classesOf(element));
 }
 
-/** What a person takes hold of. @param {El} slider */
+/** Finds the part of a slider that a person takes hold of. @param {El} slider */
 export function thumbOf(slider) {
   const around = lineage(slider, 4);
   return around.slice(around.findLastIndex((each) => getComputedStyle(each).clip !== "auto") + 1).find(isShown) ?? slider;
@@ -26,7 +26,7 @@ export function trackOf(slider) {
   return length(thumb) > 60 ? thumb : lineage(thumb, 4).find((each) => length(each) > 3 * length(thumb) && !/absolute/.test(getComputedStyle(each).position)) ?? thumb;
 }
 
-/** The points of the lowest and the highest value, or null for a spin button. @param {El} slider */
+/** Returns the points of the lowest and the highest value, or null for a spin button. @param {El} slider */
 export function track(slider) {
   slider.scrollIntoView({ block: "nearest", behavior: "instant" });
   const [{ left, top, right, bottom, width, height }, [x, y]] = [boxOf(trackOf(slider)), centreOf(boxOf(thumbOf(slider)))];
@@ -34,7 +34,7 @@ export function track(slider) {
   return { ends: slider.matches("[role=spinbutton]") ? null : height > width ? [[x, bottom], [x, top]] : across };
 }
 
-/** Its value. If it does not state one: every number written near it, of which one may follow it. @param {El} slider */
+/** Reads a slider's value. If it states none, lists every number written near it, of which one may follow it. @param {El} slider */
 export async function gauge(slider) {
   await nextFrame();
   const stated = slider.type === "range" ? slider.value : attribute(slider, "aria-valuenow");

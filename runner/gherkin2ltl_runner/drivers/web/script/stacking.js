@@ -17,7 +17,7 @@ function levelsInside(outer, element, style, isItem, pseudo) {
   return [...outer.filter((level) => level.isContext), { z: hasIndex ? Number(style.zIndex) : 0, element, isContext, pseudo }];
 }
 
-/** From the outermost stacking context inwards. @type {(element: El) => Level[]} */
+/** Lists an element's stacking levels, from the outermost context inwards. @type {(element: El) => Level[]} */
 export const levelsOf = memoized((element) => {
   const parent = parentOf(element);
   if (!parent) return [];
@@ -29,7 +29,7 @@ export const levelsOf = memoized((element) => {
 export const levelsOfPseudo = (element, pseudo) => levelsInside(levelsOf(element), element, getComputedStyle(element, pseudo), false, pseudo);
 
 /**
- * Null if both are in the flow of the same level.
+ * Returns whether the first is painted after the second, or null if both are in the flow of the same level.
  * @param {Level[]} one @param {Level[]} other @param {(element: El) => number} orderOf its place in the document
  */
 export function isPaintedLater(one, other, orderOf) {

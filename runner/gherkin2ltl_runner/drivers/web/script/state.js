@@ -35,7 +35,7 @@ export function noteInput() {
   state.refused = null;
 }
 
-/** Until the page has been drawn again. A frame that is out of sight is never drawn. */
+/** Waits until the page has been drawn again. A frame that is out of sight is never drawn. */
 export const nextFrame = () => new Promise((done) => {
   plainFrame(() => plainTimeout(done));
   plainTimeout(done, 50);

@@ -79,7 +79,7 @@ export function generatedWords(element, pseudo) {
   return shows ? /^"(.*\p{L}{2}.*)"$/u.exec(style.content)?.[1] : undefined;
 }
 
-/** The hidden side of a card that flips. @param {El} element @param {Style} style */
+/** Returns whether it is the hidden side of a card that flips. @param {El} element @param {Style} style */
 export function facesAway(element, style) {
   if (style.backfaceVisibility !== "hidden") return false;
   let turn = new DOMMatrix(style.transform);

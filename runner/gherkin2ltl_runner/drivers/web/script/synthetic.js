@@ -3,7 +3,7 @@ import { boxOf, centreOf, topmostAt } from "./boxes.js";
 import { all, handleOf, hears, lineage } from "./dom.js";
 import { listen, nextFrame, noteInput } from "./state.js";
 
-/** The ways in which an element may take a file. @param {El} element */
+/** Lists the ways in which an element may take a file. @param {El} element */
 export function fileRoutes(element) {
   const around = lineage(element, 4).filter((each) => each !== document.body);
   const inputs = around.map((each) => all(each, "input[type=file]")).find((found) => found.length) ?? [];
@@ -15,7 +15,7 @@ export function fileRoutes(element) {
   return { isInput: element.type === "file", isControl: Boolean(control), zone: zone && handleOf(zone), input: inputs.length === 1 ? handleOf(inputs[0]) : null };
 }
 
-/** Whether the zone took the file. @param {El} zone @param {{file: {name: string, type: string, base64: string}}} given */
+/** Drops a file on a zone, and says whether the zone took it. @param {El} zone @param {{file: {name: string, type: string, base64: string}}} given */
 export async function dropFile(zone, { file: { name, type, base64 } }) {
   const dataTransfer = new DataTransfer();
   dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))], name, { type }));
@@ -51,7 +51,7 @@ export async function touch(_element, { path }) {
 let release = null;
 listen.call(window, "mouseup", (event) => void (release = event.isTrusted && event instanceof MouseEvent ? event : release), true);
 
-/** Over WebDriver BiDi, Firefox counts the two clicks of a double click as single ones. */
+/** Sends a missing dblclick event. Over WebDriver BiDi, Firefox counts the two clicks of a double click as single ones. */
 export function finishDoubleClick() {
   if (release?.detail !== 1) return;
   const { clientX, clientY } = release;

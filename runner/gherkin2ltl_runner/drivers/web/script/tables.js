@@ -37,7 +37,7 @@ export class Columns {
 /** Returns whether a row is split into columns. @param {El} row */
 export const hasCells = (row) => row.querySelectorAll(":scope > td, [role$=cell]").length > 1;
 
-/** A cell that may turn into a field when it is double-clicked. @param {Context} context */
+/** Returns whether it is a cell that may turn into a field when it is double-clicked. @param {Context} context */
 export function mayBeEdited({ element, column, hearsDoubleClicks }) {
   if (!column || !element.matches("td, [role$=cell]") || element.matches("[aria-readonly=true]")) return false;
   return Boolean(hearsDoubleClicks) || element.matches("[role=gridcell]") || hears(element, ["click"]);

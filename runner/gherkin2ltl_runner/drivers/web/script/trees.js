@@ -12,13 +12,13 @@ const nodeAround = (element) => lineage(element).find((each) => each.matches("[r
 const isToggle = (element) => TOGGLE.test(`${classesOf(element)} ${attribute(element, "aria-label")} ${attribute(element, "slot")}`)
   && isShown(element) && boxOf(element).width < 60;
 
-/** The arrow that opens it. @param {El} node */
+/** Finds the arrow that opens a node. @param {El} node */
 export const toggleOf = (node) => descendants(node).find((each) => nodeAround(each) === node && isToggle(each)) ?? toggleBeside(node);
 
-/** The words that it shows, without its icons' titles. @param {El} element */
+/** Lists the words that it shows, without its icons' titles. @param {El} element */
 const wordsIn = (element) => textNodesIn(element).filter((node) => hasWords(node.data) && !node.parentElement?.closest("svg, [aria-hidden=true]"));
 
-/** In a node with no role, the arrow is in a wrapper that has no words but the node's name. @param {El} node its name, or all of it */
+/** Finds the arrow of a node with no role, in a wrapper that has no words but the node's name. @param {El} node its name, or all of it */
 function toggleBeside(node) {
   const [name] = wordsIn(node);
   if (!name || node.matches("[role], [aria-expanded], summary, button")) return undefined;
@@ -28,7 +28,7 @@ function toggleBeside(node) {
     && !each.matches("input, [role=switch], [role=checkbox]"));
 }
 
-/** A node goes by its visible text, whichever element holds that, and so does its checkbox. @param {Widget} node @param {Widget[]} inside */
+/** Names a node and its checkbox by the node's visible text, whichever element holds that. @param {Widget} node @param {Widget[]} inside */
 export function completeNode(node, inside) {
   const { element } = node.draft;
   const own = inside.filter((each) => nodeAround(each.draft.element) === element);

@@ -23,7 +23,7 @@ export function focus(element) {
   return element.matches(":focus-within") ? {} : { problem: "it does not take the focus" };
 }
 
-/** A key goes to the element, or else to the field that was last filled in. @param {El | undefined} element */
+/** Focuses what a key goes to: the element, or else the field that was last filled in. @param {El | undefined} element */
 export function readyForKey(element) {
   (element ?? (document.activeElement === document.body ? state.left : null))?.focus();
   state.left = null;
@@ -44,7 +44,7 @@ export function startTyping(element, { text }) {
   return { how: "text" };
 }
 
-/** A native picker has no keys that work in every locale. @param {El} input @param {string} text */
+/** Sets a native picker's value directly, since it has no keys that work in every locale. @param {El} input @param {string} text */
 function pick(input, text) {
   const [type, before] = [input.type ?? "", input.value];
   const value = type === "range" ? String(parseFloat(text.replace(/^[^\d.-]+/, ""))) : nativeValue(type, text);
@@ -58,7 +58,10 @@ function pick(input, text) {
   return { how: type === "range" ? "range" : "done" };
 }
 
-/** What a text field made of a date, and that date in the field's own format if it was in ISO form. @param {El} element @param {{text: string}} wanted */
+/**
+ * Returns what a text field made of a date, and that date in the field's own format if it was in ISO form.
+ * @param {El} element @param {{text: string}} wanted
+ */
 export async function typed(element, { text }) {
   await nextFrame();
   await nextFrame();
@@ -74,7 +77,7 @@ export async function typed(element, { text }) {
   };
 }
 
-/** A date picker wipes what it cannot read when the focus leaves it. @param {El} element */
+/** Says whether a field keeps its value when the focus leaves. A date picker wipes what it cannot read. @param {El} element */
 export async function keepsOnLeaving(element) {
   const before = element.value;
   element.blur();
