@@ -7,6 +7,7 @@ from gherkin2ltl.language.lowering.skeleton import conditions
 from gherkin2ltl.language.lowering.stages import Act, Goal, Outcomes, Stage
 from gherkin2ltl.logic.formula import FALSE, TRUE, Eventually, Not, all_of
 from gherkin2ltl_runner.execution.scenario.segments import ScenarioExecutor
+from gherkin2ltl_runner.execution.verdict.assumptions import Reason
 from gherkin2ltl_runner.execution.verdict.result import NotPassed, Status
 from gherkin2ltl_runner.gui.model.screen import AppState
 from gherkin2ltl_runner.search.context import OutOfBudget
@@ -40,7 +41,7 @@ def check_everywhere(executor: ScenarioExecutor, stages: list[Stage], actions: i
         for index in outcomes:
             executor.perform(index)
         for step, message, _ in executor.steps.undecided:
-            raise NotPassed(Status.INCONCLUSIVE, step, message)
+            raise NotPassed(Status.INCONCLUSIVE, step, message, reason=Reason.UNDECIDED)
         for position in session.trace[began:]:  # these outcomes must not stand in for those of a later screen
             position.judging = False
 

@@ -165,8 +165,8 @@ class ScenarioRun:
             cause = likeliest_cause(self._session.trace[self._first_position :], self._witness, self._settings.ignore)
             result.message = f"{cause} {result.message}".lstrip()
         assumptions = [each for each in executor.gaps.assumptions if True not in each.reason.doubts]
-        if verdict.reason:
-            assumptions.append(Assumption(verdict.reason, verdict.step.line))
+        if verdict.reason:  # first, so that it is the saved trace's reason too, whatever the oracle says of that
+            assumptions.insert(0, Assumption(verdict.reason, verdict.step.line))
         elif verdict.ambiguous and (self._witness is None or self._witness.failed):
             assumptions.append(Assumption(Reason.AMBIGUOUS, verdict.step.line))
         if verdict.status == Status.NOT_FOUND:
