@@ -52,6 +52,16 @@ def search(driver, step, seed=0):
     return run(scenarios_from(f"Feature: F\nScenario: S\n{step}"), "a.json", driver=driver, seed=seed)[0]
 
 
+def test_on_the_page_that_a_given_names_its_name_lures_no_more():
+    lures = [{"role": "button", "label": f"Bookmark {each}"} for each in ("this", "all")]
+    screens = {
+        "0": {"name": "Books", "widgets": [*lures, {"role": "button", "label": "Find", "to": "1"}]},
+        "1": {"name": "Books", "widgets": [{"role": "button", "label": "Find by year"}], "back": "0"},
+    }
+    driver = Watched(Recording.model_validate({"format": "gherkin2ltl-recording/1", "start": "0", "screens": screens}))
+    assert search(driver, 'Given I am on the "Books" screen\nWhen I tap "Find by year"').actions == 2
+
+
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("lure_depth", [6, 9])
 def test_a_target_is_found_within_a_bound_that_only_near_screens_set(seed, lure_depth):

@@ -152,6 +152,14 @@ class Objective:
         """Count the occurrences of atoms, which is FARLEAD's N."""
         return fold(formula, operands_of, lambda node, below: sum(below) + isinstance(node, Atom), self._sizes)
 
+    def names_met_by(self, screen: Screen) -> set[str]:
+        """Return the words of the atoms that name this screen."""
+        return {self.words_of(atom) for atom in self._screen_names if Position(screen).has(atom)}
+
+    @cached_property
+    def _screen_names(self) -> list[Atom]:
+        return [atom for atom in self.atoms if atom.clauses and atom.clauses[0].key == AssertionKind.SCREEN]
+
     def words_of(self, atom: Atom) -> str:
         """Return the words that an atom looks for, and on further lines where."""
         if atom == OFFERED:

@@ -19,7 +19,8 @@ from gherkin2ltl_runner.gui.locators.screen_names import page_of
 from gherkin2ltl_runner.gui.model.screen import Screen
 from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.gui.text import lexicon
-from gherkin2ltl_runner.gui.text.matching import as_name
+from gherkin2ltl_runner.gui.text.matching import as_name, find_words
+from gherkin2ltl_runner.search.forms.filler import is_search
 
 # After these, the point of an outcome is that it has survived.
 _SURVIVED = (
@@ -105,6 +106,9 @@ def _action_to_credit(trace: Sequence[Position], expect: Expect, position: Posit
     acted = _action_before(trace, position)
     if not expect.absent and _only_closes(acted):  # that the page is in sight again is the point
         return acted
+    if acted.action and (acted.action.verb, acted.action.value) == (Verb.KEY, "Enter"):
+        typing = _action_before(trace, trace[_index_of(trace, acted) - 1])
+        acted = typing if _filters_as_typed(typing, expect) else acted
 
     def is_hidden(screen: Screen) -> bool:
         if screen.veiled:  # the platform does not say what is under the dialog
@@ -114,6 +118,14 @@ def _action_to_credit(trace: Sequence[Position], expect: Expect, position: Posit
     while acted.previous is not None and is_hidden(acted.previous) and (at := _index_of(trace, acted)):
         acted = _action_before(trace, trace[at - 1])
     return acted
+
+
+def _filters_as_typed(typing: Position, expect: Expect) -> bool:
+    """Return whether it typed a query, which may do its work before Enter. An echo of the query is no such work."""
+    if not (typing.action and typing.action.value and typing.widget and is_search(typing.widget)) or typing.added:
+        return False
+    names = expect.observation.target.names if expect.observation.target else ()
+    return expect.absent or not any(find_words(name, typing.action.value) for name in names)
 
 
 def _only_closes(acted: Position) -> bool:

@@ -96,7 +96,7 @@ class Candidates:
             is_like_others = move.on_data and Cue.LIKE_OTHERS in history
             if is_like_others and not bearing and not move.address:  # a link's page may list other pages
                 continue
-            shared = shared or self._of_screen(at, len(moves), goals)
+            shared = shared or self._of_screen(at, len(moves), at.automaton.words)
             if bearing and Cue.ANCHOR in move.traits:
                 history.append("an anchor that bears on the goal")
             features = (*move.traits, *history, *bearing, *shared, *self._of_move(at, move, data))
@@ -242,7 +242,9 @@ class Candidates:
         return any(seen.changed and key in moves and moves[key].turns_back for key, seen in tried.items())
 
     def _goal_words(self, at: ProductState) -> tuple[str, ...]:
-        return at.automaton.words
+        """List the words of what is still sought. Once a Given's page has been reached, its name leads nowhere."""
+        reached = self._env.objective.names_met_by(at.screen)
+        return tuple(words for words in at.automaton.words if words not in reached) or at.automaton.words
 
     def _label_record(self, move: MacroAction) -> Record | None:
         """Return what moves with this label have done on any screen."""
