@@ -57,7 +57,7 @@ TWINS = {
     "words that a dialog had only hidden": ('When I tap "Edit"\nAnd I tap "Store"\nThen I see "Saved"', f"{HELP}<button onclick=d.showModal()>Edit</button><dialog id=d><button onclick='d.close(); b.click()'>Store</button></dialog>", "say('Saved')", "", "shows-nothing"),
     "a row that came before the dialog was closed": (f'{GO}And I tap "OK"\nThen I see "Eggs"', "<dialog id=d><button onclick=d.close()>OK</button></dialog>", "say('Eggs'); d.showModal()", "d.showModal()", "not-met"),
     "a live preview": (f'{TYPE}Then I see "Tea"', f"{FIELD}<script>i.oninput = () => m.textContent = i.value</script>", ADD, "", "shows-nothing"),
-    "a filter that needs no Enter": ('When I type "Te" into "Search" and press Enter\nThen I do not see "Milk"', f"{MILK}<input type=search aria-label=Search oninput=b.click()>", "l.remove()", "", "not-met"),
+    "a filter that needs no Enter": ('When I type "Te" into "Search" and press Enter\nThen I do not see "Milk"', f"{MILK}<input type=search aria-label=Search oninput=b.click()>", "l.hidden = true", "", "not-met"),
     "an echo of the query": ('When I type "Tea" into "Search" and press Enter\nThen I see "Tea"', "<input type=search aria-label=Search oninput='m.textContent = value' onchange=b.click()>", "say('Tea')", "", "shows-nothing"),
     "a step of which one half is news": (f'{GO}Then I see "App" but not "Eggs"', "<p id=e>Eggs</p>", "e.remove()", "", "not-met"),
     "a Given that proves nothing of the When": (f'Given I tap "About"\nAnd I wait for "Version 2"\n{GO}Then I see "Saved"', HELP, "say('Saved')", "", "shows-nothing"),

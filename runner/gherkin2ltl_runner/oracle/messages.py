@@ -50,7 +50,7 @@ def _has_faded(shows: Test, shown: Screen, now: Screen, known: set[str]) -> bool
         is_text = widget.role in ("text", "heading")
         if not (is_text or (widget.live and widget.is_inferred)) or shown.enclosing(widget, "row"):
             return False
-        if lexicon.mentions("notice", fold(widget.text)):  # a status line may go back to what it said before
+        if lexicon.mentions("notice", fold(widget.readable)):  # a status line may go back to what it said before
             return known.issuperset(in_its_place)
         return is_text and widget.live and not in_its_place
 

@@ -66,10 +66,11 @@ CASES = {
     ),
     "a notice that a tap would close may fade": Twins(
         """<div class=notification id=n onclick="textContent = ''"></div>
-        <button onclick="n.textContent = 'Successfully sent'; setTimeout(() => n.textContent = '', 600)">Send</button>""",
+        <button onclick="n.textContent = 'Successfully sent'; setTimeout(() => n.style.textIndent = '-999px', 550);
+        setTimeout(() => n.textContent = '', 600)">Send</button>""",
         'When I tap "Send"\nThen I see "Successfully sent"',
         "n.textContent = '', 600",
-        "n.textContent = 'That failed', 600",
+        "(n.style = '', n.textContent = 'That failed'), 600",
     ),
     "three dots open a row's menu": Twins(
         f"""<table><tr><td>Ada<td><button class=k-button onclick="say('Menu of Ada')">{DOTS}</button>

@@ -237,6 +237,15 @@ WIDGETS = {
         "contenteditable onbeforeinput='return false'",
         "no effect",
     ),
+    "a board that scrolls both ways, and draws only what is near": Twins(
+        """<div id=b style="width:300px;height:200px;overflow:auto"><div id=c style="position:relative;width:900px;height:600px"></div></div>
+        <script>const notes = [[0, 0, 'One'], [0, 40, 'Two'], [0, 80, 'Six'], [450, 250, 'Fine']];
+        (b.onscroll = () => c.innerHTML = notes.filter(([x, y]) => Math.abs(x - b.scrollLeft) < 300 && Math.abs(y - b.scrollTop) < 200)
+        .map(([x, y, text]) => `<p style="position:absolute;margin:0;left:${x}px;top:${y}px">${text}</p>`).join(''))()</script>""",
+        'Then I do not see "Overdue"',
+        "Fine",
+        "Overdue",
+    ),
     "a grid's cell": Twins(
         """<table role=grid><tr><th>Name<th>Price<tr><td>Tea<td role=gridcell>3<tr><td>Rice<td role=gridcell></table><script>
         for (const cell of $$("[role=gridcell]")) cell.ondblclick = () => {

@@ -8,7 +8,7 @@ from gherkin2ltl.language.lowering.stages import Act, Goal, Outcomes, Stage
 from gherkin2ltl.logic.formula import FALSE, TRUE, Eventually, Not, all_of
 from gherkin2ltl_runner.execution.scenario.segments import ScenarioExecutor
 from gherkin2ltl_runner.execution.verdict.assumptions import Reason
-from gherkin2ltl_runner.execution.verdict.result import NotPassed, Status
+from gherkin2ltl_runner.execution.verdict.result import NotPassed, Status, unsteady
 from gherkin2ltl_runner.gui.model.screen import AppState
 from gherkin2ltl_runner.search.context import OutOfBudget
 from gherkin2ltl_runner.search.environment import Environment
@@ -70,5 +70,5 @@ def check_everywhere(executor: ScenarioExecutor, stages: list[Stage], actions: i
         follow(Environment(context, Objective(Eventually(FALSE)), is_searching=False), found, patient=True, eager=False)
         if applies_here():
             judge_here()
-        raise failure from None
+        raise unsteady(failure.step, f"{failure}\nBut it held when the runner went there again.") from None
     return max(len(judged), 1)

@@ -293,6 +293,7 @@ class ScenarioRun:
             raise NotPassed(verdict.status, verdict.step, message, reason=verdict.reason) from None
         if alternatives.ways_tried == 1:
             executor.gaps.notes["@always found no second way to try"] = None
+            return
         states = len(alternatives.states)
         self._summary = f"It held on all {alternatives.ways_tried} ways tried, in {states} different states of the app."
 

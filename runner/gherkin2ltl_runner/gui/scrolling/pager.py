@@ -11,6 +11,7 @@ from gherkin2ltl_runner.gui.scrolling.merge import Node, by_overlap, by_position
 
 MAX_SCROLLS = 30  # of a finger, or loads of a list that grows: an endless feed has no bottom
 MAX_SECONDS = 60.0  # of paging through a list that says where it is, at some ten pages a second
+_FAR_CORNER = "99999999,99999999"
 _OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
 
 
@@ -57,6 +58,9 @@ class Pager:
     def tour(self) -> Iterator[Screen]:
         """Yield every page of a list that says where it is, from its start, line by line."""
         context, give_up = self._context, self._context.clock.now() + MAX_SECONDS
+        if self._is_a_canvas():
+            yield context.screen
+            return
         if self.list.scrolled != (0, 0):
             self.scroll("0,0")
         most, loads = len(context.screen.widgets), 0
@@ -72,6 +76,14 @@ class Pager:
             loads += len(context.screen.widgets) > most + 2
             most = max(most, len(context.screen.widgets))
         self.is_cut_short = True
+
+    def _is_a_canvas(self) -> bool:
+        """Return whether it scrolls both ways, and holds the very same things at its far corner. Then all is drawn."""
+        if not {"right", "down"} <= (self.list.more or frozenset()):
+            return False
+        before = self._context.screen.content
+        self.scroll(_FAR_CORNER)
+        return not self._has_more() and self._context.screen.content == before
 
     def _has_more(self) -> bool:
         """Return whether the list goes on. At its end, wait while it may be loading more."""
