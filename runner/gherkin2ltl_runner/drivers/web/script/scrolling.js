@@ -48,7 +48,8 @@ function blanks({ box, room }, drawn, across) {
  */
 export function onDemand(scroller, drawn, rows, watched) {
   const { element, box, room } = scroller;
-  if (drawn.length < MIN_TEXTS || (isPage(element) && rows.length < MIN_PAGE_ROWS)) return null;
+  // A list that was known to draw on demand has not ended where it has little to draw.
+  if ((drawn.length < MIN_TEXTS && !drawnAhead.has(element)) || (isPage(element) && rows.length < MIN_PAGE_ROWS)) return null;
   const end = (rows.length ? rows : drawn).reduce((lowest, each) => Math.max(lowest, each.bottom), -Infinity);
   const listens = isPage(element) ? hears(window, ["scroll"]) || hears(document, ["scroll"]) : hears(element, ["scroll", "wheel"]);
   const endsWithList = box.bottom + room.bottom - end < FOOTER;
@@ -59,7 +60,7 @@ export function onDemand(scroller, drawn, rows, watched) {
   const isWide = !isPage(element) && listens && blanks(scroller, drawn, true).some(({ length }) => length > BLANK);
   const ways = { up: isTall && room.top, down: isTall && room.bottom, left: isWide && room.left, right: isWide && room.right };
   const more = Object.entries(ways).filter(([, left]) => Number(left) > 1).map(([way]) => way);
-  drawnAhead.set(element, (gaps.find(({ from }) => from >= box.bottom)?.from ?? box.bottom + room.bottom) - box.top - 2 * GAP);
+  if (more.length) drawnAhead.set(element, (gaps.find(({ from }) => from >= box.bottom)?.from ?? box.bottom + room.bottom) - box.top - 2 * GAP);
   return more.length ? { more, scrolled: [Math.round(room.left), Math.round(room.top)] } : null;
 }
 
