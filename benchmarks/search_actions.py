@@ -6,11 +6,13 @@ The search's time is all of a choice: planning, the tap, settling, reading and l
 request is under way and the page has not changed for a tenth of a second. The app's data is left alone.
 """
 
+import contextlib
 import sys
 import time
 from random import Random
 from statistics import median
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import sync_playwright
 
 from benchmarks.harness import table
@@ -51,6 +53,14 @@ def searched(url, count):
     return taps
 
 
+def takes_a_click(link):
+    """Return False if a welcome dialog, which the search had closed, lies over it."""
+    with contextlib.suppress(PlaywrightTimeout):
+        link.click(trial=True, timeout=500)
+        return True
+    return False
+
+
 def clicked(taps):
     """Yield the search's seconds and a bare click's, for each link that is there when its page is opened."""
     with sync_playwright() as playwright:
@@ -70,7 +80,7 @@ def clicked(taps):
             if page.url != source:
                 page.goto(source)
                 wait()
-            if link := page.evaluate_handle(LINK, address).as_element():
+            if (link := page.evaluate_handle(LINK, address).as_element()) and takes_a_click(link):
                 began = time.monotonic()
                 link.click()
                 wait()
