@@ -16,9 +16,13 @@ from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import sync_playwright
 
 from benchmarks.harness import table
-from gherkin2ltl import parse_formula
+from gherkin2ltl.language.ir.steps import Action, Target
+from gherkin2ltl.language.ir.verbs import Verb
+from gherkin2ltl.language.lowering.segments import OFFERED
+from gherkin2ltl.logic.formula import Eventually
 from gherkin2ltl_runner.drivers.web.browser import find_chromium
 from gherkin2ltl_runner.execution.workers.worker import Worker
+from gherkin2ltl_runner.search.block import Block
 from gherkin2ltl_runner.search.environment import Environment
 from gherkin2ltl_runner.search.goal_search import GoalSearch
 from gherkin2ltl_runner.search.objective import Objective
@@ -37,11 +41,12 @@ LINK = "(url) => [...document.links].find((link) => link.href == url && link.che
 
 def searched(url, count):
     """Return the page, the address and the seconds of each link that a search taps."""
-    worker = Worker(Settings(app=url), Secrets(), remembers=False)
+    worker = Worker(Settings(app=url, browser_arg=BROWSER_ARGS), Secrets(), remembers=False)
     worker.begin(None, lambda: None)
     session, taps = worker.context.session, []
+    session.skips_time = True
     session.reset()
-    env = Environment(worker.context, Objective(parse_formula('F [text ~ "nowhere"]')))
+    env = Environment(worker.context, Objective(Eventually(OFFERED), Block(Action(Verb.TAP, Target("Nowhere")))))
     search = GoalSearch(env, session.reset, Random(0), worker.options)
     while len(taps) < count and session.actions < 4 * count:
         began, actions = time.monotonic(), session.actions

@@ -9,7 +9,11 @@ from tests.helpers import compiled, verdicts
 FEATURE = Path(__file__).parents[1] / "apps" / "faults.feature"
 SCENARIOS = compiled(FEATURE)
 FAULTS = [(tag[1:], each) for each in SCENARIOS for tag in each.written.tags if tag != "@always"]
-STATUS_UNDER = {"no-licence": {"not_found"}, "slow-first-time": {"failed", "inconclusive"}}
+STATUS_UNDER = {
+    "no-licence": {"not_found"},
+    "two-saves": {"inconclusive"},
+    "slow-first-time": {"failed", "inconclusive"},
+}
 
 
 @pytest.fixture

@@ -28,7 +28,11 @@ def test_a_long_table_of_outcomes_is_judged(tmp_path):
 
 def test_a_set_up_step_does_not_switch_always_off(tmp_path):
     steps = 'Given the device is in dark mode\nThen I do not see "Version"'
-    assert verdict(tmp_path, "sample:notes", steps, "@always").status == "failed"
+    result = verdict(tmp_path, "sample:notes", steps, "@always")
+    assert (result.status, [step.text for step in result.way[1:]]) == (
+        "failed",
+        ['I tap "More options"', 'I tap "About"'],
+    )
 
 
 def test_a_set_up_step_does_not_free_the_search_from_a_given(tmp_path):

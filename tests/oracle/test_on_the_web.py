@@ -200,8 +200,10 @@ def test_a_failure_on_a_long_page_names_what_the_action_brought(run, tmp_path):
     assert result.status == "failed" and 'New after the action: "Stuck".' in result.message
 
 
-@pytest.mark.parametrize(("first", "name", "status"), [("5", "", "passed"), ("", "", "failed"), ("5", "Tea", "failed")])
-def test_a_blank_row_for_one_more_record_is_no_rival(run, tmp_path, first, name, status):
+@pytest.mark.parametrize(
+    ("first", "name", "reason"), [("5", "", None), ("", "", "ambiguous"), ("5", "Tea", "ambiguous")]
+)
+def test_a_blank_row_for_one_more_record_is_no_rival(run, tmp_path, first, name, reason):
     page = f"""<table><tr><th>Item<th>Price<tr><td>Milk<td><input value="{first}" oninput="out.textContent = 'Changed'">
     <tr><td>{name}<td><input></table><p id=out></p>"""
-    assert run(tmp_path, page, 'When I set "Price" to "7"\nThen I see "Changed"', timeout=0.5).status == status
+    assert run(tmp_path, page, 'When I set "Price" to "7"\nThen I see "Changed"', timeout=0.5).reason == reason

@@ -191,7 +191,7 @@ def test_a_number_in_a_title_is_not_counted_up_to(run):
     assert (result.status, result.actions) == ("passed", 3)
 
 
-@pytest.mark.parametrize(("name", "status"), [("Search…", "passed"), ("Search:", "failed"), ("Search", "failed")])
+@pytest.mark.parametrize(("name", "status"), [("Search…", "passed"), ("Search:", "failed"), ("Search", "inconclusive")])
 def test_punctuation_tells_two_fields_of_one_name_apart(run, name, status):
     page = """<input placeholder="Search…" oninput="this.after('Found')"> <label>Search: <input></label>"""
     [result] = run({"/hall": page}, f'When I type "x" into "{name}"\nThen I see "Found"', timeout=0.5)

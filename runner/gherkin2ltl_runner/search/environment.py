@@ -291,7 +291,8 @@ class Environment:
         else:
             read_only = self.context.safety.blocks_writes(is_stored or action in self.objective.wanted)
             concrete = self.context.filler.concrete(self._session, action)
-            position = self._session.act(action, added=True, concrete=concrete, read_only=read_only)
+            with self._session.reading_only_settled(self.is_searching and not self.objective.may_be_met_in_passing):
+                position = self._session.act(action, added=True, concrete=concrete, read_only=read_only)
         self.taken.append(action)
         self._history.note(position)
         self._note_offered(position.screen, self.data)

@@ -180,6 +180,13 @@ class Objective:
         )
 
     @cached_property
+    def may_be_met_in_passing(self) -> bool:
+        """Return whether a screen on the way to a settled one can matter, as one with a brief message does."""
+        return bool(self.judged or self.looks_back) or any(
+            each.kind != AssertionKind.SCREEN for each in self.observations
+        )
+
+    @cached_property
     def observations(self) -> list[Observation]:
         meanings = (atoms.read_atom(atom) for atom in self.atoms if atom.clauses and atom != atoms.APP_GONE)
         return [meaning for meaning in meanings if isinstance(meaning, Observation)]

@@ -65,7 +65,12 @@ def check_everywhere(executor: ScenarioExecutor, stages: list[Stage], actions: i
         context.action_limit = session.actions + actions
         executor.replay_up_to(start)
         env = Environment(context, Objective(Eventually(violated)))
-        found = Shrinker(env, lambda: executor.replay_up_to(start)).plainest(found)
+
+        def restart() -> None:
+            executor.replay_up_to(start)
+            env.begin()
+
+        found = Shrinker(env, restart).plainest(found)
         executor.replay_up_to(start)
         follow(Environment(context, Objective(Eventually(FALSE)), is_searching=False), found, patient=True, eager=False)
         if applies_here():
