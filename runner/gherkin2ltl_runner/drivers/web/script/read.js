@@ -37,7 +37,8 @@ function markLists({ scrollers, page, sight, watched }) {
   /** @param {Scroller} scroller */
   const ask = (scroller) => {
     const own = pieces.get(scroller) ?? [];
-    const drawn = own.filter(({ node, widget }) => node !== widget.draft.element || !node.firstChild);
+    // An empty group may be the spacer that stands for the rows that are not drawn.
+    const drawn = own.filter(({ node, widget }) => node !== widget.draft.element || (!node.firstChild && widget.role !== "group"));
     const rows = own.filter(({ widget }) => widget.role === "row" || widget.draft.parent?.role === "row");
     return onDemand(scroller, ...(/** @type {[Box[], Box[], Box[]]} */ ([drawn, rows, sentinels.get(scroller) ?? []].map((found) => found.map(({ box }) => box)))));
   };
