@@ -218,6 +218,36 @@ def test_only_the_same_write_by_another_step_makes_up_for_one(run, tmp_path, add
     assert run(tmp_path, page("", later), steps).reason == reason
 
 
+def graphql(document, status=200):
+    return f"await fetch(`/api/${{{status}}}/graphql`, {{method: 'POST', body: JSON.stringify({{query: '{document} {{id}}'}})}});"
+
+
+@pytest.mark.parametrize(
+    ("write", "beside", "name"),
+    [
+        ("post(200);", "fetch('/api/200/track', {method: 'POST'});", "/api/*/x"),
+        (graphql("mutation Add"), graphql("query List"), "mutation Add"),
+    ],
+    ids=["analytics", "a query to the same address"],
+)
+def test_a_request_that_always_went_beside_a_write_does_not_make_up_for_it(run, tmp_path, write, beside, name):
+    def reason(script, **settings):
+        return run(tmp_path, page(f"{script} say('Done')"), f'{GO}Then I see "Done"', **settings).reason
+
+    assert (reason(write + beside), reason(beside)) == (None, "write-gone")
+    assert reason(beside, ignore=[name], frozen=True) is None
+    assert reason(f"{beside} fetch('/api/200/renamed', {{method: 'PUT'}});") is None
+
+
+def test_a_link_that_leads_to_another_record_moves_the_test(run, tmp_path):
+    def reason(heading):
+        html = f"""<a href=#/projects/1>Apollo</a><main id=m></main>
+        <script>onhashchange = () => m.innerHTML = '<h1>{heading}</h1>{ARCHIVE}'</script>"""
+        return run(tmp_path, html, 'When I tap "Archive"\nThen I see "Archived"', timeout=0.2).reason
+
+    assert [reason(each) for each in ("Apollo", "Project Apollo", "Gemini")] == [None, None, "test-moved"]
+
+
 ARCHIVE = "<button onclick=this.outerText=`Archived`>Archive</button>"
 
 

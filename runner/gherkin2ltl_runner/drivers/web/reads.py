@@ -19,6 +19,7 @@ _WRITING = re.compile(
 _SEARCH = re.compile(r"/_?search/?$")  # a list that is filtered or sorted sends fields that its first load did not
 _GRAPHQL = re.compile(r"(\s|#.*\n)*+(\{|(query|mutation|subscription|fragment)\b[^{]*\{)")
 _MUTATION = re.compile(r"(^|\})(\s|,|#.*\n)*+mutation\b")
+_OPERATION = re.compile(r"(?:^|\})(?:\s|,|#.*\n)*+(query|mutation)\b\s*(\w*)")
 
 
 class ReadShapes:
@@ -36,13 +37,25 @@ class ReadShapes:
         """Classify a request, which need not have been sent yet."""
         if request.method in SAFE_METHODS:
             return False
-        queries = [call.get("query") for call in _calls(request)]
-        documents = [query for query in queries if isinstance(query, str) and _GRAPHQL.match(query)]
+        calls = _calls(request)
+        documents = _documents(calls)
         if any(map(_MUTATION.search, documents)):
             return True
         if request.method == "POST" and _SEARCH.search(urlsplit(request.url).path) and not _says_it_writes(request):
             return False
-        return not (documents and len(documents) == len(queries)) and _shape(request) not in self._known
+        return not (documents and len(documents) == len(calls)) and _shape(request) not in self._known
+
+
+def operation_of(request: Request) -> str:
+    """Name a GraphQL request by its mutations, or else by its queries. Any other request has no such name."""
+    documents = _documents(_calls(request)) if request.method == "POST" else []
+    names = sorted({" ".join(found).strip() for each in documents for found in _OPERATION.findall(each)})
+    return ", ".join([name for name in names if name.startswith("mutation")] or names)
+
+
+def _documents(calls: list[dict[str, Any]]) -> list[str]:
+    queries = (call.get("query") for call in calls)
+    return [query for query in queries if isinstance(query, str) and _GRAPHQL.match(query)]
 
 
 def _calls(request: Request) -> list[dict[str, Any]]:

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from playwright.async_api import Request
 
 from gherkin2ltl_runner.drivers.web.clock import SkippingClock
-from gherkin2ltl_runner.drivers.web.reads import SAFE_METHODS, ReadShapes
+from gherkin2ltl_runner.drivers.web.reads import SAFE_METHODS, ReadShapes, operation_of
 from gherkin2ltl_runner.gui.model import effects
 from gherkin2ltl_runner.gui.model.screen import LoadState
 
@@ -142,6 +142,7 @@ class Traffic:
                 exchange.sent,
                 exchange.answered,
                 is_planned(request),
+                operation_of(request),
             )
             for request, exchange in self._record.items()
             if exchange.is_own and not exchange.is_blocked and _site(request.url) in sites

@@ -146,7 +146,7 @@ class ScenarioRun:
             and not self._is_whole_formula
             and (settings.frozen or not settings.update_witnesses)
         ):
-            assumptions += drift_from(self._witness, executor, self._worker.secrets)
+            assumptions += drift_from(self._witness, executor, self._worker.secrets, settings.ignore)
         if settings.strict and set(result.warnings) - set(_dismissals(self._passed.trace)):
             assumptions.append(STRICT)
         result = self._worker.with_playwright_trace(decided(result, assumptions))

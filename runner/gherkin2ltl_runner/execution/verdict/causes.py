@@ -58,14 +58,14 @@ def _troubles(trace: Sequence[Position], at: int, once_sent: Sequence[str], igno
         return
     later = [request for position in trace[at:] if position.effects for request in position.effects.requests]
     for request in effects.requests:
-        is_made_good = any(str(each) == str(request) and each.is_accepted for each in later)
+        is_made_good = any(each.call == request.call and each.is_accepted for each in later)
         if went_wrong(request) and not (request.is_planned or is_made_good or is_ignored(str(request), ignored)):
             yield _fate_of(request)
     usual = trace[0].effects.errors if trace[0].effects else ()
     for error in effects.errors:
         if error not in usual and not is_ignored(error, ignored) and not any(r.is_planned for r in effects.requests):
             yield f"ran into an error in the page ({error.splitlines()[0]})"
-    if once_sent and not any(request.is_write or str(request) in once_sent for request in later):
+    if once_sent and not any(request.is_write or request.call in once_sent for request in later):
         yield f"sent nothing to be saved, though it used to ({', '.join(once_sent)})"
 
 

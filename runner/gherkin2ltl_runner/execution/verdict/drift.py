@@ -6,9 +6,11 @@ from gherkin2ltl.language.lowering.segments import SearchSegment
 from gherkin2ltl.language.syntax.lexer import quote
 from gherkin2ltl_runner.execution.scenario.segments import ScenarioExecutor
 from gherkin2ltl_runner.execution.verdict.assumptions import Assumption, Edit, Reason
+from gherkin2ltl_runner.execution.verdict.refusals import is_ignored
 from gherkin2ltl_runner.execution.ways.pages import Page, page_at
 from gherkin2ltl_runner.execution.ways.witness_store import Witness, to_way
 from gherkin2ltl_runner.gui.session.trace import Position
+from gherkin2ltl_runner.gui.text.matching import find_words
 from gherkin2ltl_runner.gui.text.wording import listed
 from gherkin2ltl_runner.search.shrinking import Way
 from gherkin2ltl_runner.secrets.redaction import Secrets
@@ -16,24 +18,32 @@ from gherkin2ltl_runner.secrets.redaction import Secrets
 _UPDATE = "If that is meant, run once with --update-witnesses and without --frozen."
 
 
-def drift_from(witness: Witness, executor: ScenarioExecutor, secrets: Secrets) -> list[Assumption]:
+def drift_from(
+    witness: Witness, executor: ScenarioExecutor, secrets: Secrets, ignored: Sequence[str]
+) -> list[Assumption]:
     trace, _ = executor.ways_passed[0]
-    return [*_moves(witness, executor, secrets), *_lost_writes(witness, trace, secrets)]
+    return [*_moves(witness, executor, secrets), *_lost_writes(witness, trace, secrets, ignored)]
 
 
-def _lost_writes(witness: Witness, trace: Sequence[Position], secrets: Secrets) -> Iterator[Assumption]:
+def _lost_writes(
+    witness: Witness, trace: Sequence[Position], secrets: Secrets, ignored: Sequence[str]
+) -> Iterator[Assumption]:
     stored = witness.effects.writes if witness.effects else {}
     written = dict(enumerate((position for position in trace if position.is_written), 1))
     sent = {number: position.effects.requests for number, position in written.items() if position.effects}
+    # A request that was taken for a write may since have been seen to be a read.
+    calls = {number: {secrets.mask(each.call) for each in sent[number]} for number in sent}
     # A late autosave may be put down to another action than last time.
-    moved = {secrets.mask(str(each)) for number in sent for each in sent[number] if number not in stored}
-    for number, shapes in stored.items():
-        if number not in sent or moved.issuperset(shapes):
-            continue
-        # A request that was taken for a write may since have been seen to be a read.
-        if not any(each.is_write or secrets.mask(str(each)) in shapes for each in sent[number]):
-            then = ", ".join(shapes)
-            message = f"The outcomes held, but this step sent no write. When its witness was stored, it sent {then}."
+    moved = {call for number in sent for call in calls[number] if call not in stored.get(number, ())}
+    for number in sorted(stored.keys() & sent.keys()):
+        lost = [call for call in stored[number] if call not in calls[number] | moved and not is_ignored(call, ignored)]
+        writes = {secrets.mask(each.call) for each in sent[number] if each.is_write}
+        # A new write may be the old one at another address. One that always went beside it is not.
+        if lost and all(call in stored[number] or is_ignored(call, ignored) for call in writes):
+            message = (
+                f"The outcomes held, but this step {'has lost a' if writes else 'sent no'} write. "
+                f"When its witness was stored, it sent {', '.join(lost)}."
+            )
             yield _assume(Reason.WRITE_GONE, written[number].line or 0, message)
 
 
@@ -50,7 +60,8 @@ def _moves(witness: Witness, executor: ScenarioExecutor, secrets: Secrets) -> It
         rows_then, rows_now = _rows_in(way), _rows_in(gaps.ways[index])
         is_same_way = way == gaps.ways[index] and index not in gaps.cut_short
         # The very same actions to the very same address have not moved, whatever the heading now says.
-        if then and not then.is_like(now, start) and not (is_same_way and then.place == now.place):
+        is_in_place = then and is_same_way and then.place == now.place and not _has_another_record(way, then, now)
+        if then and not then.is_like(now, start) and not is_in_place:
             moved = f"from {_name_of(then)} to {_name_of(now)}"
         elif rows_then and rows_now and rows_then.isdisjoint(rows_now):
             moved = f"from the row with {listed(sorted(rows_then))} to that with {listed(sorted(rows_now))}"
@@ -58,6 +69,14 @@ def _moves(witness: Witness, executor: ScenarioExecutor, secrets: Secrets) -> It
             continue
         cause = "now ends elsewhere, which" if way == gaps.ways[index] else "no longer gets here, and its repair"
         yield _assume(Reason.TEST_MOVED, line, f"The stored way {cause} moved this step {moved}.")
+
+
+def _has_another_record(way: Way, then: Page, now: Page) -> bool:
+    """Return whether the address has an id, and the way names the record that its page is no longer headed by."""
+    names = [target.name for action in way if action.target for target in action.target.chain if target.name]
+    return "*" in then.place and any(
+        find_words(name, then.heading) and not find_words(name, now.heading) for name in names
+    )
 
 
 def _rows_in(way: Way) -> set[str]:

@@ -100,7 +100,7 @@ class _Action:
         positions = self._since[:1] if _is_a_breakdown(request) else self._since
         later = (each for position in positions if position.effects for each in position.effects.requests)
         sent_after = request.answered or request.sent
-        return any(str(each) == str(request) and each.is_accepted and each.sent >= sent_after for each in later)
+        return any(each.call == request.call and each.is_accepted and each.sent >= sent_after for each in later)
 
     def _is_told(self, request: Request) -> bool:
         """Return whether an outcome is the app's report of the refusal."""

@@ -57,7 +57,7 @@ def summarize(trace: Sequence[Position]) -> EffectSummary | None:
     if any(position.effects is None for position in trace):
         return None
     written = (position for position in trace if position.is_written)
-    accepted = ({str(request) for request in each.effects.accepted_writes} for each in written if each.effects)
+    accepted = ({request.call for request in each.effects.accepted_writes} for each in written if each.effects)
     return EffectSummary(
         only_reads=not any(position.may_have_written for position in trace),
         blocked=any(position.blocked for position in trace),

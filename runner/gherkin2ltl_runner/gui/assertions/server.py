@@ -46,7 +46,7 @@ def request(observation: Observation, view: View) -> Evaluation:
     fitting = [each for each in requests if _has_the_shape(each, wanted)]
     if observation.kind == AssertionKind.ACCEPTED:
         # A page that a write redirects to, or a list that is read after it, does not make up for its refusal.
-        last = {str(each): each for each in fitting}
+        last = {each.call: each for each in fitting}
         holds = bool(last) and all(each.is_accepted for each in last.values())
     else:
         holds = bool(fitting)

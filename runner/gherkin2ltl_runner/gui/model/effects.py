@@ -19,9 +19,15 @@ class Request:
     sent: float = 0.0
     answered: float | None = None
     is_planned: bool = False  # a step made it fail or be slow, or took the browser offline
+    operation: str = ""  # of GraphQL, as in "mutation AddNote"
 
     def __str__(self) -> str:
         return f"{self.method} {self.path}"
+
+    @property
+    def call(self) -> str:
+        """Name it apart from the other operations that its address serves."""
+        return f"{self} ({self.operation})" if self.operation else str(self)
 
     @property
     def is_accepted(self) -> bool:
