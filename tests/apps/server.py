@@ -58,12 +58,12 @@ class Handler(SimpleHTTPRequestHandler):
             self.connection.recv(1024)
 
     def do_POST(self):
-        """/api/STATUS/... is answered with that status, and with 0 not at all."""
+        """/api/STATUS/... is answered with that status, and with 0 not at all. `?{...}` gives the body."""
         self.server.requests.append(f"{self.command} {self.path}")
         self.rfile.read(int(self.headers.get("Content-Length", 0)))
         status = int(self.path.split("/")[2]) if self.path.startswith("/api/") else 501
         if status:
-            self.answer("{}", "application/json", status)
+            self.answer(unquote(self.path.partition("?")[2]) if "?{" in self.path else "{}", "application/json", status)
 
     do_PUT = do_POST
 

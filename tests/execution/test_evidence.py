@@ -14,8 +14,9 @@ from gherkin2ltl_runner.execution.verdict.evidence import Met, lacking_evidence,
 from gherkin2ltl_runner.execution.verdict.refusals import refusals
 from gherkin2ltl_runner.gui.driver import Reading
 from gherkin2ltl_runner.gui.model.effects import Effects, Request
-from gherkin2ltl_runner.gui.model.screen import LoadState
+from gherkin2ltl_runner.gui.model.screen import LoadState, Screen, Widget
 from gherkin2ltl_runner.gui.session.trace import Position
+from gherkin2ltl_runner.oracle.messages import seen_as_message
 from tests.helpers import compiled, verdict, write
 from tests.screens import expect_of, screen_of
 
@@ -30,6 +31,9 @@ CLAMP = (
 TENT = f"{CLAMP}A light tent for two that packs small and stands up to wind and rain. Pegs are extra.</p>"
 ELLIPSIS = "width:9em;white-space:nowrap;overflow:hidden;text-overflow:ellipsis"
 VEIL = "<div id=v hidden style='position:fixed;inset:0;background:#0007'><div role=dialog style='margin:400px auto;width:99px;background:#fff'>Oh</div></div>"
+HINT = "<p id=t role=tooltip></p><script>onload = () => b.onmouseenter = () => t.textContent = 'Published posts are public'</script>"
+LAYER = "<div id=v hidden style='position:fixed;inset:0;background:#0007'>Sure? <button onclick=b.click()>Yes</button></div>"
+SEARCH = 'When I type "Tea" into "Search" and press Enter\n'
 TOAST = "<p id=t role=alert style='position:fixed;bottom:0;z-index:{}'></p>".format
 
 
@@ -38,6 +42,11 @@ def page(script, html=""):
     <div id=o></div><p id=m></p><script>
     const say = (text) => {{ o.textContent = text }}, post = (status) => fetch(`/api/${{status}}/x`, {{method: 'POST'}});
     b.onclick = async () => {{ {script} }}</script>"""
+
+
+def graphql(document, status=200, answer=None):
+    body = json.dumps({"query": f"{document} {{id}}"})
+    return f"await (await fetch('/api/{status}/graphql?{json.dumps(answer or {})}', {{method: 'POST', body: '{body}'}})).text();"
 
 
 @pytest.fixture(scope="module")
@@ -59,12 +68,20 @@ TWINS = {
     "a live preview": (f'{TYPE}Then I see "Tea"', f"{FIELD}<script>i.oninput = () => m.textContent = i.value</script>", ADD, "", "shows-nothing"),
     "a filter that needs no Enter": ('When I type "Te" into "Search" and press Enter\nThen I do not see "Milk"', f"{MILK}<input type=search aria-label=Search oninput=b.click()>", "l.hidden = true", "", "not-met"),
     "an echo of the query": ('When I type "Tea" into "Search" and press Enter\nThen I see "Tea"', "<input type=search aria-label=Search oninput='m.textContent = value' onchange=b.click()>", "say('Tea')", "", "shows-nothing"),
+    "a suggestion for the query": (f'{SEARCH}Then I see "Green tea"', "<input type=search aria-label=Search oninput='s.hidden = false' onchange=b.click()><ul id=s role=listbox hidden><li role=option>Green tea</ul>", "s.remove(); say('Green tea')", "", "shows-nothing"),
+    "a query that found nothing": (f'{SEARCH}Then I see "Tea"', "<input type=search aria-label=Search onchange=b.click()>", "say('Tea')", "say('No results for “Tea”')", "undecided"),
+    "words of the button's tooltip": (f'{GO}Then I see "Published"', HINT, "say('Published')", "", "only-on-hover"),
+    "a dimming layer that has lost its buttons": ('When I tap "Edit"\nAnd I tap "Yes"\nThen I do not see a dialog', f"<button onclick='v.hidden = false'>Edit</button>{LAYER}", "v.hidden = true", "v.textContent = 'Quota exceeded'", "not-met"),
+    "a dimming layer with nothing on it": (f'{GO}Then I see a dialog', LAYER, "v.hidden = false", "v.innerHTML = '<button aria-label=Close></button>'; v.hidden = false", "not-met"),
+    "a mutation that is answered with errors": (f'{TYPE}Then I see "Tea"', FIELD, f"{ADD}; {graphql('mutation Add', answer={'data': {'add': 1}, 'errors': [1]})}", f"{ADD}; {graphql('mutation Add', answer={'data': {'add': None}, 'errors': [1]})}", "refused"),
+    "a failed mutation that a query follows": (f'{TYPE}Then I see "Tea"', FIELD, f"{ADD}; {graphql('mutation Add', 500)} {graphql('mutation Add')}", f"{ADD}; {graphql('mutation Add', 500)} {graphql('query List')}", "refused"),
     "a step of which one half is news": (f'{GO}Then I see "App" but not "Eggs"', "<p id=e>Eggs</p>", "e.remove()", "", "not-met"),
     "a Given that proves nothing of the When": (f'Given I tap "About"\nAnd I wait for "Version 2"\n{GO}Then I see "Saved"', HELP, "say('Saved')", "", "shows-nothing"),
     "a write that the server fails": (f'{TYPE}Then I see "Tea"', FIELD, f"{ADD}; post(200)", f"{ADD}; post(500)", "refused"),
     "one that it forbids": (f'{TYPE}Then I see "Tea"', FIELD, f"{ADD}; post(201)", f"{ADD}; post(403)", "refused"),
     "one whose answer is not read": (f'{TYPE}Then I see "Tea"', FIELD, f"await post(200); {ADD}", f"await post(422); {ADD}", "refused"),
     "a refusal that is the outcome": (f'{GO}Then I see "Unknown name"', "", "await post(401); say('Unknown name')", "await post(500); say('Unknown name')", "refused"),
+    "a row that is no report of a refusal": (f'{GO}Then I see "Eggs"', "", "await post(422); o.innerHTML = '<ul class=errors><li>Eggs</ul>'", "await post(403); o.innerHTML = '<ul><li>Eggs</ul>'", "refused"),
     "a refusal beside a claim of success": (f'{TYPE}Then I see "Items"\nAnd I see "Tea"', FIELD, f"await post(200); {ADD}; m.append('Items')", f"await post(403); {ADD}; m.append('Items')", "refused"),
     "an empty list that never loaded": (f'{GO}Then I see "No orders yet"', "", "await post(200); say('No orders yet')", "await post(500); say('No orders yet')", "refused"),
     "a failure that the step expects": (f'{GO}Then I see "Could not save"', "", "await post(500); say('Could not save')", "post(500); say('Saved')", "not-met"),
@@ -150,6 +167,19 @@ def test_an_address_names_a_screen_only_if_its_page_has_come(parts, motion, hold
     assert Position(screen).evaluate(expect_of('I am on the "Forecast" page').observation).holds is holds
 
 
+@pytest.mark.parametrize(
+    ("words", "is_a_toast", "counts"),
+    [("See you", True, True), ("Something went wrong", True, False), ("Ada is offline", False, True)],
+)
+def test_bad_news_in_a_message_takes_a_toast_back(words, is_a_toast, counts):
+    saved, later = (
+        Screen((Widget(0, "text", "Saved", message=True),)),
+        Screen((Widget(0, "text", words, message=is_a_toast),)),
+    )
+    seen = seen_as_message(lambda screen: "Saved" in screen.passages, "Saved", [saved, later], Screen())
+    assert list(seen) == [True, counts]
+
+
 def test_an_error_page_keeps_an_address_that_is_its_own():
     screen = replace(screen_of("# Page not found"), url="http://app.test/404")
     assert Position(screen).evaluate(expect_of('I am on the "404" page').observation).holds
@@ -216,10 +246,6 @@ def test_only_the_same_write_by_another_step_makes_up_for_one(run, tmp_path, add
     assert run(tmp_path, page("post(200)"), steps).status == "passed"
     later = f"<script>onclick = ({{target}}) => target != b && fetch('{address}', {{method: 'POST'}})</script>"
     assert run(tmp_path, page("", later), steps).reason == reason
-
-
-def graphql(document, status=200):
-    return f"await fetch(`/api/${{{status}}}/graphql`, {{method: 'POST', body: JSON.stringify({{query: '{document} {{id}}'}})}});"
 
 
 @pytest.mark.parametrize(

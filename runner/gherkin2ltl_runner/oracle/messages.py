@@ -9,6 +9,7 @@ from gherkin2ltl_runner.gui.text import lexicon
 from gherkin2ltl_runner.gui.text.matching import find_words, fold
 from gherkin2ltl_runner.oracle.health import has_broken_down
 
+TROUBLE = ("failure", "breakdown", "alarm", "trouble")  # lists of words in the lexicon
 Test = Callable[[Screen], bool]
 
 
@@ -17,20 +18,28 @@ def seen_as_message(shows: Test, words: str, screens: Iterable[Screen], before: 
     in_a_toast, last_shown = False, None
     for screen in screens:
         if shows(screen):
-            in_a_toast, last_shown = in_a_toast or _rests_on(shows, screen, lambda widget: widget.message), screen
+            in_a_toast, last_shown = in_a_toast or rests_on(shows, screen, lambda widget: widget.message), screen
             yield in_a_toast
         elif last_shown is None:
             yield False
         else:
             known = {widget.text for each in (before or last_shown, last_shown) for widget in each.widgets}
-            news = [fold(widget.text) for widget in screen.widgets if widget.text and widget.text not in known]
-            is_retracted = any(lexicon.mentions("failure", text) for text in news)
-            is_retracted &= not lexicon.mentions("failure", fold(words))
-            tells_of_work = _rests_on(shows, last_shown, partial(_tells_of_work, words))
+            news = (widget for widget in screen.widgets if widget.text and widget.text not in known)
+            is_retracted = any(map(_is_bad_news, news)) and not _tells_of(TROUBLE, words)
+            tells_of_work = rests_on(shows, last_shown, partial(_tells_of_work, words))
             yield tells_of_work or (not is_retracted and (in_a_toast or _has_faded(shows, last_shown, screen, known)))
 
 
-def _rests_on(shows: Test, screen: Screen, among: Callable[[Widget], bool]) -> bool:
+def _tells_of(kinds: Iterable[str], text: str) -> bool:
+    return any(lexicon.mentions(kind, fold(text)) for kind in kinds)
+
+
+def _is_bad_news(widget: Widget) -> bool:
+    """Return whether it takes good news back. Outside a message, words such as "offline" may be mere content."""
+    return _tells_of(TROUBLE if widget.message or widget.live else ("failure",), widget.text)
+
+
+def rests_on(shows: Test, screen: Screen, among: Callable[[Widget], bool]) -> bool:
     """Return whether the thing would not show without those widgets."""
     rest = tuple(Widget(w.index, "group", parent=w.parent) if among(w) else w for w in screen.widgets)
     return any(map(among, screen.widgets)) and not shows(replace(screen, widgets=rest))
@@ -54,7 +63,7 @@ def _has_faded(shows: Test, shown: Screen, now: Screen, known: set[str]) -> bool
             return known.issuperset(in_its_place)
         return is_text and widget.live and not in_its_place
 
-    return _rests_on(shows, shown, is_a_notice)
+    return rests_on(shows, shown, is_a_notice)
 
 
 def _tells_of_work(words: str, widget: Widget) -> bool:

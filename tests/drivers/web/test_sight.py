@@ -123,11 +123,11 @@ SIGHTS = {
     "an absence in a virtual list": Twins(
         VIRTUAL, 'Then I do not see "Order 41"', "length: 40", "length: 41", "Scrolling through"
     ),
-    "an absence in a virtual list that a spacer holds open": Twins(
-        """<div style="height: 300px; overflow: auto; position: relative" onscroll="draw(Math.floor(scrollTop / 30))">
-        <div id=spacer style="height: 1800px"></div><div id=rows style="position: absolute"></div></div><script>
-        function draw(first) { rows.style.top = first * 30 + "px"; rows.innerHTML = Array.from({length: Math.min(11, 60 - first)},
-          (_, n) => `<div style="height: 30px">${first + n == 30 ? "Paid" : "Order"} ${first + n}</div>`).join("") }
+    "an absence in a virtual list that has a spacer and draws late": Twins(
+        """<div style="height: 300px; overflow: auto; position: relative" onscroll="setTimeout(draw, 150, Math.floor(scrollTop / 30))">
+        <div id=spacer style="height: 1500px"></div><div id=rows style="position: absolute"></div></div><script>
+        function draw(first) { rows.style.top = first * 30 + "px"; rows.innerHTML = Array.from({length: Math.min(11, 50 - first)},
+          (_, n) => `<div style="height: 30px">${first + n == 34 ? "Paid" : "Order"} ${first + n}</div>`).join("") }
         draw(0)</script>""",
         'Then I do not see "Overdue"',
         "Paid",

@@ -53,6 +53,17 @@ def operation_of(request: Request) -> str:
     return ", ".join([name for name in names if name.startswith("mutation")] or names)
 
 
+def has_only_errors(body: bytes) -> bool:
+    """Return whether a GraphQL answer, or one of a batch, has errors and no data."""
+    try:
+        parsed = json.loads(body)
+    except (ValueError, RecursionError):
+        return False
+    answers = (each for each in (parsed if isinstance(parsed, list) else [parsed]) if isinstance(each, dict))
+    failed = (each.get("data") for each in answers if each.get("errors"))
+    return any(not isinstance(data, dict) or all(value is None for value in data.values()) for data in failed)
+
+
 def _documents(calls: list[dict[str, Any]]) -> list[str]:
     queries = (call.get("query") for call in calls)
     return [query for query in queries if isinstance(query, str) and _GRAPHQL.match(query)]

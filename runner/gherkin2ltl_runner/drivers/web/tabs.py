@@ -73,7 +73,7 @@ class Tabs:
         context.on("dialog", self._on_dialog)
         context.on("request", self._on_request)
         context.on("response", self._on_response)
-        context.on("requestfinished", self._on_end)
+        context.on("requestfinished", self._on_finish)
         context.on("requestfailed", self._on_failure)
         context.on("weberror", self._on_error)
 
@@ -258,6 +258,10 @@ class Tabs:
 
     def _has_a_fault(self, request: Request) -> bool:
         return any(each.matches(request.method, request.url) for each in self.profile.faults)
+
+    async def _on_finish(self, request: Request) -> None:
+        await self.traffic.read_answer(request)
+        self._on_end(request)
 
     def _on_end(self, request: Request) -> None:
         self.traffic.note_end(request)

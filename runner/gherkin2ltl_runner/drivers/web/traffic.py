@@ -1,19 +1,23 @@
 """Tracks one browser context's requests: whose work each is, which are awaited, and what they add to the effects."""
 
+import asyncio
+import contextlib
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlsplit
 
-from playwright.async_api import Request
+from playwright.async_api import Error, Request
 
 from gherkin2ltl_runner.drivers.web.clock import SkippingClock
-from gherkin2ltl_runner.drivers.web.reads import SAFE_METHODS, ReadShapes, operation_of
+from gherkin2ltl_runner.drivers.web.reads import SAFE_METHODS, ReadShapes, has_only_errors, operation_of
 from gherkin2ltl_runner.gui.model import effects
 from gherkin2ltl_runner.gui.model.screen import LoadState
 
 LONG_REQUEST = 5.0  # seconds. An address that has once taken this long is taken for a long poll
+_SECONDS_FOR_A_BODY = 1.0
 _AWAITED = ("document", "xhr", "fetch", "script", "stylesheet")
 _RECORDED = ("document", "xhr", "fetch")
 
@@ -35,6 +39,7 @@ class _Exchange:
     answered: float | None = None
     is_read_only: bool | None = None  # of the earlier action that it descends from, if there is one
     is_blocked: bool = False
+    has_only_errors: bool = False
 
     @property
     def is_own(self) -> bool:
@@ -73,6 +78,15 @@ class Traffic:
     def note_status(self, request: Request, status: int) -> None:
         if (exchange := self._record.get(request)) and exchange.status is None:
             exchange.status, exchange.answered = status, self._clock.now()
+
+    async def read_answer(self, request: Request) -> None:
+        """Look for a refusal in the answer to a mutation, which has come whole."""
+        exchange = self._record.get(request)
+        if exchange and exchange.status == HTTPStatus.OK and operation_of(request).startswith("mutation"):
+            with contextlib.suppress(Error, TimeoutError):  # the page may have left, or be held up by a dialog
+                async with asyncio.timeout(_SECONDS_FOR_A_BODY):
+                    response = await request.response()
+                    exchange.has_only_errors = response is not None and has_only_errors(await response.body())
 
     def note_end(self, request: Request) -> None:
         self._pending.pop(request, None)
@@ -143,6 +157,7 @@ class Traffic:
                 exchange.answered,
                 is_planned(request),
                 operation_of(request),
+                exchange.has_only_errors,
             )
             for request, exchange in self._record.items()
             if exchange.is_own and not exchange.is_blocked and _site(request.url) in sites

@@ -1,8 +1,9 @@
 """Finds a pass that shows nothing, because its outcomes were already so before their actions."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from gherkin2ltl.language.frontend.gherkin import Step
@@ -16,10 +17,11 @@ from gherkin2ltl_runner.execution.verdict.assumptions import Assumption, Edit, R
 from gherkin2ltl_runner.gui.actions.overlays import is_dismissal
 from gherkin2ltl_runner.gui.assertions.evaluation import hint_for
 from gherkin2ltl_runner.gui.locators.screen_names import page_of
-from gherkin2ltl_runner.gui.model.screen import Screen
+from gherkin2ltl_runner.gui.model.screen import Screen, Widget
 from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.gui.text import lexicon
-from gherkin2ltl_runner.gui.text.matching import as_name, find_words
+from gherkin2ltl_runner.gui.text.matching import as_name, find_words, fold
+from gherkin2ltl_runner.oracle.messages import rests_on
 from gherkin2ltl_runner.search.forms.filler import is_search
 
 # After these, the point of an outcome is that it has survived.
@@ -52,6 +54,7 @@ def lacking_evidence(trace: Sequence[Position], met: Sequence[Met]) -> Iterator[
     if unseen := [each for check, position in outcomes if (each := _never_there(trace, check, position))]:
         yield from unseen
         return
+    yield from filter(None, (_only_in_a_tooltip(trace, check, position) for check, position in outcomes))
     # That a Background has signed in is no evidence for what the scenario is about.
     own = [(check, at) for check, at in outcomes if not check.step.background and check.step.role != "given"]
     if own and not any(_shows_something(trace, check.expect, position) for check, position in own):
@@ -121,11 +124,45 @@ def _action_to_credit(trace: Sequence[Position], expect: Expect, position: Posit
 
 
 def _filters_as_typed(typing: Position, expect: Expect) -> bool:
-    """Return whether it typed a query, which may do its work before Enter. An echo of the query is no such work."""
+    """Return whether it typed a query, which may do its work before Enter. An echo or a suggestion is no such work."""
     if not (typing.action and typing.action.value and typing.widget and is_search(typing.widget)) or typing.added:
+        return False
+    if _rests_on(
+        expect, typing, lambda widget: bool(typing.screen.enclosing(widget, "select")) or widget.role == "option"
+    ):
         return False
     names = expect.observation.target.names if expect.observation.target else ()
     return expect.absent or not any(find_words(name, typing.action.value) for name in names)
+
+
+def _rests_on(expect: Expect, position: Position, among: Callable[[Widget], bool]) -> bool:
+    """Return whether an outcome shows there, and would not without those widgets."""
+    shows = partial(is_met, expect, position)
+    return not expect.absent and shows(position.screen) and rests_on(shows, position.screen, among)
+
+
+def _only_in_a_tooltip(trace: Sequence[Position], check: Check, position: Position) -> Assumption | None:
+    """Doubt words that the pointer brought up on its way to a tap. A tooltip such as "Copied!" is the app's answer."""
+    acted, (step, expect) = _action_before(trace, position), check
+    if not (acted.action and acted.action.verb == Verb.TAP and acted.widget and acted.previous):
+        return None
+    if not any(Verb.HOVER in each.verbs for each in (acted.widget, *acted.previous.ancestors(acted.widget))):
+        return None
+    name = (expect.observation.target or Target()).name or ""
+
+    def is_a_hint(widget: Widget) -> bool:
+        is_an_answer = lexicon.means("fleeting", fold(widget.text)) or (
+            lexicon.mentions("notice", fold(name)) and as_name(widget.text).rstrip("!.") == as_name(name).rstrip("!.")
+        )
+        return widget.tooltip and not is_an_answer
+
+    if not _rests_on(expect, position, is_a_hint):
+        return None
+    message = (
+        "This showed only in a tooltip, which the pointer opens even if the tap does nothing.\n"
+        'Check something that the tap changes. To check the tooltip, write "I hover over" in place of "I tap".'
+    )
+    return Assumption(Reason.ONLY_ON_HOVER, step.line, message)
 
 
 def _only_closes(acted: Position) -> bool:

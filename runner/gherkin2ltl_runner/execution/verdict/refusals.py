@@ -1,5 +1,6 @@
 """Finds a pass that stands on a refusal: an action's request failed or its script threw, and no step expects that."""
 
+import re
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
@@ -16,8 +17,9 @@ from gherkin2ltl_runner.gui.model.screen import LoadState
 from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.gui.text import lexicon
 from gherkin2ltl_runner.gui.text.matching import fold
+from gherkin2ltl_runner.oracle.messages import TROUBLE
 
-_TROUBLE = ("failure", "breakdown", "alarm", "trouble")  # lists of words in the lexicon
+_LIST_OF_ERRORS = re.compile(r"err|valid|danger|feedback|message", re.IGNORECASE)  # in a class or an id
 _NORMAL_AT_A_LOAD = (401, 404)  # nobody is signed in yet, or an optional file is missing
 
 
@@ -57,8 +59,9 @@ class _Action:
         refused = [each for each in effects.requests if each.status is not None and not each.is_accepted]
         for request in refused:
             if not (request.is_planned or is_ignored(str(request), self._ignored)) and self._stands_on(request):
-                how = "failed" if request.status == NO_ANSWER else f"was answered with {request.status}"
-                return self._assume(f"{request} {how}", request.path)
+                answer = "errors" if request.has_only_errors else request.status
+                how = "failed" if request.status == NO_ANSWER else f"was answered with {answer}"
+                return self._assume(f"{request.call} {how}", request.path)
         if self._judged.last_read.motion == LoadState.LOADING:  # so the page has not just called the request off
             for request in (each for each in effects.writes if each.status is None and not each.is_planned):
                 if not is_ignored(str(request), self._ignored):
@@ -125,7 +128,18 @@ class _Action:
             return False
         if expect.absent or expect.observation.kind.has(AssertionTrait.NUMERIC) or self._repeats_input(expect):
             return True
-        return self._came_before(expect, request) or any(lexicon.mentions("notice", each) for each in _words_of(expect))
+        if self._came_before(expect, request) or self._is_a_record(expect):
+            return True
+        return any(lexicon.mentions("notice", each) for each in _words_of(expect))
+
+    def _is_a_record(self, expect: Expect) -> bool:
+        """Return whether it shows only in rows of data. A quick answer leaves no reading to tell which came first."""
+        screen, widgets = self._judged.screen, self._judged.evaluate(expect.observation).widgets
+        return bool(widgets) and all(
+            (each.role == "row" or screen.enclosing(each, "row"))
+            and not (each.message or each.live or _LIST_OF_ERRORS.search(each.place))
+            for each in widgets
+        )
 
     def _came_before(self, expect: Expect, request: Request) -> bool:
         """Return whether the outcome held on the last screen that was read before the answer."""
@@ -174,4 +188,4 @@ def _words_of(expect: Expect) -> list[str]:
 
 
 def _tells_of_trouble(expect: Expect) -> bool:
-    return any(lexicon.mentions(kind, words) for words in _words_of(expect) for kind in _TROUBLE)
+    return any(lexicon.mentions(kind, words) for words in _words_of(expect) for kind in TROUBLE)

@@ -20,6 +20,7 @@ class Request:
     answered: float | None = None
     is_planned: bool = False  # a step made it fail or be slow, or took the browser offline
     operation: str = ""  # of GraphQL, as in "mutation AddNote"
+    has_only_errors: bool = False  # as a GraphQL server refuses a mutation, under a status of 200
 
     def __str__(self) -> str:
         return f"{self.method} {self.path}"
@@ -31,7 +32,7 @@ class Request:
 
     @property
     def is_accepted(self) -> bool:
-        return self.status is not None and NO_ANSWER < self.status < 400
+        return self.status is not None and NO_ANSWER < self.status < 400 and not self.has_only_errors
 
 
 @dataclass(frozen=True, slots=True)

@@ -92,6 +92,7 @@ class Widget:
     scrolled: tuple[int, int] | None = None  # of a list: how far right and down it is, if it says
     message: bool = False  # a toast, snackbar or alert
     live: bool = False  # in a status line or a floating layer, where what is said may fade
+    tooltip: bool = False  # it is in one
     submits: bool = False
     is_inferred: bool = False  # its markup does not say that it is a button, but it takes a tap
     options: tuple[str, ...] = ()

@@ -27,6 +27,10 @@ _NEGATED_CLAUSE = re.compile(  # "We could not get it saved", but also "Don't fo
     r"\b(not|\w+n't|cannot|never|(unable|failed) to)( (?!(and|but|so|or) )[^\W\d]+){1,6} $"
 )
 _NONE_WAS = re.compile(rf"\bno( [^\W\d]+){{1,2}}( ({_BETWEEN}))* $")  # "No changes were saved"
+_NOTHING_FOR = re.compile(  # "No results for", which goes on to repeat the query
+    r"\b((no|0)( [^\W\d]+){1,3}|nothing( found)?|(not|\w+n't) find( [^\W\d]+){0,3}) (for|match\w*):? [\"'“‘]?$"
+    r"|\b(keine|aucune?|sin|nenhuma?)( [^\W\d]+){1,3} (für|pour|para):? [\"'„«]? ?$"
+)
 _PARTICIPLE = re.compile(r"\w{2,}ed|found|sent|made|paid|done|taken|shown|sold")
 _NEGATED_AFTER = re.compile(r" ?[:?] (no|false|nein|non|não)[.!]?$")
 _CONTEXT = 80  # characters; a negation is never further off
@@ -76,7 +80,7 @@ def _is_negated(found: re.Match[str]) -> bool | None:
         return None if _MAY_BE_NO_NEGATION.search(before) else True
     if is_participle and _NONE_WAS.search(before):
         return True
-    return None if is_participle and _NEGATED_CLAUSE.search(before) else False
+    return None if _NOTHING_FOR.search(before) or (is_participle and _NEGATED_CLAUSE.search(before)) else False
 
 
 def _splits_a_number(found: re.Match[str]) -> bool:

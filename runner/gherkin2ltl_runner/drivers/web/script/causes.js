@@ -39,6 +39,11 @@ export function begin(kind) {
   running = lastRun = null;
 }
 
+/** Forgets what the latest cause has repeated. What each of the runner's scrolls starts anew is no loop of the page's. */
+export function forgetRepeats() {
+  causes.latest.spent = new Map();
+}
+
 /** Makes a job current for the rest of this task. @param {Job | null} job */
 export function enter(job) {
   running = lastRun = job;

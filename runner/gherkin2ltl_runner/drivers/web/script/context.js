@@ -60,6 +60,7 @@ export function contextInside(element, outer, showsOnHover) {
     // Where a page puts words that may fade, without saying that they are a toast.
     live: outer.live || role === "status" || element.localName === "output" || /\b(flash|notice|notification|alert)\b/i.test(classes)
       || (position === "fixed" && areaOf(box) < 0.15 * areaOf(viewport())),
+    tooltip: outer.tooltip || role === "tooltip" || (/tooltip/i.test(classes) && (position === "absolute" || position === "fixed")),
     disabled: outer.disabled || element.matches(":disabled, [aria-disabled=true], [inert]") || (!isUnseen && ignoresThePointer(element, style, outer)),
     hearsClicks: outer.hearsClicks || hears(element, ["click"]),
     hearsDoubleClicks: outer.hearsDoubleClicks || hears(element, ["dblclick"]),

@@ -4,6 +4,7 @@ import { colourOf } from "./colours.js";
 import { childElementsOf } from "./dom.js";
 
 const MARKED = "dialog, [role$=dialog], [role=menu], [role=listbox], .modal, .dialog, .popup";
+const CONTENT = "img, svg, video, canvas, iframe, input, textarea";
 const MAX_DEPTH = 2; // of the backdrop in its layer
 
 /** @param {El} element */
@@ -17,6 +18,12 @@ function dimsTheWindow(element, depth = MAX_DEPTH) {
   return alpha > 0.05 || (depth > 0 && childElementsOf(element).some((child) => dimsTheWindow(child, depth - 1)));
 }
 
+/** @type {WeakSet<El>} a dialog has not closed just because its buttons have gone */
+const hadAButton = new WeakSet();
+
 /** Returns whether it is a layer that dims the page and has a button, with nothing in or around it to say what it is. @param {El} element @param {Style} style */
-export const isBareModal = (element, style) => style.position === "fixed" && dimsTheWindow(element)
-  && element.querySelector("button, [role=button]") !== null && !element.querySelector(MARKED) && !element.closest(MARKED);
+export function isBareModal(element, style) {
+  if (style.position !== "fixed" || !dimsTheWindow(element) || element.querySelector(MARKED) || element.closest(MARKED)) return false;
+  if (element.querySelector("button, [role=button]")) hadAButton.add(element);
+  return hadAButton.has(element) && Boolean(element.innerText?.trim() || element.querySelector(CONTENT));
+}

@@ -45,11 +45,11 @@ export class Reader {
   }
 
   /** @param {string} role @param {Box} box @param {Context} context @param {Partial<Widget>} details @returns {Widget} */
-  add(role, box, { element, parent, place, column, concealed, message, live }, details = {}) {
+  add(role, box, { element, parent, place, column, concealed, message, live, tooltip }, details = {}) {
     const names = this.request.attributes.filter((name) => element.hasAttribute(name));
     const widget = {
       role, text: "", box: corners(box), handle: handleOf(element), place, column, verbs: [],
-      concealed: concealed || undefined, message: message || undefined, live: live || undefined,
+      concealed: concealed || undefined, message: message || undefined, live: live || undefined, tooltip: tooltip || undefined,
       attributes: names.length ? names.map((name) => [name, attribute(element, name)]) : undefined,
       ...details,
       draft: { element, parent, index: this.widgets.length },

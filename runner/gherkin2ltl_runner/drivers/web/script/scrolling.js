@@ -1,5 +1,6 @@
 // Scrolling, and the lists that draw or load their rows only as they are scrolled to.
 import { boxOf, centreOf, topmostAt, viewport } from "./boxes.js";
+import { forgetRepeats } from "./causes.js";
 import { descendants, hears, lineage } from "./dom.js";
 import { nextFrame, state } from "./state.js";
 
@@ -76,6 +77,7 @@ function scrolls(element, across) {
  */
 export async function scroll(element, { way, isPage: wholePage }) {
   state.scrolledAt = performance.now();
+  forgetRepeats();
   if (!way) return element?.scrollIntoView({ block: "center", behavior: "instant" });
   const ownOrInner = element ? [element, ...descendants(element)] : [];
   const candidates = wholePage ? [] : [...ownOrInner, ...lineage(element ?? topmostAt(centreOf(viewport())))];

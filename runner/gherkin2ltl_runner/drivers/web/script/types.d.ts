@@ -42,6 +42,7 @@ interface Context {
   heading?: boolean;
   message?: boolean;
   live?: boolean;
+  tooltip?: boolean;
   disabled?: boolean;
   inRow?: boolean;
   inRecord?: boolean; // in a row that is more than page layout
@@ -79,6 +80,7 @@ interface Widget {
   covered?: boolean;
   message?: boolean;
   live?: boolean;
+  tooltip?: boolean;
   more?: string[];
   scrolled?: number[];
   locator?: string;
