@@ -59,6 +59,11 @@ def _has_faded(shows: Test, shown: Screen, now: Screen, known: set[str]) -> bool
         is_text = widget.role in ("text", "heading")
         if not (is_text or (widget.live and widget.is_inferred)) or shown.enclosing(widget, "row"):
             return False
+        earlier = (other.text for other in reversed(shown.widgets[: widget.index]) if other.text)
+        lead = next(earlier, "") if widget.glue is not None else ""
+        label, colon, _ = (lead + widget.text).partition(":")
+        if colon and not widget.live and any(other.text.startswith(label + colon) for other in now.widgets):
+            return False  # a record's value has gone back, as "Status: Sent" may to "Status: Draft"
         if lexicon.mentions("notice", fold(widget.readable)):  # a status line may go back to what it said before
             return known.issuperset(in_its_place)
         return is_text and widget.live and not in_its_place
