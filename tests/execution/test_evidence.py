@@ -75,7 +75,6 @@ TWINS = {
     "a dimming layer with nothing on it": (f'{GO}Then I see a dialog', LAYER, "v.hidden = false", "v.innerHTML = '<button aria-label=Close></button>'; v.hidden = false", "not-met"),
     "a mutation that is answered with errors": (f'{TYPE}Then I see "Tea"', FIELD, f"{ADD}; {graphql('mutation Add', answer={'data': {'add': 1}, 'errors': [1]})}", f"{ADD}; {graphql('mutation Add', answer={'data': {'add': None}, 'errors': [1]})}", "refused"),
     "a failed mutation that a query follows": (f'{TYPE}Then I see "Tea"', FIELD, f"{ADD}; {graphql('mutation Add', 500)} {graphql('mutation Add')}", f"{ADD}; {graphql('mutation Add', 500)} {graphql('query List')}", "refused"),
-    "a labelled value that a timer takes back": (f'{GO}Then I see "Sent"', "<p>Status: <b id=s>Draft</b></p>", "s.textContent = 'Sent'", "s.textContent = 'Sent'; setTimeout(() => s.textContent = 'Draft', 700)", "not-met"),
     "a step of which one half is news": (f'{GO}Then I see "App" but not "Eggs"', "<p id=e>Eggs</p>", "e.remove()", "", "not-met"),
     "a Given that proves nothing of the When": (f'Given I tap "About"\nAnd I wait for "Version 2"\n{GO}Then I see "Saved"', HELP, "say('Saved')", "", "shows-nothing"),
     "a write that the server fails": (f'{TYPE}Then I see "Tea"', FIELD, f"{ADD}; post(200)", f"{ADD}; post(500)", "refused"),
@@ -187,6 +186,14 @@ def test_bad_news_in_a_message_takes_a_toast_back(words, is_a_toast, counts):
 def test_a_labelled_value_that_goes_back_is_no_notice(before, shown, counts):
     old, new = (Screen((Widget(0, "text", text, place="p"),)) for text in (before, shown))
     assert list(seen_as_message(lambda screen: shown in screen.passages, "Sent", [new, old], old))[-1] == counts
+
+
+def test_a_value_keeps_its_label_in_an_element_of_its_own():
+    label = Widget(0, "text", "Status:")
+    old, new = (
+        Screen((label, Widget(1, "group"), Widget(2, "text", text, " ", place="b"))) for text in ("Draft", "Sent")
+    )
+    assert not list(seen_as_message(lambda screen: "Status: Sent" in screen.passages, "Sent", [new, old], old))[-1]
 
 
 def test_an_error_page_keeps_an_address_that_is_its_own():
