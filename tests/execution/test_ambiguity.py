@@ -65,6 +65,19 @@ def test_a_given_that_names_two_pages_is_checked_on_the_other(run, site, finds, 
     assert result.status == status, result.message
 
 
+def test_an_outcome_that_fails_is_checked_on_a_second_page_that_the_map_has(run):
+    tag = "<button onclick=\"this.after('{}')\">Archive</button>".format
+    bodies = {
+        "/hall": "<a href=/pick>Pick</a> <a href=/all>All</a>",
+        "/pick": tag("Picked"),
+        "/all": "<a href=/tags>Tags</a>",
+    }
+    bodies["/tags"] = f"<p>Every tag</p>{tag('Old menu')}"
+    assert run(bodies, 'Then I can find "Unicorn"').status == "not_found"  # so that the map has both
+    assert run(bodies, 'When I tap "Archive"\nThen I see "Old menu"').reason == "two-pages"
+    assert run(bodies, 'When I tap "Archive"\nThen I see "New menu"').status == "failed"
+
+
 def test_a_step_that_fits_two_fields_blames_the_app_only_if_it_once_fitted_one(run):
     signing = "<form><h2>{}</h2><label>Email <input></label></form>".format
     steps = 'When I type "ada" into "Email"\nThen the "Email" field contains "ada"'

@@ -51,16 +51,16 @@ def prove_all(
     on_progress: Callable[[Progress], None] = lambda _: None,
 ) -> ProofRecord:
     """Prove the scenarios on `jobs` workers. After Ctrl-C the record says so, and holds the proofs so far."""
-    proofs: dict[int, Proof] = {}  # by the id of the control's result
+    proofs: dict[int, Proof] = {}  # by the id of the scenario
 
     def each(scenario: Scenario, worker: Worker) -> Result:
         proof = prove_one(runner, scenario, worker, on_progress)
-        proofs[id(proof.control)] = proof
+        proofs[id(proof.control.scenario)] = proof
         return proof.control
 
     def proof_of(result: Result) -> Proof:
         status = ProofStatus.SKIPPED if result.status == Status.SKIPPED else ProofStatus.NOT_PASSING
-        return proofs.get(id(result)) or Proof(result, status, message=result.message)
+        return proofs.get(id(result.scenario)) or Proof(result, status, message=result.message)
 
     record = runner.run(scenarios, lambda result: on_proof(proof_of(result)), each)
     return ProofRecord([*map(proof_of, record.results)], record.seconds, record.interrupted)

@@ -111,7 +111,7 @@ class ActionSpace:
                 ):
                     continue
                 if self._safety.may_choose(screen, widget):
-                    yield from self._on_widget(screen, widget)
+                    yield from self._shared_moves(screen, widget)
                 elif widget.index not in texts and not widget.leaves_app:
                     self.avoided[widget.name] = screen
             for target in self._targets if _has_virtual_list(screen) else ():
@@ -135,6 +135,15 @@ class ActionSpace:
                 action = replace(action, value=self._filler.value_for(screen, form_of(screen, widget), widget))
             if widget is None or widget.role != "surface" or action.value:
                 yield replace(_plain(action), order=widget.index if widget else NO_WIDGET, wanted=True)
+
+    def _shared_moves(self, screen: Screen, widget: Widget) -> Iterable[MacroAction]:
+        """List a widget's moves once for all searches, each of which weighs the whole map. Options and scrolls depend on the goal."""
+        if widget.options or Verb.SCROLL in widget.verbs:
+            return self._on_widget(screen, widget)
+        known: dict[int, list[MacroAction]] = vars(screen).setdefault("_moves", {})
+        if widget.index not in known:
+            known[widget.index] = list(self._on_widget(screen, widget))
+        return known[widget.index]
 
     def _on_widget(self, screen: Screen, widget: Widget) -> Iterator[MacroAction]:
         if Verb.SCROLL in widget.verbs and screen.partial:

@@ -64,6 +64,18 @@ CASES = {
         "<div onclick",
         "<div style=pointer-events:none onclick",
     ),
+    "a link labels the field that shares its row": Twins(
+        """<table><tr><td><a href=#a>Title</a><td><input oninput="say('Titled')"><tr><td><a href=#b>Motto</a><td><input></table>""",
+        'When I type "Hi" into "Title"\nThen I see "Titled"',
+        ">Title<",
+        ">Owner<",
+    ),
+    "a row goes by the words of its clickable wrapper": Twins(
+        """<div style=cursor:pointer><div class=row><input type=checkbox onclick="say('Ticked')"> <span>Late parcel</span></div></div>""",
+        'When I check the checkbox in the row with "Late parcel"\nThen I see "Ticked"',
+        "Late parcel",
+        "Lost parcel",
+    ),
     "a notice that a tap would close may fade": Twins(
         """<div class=notification id=n onclick="textContent = ''"></div>
         <button onclick="n.textContent = 'Successfully sent'; setTimeout(() => n.style.textIndent = '-999px', 550);

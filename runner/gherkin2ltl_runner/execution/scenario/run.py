@@ -85,7 +85,7 @@ class ScenarioRun:
         self._next = 0  # the segment to go on from
         self._began, self._summary = time.monotonic(), ""
         self._crashes: dict[str, str] = {}
-        self._is_whole_formula = False
+        self._is_whole_formula = self._has_looked_elsewhere = False
 
     @property
     def step_seconds(self) -> dict[int, float]:
@@ -106,7 +106,9 @@ class ScenarioRun:
         return with_shortcuts(scenario, self._worker, self._attempt, self._attempt_again)
 
     def _attempt_again(self) -> Result | None:
-        return ScenarioRun(self._scenario, self._worker, keeps_witness=self._keeps_witness)._attempt()
+        again = ScenarioRun(self._scenario, self._worker, keeps_witness=self._keeps_witness)
+        again._has_looked_elsewhere = self._has_looked_elsewhere
+        return again._attempt()
 
     def _attempt(self) -> Result | None:
         try:
@@ -172,10 +174,11 @@ class ScenarioRun:
         if verdict.status == Status.NOT_FOUND:
             return replace(result, message="\n".join([*(each.message for each in assumptions), result.message]))
         ways = [executor.gaps.ways.get(index, ()) for index in executor.searched]
-        may_look = self._keeps_witness and self._scenario.mode == Mode.PLAINEST
+        may_look = self._keeps_witness and self._scenario.mode == Mode.PLAINEST and not self._has_looked_elsewhere
         is_failure = decided(result, assumptions).status == Status.FAILED
         if is_failure and may_look and (other := find_second_page(executor, verdict.step, bool(self._settings.reset))):
             assumptions.append(other)
+        self._has_looked_elsewhere |= is_failure
         result = decided(result, assumptions)
         may_store = result.status == Status.FAILED and not self._settings.frozen
         if self._file and may_store and ((stored := self._file.read()) is None or stored.failed):

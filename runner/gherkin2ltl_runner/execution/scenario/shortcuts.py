@@ -52,7 +52,7 @@ def with_shortcuts(
     finally:
         session.skips_time = False
     taken = {"real-time": session.seconds_skipped > seconds, "always-reset": session.skipped_resets > resets}
-    if first is None or first.status not in _RED or not any(taken.values()):
+    if first is None or first.status not in _RED or first.reason == Reason.TWO_PAGES or not any(taken.values()):
         return first
     if not settings.reset and any(position.may_have_written for position in session.trace):
         return replace(first, warnings=[*first.warnings, _NOT_REPEATED])

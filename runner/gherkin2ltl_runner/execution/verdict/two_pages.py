@@ -16,12 +16,13 @@ from gherkin2ltl.language.printing.gherkin import describe
 from gherkin2ltl_runner.execution.scenario.segments import ScenarioExecutor
 from gherkin2ltl_runner.execution.verdict.assumptions import Assumption, Reason
 from gherkin2ltl_runner.execution.verdict.result import NotPassed
-from gherkin2ltl_runner.gui.actions.resolve import has_targets
+from gherkin2ltl_runner.gui.actions.resolve import has_targets, is_offered
 from gherkin2ltl_runner.gui.locators.screen_names import page_of
 from gherkin2ltl_runner.gui.model.screen import AppState, Screen
 from gherkin2ltl_runner.gui.session.session import WAIT
 from gherkin2ltl_runner.gui.session.trace import Position
 from gherkin2ltl_runner.oracle.health import is_broken
+from gherkin2ltl_runner.search.block import Block
 from gherkin2ltl_runner.search.goal_search import NoWay
 from gherkin2ltl_runner.search.traits import has_layer
 
@@ -45,7 +46,7 @@ def find_second_page(executor: ScenarioExecutor, failed: Step, has_reset_command
     # As when "Edit" has opened a comment, and the next step wants a user's field.
     has_moved_on = page_of(session.screen) != page_of(first) or has_layer(session.screen) > has_layer(first)
     lacks_its_target = has_moved_on and not has_targets(session.screen, actions[:1])
-    if not (lacks_its_target or _names_another_page(gap, first, executor.context.app_model.names.values())):
+    if not (lacks_its_target or _fits_another_page(gap, first, executor.context.app_model.names.values())):
         return None
     _log.info("line %d failed; looking for another page that line %d may mean", failed.line, gap.steps[-1].line)
     tried = {page_of(first)}
@@ -68,13 +69,15 @@ def find_second_page(executor: ScenarioExecutor, failed: Step, has_reset_command
     return None
 
 
-def _names_another_page(gap: SearchSegment, chosen: Screen, known: Iterable[Screen]) -> bool:
-    """Return whether the page that a Given names has a namesake on the map, as a list and its settings may."""
+def _fits_another_page(gap: SearchSegment, chosen: Screen, known: Iterable[Screen]) -> bool:
+    """Return whether the map has another page with the name that a Given gives or, with no Given, one that takes the steps."""
     names = [
-        goal.observation for goal in gap.goals if goal.observation.kind == AssertionKind.SCREEN and not goal.absent
+        each.observation for each in gap.goals if each.observation.kind == AssertionKind.SCREEN and not each.absent
     ]
     others = (screen for screen in known if page_of(screen) != page_of(chosen))
-    return bool(names) and any(all(Position(screen).observes(name) for name in names) for screen in others)
+    if gap.goals or not gap.ending:
+        return bool(names) and any(all(Position(screen).observes(name) for name in names) for screen in others)
+    return any(is_offered(screen, gap.ending) and not Block(gap.ending, gap.form).flaw_of(screen) for screen in others)
 
 
 def _is_healthy(executor: ScenarioExecutor) -> bool:

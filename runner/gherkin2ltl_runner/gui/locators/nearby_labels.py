@@ -64,9 +64,14 @@ class _Neighbourhood:
     def _is_label(self, text: Widget | None, control: Widget) -> bool:
         if text is None or len(text.text) >= MAX_LABEL or not _are_close(text, control):
             return False
-        if text.role != "text" and not _is_a_label_with_a_menu(text, control):
+        if text.role != "text" and not (_is_a_label_with_a_menu(text, control) or self._share_a_row(text, control)):
             return False
         return not self._labels[text.text]  # never the label of another control
+
+    def _share_a_row(self, link: Widget, field: Widget) -> bool:
+        """Return whether a link and a field with no name are all that a row holds."""
+        row = self._screen.enclosing(field, "row") if link.role == "link" and not (field.label or field.hint) else None
+        return row is not None and self._screen.contents(row)[1:] == [link, field]
 
     def _before(self, control: Widget) -> str:
         text = next(self._side(control, -1), None)

@@ -230,7 +230,7 @@ def _named(screen: Screen, target: Target) -> list[tuple[Widget, int]]:
         named = [(widget, ranks[widget.index]) for widget in widgets if widget.index in ranks]
     else:
         named = [(screen.widgets[index], rank) for index, rank in sorted(ranks.items())]
-    if any(widget.role == target.role for widget, _ in named):
+    if target.role is None or any(widget.role == target.role for widget, _ in named):
         return named
     return named + [(w, _LAST_RANK) for w in widgets if w.role == target.role and _also_goes_by(screen, w, target)]
 
@@ -273,7 +273,7 @@ def _also_goes_by(screen: Screen, widget: Widget, target: Target) -> bool:
     name = target.name or ""
     match widget.role:
         case "row" | "dialog":
-            return _has_words(screen.contents(widget), target)
+            return _has_words(screen.contents(_holder_of_words(screen, widget)), target)
         case "list" if target.partial:
             return _has_words(screen.contents(widget), target)
         case "list" | "form":
@@ -283,6 +283,13 @@ def _also_goes_by(screen: Screen, widget: Widget, target: Target) -> bool:
         case "link":
             return is_address(name) and is_url(name, widget.link) is not False
     return False
+
+
+def _holder_of_words(screen: Screen, row: Widget) -> Widget:
+    """Return the row, or else the clickable wrapper of this row alone, which has taken its words."""
+    wrapper = screen.enclosing(row, "button")
+    is_its_own = wrapper and [each for each in screen.contents(wrapper) if each.role == row.role] == [row]
+    return wrapper if wrapper and is_its_own else row
 
 
 def _has_words(contents: list[Widget], target: Target) -> bool:
@@ -359,6 +366,10 @@ def hover_spot(screen: Screen, widget: Widget) -> Widget:
 
 def describe_widget(screen: Screen, widget: Widget, verb: Verb) -> Target | None:
     """Find the simplest target that picks this widget and no other, or a link to the same place."""
+    return _remembered(screen, _describe, widget, verb)
+
+
+def _describe(screen: Screen, widget: Widget, verb: Verb) -> Target | None:
     name = widget.name if _can_be_written(widget.name) else None
     role = widget.role if widget.role in _ROLES else None
     row, face = row_name(screen, widget), face_of(screen, widget)
