@@ -74,7 +74,9 @@ def test_dialogs_gestures_files_and_a_deadline_are_recorded_and_then_pass(page, 
         tap(page, "Export")
         point_at(page, "Exported")
         timed = page.locator("#offers").get_by_role("button", name="within")
-        took, limit = map(float, re.search(r"within (\d+) .* took ([\d.]+) s", timed.inner_text()).groups()[::-1])
+        took, limit = map(
+            float, re.search(r"within (\d+) seconds?\sit took ([\d.]+) s", timed.inner_text()).groups()[::-1]
+        )
         assert 0.6 <= took < limit
         timed.click()
         run(page, "passed")

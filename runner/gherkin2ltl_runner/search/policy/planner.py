@@ -59,7 +59,7 @@ class Planner:
         self._advised: dict[str, Mapping[str, float]] = {}
         self._tapped: list[str] = []
         self._valuations = self._wordings = 0
-        self.has_tried_everything_once = False
+        self.has_tried_everything_once = self._is_surveying = False
         env.context.prior_model.begin_search()
 
     def choose(self) -> MacroAction | Choice:
@@ -68,7 +68,7 @@ class Planner:
         if not (self._steps and self._steps[0].move and self._steps[0].move.key in moves):
             if self._steps and isinstance(self._steps[0], Try):
                 self._missed.add((self._aim, self._steps[0].move.key))
-            plan = self._plan()
+            plan = self._known_way() or self._plan()
             if plan is None:
                 return Choice.NOTHING_LEFT
             self._adopt(plan)
@@ -85,7 +85,8 @@ class Planner:
         env, step = self._env, self._step
         self._has_just_jumped = False
         self._tries.observe(before, move, was_chosen=isinstance(step, Try))
-        self._survey.note_move(before, move, env.here)
+        if self._is_surveying:
+            self._survey.note_move(before, move, env.here)
         self._values.moved_from(before.place)
         if move.tapped:
             self._tapped.append(move.key)
@@ -111,8 +112,16 @@ class Planner:
         self._steps, self._after_restart = self._after_restart, deque()
         self._tries.restarted()
 
+    def _known_way(self) -> Plan | None:
+        """At first, take the way to the goal if the map has one. On a large map, the values might settle for a try."""
+        if self._step or self._is_surveying:
+            return None
+        route = Routes(self._env, guesses=False).to(Route(self._env.here), lambda at: at.automaton.accepting)
+        return Plan(0.0, route, None) if route and route.before else None
+
     def _plan(self) -> Plan | None:
         env, here = self._env, self._env.here
+        self._is_surveying = True
         self._consult(here)
         if len(env.valuations) != self._valuations:  # the automaton has moves that no value has allowed for
             self._valuations = len(env.valuations)

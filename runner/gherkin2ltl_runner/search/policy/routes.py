@@ -51,13 +51,15 @@ class Routes:
         hopeful: bool = False,
         is_timed: bool = True,
         passable: Callable[[MacroAction], bool] = lambda _move: True,
+        guesses: bool = True,
     ) -> None:
         """Plan over the map. A `hopeful` route expects a move that is untried here to do what it did elsewhere.
 
-        Unless it `is_timed`, a move costs its number of actions, however slow it is.
+        Unless it `is_timed`, a move costs its number of actions, however slow it is. Without `guesses`, only a link
+        is predicted where it has not been tried.
         """
         self._cost = env.context.costs.of if is_timed else lambda move: len(move.actions)
-        self._hopeful, self._passable = hopeful, passable
+        self._hopeful, self._passable, self._guesses = hopeful, passable, guesses
         self._env, self._map = env, env.context.app_model
         self._valuations: dict[tuple[str, str, str], Valuation] = {}
         self.mispredictions: Counter[tuple[Place, str, Place]] = Counter()
@@ -87,7 +89,7 @@ class Routes:
         """Yield each move whose result the map predicts, with that result and its cost."""
         edges, wording = self._map.edges.get(at.place, {}), self._env.action_space.state(at.screen).wording
         for key, move in self._env.action_space.moves(at.screen).items():
-            results = edges.get(key) or self._guess(at, move)
+            results = edges.get(key) or (self._guess(at, move) if self._guesses or move.address else {})
             total = sum(seen.count for seen in results.values())
             for place, seen in results.items() if self._passable(move) else ():
                 if (mispredictions := self.mispredictions.get((at.place, key, place), 0)) < MAX_MISPREDICTIONS:
