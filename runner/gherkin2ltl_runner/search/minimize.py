@@ -9,6 +9,7 @@ from functools import partial
 from gherkin2ltl.language.ir.steps import Action
 from gherkin2ltl.language.ir.verbs import Verb
 from gherkin2ltl_runner.gui.actions.resolve import is_offered
+from gherkin2ltl_runner.gui.locators.resolve import find
 from gherkin2ltl_runner.gui.model.screen import Screen
 from gherkin2ltl_runner.gui.session.session import WAIT
 from gherkin2ltl_runner.gui.session.trace import Position
@@ -59,10 +60,20 @@ class Shrinker:
             _log.info("found a way of %d actions; looking for a plainer one", length(way))
             anchors = self._anchors()
             with contextlib.suppress(OutOfBudget):
+                is_named_by_a_tooltip = self._has_tapped_the_target()
                 if not self._follow_the_map():
                     self._drop_changes(anchors)
+                if is_named_by_a_tooltip and self._best[-1:] == way[-1:]:
+                    self._attempt((*self._best[:-1], replace(way[-1], verb=Verb.HOVER)))
                 shrink(self._best, self._attempt, self._foresee)
         return self._best
+
+    def _has_tapped_the_target(self) -> bool:
+        """Return whether the last action tapped the very control that the next step names, as its tooltip now shows."""
+        ending, here = self._env.objective.ending, self._env.context.session.here
+        if not (ending and ending.target and here.widget and here.action and here.action.verb == Verb.TAP):
+            return False
+        return any(each.nearby and each.handle == here.widget.handle for each in find(here.screen, ending.target))
 
     def go_to_the_end(self, way: Way) -> bool:
         """Take the way by real actions from a clean state, unless that is how the app came to where it is."""

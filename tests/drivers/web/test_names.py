@@ -158,6 +158,12 @@ def test_a_tooltip_that_is_left_over_does_not_name_the_next_control(run, tmp_pat
     assert (result.status, result.step.text) == ("failed", 'I tap "Keep"')
 
 
+def test_a_way_to_a_control_that_its_tooltip_names_only_hovers(run, tmp_path):
+    html = f"""<button data-says=Keep onclick="say(out.textContent + 'Kept')">✓</button>{TOOLTIPS}"""
+    result = run(tmp_path, html, 'When later I tap "Keep"\nThen I see "Kept"')
+    assert (result.status, way(result)[1:]) == ("passed", ['I hover over "✓"', 'I tap "Keep"']), result.message
+
+
 def test_the_search_takes_a_control_and_its_icon_for_one_thing_named_by_the_icon(run, tmp_path):
     icon = "<span class=small onclick=''><i data-icon={} style='padding:9px'></i></span>".format
     html = f"""<button class=large>{icon("people")}</button><button class=large onclick="k.hidden = false">{icon("insights")}</button>
