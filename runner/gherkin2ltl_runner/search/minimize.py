@@ -73,7 +73,8 @@ class Shrinker:
         ending, here = self._env.objective.ending, self._env.context.session.here
         if not (ending and ending.target and here.widget and here.action and here.action.verb == Verb.TAP):
             return False
-        return any(each.nearby and each.handle == here.widget.handle for each in find(here.screen, ending.target))
+        targets = find(here.screen, ending.target, ending.verb)
+        return any(each.nearby and each.handle == here.widget.handle for each in targets)
 
     def go_to_the_end(self, way: Way) -> bool:
         """Take the way by real actions from a clean state, unless that is how the app came to where it is."""
