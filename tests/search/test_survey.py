@@ -86,3 +86,10 @@ def test_a_given_that_pins_the_page_is_named_with_the_step_that_frees_it():
     [pinned] = run(scenarios_from(f"Feature: F\nScenario: S\n{steps('')}"), "sample:notes", max_actions=60)
     assert (pinned.status, pinned.message.splitlines()[1].strip()) == ("not_found", 'later I tap "New note"')
     assert run(scenarios_from(f"Feature: F\nScenario: S\n{steps('later ')}"), "sample:notes")[0].status == "passed"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_goal_that_the_map_leads_to_is_gone_to_at_once_however_many_tries_lure(seed):
+    feature = 'Feature: F\nScenario: A\nThen I can find "Treasure"\nScenario: B\nWhen I tap "Treasure"'
+    _, second = run(scenarios_from(feature), "a.json", driver=app(seed, 9), seed=seed)
+    assert second.actions == DEPTH + 1
