@@ -6,6 +6,7 @@ import json
 import socket
 import subprocess
 import sys
+import time
 import warnings
 
 import pytest
@@ -102,8 +103,12 @@ def test_an_exported_script_leaves_a_phones_data_alone(appium, device, tmp_path)
 @pytest.mark.long
 def test_an_install_has_the_time_that_its_capability_gives(appium, device, tmp_path):
     apk = write_apk(tmp_path / "new.apk", "notes", seconds=1)
+    old = device.device
     with pytest.raises(DeviceError, match="timed out after 300ms"):
         reset(appium.url, apk, {"androidInstallTimeout": 300})
+    give_up = time.monotonic() + 5
+    while device.device is old and time.monotonic() < give_up:  # it goes on, and would replace the next test's app
+        time.sleep(0.05)
 
 
 def test_the_log_is_read_whatever_the_capabilities_say(appium, device, tmp_path):
